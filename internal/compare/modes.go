@@ -1,0 +1,143 @@
+package compare
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+func differs(line int, want, got []byte) *Difference {
+	d := &Difference{Message: fmt.Sprintf("differs at line %d", line)}
+	d.Expected, d.Actual = excerpts(want, got)
+	return d
+}
+
+func endsEarly(printed bool, expectedLine int, want []byte) *Difference {
+	d := differs(0, want, nil)
+	d.Message = fmt.Sprintf("output ends before line %d is complete", expectedLine)
+	if !printed {
+		d.Message = "printed nothing"
+	}
+	return d
+}
+
+func goesOn(line int, got []byte) *Difference {
+	d := differs(0, nil, got)
+	d.Message = fmt.Sprintf("extra output at line %d", line)
+	return d
+}
+
+// tokens compares token by token. With spaces, the white space must match as well.
+func (r Rules) tokens(want, got *scanner, spaces bool) *Difference {
+	printed := false
+	for {
+		// Most of an accepted output is the same byte for byte, and is passed in blocks.
+		want.fill()
+		got.fill()
+		same := commonPrefix(want.window, got.window)
+		for same > 0 && !isSpace[want.window[same-1]] {
+			same--
+		}
+		if same > 0 {
+			printed = printed || len(bytes.TrimSpace(got.window[:same])) > 0
+			want.skip(same)
+			got.skip(same)
+			continue
+		}
+		if !spaces {
+			want.skipSpace()
+			got.skipSpace()
+		}
+		switch {
+		case len(want.window) == 0 && len(got.window) == 0:
+			return nil
+		case spaces && (startsWithSpace(want.window) || startsWithSpace(got.window)):
+			d := differs(got.line, want.window[:min(len(want.window), 8)], got.window[:min(len(got.window), 8)])
+			d.Message = fmt.Sprintf("white space differs at line %d", got.line)
+			return d
+		case len(got.window) == 0:
+			return endsEarly(printed, want.line, want.piece())
+		case len(want.window) == 0:
+			return goesOn(got.line, got.piece())
+		}
+		printed = true
+		for rules := r; ; rules.Numbers = false {
+			a, b := want.piece(), got.piece()
+			rules.Numbers = rules.Numbers && len(a) < pieceSize && len(b) < pieceSize
+			if !rules.same(a, b) {
+				return differs(got.line, a, b)
+			}
+			if len(a) < pieceSize {
+				break
+			}
+		}
+	}
+}
+
+func startsWithSpace(s []byte) bool { return len(s) > 0 && isSpace[s[0]] }
+
+func (r Rules) lines(want, got *scanner) *Difference {
+	var a, b []byte
+	for line, printed := 1, false; ; line++ {
+		var moreWanted, morePrinted bool
+		a, moreWanted = want.nextLine(a[:0])
+		b, morePrinted = got.nextLine(b[:0])
+		switch {
+		case !moreWanted && !morePrinted:
+			return nil
+		case r.sameLine(a, b):
+			printed = printed || len(b) > 0
+		case !morePrinted:
+			return endsEarly(printed, line, a)
+		case !moreWanted:
+			return goesOn(line, b)
+		default:
+			return differs(line, a, b)
+		}
+	}
+}
+
+func (r Rules) sameLine(want, got []byte) bool {
+	if r.Numbers && !bytes.Equal(want, got) {
+		return slices.EqualFunc(bytes.Fields(want), bytes.Fields(got), r.same)
+	}
+	return r.same(want, got)
+}
+
+// unordered matches lines as a multiset. Empty lines do not count.
+func (r Rules) unordered(want, got *scanner) *Difference {
+	key := func(line []byte) string {
+		if r.IgnoreCase {
+			line = lower(line)
+		}
+		return string(line)
+	}
+	var order []string
+	owed := map[string]int{}
+	for line, ok := want.nextLine(nil); ok; line, ok = want.nextLine(line[:0]) {
+		if k := key(line); k != "" {
+			if owed[k]++; owed[k] == 1 {
+				order = append(order, k)
+			}
+		}
+	}
+	number := 0
+	for line, ok := got.nextLine(nil); ok; line, ok = got.nextLine(line[:0]) {
+		number++
+		if k := key(line); k != "" {
+			if owed[k]--; owed[k] < 0 {
+				d := differs(0, nil, line)
+				d.Message = fmt.Sprintf("line %d is not expected, or not so often", number)
+				return d
+			}
+		}
+	}
+	for _, k := range order {
+		if owed[k] > 0 {
+			d := differs(0, []byte(k), nil)
+			d.Message = "an expected line is missing"
+			return d
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+// Package fault says whose fault an error is, which decides gavel's exit status.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Position is a place in a file that a person wrote. Line is 0 for the whole file.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Errorf reports a mistake at p. The message gives the cause, then the remedy.
+func (p Position) Errorf(format string, args ...any) error {
+	return &Mistake{Position: p, Cause: fmt.Errorf(format, args...)}
+}
+
+// In is the position of a whole file.
+func In(file string) Position { return Position{File: file} }
+
+// Mistake is something wrong in a user's file.
+type Mistake struct {
+	Position
+	Cause error
+}
+
+func (m *Mistake) Error() string { return fmt.Sprintf("%s: %v", m.Position, m.Cause) }
+
+func (m *Mistake) Unwrap() error { return m.Cause }
+
+type machineError struct{ error }
+
+func (e machineError) Unwrap() error { return e.error }
+
+// Machine marks err as a failure on the judge's side, such as a full disk.
+// Neither the call, the course nor a student is to blame for it.
+func Machine(err error) error {
+	if err == nil {
+		return nil
+	}
+	return machineError{err}
+}
+
+// IsMachine reports whether err was marked by Machine.
+func IsMachine(err error) bool {
+	_, ok := errors.AsType[machineError](err)
+	return ok
+}

@@ -1,0 +1,178 @@
+// Package result holds verdicts, results and scoring: data and pure functions.
+// Its JSON form is the one that `--format json` prints.
+package result
+
+import (
+	"slices"
+	"time"
+
+	"gavel/internal/unit"
+)
+
+// Verdict is the judgement of a case or a submission.
+type Verdict string
+
+// The verdicts.
+const (
+	Accepted     Verdict = "AC"
+	WrongAnswer  Verdict = "WA"
+	TimeLimit    Verdict = "TLE"
+	MemoryLimit  Verdict = "MLE"
+	OutputLimit  Verdict = "OLE"
+	RuntimeError Verdict = "RE"
+	CompileError Verdict = "CE"
+	// JudgeError is a failure on the judge's side. It is never a score of zero.
+	JudgeError Verdict = "JE"
+	Skipped    Verdict = "SKIP"
+)
+
+// Words spells the verdict out.
+func (v Verdict) Words() string {
+	return map[Verdict]string{
+		Accepted: "accepted", WrongAnswer: "wrong answer", TimeLimit: "time limit exceeded",
+		MemoryLimit: "memory limit exceeded", OutputLimit: "output limit exceeded", RuntimeError: "run-time error",
+		CompileError: "compile error", JudgeError: "judge error", Skipped: "not run",
+	}[v]
+}
+
+// Rejects reports a verdict that holds the submission to be wrong.
+func (v Verdict) Rejects() bool { return v != Accepted && v != JudgeError && v != Skipped }
+
+// Status says whether a result is a grade.
+type Status string
+
+// The statuses.
+const (
+	Judged    Status = "judged"
+	NotJudged Status = "not_judged"
+)
+
+// Millis is a time in milliseconds.
+type Millis int64
+
+// InMillis rounds a duration to milliseconds.
+func InMillis(d time.Duration) Millis { return Millis(d.Round(time.Millisecond).Milliseconds()) }
+
+// Duration converts back.
+func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millisecond }
+
+// KiB is an amount of memory in kibibytes.
+type KiB int64
+
+// InKiB rounds a size up to kibibytes.
+func InKiB(b unit.Bytes) KiB { return KiB((b + unit.KiB - 1) / unit.KiB) }
+
+// Bytes converts back.
+func (k KiB) Bytes() unit.Bytes { return unit.Bytes(k) * unit.KiB }
+
+// Points is a score.
+type Points float64
+
+// Result is the judgement of one submission to one problem.
+type Result struct {
+	Problem    string  `json:"problem"`
+	Submission string  `json:"submission"`
+	Language   string  `json:"language"`
+	Toolchain  string  `json:"toolchain,omitempty"`
+	Sandbox    string  `json:"sandbox"`
+	Status     Status  `json:"status"`
+	Verdict    Verdict `json:"verdict"`
+	// Score is nil for JE, and when the cases that ran do not settle it.
+	Score    *Points `json:"score"`
+	MaxScore Points  `json:"max_score"`
+	// CPU and Memory are the most that any case used, and nil when nothing ran.
+	CPU    *Millis `json:"cpu_ms"`
+	Memory *KiB    `json:"memory_kib"`
+	// Message holds nothing of a case's content or the program's output.
+	Message string `json:"message"`
+	// NearLimit marks a verdict that another machine might not repeat.
+	NearLimit bool `json:"near_limit,omitempty"`
+	// LeftOut counts the problem's cases that the caller did not choose.
+	LeftOut int           `json:"left_out,omitempty"`
+	Limits  *Limits       `json:"limits,omitempty"`
+	Detail  *Detail       `json:"detail,omitempty"`
+	Groups  []GroupResult `json:"groups,omitempty"`
+	Cases   []Case        `json:"cases"`
+}
+
+// Limits are those that applied to each case.
+type Limits struct {
+	CPU Millis `json:"cpu_ms"`
+	// Memory includes Overhead, the room that is added for the language's runtime.
+	Memory   KiB `json:"memory_kib"`
+	Overhead KiB `json:"overhead_kib,omitempty"`
+	// Allowance says that the problem gave the language more than its stated limits.
+	Allowance bool `json:"allowance,omitempty"`
+}
+
+// Case is the judgement of one test case.
+type Case struct {
+	Name    string  `json:"name"`
+	Public  bool    `json:"public"`
+	Verdict Verdict `json:"verdict"`
+	// The measurements are nil if the program did not run.
+	CPU    *Millis `json:"cpu_ms"`
+	Wall   *Millis `json:"wall_ms"`
+	Memory *KiB    `json:"memory_kib"`
+	// Message holds nothing of the case's content or the program's output.
+	Message string `json:"message"`
+	// Credit is the share, below 1, that a checker gave a rejected answer.
+	Credit    float64 `json:"credit,omitempty"`
+	NearLimit bool    `json:"near_limit,omitempty"`
+	Detail    *Detail `json:"detail,omitempty"`
+}
+
+// Detail is what a student's report may have to leave out.
+type Detail struct {
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
+	// Stderr is the end of standard error.
+	Stderr string `json:"stderr"`
+	// Stdout is the end of what a function printed.
+	Stdout string `json:"stdout,omitempty"`
+	// Compiler is the compiler's message.
+	Compiler string `json:"compiler,omitempty"`
+	// Checker is the message of a checker or interactor.
+	Checker string `json:"checker,omitempty"`
+	// Transcript is the start of an interaction.
+	Transcript string `json:"transcript,omitempty"`
+}
+
+// First finds the first case whose verdict satisfies is, or nil.
+func (r *Result) First(is func(Verdict) bool) *Case {
+	if i := slices.IndexFunc(r.Cases, func(c Case) bool { return is(c.Verdict) }); i >= 0 {
+		return &r.Cases[i]
+	}
+	return nil
+}
+
+// Is makes the test for one verdict, for First and Count.
+func Is(want Verdict) func(Verdict) bool { return func(v Verdict) bool { return v == want } }
+
+// Count counts the cases whose verdict satisfies is.
+func (r *Result) Count(is func(Verdict) bool) (n int) {
+	for _, c := range r.Cases {
+		if is(c.Verdict) {
+			n++
+		}
+	}
+	return n
+}
+
+// HasJudgeError reports a JE anywhere, even one that could not change the score.
+func (r *Result) HasJudgeError() bool {
+	return r.Verdict == JudgeError || r.First(Is(JudgeError)) != nil
+}
+
+// Reject ends a result as CE.
+func (r *Result) Reject(message, compiler string) {
+	r.Status, r.Verdict, r.Score, r.Message = Judged, CompileError, new(Points(0)), message
+	if compiler != "" {
+		r.Detail = &Detail{Compiler: compiler}
+	}
+}
+
+// Abandon ends a result as JE.
+func (r *Result) Abandon(message string) {
+	r.Status, r.Verdict, r.Score, r.Message = NotJudged, JudgeError, nil, message
+}

@@ -1,0 +1,153 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+)
+
+// Scoring says what a problem's cases are worth. Each way of scoring is a list
+// of groups: "all" is one group of every case.
+type Scoring struct {
+	// Groups come after those that they depend on.
+	Groups []Group
+	// Shown says that the groups are the author's own, and belong in the result.
+	Shown bool
+}
+
+// Group is a set of cases with points.
+type Group struct {
+	Name   string
+	Points Points
+	Cases  []string
+	// Each shares the points among the cases. Otherwise the worst case decides.
+	Each bool
+	// Depends names the groups that must pass whole for this one to earn anything.
+	Depends []string
+}
+
+// GroupResult is the judgement of one group.
+type GroupResult struct {
+	Name     string  `json:"name"`
+	Verdict  Verdict `json:"verdict"`
+	Score    *Points `json:"score"`
+	MaxScore Points  `json:"max_score"`
+	Message  string  `json:"message"`
+}
+
+// Max is the score of an accepted submission.
+func (s Scoring) Max() (total Points) {
+	for _, g := range s.Groups {
+		total += g.Points
+	}
+	return total.rounded()
+}
+
+// rounded hides the noise of adding shares such as thirds.
+func (p Points) rounded() Points { return Points(math.Round(float64(p)*1e6) / 1e6) }
+
+// hope is the credit given to cases without a verdict on the submission, when
+// working out what a score could still be.
+type hope struct{ judgeError, notRun float64 }
+
+func (h hope) credit(c *Case) float64 {
+	switch {
+	case c == nil || c.Verdict == Skipped:
+		return h.notRun
+	case c.Verdict == JudgeError:
+		return h.judgeError
+	case c.Verdict == Accepted:
+		return 1
+	}
+	return c.Credit
+}
+
+// earn scores each group, and names the dependency that blocked it, if one did.
+func (s Scoring) earn(cases map[string]*Case, h hope) (total Points, earned []Points, blockers []string) {
+	earned, blockers = make([]Points, len(s.Groups)), make([]string, len(s.Groups))
+	passed := map[string]bool{}
+	for i, g := range s.Groups {
+		worst, sum := 1.0, 0.0
+		for _, name := range g.Cases {
+			credit := h.credit(cases[name])
+			worst, sum = min(worst, credit), sum+credit
+		}
+		for _, needed := range g.Depends {
+			if !passed[needed] {
+				blockers[i] = cmp.Or(blockers[i], needed)
+			}
+		}
+		share := worst
+		if g.Each && len(g.Cases) > 0 {
+			share = sum / float64(len(g.Cases))
+		}
+		if blockers[i] == "" {
+			passed[g.Name] = worst == 1
+			earned[i] = g.Points * Points(share)
+		}
+		total += earned[i]
+		earned[i] = earned[i].rounded()
+	}
+	return total.rounded(), earned, blockers
+}
+
+// Settle works out the verdict, score and maxima from the result's cases.
+func (r *Result) Settle(s Scoring) {
+	cases := make(map[string]*Case, len(r.Cases))
+	for i := range r.Cases {
+		c := &r.Cases[i]
+		cases[c.Name] = c
+		r.CPU, r.Memory, r.NearLimit = larger(r.CPU, c.CPU), larger(r.Memory, c.Memory), r.NearLimit || c.NearLimit
+	}
+	least, leastEach, _ := s.earn(cases, hope{0, 0})
+	despiteErrors, _, _ := s.earn(cases, hope{0, 1})
+	most, mostEach, blockers := s.earn(cases, hope{1, 1})
+	r.Status, r.Score = Judged, settled(least, most)
+	rejected, broken := r.First(Verdict.Rejects), r.First(Is(JudgeError))
+	switch {
+	case broken != nil && (rejected == nil || despiteErrors != most):
+		r.Abandon(fmt.Sprintf("could not judge %s: %s", broken.Name, broken.Message))
+	case rejected != nil:
+		r.Verdict, r.Message = rejected.Verdict, rejected.Verdict.Words()+" on "+rejected.Name
+	default:
+		r.Verdict, r.Message = Accepted, Accepted.Words()
+	}
+	for i, g := range s.Groups {
+		if s.Shown {
+			r.Groups = append(r.Groups, g.result(cases, settled(leastEach[i], mostEach[i]), blockers[i]))
+		}
+	}
+}
+
+func (g Group) result(cases map[string]*Case, score *Points, blocker string) GroupResult {
+	out := GroupResult{Name: g.Name, Verdict: Accepted, Score: score, MaxScore: g.Points}
+	for _, name := range g.Cases {
+		switch c := cases[name]; {
+		case out.Verdict.Rejects():
+		case c == nil || c.Verdict == Skipped:
+			if out.Verdict == Accepted {
+				out.Verdict, out.Message = Skipped, "not every case ran"
+			}
+		case c.Verdict != Accepted:
+			out.Verdict, out.Message = c.Verdict, c.Verdict.Words()+" on "+name
+		}
+	}
+	if blocker != "" && !out.Verdict.Rejects() {
+		out.Message = "needs " + blocker + " to pass"
+	}
+	return out
+}
+
+func settled(least, most Points) *Points {
+	if least != most {
+		return nil
+	}
+	return &least
+}
+
+func larger[T cmp.Ordered](a, b *T) *T {
+	if a == nil || b != nil && *b > *a {
+		return b
+	}
+	return a
+}

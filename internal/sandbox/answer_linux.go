@@ -1,0 +1,76 @@
+package sandbox
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"gavel/internal/unit"
+)
+
+// answer decides a call that the filter asked about, and lets the thread go on.
+func (p *tracee) answer(tid int) error {
+	q, err := p.peek(unix.PTRACE_GETEVENTMSG, tid, 0)
+	if err != nil {
+		return err
+	}
+	r, err := p.registers(tid)
+	if err != nil {
+		return err
+	}
+	resume := unix.PTRACE_CONT
+	var refusal syscall.Errno
+	switch question(q) {
+	case askProcess:
+		if !p.limits.Processes {
+			p.usage.ProcessRefused, refusal = true, unix.EPERM
+		}
+	case askSignal:
+		refusal = p.checkSignal(r)
+	case askWrite:
+		refusal = p.checkWrite(tid, r)
+	case askSharedMemory:
+		refusal, err = p.shareMemory(tid, r)
+		resume = unix.PTRACE_SYSCALL
+	case askLargeMemory:
+		resume = unix.PTRACE_SYSCALL // Stop again at the call's end, to see its result.
+	}
+	if err == nil && refusal != 0 {
+		err = p.refuse(tid, r, refusal)
+	}
+	if err != nil {
+		return err
+	}
+	return p.ptrace(resume, tid, 0)
+}
+
+// checkSignal lets a program signal its own threads and processes only.
+func (p *tracee) checkSignal(r *registers) syscall.Errno {
+	target := int(int32(*r.arg(0)))
+	if _, own := p.tasks[target]; !own && (target <= 0 || readStatus(target).tracer != p.tid) {
+		return unix.EPERM
+	}
+	signal := *r.arg(1)
+	if r.call() == unix.SYS_TGKILL || r.call() == unix.SYS_RT_TGSIGQUEUEINFO {
+		signal = *r.arg(2)
+	}
+	p.sentKill = p.sentKill || unix.Signal(int32(signal)) == unix.SIGKILL
+	return 0
+}
+
+// shareMemory deals with anonymous shared memory, whose pages can be dropped
+// from the resident set and kept. A lone process gets private memory, which it
+// cannot tell apart. Several may share as much as the memory limit in all.
+func (p *tracee) shareMemory(tid int, r *registers) (syscall.Errno, error) {
+	if !p.limits.Processes {
+		*r.arg(argMapFlags) = *r.arg(argMapFlags)&^unix.MAP_SHARED | unix.MAP_PRIVATE
+		return 0, p.setRegisters(tid, r)
+	}
+	size := *r.arg(1)
+	if size > uint64(p.limits.Memory-p.shared) {
+		p.usage.AllocationRefused = true
+		return unix.ENOMEM, nil
+	}
+	p.shared += unit.Bytes(size)
+	return 0, nil
+}

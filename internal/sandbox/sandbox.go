@@ -1,0 +1,110 @@
+// Package sandbox runs one program under limits. It knows nothing of problems.
+//
+// A Pool hands out Boxes. A Box is a folder and a long-lived helper process,
+// which is this same binary started again. The helper confines itself once.
+// For each Command it then starts the program, watches it, and reports its
+// Usage, so a run costs little more than starting the program does.
+//
+//	box, err := pool.Acquire(toolchainPaths, programID)
+//	defer box.Release()
+//	err = box.Stage(programID, files)
+//	usage, err := box.Run(ctx, sandbox.Command{Args: []string{box.Dir() + "/main"}, …})
+//
+// docs/sandbox.md says what each Level stops.
+package sandbox
+
+import (
+	"os"
+	"syscall"
+	"time"
+
+	"gavel/internal/unit"
+)
+
+// Level is a way to contain a program.
+type Level string
+
+// The levels. Auto stands for the strongest one that works, and is never None.
+const (
+	Auto      Level = "auto"
+	Namespace Level = "namespace"
+	Landlock  Level = "landlock"
+	UID       Level = "uid"
+	None      Level = "none"
+)
+
+// Confining lists the levels that contain a program, strongest first.
+func Confining() []Level { return []Level{Namespace, Landlock, UID} }
+
+// Limits bound one run. Every field must be set.
+type Limits struct {
+	// CPU is the CPU time, over all threads and processes, at which the run is stopped.
+	CPU time.Duration
+	// Wall bounds CPU time plus time asleep. Waiting for a CPU does not count.
+	Wall time.Duration
+	// Deadline bounds the real time, whatever it was spent on.
+	Deadline time.Duration
+	// Memory bounds the resident set.
+	Memory unit.Bytes
+	// Output bounds each regular file that the program is given to write to.
+	Output unit.Bytes
+	// Scratch bounds the files that the program makes, together.
+	Scratch unit.Bytes
+	// Tasks bounds the threads and processes alive at once.
+	Tasks int
+	// Processes allows the program to start others.
+	Processes bool
+}
+
+// Command is one program to run. It starts in the box's scratch folder.
+type Command struct {
+	// Args holds the program's absolute path, then its arguments.
+	Args []string
+	// Env is the whole environment.
+	Env    []string
+	Limits Limits
+	// KeepScratch leaves the previous run's files in place, for a build of several steps.
+	KeepScratch bool
+	// Drained lists the descriptors that are pipes which the caller empties. A
+	// program that waits for the caller to do so is not asleep.
+	Drained []int
+	// Files become descriptors 0, 1, 2 and so on.
+	Files []*os.File `json:"-"`
+}
+
+// Breach names the limit that a run went past.
+type Breach string
+
+// The breaches. Starved is the machine's doing; the others are the program's.
+const (
+	Within      Breach = ""
+	OverCPU     Breach = "cpu"
+	OverWall    Breach = "wall"
+	OverMemory  Breach = "memory"
+	OverOutput  Breach = "output"
+	OverScratch Breach = "scratch"
+	OverTasks   Breach = "tasks"
+	Starved     Breach = "starved"
+)
+
+// Usage is how a run ended and what it used.
+type Usage struct {
+	ExitCode int
+	// Signal is the signal that ended the program, or 0.
+	Signal syscall.Signal
+	Breach Breach
+	CPU    time.Duration
+	Wall   time.Duration
+	// Memory is the program's own peak resident set.
+	Memory unit.Bytes
+	// AllocationRefused says that the kernel turned down a request for memory.
+	AllocationRefused bool
+	// ProcessRefused says that the program tried to start a process, and may not.
+	ProcessRefused bool
+	// KilledFromOutside says that neither the program nor a limit ended it, but
+	// something else on the machine, such as the kernel when memory ran out.
+	KilledFromOutside bool
+}
+
+// Succeeded reports a clean exit within every limit.
+func (u Usage) Succeeded() bool { return u.Breach == Within && u.ExitCode == 0 && u.Signal == 0 }
