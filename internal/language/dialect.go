@@ -1,0 +1,171 @@
+package language
+
+import (
+	_ "embed"
+	"go/parser"
+	"go/token"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gavel/internal/value"
+)
+
+// Dialect names the rules that gavel has for a language's syntax.
+type Dialect string
+
+// The dialects.
+const (
+	C          Dialect = "c"
+	CPP        Dialect = "cpp"
+	Python     Dialect = "python"
+	Go         Dialect = "go"
+	Java       Dialect = "java"
+	Kotlin     Dialect = "kotlin"
+	JavaScript Dialect = "javascript"
+	Rust       Dialect = "rust"
+)
+
+type dialect struct {
+	// arrange adapts the files to the toolchain.
+	arrange func(*arranger)
+	// oneEntry says that a second file with an entry point cannot be compiled in.
+	oneEntry bool
+
+	// defines is the pattern of a definition of the function NAME.
+	defines string
+	// bases spells int, long, double, bool and string.
+	bases [5]string
+	// array spells an array, given its element's spelling and type.
+	array func(elem string, t value.Type) string
+	// driver is the name of the file that the "driver" template fills.
+	driver string
+	// readsJSON says that the driver takes the test's input as it is.
+	readsJSON bool
+}
+
+func around(before, after string) func(string, value.Type) string {
+	return func(elem string, _ value.Type) string { return before + elem + after }
+}
+
+const cDefinition = `\bNAME\s*\([^;{]*\)\s*\{`
+
+var dialects = map[Dialect]dialect{
+	C: {
+		oneEntry: true, defines: cDefinition, driver: "gavel-io.c",
+		bases: [5]string{"int", "long long", "double", "bool", "char*"}, array: around("", "*"),
+	},
+	CPP: {
+		arrange: arrangeCPP, oneEntry: true, defines: cDefinition, driver: "gavel-io.cpp",
+		bases: [5]string{"int", "long long", "double", "bool", "string"}, array: around("vector<", ">"),
+	},
+	Python: {
+		arrange: arrangePython, defines: `(?m)^(def\s+NAME\b|NAME\s*=)`, driver: "gavel-driver.py", readsJSON: true,
+		bases: [5]string{"int", "int", "float", "bool", "str"}, array: around("list[", "]"),
+	},
+	Go: {
+		arrange: arrangeGo, oneEntry: true, defines: `\bfunc\s+NAME\b`, driver: "gavel-driver.go",
+		bases: [5]string{"int", "int64", "float64", "bool", "string"}, array: around("[]", ""),
+	},
+	Java: {
+		arrange: arrangeJava, defines: `\bclass\s+Solution\b`, driver: driverClass + ".java",
+		bases: [5]string{"int", "long", "double", "boolean", "String"}, array: around("", "[]"),
+	},
+	Kotlin: {
+		arrange: arrangeKotlin, defines: `\bclass\s+Solution\b`, driver: driverClass + ".kt",
+		bases: [5]string{"Int", "Long", "Double", "Boolean", "String"}, array: kotlinArray,
+	},
+	JavaScript: {
+		defines: `\b(function|const|let|var)\s+NAME\b`, driver: "gavel-driver.cjs", readsJSON: true,
+		bases: [5]string{"number", "number", "number", "boolean", "string"}, array: around("", "[]"),
+	},
+	Rust: {
+		arrange: arrangeRust, defines: `\bfn\s+NAME\b`,
+		bases: [5]string{"i32", "i64", "f64", "bool", "String"}, array: around("Vec<", ">"),
+	},
+}
+
+func (d dialect) spell(t value.Type) string {
+	if t.Depth > 0 {
+		return d.array(d.spell(t.Elem()), t.Elem())
+	}
+	return d.bases[slices.Index([]value.Base{value.Int, value.Long, value.Double, value.Bool, value.String}, t.Base)]
+}
+
+func kotlinArray(elem string, t value.Type) string {
+	if t.Depth == 0 && t.Base != value.String {
+		return elem + "Array"
+	}
+	return "Array<" + elem + ">"
+}
+
+//go:embed include/stdc++.h
+var allHeaders string
+
+//go:embed include/check.py
+var pythonCheck string
+
+// arrangeCPP supplies <bits/stdc++.h>, in a folder that is searched after the toolchain's own.
+func arrangeCPP(a *arranger) {
+	a.support["bits/stdc++.h"] = allHeaders
+}
+
+var codingLine = regexp.MustCompile(`\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
+
+// arrangePython corrects a declared encoding, since the text is UTF-8 by now.
+func arrangePython(a *arranger) {
+	a.support["check.py"] = pythonCheck
+	for i := range a.texts {
+		a.texts[i] = codingLine.ReplaceAllString(a.texts[i], "${1}utf-8")
+	}
+}
+
+var goPackage = regexp.MustCompile(`\A\s*package\s+(\w+)`)
+
+// arrangeGo makes every file part of package main. Programmers' solutions name no package.
+func arrangeGo(a *arranger) {
+	for i, source := range a.texts {
+		if at := goPackage.FindStringSubmatchIndex(a.Language.code(source)); at != nil {
+			a.texts[i] = source[:at[2]] + "main" + source[at[3]:]
+		} else {
+			a.texts[i] = "package main; " + source
+		}
+	}
+}
+
+// GoImports lists the packages that a unit of Go imports.
+func (u *Unit) GoImports() []string {
+	var imports []string
+	for _, name := range u.Layout.Sources {
+		// The compiler will report a syntax error better.
+		file, _ := parser.ParseFile(token.NewFileSet(), name, u.Files[name], parser.ImportsOnly)
+		for _, spec := range file.Imports {
+			if imported, err := strconv.Unquote(spec.Path.Value); err == nil {
+				imports = append(imports, imported)
+			}
+		}
+	}
+	slices.Sort(imports)
+	return slices.Compact(imports)
+}
+
+var rustMain = regexp.MustCompile(`\bfn\s+(main)\s*\(`)
+
+// arrangeRust makes room for the driver's main.
+func arrangeRust(a *arranger) {
+	if a.function == nil {
+		return
+	}
+	source := a.texts[a.entry]
+	for _, at := range rustMain.FindAllStringSubmatchIndex(a.Language.code(source), -1) {
+		source = source[:at[2]] + "mAiN" + source[at[3]:]
+	}
+	a.texts[a.entry] = source
+}
+
+// supportPath is the way from the entry's folder to a support file.
+func (a *arranger) supportPath(name string) string {
+	return strings.Repeat("../", strings.Count(a.paths[a.entry], "/")+1) + path.Join(SupportDir, name)
+}

@@ -1,0 +1,164 @@
+package language
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"gavel/internal/value"
+)
+
+// A driver reads a function's arguments from standard input, calls it, and
+// writes the result as JSON to descriptor 3, where no debug print can land.
+//
+// Each dialect has a file of templates: "signature" and "starter" for people,
+// "driver" for a file of its own, and "adapter" for code that must be compiled
+// together with the student's.
+//
+//go:embed drivers/*.tmpl
+var driverTemplates embed.FS
+
+// WrongFunction is what a driver writes as its result when, in a language that
+// cannot tell sooner, the function is missing or takes other arguments.
+const WrongFunction = "!function"
+
+// CheckFunction says why solutions to function cannot be written in the language, if they cannot.
+func (l *Language) CheckFunction(function *value.Signature) error {
+	if function == nil {
+		return nil
+	}
+	if l.Dialect == "" {
+		return fmt.Errorf("%s cannot be used for a function-style problem", l.Name)
+	}
+	types := []value.Type{function.Result}
+	for _, param := range function.Params {
+		types = append(types, param.Type)
+	}
+	if l.Dialect == C && slices.ContainsFunc(types, func(t value.Type) bool { return t.Depth > 2 }) {
+		return errors.New("C cannot be used for this problem, whose arrays have more than two dimensions")
+	}
+	return nil
+}
+
+// Signature spells function as a solution in the language declares it.
+func (l *Language) Signature(function *value.Signature) string {
+	return l.render("signature", driverData{Signature: function})
+}
+
+// StarterFor is the code that a student starts from. function may be nil.
+func (l *Language) StarterFor(function *value.Signature) (string, error) {
+	if err := l.CheckFunction(function); err != nil {
+		return "", err
+	}
+	if function != nil {
+		return l.render("starter", driverData{Signature: function}), nil
+	}
+	if l.Starter == "" {
+		return "", fmt.Errorf("%s has no starter code; give it a starter: in gavel.yaml", l.Name)
+	}
+	return l.Starter, nil
+}
+
+// NeedsLengths reports whether the driver must be told the lengths of the
+// result's arrays. As on Programmers, a C function returns a bare pointer.
+func (l *Language) NeedsLengths(function *value.Signature) bool {
+	return l.Dialect == C && function.Result.Depth > 0
+}
+
+// DriverInput is what the driver reads. expected counts only where NeedsLengths.
+func (l *Language) DriverInput(function *value.Signature, args []value.Value, expected value.Value) []byte {
+	if dialects[l.Dialect].readsJSON {
+		return value.Append(nil, append([]value.Value{}, args...))
+	}
+	var input []byte
+	for _, arg := range args {
+		input = value.AppendPlain(input, arg)
+	}
+	if l.NeedsLengths(function) {
+		input = value.AppendLengths(input, expected)
+	}
+	return input
+}
+
+var driverMention = regexp.MustCompile(`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
+
+// BlamesFunction reports whether a compiler's message is about the call of the
+// function, and not about the student's own lines.
+func (u *Unit) BlamesFunction(message string) bool {
+	call := driverMention.FindStringIndex(message)
+	if call == nil {
+		return false
+	}
+	entry := regexp.QuoteMeta(u.Layout.Entry)
+	ownError := regexp.MustCompile(entry + `:\d+(:\d+)?: (fatal )?error|` + entry + `:\d+:\d+: syntax`)
+	return !ownError.MatchString(message) && !strings.Contains(message, "at end of input") && !strings.Contains(message, "expected '}'")
+}
+
+type driverData struct {
+	*value.Signature
+	// Package is the solution's, on the JVM.
+	Package string
+	// Entry is the way from the driver to the solution.
+	Entry string
+	// HasMain says that the solution has a leftover main.
+	HasMain bool
+}
+
+// Types lists the parameters' types and all that they contain, innermost first.
+func (d driverData) Types() []value.Type {
+	var types []value.Type
+	for _, param := range d.Params {
+		for depth := range param.Type.Depth + 1 {
+			if t := (value.Type{Base: param.Type.Base, Depth: depth}); !slices.Contains(types, t) {
+				types = append(types, t)
+			}
+		}
+	}
+	return types
+}
+
+func (a *arranger) addDriver(d dialect) {
+	data := driverData{Signature: a.function, Package: a.pkg, Entry: path.Join("..", SourceDir, a.paths[a.entry])}
+	switch a.Language.Dialect {
+	case C, CPP:
+		a.support["gavel-driver.h"] = a.Language.render("adapter", data)
+		a.texts[a.entry] += "\n\n#include <gavel-driver.h>\n"
+	case Rust:
+		a.support["gavel-driver.rs"] = a.Language.render("adapter", data)
+		a.texts[a.entry] += fmt.Sprintf("\ninclude!(%q);\n", a.supportPath("gavel-driver.rs"))
+	case Go:
+		main := regexp.MustCompile(cmp.Or(a.Language.Entry, `\bfunc\s+main\b`))
+		for i, source := range a.texts {
+			data.HasMain = data.HasMain || a.compiles(i, false) && main.MatchString(a.Language.code(source))
+		}
+	default:
+	}
+	if d.driver != "" {
+		a.driver, a.class = d.driver, driverClass
+		a.support[d.driver] = a.Language.render("driver", data)
+	}
+}
+
+// render fills one of the dialect's templates. They are part of gavel, so an error is a bug.
+func (l *Language) render(name string, data driverData) string {
+	functions := template.FuncMap{
+		"type":    dialects[l.Dialect].spell,
+		"quote":   strconv.Quote,
+		"replace": func(from, to, s string) string { return strings.ReplaceAll(s, from, to) },
+		"once":    func(from, to, s string) string { return strings.Replace(s, from, to, 1) },
+		"wrong":   func() string { return WrongFunction },
+	}
+	templates := template.Must(template.New("").Funcs(functions).ParseFS(driverTemplates, "drivers/"+string(l.Dialect)+".tmpl"))
+	var out strings.Builder
+	if err := templates.ExecuteTemplate(&out, name, data); err != nil {
+		panic(err)
+	}
+	return out.String()
+}

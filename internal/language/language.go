@@ -1,0 +1,138 @@
+// Package language describes programming languages as data, finds their
+// toolchains, reads submissions as students save them, and writes the drivers
+// that call a function-style solution.
+package language
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+// ID is a language's key in languages.yaml or gavel.yaml.
+type ID string
+
+// Language is one entry of languages.yaml, with a course's changes. It is plain data.
+type Language struct {
+	ID   ID
+	Name string
+	// Extensions mark sources, and Includes the files that sources may refer to.
+	Extensions, Includes []string
+	// Dialect names the built-in rules for arranging sources and writing drivers, if any.
+	Dialect Dialect
+	// Entry is a regular expression that finds the file where a program starts.
+	Entry string
+	// Tools lists the programs that the commands need. The first one's version is reported.
+	Tools    []Tool
+	Standard string
+	Flags    Command
+	Compile  []Command
+	// Keep names the files and folders of a build that the program needs; by default, all.
+	Keep []string
+	Run  Command
+	Env  map[string]string
+	// Overhead is added to the memory limit, for the runtime's own use.
+	Overhead unit.Bytes
+	// AllowanceOf is the language whose allowance applies when this one has none.
+	AllowanceOf ID
+	// Processes lets programs start other processes.
+	Processes bool
+	// OutOfMemory lists what the runtime prints when it dies for lack of memory.
+	OutOfMemory []string
+	// Errors maps what a crash prints to plain words for it.
+	Errors map[string]string
+	// Starter is a program that does nothing, and succeeds.
+	Starter string
+}
+
+// Tool says how to find one program of a toolchain.
+type Tool struct {
+	// Name is the placeholder that stands for the program in commands.
+	Name string
+	// Find lists the names or paths to look for, best first.
+	Find []string
+	// Install is the package that holds the program.
+	Install string
+	// Locate, if set, are the arguments that make the program say where it
+	// really lies. Each named group of LocatePattern is a path that it needs.
+	Locate        []string
+	LocatePattern string
+	// Marker is a file that the tool's home folder must hold.
+	Marker string
+	// Version are the arguments that print the version, unless VersionFile, in the home folder, holds it.
+	Version     []string
+	VersionFile string
+	// Paths are patterns for further folders that the tool needs.
+	Paths []string
+}
+
+// Set is the languages of a course or problem, in order of preference.
+type Set []*Language
+
+// IDs lists the set's ids.
+func (s Set) IDs() []ID {
+	ids := make([]ID, len(s))
+	for i, l := range s {
+		ids[i] = l.ID
+	}
+	return ids
+}
+
+// aliases are other names that people give to built-in languages.
+var aliases = map[string]ID{
+	"c++": "cpp", "cxx": "cpp", "py": "python", "python3": "python", "pypy3": "pypy",
+	"golang": "go", "js": "javascript", "node": "javascript", "kt": "kotlin", "rs": "rust",
+}
+
+// Lookup finds a language by its id, in any letter case.
+func (s Set) Lookup(name string) (*Language, error) {
+	lower := strings.ToLower(name)
+	for _, id := range []ID{ID(lower), aliases[lower]} {
+		if i := slices.Index(s.IDs(), id); i >= 0 {
+			return s[i], nil
+		}
+	}
+	return nil, fmt.Errorf("unknown language %q; %s", name, text.Suggest(ID(name), s.IDs()))
+}
+
+// ForFile finds the first language whose sources are named like name, or nil.
+func (s Set) ForFile(name string) *Language {
+	for _, l := range s {
+		if l.isSource(name) {
+			return l
+		}
+	}
+	return nil
+}
+
+// extension is a file's extension in lower case. Notepad's added .txt is passed over.
+func extension(name string) string {
+	return path.Ext(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".txt"))
+}
+
+func (l *Language) isSource(name string) bool { return slices.Contains(l.Extensions, extension(name)) }
+
+func (l *Language) isInclude(name string) bool { return slices.Contains(l.Includes, extension(name)) }
+
+// RanOutOfMemory recognises the runtime's own out-of-memory error in standard error.
+func (l *Language) RanOutOfMemory(stderr string) bool {
+	return slices.ContainsFunc(l.OutOfMemory, func(sign string) bool { return strings.Contains(stderr, sign) })
+}
+
+// NameError puts the last error that stderr shows in plain words, or returns "".
+// The words come from the language's entry, never from the program.
+func (l *Language) NameError(stderr string) string {
+	var best string
+	bestEnd := 0
+	for sign := range l.Errors {
+		at := strings.LastIndex(stderr, sign)
+		if end := at + len(sign); at >= 0 && (end > bestEnd || end == bestEnd && len(sign) > len(best)) {
+			best, bestEnd = sign, end
+		}
+	}
+	return l.Errors[best]
+}

@@ -1,0 +1,171 @@
+package language
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gavel/internal/document"
+	"gavel/internal/unit"
+)
+
+//go:embed languages.yaml
+var builtInYAML []byte
+
+// BuiltIn is the set of languages that every course starts with.
+var BuiltIn = sync.OnceValue(func() Set {
+	root, err := document.Parse("languages.yaml", builtInYAML, unit.MiB)
+	var set Set
+	if err == nil {
+		set, err = set.With(root)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return set
+})
+
+var idPattern = regexp.MustCompile(`^[a-z][a-z0-9_+.-]*$`)
+
+// With returns the set as a `languages:` mapping changes and extends it.
+func (s Set) With(n document.Node) (Set, error) {
+	s = slices.Clone(s)
+	err := n.EachPair(func(pair document.Pair) error {
+		l := &Language{ID: ID(strings.ToLower(pair.Name)), Name: pair.Name}
+		if known, err := s.Lookup(pair.Name); err == nil {
+			l = known.clone()
+			s[slices.Index(s, known)] = l
+		} else if idPattern.MatchString(string(l.ID)) {
+			s = append(s, l)
+		} else {
+			return pair.Key.Errorf("%q cannot be a language's id; use letters and digits", pair.Name)
+		}
+		if err := l.fields().Read(pair.Value); err != nil {
+			return err
+		}
+		if err := l.complete(); err != nil {
+			return pair.Key.Errorf("language %s: %w", l.ID, err)
+		}
+		return nil
+	})
+	return s, err
+}
+
+func (l *Language) clone() *Language {
+	c := *l
+	c.Tools, c.Env, c.Errors = slices.Clone(l.Tools), maps.Clone(l.Env), maps.Clone(l.Errors)
+	return &c
+}
+
+func (l *Language) fields() document.Fields {
+	return document.Fields{
+		"name":          document.Text(&l.Name),
+		"extensions":    document.List(&l.Extensions, readExtension),
+		"includes":      document.List(&l.Includes, readExtension),
+		"dialect":       document.Choice(&l.Dialect, slices.Sorted(maps.Keys(dialects))...),
+		"entry":         readPattern(&l.Entry),
+		"tools":         func(n document.Node) error { return n.EachPair(l.readTool) },
+		"standard":      document.Text(&l.Standard),
+		"flags":         readCommand(&l.Flags),
+		"compile":       document.List(&l.Compile, readCommand),
+		"keep":          document.Texts(&l.Keep),
+		"run":           readCommand(&l.Run),
+		"env":           readInto(&l.Env),
+		"overhead":      document.Parsed(&l.Overhead, unit.ParseBytes),
+		"allowance_of":  document.Text(&l.AllowanceOf),
+		"processes":     document.Bool(&l.Processes),
+		"out_of_memory": document.Texts(&l.OutOfMemory),
+		"errors":        readInto(&l.Errors),
+		"starter":       document.Text(&l.Starter),
+	}
+}
+
+func (l *Language) readTool(pair document.Pair) error {
+	i := slices.IndexFunc(l.Tools, func(t Tool) bool { return t.Name == pair.Name })
+	if i < 0 {
+		i, l.Tools = len(l.Tools), append(l.Tools, Tool{Name: pair.Name, Find: []string{pair.Name}})
+	}
+	t := &l.Tools[i]
+	if !pair.Value.IsMap() {
+		t.Install = ""
+		return document.Texts(&t.Find)(pair.Value)
+	}
+	return document.Fields{
+		"find":         document.Texts(&t.Find),
+		"install":      document.Text(&t.Install),
+		"locate":       document.Fields{"args": document.Texts(&t.Locate), "pattern": readPattern(&t.LocatePattern)}.Read,
+		"marker":       document.Text(&t.Marker),
+		"version":      document.Texts(&t.Version),
+		"version_file": document.Text(&t.VersionFile),
+		"paths":        document.Texts(&t.Paths),
+	}.Read(pair.Value)
+}
+
+func readExtension(into *string) document.Reader {
+	return document.Parsed(into, func(s string) (string, error) { return "." + strings.TrimLeft(strings.ToLower(s), "*."), nil })
+}
+
+func readPattern(into *string) document.Reader {
+	return document.Parsed(into, func(s string) (string, error) {
+		_, err := regexp.Compile(s)
+		return s, err
+	})
+}
+
+// readCommand takes a command line, or a list of its words.
+func readCommand(into *Command) document.Reader {
+	return func(n document.Node) error {
+		if n.IsList() {
+			return document.Texts((*[]string)(into))(n)
+		}
+		return document.Parsed(into, SplitCommand)(n)
+	}
+}
+
+// readInto adds a mapping's entries to those already there.
+func readInto(into *map[string]string) document.Reader {
+	return func(n document.Node) error {
+		if *into == nil {
+			*into = map[string]string{}
+		}
+		return n.EachPair(func(pair document.Pair) (err error) {
+			(*into)[pair.Name], err = pair.Value.Text()
+			return err
+		})
+	}
+}
+
+// complete checks an entry, and makes a tool of each command's first word that is not a placeholder.
+func (l *Language) complete() error {
+	if len(l.Extensions) == 0 || len(l.Run) == 0 {
+		return fmt.Errorf("a new language needs extensions and run; the built-in ones are %s", "c, cpp, python, pypy, go, java, kotlin, javascript and rust")
+	}
+	commands := append(slices.Clone(l.Compile), l.Run)
+	for i, command := range commands {
+		if len(command) == 0 {
+			return fmt.Errorf("command %d is empty; remove it", i+1)
+		}
+		if program := command[0]; !strings.Contains(program, "{") {
+			name := strings.ToLower(notInName.ReplaceAllString(program, "_"))
+			if !slices.ContainsFunc(l.Tools, func(t Tool) bool { return t.Name == name }) {
+				l.Tools = append(l.Tools, Tool{Name: name, Find: []string{program}})
+			}
+			commands[i] = append(Command{"{" + name + "}"}, command[1:]...)
+		}
+	}
+	l.Compile, l.Run = commands[:len(commands)-1], commands[len(commands)-1]
+	words := slices.Concat(append(commands, l.Flags, slices.Collect(maps.Values(l.Env)))...)
+	// A tool that no command uses any more need not be installed.
+	l.Tools = slices.DeleteFunc(l.Tools, func(t Tool) bool {
+		return l.Dialect != Go && !slices.ContainsFunc(words, func(word string) bool {
+			return strings.Contains(word, "{"+t.Name+"}") || strings.Contains(word, "{"+t.Name+".")
+		})
+	})
+	return l.checkPlaceholders(words)
+}
+
+var notInName = regexp.MustCompile(`\W`)

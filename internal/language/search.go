@@ -1,0 +1,88 @@
+package language
+
+import (
+	"cmp"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gavel/internal/text"
+)
+
+// installFolders are where toolchains lie that PATH may not name, because a
+// version manager adds them only to interactive shells.
+var installFolders = []string{
+	"$JAVA_HOME/bin", "$KOTLIN_HOME/bin", "$GOROOT/bin", "$CONDA_PREFIX/bin",
+	"$PYENV_ROOT/versions/*/bin", "$CARGO_HOME/bin", "$RUSTUP_HOME/toolchains/*/bin", "$NVM_DIR/versions/node/*/bin",
+	"$SDKMAN_DIR/candidates/*/current/bin", "$SDKMAN_DIR/candidates/*/*/bin",
+	"$HOME/.asdf/installs/*/*/bin", "$HOME/.local/share/mise/installs/*/*/bin", "$HOME/.rbenv/versions/*/bin",
+	"/usr/local/go/bin", "/usr/lib/jvm/*/bin", "/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin",
+	"$HOME/*conda*/bin", "$HOME/*forge*/bin", "/opt/conda/bin",
+	"$MAMBA_ROOT_PREFIX/envs/*/bin", "$HOME/*conda*/envs/*/bin", "$HOME/*forge*/envs/*/bin", "/opt/conda/envs/*/bin",
+}
+
+// managerHomes are the managers' own defaults, below the home folder.
+var managerHomes = map[string]string{
+	"PYENV_ROOT": ".pyenv", "CARGO_HOME": ".cargo", "RUSTUP_HOME": ".rustup", "NVM_DIR": ".nvm",
+	"SDKMAN_DIR": ".sdkman", "MAMBA_ROOT_PREFIX": "micromamba",
+}
+
+// candidates yields the programs with any of the names: first those on PATH,
+// then those in installFolders, newest version first.
+func candidates(names []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		onPath := func() []string { return filepath.SplitList(os.Getenv("PATH")) }
+		for _, folders := range []func() []string{onPath, managedFolders} {
+			dirs := folders()
+			for _, name := range names {
+				for _, path := range programsNamed(name, dirs) {
+					if !yield(path) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func programsNamed(name string, dirs []string) (paths []string) {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		name = filepath.Join(os.Getenv("HOME"), rest)
+	}
+	if filepath.IsAbs(name) {
+		dirs = []string{"/"}
+	}
+	for _, dir := range dirs {
+		// A relative folder could be a student's.
+		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && isProgram(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func managedFolders() (dirs []string) {
+	for _, pattern := range installFolders {
+		unset := false
+		pattern = os.Expand(pattern, func(name string) string {
+			value := os.Getenv(name)
+			if home := os.Getenv("HOME"); home != "" && managerHomes[name] != "" {
+				value = cmp.Or(value, filepath.Join(home, managerHomes[name]))
+			}
+			unset = unset || value == ""
+			return value
+		})
+		if matches, _ := filepath.Glob(pattern); !unset {
+			slices.SortFunc(matches, func(a, b string) int { return text.CompareNatural(b, a) })
+			dirs = append(dirs, matches...)
+		}
+	}
+	return dirs
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}

@@ -1,0 +1,110 @@
+package program
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"gavel/internal/content"
+	"gavel/internal/sandbox"
+	"gavel/internal/text"
+)
+
+// NewInput copies data into a file that a program can read and never change.
+func NewInput(data content.Source) (*os.File, error) {
+	file, err := sandbox.NewStream()
+	if err != nil {
+		return nil, err
+	}
+	err = data(file)
+	if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	if err = cmp.Or(err, sandbox.Seal(file)); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Output is a file that a program writes to. The caller closes it.
+type Output struct{ *os.File }
+
+// NewOutput makes an empty Output.
+func NewOutput() (Output, error) {
+	file, err := sandbox.NewStream()
+	if err != nil {
+		return Output{}, err
+	}
+	// Appending keeps the order of a program that also writes through /dev/stdout.
+	if _, err := unix.FcntlInt(file.Fd(), unix.F_SETFL, unix.O_APPEND); err != nil {
+		return Output{}, errors.Join(err, file.Close())
+	}
+	return Output{file}, nil
+}
+
+// Reader reads what was written, from the start.
+func (o Output) Reader() io.Reader { return io.NewSectionReader(o.File, 0, 1<<62) }
+
+// Source is what was written. It works until the Output is closed.
+func (o Output) Source() content.Source { return content.Section(o.File, 1<<62) }
+
+// Head is the start of what was written.
+func (o Output) Head(limit int) string {
+	data, _ := io.ReadAll(io.LimitReader(o.Reader(), int64(limit)+4))
+	return text.Clip(string(data), limit)
+}
+
+// A drain is a pipe for text that must have no effect on a verdict, however
+// much of it there is. Only its end is kept.
+type drain struct {
+	writer *os.File
+	done   chan string
+}
+
+// drainSize holds a whole JVM stack trace, whose first line names the error.
+const drainSize = 128 << 10
+
+func newDrain() (*drain, error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	d := &drain{writer, make(chan string, 1)}
+	go func() {
+		defer reader.Close()
+		kept := make([]byte, 0, 512)
+		for {
+			if len(kept) == cap(kept) {
+				kept = append(make([]byte, 0, min(4*len(kept), 2*drainSize)), kept[max(0, len(kept)-drainSize):]...)
+			}
+			n, err := reader.Read(kept[len(kept):cap(kept)])
+			if kept = kept[:len(kept)+n]; err != nil {
+				d.done <- string(kept)
+				return
+			}
+		}
+	}()
+	return d, nil
+}
+
+// finish returns the text, once the program has ended.
+func (d *drain) finish() string {
+	_ = d.writer.Close()
+	return <-d.done
+}
+
+// Tail shortens a long message to about its last limit bytes, in whole lines where it can.
+func Tail(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	s = s[len(s)-limit:]
+	if _, rest, found := strings.Cut(s, "\n"); found && rest != "" {
+		return "…\n" + rest
+	}
+	return "…" + strings.ToValidUTF8(s, "")
+}

@@ -1,0 +1,181 @@
+package shape
+
+import (
+	"bytes"
+	"errors"
+
+	"gavel/internal/text"
+)
+
+// Read parses and validates a test input. The error is a *Violation. reached may be nil.
+func (s *Shape) Read(data []byte, reached Reached) (Input, error) {
+	top := s.newScope(Input{}, reached)
+	var err error
+	if s.function != nil {
+		err = s.readArguments(data, top)
+	} else {
+		r := &reader{rest: data}
+		if err = s.block.read(r, top); err == nil {
+			err = r.finish()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return top.names, s.checkConditions(top.names)
+}
+
+// Write spells an input as a test file.
+func (s *Shape) Write(input Input) []byte {
+	if s.function != nil {
+		return s.writeArguments(input)
+	}
+	return s.block.write(nil, input)
+}
+
+// A reader takes a text apart by lines, and a line by spaces.
+type reader struct {
+	rest []byte
+	// current is what is left of the line numbered line.
+	current []byte
+	line    int
+}
+
+func (r *reader) nextLine() {
+	r.current, r.rest, _ = bytes.Cut(r.rest, []byte{'\n'})
+	r.line++
+}
+
+func (r *reader) skipBlanks() {
+	for len(r.current) > 0 && (r.current[0] == ' ' || r.current[0] == '\t' || r.current[0] == '\r') {
+		r.current = r.current[1:]
+	}
+}
+
+func (r *reader) more() bool {
+	r.skipBlanks()
+	return len(r.current) > 0
+}
+
+func (r *reader) token() ([]byte, error) {
+	if !r.more() {
+		return nil, r.fail("is missing")
+	}
+	end := 0
+	for end < len(r.current) && r.current[end] != ' ' && r.current[end] != '\t' && r.current[end] != '\r' {
+		end++
+	}
+	token := r.current[:end]
+	r.current = r.current[end:]
+	return token, nil
+}
+
+func (r *reader) endLine() error {
+	if r.more() {
+		return r.fail("is followed by %q, where its line should end", text.Clip(string(r.current), 20))
+	}
+	return nil
+}
+
+func (r *reader) finish() error {
+	for len(r.rest) > 0 {
+		if r.nextLine(); r.more() {
+			return r.fail("the input should have ended before %q", text.Clip(string(r.current), 20))
+		}
+	}
+	return nil
+}
+
+func (r *reader) fail(format string, args ...any) error { return atLine(violation(format, args...), r.line) }
+
+// atLine gives a violation its line, counted from its field's first, unless it has one.
+func atLine(err error, first int) error {
+	if v, ok := errors.AsType[*Violation](err); ok && v.Line == 0 {
+		v.Line = first + v.row
+	}
+	return err
+}
+
+// rows reads count lines.
+func (r *reader) rows(count int, row func() (Value, error)) (Value, error) {
+	rows := make([]Value, 0, min(count, len(r.rest)+1))
+	for i := range count {
+		r.nextLine()
+		v, err := row()
+		if err == nil {
+			err = r.endLine()
+		}
+		if err != nil {
+			return nil, within(err, index(i), i)
+		}
+		rows = append(rows, v)
+	}
+	return rows, nil
+}
+
+// tokens reads count values from the current line, or with a negative count all that it has.
+func (r *reader) tokens(count int, of kind, s *scope) (Value, error) {
+	list := make([]Value, 0, min(max(count, 0), len(r.current)))
+	for len(list) < count || count < 0 && r.more() {
+		v, err := of.read(r, s)
+		if err != nil {
+			return nil, within(err, index(len(list)), 0)
+		}
+		list = append(list, v)
+	}
+	return list, nil
+}
+
+// read checks each value as it comes, because a later length may rest on it.
+func (b block) read(r *reader, s *scope) error {
+	for _, line := range b.lines {
+		first, whole := r.line+1, takesLines(line[0].kind)
+		if !whole {
+			r.nextLine()
+		}
+		for i, f := range line {
+			v, err := f.kind.read(r, s)
+			if _, checked := f.kind.(*repeatKind); err == nil && !checked {
+				err = f.kind.check(v, s)
+			}
+			if err == nil && i == len(line)-1 {
+				err = r.endLine()
+			}
+			if err != nil {
+				return atLine(within(err, f.name, 0), first)
+			}
+			s.names[f.name] = v
+		}
+	}
+	return nil
+}
+
+func (b block) write(out []byte, input Input) []byte {
+	for _, line := range b.lines {
+		start := len(out)
+		for _, f := range line {
+			before := len(out)
+			if before > start {
+				out = append(out, ' ')
+			}
+			spaced := len(out)
+			if out = f.kind.write(out, input[f.name]); len(out) == spaced {
+				out = out[:before]
+			}
+		}
+		if !takesLines(line[0].kind) {
+			out = append(out, '\n')
+		}
+	}
+	return out
+}
+
+func writeTokens(out []byte, list Value, of kind) []byte {
+	for i, item := range items(list) {
+		if i > 0 {
+			out = append(out, ' ')
+		}
+		out = of.write(out, item)
+	}
+	return out
+}
