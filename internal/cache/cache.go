@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"gavel/internal/content"
+	"gavel/internal/unit"
 )
 
 // Kind is a family of entries, and the name of their folder.
@@ -50,10 +51,12 @@ func DefaultDir() (string, error) {
 	return filepath.Join(dir, "gavel"), err
 }
 
+// Within is the folder below dir that holds a cache's files. It is private, whatever the mode of dir itself.
+func Within(dir string) string { return filepath.Join(dir, "v1") }
+
 // Open makes the cache if need be, and checks that it can be written to.
 func Open(dir string) (*Cache, error) {
-	// Everything lies in one private folder, whatever the mode of dir itself.
-	c := &Cache{filepath.Join(dir, "v1")}
+	c := &Cache{Within(dir)}
 	drafts := filepath.Join(c.dir, draftFolder)
 	if err := os.MkdirAll(drafts, 0o700); err != nil {
 		return nil, err
@@ -195,4 +198,17 @@ func (e Entry) write(note any, files map[string]content.Source) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(e.dir, indexName), data, 0o600)
+}
+
+// Size is how much the cache holds.
+func (c *Cache) Size() (size unit.Bytes) {
+	_ = filepath.WalkDir(c.dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size += unit.Bytes(info.Size())
+			}
+		}
+		return nil // Another gavel may be removing what cannot be read.
+	})
+	return size
 }

@@ -4,6 +4,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 )
 
 // Position is a place in a file that a person wrote. Line is 0 for the whole file.
@@ -48,6 +49,14 @@ func Machine(err error) error {
 		return nil
 	}
 	return machineError{err}
+}
+
+// Recover, when deferred, turns a panic into the machine's error. Left alone, a
+// panic in any goroutine would end gavel with the status of a wrong call.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = Machine(fmt.Errorf("this is a bug in gavel, and no verdict: %v\n%s", cause, debug.Stack()))
+	}
 }
 
 // IsMachine reports whether err was marked by Machine.

@@ -6,6 +6,7 @@ package language
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,8 @@ type Language struct {
 	Processes bool
 	// OutOfMemory lists what the runtime prints when it dies for lack of memory.
 	OutOfMemory []string
+	// Crash is a regular expression for the runtime's report of an uncaught error.
+	Crash string
 	// Errors maps what a crash prints to plain words for it.
 	Errors map[string]string
 	// Starter is a program that does nothing, and succeeds.
@@ -121,6 +124,11 @@ func (l *Language) isInclude(name string) bool { return slices.Contains(l.Includ
 // RanOutOfMemory recognises the runtime's own out-of-memory error in standard error.
 func (l *Language) RanOutOfMemory(stderr string) bool {
 	return slices.ContainsFunc(l.OutOfMemory, func(sign string) bool { return strings.Contains(stderr, sign) })
+}
+
+// Crashed recognises the runtime's report of an uncaught error in standard error.
+func (l *Language) Crashed(stderr string) bool {
+	return l.Crash != "" && regexp.MustCompile(l.Crash).MatchString(stderr)
 }
 
 // NameError puts the last error that stderr shows in plain words, or returns "".

@@ -11,7 +11,7 @@ c:
     cc: {find: [gcc, clang], install: gcc}
   standard: gnu17
   flags: -O2 -DONLINE_JUDGE
-  compile: "{cc} -std={standard} {flags} -idirafter {lib} -o main {sources} -lm -pthread"
+  compile: "{cc} -std={standard} {flags} -idirafter {lib} -idirafter {src} -o main {sources} -lm -pthread"
   run: "{bin}/main"
   errors: &c-errors
     "Assertion ": an assertion failed
@@ -37,7 +37,7 @@ cpp:
     cxx: {find: [g++, clang++], install: g++}
   standard: gnu++17
   flags: -O2 -DONLINE_JUDGE
-  compile: "{cxx} -std={standard} {flags} -idirafter {lib} -o main {sources} -pthread"
+  compile: "{cxx} -std={standard} {flags} -idirafter {lib} -idirafter {src} -o main {sources} -pthread"
   run: "{bin}/main"
   out_of_memory: [std::bad_alloc]
   errors:
@@ -76,6 +76,7 @@ python: &python
   run: "{python} {flags} {main}"
   env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0", OPENBLAS_NUM_THREADS: "1"}
   out_of_memory: [MemoryError]
+  crash: '(?m)^Traceback \(most recent call last\)'
   errors:
     "Traceback (most recent call last)": uncaught exception
     AssertionError: "AssertionError: an assertion failed"
@@ -133,6 +134,7 @@ go:
   run: "{bin}/main"
   env: {GOMAXPROCS: "1", GOMEMLIMIT: "{heap_mb}MiB"}
   out_of_memory: ["runtime: out of memory", "fatal error: out of memory", "runtime: cannot allocate memory", "goroutine stack exceeds"]
+  crash: '(?m)^goroutine \d+ '
   errors:
     "panic: ": panic
     "index out of range": "panic: index out of range"
@@ -179,6 +181,7 @@ java:
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=1 -cp {bin} {class}
   overhead: 96MB
   out_of_memory: &jvm-memory [java.lang.OutOfMemoryError, java.lang.StackOverflowError]
+  crash: &jvm-crash '(?m)^(Exception in thread|Error: )'
   errors: &jvm-errors
     "Exception in thread": uncaught exception
     ArithmeticException: "ArithmeticException: division by zero or overflow"
@@ -228,6 +231,7 @@ kotlin:
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=1 -cp {bin}/classes:{kotlin.home}/lib/kotlin-stdlib.jar {class}
   overhead: 96MB
   out_of_memory: *jvm-memory
+  crash: *jvm-crash
   errors: *jvm-errors
   starter: |
     fun main() {
@@ -250,6 +254,7 @@ javascript:
     --stack-size={stack_kb} {flags} {main}
   overhead: 96MB
   out_of_memory: [out of memory, Array buffer allocation failed, Maximum call stack size exceeded, invalid size error]
+  crash: '(?m)^(Node\.js v\d|    at .*:\d+:\d+)'
   errors:
     "Error: ": uncaught exception
     "RangeError: ": "RangeError: a value is out of range"

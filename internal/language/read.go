@@ -79,6 +79,7 @@ func (l *Language) fields() document.Fields {
 		"allowance_of":  document.Text(&l.AllowanceOf),
 		"processes":     document.Bool(&l.Processes),
 		"out_of_memory": document.Texts(&l.OutOfMemory),
+		"crash":         readPattern(&l.Crash),
 		"errors":        readInto(&l.Errors),
 		"starter":       document.Text(&l.Starter),
 	}

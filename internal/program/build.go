@@ -37,7 +37,7 @@ func (w *Workshop) Build(ctx context.Context, spec Spec) (*Program, error) {
 	p, err := w.build(ctx, spec)
 	if _, rejected := errors.AsType[*CompileError](err); rejected && p != nil {
 		// A broken toolchain rejects every program.
-		if _, broken := w.health.get(content.Key(spec.Source.Language, spec.Limits), func() (struct{}, error) {
+		if _, broken := w.health.Get(content.Key(spec.Source.Language, spec.Limits), func() (struct{}, error) {
 			_, err := w.buildStarter(ctx, spec)
 			return struct{}{}, err
 		}); broken != nil {

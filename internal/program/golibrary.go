@@ -40,7 +40,7 @@ func (w *Workshop) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, e
 		if !isStandard(p.Toolchain, pkg) {
 			continue // The compiler will say that it cannot be found.
 		}
-		needed, err := w.libraries.get(content.Key(p.Toolchain.ID, pkg), func() (map[string]string, error) {
+		needed, err := w.libraries.Get(content.Key(p.Toolchain.ID, pkg), func() (map[string]string, error) {
 			return w.goArchives(ctx, p.Toolchain, pkg)
 		})
 		if err != nil {

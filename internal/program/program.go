@@ -40,6 +40,9 @@ type Program struct {
 	files     []sandbox.File
 }
 
+// ID names the build by all that went into it.
+func (p *Program) ID() content.Digest { return p.id }
+
 // CompileError says that the source itself is at fault.
 type CompileError struct {
 	// Message is one line, with nothing of the source in it.
@@ -60,9 +63,9 @@ type Workshop struct {
 	pool  *sandbox.Pool
 	cache *cache.Cache
 
-	toolchains memo[*language.Toolchain]
-	health     memo[struct{}]
-	libraries  memo[map[string]string]
+	toolchains Memo[*language.Toolchain]
+	health     Memo[struct{}]
+	libraries  Memo[map[string]string]
 	building   singleflight.Group
 }
 
@@ -73,13 +76,13 @@ func NewWorkshop(pool *sandbox.Pool, store *cache.Cache) *Workshop {
 
 // Toolchain finds a language's tools, once.
 func (w *Workshop) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
-	return w.toolchains.get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
+	return w.toolchains.Get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
 		return l.FindToolchain(ctx, w.pool.Reach)
 	})
 }
 
-// A memo works each answer out once. An interrupted attempt is not remembered.
-type memo[T any] struct{ answers sync.Map }
+// A Memo works each answer out once. An interrupted attempt is not remembered.
+type Memo[T any] struct{ answers sync.Map }
 
 type answer[T any] struct {
 	sync.Mutex
@@ -88,7 +91,8 @@ type answer[T any] struct {
 	err   error
 }
 
-func (m *memo[T]) get(key content.Digest, compute func() (T, error)) (T, error) {
+// Get returns the answer for key, and calls compute if there is none yet.
+func (m *Memo[T]) Get(key content.Digest, compute func() (T, error)) (T, error) {
 	stored, _ := m.answers.LoadOrStore(key, new(answer[T]))
 	a, _ := stored.(*answer[T])
 	a.Lock()

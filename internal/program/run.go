@@ -43,8 +43,10 @@ type Run struct {
 	Limits Limits
 	// Collect names files to read from the scratch folder afterwards.
 	Collect []string
-	// Patience, if set, replaces the limits' bound on CPU time and sleep together.
+	// Patience, if set, lengthens the limits' bound on CPU time and sleep together.
 	Patience time.Duration
+	// WindDown, once closed, ends the run as soon as the program is asleep.
+	WindDown <-chan struct{}
 }
 
 // Outcome is how a run went.
@@ -72,7 +74,7 @@ func (w *Workshop) Run(ctx context.Context, p *Program, run Run) (outcome Outcom
 func (p *Program) runIn(ctx context.Context, box *sandbox.Box, run Run) (outcome Outcome, err error) {
 	l, c := run.Limits, p.context(box.Dir(), run.Limits.Memory)
 	command := sandbox.Command{
-		Args: append(c.RunCommand(), run.Args...), Env: c.Environment(box.Scratch(), true),
+		Args: append(c.RunCommand(), run.Args...), Env: c.Environment(box.Scratch(), true), WindDown: run.WindDown,
 		Limits: sandbox.Limits{
 			CPU: l.StopAt(), Wall: max(l.Wall(), run.Patience), Deadline: Deadline(max(l.CPU, run.Patience/2)),
 			Memory: l.Memory + c.Language.Overhead, Output: l.Output, Scratch: l.Scratch,
@@ -149,7 +151,7 @@ func (w *Workshop) withBox(ctx context.Context, chain *language.Toolchain, stage
 // CheckRuntime proves that a program which does nothing, in p's language, can
 // run within limits. If it cannot, a crash of p is not its author's fault.
 func (w *Workshop) CheckRuntime(ctx context.Context, spec Spec, limits Limits) error {
-	_, err := w.health.get(content.Key(spec.Source.Language, limits), func() (none struct{}, err error) {
+	_, err := w.health.Get(content.Key(spec.Source.Language, limits), func() (none struct{}, err error) {
 		starter, err := w.buildStarter(ctx, spec)
 		if starter == nil {
 			return none, err

@@ -93,6 +93,7 @@ func (s Scoring) earn(cases map[string]*Case, h hope) (total Points, earned []Po
 
 // Settle works out the verdict, score and maxima from the result's cases.
 func (r *Result) Settle(s Scoring) {
+	r.Groups = nil
 	cases := make(map[string]*Case, len(r.Cases))
 	for i := range r.Cases {
 		c := &r.Cases[i]

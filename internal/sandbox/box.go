@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -25,8 +26,9 @@ type Box struct {
 	helper *exec.Cmd
 	log    strings.Builder
 	link   channel
-	// lifeline is a pipe that is never written to. The helper ends when it closes.
+	// lifeline is a pipe whose closing ends the helper. It also carries the numbers of runs to wind down.
 	lifeline *os.File
+	runs     uint64
 	cgroup   *cgroup
 	// undo holds what destroy must do, in the order in which it became due.
 	undo []func()
@@ -172,6 +174,12 @@ func (b *Box) Run(ctx context.Context, command Command) (Usage, error) {
 			return Usage{}, err
 		}
 	}
+	b.runs++
+	if command.WindDown != nil {
+		ended := make(chan struct{})
+		defer close(ended)
+		go b.windDown(b.runs, command.WindDown, ended)
+	}
 	stop := context.AfterFunc(ctx, func() { _ = b.lifeline.Close() })
 	usage, err := b.exchange(command, fds...)
 	runtime.KeepAlive(command.Files)
@@ -184,6 +192,14 @@ func (b *Box) Run(ctx context.Context, command Command) (Usage, error) {
 		return usage, nil
 	}
 	return usage, err
+}
+
+func (b *Box) windDown(run uint64, due, ended <-chan struct{}) {
+	select {
+	case <-due:
+		_ = binary.Write(b.lifeline, binary.LittleEndian, run) // If the helper is gone, so is the run.
+	case <-ended:
+	}
 }
 
 // Stage makes files the whole content of Dir. It does nothing if the files

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"encoding/binary"
 	"os"
 	"runtime"
 
@@ -57,7 +58,10 @@ func serve() {
 	unix.Umask(0o077)
 	var h helper
 	go func() {
-		_, _ = os.NewFile(lifelineFD, "lifeline").Read(make([]byte, 1))
+		lifeline := os.NewFile(lifelineFD, "lifeline")
+		for run := uint64(0); binary.Read(lifeline, binary.LittleEndian, &run) == nil; {
+			h.watch.windDown.Store(run)
+		}
 		h.watch.abandon()
 		os.Exit(0)
 	}()

@@ -19,6 +19,8 @@ type Options struct {
 	Level Level
 	// Secret paths must be out of every program's reach, or the pool refuses to run.
 	Secret []string
+	// Private paths are hidden where the level can, as the home folder is.
+	Private []string
 	// Idle is how many unused boxes to keep ready.
 	Idle int
 
@@ -80,7 +82,7 @@ func open(ctx context.Context, options Options) (*Pool, error) {
 	home, _ := os.UserHomeDir()
 	p := &Pool{
 		level: options.Level, maxIdle: max(options.Idle, 1), space: space, landlock: options.landlockVersion,
-		private: realPaths([]string{home, ".", filepath.Dir(space.path), space.path}),
+		private: realPaths(append([]string{home, ".", filepath.Dir(space.path), space.path}, options.Private...)),
 	}
 	if p.level != None {
 		p.cgroups = delegatedCgroups()

@@ -70,6 +70,8 @@ type Command struct {
 	Drained []int
 	// Files become descriptors 0, 1, 2 and so on.
 	Files []*os.File `json:"-"`
+	// WindDown, once closed, ends the run as OverWall as soon as the program is asleep.
+	WindDown <-chan struct{} `json:"-"`
 }
 
 // Breach names the limit that a run went past.
@@ -95,6 +97,8 @@ type Usage struct {
 	Breach Breach
 	CPU    time.Duration
 	Wall   time.Duration
+	// Asleep estimates the time in which no thread wanted a CPU.
+	Asleep time.Duration
 	// Memory is the program's own peak resident set.
 	Memory unit.Bytes
 	// AllocationRefused says that the kernel turned down a request for memory.

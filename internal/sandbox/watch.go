@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,6 +17,8 @@ const (
 	longestTick = 3 * tick
 	// scratchEvery is how many ticks pass between measurements of the scratch folder.
 	scratchEvery = 3
+	// restingTicks is how long a program that is to wind down may sleep.
+	restingTicks = 10
 )
 
 // sample is what a program has used so far.
@@ -37,6 +40,9 @@ type watch struct {
 	fds     []int
 	scratch *scratch
 	state   watchState
+	// runs numbers the current run, and windDown the last one that was told to wind down.
+	runs     uint64
+	windDown atomic.Uint64
 }
 
 type watchState struct {
@@ -45,11 +51,14 @@ type watchState struct {
 	ticks    int
 	last     sample
 	asleep   time.Duration
-	breach   Breach
+	// resting counts the ticks in a row that found the program asleep while it is to wind down.
+	resting int
+	breach  Breach
 }
 
 func (w *watch) run(r runner, command *Command, fds []int, s *scratch) (Usage, error) {
 	w.mu.Lock()
+	w.runs++
 	started := time.Now()
 	p, err := r.start(command, fds)
 	if err != nil {
@@ -77,7 +86,7 @@ func (w *watch) run(r runner, command *Command, fds []int, s *scratch) (Usage, e
 	if usage.Breach == Within {
 		usage.Breach = w.overuse(sample{usage.CPU, usage.Memory}, true)
 	}
-	w.process = nil
+	w.process, usage.Asleep = nil, w.state.asleep
 	usage.KilledFromOutside = usage.KilledFromOutside && usage.Breach == Within
 	if err == nil && usage.Breach == Within && !usage.Succeeded() {
 		err = s.checkDisk()
@@ -96,6 +105,12 @@ func (w *watch) check() {
 	elapsed := min(now.Sub(state.lastTick), longestTick)
 	if idle := elapsed - (used.cpu - state.last.cpu); idle > tick/4 && !w.process.runnable() && !w.awaitsJudge() {
 		state.asleep += min(idle, elapsed)
+		state.resting++
+	} else {
+		state.resting = 0
+	}
+	if w.windDown.Load() != w.runs {
+		state.resting = 0
 	}
 	state.last = sample{max(used.cpu, state.last.cpu), max(used.peak, state.last.peak)}
 	state.lastTick = now
@@ -103,7 +118,7 @@ func (w *watch) check() {
 	breach := w.overuse(state.last, state.ticks%scratchEvery == 0)
 	switch {
 	case breach != Within:
-	case state.last.cpu+state.asleep > limits.Wall:
+	case state.last.cpu+state.asleep > limits.Wall, state.resting >= restingTicks:
 		breach = OverWall
 	case now.Sub(state.started) > limits.Deadline:
 		breach = Starved
@@ -139,7 +154,7 @@ func (w *watch) overuse(used sample, withScratch bool) Breach {
 // awaitsJudge reports whether the judge has yet to read what the program wrote.
 func (w *watch) awaitsJudge() bool {
 	for _, i := range w.command.Drained {
-		if n, err := unix.IoctlGetInt(w.fds[i], ioctlPending); err == nil && int32(n) > 0 {
+		if Pending(w.fds[i]) > 0 {
 			return true
 		}
 	}
@@ -152,4 +167,13 @@ func (w *watch) abandon() {
 	if w.process != nil {
 		w.process.kill()
 	}
+}
+
+// Pending counts the unread bytes in a pipe.
+func Pending(fd int) int {
+	n, err := unix.IoctlGetInt(fd, ioctlPending)
+	if err != nil {
+		return 0
+	}
+	return int(int32(n))
 }

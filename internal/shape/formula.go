@@ -307,10 +307,10 @@ func (r *resolved) admit(n int64) string {
 	case n > r.most:
 		return "above its upper bound " + r.tightest.high.show(r.most/pow10(r.decimals))
 	}
-	if r.reached != nil && n == r.least {
+	if r.reached != nil && n == r.least && r.tightest.low.text == r.low.text {
 		r.reached[r.bound(false)] = true
 	}
-	if r.reached != nil && n == r.most {
+	if r.reached != nil && n == r.most && r.tightest.high.text == r.high.text {
 		r.reached[r.bound(true)] = true
 	}
 	return ""

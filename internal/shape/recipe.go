@@ -158,3 +158,12 @@ func (s *Shape) Usual() []Batch {
 	}
 	return batches
 }
+
+// Loosened is the recipe without the extremes that fix values, for when a validator has rejected all that they give.
+func (r Recipe) Loosened() Recipe {
+	if r.has(Smallest) {
+		r.SizeWidth, r.ValueWidth = 1, 3
+	}
+	r.Extremes = (&drawer{Recipe: r}).plain().Extremes
+	return r
+}

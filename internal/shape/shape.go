@@ -109,7 +109,9 @@ func (v *Violation) Error() string {
 	return v.Name + " " + v.Cause
 }
 
-func violation(format string, args ...any) error { return &Violation{Cause: fmt.Sprintf(format, args...)} }
+func violation(format string, args ...any) error {
+	return &Violation{Cause: fmt.Sprintf(format, args...)}
+}
 
 // within places a violation inside a value that has a name or an index, rows lines further down.
 func within(err error, name string, rows int) error {

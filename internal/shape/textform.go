@@ -86,7 +86,9 @@ func (r *reader) finish() error {
 	return nil
 }
 
-func (r *reader) fail(format string, args ...any) error { return atLine(violation(format, args...), r.line) }
+func (r *reader) fail(format string, args ...any) error {
+	return atLine(violation(format, args...), r.line)
+}
 
 // atLine gives a violation its line, counted from its field's first, unless it has one.
 func atLine(err error, first int) error {

@@ -1,0 +1,56 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"path"
+
+	"github.com/spf13/cobra"
+
+	"gavel/internal/author"
+	"gavel/internal/course"
+	"gavel/internal/language"
+	"gavel/internal/report"
+)
+
+func (a *app) newCommand() *cobra.Command {
+	var solver language.ID
+	var function bool
+	c := &cobra.Command{
+		Use:     "new ID",
+		Short:   "Start a problem that passes verify as it stands",
+		Example: "  gavel new two-sum\n  gavel new two-sum --function --language cpp",
+		Args:    needs(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			c, err := a.openCourse(orFail)
+			if err != nil {
+				return err
+			}
+			if err := author.New(c, args[0], function, solver); err != nil {
+				return err
+			}
+			return a.finishProblem(command.Context(), c, args[0])
+		},
+	}
+	c.Flags().BoolVar(&function, "function", false, "make it function-style, as on Programmers")
+	addSolverFlag(c, &solver)
+	return c
+}
+
+func addSolverFlag(c *cobra.Command, into *language.ID) {
+	c.Flags().StringVarP((*string)(into), "language", "l", "", "the reference solver's language: python, cpp or go")
+}
+
+// finishProblem generates a new problem's cases, and says what to edit.
+func (a *app) finishProblem(ctx context.Context, c *course.Course, id string) error {
+	if err := a.eachProblem(ctx, c, []string{id}, author.Generate, (*report.Terminal).Generated); err != nil {
+		return fmt.Errorf("problem %s was started, but has no cases yet; mend this, and run gavel gen %s: %w", id, id, err)
+	}
+	return printReport(func(t *report.Terminal) {
+		t.Notes(fmt.Sprintf("Edit these, then run gavel gen %s and gavel verify %s in the course:", id, id), []string{
+			c.Show(path.Join(course.ProblemsDir, id)) + ": the manifest and the statement",
+			c.Show(path.Join(course.ReferenceDir, id)) + ": the reference solver",
+			c.Show(path.Join(course.CasesDir, id)) + ": sample-1.in and sample-1.out",
+		})
+	})
+}

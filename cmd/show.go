@@ -1,0 +1,53 @@
+package cmd
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"gavel/internal/report"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	var starter string
+	c := &cobra.Command{
+		Use:   "show PROBLEM",
+		Short: "Print a problem's statement, limits and samples, or starter code",
+		Example: `  gavel show 2206
+  gavel show 60063 --starter java > Solution.java
+  gavel show 2206 --format html > 2206.html`,
+		Args: needs(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.show(args[0], starter) },
+	}
+	c.Flags().StringVar(&starter, "starter", "", "print starter code in `LANGUAGE`")
+	return c
+}
+
+func (a *app) show(id, starter string) error {
+	c, err := a.openCourse(orBundled, asJSON, asHTML)
+	if err != nil {
+		return err
+	}
+	p, err := c.Problem(id)
+	if err != nil {
+		return err
+	}
+	if starter != "" {
+		code, err := p.Starter(starter)
+		if err == nil {
+			_, err = os.Stdout.WriteString(code)
+		}
+		return err
+	}
+	if a.format == asHTML {
+		return report.Page(os.Stdout, p)
+	}
+	described, err := report.Describe(p)
+	if err != nil {
+		return err
+	}
+	if a.format == asJSON {
+		return report.ProblemsJSON(os.Stdout, c.Name, []report.Problem{described})
+	}
+	return printReport(func(t *report.Terminal) { t.Problem(c.Name, described) })
+}

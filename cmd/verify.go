@@ -1,0 +1,36 @@
+package cmd
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gavel/internal/author"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/report"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	var matrix bool
+	c := &cobra.Command{
+		Use:   "verify [PROBLEM...]",
+		Short: "Prove problems sound",
+		Long: `verify checks that the cases are valid and current, that the reference solver
+agrees with the samples, and that each solution under reference/ gets the verdict
+that its folder names. It warns of weak cases and of a tight time limit.`,
+		Example: "  gavel verify\n  gavel verify 2206 --matrix",
+		RunE: func(command *cobra.Command, args []string) error {
+			c, err := a.openCourse(orFail, asJSON)
+			if err != nil {
+				return err
+			}
+			work := func(ctx context.Context, e *engine.Engine, p *course.Problem, progress author.Progress) (*author.Report, error) {
+				return author.Verify(ctx, e, p, matrix, progress)
+			}
+			return a.eachProblem(command.Context(), c, args, work, func(t *report.Terminal, r *author.Report) { t.Verified(r, matrix) })
+		},
+	}
+	c.Flags().BoolVar(&matrix, "matrix", false, "run every solution on every case, and print that table")
+	return c
+}

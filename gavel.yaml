@@ -1,0 +1,2 @@
+name: gavel examples
+seed: bundled

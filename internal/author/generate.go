@@ -1,0 +1,212 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/fault"
+	"gavel/internal/program"
+	"gavel/internal/shape"
+	"gavel/internal/text"
+)
+
+// Progress is told how many more cases there are to do, and how many were just done.
+type Progress func(added, done int)
+
+// A generation makes all of one problem's files afresh in a folder of its own,
+// and only then compares them with, or puts them in place of, those in the course.
+type generation struct {
+	engine  *engine.Engine
+	problem *course.Problem
+	staging string
+	ledger  ledger
+	// cases holds every case that there will be, in order.
+	cases []*draft
+	// ours maps the files that are still as gen made them to their digests.
+	ours map[string]content.Digest
+
+	helpers program.Memo[builtHelper]
+	solver  program.Memo[*builtSolver]
+}
+
+// A draft is one case in the making.
+type draft struct {
+	// Case holds the paths of the files that a person wrote, if any.
+	course.Case
+	// test is nil if a person wrote the input.
+	test          *course.Test
+	input, output *staged
+	inputDigest   content.Digest
+	reached       shape.Reached
+	findings      []Finding
+}
+
+// Generate makes a problem's inputs and expected outputs. If anything fails, the old files stay.
+func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*Report, error) {
+	staging, unlock, err := lockCases(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	g := &generation{engine: e, problem: p, staging: staging}
+	report, err := g.run(ctx, progress)
+	if err != nil || report.Failed() {
+		return report, err
+	}
+	return report, fault.Machine(g.install(report))
+}
+
+// CheckGenerated is Generate without the writing. It reports each case that Generate would change.
+func CheckGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*Report, error) {
+	_, report, err := checkGenerated(ctx, e, p, progress)
+	return report, err
+}
+
+func checkGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*generation, *Report, error) {
+	staging, err := e.TempDir()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer removeStaging(staging)
+	g := &generation{engine: e, problem: p, staging: staging}
+	report, err := g.run(ctx, progress)
+	if err == nil {
+		report.Findings = append(report.Findings, g.stale()...)
+	}
+	return g, report, err
+}
+
+func (g *generation) run(ctx context.Context, progress Progress) (*Report, error) {
+	if err := g.survey(); err != nil {
+		return nil, err
+	}
+	progress(len(g.cases), 0)
+	// Cases start in order and none is cut short by a later one's failure, so the error is the same with any --jobs.
+	failures := make([]error, len(g.cases))
+	making, failed := errgroup.WithContext(ctx)
+	making.SetLimit(g.engine.Jobs())
+	for i := 0; i < len(g.cases) && failed.Err() == nil; i++ {
+		making.Go(func() error {
+			failures[i] = g.make(ctx, g.cases[i])
+			progress(0, 1)
+			return failures[i]
+		})
+	}
+	if err := making.Wait(); err != nil || ctx.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), cmp.Or(failures...))
+	}
+	report := &Report{Problem: g.problem.ID, Cases: len(g.cases), Findings: []Finding{}}
+	for _, d := range g.cases {
+		report.Findings = append(report.Findings, d.findings...)
+	}
+	return report, nil
+}
+
+// survey tells gen's own files from people's, and lists the cases.
+func (g *generation) survey() (err error) {
+	p := g.problem
+	if g.ledger, err = readLedger(p); err != nil {
+		return err
+	}
+	files, err := p.CaseFiles()
+	if err != nil {
+		return err
+	}
+	g.ours = map[string]content.Digest{}
+	written, err := p.PairCases(slices.DeleteFunc(files, g.recognise))
+	if err != nil {
+		return err
+	}
+	drafts := map[string]*draft{}
+	for _, c := range written {
+		drafts[c.Name] = &draft{Case: c}
+	}
+	for i, test := range p.Tests {
+		for _, name := range test.Names {
+			drafts[name] = cmp.Or(drafts[name], &draft{Case: course.NewCase(name)})
+			drafts[name].test = &p.Tests[i]
+		}
+	}
+	g.cases = slices.SortedFunc(maps.Values(drafts), func(a, b *draft) int { return course.CompareCases(a.Case, b.Case) })
+	var all []course.Case
+	for _, d := range g.cases {
+		if d.Input == "" && d.test == nil {
+			return p.NoInput(d.Case)
+		}
+		all = append(all, d.Case)
+	}
+	if len(all) == 0 {
+		return p.Manifest().Errorf("there is nothing to make cases from; describe the input under input, list generators under tests, or put .in files in %s", p.Course.Show(p.CasesDir()))
+	}
+	_, err = p.Worth(all)
+	return err
+}
+
+// recognise reports whether a file is as gen made it, and notes it if so.
+func (g *generation) recognise(file string) bool {
+	entry, listed := g.ledger.Files[file]
+	if !listed {
+		return false
+	}
+	name := path.Join(g.problem.CasesDir(), file)
+	// The file may have been made before the manifest changed how files are tidied.
+	for _, source := range []content.Source{g.problem.Read(name), g.problem.ReadVerbatim(name)} {
+		if digest, err := source.Digest(); err == nil && (digest == entry.SHA256 || digest == entry.Replaces) {
+			g.ours[file] = digest
+			return true
+		}
+	}
+	return false
+}
+
+// made lists the staged files by their names in the course.
+func (g *generation) made() map[string]*staged {
+	files := map[string]*staged{}
+	for _, d := range g.cases {
+		for _, file := range []*staged{d.input, d.output} {
+			if file != nil {
+				files[file.name] = file
+			}
+		}
+	}
+	return files
+}
+
+// stale names each case whose files are not what gen would leave.
+func (g *generation) stale() (findings []Finding) {
+	p, made, named := g.problem, g.made(), map[string]bool{}
+	for _, d := range g.cases {
+		named[d.Name] = len(d.findings) > 0
+	}
+	report := func(file, how string) {
+		if name, _, _ := course.SplitCaseFile(file); !named[name] {
+			named[name] = true
+			at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file)))
+			findings = append(findings, newFinding(Failure, CheckStale, at, name, "case %s is stale: %s; run gavel gen %s", name, how, p.ID))
+		}
+	}
+	for _, file := range slices.SortedFunc(maps.Keys(made), text.CompareNatural) {
+		switch have := g.ours[file]; {
+		case have == made[file].entry.SHA256:
+		case have == "" && g.ours[file+gzipSuffix] == "" && g.ours[strings.TrimSuffix(file, gzipSuffix)] == "":
+			report(file, "this file has not been made")
+		default:
+			report(file, made[file].entry.From+" now gives something else")
+		}
+	}
+	for _, file := range slices.SortedFunc(maps.Keys(g.ours), text.CompareNatural) {
+		if made[file] == nil {
+			report(file, "nothing makes this file any more")
+		}
+	}
+	return findings
+}

@@ -1,0 +1,202 @@
+package author
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/fault"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/shape"
+	"gavel/internal/text"
+	"gavel/internal/value"
+)
+
+// A drawn input that a validator rejects is drawn again, at first by the same recipe and then by a looser one.
+const (
+	strictDraws = 20
+	maxDraws    = 300
+)
+
+// make makes and checks one case. What is wrong with the case becomes its findings.
+func (g *generation) make(ctx context.Context, d *draft) (err error) {
+	defer fault.Recover(&err)
+	input := g.problem.Read(d.Input)
+	if d.test != nil {
+		if err := g.makeInput(ctx, d); err != nil {
+			return err
+		}
+		input = d.input.source
+	}
+	if d.inputDigest, err = input.Digest(); err != nil {
+		return err
+	}
+	if d.test != nil && d.Input != "" {
+		// The file is not known to be gen's, so it stays a person's even if it is right.
+		if theirs, _ := g.problem.Read(d.Input).Digest(); theirs != d.inputDigest {
+			d.fail(CheckStale, fault.In(g.problem.Course.Show(d.Input)),
+				"case %s is stale: this file was written or changed by hand, and tests makes a case of the same name; rename it to keep it, or delete it", d.Name)
+		}
+		d.input = nil
+	}
+	d.reached = shape.Reached{}
+	if err := g.validate(ctx, d, input); err != nil || len(d.findings) > 0 {
+		return err
+	}
+	return g.makeOutput(ctx, d, input)
+}
+
+func (d *draft) fail(check Check, at fault.Position, format string, args ...any) {
+	d.findings = append(d.findings, newFinding(Failure, check, at, d.Name, format, args...))
+}
+
+func (g *generation) makeInput(ctx context.Context, d *draft) error {
+	if d.test.Generator != nil {
+		return g.runGenerator(ctx, d)
+	}
+	recipe, seed := d.test.Recipe, g.problem.Course.Seed
+	var rejection string
+	for try := range maxDraws {
+		if try == strictDraws {
+			recipe = recipe.Loosened()
+		}
+		drawn, err := recipe.Draw(shape.NewSeed(seed, d.Name, strconv.Itoa(try)))
+		if err != nil {
+			return d.test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
+		}
+		data := content.Bytes(recipe.Shape.Write(drawn))
+		if rejection, err = g.askValidators(ctx, d, data); err != nil {
+			return err
+		}
+		if rejection == "" {
+			d.input, err = g.stage(d.Name, true, data, ledgerEntry{From: "the description of the input", Key: content.Key(seed, d.test.Key)})
+			return err
+		}
+	}
+	return d.test.Position.Errorf("cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator", d.Name, maxDraws, rejection)
+}
+
+func (g *generation) runGenerator(ctx context.Context, d *draft) error {
+	generator, err := g.helper(ctx, *d.test.Generator)
+	if err != nil {
+		return err
+	}
+	// The seed fits a signed 32-bit number, which every language can read.
+	seed := strconv.FormatUint(uint64(shape.NewSeed(g.problem.Course.Seed, d.Name))>>33, 10)
+	generator.Args = nil
+	for _, arg := range d.test.Generator.Args {
+		generator.Args = append(generator.Args, strings.ReplaceAll(arg, course.SeedWord, seed))
+	}
+	entry := ledgerEntry{From: generator.Name, Key: content.Key(generator.Program.Source.Files, generator.Args)}
+	return g.engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), func(run engine.HelperRun, output content.Source) (err error) {
+		if run.Verdict != result.Accepted {
+			return d.test.Position.Errorf("%s failed on case %s: %s", generator.Name, d.Name, describe(run.Case))
+		}
+		d.input, err = g.stage(d.Name, true, output, entry)
+		return err
+	})
+}
+
+// describe says how a run of one of the course's own programs failed.
+func describe(c result.Case) string {
+	message := c.Message
+	if d := c.Detail; d != nil {
+		if d.Expected != "" || d.Actual != "" {
+			message += fmt.Sprintf(": the file has %q, and it gives %q", d.Expected, d.Actual)
+		}
+		message = strings.TrimSpace(message + "\n" + d.Checker + program.Tail(d.Stderr, 600))
+	}
+	return message
+}
+
+type builtHelper struct {
+	engine.Helper
+	built *program.Program
+}
+
+func (g *generation) helper(ctx context.Context, h course.Helper) (builtHelper, error) {
+	b, err := g.helpers.Get(content.Key(h.Program), func() (b builtHelper, err error) {
+		if b.Helper, err = engine.NewHelper(g.problem, h); err == nil {
+			b.built, err = g.engine.Build(ctx, b.Program)
+		}
+		return b, g.blame(path.Join(g.problem.Dir(), h.Program), err)
+	})
+	b.Args = h.Args
+	return b, err
+}
+
+// blame makes a compile error a mistake in one of the course's files.
+func (g *generation) blame(file string, err error) error {
+	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
+		return fault.In(g.problem.Course.Show(file)).Errorf("%s", rejection.Error())
+	}
+	return err
+}
+
+// askValidators says how the first validator that rejects an input does so, or returns "".
+func (g *generation) askValidators(ctx context.Context, d *draft, input content.Source) (rejection string, err error) {
+	for _, named := range g.problem.ValidatorsFor(d.Name) {
+		validator, err := g.helper(ctx, named)
+		if err != nil {
+			return "", err
+		}
+		err = g.engine.RunHelper(ctx, validator.Helper, validator.built, input, func(run engine.HelperRun, output content.Source) error {
+			if run.ExitCode != 0 && run.ExitCode != engine.ICPCAccept {
+				printed, _ := output.ReadAll()
+				rejection = fmt.Sprintf("%s rejects it: %s", validator.Name, strings.TrimSpace(describe(run.Case)+"\n"+text.Clip(string(printed), 600)))
+			}
+			return nil
+		})
+		if err != nil || rejection != "" {
+			return rejection, err
+		}
+	}
+	return "", nil
+}
+
+func (g *generation) validate(ctx context.Context, d *draft, input content.Source) error {
+	line, cause, err := g.readInput(d, input)
+	if err == nil && cause == "" && (d.test == nil || d.test.Generator != nil) {
+		cause, err = g.askValidators(ctx, d, input)
+	}
+	switch {
+	case err != nil || cause == "":
+	case d.test == nil:
+		d.fail(CheckInput, fault.Position{File: g.problem.Course.Show(d.Input), Line: line}, "case %s is not valid: %s", d.Name, cause)
+	case line > 0:
+		d.fail(CheckInput, d.test.Position, "case %s is not valid: line %d: %s", d.Name, line, cause)
+	default:
+		d.fail(CheckInput, d.test.Position, "case %s is not valid: %s", d.Name, cause)
+	}
+	return err
+}
+
+// readInput says where and how an input breaks the description or the signature, if it does.
+func (g *generation) readInput(d *draft, input content.Source) (line int, cause string, err error) {
+	description, function := g.problem.ShapeFor(d.Name), g.problem.Function
+	if description == nil && function == nil {
+		return 0, "", nil
+	}
+	data, err := input.ReadAll()
+	switch {
+	case err != nil:
+	case description != nil:
+		_, err = description.Read(data, d.reached)
+	default:
+		_, err = function.ParseArguments(data)
+	}
+	if v, ok := errors.AsType[*shape.Violation](err); ok {
+		return v.Line, v.Error(), nil
+	}
+	if v, ok := errors.AsType[*value.LineError](err); ok {
+		return v.Line, v.Cause.Error(), nil
+	}
+	return 0, "", err
+}

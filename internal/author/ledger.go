@@ -1,0 +1,66 @@
+package author
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/google/renameio/v2"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/fault"
+	"gavel/internal/text"
+)
+
+// LedgerFile is the name of the ledger in a problem's folder of cases.
+const LedgerFile = "generated.json"
+
+const ledgerSchema = 1
+
+// A ledger lists the files that gen made. Any other file, and any that no
+// longer matches its entry, is a person's, and gen leaves it alone.
+type ledger struct {
+	Schema int                    `json:"schema"`
+	Files  map[string]ledgerEntry `json:"files"`
+}
+
+type ledgerEntry struct {
+	// SHA256 is that of the file unpacked.
+	SHA256 content.Digest `json:"sha256"`
+	// From says what made the file, and Key changes when that does.
+	From string         `json:"from"`
+	Key  content.Digest `json:"key"`
+	// Replaces is set while gen puts the file in place, so that after a crash the old file is still known as gen's.
+	Replaces content.Digest `json:"replaces,omitempty"`
+}
+
+func ledgerPath(p *course.Problem) string { return path.Join(p.CasesDir(), LedgerFile) }
+
+func readLedger(p *course.Problem) (ledger, error) {
+	l := ledger{Schema: ledgerSchema, Files: map[string]ledgerEntry{}}
+	data, err := fs.ReadFile(p.Course.FS, ledgerPath(p))
+	if errors.Is(err, fs.ErrNotExist) {
+		return l, nil
+	}
+	at := fault.In(p.Course.Show(ledgerPath(p)))
+	if err == nil {
+		err = json.Unmarshal(text.Decode(data), &l)
+	}
+	if err != nil {
+		return l, at.Errorf("cannot read it: %w; restore it from version control, or delete it and the files that gen made", err)
+	}
+	if l.Schema != ledgerSchema {
+		return l, at.Errorf("it has schema %d, which this gavel does not know; upgrade gavel", l.Schema)
+	}
+	return l, nil
+}
+
+func (l ledger) write(p *course.Problem) error {
+	data, err := json.MarshalIndent(l, "", "  ")
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(p.Course.Path(ledgerPath(p)), append(data, '\n'), 0o644)
+}

@@ -1,0 +1,100 @@
+package author
+
+import (
+	"context"
+	"errors"
+	"path"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/engine"
+	"gavel/internal/fault"
+	"gavel/internal/result"
+	"gavel/internal/value"
+)
+
+type builtSolver struct {
+	*engine.Entrant
+	name, path string
+	key        content.Digest
+}
+
+// buildSolver returns nil if the problem has no reference solver.
+func (g *generation) buildSolver(ctx context.Context) (*builtSolver, error) {
+	return g.solver.Get("", func() (*builtSolver, error) {
+		p := g.problem
+		solver, err := p.Solver()
+		if solver == nil {
+			return nil, err
+		}
+		source, err := p.LoadProgram(solver.Path)
+		if err != nil {
+			return nil, err
+		}
+		plan, err := engine.NewPlan(p, engine.Selection{})
+		if err != nil {
+			return nil, err
+		}
+		// What gen makes must not depend on the machine's speed. It is verify that holds the solver to the limits.
+		job := plan.Job(solver.Name, source)
+		job.Limits.CPU, job.Limits.Memory = max(job.Limits.CPU, p.Course.Limits.HelperTime), max(job.Limits.Memory, p.Course.Limits.HelperMemory)
+		entrant, err := g.engine.Enter(ctx, plan.Store, job)
+		return &builtSolver{entrant, solver.Name, solver.Path, content.Key(source.Files)}, g.blame(solver.Path, err)
+	})
+}
+
+// makeOutput makes a case's expected output, or holds the solver to one that a person wrote.
+func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Source) error {
+	p := g.problem
+	if p.Interactor != nil {
+		return nil
+	}
+	solver, err := g.buildSolver(ctx)
+	switch {
+	case err != nil:
+		return err
+	case d.Output != "":
+		return g.checkOutput(ctx, d, input, solver)
+	case solver == nil:
+		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
+			"case %s has no expected output, and there is no reference solver to make it; add one here, such as solution.py, or write %s.out", d.Name, path.Base(d.Name))
+	}
+	entry := ledgerEntry{From: solver.name, Key: content.Key(solver.key, d.inputDigest)}
+	run, err := solver.Answer(ctx, input, func(answer content.Source) (err error) {
+		d.output, err = g.stage(d.Name, false, answer, entry)
+		return err
+	})
+	if err == nil && run.Verdict != result.Accepted {
+		d.fail(CheckSolver, fault.In(p.Course.Show(solver.path)), "the reference solver fails on case %s: %s", d.Name, describe(run))
+	}
+	return err
+}
+
+func (g *generation) checkOutput(ctx context.Context, d *draft, input content.Source, solver *builtSolver) error {
+	p := g.problem
+	at, written := fault.In(p.Course.Show(d.Output)), p.Read(d.Output)
+	if p.Function != nil {
+		data, err := written.ReadAll()
+		if err != nil {
+			return err
+		}
+		if _, err := value.Parse(p.Function.Result, data); err != nil {
+			return at.Errorf("%w; write the result as JSON", err)
+		}
+	}
+	if solver == nil {
+		return nil
+	}
+	run, err := solver.Try(ctx, input, written)
+	_, wasOurs := g.ledger.Files[strings.TrimPrefix(d.Output, p.CasesDir()+"/")]
+	switch {
+	case err != nil || run.Verdict == result.Accepted:
+	case run.Verdict == result.JudgeError:
+		return fault.Machine(errors.New("case " + d.Name + ": " + describe(run)))
+	case wasOurs:
+		d.fail(CheckStale, at, "case %s is stale: this file was changed by hand, and the reference solver disagrees with it; delete it to have it made again: %s", d.Name, describe(run))
+	default:
+		d.fail(CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s", d.Name, solver.name, describe(run))
+	}
+	return err
+}

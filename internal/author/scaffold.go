@@ -1,0 +1,159 @@
+package author
+
+import (
+	"cmp"
+	"crypto/rand"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/fault"
+	"gavel/internal/language"
+	"gavel/internal/text"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// SchemaFile is where a course keeps the JSON Schema that editors complete manifests from.
+const SchemaFile = "problem.schema.json"
+
+// Schema is the JSON Schema of a manifest.
+//
+//go:embed problem.schema.json
+var Schema []byte
+
+// ExampleID is the problem that a new course starts with.
+const ExampleID = "example"
+
+// Files maps paths in a course to their content.
+type Files map[string]content.Source
+
+// Create writes new files below dir. It writes none if any of them exists.
+func (files Files) Create(dir string) error {
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+			return fault.In(filepath.Join(dir, name)).Errorf("this is in the way, and gavel overwrites nothing; move it, or choose another name")
+		}
+	}
+	for i, name := range names {
+		if err := createFile(filepath.Join(dir, name), files[name]); err != nil {
+			for _, made := range names[:i] {
+				_ = os.Remove(filepath.Join(dir, made)) // Half a problem would be worse than none.
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func createFile(name string, data content.Source) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	file, err := renameio.NewPendingFile(name, renameio.WithPermissions(0o644), renameio.WithTempDir(filepath.Dir(name)))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Cleanup() }()
+	if err := data(file); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+func template(name string, replacements ...string) Files {
+	data, _ := templates.ReadFile("templates/" + name + ".txtar") // The names are constants.
+	files := Files{}
+	for _, file := range txtar.Parse([]byte(strings.NewReplacer(replacements...).Replace(string(data)))).Files {
+		files[file.Name] = content.Bytes(file.Data)
+	}
+	return files
+}
+
+// Init starts a course in dir, with a seed of its own and one problem, whose cases are still to be generated.
+func Init(dir string, solver language.ID) error {
+	if course.IsRoot(dir) {
+		return fmt.Errorf("%s is a course already; add a problem to it with gavel new", dir)
+	}
+	files, err := problemFiles(ExampleID, false, solver)
+	if err != nil {
+		return err
+	}
+	maps.Copy(files, template("course", "SEED", rand.Text()))
+	files[SchemaFile] = content.Bytes(Schema)
+	return files.Create(dir)
+}
+
+var problemID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+
+// CheckNewID says why a new problem cannot have an id, if it cannot.
+func CheckNewID(c *course.Course, id string) error {
+	if c.Dir == "" {
+		return errors.New("the bundled course cannot be changed; start your own with gavel init")
+	}
+	if !problemID.MatchString(id) {
+		return fmt.Errorf("%q cannot be a problem's id; use letters, digits, - and _", id)
+	}
+	for _, top := range []string{course.ProblemsDir, course.ReferenceDir, course.CasesDir} {
+		if entries, _ := fs.ReadDir(c.FS, path.Join(top, id)); len(entries) > 0 {
+			return fault.In(c.Show(path.Join(top, id))).Errorf("this exists already, and gavel overwrites nothing; choose another id")
+		}
+	}
+	return nil
+}
+
+// New starts a problem, whose cases are still to be generated.
+func New(c *course.Course, id string, function bool, solver language.ID) error {
+	if err := CheckNewID(c, id); err != nil {
+		return err
+	}
+	files, err := problemFiles(id, function, solver)
+	if err != nil {
+		return err
+	}
+	if _, err := fs.Stat(c.FS, SchemaFile); err != nil {
+		files[SchemaFile] = content.Bytes(Schema)
+	}
+	return files.Create(c.Dir)
+}
+
+// solverLanguages are those that the templates have a solver in, with the program that shows each is installed.
+var solverLanguages = []struct {
+	id              language.ID
+	extension, tool string
+}{{"python", ".py", "python3"}, {"cpp", ".cpp", "g++"}, {"go", ".go", "go"}}
+
+func problemFiles(id string, function bool, solver language.ID) (Files, error) {
+	var extension string
+	var ids []language.ID
+	for _, l := range solverLanguages {
+		ids = append(ids, l.id)
+		if _, err := exec.LookPath(l.tool); extension == "" && (solver == l.id || solver == "" && err == nil) {
+			extension = l.extension
+		}
+	}
+	if extension == "" && solver != "" {
+		return nil, fmt.Errorf("there is no example solver in %q; %s, and replace it by one in any language", solver, text.Suggest(solver, ids))
+	}
+	files := template(map[bool]string{false: "stdio", true: "function"}[function], "PROBLEM", id)
+	maps.DeleteFunc(files, func(name string, _ content.Source) bool {
+		return strings.HasPrefix(name, course.ReferenceDir+"/") && path.Ext(name) != cmp.Or(extension, ".py")
+	})
+	return files, nil
+}

@@ -1,0 +1,147 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/fault"
+	"gavel/internal/result"
+	"gavel/internal/shape"
+)
+
+// Verify proves a problem sound: its cases are valid and current, and each
+// solution gets its verdict. With everyCase, a rejected solution is not stopped
+// at its first failure.
+func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress) (*Report, error) {
+	solutions, err := p.Solutions()
+	if err != nil {
+		return nil, err
+	}
+	g, report, err := checkGenerated(ctx, e, p, progress)
+	if err != nil {
+		return nil, err
+	}
+	// Verdicts on cases that are invalid or stale would prove nothing.
+	if report.Failed() {
+		return report, nil
+	}
+	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached())
+	if !slices.ContainsFunc(solutions, func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }) {
+		report.Findings = append(report.Findings, newFinding(Warning, CheckSolution, fault.In(p.Course.Show(p.ReferenceDir())), "",
+			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py"))
+	}
+	plan, err := engine.Prepare(p, engine.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	jobs := make([]engine.Job, len(solutions))
+	for i, s := range solutions {
+		source, err := p.LoadProgram(s.Path)
+		if err != nil {
+			return nil, err
+		}
+		jobs[i] = plan.Job(s.Name, source)
+		jobs[i].FailFast = !everyCase && p.Scoring == course.ScoreAll && s.Score == nil
+	}
+	judgeAll := func(jobs []engine.Job) ([]result.Result, error) {
+		for _, job := range jobs {
+			progress(len(job.Cases), 0)
+		}
+		return e.JudgeAll(ctx, plan.Store, jobs, func(cases int) { progress(0, cases) })
+	}
+	results, err := judgeAll(jobs)
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range solutions {
+		report.addSolution(fault.In(p.Course.Show(s.Path)), s, results[i])
+	}
+	return report, report.checkTimeLimit(p, jobs, judgeAll)
+}
+
+func (r *Report) addSolution(at fault.Position, s course.Solution, got result.Result) {
+	var complaint string
+	switch {
+	case got.Verdict == result.JudgeError:
+		complaint = "it could not be judged: " + got.Message
+	case !slices.Contains(s.Verdicts, got.Verdict):
+		complaint = fmt.Sprintf("it must get %s, but gets %s", SpellVerdicts(s.Verdicts), got.Verdict)
+		if got.Verdict == result.Accepted {
+			complaint += "; add a case that stops it, or move it to accepted/"
+		} else if c := got.First(result.Verdict.Rejects); c != nil {
+			complaint += fmt.Sprintf(" on %s: %s", c.Name, describe(*c))
+		} else if complaint += ": " + got.Message; got.Detail != nil {
+			complaint += "\n" + got.Detail.Compiler
+		}
+	case s.Score != nil && (got.Score == nil || math.Abs(float64(*got.Score-*s.Score)) > 0.005):
+		complaint = fmt.Sprintf("it must score %v, but scores %v", *s.Score, *cmp.Or(got.Score, new(result.Points)))
+	}
+	r.Solutions = append(r.Solutions, SolutionReport{s.Verdicts, s.Score, complaint == "", got})
+	if complaint != "" {
+		r.Findings = append(r.Findings, newFinding(Failure, CheckSolution, at, "", "%s", complaint))
+	}
+}
+
+// SpellVerdicts joins the verdicts that a solution may get.
+func SpellVerdicts(verdicts []result.Verdict) string {
+	if slices.Equal(verdicts, course.VerdictFolders()["rejected"]) {
+		return "not AC"
+	}
+	words := make([]string, len(verdicts))
+	for i, v := range verdicts {
+		words[i] = string(v)
+	}
+	return strings.Join(words, "/")
+}
+
+func (g *generation) duplicates() (findings []Finding) {
+	first := map[content.Digest]*draft{}
+	for _, d := range g.cases {
+		// Two groups may well need the same case.
+		key := content.Key(d.inputDigest, g.groupsOf(d.Name))
+		earlier, twice := first[key]
+		if !twice {
+			first[key] = d
+			continue
+		}
+		at := fault.In(g.problem.Course.Show(d.Input))
+		if d.test != nil {
+			at = d.test.Position
+		}
+		findings = append(findings, newFinding(Warning, CheckDuplicate, at, d.Name, "case %s is a duplicate of %s; remove or change one", d.Name, earlier.Name))
+	}
+	return findings
+}
+
+func (g *generation) groupsOf(name string) (groups []string) {
+	for _, group := range g.problem.Groups {
+		if group.Holds(name) {
+			groups = append(groups, group.Name)
+		}
+	}
+	return groups
+}
+
+func (g *generation) unreached() (findings []Finding) {
+	if g.problem.Shape == nil {
+		return nil
+	}
+	reached := shape.Reached{}
+	for _, d := range g.cases {
+		maps.Copy(reached, d.reached)
+	}
+	for _, bound := range g.problem.Shape.Unreached(reached) {
+		end := map[bool]string{false: "lower", true: "upper"}[bound.Upper]
+		findings = append(findings, newFinding(Warning, CheckBounds, g.problem.Manifest(), "",
+			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}", end, bound.Name, bound.Text, bound.Name, bound.Text))
+	}
+	return findings
+}

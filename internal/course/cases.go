@@ -1,0 +1,219 @@
+package course
+
+import (
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"gavel/internal/compare"
+	"gavel/internal/content"
+	"gavel/internal/fault"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+// Case is one test case.
+type Case struct {
+	// Name is the path below the problem's folder of cases, without extensions.
+	Name   string
+	Public bool
+	// Input and Output are paths in the course. Either is "" if that file is missing.
+	Input, Output string
+}
+
+// CasesDir is the folder of the problem's test cases.
+func (p *Problem) CasesDir() string { return path.Join(CasesDir, p.ID) }
+
+// NewCase is a case that has no files yet.
+func NewCase(name string) Case {
+	return Case{Name: name, Public: strings.Contains("/"+strings.ToLower(name), "/sample")}
+}
+
+// CompareCases puts samples first, and then goes by natural order.
+func CompareCases(a, b Case) int {
+	rank := map[bool]int{true: 0, false: 1}
+	return cmp.Or(rank[a.Public]-rank[b.Public], text.CompareNatural(a.Name, b.Name))
+}
+
+// SplitCaseFile says which case a file belongs to, and whether it is the input.
+func SplitCaseFile(file string) (name string, isInput, ok bool) {
+	// Notepad adds .txt unseen.
+	for _, outer := range []string{".gz", ".txt"} {
+		if strings.EqualFold(path.Ext(file), outer) {
+			file = file[:len(file)-len(outer)]
+		}
+	}
+	ext := strings.ToLower(path.Ext(file))
+	return norm.NFC.String(file[:len(file)-len(ext)]), ext == ".in", ext == ".in" || ext == ".out" || ext == ".ans"
+}
+
+// CaseFiles lists the files in the folder of cases, relative to it.
+func (p *Problem) CaseFiles() ([]string, error) { return p.Course.filesBelow(p.CasesDir(), 0) }
+
+// filesBelow follows links, to a depth that no real course reaches.
+func (c *Course) filesBelow(dir string, depth int) (files []string, err error) {
+	entries, err := fs.ReadDir(c.FS, dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if depth > 16 {
+		return nil, fault.In(c.Show(dir)).Errorf("the folders here have no end; remove the link that leads back")
+	}
+	for _, entry := range entries {
+		if text.IsClutter(entry.Name()) {
+			continue
+		}
+		isDir := entry.IsDir()
+		if entry.Type()&fs.ModeSymlink != 0 {
+			info, err := fs.Stat(c.FS, path.Join(dir, entry.Name()))
+			isDir = err == nil && info.IsDir()
+		}
+		if !isDir {
+			files = append(files, entry.Name())
+			continue
+		}
+		inner, err := c.filesBelow(path.Join(dir, entry.Name()), depth+1)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range inner {
+			files = append(files, path.Join(entry.Name(), name))
+		}
+	}
+	return files, err
+}
+
+// PairCases groups files from CaseFiles into cases, in order. A case may lack either file.
+func (p *Problem) PairCases(files []string) ([]Case, error) {
+	cases := map[string]Case{}
+	for _, file := range files {
+		name, isInput, ok := SplitCaseFile(file)
+		if !ok {
+			continue
+		}
+		c, known := cases[name]
+		if !known {
+			c = NewCase(name)
+		}
+		slot := &c.Output
+		if isInput {
+			slot = &c.Input
+		}
+		if *slot != "" {
+			return nil, fault.In(p.Course.Show(*slot)).Errorf("case %s also has %s; keep one of the two", name, path.Base(file))
+		}
+		*slot = path.Join(p.CasesDir(), file)
+		cases[name] = c
+	}
+	return slices.SortedFunc(maps.Values(cases), CompareCases), nil
+}
+
+// CasesSoFar lists the problem's cases in order, also those that lack a file.
+func (p *Problem) CasesSoFar() ([]Case, error) {
+	files, err := p.CaseFiles()
+	if err != nil {
+		return nil, err
+	}
+	return p.PairCases(files)
+}
+
+// Cases lists the problem's cases in order. It fails unless there are some, and each can be judged.
+func (p *Problem) Cases() ([]Case, error) {
+	cases, err := p.CasesSoFar()
+	if err == nil && len(cases) == 0 {
+		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf("problem %s has no test cases; add NAME.in and NAME.out files here, or run gavel gen %s", p.ID, p.ID)
+	}
+	for _, c := range cases {
+		if c.Input == "" {
+			return nil, p.NoInput(c)
+		}
+		if c.Output == "" && p.Interactor == nil {
+			return nil, fault.In(p.Course.Show(c.Input)).Errorf("case %s has no expected output; write %s.out, or run gavel gen %s", c.Name, path.Base(c.Name), p.ID)
+		}
+	}
+	return cases, err
+}
+
+// NoInput is the error for a case that has only an expected output.
+func (p *Problem) NoInput(c Case) error {
+	return fault.In(p.Course.Show(c.Output)).Errorf("case %s has no input; add %s.in, or remove this file", c.Name, path.Base(c.Name))
+}
+
+// Tidiness says how an input or an expected output is tidied before use.
+func (p *Problem) Tidiness(isInput bool) text.Tidiness {
+	switch {
+	case p.Verbatim:
+		return text.Verbatim
+	case !isInput && p.Compare.Mode == compare.Exact:
+		return text.LineEnds
+	}
+	return text.Blanks
+}
+
+// Read gives a test file unpacked and tidied. The path "" gives no data.
+func (p *Problem) Read(file string) content.Source {
+	_, isInput, _ := SplitCaseFile(file)
+	return p.read(file, p.Tidiness(isInput))
+}
+
+// ReadVerbatim gives a test file unpacked, and otherwise as it is.
+func (p *Problem) ReadVerbatim(file string) content.Source { return p.read(file, text.Verbatim) }
+
+func (p *Problem) read(file string, level text.Tidiness) content.Source {
+	if file == "" {
+		return content.Bytes(nil)
+	}
+	return func(w io.Writer) error {
+		in := &testFile{name: file, course: p.Course, left: p.Course.Limits.TestFile}
+		stored, err := p.Course.FS.Open(file)
+		if err != nil {
+			return in.explain(err)
+		}
+		defer stored.Close()
+		in.source = stored
+		if strings.EqualFold(path.Ext(file), ".gz") {
+			if in.source, err = gzip.NewReader(stored); err != nil {
+				return in.explain(fmt.Errorf("it is not in gzip format (%v)", err)) //nolint:errorlint // An io.EOF must not pass for the data's end.
+			}
+		} else if info, err := stored.Stat(); err == nil && unit.Bytes(info.Size()) > in.left {
+			return in.tooLarge()
+		}
+		return text.Tidy(w, in, level)
+	}
+}
+
+// A testFile names itself in its errors, and ends at the size limit.
+type testFile struct {
+	source io.Reader
+	name   string
+	course *Course
+	left   unit.Bytes
+}
+
+func (f *testFile) Read(p []byte) (int, error) {
+	n, err := f.source.Read(p)
+	if f.left -= unit.Bytes(n); f.left < 0 {
+		return 0, f.tooLarge()
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = f.explain(err)
+	}
+	return n, err
+}
+
+func (f *testFile) explain(err error) error {
+	return fault.In(f.course.Show(f.name)).Errorf("cannot read this test file: %w; restore it, or make it again", err)
+}
+
+func (f *testFile) tooLarge() error {
+	return fault.In(f.course.Show(f.name)).Errorf("it is larger than %s unpacked; shorten it, or raise limits.test_file in gavel.yaml", f.course.Limits.TestFile)
+}

@@ -1,0 +1,177 @@
+package course
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/document"
+	"gavel/internal/fault"
+	"gavel/internal/result"
+	"gavel/internal/shape"
+	"gavel/internal/text"
+)
+
+// ScoringKind is how a problem's points are earned.
+type ScoringKind string
+
+// The kinds of scoring.
+const (
+	ScoreAll    ScoringKind = "all"
+	ScoreCases  ScoringKind = "cases"
+	ScoreGroups ScoringKind = "groups"
+)
+
+// Group is one entry of `groups:`.
+type Group struct {
+	Name   string
+	Points result.Points
+	// Patterns choose the group's cases by name.
+	Patterns []string
+	// Scoring is ScoreAll or ScoreCases.
+	Scoring    ScoringKind
+	Depends    []string
+	Validators []Helper
+	Position   fault.Position
+
+	bounds, require document.Node
+}
+
+func (g Group) narrowed() bool { return g.bounds.Present() || g.require.Present() }
+
+// Holds reports whether a case is in the group.
+func (g Group) Holds(name string) bool {
+	return slices.ContainsFunc(g.Patterns, func(pattern string) bool { return Matches(pattern, name) })
+}
+
+// Matches reports whether a pattern chooses a case: by its name, with * and ?
+// as in a shell, by a folder that it lies in, or by its `tests:` entry's name.
+func Matches(pattern, name string) bool {
+	if entry := strings.TrimRight(name, "0123456789"); entry != name && entry == pattern+"-" {
+		return true
+	}
+	for pattern = strings.TrimSuffix(pattern, "/"); name != "."; name = path.Dir(name) {
+		if matched, _ := path.Match(pattern, name); matched || pattern == name {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *manifest) readGroups(root document.Node) error {
+	switch {
+	case m.Scoring == ScoreGroups && !m.groups.Present():
+		return root.Errorf("scoring is by groups, but there are none; add groups: [{name: small, points: 30}, …]")
+	case m.Scoring != ScoreGroups && m.groups.Present():
+		return m.groups.Errorf("groups have no effect without scoring: groups; add that line")
+	case m.Scoring == "":
+		m.Scoring = ScoreAll
+	}
+	if err := m.groups.Each(m.readGroup); err != nil || m.Scoring != ScoreGroups {
+		return err
+	}
+	var total result.Points
+	for _, g := range m.Groups {
+		total += g.Points
+	}
+	if m.points.Present() && math.Abs(float64(total-m.Points)) > 1e-6 {
+		return m.points.Errorf("the groups are worth %v points together, not %v; remove points, or correct them", total, m.Points)
+	}
+	m.Points = total
+	return nil
+}
+
+func (m *manifest) readGroup(n document.Node) error {
+	g := Group{Points: -1, Scoring: ScoreAll, Position: n.Position()}
+	err := document.Fields{
+		"name": document.Text(&g.Name), "points": document.Amount(&g.Points), "cases": document.Texts(&g.Patterns),
+		"scoring": document.Choice(&g.Scoring, ScoreAll, ScoreCases), "depends": document.Texts(&g.Depends),
+		"bounds": document.Keep(&g.bounds), "require": document.Keep(&g.require), "validator": document.List(&g.Validators, readHelper),
+	}.Read(n)
+	var earlier []string
+	for _, other := range m.Groups {
+		earlier = append(earlier, other.Name)
+	}
+	switch {
+	case err != nil:
+		return err
+	case g.Name == "" || g.Points < 0:
+		return n.Errorf("a group needs a name and points, like {name: small, points: 30}")
+	case slices.Contains(earlier, g.Name):
+		return n.Errorf("two groups are named %s; rename one", g.Name)
+	case g.narrowed() && m.Shape == nil:
+		return n.Errorf("bounds and require speak of the names in input, which is missing; add it")
+	case g.narrowed():
+		if _, err := m.Shape.Narrow(g.bounds, g.require); err != nil {
+			return err
+		}
+	}
+	for _, needed := range g.Depends {
+		if !slices.Contains(earlier, needed) {
+			return n.Errorf("%q is not a group that comes before %s; %s", needed, g.Name, text.Suggest(needed, earlier))
+		}
+	}
+	if g.Patterns == nil {
+		g.Patterns = []string{g.Name}
+	}
+	m.Groups = append(m.Groups, g)
+	return nil
+}
+
+// ShapeFor is the description that a case must meet: the problem's, narrowed by its groups. It may be nil.
+func (p *Problem) ShapeFor(name string) *shape.Shape {
+	s := p.Shape
+	for _, g := range p.Groups {
+		if g.narrowed() && g.Holds(name) {
+			s, _ = s.Narrow(g.bounds, g.require) // Reading the manifest has shown that this works.
+		}
+	}
+	return s
+}
+
+// ValidatorsFor lists the programs that must accept a case's input.
+func (p *Problem) ValidatorsFor(name string) []Helper {
+	validators := slices.Clone(p.Validators)
+	for _, g := range p.Groups {
+		if g.Holds(name) {
+			validators = append(validators, g.Validators...)
+		}
+	}
+	return validators
+}
+
+// Worth says what each of the problem's cases is worth.
+func (p *Problem) Worth(cases []Case) (result.Scoring, error) {
+	chosen := func(keep func(Case) bool) (names []string) {
+		for _, c := range cases {
+			if keep(c) {
+				names = append(names, c.Name)
+			}
+		}
+		return names
+	}
+	if p.Scoring != ScoreGroups {
+		each := p.Scoring == ScoreCases
+		g := result.Group{Points: p.Points, Each: each, Cases: chosen(func(c Case) bool { return !each || !c.Public || p.ScoreSamples })}
+		if len(g.Cases) == 0 {
+			return result.Scoring{}, p.Manifest().Errorf("scoring is by cases, but all are samples, which earn nothing; add secret cases, or set score_samples: true")
+		}
+		return result.Scoring{Groups: []result.Group{g}}, nil
+	}
+	s := result.Scoring{Shown: true}
+	for _, g := range p.Groups {
+		names := chosen(func(c Case) bool { return g.Holds(c.Name) })
+		if len(names) == 0 {
+			return s, g.Position.Errorf("the group %s has no cases: none matches %s; correct its cases, or run gavel gen %s", g.Name, text.List(g.Patterns), p.ID)
+		}
+		s.Groups = append(s.Groups, result.Group{Name: g.Name, Points: g.Points, Cases: names, Each: g.Scoring == ScoreCases, Depends: g.Depends})
+	}
+	strays := chosen(func(c Case) bool {
+		return !c.Public && !slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Holds(c.Name) })
+	})
+	if len(strays) > 0 {
+		return s, p.Groups[0].Position.Errorf("no group holds %s, which would earn nothing; add them to a group's cases", text.List(strays))
+	}
+	return s, nil
+}

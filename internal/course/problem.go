@@ -1,0 +1,143 @@
+package course
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"time"
+
+	"gavel/internal/compare"
+	"gavel/internal/content"
+	"gavel/internal/fault"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/shape"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+	"gavel/internal/value"
+)
+
+// Problem is a manifest, with the course's defaults filled in.
+type Problem struct {
+	Course *Course
+	ID     string
+	Title  string
+	// Source is where the problem comes from.
+	Source string
+
+	TimeLimit   time.Duration
+	MemoryLimit unit.Bytes
+	Allowances  map[language.ID]Allowance
+	// Languages are those that submissions may use.
+	Languages language.Set
+	Processes bool
+	// Function is nil for a problem on standard input and output.
+	Function *value.Signature
+
+	Compare compare.Rules
+	// Verbatim keeps test files from being tidied.
+	Verbatim            bool
+	Checker, Interactor *Referee
+
+	Points       result.Points
+	Scoring      ScoringKind
+	ScoreSamples bool
+	Groups       []Group
+	// Expect holds what solutions must get, beyond what their folders say.
+	Expect []Expectation
+
+	// Shape is nil without `input:`.
+	Shape      *shape.Shape
+	Tests      []Test
+	Validators []Helper
+}
+
+// Helper is a program in the problem's folder, with its arguments.
+type Helper struct {
+	Program  string
+	Args     []string
+	Position fault.Position
+}
+
+// Convention is how a checker or interactor is called, and how it answers.
+type Convention string
+
+// The conventions.
+const (
+	ICPC    Convention = "icpc"
+	Testlib Convention = "testlib"
+)
+
+// Referee is a checker or an interactor.
+type Referee struct {
+	Helper
+	// Convention is "" if the program's source is to tell.
+	Convention Convention
+	// MaxScore is the score that stands for full credit.
+	MaxScore float64
+	// SelfCheck says that an expected output is itself an answer that the checker must accept.
+	SelfCheck bool
+}
+
+// Test is one entry of `tests:`. It has a Generator or else a Recipe.
+type Test struct {
+	// Names lists the cases that the entry makes.
+	Names     []string
+	Generator *Helper
+	Recipe    shape.Recipe
+	// Key changes with anything in the manifest that shapes the cases.
+	Key      content.Digest
+	Position fault.Position
+}
+
+// Dir is the problem's folder in the course.
+func (p *Problem) Dir() string { return path.Join(ProblemsDir, p.ID) }
+
+// Manifest is the position of the problem's manifest, as a whole.
+func (p *Problem) Manifest() fault.Position {
+	return fault.In(p.Course.Show(path.Join(p.Dir(), ManifestFile)))
+}
+
+// StatementFile is the name of a problem's statement.
+const StatementFile = "statement.md"
+
+// Statement is the problem's text in Markdown, or "" if it has none.
+func (p *Problem) Statement() (string, error) {
+	data, err := fs.ReadFile(p.Course.FS, path.Join(p.Dir(), StatementFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return string(text.Decode(data)), err
+}
+
+// Loader reads submissions to the problem. chosen, if not nil, is their language.
+func (p *Problem) Loader(chosen *language.Language) language.Loader {
+	return language.Loader{
+		Known: p.Course.Languages, Allowed: p.Languages, Language: chosen,
+		MaxFiles: p.Course.Limits.SourceFiles, MaxSize: p.Course.Limits.SourceSize,
+	}
+}
+
+// Usable lists the languages in which the problem can be solved.
+func (p *Problem) Usable() (usable language.Set) {
+	for _, l := range p.Languages {
+		if l.CheckFunction(p.Function) == nil {
+			usable = append(usable, l)
+		}
+	}
+	return usable
+}
+
+// Starter is the code that a student starts from, in the language named.
+func (p *Problem) Starter(name string) (string, error) {
+	l, err := p.Course.Languages.Lookup(name)
+	if err != nil {
+		return "", err
+	}
+	if !slices.Contains(p.Languages, l) {
+		return "", fmt.Errorf("%s is not allowed for problem %s; use %s", l.Name, p.ID, text.List(p.Languages.IDs()))
+	}
+	return l.StarterFor(p.Function)
+}

@@ -1,0 +1,176 @@
+package course
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/document"
+	"gavel/internal/fault"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// Solution is a program under reference/.
+type Solution struct {
+	// Name is its path below the problem's folder there, and Path its path in the course.
+	Name, Path string
+	// Verdicts lists those that it may get.
+	Verdicts []result.Verdict
+	// Score, if not nil, is the score that it must get.
+	Score *result.Points
+}
+
+// Expectation is one entry of `expect:`.
+type Expectation struct {
+	Name     string
+	Verdicts []result.Verdict
+	Score    *result.Points
+	Position fault.Position
+}
+
+// VerdictFolders maps each folder of solutions to the verdicts that they may get.
+func VerdictFolders() map[string][]result.Verdict {
+	rejections := []result.Verdict{result.WrongAnswer, result.TimeLimit, result.MemoryLimit, result.OutputLimit, result.RuntimeError}
+	return map[string][]result.Verdict{
+		"accepted": {result.Accepted}, "wrong_answer": {result.WrongAnswer}, "time_limit_exceeded": {result.TimeLimit},
+		"memory_limit_exceeded": {result.MemoryLimit}, "output_limit_exceeded": {result.OutputLimit},
+		"run_time_error": {result.RuntimeError}, "rejected": rejections, "partially_accepted": rejections,
+	}
+}
+
+func (m *manifest) readExpectation(pair document.Pair) error {
+	e := Expectation{Name: pair.Name, Position: pair.Key.Position()}
+	score := func(n document.Node) error {
+		e.Score = new(result.Points)
+		return document.Amount(e.Score)(n)
+	}
+	verdict := func(into *result.Verdict) document.Reader {
+		return func(n document.Node) error {
+			var lower string
+			err := document.Choice(&lower, "ac", "wa", "tle", "mle", "ole", "re")(n)
+			*into = result.Verdict(strings.ToUpper(lower))
+			return err
+		}
+	}
+	read := score
+	if pair.Value.IsMap() {
+		read = document.Fields{"score": score, "verdict": document.List(&e.Verdicts, verdict)}.Read
+	}
+	err := read(pair.Value)
+	m.Expect = append(m.Expect, e)
+	return err
+}
+
+// ReferenceDir is the folder of the problem's solutions.
+func (p *Problem) ReferenceDir() string { return path.Join(ReferenceDir, p.ID) }
+
+func (p *Problem) programsIn(dir string) (names []string) {
+	entries, _ := fs.ReadDir(p.Course.FS, dir)
+	for _, entry := range entries {
+		if lower := strings.ToLower(entry.Name()); !text.IsClutter(lower) && path.Ext(lower) != ".md" && !strings.HasPrefix(lower, "readme") {
+			names = append(names, entry.Name())
+		}
+	}
+	slices.SortFunc(names, text.CompareNatural)
+	return names
+}
+
+func isSolver(name string) bool {
+	return strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), "solution")
+}
+
+// Solver finds the reference solver. It returns nil if the problem has none.
+func (p *Problem) Solver() (*Solution, error) {
+	var names []string
+	for _, name := range p.programsIn(p.ReferenceDir()) {
+		if isSolver(name) {
+			names = append(names, name)
+		}
+	}
+	// A binary that was built by hand may lie beside its source.
+	if known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return p.Course.Languages.ForFile(name) == nil }); len(known) > 0 {
+		names = known
+	}
+	switch len(names) {
+	case 0:
+		return nil, nil //nolint:nilnil // A problem needs no solver if its outputs are written by hand.
+	case 1:
+		return &Solution{Name: names[0], Path: path.Join(p.ReferenceDir(), names[0]), Verdicts: []result.Verdict{result.Accepted}}, nil
+	}
+	return nil, fault.In(p.Course.Show(p.ReferenceDir())).Errorf("there are several reference solvers: %s; keep one, and move the others to accepted/", text.List(names))
+}
+
+// Solutions lists the reference solver, if there is one, and then the solutions in the verdicts' folders.
+func (p *Problem) Solutions() (solutions []Solution, err error) {
+	solver, err := p.Solver()
+	if err != nil {
+		return nil, err
+	}
+	if solver != nil {
+		solutions = append(solutions, *solver)
+	}
+	folders := VerdictFolders()
+	for _, folder := range p.programsIn(p.ReferenceDir()) {
+		dir := path.Join(p.ReferenceDir(), folder)
+		verdicts, known := folders[strings.ToLower(folder)]
+		if info, err := fs.Stat(p.Course.FS, dir); !known && !isSolver(folder) && err == nil && (info.IsDir() || p.Course.Languages.ForFile(folder) != nil) {
+			return nil, fault.In(p.Course.Show(dir)).Errorf("this is neither solution.* nor a folder that names a verdict; %s", text.Suggest(folder, slices.Sorted(maps.Keys(folders))))
+		}
+		for _, name := range p.programsIn(dir) {
+			if known {
+				solutions = append(solutions, Solution{Name: path.Join(folder, name), Path: path.Join(dir, name), Verdicts: verdicts})
+			}
+		}
+	}
+	return solutions, p.applyExpectations(solutions)
+}
+
+func (p *Problem) applyExpectations(solutions []Solution) error {
+	var names []string
+	for _, s := range solutions {
+		names = append(names, s.Name)
+	}
+	for _, e := range p.Expect {
+		i := slices.Index(names, e.Name)
+		if i < 0 {
+			return e.Position.Errorf("%s has no solution %q; %s", p.Course.Show(p.ReferenceDir()), e.Name, text.Suggest(e.Name, names))
+		}
+		if solutions[i].Score = e.Score; e.Verdicts != nil {
+			solutions[i].Verdicts = e.Verdicts
+		}
+	}
+	return nil
+}
+
+// LoadProgram reads one of the course's own programs. It may be in any of the
+// course's languages, and gets the headers beside it that it includes.
+func (p *Problem) LoadProgram(name string) (language.Source, error) {
+	loader := p.Loader(nil)
+	loader.Allowed = slices.Concat(p.Languages, p.Course.Languages)
+	source, err := loader.Load(p.Course.FS, name)
+	if err == nil {
+		source, err = loader.WithIncludes(p.Course.FS, name, source)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err = fault.In(p.Course.Show(name)).Errorf("%w", err)
+	}
+	return source, err
+}
+
+// LoadHelper reads a program that the manifest names.
+func (p *Problem) LoadHelper(h Helper) (language.Source, error) {
+	source, err := p.LoadProgram(path.Join(p.Dir(), h.Program))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
+		remedy := text.Suggest(h.Program, p.programsIn(p.Dir()))
+		if _, err := p.Course.Languages.Lookup(h.Program); err == nil {
+			remedy = "name the source file alone, since gavel knows how to run it"
+		}
+		return source, h.Position.Errorf("%s has no program %q; %s", p.Course.Show(p.Dir()), h.Program, remedy)
+	}
+	return source, err
+}

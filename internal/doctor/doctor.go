@@ -1,0 +1,116 @@
+// Package doctor finds out, by trying, what this machine can judge and contain.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"time"
+
+	"gavel/internal/cache"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/sandbox"
+	"gavel/internal/unit"
+)
+
+// Report is the state of the machine.
+type Report struct {
+	System string `json:"system"`
+	CPUs   int    `json:"cpus"`
+	// Memory is 0 where the system does not say.
+	Memory result.KiB `json:"memory_kib"`
+	// Sandbox is the level that commands would use, or "" if none works.
+	Sandbox   sandbox.Level `json:"sandbox"`
+	Cgroup    bool          `json:"cgroup"`
+	Levels    []Trial       `json:"levels"`
+	Languages []Trial       `json:"languages"`
+	Cache     Trial         `json:"cache"`
+	Advice    string        `json:"advice,omitempty"`
+}
+
+// Trial is one thing that was tried.
+type Trial struct {
+	Name string `json:"name"`
+	OK   bool   `json:"ok"`
+	// Message is a version or a size, or else the reason for a failure and its remedy.
+	Message string `json:"message"`
+}
+
+func newTrial(name, message string, err error) Trial {
+	if err != nil {
+		return Trial{name, false, err.Error()}
+	}
+	return Trial{name, true, message}
+}
+
+// Examine tries each sandbox level, each of the course's languages, and the cache.
+func Examine(ctx context.Context, c *course.Course, options engine.Options) (*Report, error) {
+	machine := engine.Measure()
+	r := &Report{System: runtime.GOOS + "/" + runtime.GOARCH, CPUs: machine.CPUs}
+	if machine.Memory != engine.UnknownMemory {
+		r.Memory = result.InKiB(machine.Memory)
+	}
+	for _, level := range sandbox.Confining() {
+		pool, err := sandbox.Open(ctx, sandbox.Options{Level: level, Secret: options.Secret})
+		if err == nil {
+			err = pool.Close()
+		} else {
+			err = errors.Unwrap(err)
+		}
+		r.Levels = append(r.Levels, newTrial(string(level), "", err))
+	}
+	e, err := engine.Open(ctx, options)
+	if err == nil {
+		r.Sandbox, r.Cgroup = e.Level(), e.HasCgroup()
+	} else {
+		r.Advice = "No sandbox works, so gavel judges only code that you trust, with --sandbox none. To grade, mend one of the levels above."
+		if runtime.GOOS == "darwin" {
+			r.Advice = "On a Mac gavel judges only code that you trust, with --sandbox none. To grade, run it in a Linux container, as with Docker or Podman. On Windows, use WSL 2."
+		}
+		// The programs that try the toolchains are gavel's own.
+		options.Sandbox = sandbox.None
+		if e, err = engine.Open(ctx, options); err != nil {
+			return nil, err
+		}
+	}
+	r.Languages = make([]Trial, len(c.Languages))
+	var trying sync.WaitGroup
+	for i, l := range c.Languages {
+		trying.Go(func() { r.Languages[i] = tryLanguage(ctx, e, c, l) })
+	}
+	trying.Wait()
+	r.Cache = tryCache()
+	return r, errors.Join(ctx.Err(), e.Close())
+}
+
+func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *language.Language) Trial {
+	chain, err := e.Toolchain(ctx, l)
+	if err != nil {
+		return newTrial(string(l.ID), "", err)
+	}
+	spec := program.Spec{Source: language.Source{Language: l}, Limits: engine.BuildLimits(c.Limits)}
+	err = e.CheckRuntime(ctx, spec, program.Limits{
+		CPU: 10 * time.Second, Memory: 256 * unit.MiB, Output: c.Limits.Output, Scratch: c.Limits.Scratch, Threads: c.Limits.Threads,
+	})
+	if l.Starter == "" {
+		return newTrial(string(l.ID), chain.Version+" (not tried: it has no starter)", err)
+	}
+	return newTrial(string(l.ID), chain.Version, err)
+}
+
+func tryCache() Trial {
+	dir, err := cache.DefaultDir()
+	var store *cache.Cache
+	if err == nil {
+		store, err = cache.Open(dir)
+	}
+	if err != nil {
+		return Trial{dir, false, err.Error() + "; set GAVEL_CACHE to a writable folder"}
+	}
+	return Trial{dir, true, store.Size().String()}
+}

@@ -1,0 +1,237 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"gavel/internal/compare"
+	"gavel/internal/content"
+	"gavel/internal/language"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+	"gavel/internal/value"
+)
+
+// An Entrant is a job's submission, built and ready to run on any input, stored or not.
+type Entrant struct {
+	engine              *Engine
+	store               *content.Store
+	job                 Job
+	program             *program.Program
+	checker, interactor *program.Program
+}
+
+// Enter builds a job's programs. The error is a *program.CompileError only if the submission is to blame.
+func (e *Engine) Enter(ctx context.Context, store *content.Store, job Job) (n *Entrant, err error) {
+	n = &Entrant{engine: e, store: store, job: job}
+	if n.program, err = e.Build(ctx, job.Program); err != nil {
+		return nil, err
+	}
+	if n.checker, err = e.buildReferee(ctx, job.Check.Checker); err != nil {
+		return nil, err
+	}
+	n.interactor, err = e.buildReferee(ctx, job.Check.Interactor)
+	return n, err
+}
+
+func (e *Engine) buildReferee(ctx context.Context, r *Referee) (*program.Program, error) {
+	if r == nil {
+		return nil, nil //nolint:nilnil // Most problems have none.
+	}
+	built, err := e.Build(ctx, r.Program)
+	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
+		return nil, fmt.Errorf("the problem's %s: %s", r.Name, rejection.Error())
+	}
+	return built, err
+}
+
+func (n *Entrant) memory() unit.Bytes {
+	return n.job.Limits.Memory + n.job.Program.Source.Language.Overhead
+}
+
+// Answer runs the submission on an input, and passes its answer to use. For a
+// function that is a line of JSON. If the run fails, its verdict is not AC and use is not called.
+func (n *Entrant) Answer(ctx context.Context, input content.Source, use func(content.Source) error) (result.Case, error) {
+	if function := n.job.Program.Function; function != nil && n.job.Program.Source.Language.NeedsLengths(function) {
+		return result.Case{}, errors.New("a C function cannot tell the length of the array that it returns; write the reference solver in another language")
+	}
+	release, err := n.engine.slots.acquire(ctx, n.memory())
+	if err != nil {
+		return result.Case{}, err
+	}
+	defer release()
+	a, err := retry(ctx, func() (*attempt, error) { return n.attempt(ctx, input, nil) })
+	if err != nil {
+		return result.Case{}, err
+	}
+	defer a.output.Close()
+	if a.Verdict != result.Accepted {
+		return a.Case, nil
+	}
+	return a.Case, use(a.answer())
+}
+
+// Try judges the submission on one case, which need not be among its job's.
+func (n *Entrant) Try(ctx context.Context, input, expected content.Source) (verdict result.Case, err error) {
+	var c Case
+	if c.Input, err = n.store.Add(input); err != nil {
+		return verdict, err
+	}
+	if c.Output, err = n.store.Add(expected); err != nil {
+		return verdict, err
+	}
+	release, err := n.engine.slots.acquire(ctx, n.memory())
+	if err != nil {
+		return verdict, err
+	}
+	return n.judgeSteadily(ctx, c, release), ctx.Err()
+}
+
+// An attempt is one run of the submission. Its verdict is AC until its answer is checked.
+type attempt struct {
+	result.Case
+	output program.Output
+	// returned is a function's result.
+	returned value.Value
+}
+
+func (a *attempt) answer() content.Source {
+	if a.returned != nil {
+		return content.Bytes(append(value.Append(nil, a.returned), '\n'))
+	}
+	return a.output.Source()
+}
+
+func (a *attempt) reject(d *compare.Difference) {
+	if d != nil {
+		a.Verdict, a.Message = result.WrongAnswer, d.Message
+		a.Detail.Expected, a.Detail.Actual = d.Expected, d.Actual
+	}
+}
+
+func (n *Entrant) attempt(ctx context.Context, input content.Source, expected value.Value) (*attempt, error) {
+	function := n.job.Program.Function
+	if function != nil {
+		args, err := readArguments(function, input)
+		if err != nil {
+			return nil, err
+		}
+		input = content.Bytes(n.job.Program.Source.Language.DriverInput(function, args, expected))
+	}
+	stdin, err := program.NewInput(input)
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	output, err := program.NewOutput()
+	if err != nil {
+		return nil, err
+	}
+	files := []*os.File{stdin, output.File, nil}
+	if function != nil {
+		files = []*os.File{stdin, nil, nil, output.File}
+	}
+	outcome, err := n.engine.workshop.Run(ctx, n.program, program.Run{Files: files, Limits: n.job.Limits})
+	a := &attempt{Case: classify(outcome, n.job.Limits, n.job.Program.Source.Language), output: output}
+	if err == nil && function != nil && a.Verdict == result.Accepted {
+		err = n.readReturned(a, expected)
+	}
+	if err != nil {
+		return nil, errors.Join(err, output.Close())
+	}
+	return a, nil
+}
+
+func (n *Entrant) readReturned(a *attempt, expected value.Value) error {
+	function := n.job.Program.Function
+	data, err := a.output.Source().ReadAll()
+	switch {
+	case err != nil:
+		return err
+	case string(data) == language.WrongFunction:
+		a.Verdict, a.Message = result.CompileError, n.program.WrongFunction()
+	case len(data) == 0:
+		a.Verdict, a.Message = result.RuntimeError, fmt.Sprintf("the program ended before %s returned", function.Name)
+	default:
+		if a.returned, err = value.Parse(function.Result, data); err != nil {
+			a.returned = nil
+			a.reject(&compare.Difference{
+				Message:  "returned a value that is not of type " + function.Result.String(),
+				Expected: text.Clip(string(value.Append(nil, expected)), 60), Actual: text.Clip(string(data), 60),
+			})
+		}
+	}
+	return nil
+}
+
+func readArguments(function *value.Signature, input content.Source) ([]value.Value, error) {
+	data, err := input.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	return function.ParseArguments(data)
+}
+
+func readResult(function *value.Signature, output content.Source) (value.Value, error) {
+	data, err := output.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	return value.Parse(function.Result, bytes.TrimSpace(data))
+}
+
+// judgeCase runs and checks one case. A failure of the judge's own is a JE.
+func (n *Entrant) judgeCase(ctx context.Context, c Case) result.Case {
+	verdict, err := retry(ctx, func() (result.Case, error) {
+		if n.interactor != nil {
+			return n.interact(ctx, c)
+		}
+		return n.check(ctx, c)
+	})
+	if err != nil {
+		verdict = result.Case{Verdict: result.JudgeError, Message: err.Error()}
+		if failure, ok := errors.AsType[refereeError](err); ok {
+			verdict.Detail = &result.Detail{Checker: failure.detail}
+		}
+	}
+	if d := verdict.Detail; d != nil && (*d == result.Detail{} || verdict.Verdict == result.Accepted && d.Transcript == "") {
+		verdict.Detail = nil
+	}
+	return verdict
+}
+
+func (n *Entrant) check(ctx context.Context, c Case) (verdict result.Case, err error) {
+	store := n.store
+	var expected value.Value
+	if function := n.job.Program.Function; function != nil {
+		if expected, err = readResult(function, store.Source(c.Output)); err != nil {
+			return verdict, err
+		}
+	}
+	a, err := n.attempt(ctx, store.Source(c.Input), expected)
+	if err != nil {
+		return verdict, err
+	}
+	defer a.output.Close()
+	switch {
+	case a.Verdict != result.Accepted:
+	case n.checker != nil:
+		if err = n.selfCheck(ctx, c); err == nil {
+			err = n.consult(ctx, c, a.answer(), &a.Case)
+		}
+	case expected != nil:
+		a.reject(compare.Values(expected, a.returned, n.job.Check.Rules))
+	default:
+		want := store.Open(c.Output)
+		defer want.Close()
+		var difference *compare.Difference
+		difference, err = compare.Streams(want, a.output.Reader(), n.job.Check.Rules)
+		a.reject(difference)
+	}
+	return a.Case, err
+}

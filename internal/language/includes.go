@@ -1,0 +1,34 @@
+package language
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+)
+
+var localInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">\n]+)[">]`)
+
+// WithIncludes adds to a lone file the headers beside it that it includes, such as testlib.h.
+func (l Loader) WithIncludes(fsys fs.FS, name string, source Source) (Source, error) {
+	if info, err := fs.Stat(fsys, name); err != nil || info.IsDir() {
+		return source, err
+	}
+	budget := l.MaxSize
+	for i := 0; i < len(source.Files); i++ {
+		for _, m := range localInclude.FindAllStringSubmatch(source.Files[i].Text, -1) {
+			header := path.Join(path.Dir(source.Files[i].Name), m[1])
+			stored := path.Join(path.Dir(name), header)
+			if _, err := fs.Stat(fsys, stored); err != nil || !fs.ValidPath(header) || !source.Language.isInclude(header) ||
+				slices.ContainsFunc(source.Files, func(f File) bool { return f.Name == header }) {
+				continue
+			}
+			file, err := l.read(fsys, stored, header, &budget)
+			if err != nil {
+				return source, err
+			}
+			source.Files = append(source.Files, file)
+		}
+	}
+	return source, nil
+}

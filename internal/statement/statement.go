@@ -1,0 +1,168 @@
+// Package statement renders a problem's Markdown as HTML that needs no other
+// file and no script: pictures are inlined, and formulas become MathML.
+package statement
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"io/fs"
+	"mime"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"gavel/internal/fault"
+)
+
+// HTML renders a statement. Its pictures lie below dir in fsys, and errors call it file.
+func HTML(source string, fsys fs.FS, dir, file string) (string, error) {
+	p := &page{fsys: fsys, dir: dir, file: file}
+	markdown := goldmark.New(
+		goldmark.WithExtensions(extension.Table),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, 50))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(p, 50))),
+	)
+	var out strings.Builder
+	err := markdown.Convert([]byte(source), &out)
+	return out.String(), err
+}
+
+// A page renders the nodes that goldmark's own renderer would link to or drop.
+type page struct {
+	fsys      fs.FS
+	dir, file string
+}
+
+func (p *page) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	for kind, render := range map[ast.NodeKind]func([]byte, ast.Node) (string, error){
+		kindFormula: renderFormula, ast.KindImage: p.image, ast.KindRawHTML: p.rawHTML, ast.KindHTMLBlock: p.rawHTML,
+	} {
+		r.Register(kind, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+			if !entering {
+				return ast.WalkContinue, nil
+			}
+			rendered, err := render(source, n)
+			if err != nil {
+				line := 1 + bytes.Count(source[:max(n.Pos(), 0)], []byte("\n"))
+				return ast.WalkStop, fault.Position{File: p.file, Line: line}.Errorf("%w", err)
+			}
+			_, err = w.WriteString(rendered)
+			return ast.WalkSkipChildren, err
+		})
+	}
+}
+
+func (p *page) image(source []byte, n ast.Node) (string, error) {
+	image, _ := n.(*ast.Image)
+	var alt strings.Builder
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		if words, ok := child.(*ast.Text); ok {
+			alt.Write(words.Value(source))
+		}
+	}
+	return p.picture(string(image.Destination), alt.String())
+}
+
+func (p *page) picture(address, alt string) (string, error) {
+	if !strings.HasPrefix(address, "data:image/") {
+		name, err := url.PathUnescape(address)
+		if err != nil || strings.Contains(name, "://") {
+			return "", fmt.Errorf("the picture %s is not in the problem's folder; save it there, and give its file name", address)
+		}
+		kind := mime.TypeByExtension(strings.ToLower(path.Ext(name)))
+		data, err := fs.ReadFile(p.fsys, path.Join(p.dir, name))
+		if err != nil || !strings.HasPrefix(kind, "image/") {
+			return "", fmt.Errorf("there is no picture %s beside the statement; check its name, and use PNG, JPEG, GIF, WebP or SVG", name)
+		}
+		address = "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data)
+	}
+	return fmt.Sprintf(`<img src="%s" alt="%s">`, html.EscapeString(address), html.EscapeString(alt)), nil
+}
+
+var (
+	markup = regexp.MustCompile(`(?s)<!--.*?-->|<[^<>]*>|[^<]+|<`)
+	// harmless tags are those that statements use for what Markdown lacks.
+	harmless = regexp.MustCompile(`(?i)^</?(sub|sup|br|b|i|u|em|strong|code|kbd|p|center)\s*/?>$`)
+	imageTag = regexp.MustCompile(`(?is)^<img\s[^>]*?\bsrc=["']([^"']+)["']`)
+)
+
+// rawHTML keeps pictures and harmless tags, drops comments, and shows all else as the text that it is.
+func (p *page) rawHTML(source []byte, n ast.Node) (string, error) {
+	var raw []byte
+	switch n := n.(type) {
+	case *ast.RawHTML:
+		raw = n.Segments.Value(source)
+	case *ast.HTMLBlock:
+		if raw = n.Lines().Value(source); n.HasClosure() {
+			raw = append(raw, n.ClosureLine.Value(source)...)
+		}
+	}
+	var out strings.Builder
+	for _, part := range markup.FindAllString(string(raw), -1) {
+		if m := imageTag.FindStringSubmatch(part); m != nil {
+			picture, err := p.picture(m[1], "")
+			if err != nil {
+				return "", err
+			}
+			out.WriteString(picture)
+		} else if harmless.MatchString(part) {
+			out.WriteString(part)
+		} else if !strings.HasPrefix(part, "<!--") {
+			out.WriteString(html.EscapeString(html.UnescapeString(part)))
+		}
+	}
+	return out.String(), nil
+}
+
+var kindFormula = ast.NewNodeKind("Formula")
+
+type formulaNode struct {
+	ast.BaseInline
+	tex     string
+	display bool
+}
+
+func (*formulaNode) Kind() ast.NodeKind { return kindFormula }
+
+func (n *formulaNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
+
+func renderFormula(_ []byte, n ast.Node) (string, error) {
+	formula, _ := n.(*formulaNode)
+	return mathML(formula.tex, formula.display)
+}
+
+type formulaParser struct{}
+
+func (formulaParser) Trigger() []byte { return []byte{'$'} }
+
+// As in Pandoc, a lone $ opens a formula only before a non-space, and closes it
+// only after one and not before a digit. So "$5 or $10" stays text.
+var formulaPattern = regexp.MustCompile(`^(?:\$\$((?s:.+?))\$\$|\$([^\s$](?:[^$]*[^\s$])?)\$(?:\D|$))`)
+
+func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, position := block.Position()
+	var rest []byte
+	for next, _ := block.PeekLine(); next != nil && len(rest) < 8<<10; next, _ = block.PeekLine() {
+		rest = append(rest, next...)
+		block.AdvanceLine()
+	}
+	block.SetPosition(line, position)
+	m := formulaPattern.FindSubmatch(rest)
+	if m == nil {
+		return nil
+	}
+	n := &formulaNode{tex: string(m[1]) + string(m[2]), display: m[1] != nil}
+	block.Advance(len(n.tex) + map[bool]int{false: 2, true: 4}[n.display])
+	return n
+}

@@ -1,0 +1,113 @@
+// Package judge lets a Go program do what `gavel run` does: open a course, judge
+// a submission, and read the result.
+//
+// The sandbox starts the calling program again as its helper. Importing this
+// package is all the set-up that this needs.
+package judge
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/sandbox"
+)
+
+// Course is a folder of problems.
+type Course struct{ course *course.Course }
+
+// Open reads the course whose root is dir.
+func Open(dir string) (*Course, error) {
+	c, err := course.OpenDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Course{c}, nil
+}
+
+// Options change how a submission is judged. The zero value judges every case
+// in the strongest sandbox that works.
+type Options struct {
+	// Language is a language's id. By default the file's name tells.
+	Language    string
+	SamplesOnly bool
+	// Trusted runs the submission with no sandbox.
+	Trusted bool
+}
+
+// Verdict is "AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE" or, for a case that did not run, "SKIP".
+type Verdict string
+
+// Result is the judgement of a submission.
+type Result struct {
+	Verdict Verdict
+	Message string
+	// Score is nil for JE, and when the cases that ran do not settle it.
+	Score    *float64
+	MaxScore float64
+	Cases    []Case
+}
+
+// Case is the judgement of one test case.
+type Case struct {
+	Name    string
+	Verdict Verdict
+	Message string
+	// CPU and MemoryBytes are 0 if the program did not run.
+	CPU         time.Duration
+	MemoryBytes int64
+}
+
+// Judge judges the file or folder at a path. A rejection is a Result, and so is
+// a JE. An error says that the call or the course is wrong, that no sandbox can
+// start, or that ctx ended.
+func (c *Course) Judge(ctx context.Context, problem, submission string, options Options) (*Result, error) {
+	p, err := c.course.Problem(problem)
+	if err != nil {
+		return nil, err
+	}
+	var chosen *language.Language
+	if options.Language != "" {
+		if chosen, err = c.course.Languages.Lookup(options.Language); err != nil {
+			return nil, err
+		}
+	}
+	plan, err := engine.Prepare(p, engine.Selection{SamplesOnly: options.SamplesOnly})
+	if err != nil {
+		return nil, err
+	}
+	job, err := plan.Load(submission, chosen)
+	if err != nil {
+		return nil, err
+	}
+	level := sandbox.Auto
+	if options.Trusted {
+		level = sandbox.None
+	}
+	e, err := engine.Open(ctx, engine.Options{Sandbox: level, Secret: c.course.Secrets(), Private: []string{submission, filepath.Dir(submission)}})
+	if err != nil {
+		return nil, err
+	}
+	results, err := e.JudgeAll(ctx, plan.Store, []engine.Job{job}, nil)
+	if err = errors.Join(err, e.Close()); err != nil {
+		return nil, err
+	}
+	return export(results[0]), nil
+}
+
+func export(r result.Result) *Result {
+	out := &Result{Verdict: Verdict(r.Verdict), Message: r.Message, Score: (*float64)(r.Score), MaxScore: float64(r.MaxScore)}
+	for _, c := range r.Cases {
+		exported := Case{Name: c.Name, Verdict: Verdict(c.Verdict), Message: c.Message}
+		if c.CPU != nil {
+			exported.CPU, exported.MemoryBytes = c.CPU.Duration(), int64(c.Memory.Bytes())
+		}
+		out.Cases = append(out.Cases, exported)
+	}
+	return out
+}

@@ -1,0 +1,25 @@
+title: Move the robot
+source: https://school.programmers.co.kr/learn/courses/30/lessons/60063
+time_limit: 10s
+memory_limit: 512MB
+function: int solution(int[][] board)
+
+input:
+  - n: {int: 5..100}
+  - board: {grid: [n, n], cells: "01"}
+require:
+  - board[0][0] == 0 && board[0][1] == 0 && board[n-1][n-1] == 0
+# No description can say that the robot gets through.
+validator: boards.go check
+
+tests:
+  - {name: small, count: 8, random: {n: 5..7}, weights: {board: {0: 3, 1: 1}}}
+  - {name: small-open, random: {n: 5}, extreme: lowest}
+  - {name: tight, count: 8, run: boards.go wind 8 $seed}
+  - {name: tight-medium, count: 8, run: boards.go wind 15 $seed}
+  - {name: tight-wide, count: 4, run: boards.go wind 30 $seed}
+  - {name: turns, count: 6, run: boards.go turns 20 $seed}
+  - {name: vast/open, extreme: [largest, lowest]}
+  - {name: vast/random, count: 3, extreme: largest, weights: {board: {0: 4, 1: 1}}}
+  - {name: vast/snake, run: boards.go snake 100 0}
+  - {name: vast/winding, run: boards.go wind 100 $seed}
