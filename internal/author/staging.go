@@ -25,7 +25,8 @@ import (
 const (
 	// stagingDir lies in the folder of cases, so that files can be renamed into place. Its dot hides it from gavel.
 	stagingDir = ".gavel-staging"
-	gzipFrom   = 64 * unit.KiB
+	// GzipFrom is the size from which a test file is stored packed.
+	GzipFrom   = 64 * unit.KiB
 	gzipSuffix = ".gz"
 )
 
@@ -70,15 +71,7 @@ type staged struct {
 	entry ledgerEntry
 }
 
-func (s *staged) source(w io.Writer) error {
-	file, err := os.Open(s.path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(w, file)
-	return err
-}
+func (s *staged) source(w io.Writer) error { return content.File(s.path)(w) }
 
 // stage tidies data into the staging folder, as a case's input or output.
 func (g *generation) stage(caseName string, isInput bool, data content.Source, entry ledgerEntry) (*staged, error) {
@@ -93,7 +86,7 @@ func (g *generation) stage(caseName string, isInput bool, data content.Source, e
 		return text.Tidy(io.MultiWriter(file, hash), raw, g.problem.Tidiness(isInput))
 	}).Digest()
 	size, _ := file.Seek(0, io.SeekCurrent)
-	if unit.Bytes(size) >= gzipFrom {
+	if unit.Bytes(size) >= GzipFrom {
 		s.name += gzipSuffix
 	}
 	return s, fault.Machine(errors.Join(err, file.Close()))

@@ -9,6 +9,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"sync"
 )
 
@@ -25,6 +28,22 @@ func Bytes(data []byte) Source {
 		return err
 	}
 }
+
+// In is the source of a file in fsys.
+func In(fsys fs.FS, name string) Source {
+	return func(w io.Writer) error {
+		file, err := fsys.Open(name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(w, file)
+		return err
+	}
+}
+
+// File is the source of a file on disk.
+func File(name string) Source { return In(os.DirFS(filepath.Dir(name)), filepath.Base(name)) }
 
 // Section is the source of the first size bytes of r.
 func Section(r io.ReaderAt, size int64) Source {

@@ -151,6 +151,13 @@ func (c *Course) readSettings() error {
 	return trial.defaultFields().Read(c.defaults)
 }
 
+// Defaults is a problem that has only what gavel.yaml gives every problem.
+func (c *Course) Defaults() *Problem {
+	m := newManifest(c, "")
+	_ = m.defaultFields().Read(c.defaults) // Opening the course has shown that this works.
+	return m.Problem
+}
+
 // load reads a YAML file, and names the near miss if there is one in its place.
 func (c *Course) load(name string) (document.Node, error) {
 	root, err := document.Load(c.FS, name, c.Show(name), c.Limits.Manifest)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"path"
 	"slices"
 
 	"gavel/internal/compare"
@@ -22,7 +23,7 @@ type manifest struct {
 
 func newManifest(c *Course, id string) *manifest {
 	return &manifest{Problem: &Problem{
-		Course: c, ID: id, Languages: c.Languages, Allowances: map[language.ID]Allowance{},
+		Course: c, ID: id, Languages: c.Languages, Allowances: map[language.ID]Allowance{}, Supplied: map[language.ID][]language.File{},
 		Compare: compare.Rules{Mode: compare.Tokens}, Points: 100,
 	}}
 }
@@ -54,8 +55,9 @@ func (m *manifest) fields() document.Fields {
 		"input":    document.Keep(&m.input), "require": document.Keep(&m.require), "tests": document.Keep(&m.tests),
 		"validator": document.List(&m.Validators, readHelper),
 		"checker":   readReferee(&m.Checker), "interactor": readReferee(&m.Interactor),
-		"groups": document.Keep(&m.groups),
-		"expect": func(n document.Node) error { return n.EachPair(m.readExpectation) },
+		"include": func(n document.Node) error { return n.EachPair(m.readInclude) },
+		"groups":  document.Keep(&m.groups),
+		"expect":  func(n document.Node) error { return n.EachPair(m.readExpectation) },
 	})
 	return fields
 }
@@ -111,6 +113,23 @@ func (m *manifest) readLanguages(n document.Node) error {
 	slices.SortStableFunc(m.Languages, func(a, b *language.Language) int {
 		return slices.Index(m.Course.Languages, a) - slices.Index(m.Course.Languages, b)
 	})
+	return err
+}
+
+func (m *manifest) readInclude(pair document.Pair) error {
+	l, err := m.Course.Languages.Lookup(pair.Name)
+	if err != nil {
+		return pair.Key.Errorf("%w", err)
+	}
+	var files []language.File
+	err = document.Parsed(&files, func(dir string) ([]language.File, error) {
+		files, err := m.Loader(l).LoadSupplied(m.Course.FS, path.Join(m.Dir(), dir))
+		if err == nil && len(files) == 0 {
+			err = errors.New("name a folder beside the manifest that holds the files to add")
+		}
+		return files, err
+	})(pair.Value)
+	m.Supplied[l.ID] = files
 	return err
 }
 

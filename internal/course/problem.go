@@ -33,6 +33,8 @@ type Problem struct {
 	// Languages are those that submissions may use.
 	Languages language.Set
 	Processes bool
+	// Supplied holds the files that are added to each submission, by language.
+	Supplied map[language.ID][]language.File
 	// Function is nil for a problem on standard input and output.
 	Function *value.Signature
 

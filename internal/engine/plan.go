@@ -147,6 +147,7 @@ func (p *Plan) Job(name string, source language.Source) Job {
 	job.Submission = name
 	job.Program = program.Spec{Source: source, Function: p.problem.Function, Limits: BuildLimits(c.Limits)}
 	if source.Language != nil {
+		job.Program.Source = source.With(p.problem.Supplied[source.Language.ID])
 		job.Limits = program.Limits{Output: c.Limits.Output, Scratch: c.Limits.Scratch, Threads: c.Limits.Threads, Processes: p.problem.Processes}
 		job.Limits.CPU, job.Limits.Memory = p.problem.LimitsFor(source.Language, p.strict)
 		job.Allowance = job.Limits.CPU != p.problem.TimeLimit || job.Limits.Memory != p.problem.MemoryLimit

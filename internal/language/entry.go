@@ -74,6 +74,7 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 		func(i int) bool { return slices.Contains(usual, strings.ToLower(stem(s.Files[i].Name))) },
 		func(i int) bool { return !s.imported(i) && strings.TrimSpace(s.Files[i].Text) != "" },
 		func(i int) bool { return slices.Contains(starting, i) },
+		func(i int) bool { return !s.Files[i].Supplied },
 	} {
 		if kept := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !preferred(i) }); len(kept) > 0 {
 			candidates = kept

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var localInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">\n]+)[">]`)
@@ -31,4 +32,26 @@ func (l Loader) WithIncludes(fsys fs.FS, name string, source Source) (Source, er
 		}
 	}
 	return source, nil
+}
+
+// LoadSupplied reads the files below dir that a problem adds to submissions in the loader's language.
+func (l Loader) LoadSupplied(fsys fs.FS, dir string) ([]File, error) {
+	names, err := l.listFolder(fsys, dir)
+	files, budget := make([]File, len(names)), l.MaxSize
+	for i := 0; err == nil && i < len(names); i++ {
+		files[i], err = l.read(fsys, names[i], strings.TrimPrefix(names[i], dir+"/"), &budget)
+		files[i].Supplied = true
+	}
+	return files, err
+}
+
+// With is the source with further files, which take the place of any of the same name.
+func (s Source) With(supplied []File) Source {
+	if len(supplied) == 0 || len(s.Files) == 0 {
+		return s
+	}
+	s.Files = append(slices.DeleteFunc(slices.Clone(s.Files), func(own File) bool {
+		return slices.ContainsFunc(supplied, func(f File) bool { return f.Name == own.Name })
+	}), supplied...)
+	return s
 }

@@ -21,6 +21,8 @@ type File struct {
 	// Name is the file's own name, or its path inside a submitted folder.
 	Name string
 	Text string
+	// Supplied marks a file that the problem adds to every submission.
+	Supplied bool
 }
 
 // Source is a program as its author wrote it. It is plain data.
@@ -107,7 +109,7 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (File, 
 	if *budget -= unit.Bytes(len(data)); *budget < 0 {
 		return File{}, unusable("the sources are larger than %s (limits.source_size in gavel.yaml)", l.MaxSize)
 	}
-	return File{shown, string(decoded)}, nil
+	return File{Name: shown, Text: string(decoded)}, nil
 }
 
 // buildFolders hold what an IDE or build tool made, which is not the student's source.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -223,15 +222,7 @@ func (w *Workshop) collect(box *sandbox.Box, p *Program) (cache.Entry, error) {
 	for _, root := range roots {
 		err := fs.WalkDir(scratch.FS(), root, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() {
-				files[name] = func(out io.Writer) error {
-					in, err := scratch.Open(name)
-					if err != nil {
-						return err
-					}
-					defer in.Close()
-					_, err = io.Copy(out, in)
-					return err
-				}
+				files[name] = content.In(scratch.FS(), name)
 			}
 			return err
 		})

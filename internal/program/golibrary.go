@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -91,7 +90,7 @@ func (w *Workshop) goArchives(ctx context.Context, chain *language.Toolchain, pk
 	for dependency, file := range exported {
 		entry, found := w.cache.Get(cache.Libraries, archiveKey(dependency), nil)
 		if !found {
-			if entry, err = w.cache.Put(cache.Libraries, archiveKey(dependency), nil, map[string]content.Source{archive: fileSource(file)}); err != nil {
+			if entry, err = w.cache.Put(cache.Libraries, archiveKey(dependency), nil, map[string]content.Source{archive: content.File(file)}); err != nil {
 				return nil, err
 			}
 		}
@@ -99,18 +98,6 @@ func (w *Workshop) goArchives(ctx context.Context, chain *language.Toolchain, pk
 	}
 	_, err = w.cache.Put(cache.Libraries, listKey, slices.Sorted(maps.Keys(archives)), nil)
 	return archives, err
-}
-
-func fileSource(name string) content.Source {
-	return func(out io.Writer) error {
-		in, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		defer in.Close()
-		_, err = io.Copy(out, in)
-		return err
-	}
 }
 
 // goExport builds a standard package and its dependencies, and maps each to its archive.

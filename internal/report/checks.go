@@ -6,6 +6,7 @@ import (
 
 	"gavel/internal/author"
 	"gavel/internal/doctor"
+	"gavel/internal/exchange"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
 	"gavel/internal/text"
@@ -137,7 +138,15 @@ func (t *Terminal) Doctor(course string, r *doctor.Report) {
 	}
 }
 
-// Notes prints a heading and a list, such as what an import could not carry over.
+// Exchanged prints what import or export did, and what it could not carry over.
+func (t *Terminal) Exchanged(course, verb string, summaries []*exchange.Summary) {
+	t.prose(faint, "Course: %s", course)
+	for _, s := range summaries {
+		t.Notes(fmt.Sprintf("%s %s (%s): %s, %s", verb, s.Problem, s.Format, text.Count(s.Cases, "case"), text.Count(s.Solutions, "solution")), s.Notes)
+	}
+}
+
+// Notes prints a heading and a list.
 func (t *Terminal) Notes(heading string, notes []string) {
 	t.prose(plain, "%s", heading)
 	for _, note := range notes {

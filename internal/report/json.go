@@ -6,6 +6,7 @@ import (
 
 	"gavel/internal/author"
 	"gavel/internal/doctor"
+	"gavel/internal/exchange"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
 )
@@ -48,6 +49,14 @@ func ProblemsJSON(w io.Writer, course string, problems []Problem) error {
 		header
 		Problems []Problem `json:"problems"`
 	}{header{schema, course}, problems})
+}
+
+// ExchangeJSON writes what import or export did.
+func ExchangeJSON(w io.Writer, course string, summaries []*exchange.Summary) error {
+	return writeJSON(w, struct {
+		header
+		Problems []*exchange.Summary `json:"problems"`
+	}{header{schema, course}, summaries})
 }
 
 // DoctorJSON writes the state of the machine.

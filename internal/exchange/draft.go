@@ -1,0 +1,282 @@
+// Package exchange imports problems from ICPC, Kattis and Polygon packages and
+// from plain folders of tests, and exports them as ICPC packages.
+//
+// Whatever cannot be carried over is a note for the user. Where that would make
+// gavel judge by other rules than the package's, it is an error.
+package exchange
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"gavel/internal/author"
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/result"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+// manifest is the part of a problem.yaml that an import writes.
+type manifest struct {
+	Title       string               `yaml:"title,omitempty"`
+	Source      string               `yaml:"source,omitempty"`
+	TimeLimit   string               `yaml:"time_limit,omitempty"`
+	MemoryLimit string               `yaml:"memory_limit,omitempty"`
+	Allowances  map[string]allowance `yaml:"allowances,omitempty"`
+	Languages   []string             `yaml:"languages,omitempty,flow"`
+	Include     map[string]string    `yaml:"include,omitempty"`
+	Processes   bool                 `yaml:"processes,omitempty"`
+	Verbatim    bool                 `yaml:"verbatim,omitempty"`
+	Compare     *comparison          `yaml:"compare,omitempty,flow"`
+	Checker     *referee             `yaml:"checker,omitempty,flow"`
+	Interactor  *referee             `yaml:"interactor,omitempty,flow"`
+	Validators  []string             `yaml:"validator,omitempty"`
+	Points      *result.Points       `yaml:"points,omitempty"`
+	Scoring     course.ScoringKind   `yaml:"scoring,omitempty"`
+	Groups      []group              `yaml:"groups,omitempty"`
+	Expect      map[string]expected  `yaml:"expect,omitempty"`
+}
+
+type allowance struct {
+	Time   string `yaml:"time,omitempty"`
+	Memory string `yaml:"memory,omitempty"`
+}
+
+type comparison struct {
+	Mode       string   `yaml:"mode"`
+	IgnoreCase bool     `yaml:"ignore_case,omitempty"`
+	Absolute   *float64 `yaml:"absolute,omitempty"`
+	Relative   *float64 `yaml:"relative,omitempty"`
+}
+
+type referee struct {
+	Run        string            `yaml:"run"`
+	Convention course.Convention `yaml:"convention"`
+	MaxScore   float64           `yaml:"max_score,omitempty"`
+	SelfCheck  *bool             `yaml:"self_check,omitempty"`
+}
+
+type group struct {
+	Name       string             `yaml:"name"`
+	Points     float64            `yaml:"points"`
+	Cases      []string           `yaml:"cases,flow"`
+	Scoring    course.ScoringKind `yaml:"scoring,omitempty"`
+	Depends    []string           `yaml:"depends,omitempty,flow"`
+	Validators []string           `yaml:"validator,omitempty"`
+}
+
+type expected struct {
+	Verdicts []result.Verdict `yaml:"verdict,omitempty,flow"`
+	Score    *result.Points   `yaml:"score,omitempty"`
+}
+
+// notes are what a user must be told of an import or export.
+type notes []string
+
+func (n *notes) note(format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !slices.Contains(*n, message) {
+		*n = append(*n, message)
+	}
+}
+
+// A draft is a problem on its way from a package into a course.
+type draft struct {
+	notes
+	course   *course.Course
+	id       string
+	pkg      fs.FS
+	manifest manifest
+	files    author.Files
+	// cases holds the package's own test files, by case name.
+	cases map[string]packagedCase
+	// constants fills in the package's {{constants}}.
+	constants *strings.Replacer
+	// derive, if set, works the time limit out from the slowest accepted run.
+	derive func(slowest time.Duration) time.Duration
+	// boundByRejected says that wrong and crashing solutions must fit the derived limit too.
+	boundByRejected bool
+}
+
+// A packagedCase names files in the package. output may be "".
+type packagedCase struct{ input, output string }
+
+func (d *draft) source(name string) content.Source {
+	return func(w io.Writer) error {
+		file, err := d.pkg.Open(name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		limit := d.course.Limits.TestFile
+		n, err := io.Copy(w, io.LimitReader(file, int64(limit)+1))
+		if unit.Bytes(n) > limit {
+			return fmt.Errorf("%s is larger than %s; raise limits.test_file in gavel.yaml", name, limit)
+		}
+		return err
+	}
+}
+
+// readText reads a small file of the package, with its constants filled in.
+func (d *draft) readText(name string) (string, error) {
+	if info, err := fs.Stat(d.pkg, name); err == nil && unit.Bytes(info.Size()) > d.course.Limits.SourceSize {
+		return "", fmt.Errorf("%s is larger than %s; raise limits.source_size in gavel.yaml", name, d.course.Limits.SourceSize)
+	}
+	data, err := d.source(name).ReadAll()
+	return d.constants.Replace(string(text.Decode(data))), err
+}
+
+func (d *draft) exists(name string) bool {
+	_, err := fs.Stat(d.pkg, name)
+	return err == nil
+}
+
+// list gives the paths of a folder's entries.
+func (d *draft) list(dir string) (names []string) {
+	entries, _ := fs.ReadDir(d.pkg, dir)
+	for _, entry := range entries {
+		if !text.IsClutter(entry.Name()) {
+			names = append(names, path.Join(dir, entry.Name()))
+		}
+	}
+	return names
+}
+
+func (d *draft) isDir(name string) bool {
+	info, err := fs.Stat(d.pkg, name)
+	return err == nil && info.IsDir()
+}
+
+// walk gives the paths of the files below name, or name itself if it is a file.
+func (d *draft) walk(name string) (files []string) {
+	const deepest = 16 // Only a link that leads back gets this far.
+	if !d.isDir(name) && d.exists(name) {
+		return []string{name}
+	}
+	for _, inner := range d.list(name) {
+		if strings.Count(inner, "/") < deepest {
+			files = append(files, d.walk(inner)...)
+		}
+	}
+	return files
+}
+
+func (d *draft) place(top, name string) string { return path.Join(top, d.id, name) }
+
+var python2 = regexp.MustCompile(`\A#!.*\bpython2`)
+
+// unsupported says why gavel cannot run one of the package's programs, or returns "".
+func (d *draft) unsupported(name string) string {
+	loader := (&course.Problem{Course: d.course, Languages: d.course.Languages}).Loader(nil)
+	source, err := loader.Load(d.pkg, name)
+	switch {
+	case err != nil:
+		return "it is in no language that the course has"
+	case python2.MatchString(source.Files[0].Text):
+		return "it is in Python 2"
+	case d.exists(path.Join(name, "build")) || d.exists(path.Join(name, "run")):
+		return "it has a build or run script of its own"
+	}
+	return ""
+}
+
+// copyProgram copies a file or folder of source code to a path in the course.
+func (d *draft) copyProgram(name, to string) error {
+	for _, file := range d.walk(name) {
+		code, err := d.readText(file)
+		if err != nil {
+			return err
+		}
+		d.files[to+strings.TrimPrefix(file, name)] = content.Bytes([]byte(code))
+	}
+	return nil
+}
+
+// addSolution copies an example solution to a path below reference/, if gavel can run it.
+func (d *draft) addSolution(name, to string, verdicts ...result.Verdict) error {
+	if reason := d.unsupported(name); reason != "" {
+		d.note("%s was left out: %s", name, reason)
+		return nil
+	}
+	if verdicts != nil {
+		d.manifest.Expect[to] = expected{Verdicts: verdicts}
+	}
+	return d.copyProgram(name, d.place(course.ReferenceDir, to))
+}
+
+// addCase adds a case, and returns its name. A secret case whose name would make it public is renamed.
+func (d *draft) addCase(name string, public bool, input, output string) string {
+	if !public && course.NewCase(name).Public {
+		renamed := regexp.MustCompile(`(?i)(^|/)sample`).ReplaceAllString(name, "${1}secret-sample")
+		d.note("the secret case %s is now %s, since a name that starts with \"sample\" is public", name, renamed)
+		name = renamed
+	}
+	d.cases[name] = packagedCase{input, output}
+	return name
+}
+
+// stored is a test file as the course keeps it: its suffix, and its bytes.
+func (d *draft) stored(name string) (string, content.Source) {
+	if info, err := fs.Stat(d.pkg, name); err != nil || unit.Bytes(info.Size()) < author.GzipFrom {
+		return "", d.source(name)
+	}
+	return ".gz", func(w io.Writer) error {
+		packer := gzip.NewWriter(w)
+		return errors.Join(d.source(name)(packer), packer.Close())
+	}
+}
+
+func (d *draft) caseFiles() author.Files {
+	files := author.Files{}
+	for name, c := range d.cases {
+		for extension, file := range map[string]string{".in": c.input, ".out": c.output} {
+			if file != "" {
+				suffix, data := d.stored(file)
+				files[d.place(course.CasesDir, name+extension+suffix)] = data
+			}
+		}
+	}
+	return files
+}
+
+func encodeYAML(v any) content.Source {
+	return func(w io.Writer) error {
+		var out bytes.Buffer
+		encoder := yaml.NewEncoder(&out)
+		encoder.SetIndent(2)
+		if err := errors.Join(encoder.Encode(v), encoder.Close()); err != nil {
+			return err
+		}
+		_, err := out.WriteTo(w)
+		return err
+	}
+}
+
+func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + "s" }
+
+func megabytes(b unit.Bytes) string {
+	return strconv.FormatFloat(float64(b)/float64(unit.MiB), 'f', -1, 64) + "MB"
+}
+
+// commandLine joins words so that a manifest splits them again as they were.
+func commandLine(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; word == "" || strings.ContainsAny(word, " \t\"'\\#") {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

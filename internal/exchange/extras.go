@@ -1,0 +1,81 @@
+package exchange
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/result"
+)
+
+// extrasFile holds what the ICPC format has no place for, so that gavel can
+// import its own export unchanged. Other systems pass over a name with a dot.
+const extrasFile = ".gavel.yaml"
+
+type extras struct {
+	Allowances map[string]allowance `yaml:"allowances,omitempty"`
+	Languages  []string             `yaml:"languages,omitempty,flow"`
+	Processes  bool                 `yaml:"processes,omitempty"`
+	Points     result.Points        `yaml:"points"`
+	Expect     map[string]expected  `yaml:"expect,omitempty"`
+	Statement  string               `yaml:"statement,omitempty"`
+}
+
+func spellStretch[T ~int64](s course.Stretch[T], spell func(T) string) (spelt string) {
+	if s.Replaces {
+		return spell(s.Extra)
+	}
+	if s.Factor != 0 {
+		spelt = fmt.Sprint("x", s.Factor)
+	}
+	if s.Extra != 0 {
+		spelt += "+" + spell(s.Extra)
+	}
+	return spelt
+}
+
+func (x *export) extras() extras {
+	p := x.problem
+	e := extras{Allowances: map[string]allowance{}, Processes: p.Processes, Points: p.Points, Expect: x.expect, Statement: x.statement}
+	for id, a := range p.Allowances {
+		e.Allowances[string(id)] = allowance{spellStretch(a.Time, seconds), spellStretch(a.Memory, megabytes)}
+	}
+	if len(e.Allowances) > 0 {
+		x.note("the format has no allowances, so other systems give %s the same limits as any language", strings.Join(slices.Sorted(maps.Keys(e.Allowances)), ", "))
+	}
+	if len(p.Languages) < len(p.Course.Languages) {
+		for _, id := range p.Languages.IDs() {
+			e.Languages = append(e.Languages, string(id))
+		}
+		x.note("other systems will not limit the languages to %s", strings.Join(e.Languages, ", "))
+	}
+	return e
+}
+
+func (d *draft) readExtras(*icpcProblem) error {
+	var e extras
+	if err := d.readYAML(extrasFile, &e); err != nil || !d.exists(extrasFile) {
+		return err
+	}
+	m := &d.manifest
+	m.Allowances, m.Languages, m.Processes = e.Allowances, e.Languages, e.Processes
+	if m.Scoring != course.ScoreGroups {
+		m.Points = &e.Points
+	}
+	for name, expectation := range e.Expect {
+		if d.exists("submissions/"+name) && d.unsupported("submissions/"+name) == "" {
+			m.Expect[name] = expectation
+		}
+	}
+	if e.Statement != "" {
+		d.files[d.place(course.ProblemsDir, course.StatementFile)] = content.Bytes([]byte(e.Statement))
+		d.notes = slices.DeleteFunc(d.notes, func(note string) bool { return strings.Contains(note, "from LaTeX") })
+	}
+	// That validator knows the exported inputs only, and would reject any new one.
+	m.Validators = slices.DeleteFunc(m.Validators, func(line string) bool { return strings.HasSuffix(line, knownInputs) })
+	delete(d.files, d.place(course.ProblemsDir, "validators/"+knownInputs))
+	return nil
+}

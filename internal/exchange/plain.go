@@ -1,0 +1,105 @@
+package exchange
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/course"
+	"gavel/internal/text"
+)
+
+const plainFormat = "plain"
+
+// roleWord finds the part of a path that says whether a file is an input or an output.
+var roleWord = regexp.MustCompile(`(?i)(^|[^a-z])(?:(inputs?|in)|outputs?|out|answers?|ans|expected|sol)([^a-z]|$)`)
+
+// plainRole names the case that a file belongs to. ok is false if its name says nothing.
+func plainRole(file string) (name string, isInput, ok bool) {
+	if strings.EqualFold(path.Ext(file), ".txt") {
+		file = file[:len(file)-len(".txt")]
+	}
+	if stem, answer := strings.CutSuffix(file, ".a"); answer {
+		return stem, false, true
+	}
+	// The last word decides, as in in/1.out; the others are dropped, as in input/input1.
+	for {
+		all := roleWord.FindAllStringSubmatchIndex(file, -1)
+		if all == nil {
+			break
+		}
+		last := all[len(all)-1]
+		if !ok {
+			isInput, ok = last[4] >= 0, true
+		}
+		file = file[:last[3]] + file[last[6]:]
+	}
+	var parts []string
+	for part := range strings.SplitSeq(file, "/") {
+		if part = strings.Trim(part, " ._-"); part != "" {
+			parts = append(parts, strings.NewReplacer("..", ".", "__", "_", "--", "-").Replace(part))
+		}
+	}
+	if len(parts) == 0 {
+		parts = []string{"1"}
+	}
+	return path.Join(parts...), isInput, ok
+}
+
+// readPlain pairs inputs and outputs by their names.
+func (d *draft) readPlain() error {
+	pairs, bare := map[string]packagedCase{}, map[string]string{}
+	for _, file := range d.walk(".") {
+		name, isInput, ok := plainRole(file)
+		if !ok || d.course.Languages.ForFile(file) != nil {
+			bare[strings.TrimSuffix(file, ".txt")] = file
+			continue
+		}
+		pair := pairs[name]
+		slot := map[bool]*string{true: &pair.input, false: &pair.output}[isInput]
+		if *slot != "" {
+			return fmt.Errorf("%s and %s are both for case %s; remove or rename one", *slot, file, name)
+		}
+		*slot = file
+		pairs[name] = pair
+	}
+	var strays []string
+	for _, name := range slices.SortedFunc(maps.Keys(pairs), text.CompareNatural) {
+		pair := pairs[name]
+		if pair.input == "" {
+			pair.input = bare[name]
+			delete(bare, name)
+		}
+		if pair.input == "" || pair.output == "" {
+			strays = append(strays, pair.input+pair.output)
+			continue
+		}
+		d.addCase(name, course.NewCase(name).Public, pair.input, pair.output)
+	}
+	if len(d.cases) == 0 {
+		return errors.New("it is no ICPC or Polygon package, and holds no pairs such as 1.in and 1.out, input1.txt and output1.txt, or 01 and 01.a")
+	}
+	if len(strays) > 0 {
+		d.note("these have no partner, and were left out: %s", text.List(strays))
+	}
+	if len(bare) > 0 {
+		d.note("these are not tests, and were left out: %s", text.List(slices.Sorted(maps.Values(bare))))
+	}
+	return nil
+}
+
+func (d *draft) assumeLimits() {
+	defaults := d.course.Defaults()
+	if d.manifest.TimeLimit == "" && defaults.TimeLimit == 0 {
+		d.manifest.TimeLimit = "2s"
+		d.note("there is no time limit among the files; it is 2s until you change the manifest")
+	}
+	if d.manifest.MemoryLimit == "" && defaults.MemoryLimit == 0 {
+		d.manifest.MemoryLimit = "256MB"
+		d.note("there is no memory limit among the files; it is 256MB until you change the manifest")
+	}
+}
