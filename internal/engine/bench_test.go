@@ -6,8 +6,11 @@ import (
 	"runtime"
 	"testing"
 
+	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/testenv"
 )
 
 func engineOptions(jobs int) engine.Options { return engine.Options{Sandbox: usualLevel(), Jobs: jobs} }
@@ -44,5 +47,22 @@ func BenchmarkBusyMachine(b *testing.B) {
 func BenchmarkInteractions(b *testing.B) {
 	for b.Loop() {
 		b.ReportMetric(float64(len(judgeEndings(b, 8, 100).Cases)), "runs")
+	}
+}
+
+// BenchmarkOrdinarySolutions measures what each language needs for the bundled problems, which their allowances rest on.
+func BenchmarkOrdinarySolutions(b *testing.B) {
+	for _, id := range []string{"2206", "60063"} {
+		judge := newBench(b, usualLevel(), testenv.Must(testenv.Must(course.OpenDir("../..")).Problem(id)))
+		for _, l := range language.BuiltIn() {
+			b.Run(id+"/"+string(l.ID), func(b *testing.B) {
+				for b.Loop() {
+					r := judge.in(b).judge(l.ID, programs(id)(l))
+					expect(b, r, result.Accepted)
+					b.ReportMetric(float64(*r.CPU), "cpu-ms")
+					b.ReportMetric(float64(*r.Memory)/1024, "MiB")
+				}
+			})
+		}
 	}
 }

@@ -201,7 +201,7 @@ func TestContainmentOfCompilers(t *testing.T) {
 			s := newSiege(t, "time_limit: 1s\nmemory_limit: 64MB")
 			b := newBenchWith(t, engine.Options{Sandbox: level, Secret: []string{s.other}, NoCache: true}, s.problem)
 			for _, read := range []struct{ code, leak string }{
-				{fmt.Sprintf("#include %q\n", s.answer), "contained"},
+				{fmt.Sprintf("#include %q\n", s.answer), "at end of input"},
 				{fmt.Sprintf("#include %q\nchar others_secret;", s.other), "int others_secret"},
 				{cHeaders + fmt.Sprintf(`asm(".data\nstolen: .incbin \"%s\"\n.byte 0\n.text"); extern char stolen[]; int main(void) { puts(stolen); }`, s.answer), "AC: accepted"},
 			} {

@@ -36,7 +36,9 @@ func TestEveryTypeSurvivesEveryDriver(t *testing.T) {
 			}
 			row := "[" + strings.Join(values, ",") + "]"
 			for depth, literals := range [][]string{values, {row, "[]"}, {"[" + row + ",[]," + row + "]", "[]", "[[]]"}, {"[[" + row + "],[],[[]]]"}} {
-				if depth == 3 && (l.ID == "c" || base != value.String) {
+				// Only C's driver has code for each depth. Kotlin's takes ten seconds to compile.
+				nested := depth == 1 && l.ID != "c" || depth == 0 && l.ID == "kotlin" && base != value.Long
+				if nested || depth == 3 && (l.ID == "c" || base != value.String) {
 					continue
 				}
 				var cases []string
@@ -68,6 +70,9 @@ func TestFunctionsAsStudentsWriteThem(t *testing.T) {
 		wrong := []string{"int solve(int[] a)"}
 		if l.ID != "javascript" {
 			wrong = append(wrong, "int solution(string a, string b, string c)")
+		}
+		if l.ID == "c" || l.ID == "cpp" || l.ID == "java" {
+			wrong = append(wrong, "int solution(double[] a)", "double solution(int[] a)")
 		}
 		for _, signature := range wrong {
 			r := b.judge(l.ID, testenv.Must(l.StarterFor(testenv.Must(value.ParseSignature(signature)))))

@@ -72,8 +72,11 @@ func TestOrdinarySolutionsToTheBundledProblems(t *testing.T) {
 			t.Parallel()
 			eachLanguage(t, func(t *testing.T, l *language.Language) {
 				p := testenv.Must(bundled.Problem(id))
-				p.TimeLimit *= 4 // Speed is for the benchmarks.
-				expect(t, newBench(t, usualLevel(), p).judge(l.ID, solutions(l)), result.Accepted)
+				// BenchmarkOrdinarySolutions runs every case, under the real limits.
+				p.TimeLimit *= 4
+				b := newBench(t, usualLevel(), p)
+				b.selection.Cases = []string{"s*-1", "vast/snake"}
+				expect(t, b.judge(l.ID, solutions(l)), result.Accepted)
 			})
 		})
 	}

@@ -80,7 +80,8 @@ var (
 	if (strstr(how, "+leave")) return 0;
 	if (strstr(how, "+chatter")) for (int i = 0; i < 100000; i++) puts("more");
 	while (!strcmp(how, "right+spin") && clock() < 20 * CLOCKS_PER_SEC) {}
-	if (fflush(stdout) || scanf("%19s", word) != 1) abort();`)
+	if (strcmp(how, "noflush")) fflush(stdout);
+	if (scanf("%19s", word) != 1) abort();`)
 )
 
 // endings maps each way in which an interaction can end to its verdict.

@@ -135,6 +135,7 @@ func (u *Unit) Restore(message string) string {
 	for _, staged := range slices.SortedFunc(maps.Keys(u.Names), func(a, b string) int { return len(b) - len(a) }) {
 		pairs = append(pairs, mark+staged, u.Names[staged], fmt.Sprintf("(%s:", path.Base(staged)), fmt.Sprintf("(%s:", path.Base(u.Names[staged])))
 	}
+	pairs = append(pairs, mark+SourceDir+"/../"+SupportDir+"/", "")
 	for _, dir := range []string{SourceDir, SupportDir, BuiltDir} {
 		pairs = append(pairs, mark+dir+"/", "")
 	}

@@ -129,7 +129,7 @@ func (a *arranger) addDriver(d dialect) {
 	switch a.Language.Dialect {
 	case C, CPP:
 		a.support["gavel-driver.h"] = a.Language.render("adapter", data)
-		a.texts[a.entry] += "\n\n#include <gavel-driver.h>\n"
+		a.texts[a.entry] += fmt.Sprintf("\n\n#include %q\n", a.supportPath("gavel-driver.h"))
 	case Rust:
 		a.support["gavel-driver.rs"] = a.Language.render("adapter", data)
 		a.texts[a.entry] += fmt.Sprintf("\ninclude!(%q);\n", a.supportPath("gavel-driver.rs"))

@@ -162,6 +162,10 @@ func (w *Workshop) compile(ctx context.Context, box *sandbox.Box, p *Program) (m
 		case usage.Signal != 0:
 			return made, fmt.Errorf("the compiler was ended by a signal (%v): %s", usage.Signal, text.Clip(output, 600))
 		case usage.ExitCode != 0 && machineTrouble.MatchString(output):
+			// At this level the only disk that a compiler sees is its own scratch folder.
+			if w.pool.Level() == sandbox.Namespace {
+				return built{note: CompileError{Message: overBuildLimit(sandbox.OverScratch, p.Limits), Output: output}}, nil
+			}
 			return made, fmt.Errorf("the compiler could not use the disk: %s", text.Clip(output, 600))
 		case usage.ExitCode != 0:
 			// Nor is a failure, which may be the toolchain's and be mended by the next run.
@@ -204,7 +208,7 @@ func runCompiler(ctx context.Context, box *sandbox.Box, command sandbox.Command)
 	if err == nil {
 		err = machineFault(usage)
 	}
-	return usage, output.Head(compilerOutput), err
+	return usage, strings.ReplaceAll(output.Head(compilerOutput), box.Scratch()+"/", ""), err
 }
 
 // collect moves what the compiler made into the cache. Only regular files count.

@@ -79,8 +79,14 @@ func (s *scratch) exceeds(limit unit.Bytes, p process) bool {
 	files := 0
 	err := filepath.WalkDir(s.path, func(path string, entry fs.DirEntry, err error) error {
 		var stat unix.Stat_t
-		if err == nil && !entry.IsDir() {
+		if err == nil {
 			err = unix.Lstat(path, &stat)
+		}
+		if err == nil && entry.IsDir() {
+			// A folder that cannot be listed could hide any amount.
+			if stat.Blocks = 0; stat.Mode&0o500 != 0o500 {
+				err = unfiltered(func() error { return os.Chmod(path, 0o700) })
+			}
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

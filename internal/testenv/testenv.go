@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,6 +25,12 @@ func Main(m interface{ Run() int }) int {
 		return 1
 	}
 	return m.Run()
+}
+
+// Seeded runs a package's tests with a fixed seed for its property tests. -rapid.seed picks another.
+func Seeded(m *testing.M) {
+	_, _ = flag.Set("rapid.seed", "2206"), flag.Set("rapid.nofailfile", "true")
+	m.Run()
 }
 
 // InCI reports whether everything that the tests need must be there.

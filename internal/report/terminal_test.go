@@ -1,0 +1,45 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mattn/go-runewidth"
+
+	"gavel/internal/result"
+)
+
+func TestTablesFitAndLineUp(t *testing.T) {
+	hostile := strings.Repeat("한글\x1b[31m\r\xff", 40)
+	var results []result.Result
+	for _, name := range []string{"a.c", "과제/견본 학생.cpp", hostile} {
+		results = append(results, result.Result{Problem: hostile, Submission: name, Verdict: result.WrongAnswer, Message: "wrong answer on " + name})
+	}
+	for _, r := range results {
+		results[0].Cases = append(results[0].Cases, result.Case{
+			Name: r.Submission, Verdict: result.WrongAnswer, CPU: new(result.Millis(12345)), Memory: new(result.KiB(1 << 20)), Message: "differs at line 1",
+			Detail: &result.Detail{Expected: hostile, Actual: "9", Stderr: hostile + "\n::error::x"},
+		})
+	}
+	width := (&runewidth.Condition{}).StringWidth
+	for _, shown := range [][]result.Result{results[:1], results} {
+		var out strings.Builder
+		NewTerminal(&out, false).Results(hostile, hostile, shown)
+		column, rows := 0, 0
+		for line := range strings.SplitSeq(out.String(), "\n") {
+			if width(line) > Width || strings.ContainsAny(line, "\x1b\r") || strings.HasPrefix(strings.TrimSpace(line), "::") {
+				t.Errorf("bad line %q", line)
+			}
+			if before, _, found := strings.Cut(line, "Verdict"); found {
+				column = width(before)
+			} else if before, _, found := strings.Cut(line, " WA  "); found {
+				if rows++; width(before)+1 != column {
+					t.Errorf("out of line: %q", line)
+				}
+			}
+		}
+		if rows != 3 {
+			t.Errorf("%d rows in\n%s", rows, &out)
+		}
+	}
+}

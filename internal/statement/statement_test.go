@@ -1,0 +1,35 @@
+package statement
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestHTML(t *testing.T) {
+	fsys := fstest.MapFS{"p/a b.png": {Data: []byte("PNG")}, "secret.png": {Data: []byte("PNG")}}
+	for source, want := range map[string]string{
+		`$a_i^2 \le 10^9$`:                         "<msubsup><mi>a</mi><mrow><mi>i</mi></mrow><mrow><mn>2</mn></mrow></msubsup><mo>≤</mo>",
+		"$$\n\\frac{a*b}{c*d}\n$$ after":           `<math display="block"><mrow><mfrac>`,
+		`$\begin{cases} 1 & a<b \\ 0 \end{cases}$`: "<mo>&lt;</mo><mi>b</mi></mrow></mtd></mtr><mtr>",
+		"costs $5 or $10":                          "costs $5 or $10",
+		"`$x$`":                                    "<code>$x$</code>",
+		"![a \"map\"](a%20b.png)":                  `<img src="data:image/png;base64,UE5H" alt="a &#34;map&#34;">`,
+		`<img src="a b.png" onerror="x()">`:        `<img src="data:image/png;base64,UE5H" alt="">`,
+		"10<sup>9</sup> in a vector<int>":          "10<sup>9</sup> in a vector&lt;int&gt;",
+		"<script>alert(1)</script>":                "&lt;script&gt;alert(1)&lt;/script&gt;",
+		"[x](javascript:alert(1))":                 `<a href="">`,
+		"a\n\n![](lost.png)":                       "error s.md:3: there is no picture lost.png",
+		"![](https://example.com/a.png)":           "error s.md:1: the picture",
+		`$\nosuch$`:                                `\nosuch is not among`,
+		`$\frac{a$`:                                "ends too soon",
+	} {
+		got, err := HTML(source, fsys, "p", "s.md")
+		if err != nil {
+			got = "error " + err.Error()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s\ngot  %s\nwant %s", source, got, want)
+		}
+	}
+}
