@@ -1,4 +1,7 @@
 version: "2"
+issues:
+  max-same-issues: 0
+  max-issues-per-linter: 0
 linters:
   default: standard
   enable: [copyloopvar, depguard, errorlint, gocognit, misspell, nilnil, nolintlint, revive, unconvert, unparam]

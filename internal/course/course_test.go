@@ -54,6 +54,7 @@ func TestMistakesNameTheirPlaceAndRemedy(t *testing.T) {
 		"time_limt: 2s":                                                        `problem.yaml:1: unknown key "time_limt"; did you mean "time_limit"?`,
 		"time_limit: 2s":                                                       "memory_limit is missing",
 		"time_limit: 2s\nmemory_limit: 192":                                    `:2: "192" has no unit`,
+		"```yaml\n" + limits + "```":                                           "remove the ``` lines",
 		"time_limit: 0":                                                        "above zero",
 		"time_limit: 1,5s":                                                     "is not a time",
 		"time_limit:2s\nmemory_limit: 1MB":                                     ":1: this is not valid YAML",

@@ -100,12 +100,15 @@ var syntaxMessage = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
 var slips = []struct {
 	line   *regexp.Regexp
 	remedy string
+	// quoting marks a pattern that valid lines match too, so it counts only for one that fails by itself.
+	quoting bool
 }{
-	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
-	{regexp.MustCompile(`^\s*(- )?\w+:[^\s/]`), "put a space after the colon"},
-	{regexp.MustCompile(`^\s*(- )?\w+\s*[=：]`), "write key: value, with a plain colon"},
-	{regexp.MustCompile(`\{[^"']*[\w)]\[`), "inside braces YAML splits at a bracket; put the whole value in quotes"},
-	{regexp.MustCompile(`^\s*(- |\w+: )[^"'{\[#]*: .*|^\s*\w+: [\[{][^\]}]*[\]}]\s*[^\s#]`), "put the value in quotes"},
+	{regexp.MustCompile("^```"), "remove the ``` lines that were pasted with it", false},
+	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs", false},
+	{regexp.MustCompile(`^\s*(- )?\w+:[^\s/]`), "put a space after the colon", false},
+	{regexp.MustCompile(`^\s*(- )?\w+\s*[=：]`), "write key: value, with a plain colon", false},
+	{regexp.MustCompile(`\{[^"']*[\w)]\[`), "inside braces YAML splits at a bracket; put the whole value in quotes", true},
+	{regexp.MustCompile(`^\s*(- |\w+: )[^"'{\[#]*: .*|^\s*\w+: [\[{][^\]}]*[\]}]\s*[^\s#]`), "put the value in quotes", true},
 }
 
 func explainSyntax(file string, data []byte, err error) error {
@@ -121,9 +124,9 @@ func explainSyntax(file string, data []byte, err error) error {
 		if line < 1 || line > len(lines) || strings.HasPrefix(strings.TrimSpace(lines[line-1]), "#") {
 			continue
 		}
-		for i, slip := range slips {
+		for _, slip := range slips {
 			alone := yaml.Unmarshal([]byte(strings.TrimSpace(lines[line-1])), new(yaml.Node)) == nil
-			if slip.line.MatchString(lines[line-1]) && (i < 3 || !alone) {
+			if slip.line.MatchString(lines[line-1]) && (!slip.quoting || !alone) {
 				return fault.Position{File: file, Line: line}.Errorf("this is not valid YAML (%s); %s", m[2], slip.remedy)
 			}
 		}

@@ -99,7 +99,8 @@ func (d *draft) readPolygon() error {
 	if err := d.readPolygonTests(j.Testsets[chosen]); err != nil {
 		return err
 	}
-	return errors.Join(d.readPolygonPrograms(&p), d.readPolygonSolutions(&p), d.readPolygonStatement(&p))
+	d.readPolygonStatement(&p)
+	return errors.Join(d.readPolygonPrograms(&p), d.readPolygonSolutions(&p))
 }
 
 func (d *draft) readPolygonTests(set polygonTestset) error {
@@ -220,7 +221,7 @@ func (d *draft) readPolygonSolutions(p *polygonProblem) (err error) {
 	return err
 }
 
-func (d *draft) readPolygonStatement(p *polygonProblem) error {
+func (d *draft) readPolygonStatement(p *polygonProblem) {
 	language := ""
 	for _, name := range p.Names {
 		if language == "" || name.Language == "english" {
@@ -241,7 +242,7 @@ func (d *draft) readPolygonStatement(p *polygonProblem) error {
 	}
 	if tex.Len() == 0 {
 		d.note("the package has no statement-sections, so the problem has no statement")
-		return nil
+		return
 	}
 	for _, file := range d.list(dir) {
 		if isPicture(file) {
@@ -251,5 +252,4 @@ func (d *draft) readPolygonStatement(p *polygonProblem) error {
 	_, statement := fromTeX(tex.String())
 	d.files[d.place(course.ProblemsDir, course.StatementFile)] = content.Bytes([]byte(statement))
 	d.note("%s was roughly converted from LaTeX; read statement.md over", dir)
-	return nil
 }

@@ -51,7 +51,7 @@ func Machine(err error) error {
 	return machineError{err}
 }
 
-// Recover, when deferred, turns a panic into the machine's error. Left alone, a
+// Recover is deferred to turn a panic into the machine's error. Left alone, a
 // panic in any goroutine would end gavel with the status of a wrong call.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {

@@ -71,8 +71,8 @@ func (t Tool) find(ctx context.Context, reach Reach) (*installation, error) {
 	for candidate := range candidates(t.Find) {
 		found, err := t.inspect(ctx, candidate)
 		if err == nil {
-			real, _ := filepath.EvalSymlinks(found.places["path"])
-			err = cmp.Or(reach(found.places["path"]), reach(real))
+			target, _ := filepath.EvalSymlinks(found.places["path"])
+			err = cmp.Or(reach(found.places["path"]), reach(target))
 		}
 		if err == nil {
 			found.version, err = t.version(ctx, found)
@@ -109,30 +109,30 @@ func (t Tool) inspect(ctx context.Context, candidate string) (*installation, err
 			places["path"] = inHome
 		}
 	}
-	real, err := filepath.EvalSymlinks(places["path"])
+	target, err := filepath.EvalSymlinks(places["path"])
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains([]string{"ccache", "sccache", "distcc", "snap"}, filepath.Base(real)) || filepath.Base(filepath.Dir(places["path"])) == "shims" {
+	if slices.Contains([]string{"ccache", "sccache", "distcc", "snap"}, filepath.Base(target)) || filepath.Base(filepath.Dir(places["path"])) == "shims" {
 		return nil, errWrapper
 	}
 	// A link is followed, unless that changes the name: clang++ goes by it, and a
 	// virtual environment by the link's place.
-	if filepath.Base(real) == filepath.Base(places["path"]) && t.Locate == nil {
-		places["path"] = real
+	if filepath.Base(target) == filepath.Base(places["path"]) && t.Locate == nil {
+		places["path"] = target
 	}
 	if places["home"] == "" {
-		if places["home"], err = t.home(real); err != nil {
+		if places["home"], err = t.home(target); err != nil {
 			return nil, err
 		}
 	}
-	info, err := os.Stat(real)
+	info, err := os.Stat(target)
 	return &installation{places: places, info: info}, err
 }
 
 // home is the folder that a program was installed into.
-func (t Tool) home(real string) (string, error) {
-	home := filepath.Dir(real)
+func (t Tool) home(target string) (string, error) {
+	home := filepath.Dir(target)
 	if filepath.Base(home) == "bin" {
 		home = filepath.Dir(home)
 	}

@@ -61,16 +61,16 @@ func (p *tracee) checkSignal(r *registers) syscall.Errno {
 // shareMemory deals with anonymous shared memory, whose pages can be dropped
 // from the resident set and kept. A lone process gets private memory, which it
 // cannot tell apart. Several may share as much as the memory limit in all.
-func (p *tracee) shareMemory(tid int, r *registers) (syscall.Errno, error) {
+func (p *tracee) shareMemory(tid int, r *registers) (refusal syscall.Errno, err error) {
 	if !p.limits.Processes {
 		*r.arg(argMapFlags) = *r.arg(argMapFlags)&^unix.MAP_SHARED | unix.MAP_PRIVATE
 		return 0, p.setRegisters(tid, r)
 	}
 	size := *r.arg(1)
 	if size > uint64(p.limits.Memory-p.shared) {
-		p.usage.AllocationRefused = true
-		return unix.ENOMEM, nil
+		p.usage.AllocationRefused, refusal = true, unix.ENOMEM
+	} else {
+		p.shared += unit.Bytes(size)
 	}
-	p.shared += unit.Bytes(size)
-	return 0, nil
+	return refusal, nil
 }

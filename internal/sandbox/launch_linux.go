@@ -14,7 +14,7 @@ import (
 // written down as a script of system calls, which a few lines of assembly carry
 // out in the child.
 
-const vforkFlags = unix.CLONE_VM | unix.CLONE_VFORK | int(unix.SIGCHLD)
+const vforkFlags = unix.CLONE_VM | unix.CLONE_VFORK | int(unix.SIGCHLD) //nolint:unused // The assembly uses it.
 
 // step is one system call of a script. The child sets errno if the call fails.
 type step struct {

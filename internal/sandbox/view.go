@@ -51,8 +51,8 @@ func makeView(grants, secret, private []string) ([]access, error) {
 		rules[path] = access{Path: path, Kind: hidden}
 	}
 	for _, path := range slices.Concat(systemPaths, grants) {
-		if real, err := filepath.EvalSymlinks(path); err == nil {
-			rules[real] = access{Path: real, Kind: readable}
+		if found, err := filepath.EvalSymlinks(path); err == nil {
+			rules[found] = access{Path: found, Kind: readable}
 			addLinks(rules, path)
 		}
 	}
@@ -106,13 +106,13 @@ func visible(view []access, path string) bool {
 
 // realPaths resolves those of paths that exist.
 func realPaths(paths []string) []string {
-	var real []string
+	var found []string
 	for _, path := range paths {
 		if abs, err := filepath.Abs(path); err == nil && path != "" {
 			if resolved, err := filepath.EvalSymlinks(abs); err == nil {
-				real = append(real, resolved)
+				found = append(found, resolved)
 			}
 		}
 	}
-	return real
+	return found
 }

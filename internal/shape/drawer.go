@@ -10,7 +10,7 @@ import (
 // maxValues bounds what one attempt at an input may hold.
 const maxValues = 40_000_000
 
-var errTooLarge = errors.New("it would hold more than 40 million values; narrow its sizes with random:")
+var errTooLarge = errors.New("it would hold more than 40 million values; narrow its sizes under random")
 
 // A drawer holds the choices that steer a draw. Copies share its random stream and budget.
 type drawer struct {

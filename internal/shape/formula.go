@@ -33,7 +33,7 @@ func parseFormula(text string, decimals int) (formula, error) {
 			if decimals == 0 {
 				return f, fmt.Errorf("%s is not a whole number", f.text)
 			}
-			return f, fmt.Errorf("%s has more than %d decimals; raise decimals:", f.text, decimals)
+			return f, fmt.Errorf("%s has more than %d decimals; raise decimals", f.text, decimals)
 		}
 		return f, f.setConstant(literal.Num())
 	}

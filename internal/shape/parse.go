@@ -222,7 +222,7 @@ func (d *declarer) span(into *span, decimals int, isLength bool) document.Reader
 			}
 			number, whole := f.kind.(*intKind)
 			if !whole && !strings.Contains(typed, "len(") {
-				return r, fmt.Errorf("%s is not an int, so a bound cannot use it; say it under require:", name)
+				return r, fmt.Errorf("%s is not an int, so a bound cannot use it; say it under require", name)
 			}
 			if whole && isLength {
 				number.isSize = true
