@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -211,6 +212,9 @@ func (t *Terminal) table(columns []column, rows [][]cell) {
 	)
 	t.err = cmp.Or(t.err, table.Bulk(lines), table.Render())
 	for line := range strings.Lines(drawn.String()) {
-		t.line(strings.TrimSuffix(line, "\n"))
+		t.line(padding.ReplaceAllString(line, ""))
 	}
 }
+
+// padding matches the blanks that end a row, after which tablewriter may reset the colour once more.
+var padding = regexp.MustCompile(`(?: +(?:\x1b\[0m)*)?\n$`)

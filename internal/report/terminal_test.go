@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 )
 
 func TestTablesFitAndLineUp(t *testing.T) {
-	hostile := strings.Repeat("한글\x1b[31m\r\xff", 40)
+	hostile := strings.Repeat("한글\x1b[2J\r\xff", 40)
 	var results []result.Result
 	for _, name := range []string{"a.c", "과제/견본 학생.cpp", hostile} {
 		results = append(results, result.Result{Problem: hostile, Submission: name, Verdict: result.WrongAnswer, Message: "wrong answer on " + name})
@@ -22,11 +23,11 @@ func TestTablesFitAndLineUp(t *testing.T) {
 		})
 	}
 	width := (&runewidth.Condition{}).StringWidth
-	for _, shown := range [][]result.Result{results[:1], results} {
+	for i, shown := range [][]result.Result{results[:1], results, results[:1], results} {
 		var out strings.Builder
-		NewTerminal(&out, false).Results(hostile, hostile, shown)
+		NewTerminal(&out, i >= 2).Results(hostile, hostile, shown)
 		column, rows := 0, 0
-		for line := range strings.SplitSeq(out.String(), "\n") {
+		for line := range strings.SplitSeq(regexp.MustCompile(`\x1b\[\d+m`).ReplaceAllString(out.String(), ""), "\n") {
 			if width(line) > Width || strings.ContainsAny(line, "\x1b\r") || strings.HasPrefix(strings.TrimSpace(line), "::") {
 				t.Errorf("bad line %q", line)
 			}

@@ -4,9 +4,9 @@ time_limit: 2s
 memory_limit: 192MB
 allowances:
   python: {time: x3+2s, memory: x2+32MB}
-  java: {time: x2, memory: +64MB}
-  kotlin: {time: x2, memory: +64MB}
-  javascript: {time: x2+1s, memory: x2}
+  java: {time: x2+1s, memory: +64MB}
+  kotlin: {time: x2+1s, memory: +64MB}
+  javascript: {time: x3+2s, memory: x2}
 
 input:
   - n: {int: 1..1000}
