@@ -27,8 +27,10 @@ linters:
     # A package may import only those listed, which lie below it in docs/architecture.md.
     depguard:
       rules:
+        grade:
+          {list-mode: lax, files: ['**/internal/grade/*.go', '!$test'], deny: &own [{pkg: gavel/, desc: imports point down}], allow: [gavel/internal/author, gavel/internal/classroom, gavel/internal/content, gavel/internal/course, gavel/internal/document, gavel/internal/engine, gavel/internal/fault, gavel/internal/language, gavel/internal/report, gavel/internal/result, gavel/internal/text, gavel/internal/unit]}
         report:
-          {list-mode: lax, files: ['**/internal/report/*.go', '!$test'], deny: &own [{pkg: gavel/, desc: imports point down}], allow: [gavel/internal/author, gavel/internal/course, gavel/internal/doctor, gavel/internal/exchange, gavel/internal/language, gavel/internal/result, gavel/internal/sandbox, gavel/internal/statement, gavel/internal/text, gavel/internal/unit]}
+          {list-mode: lax, files: ['**/internal/report/*.go', '!$test'], deny: *own, allow: [gavel/internal/author, gavel/internal/course, gavel/internal/doctor, gavel/internal/exchange, gavel/internal/language, gavel/internal/result, gavel/internal/sandbox, gavel/internal/statement, gavel/internal/text, gavel/internal/unit]}
         statement:
           {list-mode: lax, files: ['**/internal/statement/*.go', '!$test'], deny: *own, allow: [gavel/internal/fault, gavel/internal/text]}
         exchange:
@@ -37,6 +39,8 @@ linters:
           {list-mode: lax, files: ['**/internal/doctor/*.go', '!$test'], deny: *own, allow: [gavel/internal/cache, gavel/internal/course, gavel/internal/engine, gavel/internal/language, gavel/internal/program, gavel/internal/result, gavel/internal/sandbox, gavel/internal/unit]}
         author:
           {list-mode: lax, files: ['**/internal/author/*.go', '!$test'], deny: *own, allow: [gavel/internal/content, gavel/internal/course, gavel/internal/engine, gavel/internal/fault, gavel/internal/language, gavel/internal/program, gavel/internal/result, gavel/internal/shape, gavel/internal/text, gavel/internal/unit, gavel/internal/value]}
+        classroom:
+          {list-mode: lax, files: ['**/internal/classroom/*.go', '!$test'], deny: *own, allow: [gavel/internal/course, gavel/internal/fault, gavel/internal/text, gavel/internal/unit]}
         engine:
           {list-mode: lax, files: ['**/internal/engine/*.go', '!$test'], deny: *own, allow: [gavel/internal/cache, gavel/internal/compare, gavel/internal/content, gavel/internal/course, gavel/internal/fault, gavel/internal/language, gavel/internal/program, gavel/internal/result, gavel/internal/sandbox, gavel/internal/text, gavel/internal/unit, gavel/internal/value]}
         program:

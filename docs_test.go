@@ -36,8 +36,10 @@ func TestExamplesInTheDocs(t *testing.T) {
 				}
 			}
 			dir := t.TempDir()
-			if err := os.Symlink(testenv.Must(filepath.Abs("reference")), filepath.Join(dir, "reference")); err != nil {
-				t.Fatal(err)
+			for _, name := range []string{"reference", "docs"} {
+				if err := os.CopyFS(filepath.Join(dir, name), os.DirFS(name)); err != nil {
+					t.Fatal(err)
+				}
 			}
 			for _, block := range codeBlock.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1) {
 				if block[2] != "" {

@@ -18,7 +18,7 @@ func withProgress(label string, work func(progress func(added, done int)) error)
 	}
 	bars := mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(report.Width/2))
 	bar := bars.AddBar(0, mpb.BarRemoveOnComplete(),
-		mpb.PrependDecorators(decor.Name(text.SafeLine(label)+" ")), mpb.AppendDecorators(decor.CountersNoUnit(" %d/%d")))
+		mpb.PrependDecorators(decor.Name(text.SafeLine(label)+" ")), mpb.AppendDecorators(decor.CountersNoUnit(" %d/%d, "), decor.AverageETA(decor.ET_STYLE_GO), decor.Name(" left")))
 	defer bars.Wait()
 	defer bar.Abort(true)
 	var total atomic.Int64

@@ -86,7 +86,7 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 	a.addFlags(root.PersistentFlags())
 	root.AddCommand(
 		a.runCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(),
-		a.initCommand(), a.newCommand(), schemaCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(),
+		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(),
 	)
 	return root
 }

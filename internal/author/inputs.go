@@ -76,7 +76,7 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 			return err
 		}
 		if rejection == "" {
-			d.input, err = g.stage(d.Name, true, data, ledgerEntry{From: "the description of the input", Key: content.Key(seed, d.test.Key)})
+			d.input, err = g.stage(d.Name, true, data, ledgerEntry{From: "the description of the input", Key: g.inputKey(d)})
 			return err
 		}
 	}
@@ -88,13 +88,8 @@ func (g *generation) runGenerator(ctx context.Context, d *draft) error {
 	if err != nil {
 		return err
 	}
-	// The seed fits a signed 32-bit number, which every language can read.
-	seed := strconv.FormatUint(uint64(shape.NewSeed(g.problem.Course.Seed, d.Name))>>33, 10)
-	generator.Args = nil
-	for _, arg := range d.test.Generator.Args {
-		generator.Args = append(generator.Args, strings.ReplaceAll(arg, course.SeedWord, seed))
-	}
-	entry := ledgerEntry{From: generator.Name, Key: content.Key(generator.Program.Source.Files, generator.Args)}
+	generator.Args = g.generatorArgs(d)
+	entry := ledgerEntry{From: generator.Name, Key: g.inputKey(d)}
 	return g.engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), func(run engine.HelperRun, output content.Source) (err error) {
 		if run.Verdict != result.Accepted {
 			return d.test.Position.Errorf("%s failed on case %s: %s", generator.Name, d.Name, describe(run.Case))
@@ -102,6 +97,24 @@ func (g *generation) runGenerator(ctx context.Context, d *draft) error {
 		d.input, err = g.stage(d.Name, true, output, entry)
 		return err
 	})
+}
+
+func (g *generation) generatorArgs(d *draft) (args []string) {
+	// The seed fits a signed 32-bit number, which every language can read.
+	seed := strconv.FormatUint(uint64(shape.NewSeed(g.problem.Course.Seed, d.Name))>>33, 10)
+	for _, arg := range d.test.Generator.Args {
+		args = append(args, strings.ReplaceAll(arg, course.SeedWord, seed))
+	}
+	return args
+}
+
+// inputKey names all that a generated input is made from.
+func (g *generation) inputKey(d *draft) content.Digest {
+	if d.test.Generator == nil {
+		return content.Key(g.problem.Course.Seed, d.test.Key)
+	}
+	source, _ := g.problem.LoadHelper(*d.test.Generator) // One that cannot be read matches no key.
+	return content.Key(source.Files, g.generatorArgs(d))
 }
 
 // describe says how a run of one of the course's own programs failed.

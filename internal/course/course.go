@@ -52,6 +52,9 @@ type Limits struct {
 	Output, Scratch              unit.Bytes
 	Threads                      int
 	Manifest, TestFile           unit.Bytes
+	// The archive limits bound a class's download.
+	ArchiveSize                  unit.Bytes
+	ArchiveEntries, ArchiveDepth int
 	// HelperTime and HelperMemory bound generators, validators, checkers and interactors.
 	HelperTime   time.Duration
 	HelperMemory unit.Bytes
@@ -63,6 +66,7 @@ func defaultLimits() Limits {
 		CompileTime: time.Minute, CompileMemory: 2 * unit.GiB, CompileOutput: 256 * unit.MiB,
 		Output: 64 * unit.MiB, Scratch: 64 * unit.MiB, Threads: 64,
 		Manifest: unit.MiB, TestFile: unit.GiB, HelperTime: time.Minute, HelperMemory: 2 * unit.GiB,
+		ArchiveSize: 8 * unit.GiB, ArchiveEntries: 500_000, ArchiveDepth: 3,
 	}
 }
 
@@ -73,6 +77,7 @@ func (l *Limits) fields() document.Fields {
 		"compile_time":   document.Positive(&l.CompileTime, unit.ParseDuration),
 		"compile_memory": size(&l.CompileMemory), "compile_output": size(&l.CompileOutput),
 		"output": size(&l.Output), "scratch": size(&l.Scratch), "threads": document.Int(&l.Threads, 1, 10_000),
+		"archive_size": size(&l.ArchiveSize), "archive_entries": document.Int(&l.ArchiveEntries, 1, 1<<30), "archive_depth": document.Int(&l.ArchiveDepth, 1, 10),
 		"manifest": size(&l.Manifest), "test_file": size(&l.TestFile),
 		"helper_time": document.Positive(&l.HelperTime, unit.ParseDuration), "helper_memory": size(&l.HelperMemory),
 	}

@@ -50,7 +50,7 @@ func (m *manifest) defaultFields() document.Fields {
 func (m *manifest) fields() document.Fields {
 	fields := m.defaultFields()
 	maps.Copy(fields, document.Fields{
-		"title": document.Text(&m.Title), "source": document.Text(&m.Source),
+		"files": document.Texts(&m.Files), "title": document.Text(&m.Title), "source": document.Text(&m.Source),
 		"function": document.Parsed(&m.Function, value.ParseSignature),
 		"input":    document.Keep(&m.input), "require": document.Keep(&m.require), "tests": document.Keep(&m.tests),
 		"validator": document.List(&m.Validators, readHelper),

@@ -33,6 +33,8 @@ type Problem struct {
 	// Languages are those that submissions may use.
 	Languages language.Set
 	Processes bool
+	// Files are patterns for the names of students' files and folders that are for this problem.
+	Files []string
 	// Supplied holds the files that are added to each submission, by language.
 	Supplied map[language.ID][]language.File
 	// Function is nil for a problem on standard input and output.

@@ -8,9 +8,11 @@ import (
 	"fmt"
 
 	"gavel/internal/cache"
+	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/language"
 	"gavel/internal/program"
+	"gavel/internal/result"
 	"gavel/internal/sandbox"
 	"gavel/internal/unit"
 )
@@ -35,6 +37,8 @@ type Engine struct {
 	pool     *sandbox.Pool
 	workshop *program.Workshop
 	slots    *slots
+	journal  Journal
+	version  string
 	// selfChecks remembers whether each checker accepts each expected output.
 	selfChecks program.Memo[struct{}]
 }
@@ -78,6 +82,15 @@ func (e *Engine) openCache(options Options) (*cache.Cache, error) {
 	}
 	return cache.Open(dir)
 }
+
+// Journal keeps cases' results under keys of all that could change them. It is safe for concurrent use.
+type Journal interface {
+	Recall(key content.Digest) (result.Case, bool)
+	Record(key content.Digest, c result.Case)
+}
+
+// UseJournal makes later jobs record each case's result, and not run those that it has. version is gavel's.
+func (e *Engine) UseJournal(j Journal, version string) { e.journal, e.version = j, version }
 
 // Close ends the engine's sandboxes. Nothing may be running.
 func (e *Engine) Close() error { return fault.Machine(e.pool.Close()) }

@@ -27,6 +27,8 @@ type Job struct {
 	// LeftOut counts the problem's cases that were not chosen.
 	LeftOut  int
 	FailFast bool
+	// Thrifty skips the secret cases that can no longer change the score.
+	Thrifty bool
 }
 
 // Case is a test case by content.

@@ -92,12 +92,20 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 	var mu sync.Mutex
 	var running sync.WaitGroup
 	last, cancels := len(verdicts)-1, map[int]context.CancelFunc{}
+	stakes, settled, passed := n.job.Scoring.Stakes(), 0, map[int]bool{}
 	finish := func(i int, verdict result.Case) {
 		mu.Lock()
 		defer mu.Unlock()
 		delete(cancels, i)
 		verdict.Name, verdict.Public = verdicts[i].Name, verdicts[i].Public
 		verdicts[i] = verdict
+		// Only an earlier case may decide that one is skipped, or the result would depend on timing.
+		for ; settled < len(verdicts) && (verdicts[settled].Verdict != result.Skipped || passed[settled]); settled++ {
+			if n.job.Thrifty && !stakes.Matters(verdicts[settled]) {
+				verdicts[settled] = skipped(verdicts[settled])
+			}
+			stakes.Record(verdicts[settled])
+		}
 		if i < last && (n.job.FailFast && verdict.Verdict.Rejects() || verdict.Verdict == result.CompileError) {
 			last = i
 			for later, cancel := range cancels {
@@ -107,7 +115,21 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 			}
 		}
 	}
+	journal, keyOf := n.engine.journal, n.caseKeys()
 	for i, c := range n.job.Cases {
+		mu.Lock()
+		needless := n.job.Thrifty && !stakes.Matters(verdicts[i])
+		passed[i] = needless
+		mu.Unlock()
+		known, recalled := result.Case{Verdict: result.Skipped}, needless
+		if journal != nil && !needless {
+			known, recalled = journal.Recall(keyOf(c))
+		}
+		if recalled {
+			finish(i, known)
+			tally.add(1)
+			continue
+		}
 		release, err := n.engine.slots.acquire(ctx, n.memory())
 		if err != nil {
 			break
@@ -123,14 +145,36 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 		mu.Unlock()
 		running.Go(func() {
 			defer cancel()
-			finish(i, n.judgeSteadily(caseCtx, c, release))
+			verdict := n.judgeSteadily(caseCtx, c, release)
+			if journal != nil && verdict.Verdict != result.JudgeError && caseCtx.Err() == nil {
+				journal.Record(keyOf(c), verdict)
+			}
+			finish(i, verdict)
 			tally.add(1)
 		})
 	}
 	running.Wait()
 	for i := last + 1; i < len(verdicts); i++ {
-		verdicts[i] = result.Case{Name: verdicts[i].Name, Public: verdicts[i].Public, Verdict: result.Skipped}
+		verdicts[i] = skipped(verdicts[i])
 	}
+}
+
+func skipped(c result.Case) result.Case {
+	return result.Case{Name: c.Name, Public: c.Public, Verdict: result.Skipped}
+}
+
+// caseKeys returns what names a case's result by all that could change it.
+func (n *Entrant) caseKeys() func(Case) content.Digest {
+	common := sync.OnceValue(func() content.Digest {
+		parts := []any{n.engine.version, n.engine.Level(), n.job.Program, n.job.Limits, n.job.Check}
+		for _, built := range []*program.Program{n.program, n.checker, n.interactor} {
+			if built != nil {
+				parts = append(parts, built.ID())
+			}
+		}
+		return content.Key(parts...)
+	})
+	return func(c Case) content.Digest { return content.Key(common(), c.Input, c.Output) }
 }
 
 // reruns is how often a near miss is run again.
@@ -163,7 +207,7 @@ func (n *Entrant) judgeSteadily(ctx context.Context, c Case, release func()) res
 func (n *Entrant) settle(ctx context.Context, r *result.Result) error {
 	if c := r.First(result.Is(result.CompileError)); c != nil {
 		r.Reject(c.Message, "")
-		*c = result.Case{Name: c.Name, Public: c.Public, Verdict: result.Skipped}
+		*c = skipped(*c)
 		return nil
 	}
 	r.Settle(n.job.Scoring)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,6 +29,9 @@ type Selection struct {
 	Cases       []string
 	SamplesOnly bool
 	FailFast    bool
+	Thrifty     bool
+	// Void holds patterns for cases that are to count as if they were not there.
+	Void []string
 	// Strict ignores the problem's allowances.
 	Strict     bool
 	Transcript bool
@@ -41,6 +45,7 @@ type Plan struct {
 	problem *course.Problem
 	strict  bool
 	common  Job
+	inputs  program.Memo[string]
 }
 
 // NewPlan is a plan with no cases, for running a problem's programs on other inputs.
@@ -55,7 +60,7 @@ func NewPlan(p *course.Problem, s Selection) (plan *Plan, err error) {
 	if check.Checker != nil && check.Interactor != nil && check.Interactor.Convention != course.Testlib {
 		return nil, p.Checker.Position.Errorf("an ICPC interactor gives the verdict itself; remove checker")
 	}
-	return &Plan{Store: new(content.Store), problem: p, strict: s.Strict, common: Job{Problem: p.ID, Check: check, FailFast: s.FailFast}}, nil
+	return &Plan{Store: new(content.Store), problem: p, strict: s.Strict, common: Job{Problem: p.ID, Check: check, FailFast: s.FailFast, Thrifty: s.Thrifty}}, nil
 }
 
 // Prepare is a plan with the chosen cases of a problem.
@@ -63,6 +68,12 @@ func Prepare(p *course.Problem, s Selection) (*Plan, error) {
 	all, err := p.Cases()
 	if err != nil {
 		return nil, err
+	}
+	if len(s.Void) > 0 {
+		voided, err := Selection{Cases: s.Void}.choose(p, all)
+		if all = slices.DeleteFunc(all, func(c course.Case) bool { return slices.Contains(voided, c) }); err != nil {
+			return nil, err
+		}
 	}
 	plan, err := NewPlan(p, s)
 	if err != nil {
@@ -153,6 +164,24 @@ func (p *Plan) Job(name string, source language.Source) Job {
 		job.Allowance = job.Limits.CPU != p.problem.TimeLimit || job.Limits.Memory != p.problem.MemoryLimit
 	}
 	return job
+}
+
+// Cases lists the cases that the plan's jobs run.
+func (p *Plan) Cases() []Case { return p.common.Cases }
+
+// Input is the start of a case's input, for a report.
+func (p *Plan) Input(name string) string {
+	const most = 600
+	start, _ := p.inputs.Get(content.Digest(name), func() (string, error) {
+		input := p.Store.Open(p.common.Cases[slices.IndexFunc(p.common.Cases, func(c Case) bool { return c.Name == name })].Input)
+		defer input.Close()
+		data, _ := io.ReadAll(io.LimitReader(input, most+1))
+		return text.Clip(string(data), most), nil
+	})
+	if p.problem.Interactor != nil {
+		return "" // It is the interactor's secret, even in a sample.
+	}
+	return start
 }
 
 // Load is the job of judging the file or folder at a path. chosen, if not nil, is its language.

@@ -38,7 +38,7 @@ type Summary struct {
 	Problem   string   `json:"problem"`
 	Format    string   `json:"format"`
 	Cases     int      `json:"cases"`
-	Solutions int      `json:"solutions"`
+	Solutions int      `json:"solution_count"`
 	Notes     []string `json:"notes"`
 }
 

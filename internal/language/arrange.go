@@ -28,6 +28,8 @@ type Unit struct {
 	Files map[string]string
 	// Names maps a file's path to the name that its author gave it.
 	Names map[string]string
+	// Rivals names the other files that have an entry point.
+	Rivals []string
 	// Missing, if set, says why the program could not start even if it compiled.
 	Missing string
 }
@@ -74,6 +76,9 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 		name = path.Join(SourceDir, name)
 		if other, taken := u.Names[name]; taken {
 			return nil, unusable("%s and %s would have the same name; remove one", other, source.Files[i].Name)
+		}
+		if slices.Contains(rivals, i) && !source.imported(i) {
+			u.Rivals = append(u.Rivals, source.Files[i].Name)
 		}
 		u.Files[name], u.Names[name] = a.texts[i], source.Files[i].Name
 		if i == entry || a.compiles(i, d.oneEntry && slices.Contains(rivals, i)) {

@@ -1,6 +1,7 @@
 package language
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -101,3 +102,22 @@ func (s Source) imported(i int) bool {
 	}
 	return false
 }
+
+// Uses lists where the source has any of some identifiers or imports, outside its comments, as "file:line name".
+func (s Source) Uses(names []string) (uses []string) {
+	for _, name := range names {
+		word := regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`)
+		for _, file := range s.Files {
+			code := strings.Split(s.Language.code(file.Text), "\n")
+			for i, line := range strings.Split(file.Text, "\n") {
+				// An import's name may be a string.
+				if quoted := strings.Contains(line, `"`+name+`"`) || strings.Contains(line, "'"+name+"'"); word.MatchString(code[i]) || quoted && importLine.MatchString(line) {
+					uses = append(uses, fmt.Sprintf("%s:%d %s", file.Name, i+1, name))
+				}
+			}
+		}
+	}
+	return uses
+}
+
+var importLine = regexp.MustCompile(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)

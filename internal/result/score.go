@@ -40,11 +40,11 @@ func (s Scoring) Max() (total Points) {
 	for _, g := range s.Groups {
 		total += g.Points
 	}
-	return total.rounded()
+	return total.Rounded()
 }
 
-// rounded hides the noise of adding shares such as thirds.
-func (p Points) rounded() Points { return Points(math.Round(float64(p)*1e6) / 1e6) }
+// Rounded hides the noise of adding shares such as thirds.
+func (p Points) Rounded() Points { return Points(math.Round(float64(p)*1e6) / 1e6) }
 
 // hope is the credit given to cases without a verdict on the submission, when
 // working out what a score could still be.
@@ -86,9 +86,9 @@ func (s Scoring) earn(cases map[string]*Case, h hope) (total Points, earned []Po
 			earned[i] = g.Points * Points(share)
 		}
 		total += earned[i]
-		earned[i] = earned[i].rounded()
+		earned[i] = earned[i].Rounded()
 	}
-	return total.rounded(), earned, blockers
+	return total.Rounded(), earned, blockers
 }
 
 // Settle works out the verdict, score and maxima from the result's cases.
@@ -151,4 +151,23 @@ func larger[T cmp.Ordered](a, b *T) *T {
 		return b
 	}
 	return a
+}
+
+// Rescale makes the result out of most points.
+func (r *Result) Rescale(most Points) {
+	scale := func(p Points) Points {
+		if r.MaxScore == 0 {
+			return map[bool]Points{true: most}[r.Verdict == Accepted]
+		}
+		return (p * most / r.MaxScore).Rounded()
+	}
+	for i, g := range r.Groups {
+		if r.Groups[i].MaxScore = scale(g.MaxScore); g.Score != nil {
+			r.Groups[i].Score = new(scale(*g.Score))
+		}
+	}
+	if r.Score != nil {
+		r.Score = new(scale(*r.Score))
+	}
+	r.MaxScore = most
 }

@@ -1,0 +1,113 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gavel/internal/classroom"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/grade"
+	"gavel/internal/report"
+	"gavel/internal/result"
+)
+
+// gradeFlags take the place of the same settings in the assignment file.
+type gradeFlags struct {
+	grade.Options
+	assignment, pattern, roster, column string
+	problems                            []string
+	reveal                              report.Reveal
+}
+
+func (a *app) gradeCommand() *cobra.Command {
+	var f gradeFlags
+	c := &cobra.Command{
+		Use:   "grade SOURCE... --problem ID... --out DIR",
+		Short: "Grade a class, from the LMS's download to the gradebook",
+		Long: `grade reads folders and archives from Canvas, Moodle or Blackboard, or with a folder
+or file for each student. PROBLEM=SOURCE says that all of a source is for one problem.
+The same command resumes after a crash, and regrades after a change.`,
+		Example: `  gavel grade submissions.zip --problem 2206 --problem 60063 --out week3
+  gavel grade submissions.zip --problem 2206 --roster roster.csv --dry-run
+  gavel grade --assignment week3.yaml --out week3 --student 20260001`,
+		RunE: func(c *cobra.Command, args []string) error { return a.grade(c.Context(), args, f) },
+	}
+	flags := c.Flags()
+	flags.StringSliceVar(&f.problems, "problem", nil, "a problem's `ID`; repeatable")
+	flags.StringVar(&f.Out, "out", "", "the folder `DIR` for the reports")
+	flags.StringVar(&f.assignment, "assignment", "", "a YAML `FILE` with the problems, the deadline and your decisions")
+	flags.StringVar(&f.roster, "roster", "", "a CSV or xlsx `FILE` of students, or the LMS's gradebook")
+	flags.StringVar(&f.column, "column", "", "the `TITLE` of the gradebook's column to fill in")
+	flags.StringVar(&f.pattern, "pattern", "", "another LMS's names, such as '{name}({id})/{file}'")
+	flags.StringVar((*string)(&f.reveal), "reveal", "", "secret cases in feedback: none, first-failure or all")
+	flags.BoolVar(&f.DryRun, "dry-run", false, "show which file counts for whom, and judge nothing")
+	flags.StringVar(&f.Student, "student", "", "judge the student with this `ID` afresh, beside the stored result")
+	return c
+}
+
+func (f gradeFlags) read(c *course.Course, sources []string) (assignment *grade.Assignment, err error) {
+	if assignment = new(grade.Assignment); f.assignment != "" {
+		if assignment, err = grade.ReadAssignment(f.assignment, c.Limits.Manifest); err != nil {
+			return nil, err
+		}
+	}
+	for _, id := range f.problems {
+		assignment.Problems = append(assignment.Problems, grade.Part{ID: id})
+	}
+	for _, arg := range sources {
+		source := grade.Source{Path: arg}
+		if _, err := os.Stat(arg); err != nil && strings.Contains(arg, "=") {
+			source.Problem, source.Path, _ = strings.Cut(arg, "=")
+		}
+		assignment.Sources = append(assignment.Sources, source)
+	}
+	assignment.Roster, assignment.Column = cmp.Or(f.roster, assignment.Roster), cmp.Or(f.column, assignment.Column)
+	assignment.Reveal = cmp.Or(f.reveal, assignment.Reveal, report.RevealNone)
+	if f.pattern != "" {
+		assignment.Pattern, err = classroom.ParsePattern(f.pattern)
+	}
+	if f.Out == "" && !f.DryRun {
+		err = errors.New("say where the reports go, like --out week3")
+	}
+	return assignment, cmp.Or(err, checkChoice("reveal", assignment.Reveal, report.Reveals()...))
+}
+
+func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
+	c, err := a.openCourse(orFail, asJSON)
+	if err != nil {
+		return err
+	}
+	assignment, err := f.read(c, sources)
+	if err != nil {
+		return err
+	}
+	f.Version, f.Afresh = version(), a.options.NoCache
+	var g *report.Grading
+	err = withEngine(ctx, a.engineOptions(c, assignment.Paths()...), func(e *engine.Engine) error {
+		return withProgress("Grading", func(progress func(added, done int)) (err error) {
+			f.Progress = progress
+			g, err = grade.Grade(ctx, e, c, assignment, f.Options)
+			return err
+		})
+	})
+	switch {
+	case err != nil:
+		return err
+	case a.format == asJSON && f.DryRun:
+		err = report.MatchesJSON(os.Stdout, g)
+	case a.format == asJSON:
+		err = report.ClassJSON(os.Stdout, g.Class)
+	case f.Student != "" && !f.DryRun:
+		err = printReport(func(t *report.Terminal) { t.Appeal(g) })
+	default:
+		err = printReport(func(t *report.Terminal) { t.Grading(g) })
+	}
+	return cmp.Or(err, outcome(slices.ContainsFunc(g.Class.Results, func(r result.Graded) bool { return r.HasJudgeError() }), false))
+}

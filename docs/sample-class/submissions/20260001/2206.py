@@ -1,0 +1,3 @@
+"""A sample submission that forgets the walls."""
+n, m = map(int, input().split())
+print(n + m - 1)

@@ -1,0 +1,79 @@
+package result
+
+import "time"
+
+// Missing is the status of a problem for which a student handed in nothing.
+const Missing Status = "missing"
+
+// Graded is one student's result for one problem, as results.json holds it.
+type Graded struct {
+	Student string `json:"student"`
+	Name    string `json:"name,omitempty"`
+	Result
+	// FinalScore is the score less the penalty, or an override. It is nil if there is neither a score nor an override.
+	FinalScore *Points `json:"final_score"`
+	Penalty    Points  `json:"penalty"`
+	// Remark says why the final score is not simply the score.
+	Remark    string     `json:"remark,omitempty"`
+	Submitted *time.Time `json:"submitted,omitempty"`
+	// SourceHash names the submission's files, and CasesHash the set in Class.CaseSets that it was judged on.
+	SourceHash string `json:"source_sha256,omitempty"`
+	CasesHash  string `json:"cases_sha256,omitempty"`
+}
+
+// CaseHashes names one test case by its content.
+type CaseHashes struct {
+	Name   string `json:"name"`
+	Input  string `json:"input_sha256"`
+	Output string `json:"output_sha256"`
+}
+
+// Attention is something that a person must look at.
+type Attention struct {
+	Student string `json:"student,omitempty"`
+	File    string `json:"file,omitempty"`
+	Reason  string `json:"reason"`
+	// Settle is a line that would settle it, under Key in the assignment file.
+	Key    string `json:"key"`
+	Settle string `json:"settle"`
+}
+
+// Class is the grades of a class.
+type Class struct {
+	Course   string                  `json:"course"`
+	Gavel    string                  `json:"gavel"`
+	Problems []string                `json:"problems"`
+	CaseSets map[string][]CaseHashes `json:"case_sets"`
+	// Voided lists the cases that were left out, each with its reason.
+	Voided    []string    `json:"voided,omitempty"`
+	Attention []Attention `json:"attention"`
+	// Results holds each student's results together, one for each problem, in their order.
+	Results []Graded `json:"results,omitempty"`
+}
+
+// Row is one student's results.
+type Row []Graded
+
+// Rows lists the class by student.
+func (c *Class) Rows() (rows []Row) {
+	for i := 0; i < len(c.Results); i += len(c.Problems) {
+		rows = append(rows, c.Results[i:i+len(c.Problems)])
+	}
+	return rows
+}
+
+// Total sums a student's final scores. It is Missing if nothing was handed in,
+// and NotJudged if any part that was handed in has no score.
+func (r Row) Total() (total, most Points, status Status) {
+	status = Missing
+	for _, g := range r {
+		most += g.MaxScore
+		switch {
+		case g.FinalScore == nil && g.Status != Missing:
+			status = NotJudged
+		case g.FinalScore != nil && status != NotJudged:
+			total, status = total+*g.FinalScore, Judged
+		}
+	}
+	return total.Rounded(), most, status
+}

@@ -1,3 +1,0 @@
-for _ in range(int(input())):
-    input()
-    print(sum(map(int, input().split())))
