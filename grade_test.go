@@ -218,6 +218,21 @@ func TestBadUploadsAffectNobodyElse(t *testing.T) {
 	contains(t, string(output), "is stale")
 }
 
+func TestABrokenRuntimeCostsNoGrade(t *testing.T) {
+	t.Parallel()
+	dir, runtime := newClassroom(t, 2), t.TempDir()
+	testenv.Write(t, dir, files{
+		"gavel.yaml": "defaults: {time_limit: 5s, memory_limit: 64MB}\nlanguages: {sh: {extensions: [.sh], starter: ':', tools: {sh: {paths: [" + runtime + "]}}, run: '{sh} " + runtime + "/start {main}'}}",
+		"roster.csv": "Student,ID,SIS User ID,Week (1)\nPoints Possible,,,10\nA,1,a,old\n", "in/a/11.sh": right,
+	})
+	command := gradeCommand(dir, "in", "--roster", "roster.csv", "--out", "out")
+	output, _ := command.CombinedOutput()
+	contains(t, fmt.Sprint(string(output), command.ProcessState.ExitCode(), readFile(dir, "out/canvas.csv")), "not judged", "\n3", "A,1,a,old")
+	testenv.Write(t, runtime, files{"start": `. "$1"`})
+	got, _ := grades(t, dir, "in", "--out", "out")
+	contains(t, got, "a:100,missing,")
+}
+
 func writeClass(t testing.TB, dir string, students int, prefix string) {
 	class := files{}
 	for i := range students {

@@ -146,7 +146,7 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 		running.Go(func() {
 			defer cancel()
 			verdict := n.judgeSteadily(caseCtx, c, release)
-			if journal != nil && verdict.Verdict != result.JudgeError && caseCtx.Err() == nil {
+			if journal != nil && n.lasts(caseCtx, verdict) {
 				journal.Record(keyOf(c), verdict)
 			}
 			finish(i, verdict)
@@ -161,6 +161,13 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 
 func skipped(c result.Case) result.Case {
 	return result.Case{Name: c.Name, Public: c.Public, Verdict: result.Skipped}
+}
+
+func crashed(v result.Verdict) bool { return v == result.RuntimeError || v == result.MemoryLimit }
+
+// lasts reports whether a verdict may be kept. A crash may be a broken runtime's, which can be mended.
+func (n *Entrant) lasts(ctx context.Context, c result.Case) bool {
+	return c.Verdict != result.JudgeError && (!crashed(c.Verdict) || n.engine.CheckRuntime(ctx, n.job.Program, n.job.Limits) == nil) && ctx.Err() == nil
 }
 
 // caseKeys returns what names a case's result by all that could change it.
@@ -211,7 +218,6 @@ func (n *Entrant) settle(ctx context.Context, r *result.Result) error {
 		return nil
 	}
 	r.Settle(n.job.Scoring)
-	crashed := func(v result.Verdict) bool { return v == result.RuntimeError || v == result.MemoryLimit }
 	if r.Count(crashed) == 0 || r.Count(crashed)+r.Count(result.Is(result.Skipped)) < len(r.Cases) {
 		return nil
 	}

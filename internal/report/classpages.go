@@ -191,8 +191,9 @@ const highlightSize = 64 << 10
 
 func highlight(dialect, source string) (lines []template.HTML) {
 	tokens := []chroma.Token{{Value: source}}
-	if lexer := lexers.Get(dialect); lexer != nil && len(source) <= highlightSize {
-		if coloured, err := chroma.Tokenise(chroma.Coalesce(lexer), nil, source); err == nil {
+	// Every dialect is a lexer's name. Looking for any other name takes many milliseconds.
+	if dialect != "" && len(source) <= highlightSize {
+		if coloured, err := chroma.Tokenise(chroma.Coalesce(cmp.Or(lexers.Get(dialect), lexers.Fallback)), nil, source); err == nil {
 			tokens = coloured
 		}
 	}
