@@ -1,5 +1,5 @@
 // Package shape is a problem's description of its input, from the manifest's
-// `input:` and `require:`. One model reads, validates, writes and draws.
+// `input:` and `require:`. One model reads, validates, writes, draws and shrinks.
 //
 //	input:
 //	  - n: {int: 1..1000}

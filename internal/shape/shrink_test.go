@@ -1,0 +1,49 @@
+package shape
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"gavel/internal/testenv"
+)
+
+func TestShrinkingKeepsAnInputValidAndFailing(t *testing.T) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(descriptions)), func(name string) bool { return name == "every element" })
+	rapid.Check(t, func(t *rapid.T) {
+		r := testenv.Must(parse(descriptions[rapid.SampledFrom(names).Draw(t, "description")]))
+		r.SizeWidth = 5
+		s, start := r.Shape, testenv.Must(r.Draw(Seed(rapid.Uint64().Draw(t, "seed"))))
+		before := s.Write(start)
+		needed := before[rapid.IntRange(0, len(before)-1).Draw(t, "byte")]
+		fails := func(input Input) bool {
+			if _, err := s.Read(s.Write(input), nil); err != nil {
+				t.Fatalf("asked about an invalid input: %v", err)
+			}
+			return bytes.IndexByte(s.Write(input), needed) >= 0
+		}
+		if shrunk := s.Shrink(start, fails); !fails(shrunk) || !bytes.Equal(s.Write(start), before) {
+			t.Fatalf("got\n%s", s.Write(shrunk))
+		}
+	})
+}
+
+func TestShrinkingFindsTheSmallest(t *testing.T) {
+	for _, test := range []struct{ description, input, needed, want string }{
+		{size + "  m: {int: 1..9}\n- g: {grid: [n, m], cells: .#x}", "3 4\n#..#\n.#x.\n##.#\n", "x", "1 1\nx\n"},
+		{size + "- a: {list: n, of: {int: -99..99}}", "4\n5 -80 33 7\n", "-", "1\n-1\n"},
+		{size + "- p: {permutation: n}", "5\n3 5 1 4 2\n", "3", "3\n"},
+		{size + "- t: {tree: n, weight: 1..9}", "5\n1 2 3\n2 3 9\n3 4 2\n3 5 4\n", "9", "2\n1 2 9\n"},
+		{size + "  m: {int: 0..20}\n- g: {graph: [n, m], connected: true, weight: 1..9}", "4 5\n1 2 1\n2 3 1\n3 4 8\n4 1 1\n1 3 1\n", "8", "2 1\n"},
+		{"input:\n- t: {int: 1..9}\n- c: {repeat: t, each: [{s: {string: 1..9}}]}", "3\nabc\nxyzzy\nq\n", "zz", "1\nzz\n"},
+	} {
+		s := testenv.Must(parse(test.description)).Shape
+		shrunk := s.Shrink(testenv.Must(s.Read([]byte(test.input), nil)), func(input Input) bool { return bytes.Contains(s.Write(input), []byte(test.needed)) })
+		if got := s.Write(shrunk); !bytes.HasPrefix(got, []byte(test.want)) {
+			t.Errorf("%q: got %q, want %q", test.input, got, test.want)
+		}
+	}
+}
