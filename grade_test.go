@@ -128,7 +128,7 @@ func TestEveryLayoutGivesTheSameGrades(t *testing.T) {
 			"Week_3_u_2_attempt_2026-03-22-00-00-01_22.sh": half, "Week_3_v3_attempt_2026-03-20-23-59-59_22.sh": right,
 		}),
 		"folders/001/11/main.sh": right, "folders/001/22/main.sh": right, "folders/001/.git/config": "", "folders/001/README.md": "",
-		"folders/002/11.sh": half, "folders/002/22.sh": half, "folders/003/22.sh": right,
+		"problems/33/problem.yaml": "", "folders/001/33/main.sh": half, "folders/002/11.sh": half, "folders/002/22.sh": half, "folders/003/22.sh": right,
 		"flat.zip":  zipOf(files{"week/001_11.sh": right, "week/001_22.sh": right, "week/11-002.sh": half, "week/002_22.sh": half, "week/003_22.sh": right}),
 		"other.zip": zipOf(files{"견본(001)/11.sh": right, "견본(001)/22.sh": right, "견본(002)/11.sh": half, "견본(002)/22.sh": half, "C(003)/22.sh": right}),
 	})

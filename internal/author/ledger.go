@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"path"
 
-	"github.com/google/renameio/v2"
-
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/fault"
@@ -62,5 +60,5 @@ func (l ledger) write(p *course.Problem) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(p.Course.Path(ledgerPath(p)), append(data, '\n'), 0o644)
+	return content.Bytes(append(data, '\n')).Save(p.Course.Path(ledgerPath(p)))
 }

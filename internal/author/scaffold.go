@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"gavel/internal/content"
@@ -52,7 +51,7 @@ func (files Files) Create(dir string) error {
 		}
 	}
 	for i, name := range names {
-		if err := createFile(filepath.Join(dir, name), files[name]); err != nil {
+		if err := files[name].Save(filepath.Join(dir, name)); err != nil {
 			for _, made := range names[:i] {
 				_ = os.Remove(filepath.Join(dir, made)) // Half a problem would be worse than none.
 			}
@@ -60,21 +59,6 @@ func (files Files) Create(dir string) error {
 		}
 	}
 	return nil
-}
-
-func createFile(name string, data content.Source) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	file, err := renameio.NewPendingFile(name, renameio.WithPermissions(0o644), renameio.WithTempDir(filepath.Dir(name)))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Cleanup() }()
-	if err := data(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }
 
 func template(name string, replacements ...string) Files {

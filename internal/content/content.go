@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/google/renameio/v2"
 )
 
 // Digest is a SHA-256 in hexadecimal.
@@ -67,6 +69,25 @@ func (s Source) Open() io.ReadCloser {
 	return r
 }
 
+// Save puts the data in a file in one step, so that a crash leaves the old file or the new.
+func (s Source) Save(name string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	file, err := renameio.NewPendingFile(name, renameio.WithPermissions(0o644), renameio.WithTempDir(filepath.Dir(name)))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Cleanup() }()
+	if err := s(file); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+// JSON is the source of a plain value's JSON.
+func JSON(v any) Source { return func(w io.Writer) error { return json.NewEncoder(w).Encode(v) } }
+
 // Digest names the data.
 func (s Source) Digest() (Digest, error) {
 	hash := sha256.New()
@@ -76,7 +97,7 @@ func (s Source) Digest() (Digest, error) {
 
 // Key names plain values by their JSON. It panics on any other value.
 func Key(parts ...any) Digest {
-	digest, err := Source(func(w io.Writer) error { return json.NewEncoder(w).Encode(parts) }).Digest()
+	digest, err := JSON(parts).Digest()
 	if err != nil {
 		panic(err)
 	}

@@ -85,7 +85,7 @@ func (g *grading) collect(ctx context.Context, source Source) error {
 			return err
 		}
 	}
-	g.outcome.Sources = append(g.outcome.Sources, fmt.Sprintf("%s: %s; %s, and %d ignored as clutter or earlier attempts", source.Path, layout, text.Count(len(owned), "student"), clutter))
+	g.outcome.Sources = append(g.outcome.Sources, fmt.Sprintf("%s: %s; %s, and %d ignored as clutter, earlier attempts or other problems", source.Path, layout, text.Count(len(owned), "student"), clutter))
 	return nil
 }
 
@@ -171,15 +171,18 @@ func (g *grading) sort(id string, uploads []classroom.Upload, bound string, canv
 		bound = g.parts[0].problem.ID
 	}
 	hasSource := slices.ContainsFunc(uploads, func(u classroom.Upload) bool { return g.course.Languages.ForFile(u.Name) != nil })
+	// A repository may hold a whole term's work, each part under its problem's id.
+	namesProblems := slices.ContainsFunc(uploads, func(u classroom.Upload) bool { return g.problemsNamedBy(u.Name) != nil })
 	var headers, strays []classroom.Upload
 	for _, u := range uploads {
 		source, header := g.isCode(u.Name)
 		named := g.problemsNamedBy(u.Name)
+		otherWork := namesProblems && named == nil && slices.ContainsFunc(g.ungraded, func(id *regexp.Regexp) bool { return id.MatchString(u.Name) })
 		if chosen := cmp.Or(g.ruleFor(u.Path).problem, bound); chosen != "" {
 			named = []string{chosen}
 		}
 		switch {
-		case hasSource && byProducts.MatchString(u.Name) && g.ruleFor(u.Path).problem == "":
+		case (otherWork || hasSource && byProducts.MatchString(u.Name)) && g.ruleFor(u.Path).problem == "":
 			ignored++
 		case u.Trouble != "" || !source && !header:
 			g.attend(id, u.Path, cmp.Or(u.Trouble, "it is not source code in a language that the course has"), "files", settleLine("file", u.Path, "ignore", "true"))

@@ -50,9 +50,11 @@ type part struct {
 type grading struct {
 	*Assignment
 	Options
-	engine      *engine.Engine
-	course      *course.Course
-	parts       []*part
+	engine *engine.Engine
+	course *course.Course
+	parts  []*part
+	// ungraded matches the ids of the course's other problems.
+	ungraded    []*regexp.Regexp
 	roster      *classroom.Roster
 	gradebook   *classroom.Gradebook
 	temp, state string
@@ -125,6 +127,15 @@ func (g *grading) prepare(ctx context.Context) (err error) {
 	for _, wanted := range g.Problems {
 		if err := g.addPart(ctx, wanted); err != nil {
 			return err
+		}
+	}
+	all, err := g.course.ProblemIDs()
+	if err != nil {
+		return err
+	}
+	for _, id := range all {
+		if !slices.Contains(g.class.Problems, id) {
+			g.ungraded = append(g.ungraded, mention(id))
 		}
 	}
 	for _, source := range g.Sources {

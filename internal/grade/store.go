@@ -160,7 +160,7 @@ func (g *grading) store(hash string, files []language.File) error {
 	if _, err := os.Stat(g.workPath(hash)); err == nil {
 		return nil
 	}
-	return replace(g.workPath(hash), func(w io.Writer) error { return json.NewEncoder(w).Encode(files) })
+	return content.JSON(files).Save(g.workPath(hash))
 }
 
 // load reads stored work as a program.

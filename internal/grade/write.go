@@ -17,8 +17,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/report"
@@ -33,18 +31,6 @@ const (
 
 // outputs are the names that gavel writes in the output folder. A regrade moves them all to historyDir.
 var outputs = []string{"grades.csv", "grades.xlsx", "canvas.csv", "moodle.csv", "index.html", "students", "feedback", "feedback.zip", "sources", resultsFile}
-
-func replace(name string, data content.Source) error {
-	file, err := renameio.NewPendingFile(name, renameio.WithTempDir(filepath.Dir(name)))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Cleanup() }()
-	if err := data(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
-}
 
 // eachResult reads the results in a results.json one at a time, if the file is there.
 func eachResult(name string, use func(earlierResult)) error {
@@ -130,8 +116,10 @@ func (g *grading) write() error {
 	if err != nil {
 		return err
 	}
-	err = replace(filepath.Join(g.state, studentsFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(savedStudents{stateSchema, g.students}) })
-	return cmp.Or(err, g.swapIn(staging))
+	if err := content.JSON(savedStudents{stateSchema, g.students}).Save(filepath.Join(g.state, studentsFile)); err != nil {
+		return err
+	}
+	return g.swapIn(staging)
 }
 
 func (g *grading) swapIn(staging string) error {
@@ -153,7 +141,7 @@ func (g *grading) swapIn(staging string) error {
 	return os.Remove(staging)
 }
 
-func copyFile(from, to string) error { return replace(to, content.File(from)) }
+func copyFile(from, to string) error { return content.File(from).Save(to) }
 
 // writeStudents writes each student's sources and pages, and zips the feedback into w.
 func (g *grading) writeStudents(w io.Writer, rows []result.Row, names []string, put func(string, content.Source) error) error {
