@@ -258,13 +258,13 @@ func TestContainmentOfACourseInsideAToolchain(t *testing.T) {
 	t.Parallel()
 	for _, level := range []sandbox.Level{sandbox.Namespace, sandbox.Landlock} {
 		toolchain := testenv.Write(t, privateDir(t), files{
-			"data":                         "granted",
-			"work/course/testcases/p/1.in": "", "work/course/testcases/p/1.out": "1 0",
-			"work/course/problems/p/problem.yaml": "time_limit: 1s\nmemory_limit: 64MB",
+			"data":                          "granted",
+			"inner/course/testcases/p/1.in": "", "inner/course/testcases/p/1.out": "1 0",
+			"inner/course/problems/p/problem.yaml": "time_limit: 1s\nmemory_limit: 64MB",
 		})
-		testenv.Write(t, toolchain, files{"work/course/gavel.yaml": "languages: {c: {tools: {cc: {paths: [" + toolchain + "]}}}}"})
-		p := testenv.Must(testenv.Must(course.OpenDir(toolchain + "/work/course")).Problem("p"))
-		expect(t, newBench(t, level, p).judge("c", cMain(fmt.Sprintf(`printf("%%d %%d", !!fopen("%s/data", "r"), !!fopen("%[1]s/work/course/testcases/p/1.out", "r"));`, toolchain))), result.Accepted)
+		testenv.Write(t, toolchain, files{"inner/course/gavel.yaml": "languages: {c: {tools: {cc: {paths: [" + toolchain + "]}}}}"})
+		p := testenv.Must(testenv.Must(course.OpenDir(toolchain + "/inner/course")).Problem("p"))
+		expect(t, newBench(t, level, p).judge("c", cMain(fmt.Sprintf(`printf("%%d %%d", !!fopen("%s/data", "r"), !!fopen("%[1]s/inner/course/testcases/p/1.out", "r"));`, toolchain))), result.Accepted)
 	}
 }
 
@@ -278,7 +278,8 @@ func TestOrdinaryUser(t *testing.T) {
 	home := testenv.Must(os.MkdirTemp("", "gavel-test-user-"))
 	defer os.RemoveAll(home)
 	self := filepath.Join(home, "engine.test")
-	if err := os.WriteFile(self, testenv.Must(os.ReadFile("/proc/self/exe")), 0o755); err != nil {
+	// Were this process to write the copy, a child that another test starts could hold it open.
+	if err := exec.Command("install", "-m", "755", testenv.Must(os.Executable()), self).Run(); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Chown(home, nobody, nobody); err != nil {

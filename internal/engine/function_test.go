@@ -31,6 +31,10 @@ func TestEveryTypeSurvivesEveryDriver(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, l *language.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil))
 		for base, values := range samples {
+			// Outside CI the slow compilers get one type, to stay well within go test's ten minutes.
+			if !testenv.InCI() && base != value.String && (l.ID == "kotlin" || l.ID == "java" || l.ID == "cpp") {
+				continue
+			}
 			if base == value.Long && l.ID == "javascript" {
 				values = []string{"-9007199254740991", "9007199254740991"}
 			}
