@@ -105,6 +105,10 @@ func SpellVerdicts(verdicts []result.Verdict) string {
 func (g *generation) duplicates() (findings []Finding) {
 	first := map[content.Digest]*draft{}
 	for _, d := range g.cases {
+		// Tiny draws may meet by chance, and the default set has no entry to change.
+		if d.test != nil && d.test.Usual {
+			continue
+		}
 		// Two groups may well need the same case.
 		key := content.Key(d.inputDigest, g.groupsOf(d.Name))
 		earlier, twice := first[key]

@@ -91,6 +91,8 @@ type Test struct {
 	Names     []string
 	Generator *Helper
 	Recipe    shape.Recipe
+	// Usual marks a test of the default set, which no entry lists.
+	Usual bool
 	// Key changes with anything in the manifest that shapes the cases.
 	Key      content.Digest
 	Position fault.Position

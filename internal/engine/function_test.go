@@ -21,6 +21,21 @@ func returning(l *language.Language, function *value.Signature, expression strin
 	return strings.Replace(declaresAnswer.ReplaceAllString(testenv.Must(l.StarterFor(function)), ""), "answer", expression, 1)
 }
 
+// worthCompiling leaves out the types whose code a deeper array also runs. Only C's driver has code for each depth.
+func worthCompiling(id language.ID, base value.Base, depth int) bool {
+	switch {
+	case !testenv.InCI() && base != value.String && (id == "kotlin" || id == "java" || id == "cpp"):
+		return false // The slow compilers would take most of go test's ten minutes.
+	case depth == 0:
+		return id != "kotlin" || base == value.Long
+	case depth == 1:
+		return id == "c"
+	case depth == 3:
+		return id != "c" && base == value.String
+	}
+	return true
+}
+
 func TestEveryTypeSurvivesEveryDriver(t *testing.T) {
 	t.Parallel()
 	samples := map[value.Base][]string{
@@ -31,18 +46,12 @@ func TestEveryTypeSurvivesEveryDriver(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, l *language.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil))
 		for base, values := range samples {
-			// Outside CI the slow compilers get one type, to stay well within go test's ten minutes.
-			if !testenv.InCI() && base != value.String && (l.ID == "kotlin" || l.ID == "java" || l.ID == "cpp") {
-				continue
-			}
 			if base == value.Long && l.ID == "javascript" {
 				values = []string{"-9007199254740991", "9007199254740991"}
 			}
 			row := "[" + strings.Join(values, ",") + "]"
 			for depth, literals := range [][]string{values, {row, "[]"}, {"[" + row + ",[]," + row + "]", "[]", "[[]]"}, {"[[" + row + "],[],[[]]]"}} {
-				// Only C's driver has code for each depth. Kotlin's takes ten seconds to compile.
-				nested := depth == 1 && l.ID != "c" || depth == 0 && l.ID == "kotlin" && base != value.Long
-				if nested || depth == 3 && (l.ID == "c" || base != value.String) {
+				if !worthCompiling(l.ID, base, depth) {
 					continue
 				}
 				var cases []string
