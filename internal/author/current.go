@@ -2,7 +2,6 @@ package author
 
 import (
 	"context"
-	"path"
 	"slices"
 
 	"gavel/internal/content"
@@ -51,8 +50,7 @@ func (g *generation) unchanged() bool {
 		if d.test != nil {
 			input = made(d.Name+".in", g.inputKey(d))
 		}
-		_, edited := g.ledger.Files[path.Join(path.Dir(d.Name), path.Base(d.Output))]
-		if input == "" || edited || d.Output == "" && p.Interactor == nil && made(d.Name+".out", content.Key(solverKey, input)) == "" {
+		if input == "" || g.outputWasEdited(d) || d.Output == "" && p.Interactor == nil && made(d.Name+".out", content.Key(solverKey, input)) == "" {
 			return false
 		}
 	}

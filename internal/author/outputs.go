@@ -70,6 +70,12 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 	return err
 }
 
+// outputWasEdited reports an output that gen once made, and that a person has changed since.
+func (g *generation) outputWasEdited(d *draft) bool {
+	_, listed := g.ledger.Files[strings.TrimPrefix(d.Output, g.problem.CasesDir()+"/")]
+	return listed
+}
+
 func (g *generation) checkOutput(ctx context.Context, d *draft, input content.Source, solver *builtSolver) error {
 	p := g.problem
 	at, written := fault.In(p.Course.Show(d.Output)), p.Read(d.Output)
@@ -86,12 +92,11 @@ func (g *generation) checkOutput(ctx context.Context, d *draft, input content.So
 		return nil
 	}
 	run, err := solver.Try(ctx, input, written)
-	_, wasOurs := g.ledger.Files[strings.TrimPrefix(d.Output, p.CasesDir()+"/")]
 	switch {
 	case err != nil || run.Verdict == result.Accepted:
 	case run.Verdict == result.JudgeError:
 		return fault.Machine(errors.New("case " + d.Name + ": " + describe(run)))
-	case wasOurs:
+	case g.outputWasEdited(d):
 		d.fail(CheckStale, at, "case %s is stale: this file was changed by hand, and the reference solver disagrees with it; delete it to have it made again: %s", d.Name, describe(run))
 	default:
 		d.fail(CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s", d.Name, solver.name, describe(run))
