@@ -28,9 +28,13 @@ linters:
     depguard:
       rules:
         grade:
-          {list-mode: lax, files: ['**/internal/grade/*.go', '!$test'], deny: &own [{pkg: gavel/, desc: imports point down}], allow: [gavel/internal/author, gavel/internal/classroom, gavel/internal/content, gavel/internal/course, gavel/internal/document, gavel/internal/engine, gavel/internal/fault, gavel/internal/language, gavel/internal/report, gavel/internal/result, gavel/internal/text, gavel/internal/unit]}
+          {list-mode: lax, files: ['**/internal/grade/*.go', '!$test'], deny: &own [{pkg: gavel/, desc: imports point down}], allow: [gavel/internal/author, gavel/internal/classroom, gavel/internal/content, gavel/internal/course, gavel/internal/document, gavel/internal/engine, gavel/internal/explain, gavel/internal/fault, gavel/internal/language, gavel/internal/report, gavel/internal/result, gavel/internal/text, gavel/internal/unit]}
         report:
-          {list-mode: lax, files: ['**/internal/report/*.go', '!$test'], deny: *own, allow: [gavel/internal/author, gavel/internal/course, gavel/internal/doctor, gavel/internal/exchange, gavel/internal/language, gavel/internal/result, gavel/internal/sandbox, gavel/internal/statement, gavel/internal/text, gavel/internal/unit]}
+          {list-mode: lax, files: ['**/internal/report/*.go', '!$test'], deny: *own, allow: [gavel/internal/author, gavel/internal/course, gavel/internal/doctor, gavel/internal/exchange, gavel/internal/harden, gavel/internal/language, gavel/internal/result, gavel/internal/sandbox, gavel/internal/statement, gavel/internal/text, gavel/internal/unit]}
+        harden:
+          {list-mode: lax, files: ['**/internal/harden/*.go', '!$test'], deny: *own, allow: [gavel/internal/author, gavel/internal/content, gavel/internal/course, gavel/internal/engine, gavel/internal/explain, gavel/internal/fault, gavel/internal/language, gavel/internal/result, gavel/internal/text, gavel/internal/unit]}
+        explain:
+          {list-mode: lax, files: ['**/internal/explain/*.go', '!$test'], deny: *own, allow: [gavel/internal/author, gavel/internal/content, gavel/internal/course, gavel/internal/engine, gavel/internal/fault, gavel/internal/program, gavel/internal/result, gavel/internal/shape, gavel/internal/text]}
         statement:
           {list-mode: lax, files: ['**/internal/statement/*.go', '!$test'], deny: *own, allow: [gavel/internal/fault, gavel/internal/text]}
         exchange:

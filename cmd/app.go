@@ -99,6 +99,17 @@ func (a *app) openCourse(missing fallback, formats ...format) (*course.Course, e
 	return course.Open(a.bundled, "bundled")
 }
 
+// courseFlags are those that another command needs to find the same course.
+func (a *app) courseFlags() []string {
+	switch {
+	case a.useBundled:
+		return []string{"--bundled"}
+	case a.dir != "":
+		return []string{"-C", a.dir}
+	}
+	return nil
+}
+
 // engineOptions keep the course, and any further paths, from all programs.
 func (a *app) engineOptions(c *course.Course, secret ...string) engine.Options {
 	options := a.options

@@ -13,6 +13,7 @@ import (
 	"gavel/internal/classroom"
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/explain"
 	"gavel/internal/grade"
 	"gavel/internal/report"
 	"gavel/internal/result"
@@ -24,6 +25,8 @@ type gradeFlags struct {
 	assignment, pattern, roster, column string
 	problems                            []string
 	reveal                              report.Reveal
+	explain                             bool
+	search                              explain.Options
 }
 
 func (a *app) gradeCommand() *cobra.Command {
@@ -46,9 +49,11 @@ The same command resumes after a crash, and regrades after a change.`,
 	flags.StringVar(&f.roster, "roster", "", "a CSV or xlsx `FILE` of students, or the LMS's gradebook")
 	flags.StringVar(&f.column, "column", "", "the `TITLE` of the gradebook's column to fill in")
 	flags.StringVar(&f.pattern, "pattern", "", "another LMS's names, such as '{name}({id})/{file}'")
-	flags.StringVar((*string)(&f.reveal), "reveal", "", "secret cases in feedback: none, first-failure or all")
+	flags.StringVar((*string)(&f.reveal), "reveal", "", "secret cases in feedback: none, counterexample, first-failure or all")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show which file counts for whom, and judge nothing")
 	flags.StringVar(&f.Student, "student", "", "judge the student with this `ID` afresh, beside the stored result")
+	flags.BoolVar(&f.explain, "explain", false, "explain each rejection, and group the class by its mistakes")
+	addSearchFlags(flags, &f.search, explain.DefaultBudget, "rejected submission")
 	return c
 }
 
@@ -89,6 +94,9 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 		return err
 	}
 	f.Version, f.Afresh = version(), a.options.NoCache
+	if f.explain {
+		f.Explain = &f.search
+	}
 	var g *report.Grading
 	err = withEngine(ctx, a.engineOptions(c, assignment.Paths()...), func(e *engine.Engine) error {
 		return withProgress("Grading", func(progress func(added, done int)) (err error) {

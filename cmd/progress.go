@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"fmt"
 	"os"
 	"sync/atomic"
 
@@ -28,4 +29,19 @@ func withProgress(label string, work func(progress func(added, done int)) error)
 		}
 		bar.IncrBy(done)
 	})
+}
+
+// withStatus runs work under a line that says what it is doing, if standard error is a terminal.
+func withStatus(work func(status func(string)) error) error {
+	if !isTerminal(os.Stderr) {
+		return work(func(string) {})
+	}
+	var latest atomic.Value
+	latest.Store("")
+	bars := mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(1))
+	bar := bars.AddSpinner(0, mpb.BarRemoveOnComplete(), mpb.AppendDecorators(
+		decor.Elapsed(decor.ET_STYLE_GO), decor.Any(func(decor.Statistics) string { return fmt.Sprint(" ", latest.Load()) })))
+	defer bars.Wait()
+	defer bar.Abort(true)
+	return work(func(status string) { latest.Store(text.SafeLine(status)) })
 }

@@ -74,7 +74,8 @@ func newRoot(a *app) *cobra.Command {
 		Long: `gavel judges submissions against a course's problems, in a sandbox.
 
 Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
-1 if a submission was rejected or a check failed; 0 otherwise.`,
+1 if a submission was rejected, a check failed, or a search found something;
+0 otherwise.`,
 		Example: `  gavel list
   gavel run 2206 main.cpp
   gavel init my-course`,
@@ -85,7 +86,7 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 	})
 	a.addFlags(root.PersistentFlags())
 	root.AddCommand(
-		a.runCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(),
+		a.runCommand(), a.explainCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(), a.hardenCommand(),
 		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(),
 	)
 	return root

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"gavel/internal/engine"
 	"gavel/internal/fault"
-	"gavel/internal/language"
 	"gavel/internal/report"
 	"gavel/internal/result"
 )
@@ -31,7 +29,7 @@ func (a *app) runCommand() *cobra.Command {
 		},
 	}
 	flags := c.Flags()
-	flags.StringVarP(&languageID, "language", "l", "", "the language's `ID` (default: by the file's name)")
+	addLanguageFlag(flags, &languageID)
 	flags.StringSliceVar(&selection.Cases, "case", nil, "run only the cases that match `NAME`; * is a wildcard")
 	flags.BoolVar(&selection.SamplesOnly, "samples", false, "run only the samples")
 	flags.BoolVar(&selection.FailFast, "fail-fast", false, "skip the cases after the first that fails")
@@ -45,39 +43,15 @@ func (a *app) run(ctx context.Context, id string, submissions []string, language
 	if err != nil {
 		return err
 	}
-	p, err := c.Problem(id)
+	b, err := loadBatch(c, id, submissions, languageID, selection)
 	if err != nil {
 		return err
 	}
-	var chosen *language.Language
-	if languageID != "" {
-		if chosen, err = c.Languages.Lookup(languageID); err != nil {
-			return err
-		}
-	}
-	plan, err := engine.Prepare(p, selection)
-	if err != nil {
-		return err
-	}
-	jobs, cases := make([]engine.Job, len(submissions)), 0
-	for i, submission := range submissions {
-		if jobs[i], err = plan.Load(submission, chosen); err != nil {
-			return err
-		}
-		cases += len(jobs[i].Cases)
-	}
-	// A lone submission has only itself to read.
-	var others []string
-	if len(submissions) > 1 {
-		others = submissions
-	}
-	options := a.engineOptions(c, others...)
-	options.Private = append(options.Private, submissions[0], filepath.Dir(submissions[0]))
 	var results []result.Result
-	err = withEngine(ctx, options, func(e *engine.Engine) error {
+	err = withEngine(ctx, a.batchOptions(c, submissions), func(e *engine.Engine) error {
 		return withProgress("Judging", func(progress func(added, done int)) (err error) {
-			progress(cases, 0)
-			results, err = e.JudgeAll(ctx, plan.Store, jobs, func(done int) { progress(0, done) })
+			progress(len(b.jobs)*len(b.plan.Cases()), 0)
+			results, err = e.JudgeAll(ctx, b.plan.Store, b.jobs, func(done int) { progress(0, done) })
 			return err
 		})
 	})
@@ -87,7 +61,12 @@ func (a *app) run(ctx context.Context, id string, submissions []string, language
 	if a.format == asJSON {
 		err = fault.Machine(report.ResultsJSON(os.Stdout, c.Name, results))
 	} else {
-		err = printReport(func(t *report.Terminal) { t.Results(c.Name, p.Title, results) })
+		err = printReport(func(t *report.Terminal) {
+			t.Results(c.Name, b.problem.Title, results)
+			if solver, _ := b.problem.Solver(); solver != nil {
+				t.SuggestExplain(a.courseFlags(), results)
+			}
+		})
 	}
 	return cmp.Or(err, outcome(
 		slices.ContainsFunc(results, func(r result.Result) bool { return r.HasJudgeError() }),

@@ -12,7 +12,7 @@ import (
 // RequireCurrent fails if any of a problem's cases is stale. It runs nothing if
 // all that the cases were made from is as the ledger says.
 func RequireCurrent(ctx context.Context, e *engine.Engine, p *course.Problem) error {
-	g := &generation{engine: e, problem: p}
+	g := &generation{Programs: NewPrograms(e, p)}
 	if err := g.survey(); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (g *generation) unchanged() bool {
 		if d.test != nil {
 			input = made(d.Name+".in", g.inputKey(d))
 		}
-		if input == "" || g.outputWasEdited(d) || d.Output == "" && p.Interactor == nil && made(d.Name+".out", content.Key(solverKey, input)) == "" {
+		if input == "" || g.outputWasEdited(d) || d.Output == "" && p.Interactor == nil && made(d.Name+".out", outputKey(solverKey, input)) == "" {
 			return false
 		}
 	}

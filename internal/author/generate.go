@@ -14,7 +14,6 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
-	"gavel/internal/program"
 	"gavel/internal/shape"
 	"gavel/internal/text"
 )
@@ -25,17 +24,13 @@ type Progress func(added, done int)
 // A generation makes all of one problem's files afresh in a folder of its own,
 // and only then compares them with, or puts them in place of, those in the course.
 type generation struct {
-	engine  *engine.Engine
-	problem *course.Problem
+	*Programs
 	staging string
 	ledger  ledger
 	// cases holds every case that there will be, in order.
 	cases []*draft
 	// ours maps the files that are still as gen made them to their digests.
 	ours map[string]content.Digest
-
-	helpers program.Memo[builtHelper]
-	solver  program.Memo[*builtSolver]
 }
 
 // A draft is one case in the making.
@@ -57,7 +52,7 @@ func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress
 		return nil, err
 	}
 	defer unlock()
-	g := &generation{engine: e, problem: p, staging: staging}
+	g := &generation{Programs: NewPrograms(e, p), staging: staging}
 	report, err := g.run(ctx, progress)
 	if err != nil || report.Failed() {
 		return report, err
@@ -77,7 +72,7 @@ func checkGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, pr
 		return nil, nil, err
 	}
 	defer removeStaging(staging)
-	g := &generation{engine: e, problem: p, staging: staging}
+	g := &generation{Programs: NewPrograms(e, p), staging: staging}
 	report, err := g.run(ctx, progress)
 	if err == nil {
 		report.Findings = append(report.Findings, g.stale()...)

@@ -4,18 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"strconv"
 	"strings"
 
 	"gavel/internal/content"
-	"gavel/internal/course"
-	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/shape"
-	"gavel/internal/text"
 	"gavel/internal/value"
 )
 
@@ -72,7 +68,7 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 			return d.test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
 		}
 		data := content.Bytes(recipe.Shape.Write(drawn))
-		if rejection, err = g.askValidators(ctx, d, data); err != nil {
+		if rejection, err = g.AskValidators(ctx, d.Name, data); err != nil {
 			return err
 		}
 		if rejection == "" {
@@ -84,29 +80,14 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 }
 
 func (g *generation) runGenerator(ctx context.Context, d *draft) error {
-	generator, err := g.helper(ctx, *d.test.Generator)
-	if err != nil {
-		return err
-	}
-	generator.Args = g.generatorArgs(d)
-	entry := ledgerEntry{From: generator.Name, Key: g.inputKey(d)}
-	return g.engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), func(run engine.HelperRun, output content.Source) (err error) {
-		if run.Verdict != result.Accepted {
-			return d.test.Position.Errorf("%s failed on case %s: %s", generator.Name, d.Name, describe(run.Case))
-		}
+	entry := ledgerEntry{From: d.test.Generator.Program, Key: g.inputKey(d)}
+	return g.RunGenerator(ctx, d.test, d.Name, g.seedOf(d), func(output content.Source) (err error) {
 		d.input, err = g.stage(d.Name, true, output, entry)
 		return err
 	})
 }
 
-func (g *generation) generatorArgs(d *draft) (args []string) {
-	// The seed fits a signed 32-bit number, which every language can read.
-	seed := strconv.FormatUint(uint64(shape.NewSeed(g.problem.Course.Seed, d.Name))>>33, 10)
-	for _, arg := range d.test.Generator.Args {
-		args = append(args, strings.ReplaceAll(arg, course.SeedWord, seed))
-	}
-	return args
-}
+func (g *generation) seedOf(d *draft) shape.Seed { return shape.NewSeed(g.problem.Course.Seed, d.Name) }
 
 // inputKey names all that a generated input is made from.
 func (g *generation) inputKey(d *draft) content.Digest {
@@ -114,7 +95,7 @@ func (g *generation) inputKey(d *draft) content.Digest {
 		return content.Key(g.problem.Course.Seed, d.test.Key)
 	}
 	source, _ := g.problem.LoadHelper(*d.test.Generator) // One that cannot be read matches no key.
-	return content.Key(source.Files, g.generatorArgs(d))
+	return content.Key(source.Files, generatorArgs(d.test, g.seedOf(d)))
 }
 
 // describe says how a run of one of the course's own programs failed.
@@ -129,55 +110,10 @@ func describe(c result.Case) string {
 	return message
 }
 
-type builtHelper struct {
-	engine.Helper
-	built *program.Program
-}
-
-func (g *generation) helper(ctx context.Context, h course.Helper) (builtHelper, error) {
-	b, err := g.helpers.Get(content.Key(h.Program), func() (b builtHelper, err error) {
-		if b.Helper, err = engine.NewHelper(g.problem, h); err == nil {
-			b.built, err = g.engine.Build(ctx, b.Program)
-		}
-		return b, g.blame(path.Join(g.problem.Dir(), h.Program), err)
-	})
-	b.Args = h.Args
-	return b, err
-}
-
-// blame makes a compile error a mistake in one of the course's files.
-func (g *generation) blame(file string, err error) error {
-	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
-		return fault.In(g.problem.Course.Show(file)).Errorf("%s", rejection.Error())
-	}
-	return err
-}
-
-// askValidators says how the first validator that rejects an input does so, or returns "".
-func (g *generation) askValidators(ctx context.Context, d *draft, input content.Source) (rejection string, err error) {
-	for _, named := range g.problem.ValidatorsFor(d.Name) {
-		validator, err := g.helper(ctx, named)
-		if err != nil {
-			return "", err
-		}
-		err = g.engine.RunHelper(ctx, validator.Helper, validator.built, input, func(run engine.HelperRun, output content.Source) error {
-			if run.ExitCode != 0 && run.ExitCode != engine.ICPCAccept {
-				printed, _ := output.ReadAll()
-				rejection = fmt.Sprintf("%s rejects it: %s", validator.Name, strings.TrimSpace(describe(run.Case)+"\n"+text.Clip(string(printed), 600)))
-			}
-			return nil
-		})
-		if err != nil || rejection != "" {
-			return rejection, err
-		}
-	}
-	return "", nil
-}
-
 func (g *generation) validate(ctx context.Context, d *draft, input content.Source) error {
 	line, cause, err := g.readInput(d, input)
 	if err == nil && cause == "" && (d.test == nil || d.test.Generator != nil) {
-		cause, err = g.askValidators(ctx, d, input)
+		cause, err = g.AskValidators(ctx, d.Name, input)
 	}
 	switch {
 	case err != nil || cause == "":

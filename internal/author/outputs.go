@@ -7,41 +7,10 @@ import (
 	"strings"
 
 	"gavel/internal/content"
-	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/result"
 	"gavel/internal/value"
 )
-
-type builtSolver struct {
-	*engine.Entrant
-	name, path string
-	key        content.Digest
-}
-
-// buildSolver returns nil if the problem has no reference solver.
-func (g *generation) buildSolver(ctx context.Context) (*builtSolver, error) {
-	return g.solver.Get("", func() (*builtSolver, error) {
-		p := g.problem
-		solver, err := p.Solver()
-		if solver == nil {
-			return nil, err
-		}
-		source, err := p.LoadProgram(solver.Path)
-		if err != nil {
-			return nil, err
-		}
-		plan, err := engine.NewPlan(p, engine.Selection{})
-		if err != nil {
-			return nil, err
-		}
-		// What gen makes must not depend on the machine's speed. It is verify that holds the solver to the limits.
-		job := plan.Job(solver.Name, source)
-		job.Limits.CPU, job.Limits.Memory = max(job.Limits.CPU, p.Course.Limits.HelperTime), max(job.Limits.Memory, p.Course.Limits.HelperMemory)
-		entrant, err := g.engine.Enter(ctx, plan.Store, job)
-		return &builtSolver{entrant, solver.Name, solver.Path, content.Key(source.Files)}, g.blame(solver.Path, err)
-	})
-}
 
 // makeOutput makes a case's expected output, or holds the solver to one that a person wrote.
 func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Source) error {
@@ -49,7 +18,7 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 	if p.Interactor != nil {
 		return nil
 	}
-	solver, err := g.buildSolver(ctx)
+	solver, err := g.Solver(ctx)
 	switch {
 	case err != nil:
 		return err
@@ -59,16 +28,19 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
 			"case %s has no expected output, and there is no reference solver to make it; add one here, such as solution.py, or write %s.out", d.Name, path.Base(d.Name))
 	}
-	entry := ledgerEntry{From: solver.name, Key: content.Key(solver.key, d.inputDigest)}
+	entry := ledgerEntry{From: solver.name, Key: outputKey(solver.key, d.inputDigest)}
 	run, err := solver.Answer(ctx, input, func(answer content.Source) (err error) {
 		d.output, err = g.stage(d.Name, false, answer, entry)
 		return err
 	})
 	if err == nil && run.Verdict != result.Accepted {
-		d.fail(CheckSolver, fault.In(p.Course.Show(solver.path)), "the reference solver fails on case %s: %s", d.Name, describe(run))
+		d.fail(CheckSolver, fault.In(p.Course.Show(solver.path)), "the reference solver fails on case %s: %s", d.Name, describe(run.Case))
 	}
 	return err
 }
+
+// outputKey names all that a generated output is made from.
+func outputKey(solver, input content.Digest) content.Digest { return content.Key(solver, input) }
 
 // outputWasEdited reports an output that gen once made, and that a person has changed since.
 func (g *generation) outputWasEdited(d *draft) bool {
@@ -76,7 +48,7 @@ func (g *generation) outputWasEdited(d *draft) bool {
 	return listed
 }
 
-func (g *generation) checkOutput(ctx context.Context, d *draft, input content.Source, solver *builtSolver) error {
+func (g *generation) checkOutput(ctx context.Context, d *draft, input content.Source, solver *Solver) error {
 	p := g.problem
 	at, written := fault.In(p.Course.Show(d.Output)), p.Read(d.Output)
 	if p.Function != nil {
@@ -95,11 +67,11 @@ func (g *generation) checkOutput(ctx context.Context, d *draft, input content.So
 	switch {
 	case err != nil || run.Verdict == result.Accepted:
 	case run.Verdict == result.JudgeError:
-		return fault.Machine(errors.New("case " + d.Name + ": " + describe(run)))
+		return fault.Machine(errors.New("case " + d.Name + ": " + describe(run.Case)))
 	case g.outputWasEdited(d):
-		d.fail(CheckStale, at, "case %s is stale: this file was changed by hand, and the reference solver disagrees with it; delete it to have it made again: %s", d.Name, describe(run))
+		d.fail(CheckStale, at, "case %s is stale: this file was changed by hand, and the reference solver disagrees with it; delete it to have it made again: %s", d.Name, describe(run.Case))
 	default:
-		d.fail(CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s", d.Name, solver.name, describe(run))
+		d.fail(CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s", d.Name, solver.name, describe(run.Case))
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package author
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -98,13 +97,11 @@ func (s *staged) pack() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	data := content.Source(s.source)
 	if path.Ext(s.name) == gzipSuffix {
-		packer := gzip.NewWriter(file)
-		err = errors.Join(s.source(packer), packer.Close())
-	} else {
-		err = s.source(file)
+		data = data.Gzipped()
 	}
-	return file.Name(), errors.Join(err, file.Sync(), file.Close())
+	return file.Name(), errors.Join(data(file), file.Sync(), file.Close())
 }
 
 // install replaces gen's old files by the staged ones. All that can run out of

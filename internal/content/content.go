@@ -4,9 +4,11 @@ package content
 
 import (
 	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -83,6 +85,14 @@ func (s Source) Save(name string) error {
 		return err
 	}
 	return file.CloseAtomicallyReplace()
+}
+
+// Gzipped is the data, packed.
+func (s Source) Gzipped() Source {
+	return func(w io.Writer) error {
+		packer := gzip.NewWriter(w)
+		return errors.Join(s(packer), packer.Close())
+	}
 }
 
 // JSON is the source of a plain value's JSON.

@@ -40,9 +40,9 @@ type Group struct {
 
 func (g Group) narrowed() bool { return g.bounds.Present() || g.require.Present() }
 
-// Holds reports whether a case is in the group.
+// Holds reports whether a case is in the group. An input that has no name is in none.
 func (g Group) Holds(name string) bool {
-	return slices.ContainsFunc(g.Patterns, func(pattern string) bool { return Matches(pattern, name) })
+	return name != "" && slices.ContainsFunc(g.Patterns, func(pattern string) bool { return Matches(pattern, name) })
 }
 
 // Matches reports whether a pattern chooses a case: by its name, with * and ?

@@ -24,6 +24,10 @@ type Entrant struct {
 	job                 Job
 	program             *program.Program
 	checker, interactor *program.Program
+	// hasty says that the time limit is not the problem's, so that a near miss means nothing.
+	hasty bool
+	// watch, if set, sees each run before its output is thrown away.
+	watch func(*attempt)
 }
 
 // Enter builds a job's programs. The error is a *program.CompileError only if the submission is to blame.
@@ -54,48 +58,11 @@ func (n *Entrant) memory() unit.Bytes {
 	return n.job.Limits.Memory + n.job.Program.Source.Language.Overhead
 }
 
-// Answer runs the submission on an input, and passes its answer to use. For a
-// function that is a line of JSON. If the run fails, its verdict is not AC and use is not called.
-func (n *Entrant) Answer(ctx context.Context, input content.Source, use func(content.Source) error) (result.Case, error) {
-	if function := n.job.Program.Function; function != nil && n.job.Program.Source.Language.NeedsLengths(function) {
-		return result.Case{}, errors.New("a C function cannot tell the length of the array that it returns; write the reference solver in another language")
-	}
-	release, err := n.engine.slots.acquire(ctx, n.memory())
-	if err != nil {
-		return result.Case{}, err
-	}
-	defer release()
-	a, err := retry(ctx, func() (*attempt, error) { return n.attempt(ctx, input, nil) })
-	if err != nil {
-		return result.Case{}, err
-	}
-	defer a.output.Close()
-	if a.Verdict != result.Accepted {
-		return a.Case, nil
-	}
-	return a.Case, use(a.answer())
-}
-
-// Try judges the submission on one case, which need not be among its job's.
-func (n *Entrant) Try(ctx context.Context, input, expected content.Source) (verdict result.Case, err error) {
-	var c Case
-	if c.Input, err = n.store.Add(input); err != nil {
-		return verdict, err
-	}
-	if c.Output, err = n.store.Add(expected); err != nil {
-		return verdict, err
-	}
-	release, err := n.engine.slots.acquire(ctx, n.memory())
-	if err != nil {
-		return verdict, err
-	}
-	return n.judgeSteadily(ctx, c, release), ctx.Err()
-}
-
 // An attempt is one run of the submission. Its verdict is AC until its answer is checked.
 type attempt struct {
 	result.Case
-	output program.Output
+	outcome program.Outcome
+	output  program.Output
 	// returned is a function's result.
 	returned value.Value
 }
@@ -137,7 +104,7 @@ func (n *Entrant) attempt(ctx context.Context, input content.Source, expected va
 		files = []*os.File{stdin, nil, nil, output.File}
 	}
 	outcome, err := n.engine.workshop.Run(ctx, n.program, program.Run{Files: files, Limits: n.job.Limits})
-	a := &attempt{Case: classify(outcome, n.job.Limits, n.job.Program.Source.Language), output: output}
+	a := &attempt{Case: classify(outcome, n.job.Limits, n.job.Program.Source.Language), outcome: outcome, output: output}
 	if err == nil && function != nil && a.Verdict == result.Accepted {
 		err = n.readReturned(a, expected)
 	}
@@ -218,6 +185,9 @@ func (n *Entrant) check(ctx context.Context, c Case) (verdict result.Case, err e
 		return verdict, err
 	}
 	defer a.output.Close()
+	if n.watch != nil {
+		n.watch(a)
+	}
 	switch {
 	case a.Verdict != result.Accepted:
 	case n.checker != nil:

@@ -192,7 +192,7 @@ const reruns = 2
 func (n *Entrant) judgeSteadily(ctx context.Context, c Case, release func()) result.Case {
 	best := n.judgeCase(ctx, c)
 	release()
-	nearMiss := func() bool { return best.Verdict == result.TimeLimit && best.NearLimit }
+	nearMiss := func() bool { return best.Verdict == result.TimeLimit && best.NearLimit && !n.hasty }
 	if !nearMiss() {
 		return best
 	}

@@ -17,6 +17,7 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/explain"
 	"gavel/internal/fault"
 	"gavel/internal/report"
 	"gavel/internal/result"
@@ -32,6 +33,8 @@ type Options struct {
 	Student string
 	// Afresh ignores the journal's results.
 	Afresh bool
+	// Explain, if set, has each rejection explained.
+	Explain *explain.Options
 	// Version is gavel's.
 	Version  string
 	Progress author.Progress
@@ -115,6 +118,11 @@ func (g *grading) finish(ctx context.Context) error {
 	}
 	if err := g.score(earlier); err != nil || g.Student != "" {
 		return err
+	}
+	if g.Explain != nil {
+		if err := g.explain(ctx); err != nil {
+			return err
+		}
 	}
 	return fault.Machine(g.write())
 }

@@ -12,16 +12,28 @@ import (
 )
 
 var (
-	cLiterals = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
-	hashLines = regexp.MustCompile(`(?m)^\s*#.*`)
+	cLiterals      = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
+	pythonLiterals = regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	hashLines      = regexp.MustCompile(`(?m)^\s*#.*`)
 )
+
+// Bare blanks out a file's comments and strings. Every byte keeps its place.
+func (l *Language) Bare(source string) string {
+	if l.Dialect == Python {
+		return blankOut(pythonLiterals, source)
+	}
+	return l.code(source)
+}
 
 // code blanks out a file's comments and, in C's family, its strings. Every byte keeps its place.
 func (l *Language) code(source string) string {
-	literals := cLiterals
 	if l.Dialect == Python || l.Dialect == "" {
-		literals = hashLines
+		return blankOut(hashLines, source)
 	}
+	return blankOut(cLiterals, source)
+}
+
+func blankOut(literals *regexp.Regexp, source string) string {
 	return literals.ReplaceAllStringFunc(source, func(literal string) string {
 		blank := []byte(literal)
 		for i, b := range blank {

@@ -48,8 +48,23 @@ type Language struct {
 	Crash string
 	// Errors maps what a crash prints to plain words for it.
 	Errors map[string]string
+	// Debug says how to find where a program crashed.
+	Debug Debug
 	// Starter is a program that does nothing, and succeeds.
 	Starter string
+}
+
+// Debug describes a language's reports of crashes.
+type Debug struct {
+	// Flags and Env, if set, make a build that reports a crash where the usual one does not.
+	Flags Command
+	Env   map[string]string
+	// Report is a regular expression for the start of that report; by default, Crash.
+	Report string
+	// Errors are as the language's own, for that build.
+	Errors map[string]string
+	// Outermost says that a trace starts with the outermost call.
+	Outermost bool
 }
 
 // Tool says how to find one program of a toolchain.
@@ -133,14 +148,16 @@ func (l *Language) Crashed(stderr string) bool {
 
 // NameError puts the last error that stderr shows in plain words, or returns "".
 // The words come from the language's entry, never from the program.
-func (l *Language) NameError(stderr string) string {
+func (l *Language) NameError(stderr string) string { return nameError(l.Errors, stderr) }
+
+func nameError(words map[string]string, stderr string) string {
 	var best string
 	bestEnd := 0
-	for sign := range l.Errors {
+	for sign := range words {
 		at := strings.LastIndex(stderr, sign)
 		if end := at + len(sign); at >= 0 && (end > bestEnd || end == bestEnd && len(sign) > len(best)) {
 			best, bestEnd = sign, end
 		}
 	}
-	return l.Errors[best]
+	return words[best]
 }

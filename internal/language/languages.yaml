@@ -20,6 +20,29 @@ c:
     "free(): invalid": freed memory wrongly, or wrote past an array
     "malloc(): ": damaged the heap, as by writing past an array
     "corrupted ": damaged the heap, as by writing past an array
+  debug: &c-debug
+    flags: >-
+      -g -O0 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
+      -fsanitize=address,bounds,null,return,integer-divide-by-zero,vla-bound
+    # The leak checker needs ptrace, which the sandbox has taken.
+    env: {ASAN_OPTIONS: "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0", UBSAN_OPTIONS: print_stacktrace=1}
+    report: '(?m)^(.*: runtime error: |.*Assertion .* failed|terminate called|.*ERROR: AddressSanitizer)'
+    errors:
+      heap-buffer-overflow: an index is outside an array on the heap
+      stack-buffer-overflow: an index is outside a local array
+      stack-buffer-underflow: an index is outside a local array
+      global-buffer-overflow: an index is outside a global array
+      "out of bounds for type": an index is outside an array
+      "__n < this->size()": an index is outside a container
+      "__pos <= size()": an index is outside a string
+      "!this->empty()": an element was taken from an empty container
+      "!empty()": an element was taken from an empty container
+      heap-use-after-free: memory was used after it was freed
+      "attempting double-free": memory was freed twice
+      "null pointer": a pointer is null
+      "division by zero": division by zero
+      "without returning a value": the function ends without returning a value
+      "variable length array bound": an array's length is not positive
   starter: |
     #include <stdio.h>
 
@@ -50,6 +73,7 @@ cpp:
     std::invalid_argument: "std::invalid_argument: invalid argument"
     std::logic_error: uncaught std::logic_error
     std::runtime_error: uncaught std::runtime_error
+  debug: *c-debug
   starter: |
     #include <iostream>
 
@@ -95,6 +119,7 @@ python: &python
     UnboundLocalError: "UnboundLocalError: a variable is used before it is set"
     ValueError: "ValueError: a value is not valid"
     ZeroDivisionError: "ZeroDivisionError: division by zero"
+  debug: {outermost_first: true}
   starter: |
     import sys
 
@@ -289,6 +314,7 @@ rust:
     "`Result::unwrap()` on an `Err`": "panic: unwrapped an Err"
     "capacity overflow": "panic: a size is too large"
     "has overflowed its stack": a thread overflowed its stack
+  debug: {report: " panicked at "}
   starter: |
     use std::io::Read;
 

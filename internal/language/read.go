@@ -58,6 +58,7 @@ func (s Set) With(n document.Node) (Set, error) {
 func (l *Language) clone() *Language {
 	c := *l
 	c.Tools, c.Env, c.Errors = slices.Clone(l.Tools), maps.Clone(l.Env), maps.Clone(l.Errors)
+	c.Debug.Env, c.Debug.Errors = maps.Clone(l.Debug.Env), maps.Clone(l.Debug.Errors)
 	return &c
 }
 
@@ -81,7 +82,11 @@ func (l *Language) fields() document.Fields {
 		"out_of_memory": document.Texts(&l.OutOfMemory),
 		"crash":         readPattern(&l.Crash),
 		"errors":        readInto(&l.Errors),
-		"starter":       document.Text(&l.Starter),
+		"debug": document.Fields{
+			"flags": readCommand(&l.Debug.Flags), "env": readInto(&l.Debug.Env), "report": readPattern(&l.Debug.Report),
+			"errors": readInto(&l.Debug.Errors), "outermost_first": document.Bool(&l.Debug.Outermost),
+		}.Read,
+		"starter": document.Text(&l.Starter),
 	}
 }
 

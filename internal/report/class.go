@@ -109,6 +109,7 @@ func (t *Terminal) Grading(g *Grading) {
 	} else {
 		t.grades(g.Class)
 	}
+	t.mistakes(g.Class.Mistakes)
 	for i, a := range g.Class.Attention {
 		if i == 0 {
 			t.prose(bold, "Needs attention, each with a line for the assignment file")
@@ -131,6 +132,15 @@ func (t *Terminal) Grading(g *Grading) {
 	}
 	if g.Matches == nil {
 		t.prose(plain, "Open %s/index.html for the report", g.Out)
+	}
+}
+
+// mistakes prints the most common ones. index.html has them all.
+func (t *Terminal) mistakes(mistakes []result.Mistake) {
+	for _, m := range mistakes[:min(len(mistakes), 5)] {
+		t.prose(bold, "%s: the smallest failing input of %s (%s):", m.Problem, text.Count(len(m.Students), "student"), text.SafeLine(text.List(m.Students)))
+		t.quoteAll(m.Input, "Expected:", m.Expected)
+		t.line("")
 	}
 }
 

@@ -27,17 +27,21 @@ type Reveal string
 
 // The settings. The zero Reveal is RevealNone.
 const (
-	RevealNone         Reveal = "none"
-	RevealFirstFailure Reveal = "first-failure"
-	RevealAll          Reveal = "all"
+	RevealNone           Reveal = "none"
+	RevealCounterexample Reveal = "counterexample"
+	RevealFirstFailure   Reveal = "first-failure"
+	RevealAll            Reveal = "all"
 )
 
 // Reveals lists the settings.
-func Reveals() []Reveal { return []Reveal{RevealNone, RevealFirstFailure, RevealAll} }
+func Reveals() []Reveal {
+	return []Reveal{RevealNone, RevealCounterexample, RevealFirstFailure, RevealAll}
+}
 
 func parseClassTemplates() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"points": points, "score": score, "grade": gradeText, "total": totalText, "safe": text.Safe, "limits": spellLimits,
+		"clip":   func(s string) string { return firstLines(s, 12) },
 		"time":   func(cpu *result.Millis) string { return timeCell(cpu).text },
 		"memory": func(memory *result.KiB) string { return memoryCell(memory).text },
 	}).Parse(classTemplates)
@@ -111,6 +115,7 @@ type shownSheet struct {
 	*result.Graded
 	Cases []shownCase
 	Files []shownFile
+	Why   []passage
 }
 
 type shownCase struct {
@@ -175,7 +180,10 @@ func (s Sheet) show(reveal Reveal, files []shownFile) shownSheet {
 			shown.Cases = append(shown.Cases, shownCase{Case: result.Case{Name: name, Verdict: c.Verdict, CPU: c.CPU, Memory: c.Memory}})
 		}
 	}
-	g.Cases, g.Groups = nil, slices.Clone(g.Groups)
+	if e := g.Explanation; e != nil {
+		shown.Why = reveal.tell(*e)
+	}
+	g.Cases, g.Groups, g.Explanation = nil, slices.Clone(g.Groups), nil
 	// These messages name cases, and a JE's may quote the problem's own programs.
 	if reveal != RevealAll && g.Verdict != result.CompileError && g.Verdict != result.Skipped {
 		g.Message, g.Detail = g.Verdict.Words(), nil
@@ -184,6 +192,16 @@ func (s Sheet) show(reveal Reveal, files []shownFile) shownSheet {
 		}
 	}
 	return shown
+}
+
+// tell gives as much of an explanation as the setting allows.
+func (r Reveal) tell(e result.Explanation) []passage {
+	opensCase := r == RevealFirstFailure || r == RevealAll
+	if e.Secret && !opensCase {
+		// Even the size, and the line at which a program chose to crash, tell of the case.
+		e.Example, e.Crash, e.Endless = result.Example{}, nil, false
+	}
+	return passages(&e, opensCase || r == RevealCounterexample)
 }
 
 // highlightSize bounds the source that is coloured, since lexers can be slow.

@@ -19,6 +19,8 @@ type Graded struct {
 	// SourceHash names the submission's files, and CasesHash the set in Class.CaseSets that it was judged on.
 	SourceHash string `json:"source_sha256,omitempty"`
 	CasesHash  string `json:"cases_sha256,omitempty"`
+	// Explanation is set by grade --explain.
+	Explanation *Explanation `json:"explanation,omitempty"`
 }
 
 // CaseHashes names one test case by its content.
@@ -47,6 +49,8 @@ type Class struct {
 	// Voided lists the cases that were left out, each with its reason.
 	Voided    []string    `json:"voided,omitempty"`
 	Attention []Attention `json:"attention"`
+	// Mistakes is set by grade --explain.
+	Mistakes []Mistake `json:"mistakes,omitempty"`
 	// Results holds each student's results together, one for each problem, in their order.
 	Results []Graded `json:"results,omitempty"`
 }

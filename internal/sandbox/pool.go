@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"gavel/internal/text"
 	"gavel/internal/unit"
 )
 
@@ -150,7 +151,7 @@ func (p *Pool) Hide(paths ...string) error {
 	defer p.mu.Unlock()
 	for _, path := range realPaths(paths) {
 		if p.level == UID && openToAll(path) {
-			return fmt.Errorf("every user can read %s, and so could a submission; run: chmod o-rwx %s", path, shellQuote(path))
+			return fmt.Errorf("every user can read %s, and so could a submission; run: chmod o-rwx %s", path, text.Command(path))
 		}
 		if !slices.Contains(p.secret, path) {
 			p.secret = append(p.secret, path)
@@ -167,7 +168,7 @@ func (p *Pool) Reach(path string) error {
 		return nil
 	}
 	if dir := closedParent(path); dir != "" {
-		return fmt.Errorf("the uid sandbox's users cannot enter %s; install it for all users, or run: chmod o+x %s", dir, shellQuote(dir))
+		return fmt.Errorf("the uid sandbox's users cannot enter %s; install it for all users, or run: chmod o+x %s", dir, text.Command(dir))
 	}
 	return nil
 }
@@ -267,5 +268,3 @@ func openToAll(path string) bool {
 	}
 	return info.Mode()&0o004 != 0 || info.IsDir() && info.Mode()&0o001 != 0
 }
-
-func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

@@ -29,6 +29,8 @@ const (
 	// Path and Star give trees and graphs that outline.
 	Path Extreme = "path"
 	Star Extreme = "star"
+	// Winding makes a grid one corridor of its first symbol, between rows of its last.
+	Winding Extreme = "winding"
 )
 
 // Recipe says how to draw inputs.
@@ -54,7 +56,7 @@ func (s *Shape) ParseRecipe(ranges, extremes, weights document.Node) (Recipe, er
 	}
 	r := Recipe{Shape: narrow, weights: map[string][]uint64{}}
 	err = document.List(&r.Extremes, func(into *Extreme) document.Reader {
-		return document.Choice(into, Smallest, Largest, Single, Lowest, Highest, Equal, Sorted, Reversed, Path, Star)
+		return document.Choice(into, Smallest, Largest, Single, Lowest, Highest, Equal, Sorted, Reversed, Path, Star, Winding)
 	})(extremes)
 	if err != nil {
 		return Recipe{}, err

@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"context"
+	"math"
 	"slices"
 	"strings"
 )
@@ -8,20 +10,32 @@ import (
 // Shrink returns a valid input, as small as it can find, for which fails still
 // holds. It removes rows, columns, elements, rounds, nodes and edges with their
 // counts kept right, and then simplifies values. fails must hold for input, and
-// is asked about valid inputs only.
-func (s *Shape) Shrink(input Input, fails func(Input) bool) Input {
-	k := &shrinker{shape: s, best: input, fails: fails}
+// is asked about valid inputs only. If ctx ends, Shrink returns the best so far.
+func (s *Shape) Shrink(ctx context.Context, input Input, fails func(Input) bool) Input {
+	k := &shrinker{ctx: ctx, shape: s, best: input, fails: fails}
+	// Large pieces go from every size before small ones go from any, so that a large input gets cheap to try.
+	for _, k.pieces = range []int{2, 4, 16} {
+		for shrunk := true; shrunk; {
+			shrunk = k.removeWithin(s.block, outermost)
+		}
+	}
+	k.pieces = math.MaxInt
 	// Values wait until nothing more can be removed, since each costs a call of fails.
 	for shrunk := true; shrunk; {
-		shrunk = k.removeWithin(s.block, func(top *scope) *scope { return top }) || k.simplify()
+		shrunk = k.removeWithin(s.block, outermost) || k.simplify()
 	}
 	return k.best
 }
 
+func outermost(top *scope) *scope { return top }
+
 type shrinker struct {
-	shape *Shape
-	best  Input
-	fails func(Input) bool
+	ctx context.Context
+	// pieces is the most that a length is cut into.
+	pieces int
+	shape  *Shape
+	best   Input
+	fails  func(Input) bool
 }
 
 func deepCopy(v Value) Value {
@@ -41,6 +55,9 @@ func deepCopy(v Value) Value {
 
 // try keeps an edit if its result is valid and still fails.
 func (k *shrinker) try(edit func(top *scope)) bool {
+	if k.ctx.Err() != nil {
+		return false
+	}
 	top := k.shape.newScope(record(deepCopy(k.best)), nil)
 	edit(top)
 	// A smaller size may leave numbers outside their bounds.
@@ -84,8 +101,8 @@ func (k *shrinker) removeWithin(b block, enter func(top *scope) *scope) (shrunk 
 
 // removeRuns tries to remove runs of ever smaller length.
 func (k *shrinker) removeRuns(length func() int, remove func(top *scope, from, to int)) (shrunk bool) {
-	for run := length(); run > 0; run /= 2 {
-		for from := 0; from+run <= length(); {
+	for run := length(); run > 0 && run >= length()/k.pieces; run /= 2 {
+		for from := 0; from+run <= length() && k.ctx.Err() == nil; {
 			if k.try(func(top *scope) { remove(top, from, from+run) }) {
 				shrunk = true
 			} else {
@@ -131,6 +148,9 @@ func (b block) eachLeaf(s *scope, visit func(at place, of kind, in *scope)) {
 
 // simplify moves each value towards zero, or towards its alphabet's first symbol.
 func (k *shrinker) simplify() (shrunk bool) {
+	if k.ctx.Err() != nil {
+		return false
+	}
 	var options [][]Value
 	k.shape.block.eachLeaf(k.shape.newScope(k.best, nil), func(at place, of kind, in *scope) {
 		options = append(options, simpler(at.get(), of, in))
@@ -168,7 +188,8 @@ func simpler(v Value, of kind, in *scope) (values []Value) {
 	case *stringKind:
 		word, _ := v.(string)
 		for i, c := range word {
-			if first := of.chars.symbols[0]; string(c) != first {
+			// Each is a copy of the word, so a long word offers only its first few at a time.
+			if first := of.chars.symbols[0]; string(c) != first && len(values)*len(word) < 1<<20 {
 				values = append(values, word[:i]+strings.Replace(word[i:], string(c), first, 1))
 			}
 		}

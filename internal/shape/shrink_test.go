@@ -2,6 +2,7 @@ package shape
 
 import (
 	"bytes"
+	"context"
 	"maps"
 	"slices"
 	"testing"
@@ -25,7 +26,7 @@ func TestShrinkingKeepsAnInputValidAndFailing(t *testing.T) {
 			}
 			return bytes.IndexByte(s.Write(input), needed) >= 0
 		}
-		if shrunk := s.Shrink(start, fails); !fails(shrunk) || !bytes.Equal(s.Write(start), before) {
+		if shrunk := s.Shrink(context.Background(), start, fails); !fails(shrunk) || !bytes.Equal(s.Write(start), before) {
 			t.Fatalf("got\n%s", s.Write(shrunk))
 		}
 	})
@@ -41,9 +42,42 @@ func TestShrinkingFindsTheSmallest(t *testing.T) {
 		{"input:\n- t: {int: 1..9}\n- c: {repeat: t, each: [{s: {string: 1..9}}]}", "3\nabc\nxyzzy\nq\n", "zz", "1\nzz\n"},
 	} {
 		s := testenv.Must(parse(test.description)).Shape
-		shrunk := s.Shrink(testenv.Must(s.Read([]byte(test.input), nil)), func(input Input) bool { return bytes.Contains(s.Write(input), []byte(test.needed)) })
+		shrunk := s.Shrink(t.Context(), testenv.Must(s.Read([]byte(test.input), nil)), func(input Input) bool { return bytes.Contains(s.Write(input), []byte(test.needed)) })
 		if got := s.Write(shrunk); !bytes.HasPrefix(got, []byte(test.want)) {
 			t.Errorf("%q: got %q, want %q", test.input, got, test.want)
+		}
+	}
+}
+
+func TestReducingKeepsAnInputValidAndNoLarger(t *testing.T) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(descriptions)), func(name string) bool { return name == "every element" })
+	rapid.Check(t, func(t *rapid.T) {
+		s := testenv.Must(parse(descriptions[rapid.SampledFrom(names).Draw(t, "description")])).Shape
+		seed := Seed(rapid.Uint64().Draw(t, "seed"))
+		start, err := s.Varied(20, seed).Draw(seed)
+		if err != nil {
+			t.Skip(err)
+		}
+		reduced := s.Reduce(context.Background(), start, 0.5)
+		if _, err := s.Read(s.Write(reduced), nil); err != nil || s.Size(reduced).Count > s.Size(start).Count {
+			t.Fatalf("%v:\n%s", err, s.Write(reduced))
+		}
+	})
+}
+
+func TestReducingCutsTheMiddle(t *testing.T) {
+	for _, test := range []struct {
+		description, input, want string
+		size                     Size
+	}{
+		{size + "  m: {int: 1..9}\n- g: {grid: [n, m], cells: a-z}", "4 4\nabcd\nefgh\nijkl\nmnop\n", "2 2\nad\nmp\n", Size{4, "cell"}},
+		{"input:\n- s: {string: 1..9}", "aaaaaaab\n", "aaab\n", Size{4, "character"}},
+		{"input:\n- n: {int: 1..99}", "40\n", "20\n", Size{20, ""}},
+	} {
+		s := testenv.Must(parse(test.description)).Shape
+		reduced := s.Reduce(t.Context(), testenv.Must(s.Read([]byte(test.input), nil)), 0.5)
+		if got := string(s.Write(reduced)); got != test.want || s.Size(reduced) != test.size {
+			t.Errorf("%q: got %q, of %v", test.input, got, s.Size(reduced))
 		}
 	}
 }

@@ -152,6 +152,9 @@ func (k *tableKind) draw(d *drawer, s *scope) (Value, error) {
 		return nil, err
 	}
 	arrange(d, cells, compareValues)
+	if k.cells != nil && d.has(Winding) {
+		k.wind(cells, columns)
+	}
 	if err := k.placeCounted(d, s, cells); err != nil {
 		return nil, err
 	}
@@ -160,6 +163,16 @@ func (k *tableKind) draw(d *drawer, s *scope) (Value, error) {
 		table[i] = cells[i*columns : (i+1)*columns : (i+1)*columns]
 	}
 	return table, nil
+}
+
+// wind closes every other row but for one end, the right and the left in turn.
+func (k *tableKind) wind(cells []Value, columns int) {
+	for i := range cells {
+		row, column := i/columns, i%columns
+		if cells[i] = k.cells.values[0]; row%4 == 1 && column < columns-1 || row%4 == 3 && column > 0 {
+			cells[i] = k.cells.values[len(k.cells.values)-1]
+		}
+	}
 }
 
 // placeCounted makes each counted symbol occur as often as it should.

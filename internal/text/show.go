@@ -67,3 +67,17 @@ func List[S ~string](names []S) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// Command joins words into a line that a shell splits into the same words.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		plain := word != "" && !strings.ContainsFunc(word, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=./:@,", r)
+		})
+		if quoted[i] = word; !plain {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

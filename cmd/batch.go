@@ -1,0 +1,52 @@
+package cmd
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/language"
+)
+
+// A batch is some submissions to one problem, ready to judge.
+type batch struct {
+	problem *course.Problem
+	plan    *engine.Plan
+	jobs    []engine.Job
+}
+
+func addLanguageFlag(flags *pflag.FlagSet, into *string) {
+	flags.StringVarP(into, "language", "l", "", "the language's `ID` (default: by the file's name)")
+}
+
+func loadBatch(c *course.Course, id string, submissions []string, languageID string, selection engine.Selection) (b batch, err error) {
+	if b.problem, err = c.Problem(id); err != nil {
+		return b, err
+	}
+	var chosen *language.Language
+	if languageID != "" {
+		if chosen, err = c.Languages.Lookup(languageID); err != nil {
+			return b, err
+		}
+	}
+	b.jobs = make([]engine.Job, len(submissions))
+	b.plan, err = engine.Prepare(b.problem, selection)
+	for i := 0; err == nil && i < len(submissions); i++ {
+		b.jobs[i], err = b.plan.Load(submissions[i], chosen)
+	}
+	return b, err
+}
+
+// batchOptions keep submissions from each other.
+func (a *app) batchOptions(c *course.Course, submissions []string) engine.Options {
+	// A lone submission has only itself to read.
+	var others []string
+	if len(submissions) > 1 {
+		others = submissions
+	}
+	options := a.engineOptions(c, others...)
+	options.Private = append(options.Private, submissions[0], filepath.Dir(submissions[0]))
+	return options
+}

@@ -1,0 +1,95 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"gavel/internal/author"
+	"gavel/internal/content"
+	"gavel/internal/engine"
+	"gavel/internal/explain"
+	"gavel/internal/fault"
+	"gavel/internal/report"
+	"gavel/internal/result"
+	"gavel/internal/unit"
+)
+
+type explainFlags struct {
+	explain.Options
+	language, save string
+}
+
+// addSearchFlags adds --budget and --seed. what is what one budget is for.
+func addSearchFlags(flags *pflag.FlagSet, into *explain.Options, budget time.Duration, what string) {
+	into.Budget = budget
+	flags.Func("budget", "search each "+what+" for this `TIME` (default "+budget.String()+")", func(s string) (err error) {
+		into.Budget, err = unit.ParseDuration(s)
+		return err
+	})
+	flags.StringVar(&into.Seed, "seed", "1", "any `WORD`; another one tries other inputs")
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	var f explainFlags
+	c := &cobra.Command{
+		Use:   "explain PROBLEM SUBMISSION",
+		Short: "Show why a submission fails, on the smallest input",
+		Long: `explain looks for the smallest valid input on which a submission fails, also if it
+passes every case. For a crash it finds the line. For a limit it measures growth.`,
+		Example: "  gavel explain 2206 main.cpp\n  gavel explain 2206 main.py --budget 1m --save failing.in",
+		Args:    needs(2, 2),
+		RunE:    func(c *cobra.Command, args []string) error { return a.explain(c.Context(), args[0], args[1], f) },
+	}
+	addSearchFlags(c.Flags(), &f.Options, explain.DefaultBudget, "submission")
+	addLanguageFlag(c.Flags(), &f.language)
+	c.Flags().StringVar(&f.save, "save", "", "write the input to `FILE`, which must not exist")
+	return c
+}
+
+func (a *app) explain(ctx context.Context, id, submission string, f explainFlags) error {
+	c, err := a.openCourse(orBundled, asJSON)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(f.save); err == nil {
+		return fault.In(f.save).Errorf("this is in the way, and gavel overwrites nothing; move it, or choose another name")
+	}
+	b, err := loadBatch(c, id, []string{submission}, f.language, engine.Selection{FailFast: true})
+	if err != nil {
+		return err
+	}
+	var judged []result.Result
+	var found *result.Explanation
+	err = withEngine(ctx, a.batchOptions(c, []string{submission}), func(e *engine.Engine) error {
+		return withStatus(func(status func(string)) error {
+			f.Status = status
+			oracle, err := explain.NewOracle(ctx, e, b.problem, b.plan, f.Options)
+			if err != nil {
+				return err
+			}
+			status("Judging the cases")
+			if judged, err = e.JudgeAll(ctx, b.plan.Store, b.jobs, nil); err == nil {
+				found, err = oracle.Explain(ctx, b.jobs[0], judged[0])
+			}
+			return err
+		})
+	})
+	if err != nil {
+		return err
+	}
+	if a.format == asJSON {
+		err = fault.Machine(report.ExplanationJSON(os.Stdout, c.Name, &judged[0], found))
+	} else {
+		err = printReport(func(t *report.Terminal) { t.Explanation(c.Name, b.problem.Title, &judged[0], found) })
+	}
+	if err == nil && f.save != "" && found.Input != "" {
+		err = author.Files{filepath.Base(f.save): content.Bytes([]byte(found.Input))}.Create(filepath.Dir(f.save))
+	}
+	return cmp.Or(err, outcome(false, found.Found || found.Unsteady))
+}

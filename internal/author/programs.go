@@ -1,0 +1,134 @@
+package author
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/fault"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/shape"
+	"gavel/internal/text"
+)
+
+// Programs builds a problem's generators, validators and reference solver when
+// they are first needed, and runs them. It is safe for concurrent use.
+type Programs struct {
+	engine  *engine.Engine
+	problem *course.Problem
+	helpers program.Memo[builtHelper]
+	solver  program.Memo[*Solver]
+}
+
+// NewPrograms builds nothing yet.
+func NewPrograms(e *engine.Engine, p *course.Problem) *Programs {
+	return &Programs{engine: e, problem: p}
+}
+
+type builtHelper struct {
+	engine.Helper
+	built *program.Program
+}
+
+func (r *Programs) helper(ctx context.Context, h course.Helper) (builtHelper, error) {
+	b, err := r.helpers.Get(content.Key(h.Program), func() (b builtHelper, err error) {
+		if b.Helper, err = engine.NewHelper(r.problem, h); err == nil {
+			b.built, err = r.engine.Build(ctx, b.Program)
+		}
+		return b, r.blame(path.Join(r.problem.Dir(), h.Program), err)
+	})
+	b.Args = h.Args
+	return b, err
+}
+
+// blame makes a compile error a mistake in one of the course's files.
+func (r *Programs) blame(file string, err error) error {
+	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
+		return fault.In(r.problem.Course.Show(file)).Errorf("%s", rejection.Error())
+	}
+	return err
+}
+
+// RunGenerator runs a test's generator for the case of that name, and passes what it printed to use.
+func (r *Programs) RunGenerator(ctx context.Context, test *course.Test, name string, seed shape.Seed, use func(content.Source) error) error {
+	generator, err := r.helper(ctx, *test.Generator)
+	if err != nil {
+		return err
+	}
+	generator.Args = generatorArgs(test, seed)
+	return r.engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), func(run engine.HelperRun, output content.Source) error {
+		if run.Verdict != result.Accepted {
+			return test.Position.Errorf("%s failed on case %s: %s", generator.Name, name, describe(run.Case))
+		}
+		return use(output)
+	})
+}
+
+func generatorArgs(test *course.Test, seed shape.Seed) (args []string) {
+	// The seed fits a signed 32-bit number, which every language can read.
+	digits := strconv.FormatUint(uint64(seed)>>33, 10)
+	for _, arg := range test.Generator.Args {
+		args = append(args, strings.ReplaceAll(arg, course.SeedWord, digits))
+	}
+	return args
+}
+
+// AskValidators says how the first validator that rejects an input does so, or
+// returns "". The case's name decides which groups' validators take part.
+func (r *Programs) AskValidators(ctx context.Context, name string, input content.Source) (rejection string, err error) {
+	for _, named := range r.problem.ValidatorsFor(name) {
+		validator, err := r.helper(ctx, named)
+		if err != nil {
+			return "", err
+		}
+		err = r.engine.RunHelper(ctx, validator.Helper, validator.built, input, func(run engine.HelperRun, output content.Source) error {
+			if run.ExitCode != 0 && run.ExitCode != engine.ICPCAccept {
+				printed, _ := output.ReadAll()
+				rejection = fmt.Sprintf("%s rejects it: %s", validator.Name, strings.TrimSpace(describe(run.Case)+"\n"+text.Clip(string(printed), 600)))
+			}
+			return nil
+		})
+		if err != nil || rejection != "" {
+			return rejection, err
+		}
+	}
+	return "", nil
+}
+
+// Solver is the reference solver, built, with room beyond the problem's limits.
+type Solver struct {
+	*engine.Entrant
+	name, path string
+	key        content.Digest
+}
+
+// Solver returns nil if the problem has no reference solver.
+func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
+	return r.solver.Get("", func() (*Solver, error) {
+		p := r.problem
+		solver, err := p.Solver()
+		if solver == nil {
+			return nil, err
+		}
+		source, err := p.LoadProgram(solver.Path)
+		if err != nil {
+			return nil, err
+		}
+		plan, err := engine.NewPlan(p, engine.Selection{})
+		if err != nil {
+			return nil, err
+		}
+		// What gen makes must not depend on the machine's speed. It is verify that holds the solver to the limits.
+		job := plan.Job(solver.Name, source)
+		job.Limits.CPU, job.Limits.Memory = max(job.Limits.CPU, p.Course.Limits.HelperTime), max(job.Limits.Memory, p.Course.Limits.HelperMemory)
+		entrant, err := r.engine.Enter(ctx, plan.Store, job)
+		return &Solver{entrant, solver.Name, solver.Path, content.Key(source.Files)}, r.blame(solver.Path, err)
+	})
+}

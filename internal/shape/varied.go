@@ -1,0 +1,43 @@
+package shape
+
+// Varied is a recipe whose sizes lie within width of their lower bounds. The
+// seed picks its density, its range of values and its extremes, so that many
+// seeds together try the kinds of input on which programs go wrong.
+func (s *Shape) Varied(width uint64, seed Seed) Recipe {
+	r := &random{uint64(seed)}
+	recipe := Recipe{
+		Shape: s, SizeWidth: width,
+		ValueWidth: oneOf[uint64](r, 1, 2, 3, width+1, width+1, 2*width+2, 20, 100, 0, 0),
+		Skew:       oneOf(r, 0, 0, 25, 60, 60, 70, 70, 80, 90),
+	}
+	if r.below(3) == 0 {
+		recipe.Extremes = append(recipe.Extremes, Largest)
+	}
+	if r.below(4) == 0 {
+		recipe.Extremes = append(recipe.Extremes, oneOf(r, Lowest, Highest, Highest, Equal, Sorted, Reversed, Path, Star, Single, Winding))
+	}
+	return recipe
+}
+
+func oneOf[T any](r *random, choices ...T) T { return choices[r.below(len(choices))] }
+
+// Large lists recipes for the largest inputs, and for some of a tenth to a third of their sizes.
+func (s *Shape) Large() (recipes []Recipe) {
+	grids := false
+	s.block.each(func(f *field) {
+		table, ok := f.kind.(*tableKind)
+		grids = grids || ok && table.cells != nil
+	})
+	for _, width := range []uint64{300, 0} {
+		if grids {
+			recipes = append(recipes, Recipe{Shape: s, SizeWidth: width, Extremes: []Extreme{Largest, Winding}})
+		}
+		for _, batch := range s.Usual() {
+			if recipe := batch.Recipe; recipe.has(Largest) {
+				recipe.SizeWidth = width
+				recipes = append(recipes, recipe)
+			}
+		}
+	}
+	return recipes
+}
