@@ -21,28 +21,20 @@ import (
 	"gavel/internal/text"
 )
 
-// A format is a value of --format.
-type format string
-
-const (
-	asTable format = "table"
-	asJSON  format = "json"
-	asHTML  format = "html"
-)
-
 // app holds the flags that commands share.
 type app struct {
 	bundled    fs.FS
 	dir        string
 	useBundled bool
 	format     format
+	reports    []reportFile
 	options    engine.Options
 }
 
 func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&a.dir, "course", "C", "", "the course's folder `DIR` (default: found from here upwards)")
 	flags.BoolVar(&a.useBundled, "bundled", false, "use the course that is built into gavel")
-	flags.StringVar((*string)(&a.format), "format", string(asTable), "table or json; for show, also html")
+	flags.StringVar((*string)(&a.format), "format", string(asTable), "table or json; for run, verify and grade, also junit, markdown or csv; for show, html")
 	flags.IntVarP(&a.options.Jobs, "jobs", "j", 0, "programs to run at once (default: by CPUs and memory)")
 	flags.StringVar((*string)(&a.options.Sandbox), "sandbox", string(sandbox.Auto), "auto, namespace, landlock, uid or none")
 	flags.BoolVar(&a.options.NoCache, "no-cache", false, "build everything afresh")
@@ -114,11 +106,15 @@ func (a *app) courseFlags() []string {
 func (a *app) engineOptions(c *course.Course, secret ...string) engine.Options {
 	options := a.options
 	options.Secret = append(c.Secrets(), secret...)
-	options.Warn = func(message string) { fmt.Fprintln(os.Stderr, "gavel: warning:", text.Safe(message)) }
+	options.Warn = warn
 	if self, err := os.Executable(); err == nil && c.Dir == "" {
 		options.Private = []string{self} // The bundled course's answers lie in it.
 	}
 	return options
+}
+
+func warn(message string) {
+	_, _ = fmt.Fprintln(logTo(os.Stderr), "gavel: warning:", text.Safe(message))
 }
 
 // withEngine runs use with an engine, and closes it.
@@ -139,7 +135,7 @@ func isTerminal(file *os.File) bool {
 }
 
 func newTerminal() *report.Terminal {
-	return report.NewTerminal(os.Stdout, isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
+	return report.NewTerminal(logTo(os.Stdout), isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
 }
 
 // printReport writes a report for people.

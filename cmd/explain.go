@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -84,7 +85,7 @@ func (a *app) explain(ctx context.Context, id, submission string, f explainFlags
 		return err
 	}
 	if a.format == asJSON {
-		err = fault.Machine(report.ExplanationJSON(os.Stdout, c.Name, &judged[0], found))
+		err = a.print(func(w io.Writer) error { return report.ExplanationJSON(w, c.Name, &judged[0], found) })
 	} else {
 		err = printReport(func(t *report.Terminal) { t.Explanation(c.Name, b.problem.Title, &judged[0], found) })
 	}

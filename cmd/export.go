@@ -1,27 +1,53 @@
 package cmd
 
 import (
+	"cmp"
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"gavel/internal/author"
+	"gavel/internal/course"
+	"gavel/internal/engine"
 	"gavel/internal/exchange"
+	"gavel/internal/result"
 )
 
+type exportFlags struct {
+	kind, out  string
+	student    exchange.StudentOptions
+	gradescope exchange.GradescopeOptions
+}
+
+func addSourceFlag(flags *pflag.FlagSet, into *string) {
+	flags.StringVar(into, "gavel-source", "", "the `URL` from which the workflow gets gavel: a Git repository or a release's .tar.gz")
+}
+
 func (a *app) exportCommand() *cobra.Command {
-	var kind, out string
+	var f exportFlags
 	c := &cobra.Command{
 		Use:   "export PROBLEM... --to KIND --out PATH",
-		Short: "Write problems as packages for DOMjudge or Kattis",
-		Long: `export writes one problem as the folder or .zip file PATH, and several as a folder
-each inside it. It overwrites nothing.`,
-		Example: "  gavel export 2206 --to icpc --out 2206.zip",
-		Args:    needs(1, -1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if kind == "" || out == "" {
+		Short: "Write problems for DOMjudge or Kattis, for students, or for Gradescope",
+		Long: `--to icpc writes one problem as the folder or .zip file PATH, and several as a
+folder each inside it. --to student writes or updates a starter repository, with
+nothing secret in it. --to gradescope writes an autograder's .zip file.
+export overwrites nothing that a person wrote.`,
+		Example: `  gavel export 2206 --to icpc --out 2206.zip
+  gavel export 2206 60063 --to student --out ../starter --language cpp
+  gavel export 2206 --to gradescope --out autograder.zip`,
+		Args: needs(1, -1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if f.kind == "" || f.out == "" {
 				return errors.New("say what to write and where, like --to icpc --out problem.zip")
 			}
-			if err := checkChoice("to", kind, "icpc"); err != nil {
+			err := cmp.Or(
+				checkChoice("to", f.kind, "icpc", "student", "gradescope"),
+				checkChoice("ci", cmp.Or(f.student.Service, author.GitHub), author.GitHub, author.GitLab),
+				checkChoice("reveal", cmp.Or(f.gradescope.Reveal, result.RevealNone), result.Reveals()...),
+			)
+			if err != nil {
 				return err
 			}
 			c, err := a.openCourse(orFail, asJSON)
@@ -32,14 +58,34 @@ each inside it. It overwrites nothing.`,
 			if err != nil {
 				return err
 			}
-			summaries, err := exchange.ExportICPC(problems, out)
+			summaries, err := a.export(command.Context(), problems, f)
 			if err != nil {
 				return err
 			}
 			return a.printExchange(c.Name, "Exported", summaries...)
 		},
 	}
-	c.Flags().StringVar(&kind, "to", "", "the `KIND` of package: icpc")
-	c.Flags().StringVar(&out, "out", "", "the folder or .zip file `PATH` to write")
+	flags := c.Flags()
+	flags.StringVar(&f.kind, "to", "", "the `KIND` of package: icpc, student or gradescope")
+	flags.StringVar(&f.out, "out", "", "the folder or .zip file `PATH` to write")
+	flags.StringVarP(&f.student.Language, "language", "l", "", "student: the starter code's language (default: python)")
+	flags.StringVar((*string)(&f.student.Service), "ci", "", "student: the workflow's `SERVICE`, github (the default) or gitlab")
+	addSourceFlag(flags, &f.student.Source)
+	flags.StringVar(&f.gradescope.Binary, "binary", "", "gradescope: the `PATH` of a gavel for Linux on amd64 (default: this one)")
+	flags.StringVar((*string)(&f.gradescope.Reveal), "reveal", "", "gradescope: as for grade (default: as each manifest says)")
 	return c
+}
+
+func (a *app) export(ctx context.Context, problems []*course.Problem, f exportFlags) (summaries []*exchange.Summary, err error) {
+	switch f.kind {
+	case "student":
+		return exchange.ExportStudent(problems, f.out, f.student)
+	case "gradescope":
+		err = withEngine(ctx, a.engineOptions(problems[0].Course), func(e *engine.Engine) (err error) {
+			summaries, err = exchange.ExportGradescope(ctx, e, problems, f.out, f.gradescope)
+			return err
+		})
+		return summaries, err
+	}
+	return exchange.ExportICPC(problems, f.out)
 }

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"gavel/internal/author"
+	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/report"
@@ -28,11 +29,15 @@ only files that it made, and changes nothing if any case fails.`,
 			if err != nil {
 				return err
 			}
+			problems, err := someProblems(c, args)
+			if err != nil {
+				return err
+			}
 			work := author.Generate
 			if check {
 				work = author.CheckGenerated
 			}
-			return a.eachProblem(command.Context(), c, args, work, (*report.Terminal).Generated)
+			return a.eachProblem(command.Context(), "gen", c, problems, work, (*report.Terminal).Generated)
 		},
 	}
 	c.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if any case is stale")
@@ -41,15 +46,8 @@ only files that it made, and changes nothing if any case fails.`,
 
 type problemWork func(context.Context, *engine.Engine, *course.Problem, author.Progress) (*author.Report, error)
 
-// eachProblem does gen's or verify's work on the problems named, or on all, and reports on each as it ends.
-func (a *app) eachProblem(ctx context.Context, c *course.Course, ids []string, work problemWork, show func(*report.Terminal, *author.Report)) error {
-	problems, err := c.Problems(ids)
-	if err != nil {
-		return err
-	}
-	if len(problems) == 0 {
-		return fmt.Errorf("the course %s has no problems; start one with gavel new", c.Name)
-	}
+// eachProblem does gen's or verify's work on each problem, and reports on each as it ends.
+func (a *app) eachProblem(ctx context.Context, command string, c *course.Course, problems []*course.Problem, work problemWork, show func(*report.Terminal, *author.Report)) error {
 	return withEngine(ctx, a.engineOptions(c), func(e *engine.Engine) error {
 		t, reports := newTerminal(), make([]*author.Report, len(problems))
 		if a.format == asTable {
@@ -67,9 +65,26 @@ func (a *app) eachProblem(ctx context.Context, c *course.Course, ids []string, w
 				show(t, reports[i])
 			}
 		}
-		if a.format == asJSON {
-			err = report.ChecksJSON(os.Stdout, c.Name, e.Level(), reports)
-		}
+		err := a.emit(output{
+			shown: true,
+			table: func(t *report.Terminal) {
+				t.Heading(c.Name, e.Level())
+				for _, r := range reports {
+					show(t, r)
+				}
+			},
+			others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ChecksJSON(w, c.Name, e.Level(), reports) }},
+			digest: report.DigestChecks(command, c.Name, reports),
+		})
 		return cmp.Or(err, t.Err(), outcome(slices.ContainsFunc(reports, (*author.Report).HasJudgeError), slices.ContainsFunc(reports, (*author.Report).Failed)))
 	})
+}
+
+// someProblems reads the problems named, or all, of which there must be one.
+func someProblems(c *course.Course, ids []string) ([]*course.Problem, error) {
+	problems, err := c.Problems(ids)
+	if err == nil && len(problems) == 0 {
+		err = fmt.Errorf("the course %s has no problems; start one with gavel new", c.Name)
+	}
+	return problems, err
 }

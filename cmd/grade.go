@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gavel/internal/classroom"
+	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/explain"
@@ -22,11 +24,11 @@ import (
 // gradeFlags take the place of the same settings in the assignment file.
 type gradeFlags struct {
 	grade.Options
-	assignment, pattern, roster, column string
-	problems                            []string
-	reveal                              report.Reveal
-	explain                             bool
-	search                              explain.Options
+	assignment, pattern, roster, column, owner string
+	problems                                   []string
+	reveal                                     result.Reveal
+	explain                                    bool
+	search                                     explain.Options
 }
 
 func (a *app) gradeCommand() *cobra.Command {
@@ -53,6 +55,8 @@ The same command resumes after a crash, and regrades after a change.`,
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show which file counts for whom, and judge nothing")
 	flags.StringVar(&f.Student, "student", "", "judge the student with this `ID` afresh, beside the stored result")
 	flags.BoolVar(&f.explain, "explain", false, "explain each rejection, and group the class by its mistakes")
+	flags.StringVar(&f.owner, "as", "", "take all of each source for the work of the student with this `ID`")
+	a.addReportFlag(flags, asGradescope)
 	addSearchFlags(flags, &f.search, explain.DefaultBudget, "rejected submission")
 	return c
 }
@@ -67,25 +71,25 @@ func (f gradeFlags) read(c *course.Course, sources []string) (assignment *grade.
 		assignment.Problems = append(assignment.Problems, grade.Part{ID: id})
 	}
 	for _, arg := range sources {
-		source := grade.Source{Path: arg}
+		source := grade.Source{Path: arg, Student: f.owner}
 		if _, err := os.Stat(arg); err != nil && strings.Contains(arg, "=") {
 			source.Problem, source.Path, _ = strings.Cut(arg, "=")
 		}
 		assignment.Sources = append(assignment.Sources, source)
 	}
 	assignment.Roster, assignment.Column = cmp.Or(f.roster, assignment.Roster), cmp.Or(f.column, assignment.Column)
-	assignment.Reveal = cmp.Or(f.reveal, assignment.Reveal, report.RevealNone)
+	assignment.Reveal = cmp.Or(f.reveal, assignment.Reveal)
 	if f.pattern != "" {
 		assignment.Pattern, err = classroom.ParsePattern(f.pattern)
 	}
 	if f.Out == "" && !f.DryRun {
 		err = errors.New("say where the reports go, like --out week3")
 	}
-	return assignment, cmp.Or(err, checkChoice("reveal", assignment.Reveal, report.Reveals()...))
+	return assignment, cmp.Or(err, checkChoice("reveal", cmp.Or(assignment.Reveal, result.RevealNone), result.Reveals()...))
 }
 
 func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
-	c, err := a.openCourse(orFail, asJSON)
+	c, err := a.openCourse(orFail, reportFormats...)
 	if err != nil {
 		return err
 	}
@@ -94,6 +98,9 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 		return err
 	}
 	f.Version, f.Afresh = version(), a.options.NoCache
+	if f.DryRun && (len(a.reports) > 0 || a.format != asTable && a.format != asJSON) {
+		return errors.New("--dry-run judges nothing, so it has only --format table and json")
+	}
 	if f.explain {
 		f.Explain = &f.search
 	}
@@ -108,14 +115,24 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	switch {
 	case err != nil:
 		return err
-	case a.format == asJSON && f.DryRun:
-		err = report.MatchesJSON(os.Stdout, g)
-	case a.format == asJSON:
-		err = report.ClassJSON(os.Stdout, g.Class)
-	case f.Student != "" && !f.DryRun:
-		err = printReport(func(t *report.Terminal) { t.Appeal(g) })
-	default:
-		err = printReport(func(t *report.Terminal) { t.Grading(g) })
+	case f.DryRun && a.format == asJSON:
+		return a.print(func(w io.Writer) error { return report.MatchesJSON(w, g) })
+	case f.DryRun:
+		return printReport(func(t *report.Terminal) { t.Grading(g) })
+	case f.Student != "":
+		return a.emitGrading(g, (*report.Terminal).Appeal)
 	}
+	return a.emitGrading(g, (*report.Terminal).Grading)
+}
+
+func (a *app) emitGrading(g *report.Grading, show func(*report.Terminal, *report.Grading)) error {
+	err := a.emit(output{
+		table: func(t *report.Terminal) { show(t, g) },
+		others: map[format]content.Source{
+			asJSON:       func(w io.Writer) error { return report.ClassJSON(w, g.Class) },
+			asGradescope: func(w io.Writer) error { return report.Gradescope(w, g) },
+		},
+		digest: report.DigestClass(g.Class),
+	})
 	return cmp.Or(err, outcome(slices.ContainsFunc(g.Class.Results, func(r result.Graded) bool { return r.HasJudgeError() }), false))
 }

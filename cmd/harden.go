@@ -3,13 +3,12 @@ package cmd
 import (
 	"cmp"
 	"errors"
-	"os"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"gavel/internal/engine"
-	"gavel/internal/fault"
 	"gavel/internal/harden"
 	"gavel/internal/report"
 )
@@ -48,7 +47,7 @@ an input that shows it wrong. It exits with 1 if it finds one.`,
 			case err != nil:
 				return err
 			case a.format == asJSON:
-				err = fault.Machine(report.HardeningJSON(os.Stdout, c.Name, r))
+				err = a.print(func(w io.Writer) error { return report.HardeningJSON(w, c.Name, r) })
 			default:
 				err = printReport(func(t *report.Terminal) { t.Hardening(c.Name, r) })
 			}

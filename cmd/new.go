@@ -43,7 +43,11 @@ func addSolverFlag(c *cobra.Command, into *language.ID) {
 
 // finishProblem generates a new problem's cases, and says what to edit.
 func (a *app) finishProblem(ctx context.Context, c *course.Course, id string) error {
-	if err := a.eachProblem(ctx, c, []string{id}, author.Generate, (*report.Terminal).Generated); err != nil {
+	problems, err := c.Problems([]string{id})
+	if err != nil {
+		return err
+	}
+	if err := a.eachProblem(ctx, "gen", c, problems, author.Generate, (*report.Terminal).Generated); err != nil {
 		return fmt.Errorf("problem %s was started, but has no cases yet; mend this, and run gavel gen %s: %w", id, id, err)
 	}
 	return printReport(func(t *report.Terminal) {

@@ -55,7 +55,8 @@ func Main(bundled fs.FS) int {
 		fmt.Fprintln(os.Stderr, "gavel: interrupted")
 		return int(exitInterrupted)
 	}
-	fmt.Fprintln(os.Stderr, "gavel:", text.Safe(err.Error()))
+	_, _ = fmt.Fprintln(logTo(os.Stderr), "gavel:", text.Safe(err.Error()))
+	annotateMistake(err)
 	if fault.IsMachine(err) {
 		return int(exitCannotJudge)
 	}
@@ -87,7 +88,7 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 	a.addFlags(root.PersistentFlags())
 	root.AddCommand(
 		a.runCommand(), a.explainCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(), a.hardenCommand(),
-		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(),
+		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(), manCommand(),
 	)
 	return root
 }
@@ -102,8 +103,14 @@ func needs(least, most int) cobra.PositionalArgs {
 	}
 }
 
-// version is the module's, which Go takes from the repository's tag or commit.
+// release is set by the linker, in scripts/release.
+var release string
+
+// version is the release's, or else the module's, which Go takes from the repository's tag or commit.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

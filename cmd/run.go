@@ -3,73 +3,137 @@ package cmd
 import (
 	"cmp"
 	"context"
-	"os"
+	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"gavel/internal/content"
+	"gavel/internal/course"
 	"gavel/internal/engine"
-	"gavel/internal/fault"
 	"gavel/internal/report"
 	"gavel/internal/result"
 )
 
+type runFlags struct {
+	engine.Selection
+	language string
+	watch    bool
+}
+
 func (a *app) runCommand() *cobra.Command {
-	var selection engine.Selection
-	var languageID string
+	var f runFlags
 	c := &cobra.Command{
 		Use:   "run PROBLEM SUBMISSION...",
 		Short: "Judge files or folders, and print the verdict table",
+		Long: `run judges each submission on the problem's cases. In a student's repository it
+needs no arguments: it judges the solution to each problem, or to the one named.`,
 		Example: `  gavel run 2206 main.cpp
-  gavel run 2206 main.py --language pypy --samples
-  gavel run 2206 class/*.java --fail-fast --format json`,
-		Args: needs(2, -1),
-		RunE: func(c *cobra.Command, args []string) error {
-			return a.run(c.Context(), args[0], args[1:], languageID, selection)
+  gavel run 2206 main.py --language pypy --samples --watch
+  gavel run 2206 class/*.java --fail-fast --report junit=report.xml`,
+		RunE: func(command *cobra.Command, args []string) error {
+			c, err := a.openCourse(orBundled, reportFormats...)
+			if err == nil && !c.Student {
+				err = needs(2, -1)(command, args)
+			}
+			if err != nil {
+				return err
+			}
+			if !f.watch {
+				return a.run(command.Context(), c, args, f)
+			}
+			watched := []string{c.Path(course.SolutionsDir)}
+			if len(args) > 1 {
+				watched = args[1:]
+			}
+			return watch(command.Context(), watched, func() error { return a.run(command.Context(), c, args, f) })
 		},
 	}
 	flags := c.Flags()
-	addLanguageFlag(flags, &languageID)
-	flags.StringSliceVar(&selection.Cases, "case", nil, "run only the cases that match `NAME`; * is a wildcard")
-	flags.BoolVar(&selection.SamplesOnly, "samples", false, "run only the samples")
-	flags.BoolVar(&selection.FailFast, "fail-fast", false, "skip the cases after the first that fails")
-	flags.BoolVar(&selection.Strict, "strict-limits", false, "ignore the allowances for slow languages")
-	flags.BoolVar(&selection.Transcript, "transcript", false, "show what was said in an interactive problem")
+	addLanguageFlag(flags, &f.language)
+	a.addReportFlag(flags)
+	flags.StringSliceVar(&f.Cases, "case", nil, "run only the cases that match `NAME`; * is a wildcard")
+	flags.BoolVar(&f.SamplesOnly, "samples", false, "run only the samples")
+	flags.BoolVar(&f.FailFast, "fail-fast", false, "skip the cases after the first that fails")
+	flags.BoolVar(&f.Strict, "strict-limits", false, "ignore the allowances for slow languages")
+	flags.BoolVar(&f.Transcript, "transcript", false, "show what was said in an interactive problem")
+	flags.BoolVar(&f.watch, "watch", false, "judge again on every save, until Ctrl-C")
 	return c
 }
 
-func (a *app) run(ctx context.Context, id string, submissions []string, languageID string, selection engine.Selection) error {
-	c, err := a.openCourse(orBundled, asJSON)
+// batches loads what run's arguments name, or else a student's solutions.
+func (f runFlags) batches(c *course.Course, args []string) (batches []batch, submissions []string, err error) {
+	if len(args) > 1 {
+		b, err := loadBatch(c, args[0], args[1:], f.language, f.Selection)
+		return []batch{b}, args[1:], err
+	}
+	problems, err := c.Problems(args)
+	for _, p := range problems {
+		solution := p.StudentSolution()
+		if solution == "" {
+			warn(fmt.Sprintf("problem %s has no solution; write one in %s", p.ID, c.Show(course.SolutionsDir+"/"+p.ID)))
+			continue
+		}
+		b, err := loadBatch(c, p.ID, []string{c.Show(solution)}, f.language, f.Selection)
+		if err != nil {
+			return nil, nil, err
+		}
+		batches, submissions = append(batches, b), append(submissions, c.Show(solution))
+	}
+	if err == nil && batches == nil {
+		err = fmt.Errorf("there is nothing to judge in %s", c.Show(course.SolutionsDir))
+	}
+	return batches, submissions, err
+}
+
+func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFlags) error {
+	batches, submissions, err := f.batches(c, args)
 	if err != nil {
 		return err
 	}
-	b, err := loadBatch(c, id, submissions, languageID, selection)
-	if err != nil {
-		return err
-	}
-	var results []result.Result
+	judged := make([][]result.Result, len(batches))
 	err = withEngine(ctx, a.batchOptions(c, submissions), func(e *engine.Engine) error {
 		return withProgress("Judging", func(progress func(added, done int)) (err error) {
-			progress(len(b.jobs)*len(b.plan.Cases()), 0)
-			results, err = e.JudgeAll(ctx, b.plan.Store, b.jobs, func(done int) { progress(0, done) })
+			for i := 0; err == nil && i < len(batches); i++ {
+				b := batches[i]
+				progress(len(b.jobs)*len(b.plan.Cases()), 0)
+				judged[i], err = e.JudgeAll(ctx, b.plan.Store, b.jobs, func(done int) { progress(0, done) })
+			}
 			return err
 		})
 	})
 	if err != nil {
 		return err
 	}
-	if a.format == asJSON {
-		err = fault.Machine(report.ResultsJSON(os.Stdout, c.Name, results))
-	} else {
-		err = printReport(func(t *report.Terminal) {
-			t.Results(c.Name, b.problem.Title, results)
-			if solver, _ := b.problem.Solver(); solver != nil {
-				t.SuggestExplain(a.courseFlags(), results)
-			}
-		})
+	for _, results := range judged {
+		for i := 0; c.Student && i < len(results); i++ {
+			results[i].Score = nil
+		}
 	}
+	results := slices.Concat(judged...)
+	err = a.emit(output{
+		table:  func(t *report.Terminal) { a.printRun(t, c, batches, judged) },
+		others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ResultsJSON(w, c.Name, results) }},
+		digest: report.DigestResults(c.Name, results, c.Student),
+	})
 	return cmp.Or(err, outcome(
 		slices.ContainsFunc(results, func(r result.Result) bool { return r.HasJudgeError() }),
 		slices.ContainsFunc(results, func(r result.Result) bool { return r.Verdict.Rejects() }),
 	))
+}
+
+func (a *app) printRun(t *report.Terminal, c *course.Course, batches []batch, judged [][]result.Result) {
+	for i, b := range batches {
+		t.Results(c.Name, b.problem.Title, judged[i])
+		if solver, _ := b.problem.Solver(); solver != nil && !c.Student {
+			t.SuggestExplain(a.courseFlags(), judged[i])
+		}
+		if c.Student {
+			t.Notes("", nil)
+		}
+	}
+	if c.Student {
+		t.Samples(slices.Concat(judged...))
+	}
 }

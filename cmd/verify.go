@@ -13,24 +13,37 @@ import (
 
 func (a *app) verifyCommand() *cobra.Command {
 	var matrix bool
+	var since string
 	c := &cobra.Command{
 		Use:   "verify [PROBLEM...]",
 		Short: "Prove problems sound",
 		Long: `verify checks that the cases are valid and current, that the reference solver
 agrees with the samples, and that each solution under reference/ gets the verdict
 that its folder names. It warns of weak cases and of a tight time limit.`,
-		Example: "  gavel verify\n  gavel verify 2206 --matrix",
+		Example: "  gavel verify\n  gavel verify 2206 --matrix\n  gavel verify --changed origin/main --report junit=verify.xml",
 		RunE: func(command *cobra.Command, args []string) error {
-			c, err := a.openCourse(orFail, asJSON)
+			c, err := a.openCourse(orFail, reportFormats...)
 			if err != nil {
 				return err
+			}
+			problems, err := someProblems(c, args)
+			if err == nil && since != "" {
+				problems, err = author.Changed(command.Context(), c, problems, since)
+			}
+			if err != nil {
+				return err
+			}
+			if len(problems) == 0 {
+				warn("no problem has changed since " + since)
 			}
 			work := func(ctx context.Context, e *engine.Engine, p *course.Problem, progress author.Progress) (*author.Report, error) {
 				return author.Verify(ctx, e, p, matrix, progress)
 			}
-			return a.eachProblem(command.Context(), c, args, work, func(t *report.Terminal, r *author.Report) { t.Verified(r, matrix) })
+			return a.eachProblem(command.Context(), "verify", c, problems, work, func(t *report.Terminal, r *author.Report) { t.Verified(r, matrix) })
 		},
 	}
 	c.Flags().BoolVar(&matrix, "matrix", false, "run every solution on every case, and print that table")
+	c.Flags().StringVar(&since, "changed", "", "check only the problems that differ from Git's `REV`")
+	a.addReportFlag(c.Flags())
 	return c
 }

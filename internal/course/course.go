@@ -39,6 +39,10 @@ type Course struct {
 	Seed      string
 	Languages language.Set
 	Limits    Limits
+	// Student marks a student's repository, which holds samples and the student's own solutions.
+	Student bool
+	// Document is gavel.yaml, and is absent if there is none.
+	Document document.Node
 
 	defaults document.Node
 }
@@ -138,8 +142,9 @@ func (c *Course) readSettings() error {
 	if err != nil {
 		return err
 	}
+	c.Document = root
 	err = document.Fields{
-		"name": document.Text(&c.Name), "seed": document.Text(&c.Seed),
+		"student": document.Bool(&c.Student), "name": document.Text(&c.Name), "seed": document.Text(&c.Seed),
 		"limits": c.Limits.fields().Read, "defaults": document.Keep(&c.defaults),
 		"languages": func(n document.Node) (err error) {
 			c.Languages, err = c.Languages.With(n)

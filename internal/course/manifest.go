@@ -10,6 +10,7 @@ import (
 	"gavel/internal/compare"
 	"gavel/internal/document"
 	"gavel/internal/language"
+	"gavel/internal/result"
 	"gavel/internal/shape"
 	"gavel/internal/unit"
 	"gavel/internal/value"
@@ -39,6 +40,7 @@ func (m *manifest) defaultFields() document.Fields {
 		"compare":       m.readCompare,
 		"verbatim":      document.Bool(&m.Verbatim),
 		"scoring":       document.Choice(&m.Scoring, ScoreAll, ScoreCases, ScoreGroups),
+		"reveal":        document.Choice(&m.Reveal, result.Reveals()...),
 		"score_samples": document.Bool(&m.ScoreSamples),
 		"points": func(n document.Node) error {
 			m.points = n
@@ -67,7 +69,7 @@ func (m *manifest) read(root document.Node) (*Problem, error) {
 		return nil, err
 	}
 	// What follows asks whether the manifest itself set these.
-	m.points, m.compare = document.Node{}, document.Node{}
+	m.points, m.compare, m.Document = document.Node{}, document.Node{}, root
 	if err := m.fields().Read(root); err != nil {
 		return nil, err
 	}
@@ -123,6 +125,7 @@ func (m *manifest) readInclude(pair document.Pair) error {
 	}
 	var files []language.File
 	err = document.Parsed(&files, func(dir string) ([]language.File, error) {
+		m.IncludeDirs = append(m.IncludeDirs, path.Join(m.Dir(), dir))
 		files, err := m.Loader(l).LoadSupplied(m.Course.FS, path.Join(m.Dir(), dir))
 		if err == nil && len(files) == 0 {
 			err = errors.New("name a folder beside the manifest that holds the files to add")

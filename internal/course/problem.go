@@ -10,6 +10,7 @@ import (
 
 	"gavel/internal/compare"
 	"gavel/internal/content"
+	"gavel/internal/document"
 	"gavel/internal/fault"
 	"gavel/internal/language"
 	"gavel/internal/result"
@@ -37,6 +38,8 @@ type Problem struct {
 	Files []string
 	// Supplied holds the files that are added to each submission, by language.
 	Supplied map[language.ID][]language.File
+	// IncludeDirs are the folders of the course that those come from.
+	IncludeDirs []string
 	// Function is nil for a problem on standard input and output.
 	Function *value.Signature
 
@@ -56,6 +59,30 @@ type Problem struct {
 	Shape      *shape.Shape
 	Tests      []Test
 	Validators []Helper
+
+	// Reveal is how much of the secret cases feedback shows, unless an assignment says otherwise.
+	Reveal result.Reveal
+	// Document is the manifest.
+	Document document.Node
+}
+
+// Helpers lists every program that the manifest names.
+func (p *Problem) Helpers() []Helper {
+	helpers := slices.Clone(p.Validators)
+	for _, g := range p.Groups {
+		helpers = append(helpers, g.Validators...)
+	}
+	for _, test := range p.Tests {
+		if test.Generator != nil {
+			helpers = append(helpers, *test.Generator)
+		}
+	}
+	for _, r := range []*Referee{p.Checker, p.Interactor} {
+		if r != nil {
+			helpers = append(helpers, r.Helper)
+		}
+	}
+	return helpers
 }
 
 // Helper is a program in the problem's folder, with its arguments.

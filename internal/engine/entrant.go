@@ -190,6 +190,8 @@ func (n *Entrant) check(ctx context.Context, c Case) (verdict result.Case, err e
 	}
 	switch {
 	case a.Verdict != result.Accepted:
+	case n.checker != nil && n.hasty && sameData(store.Source(c.Output), a.answer()):
+		// A search for a wrong answer need not ask about the reference solver's own.
 	case n.checker != nil:
 		if err = n.selfCheck(ctx, c); err == nil {
 			err = n.consult(ctx, c, a.answer(), &a.Case)

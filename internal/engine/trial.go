@@ -89,3 +89,9 @@ func (n *Entrant) Within(cpu time.Duration) *Entrant {
 	hasty.job.Limits.CPU, hasty.hasty = min(cpu, n.job.Limits.CPU), true
 	return &hasty
 }
+
+func sameData(a, b content.Source) bool {
+	first, err := a.Digest()
+	second, otherErr := b.Digest()
+	return err == nil && otherErr == nil && first == second
+}

@@ -93,11 +93,13 @@ func ExportICPC(problems []*course.Problem, out string) ([]*Summary, error) {
 	return summaries, all.Create(out)
 }
 
-func zipped(files author.Files) content.Source {
+func zipped(files author.Files, executable ...string) content.Source {
 	return func(w io.Writer) error {
 		archive := zip.NewWriter(w)
 		for _, name := range slices.Sorted(maps.Keys(files)) {
-			entry, err := archive.Create(name)
+			header := &zip.FileHeader{Name: name, Method: zip.Deflate}
+			header.SetMode(map[bool]fs.FileMode{true: 0o755, false: 0o644}[slices.Contains(executable, name)])
+			entry, err := archive.CreateHeader(header)
 			if err != nil {
 				return err
 			}

@@ -66,7 +66,12 @@ func (s *Suspect) searchFrom(ctx context.Context, leads []*Probe) (*Failure, err
 		return failure, err
 	}
 	// Where the case is run and passes, confirm notes that the program is unsteady.
-	return s.confirm(ctx, &Failure{Probe: leads[0], Trial: engine.Trial{Case: result.Case{Verdict: s.judged}}, secret: leads[0].secret})
+	return s.confirm(ctx, s.known(leads[0]))
+}
+
+// known is the failure on a stored case.
+func (s *Suspect) known(lead *Probe) *Failure {
+	return &Failure{Probe: lead, Trial: engine.Trial{Case: result.Case{Verdict: s.judged}}, secret: lead.secret}
 }
 
 // examineCost looks for a small input that takes too much, and measures growth unless it finds one.
@@ -78,6 +83,12 @@ func (s *Suspect) examineCost(ctx context.Context, verdict result.Verdict, leads
 	err := h.share(timed, budget/5, func(ctx context.Context) error { return h.sweep(ctx, 1) })
 	if err == nil && h.best == nil && len(leads) > 0 && small(leads[0]) {
 		err = h.share(timed, budget/5, func(ctx context.Context) error { return h.follow(ctx, leads) })
+	}
+	// A program that waits for ever is too slow even to try, but its case may be small as it is.
+	if err == nil && h.best == nil && len(leads) > 0 && small(leads[0]) && len(s.passes) == 0 {
+		if h.best, err = s.confirm(ctx, s.known(leads[0])); h.best != nil {
+			h.best.minimal = true
+		}
 	}
 	var growth *result.Growth
 	if err == nil && len(leads) > 0 && (h.best == nil || !s.endless(h.best)) {

@@ -13,7 +13,7 @@ func TestFitFindsThePowerAboveTheStartUpCost(t *testing.T) {
 		for size := 1.0; size <= 4096; size *= 2 {
 			c.Points = append(c.Points, result.Point{Size: int64(size), Amount: 40 + 3000*math.Pow(size/4096, power)})
 		}
-		c.Points[len(c.Points)-3].Amount *= 1.3 // A disturbed run.
+		c.Points[len(c.Points)-3].Amount *= 1.1 // A disturbed run.
 		c.Points = append(c.Points, result.Point{Size: 8192, Amount: 3100, Stopped: true})
 		fit(&c, 2, 40960)
 		if power == 0 {

@@ -14,7 +14,6 @@ import (
 	"gavel/internal/classroom"
 	"gavel/internal/document"
 	"gavel/internal/fault"
-	"gavel/internal/report"
 	"gavel/internal/result"
 	"gavel/internal/unit"
 )
@@ -26,7 +25,7 @@ type Assignment struct {
 	Pattern  *classroom.Layout
 	// Roster and Times are paths. Column names the gradebook's column.
 	Roster, Column, Times string
-	Reveal                report.Reveal
+	Reveal                result.Reveal
 
 	zone *time.Location
 	late lateness
@@ -48,8 +47,8 @@ type Part struct {
 	Points *result.Points
 }
 
-// Source is a download. Problem, if set, is the one that all of its files are for.
-type Source struct{ Path, Problem string }
+// Source is a download. Problem and Student, if set, are what and whose all of its files are.
+type Source struct{ Path, Problem, Student string }
 
 // A fileRule says whose a file or folder is, and which problem it is for, or that it is to be ignored.
 type fileRule struct {
@@ -96,7 +95,7 @@ func ReadAssignment(file string, limit unit.Bytes) (*Assignment, error) {
 	err = document.Fields{
 		"problems": a.readProblems, "sources": document.List(&a.Sources, source), "pattern": document.Parsed(&a.Pattern, classroom.ParsePattern),
 		"roster": place(&a.Roster), "column": document.Text(&a.Column), "times": place(&a.Times),
-		"reveal":   document.Choice(&a.Reveal, report.Reveals()...),
+		"reveal":   document.Choice(&a.Reveal, result.Reveals()...),
 		"deadline": document.Keep(&deadline), "time_zone": document.Parsed(&a.zone, parseZone), "late": a.late.read, "extensions": document.Keep(&extensions),
 		"regrade_may_lower": document.Bool(&mayLower),
 		"files":             document.List(&a.files, readFileRule),

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"gavel/internal/classroom"
+	"gavel/internal/course"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
@@ -58,8 +59,15 @@ func (g *grading) collect(ctx context.Context, source Source) error {
 		return err
 	}
 	uploads, layout := classroom.Attribute(files, g.Pattern, classroom.IsArchive(source.Path), g.withoutProblem)
-	clutter += len(files) - len(uploads)
 	owned, owners := map[string][]classroom.Upload{}, map[string]string{}
+	if source.Student != "" {
+		uploads, layout, owners[source.Student] = nil, "one student's files", source.Student
+		g.student(source.Student)
+		for _, file := range files {
+			uploads = append(uploads, classroom.Upload{File: file, ID: source.Student, Name: file.Path})
+		}
+	}
+	clutter += len(files) - len(uploads)
 	for _, u := range uploads {
 		rule := g.ruleFor(u.Path)
 		g.seen[u.Path] = true
@@ -76,7 +84,7 @@ func (g *grading) collect(ctx context.Context, source Source) error {
 			owned[id] = append(owned[id], u)
 		}
 	}
-	if len(owned) == 0 {
+	if len(owned) == 0 && source.Student == "" {
 		return fmt.Errorf("%s holds no student's work that gavel can recognise; describe its names with --pattern", source.Path)
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(owned), text.CompareNatural) {
@@ -167,6 +175,8 @@ func (g *grading) isCode(name string) (source, header bool) {
 func (g *grading) sort(id string, uploads []classroom.Upload, bound string, canvas bool) (ignored int, err error) {
 	s, byProblem := g.student(id), map[string][]classroom.Upload{}
 	s.Name, s.Feedback = cmp.Or(s.Name, uploads[0].Student), uploads[len(uploads)-1].Prefix+"feedback.html"
+	ignored, uploads = len(uploads), g.ownWork(uploads)
+	ignored -= len(uploads)
 	if len(g.parts) == 1 {
 		bound = g.parts[0].problem.ID
 	}
@@ -221,6 +231,23 @@ func (g *grading) sort(id string, uploads []classroom.Upload, bound string, canv
 		}
 	}
 	return ignored, nil
+}
+
+// ownWork drops all of a starter repository but the solutions that are being graded.
+func (g *grading) ownWork(uploads []classroom.Upload) []classroom.Upload {
+	i := slices.IndexFunc(uploads, func(u classroom.Upload) bool { return path.Base(u.Name) == course.SettingsFile })
+	if i < 0 {
+		return uploads
+	}
+	solutions := path.Join(path.Dir(uploads[i].Name), course.SolutionsDir) + "/"
+	if !slices.ContainsFunc(uploads, func(u classroom.Upload) bool { return strings.HasPrefix(u.Name, solutions) }) {
+		return uploads
+	}
+	return slices.DeleteFunc(slices.Clone(uploads), func(u classroom.Upload) bool {
+		rest, inside := strings.CutPrefix(u.Name, solutions)
+		entry, _, _ := strings.Cut(rest, "/")
+		return g.ruleFor(u.Path).problem == "" && (!inside || g.problemsNamedBy(entry) == nil)
+	})
 }
 
 // latest keeps the uploads that a person chose, or else those of the last attempt.

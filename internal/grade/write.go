@@ -98,7 +98,7 @@ func (g *grading) write() error {
 	names := fileNames(rows)
 	err := errors.Join(
 		put(resultsFile, func(w io.Writer) error { return report.ClassJSON(w, g.class) }),
-		put("grades.csv", func(w io.Writer) error { return report.GradesCSV(w, g.class) }),
+		put("grades.csv", func(w io.Writer) error { return report.DigestClass(g.class).CSV(w) }),
 		put("grades.xlsx", func(w io.Writer) error { return report.GradesXLSX(w, g.class) }),
 		put("index.html", func(w io.Writer) error { return report.Index(w, g.class, names) }),
 		put("feedback.zip", func(w io.Writer) error { return g.writeStudents(w, rows, names, put) }),
@@ -150,7 +150,7 @@ func (g *grading) writeStudents(w io.Writer, rows []result.Row, names []string, 
 	for i := 0; err == nil && i < len(rows); i++ {
 		s, sheets := g.students[rows[i][0].Student], make([]report.Sheet, len(g.parts))
 		for j, p := range g.parts {
-			sheets[j] = report.Sheet{Graded: &rows[i][j], Title: p.problem.Title, Input: p.plan.Input}
+			sheets[j] = report.Sheet{Graded: &rows[i][j], Title: p.problem.Title, Input: p.plan.Input, Reveal: cmp.Or(g.Reveal, p.problem.Reveal)}
 			if handed := s.Work[p.problem.ID]; handed != nil && handed.Hash != "" {
 				source, loadErr := g.load(p, handed)
 				sheets[j].Source, err = source, errors.Join(err, loadErr)
@@ -159,8 +159,11 @@ func (g *grading) writeStudents(w io.Writer, rows []result.Row, names []string, 
 				err = errors.Join(err, put(path.Join("sources", names[i], p.problem.ID, file.Name), content.Bytes([]byte(file.Text))))
 			}
 		}
+		if len(rows) == 1 {
+			g.outcome.Sheets = sheets
+		}
 		var staff, feedback bytes.Buffer
-		err = errors.Join(err, pages.Write(&staff, &feedback, sheets, g.Reveal),
+		err = errors.Join(err, pages.Write(&staff, &feedback, sheets),
 			put("students/"+names[i]+".html", content.Bytes(staff.Bytes())), put("feedback/"+names[i]+".html", content.Bytes(feedback.Bytes())))
 		if s.Feedback != "" && err == nil {
 			var entry io.Writer

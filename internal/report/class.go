@@ -21,6 +21,8 @@ type Grading struct {
 	// Matches is set by a dry run.
 	Matches []Match
 	Changes []Change
+	// Sheets holds the results of a class of one.
+	Sheets []Sheet
 	// Out is the reports' folder, Gradebook the filled-in export there, and History the earlier reports' folder.
 	Out, Gradebook, History string
 }

@@ -22,22 +22,6 @@ import (
 //go:embed class.html
 var classTemplates string
 
-// Reveal is how much of the secret cases students' feedback shows.
-type Reveal string
-
-// The settings. The zero Reveal is RevealNone.
-const (
-	RevealNone           Reveal = "none"
-	RevealCounterexample Reveal = "counterexample"
-	RevealFirstFailure   Reveal = "first-failure"
-	RevealAll            Reveal = "all"
-)
-
-// Reveals lists the settings.
-func Reveals() []Reveal {
-	return []Reveal{RevealNone, RevealCounterexample, RevealFirstFailure, RevealAll}
-}
-
 func parseClassTemplates() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"points": points, "score": score, "grade": gradeText, "total": totalText, "safe": text.Safe, "limits": spellLimits,
@@ -105,6 +89,7 @@ type Sheet struct {
 	*result.Graded
 	Title  string
 	Source language.Source
+	Reveal result.Reveal
 	// Input gives the start of a case's input.
 	Input func(caseName string) string
 }
@@ -141,14 +126,14 @@ func NewStudentPages(class *result.Class) (*StudentPages, error) {
 }
 
 // Write writes one student's page for the staff, and the one for the student.
-func (p *StudentPages) Write(staff, student io.Writer, sheets []Sheet, reveal Reveal) error {
+func (p *StudentPages) Write(staff, student io.Writer, sheets []Sheet) error {
 	whole, hidden := make([]shownSheet, len(sheets)), make([]shownSheet, len(sheets))
 	for i, sheet := range sheets {
 		var files []shownFile
 		for _, file := range sheet.Source.Files {
 			files = append(files, shownFile{file.Name, highlight(string(sheet.Source.Language.Dialect), text.Safe(file.Text))})
 		}
-		whole[i], hidden[i] = sheet.show(RevealAll, files), sheet.show(reveal, files)
+		whole[i], hidden[i] = sheet.show(result.RevealAll, files), sheet.show(sheet.Reveal, files)
 	}
 	type page struct {
 		Course string
@@ -161,7 +146,7 @@ func (p *StudentPages) Write(staff, student io.Writer, sheets []Sheet, reveal Re
 	)
 }
 
-func (s Sheet) show(reveal Reveal, files []shownFile) shownSheet {
+func (s Sheet) show(reveal result.Reveal, files []shownFile) shownSheet {
 	g := *s.Graded
 	shown := shownSheet{Title: s.Title, Graded: &g, Files: files}
 	first, secrets := g.First(result.Verdict.Rejects), 0
@@ -169,11 +154,11 @@ func (s Sheet) show(reveal Reveal, files []shownFile) shownSheet {
 		if !c.Public {
 			secrets++
 		}
-		switch open := c.Public || reveal == RevealAll || reveal == RevealFirstFailure && first == &s.Cases[i]; {
+		switch open := c.Public || reveal == result.RevealAll || reveal == result.RevealFirstFailure && first == &s.Cases[i]; {
 		case c.Verdict == result.Skipped:
 		case open && c.Verdict.Rejects():
 			shown.Cases = append(shown.Cases, shownCase{c, s.Input(c.Name)})
-		case open && (c.Verdict == result.Accepted || reveal == RevealAll):
+		case open && (c.Verdict == result.Accepted || reveal == result.RevealAll):
 			shown.Cases = append(shown.Cases, shownCase{Case: c})
 		default:
 			name := map[bool]string{true: c.Name, false: fmt.Sprint("secret case ", secrets)}[c.Public]
@@ -181,11 +166,11 @@ func (s Sheet) show(reveal Reveal, files []shownFile) shownSheet {
 		}
 	}
 	if e := g.Explanation; e != nil {
-		shown.Why = reveal.tell(*e)
+		shown.Why = tell(reveal, *e)
 	}
 	g.Cases, g.Groups, g.Explanation = nil, slices.Clone(g.Groups), nil
 	// These messages name cases, and a JE's may quote the problem's own programs.
-	if reveal != RevealAll && g.Verdict != result.CompileError && g.Verdict != result.Skipped {
+	if reveal != result.RevealAll && g.Verdict != result.CompileError && g.Verdict != result.Skipped {
 		g.Message, g.Detail = g.Verdict.Words(), nil
 		for i := range g.Groups {
 			g.Groups[i].Message = ""
@@ -195,13 +180,13 @@ func (s Sheet) show(reveal Reveal, files []shownFile) shownSheet {
 }
 
 // tell gives as much of an explanation as the setting allows.
-func (r Reveal) tell(e result.Explanation) []passage {
-	opensCase := r == RevealFirstFailure || r == RevealAll
+func tell(r result.Reveal, e result.Explanation) []passage {
+	opensCase := r == result.RevealFirstFailure || r == result.RevealAll
 	if e.Secret && !opensCase {
 		// Even the size, and the line at which a program chose to crash, tell of the case.
 		e.Example, e.Crash, e.Endless = result.Example{}, nil, false
 	}
-	return passages(&e, opensCase || r == RevealCounterexample)
+	return passages(&e, opensCase || r == result.RevealCounterexample)
 }
 
 // highlightSize bounds the source that is coloured, since lexers can be slow.

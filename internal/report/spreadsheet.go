@@ -49,18 +49,18 @@ var (
 	fragile = regexp.MustCompile(`^(0\d+|\d{12,})$`)
 )
 
-// GradesCSV writes the grades for Excel: with a byte-order mark, so that Hangul
+// CSV writes the digest's table for Excel: with a byte-order mark, so that Hangul
 // shows, and an apostrophe before any text that would run as a formula or lose digits.
-func GradesCSV(w io.Writer, class *result.Class) error {
+func (d *Digest) CSV(w io.Writer) error {
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
 		return err
 	}
 	out := csv.NewWriter(w)
 	out.UseCRLF = true
-	for _, row := range gradeRows(class) {
+	for _, row := range d.rows {
 		cells := make([]string, len(row))
 		for i, v := range row {
-			if cells[i] = fmt.Sprint(v); formulaStart.MatchString(cells[i]) || fragile.MatchString(cells[i]) {
+			if cells[i] = text.SafeLine(fmt.Sprint(v)); formulaStart.MatchString(cells[i]) || fragile.MatchString(cells[i]) {
 				cells[i] = "'" + cells[i]
 			}
 		}

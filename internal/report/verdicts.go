@@ -222,3 +222,13 @@ func spellLimits(l result.Limits) string {
 	}
 	return s
 }
+
+// Samples sums up a run in a student's repository.
+func (t *Terminal) Samples(results []result.Result) {
+	for _, r := range results {
+		if len(results) > 1 {
+			t.prose(verdictStyle(r.Verdict), "%-3s %s", r.Verdict, text.SafeLine(r.Submission))
+		}
+	}
+	t.prose(bold, "%s", SamplesOnly)
+}

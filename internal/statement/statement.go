@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -27,7 +28,44 @@ import (
 
 // HTML renders a statement. Its pictures lie below dir in fsys, and errors call it file.
 func HTML(source string, fsys fs.FS, dir, file string) (string, error) {
-	p := &page{fsys: fsys, dir: dir, file: file}
+	return (&page{fsys: fsys, dir: dir, file: file}).render(source)
+}
+
+// Pictures lists the files that a statement shows, as paths in fsys.
+func Pictures(source string, fsys fs.FS, dir string) []string {
+	p := &page{fsys: fsys, dir: dir, lenient: true}
+	_, _ = p.render(source) // Being lenient, it does not fail.
+	return p.pictures
+}
+
+// WithoutComments drops the comments that a page would not show, which are the staff's own.
+func WithoutComments(source string) string {
+	data := []byte(source)
+	var spans []text.Segment
+	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		var lines []text.Segment
+		switch n := n.(type) {
+		case *ast.RawHTML:
+			lines = n.Segments.Sliced(0, n.Segments.Len())
+		case *ast.HTMLBlock:
+			if lines = n.Lines().Sliced(0, n.Lines().Len()); n.HasClosure() {
+				lines = append(slices.Clone(lines), n.ClosureLine)
+			}
+		}
+		if entering && len(lines) > 0 {
+			spans = append(spans, text.NewSegment(lines[0].Start, lines[len(lines)-1].Stop))
+		}
+		return ast.WalkContinue, nil
+	})
+	for _, span := range slices.Backward(spans) {
+		source = source[:span.Start] + comment.ReplaceAllString(source[span.Start:span.Stop], "") + source[span.Stop:]
+	}
+	return source
+}
+
+var comment = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
+
+func (p *page) render(source string) (string, error) {
 	markdown := goldmark.New(
 		goldmark.WithExtensions(extension.Table),
 		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, 50))),
@@ -42,6 +80,9 @@ func HTML(source string, fsys fs.FS, dir, file string) (string, error) {
 type page struct {
 	fsys      fs.FS
 	dir, file string
+	// lenient passes over what cannot be rendered.
+	lenient  bool
+	pictures []string
 }
 
 func (p *page) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
@@ -53,7 +94,7 @@ func (p *page) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 				return ast.WalkContinue, nil
 			}
 			rendered, err := render(source, n)
-			if err != nil {
+			if err != nil && !p.lenient {
 				line := 1 + bytes.Count(source[:max(n.Pos(), 0)], []byte("\n"))
 				return ast.WalkStop, fault.Position{File: p.file, Line: line}.Errorf("%w", err)
 			}
@@ -85,6 +126,7 @@ func (p *page) picture(address, alt string) (string, error) {
 		if err != nil || !strings.HasPrefix(kind, "image/") {
 			return "", fmt.Errorf("there is no picture %s beside the statement; check its name, and use PNG, JPEG, GIF, WebP or SVG", name)
 		}
+		p.pictures = append(p.pictures, path.Join(p.dir, name))
 		address = "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data)
 	}
 	return fmt.Sprintf(`<img src="%s" alt="%s">`, html.EscapeString(address), html.EscapeString(alt)), nil

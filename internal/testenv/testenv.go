@@ -24,6 +24,8 @@ func Main(m interface{ Run() int }) int {
 	if err := os.Setenv("GAVEL_CACHE", dir); err != nil {
 		return 1
 	}
+	// The tests' own failures are no annotations, and belong in no job summary.
+	_ = os.Unsetenv("GITHUB_ACTIONS")
 	return m.Run()
 }
 

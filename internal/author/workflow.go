@@ -1,0 +1,89 @@
+package author
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/course"
+	"gavel/internal/language"
+)
+
+// Service is a CI service.
+type Service string
+
+// The services.
+const (
+	GitHub Service = "github"
+	GitLab Service = "gitlab"
+)
+
+// Role says whose repository a workflow is for.
+type Role string
+
+// The roles.
+const (
+	Staff   Role = "staff"
+	Student Role = "student"
+)
+
+// plainAddress holds nothing that YAML, a shell or a service's expressions would act on.
+var plainAddress = regexp.MustCompile(`^[\w/][\w./:@~%+=?&-]*$`)
+
+// Workflow is the files that make a service run gavel. source is the address of gavel's
+// Git repository or release tarball. If it is "", a variable of the repository must give it.
+func Workflow(role Role, service Service, source string, languages language.Set) (Files, error) {
+	if source != "" && !plainAddress.MatchString(source) {
+		return nil, fmt.Errorf("--gavel-source %q is not a plain address; give the URL of gavel's Git repository, or of a release's .tar.gz", source)
+	}
+	files := template("install", "@SOURCE@", source, "@TOOLCHAINS@", InstallToolchains(languages))
+	maps.Copy(files, template(string(role)+"-"+string(service)))
+	return files, nil
+}
+
+var plainName = regexp.MustCompile(`^[\w+./-]+$`)
+
+// InstallToolchains is a shell script that installs, from Debian or Ubuntu, each of the languages' tools that is missing.
+func InstallToolchains(languages language.Set) string {
+	script := "missing=\n"
+	for _, l := range languages {
+		for _, tool := range l.Tools {
+			line := fmt.Sprintf("command -v %s >/dev/null || missing=\"$missing %s\"\n", tool.Find[0], tool.Install)
+			if plainName.MatchString(tool.Find[0]) && plainName.MatchString(tool.Install) && !strings.Contains(script, line) {
+				script += line
+			}
+		}
+	}
+	return script + `if [ -n "$missing" ]; then
+  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+  $sudo apt-get update -qq
+  # shellcheck disable=SC2086
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+fi`
+}
+
+// LanguagesUsed lists the languages of the problems' own programs and solutions.
+func LanguagesUsed(problems []*course.Problem) (used language.Set) {
+	for _, p := range problems {
+		var sources []language.Source
+		solutions, _ := p.Solutions() // verify reports what cannot be read.
+		for _, s := range solutions {
+			source, _ := p.LoadProgram(s.Path)
+			sources = append(sources, source)
+		}
+		for _, helper := range p.Helpers() {
+			source, _ := p.LoadHelper(helper)
+			sources = append(sources, source)
+		}
+		for _, source := range sources {
+			if source.Language != nil && !slices.Contains(used, source.Language) {
+				used = append(used, source.Language)
+			}
+		}
+	}
+	slices.SortFunc(used, func(a, b *language.Language) int { return cmp.Compare(a.ID, b.ID) })
+	return used
+}

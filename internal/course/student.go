@@ -1,0 +1,27 @@
+package course
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"gavel/internal/text"
+)
+
+// SolutionsDir is where a student's repository holds the student's own work.
+const SolutionsDir = "solutions"
+
+// StudentSolution finds the folder solutions/ID, or else a source file solutions/ID.*. It returns "" if there is neither.
+func (p *Problem) StudentSolution() (found string) {
+	entries, _ := fs.ReadDir(p.Course.FS, SolutionsDir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if name == p.ID {
+			return path.Join(SolutionsDir, name)
+		}
+		if !text.IsClutter(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), p.ID) && p.Course.Languages.ForFile(name) != nil {
+			found = path.Join(SolutionsDir, name)
+		}
+	}
+	return found
+}

@@ -1,0 +1,132 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"debug/elf"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"gavel/internal/author"
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/fault"
+	"gavel/internal/result"
+)
+
+// NotJudged is what a student reads on Gradescope, which must have a score, when gavel could not judge.
+const NotJudged = "Your work could not be judged, through no fault of yours. This score is not a grade. Submit again, or tell the staff."
+
+// GradescopeOptions shape an autograder.
+type GradescopeOptions struct {
+	// Binary is a gavel for Linux on amd64; by default, this one.
+	Binary string
+	// Reveal, if set, takes the place of each manifest's.
+	Reveal result.Reveal
+}
+
+// ExportGradescope writes an autograder's zip file. In it the cases stand as they are now, with nothing that makes them.
+func ExportGradescope(ctx context.Context, e *engine.Engine, problems []*course.Problem, out string, options GradescopeOptions) ([]*Summary, error) {
+	if !strings.EqualFold(filepath.Ext(out), ".zip") {
+		return nil, fault.In(out).Errorf("Gradescope takes a zip file; end the name in .zip")
+	}
+	binary, caveat, err := findBinary(options.Binary)
+	if err != nil {
+		return nil, err
+	}
+	c, x := problems[0].Course, &portable{author.Files{}}
+	assignment := struct {
+		Problems []string
+		Reveal   result.Reveal `yaml:",omitempty"`
+	}{Reveal: options.Reveal}
+	var summaries []*Summary
+	flags, languages := "", author.LanguagesUsed(problems)
+	for _, p := range problems {
+		if err := author.RequireCurrent(ctx, e, p); err != nil {
+			return nil, err
+		}
+		explains := cmp.Or(options.Reveal, p.Reveal) == result.RevealCounterexample
+		summary, err := x.addWhole(p, explains)
+		if err != nil {
+			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)
+		}
+		if explains {
+			flags = "--explain"
+		}
+		summaries, assignment.Problems, languages = append(summaries, summary), append(assignment.Problems, p.ID), append(languages, p.Usable()...)
+	}
+	summaries[0].Notes = append(summaries[0].Notes, caveat...)
+	own, err := settings(c, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	listed, err := yaml.Marshal(assignment)
+	if err = cmp.Or(err, x.addYAML(course.SettingsFile, own)); err != nil {
+		return nil, err
+	}
+	files := author.Files{
+		"gavel": content.File(binary), "assignment.yaml": content.Bytes(listed),
+		"setup.sh":       fill("setup.sh", "@TOOLCHAINS@", author.InstallToolchains(languages)),
+		"run_autograder": fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", NotJudged),
+	}
+	for name, data := range x.files {
+		files[path.Join("course", name)] = data
+	}
+	return summaries, author.Files{filepath.Base(out): zipped(files, "gavel", "setup.sh", "run_autograder")}.Create(filepath.Dir(out))
+}
+
+// addWhole adds all that grading a problem needs. Explaining needs the reference solver and the validators too.
+func (x *portable) addWhole(p *course.Problem, explains bool) (summary *Summary, err error) {
+	summary = &Summary{Problem: p.ID, Format: "gradescope", Notes: []string{}}
+	if summary.Cases, err = x.addCases(p, func(course.Case) bool { return true }); err != nil {
+		return nil, err
+	}
+	var programs []string
+	for _, r := range referees(p) {
+		programs = append(programs, path.Join(p.Dir(), r.Program))
+	}
+	if solver, _ := p.Solver(); explains && solver != nil {
+		programs, summary.Solutions = append(programs, solver.Path), 1
+		for _, validator := range p.Validators {
+			programs = append(programs, path.Join(p.Dir(), validator.Program))
+		}
+	}
+	for _, name := range programs {
+		if _, err := x.addProgram(p, name); err != nil {
+			return nil, err
+		}
+	}
+	manifest, err := p.Document.Pick(func(key string) bool { return key != "tests" && key != "expect" })
+	if err != nil {
+		return nil, err
+	}
+	manifest.Add("tests", []string{})
+	return summary, cmp.Or(x.addSupplied(p), x.addYAML(path.Join(p.Dir(), course.ManifestFile), manifest))
+}
+
+// findBinary checks that a gavel can run on Gradescope's machines.
+func findBinary(name string) (binary string, caveats []string, err error) {
+	if binary = name; name == "" {
+		if binary, err = os.Executable(); err != nil {
+			return "", nil, fault.Machine(err)
+		}
+	}
+	file, err := elf.Open(binary)
+	if err == nil {
+		defer file.Close()
+	}
+	if err != nil || file.Machine != elf.EM_X86_64 {
+		return "", nil, fault.In(binary).Errorf("this is no gavel for Linux on amd64, which Gradescope runs; unpack the linux-amd64 release, and name its gavel with --binary")
+	}
+	if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
+		caveats = []string{"this gavel needs a C library as new as this machine's; a release, named with --binary, needs none"}
+	}
+	return binary, caveats, nil
+}

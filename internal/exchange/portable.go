@@ -1,0 +1,98 @@
+package exchange
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gavel/internal/author"
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/document"
+	"gavel/internal/language"
+)
+
+//go:embed templates
+var templates embed.FS
+
+func fill(name string, replacements ...string) content.Source {
+	data, _ := templates.ReadFile("templates/" + name) // The names are constants.
+	return content.Bytes([]byte(strings.NewReplacer(replacements...).Replace(string(data))))
+}
+
+// A portable is a copy of part of a course, in gavel's own layout.
+type portable struct{ files author.Files }
+
+func among(keys ...string) func(string) bool {
+	return func(key string) bool { return slices.Contains(keys, key) }
+}
+
+func (x *portable) addYAML(name string, d *document.Draft) error {
+	data, err := d.YAML()
+	x.files[name] = content.Bytes(data)
+	return err
+}
+
+// settings is gavel.yaml without the seed. keeps picks the defaults.
+func settings(c *course.Course, keeps func(string) bool) (*document.Draft, error) {
+	d, err := c.Document.Pick(among("languages", "limits"))
+	if err != nil {
+		return nil, err
+	}
+	// A course without a name goes by its folder, whose whole path is the staff's own business.
+	d.Add("name", filepath.Base(c.Name))
+	defaults, err := c.Document.Get("defaults").Pick(keeps)
+	d.Add("defaults", defaults)
+	return d, err
+}
+
+// addProgram copies what a program is built from.
+func (x *portable) addProgram(p *course.Problem, name string) (language.Source, error) {
+	source, err := p.LoadProgram(name)
+	dir := path.Dir(name)
+	if info, statErr := fs.Stat(p.Course.FS, name); statErr == nil && info.IsDir() {
+		dir = name
+	}
+	for _, file := range source.Files {
+		x.files[path.Join(dir, file.Name)] = content.Bytes([]byte(file.Text))
+	}
+	return source, err
+}
+
+// addSupplied copies the files that the problem adds to submissions.
+func (x *portable) addSupplied(p *course.Problem) error {
+	for _, dir := range p.IncludeDirs {
+		files, err := p.Loader(nil).LoadSupplied(p.Course.FS, dir)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			x.files[path.Join(dir, file.Name)] = content.Bytes([]byte(file.Text))
+		}
+	}
+	return nil
+}
+
+// addCases copies the wanted cases as they are stored, and counts them.
+func (x *portable) addCases(p *course.Problem, wanted func(course.Case) bool) (count int, err error) {
+	cases, err := p.Cases()
+	for _, c := range cases {
+		if !wanted(c) {
+			continue
+		}
+		count++
+		for _, file := range []string{c.Input, c.Output} {
+			if file != "" {
+				x.files[file] = content.In(p.Course.FS, file)
+			}
+		}
+	}
+	return count, err
+}
+
+func referees(p *course.Problem) (named []*course.Referee) {
+	return slices.DeleteFunc([]*course.Referee{p.Checker, p.Interactor}, func(r *course.Referee) bool { return r == nil })
+}
