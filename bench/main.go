@@ -26,7 +26,7 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
-	{"explain", (*bench).explain},
+	{"cases", (*bench).cases}, {"class", (*bench).class}, {"compare", (*bench).compare}, {"start", (*bench).start}, {"explain", (*bench).explain},
 }
 
 func main() {

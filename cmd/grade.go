@@ -97,7 +97,7 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	if err != nil {
 		return err
 	}
-	f.Version, f.Afresh = version(), a.options.NoCache
+	f.Afresh = a.options.NoCache
 	if f.DryRun && (len(a.reports) > 0 || a.format != asTable && a.format != asJSON) {
 		return errors.New("--dry-run judges nothing, so it has only --format table and json")
 	}

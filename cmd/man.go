@@ -3,6 +3,8 @@ package cmd
 import (
 	"os"
 
+	"gavel/internal/version"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 )
@@ -18,7 +20,7 @@ func manCommand() *cobra.Command {
 				return err
 			}
 			c.Root().DisableAutoGenTag = true
-			return doc.GenManTree(c.Root(), &doc.GenManHeader{Section: "1", Source: "gavel " + version(), Manual: "gavel"}, args[0])
+			return doc.GenManTree(c.Root(), &doc.GenManHeader{Section: "1", Source: "gavel " + version.Name(), Manual: "gavel"}, args[0])
 		},
 	}
 }

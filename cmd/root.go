@@ -8,13 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"gavel/internal/fault"
 	"gavel/internal/text"
+	"gavel/internal/version"
 )
 
 // An exitStatus is also an error, for a command that has printed its report and has no more to say.
@@ -80,7 +80,7 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 		Example: `  gavel list
   gavel run 2206 main.cpp
   gavel init my-course`,
-		Version: version(), SilenceErrors: true, SilenceUsage: true,
+		Version: version.Name(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, c.CommandPath())
@@ -88,7 +88,7 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 	a.addFlags(root.PersistentFlags())
 	root.AddCommand(
 		a.runCommand(), a.explainCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(), a.hardenCommand(),
-		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(), manCommand(),
+		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(), a.cacheCommand(), manCommand(),
 	)
 	return root
 }
@@ -101,18 +101,4 @@ func needs(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// release is set by the linker, in scripts/release.
-var release string
-
-// version is the release's, or else the module's, which Go takes from the repository's tag or commit.
-func version() string {
-	if release != "" {
-		return release
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "0.1.0-dev"
 }

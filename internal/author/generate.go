@@ -86,12 +86,12 @@ func (g *generation) run(ctx context.Context, progress Progress) (*Report, error
 	}
 	progress(len(g.cases), 0)
 	// Cases start in order and none is cut short by a later one's failure, so the error is the same with any --jobs.
-	failures := make([]error, len(g.cases))
+	failures, proofs := make([]error, len(g.cases)), g.openProofs(ctx)
 	making, failed := errgroup.WithContext(ctx)
 	making.SetLimit(g.engine.Jobs())
 	for i := 0; i < len(g.cases) && failed.Err() == nil; i++ {
 		making.Go(func() error {
-			failures[i] = g.make(ctx, g.cases[i])
+			failures[i] = g.makeOrRecall(ctx, g.cases[i], proofs)
 			progress(0, 1)
 			return failures[i]
 		})

@@ -1,7 +1,7 @@
 // Package cache keeps folders of files under keys made from their content.
 //
 // An entry appears by one rename and never changes, so several gavels can share
-// a cache without locks. Each entry lists its files' checksums, and one that
+// a cache without waiting. Each entry lists its files' checksums, and one that
 // does not match them is thrown away and made again.
 package cache
 
@@ -16,7 +16,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"gavel/internal/content"
 	"gavel/internal/unit"
@@ -27,9 +30,21 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Builds    Kind = "builds"
+	Builds Kind = "builds"
+	// Libraries are precompiled headers, the JVM's archives and Go's standard packages.
 	Libraries Kind = "libraries"
+	// The next three are logs. Facts are such things as a toolchain's version.
+	Results Kind = "results"
+	Cases   Kind = "cases"
+	Facts   Kind = "facts"
+	// goBuilds is the go command's own cache, for a user who has none.
+	goBuilds Kind = "go-build"
 )
+
+var kinds = []Kind{Builds, Libraries, Results, Cases, Facts, goBuilds}
+
+// GoBuildDir is a folder for the go command's cache.
+func (c *Cache) GoBuildDir() string { return filepath.Join(c.dir, string(goBuilds)) }
 
 const (
 	indexName   = "index.json"
@@ -40,7 +55,14 @@ const (
 )
 
 // Cache is a folder of entries.
-type Cache struct{ dir string }
+type Cache struct {
+	dir string
+	cap unit.Bytes
+	// lock is shared by all who have the cache open, so that none loses what it is using.
+	lock *os.File
+	// added counts the bytes that this gavel has stored.
+	added atomic.Int64
+}
 
 // DefaultDir is $GAVEL_CACHE, or else gavel's folder in the user's cache folder.
 func DefaultDir() (string, error) {
@@ -54,9 +76,21 @@ func DefaultDir() (string, error) {
 // Within is the folder below dir that holds a cache's files. It is private, whatever the mode of dir itself.
 func Within(dir string) string { return filepath.Join(dir, "v1") }
 
-// Open makes the cache if need be, and checks that it can be written to.
-func Open(dir string) (*Cache, error) {
-	c := &Cache{Within(dir)}
+// OpenDefault opens the cache in DefaultDir.
+func OpenDefault() (*Cache, error) {
+	dir, err := DefaultDir()
+	if err != nil {
+		return nil, err
+	}
+	return Open(dir)
+}
+
+// Open makes the cache if need be, and checks that it can be written to. The caller closes it.
+func Open(dir string) (c *Cache, err error) {
+	c = &Cache{dir: Within(dir)}
+	if c.cap, err = readCap(); err != nil {
+		return nil, err
+	}
 	drafts := filepath.Join(c.dir, draftFolder)
 	if err := os.MkdirAll(drafts, 0o700); err != nil {
 		return nil, err
@@ -71,7 +105,13 @@ func Open(dir string) (*Cache, error) {
 			_ = os.RemoveAll(filepath.Join(drafts, entry.Name())) // The next gavel tries again.
 		}
 	}
-	return c, os.Remove(trial)
+	if err := os.Remove(trial); err != nil {
+		return nil, err
+	}
+	if c.lock, err = os.Open(c.dir); err == nil {
+		_ = unix.Flock(int(c.lock.Fd()), unix.LOCK_SH) // A file system without locks gets no protection.
+	}
+	return c, err
 }
 
 // Dir holds all of the cache's files.
@@ -103,6 +143,7 @@ func (c *Cache) Get(kind Kind, key content.Digest, note any) (Entry, bool) {
 		c.discard(entry.dir)
 		return Entry{}, false
 	}
+	touch(entry.dir)
 	return entry, true
 }
 
@@ -161,6 +202,7 @@ func (c *Cache) Put(kind Kind, key content.Digest, note any, files map[string]co
 	defer os.RemoveAll(dir)
 	entry := Entry{dir: dir, sums: map[string]uint32{}}
 	if err = entry.write(note, files); err == nil {
+		c.added.Add(int64(sizeOf(dir)))
 		entry.dir = c.path(kind, key)
 		err = errors.Join(os.MkdirAll(filepath.Dir(entry.dir), 0o700), os.Rename(dir, entry.dir))
 	}
@@ -198,17 +240,4 @@ func (e Entry) write(note any, files map[string]content.Source) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(e.dir, indexName), data, 0o600)
-}
-
-// Size is how much the cache holds.
-func (c *Cache) Size() (size unit.Bytes) {
-	_ = filepath.WalkDir(c.dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				size += unit.Bytes(info.Size())
-			}
-		}
-		return nil // Another gavel may be removing what cannot be read.
-	})
-	return size
 }

@@ -29,7 +29,7 @@ func TestEntriesAreSharedAndDamageIsNoticed(t *testing.T) {
 		t.Fatal(err)
 	}
 	testenv.Write(t, entry.Path("a"), map[string]string{"b": "dada"})
-	if _, found := c.Get(Builds, key, nil); found || c.Size() != 0 {
-		t.Errorf("a damaged entry was kept: found %v, %s", found, c.Size())
+	if _, found := c.Get(Builds, key, nil); found || len(c.list()) != 0 {
+		t.Errorf("a damaged entry was kept: found %v, %v", found, c.list())
 	}
 }

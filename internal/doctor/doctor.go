@@ -104,13 +104,12 @@ func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *lan
 }
 
 func tryCache() Trial {
-	dir, err := cache.DefaultDir()
-	var store *cache.Cache
-	if err == nil {
-		store, err = cache.Open(dir)
-	}
+	dir, _ := cache.DefaultDir() // Opening it says what is wrong.
+	store, err := cache.OpenDefault()
 	if err != nil {
 		return Trial{dir, false, err.Error() + "; set GAVEL_CACHE to a writable folder"}
 	}
-	return Trial{dir, true, store.Size().String()}
+	defer func() { _ = store.Close() }() // Nothing was added.
+	_, size := store.Usage()
+	return Trial{dir, true, "holds " + size.String()}
 }

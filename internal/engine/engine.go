@@ -12,7 +12,6 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/language"
 	"gavel/internal/program"
-	"gavel/internal/result"
 	"gavel/internal/sandbox"
 	"gavel/internal/unit"
 )
@@ -22,8 +21,10 @@ type Options struct {
 	Sandbox sandbox.Level
 	// Jobs is how many programs may run at once. With 0, the machine's CPUs and memory decide.
 	Jobs int
-	// NoCache builds everything afresh, and keeps nothing.
+	// NoCache builds and runs everything afresh, and keeps nothing.
 	NoCache bool
+	// Remember takes cases' results from the cache, and keeps them there.
+	Remember bool
 	// Secret lists the paths that no program may read.
 	Secret []string
 	// Private lists paths to hide where the sandbox level can.
@@ -37,25 +38,26 @@ type Engine struct {
 	pool     *sandbox.Pool
 	workshop *program.Workshop
 	slots    *slots
-	journal  Journal
-	version  string
+	cache    *cache.Cache
+	// remembers says that the cache holds results too.
+	remembers bool
+	inputs    sharedInputs
 	// selfChecks remembers whether each checker accepts each expected output.
 	selfChecks program.Memo[struct{}]
 }
 
 // Open starts an engine. The caller closes it.
 func Open(ctx context.Context, options Options) (*Engine, error) {
-	e := &Engine{slots: newSlots(options.Jobs)}
+	e := &Engine{slots: newSlots(options.Jobs), remembers: options.Remember && !options.NoCache}
 	var err error
 	e.pool, err = sandbox.Open(ctx, sandbox.Options{Level: options.Sandbox, Secret: options.Secret, Private: options.Private, Idle: 3*e.Jobs() + 2})
 	if err != nil {
 		return nil, fault.Machine(err)
 	}
-	store, err := e.openCache(options)
-	if err != nil {
+	if e.cache, err = e.openCache(options); err != nil {
 		return nil, fault.Machine(errors.Join(err, e.pool.Close()))
 	}
-	e.workshop = program.NewWorkshop(e.pool, store)
+	e.workshop = program.NewWorkshop(e.pool, e.cache)
 	return e, nil
 }
 
@@ -83,17 +85,19 @@ func (e *Engine) openCache(options Options) (*cache.Cache, error) {
 	return cache.Open(dir)
 }
 
-// Journal keeps cases' results under keys of all that could change them. It is safe for concurrent use.
-type Journal interface {
-	Recall(key content.Digest) (result.Case, bool)
-	Record(key content.Digest, c result.Case)
+// Close ends the engine's sandboxes. Nothing may be running.
+func (e *Engine) Close() error {
+	e.inputs.close()
+	return fault.Machine(errors.Join(e.cache.Close(), e.pool.Close()))
 }
 
-// UseJournal makes later jobs record each case's result, and not run those that it has. version is gavel's.
-func (e *Engine) UseJournal(j Journal, version string) { e.journal, e.version = j, version }
-
-// Close ends the engine's sandboxes. Nothing may be running.
-func (e *Engine) Close() error { return fault.Machine(e.pool.Close()) }
+// Remembered is a log in the cache, or nil if everything is to be done afresh.
+func (e *Engine) Remembered(kind cache.Kind, key content.Digest) *cache.Log {
+	if !e.remembers {
+		return nil
+	}
+	return e.cache.Log(kind, key)
+}
 
 // Level is the sandbox level in use.
 func (e *Engine) Level() sandbox.Level { return e.pool.Level() }
@@ -113,12 +117,10 @@ const compilerMemory = 512 * unit.MiB
 // Build compiles a program when there is room. The error is a
 // *program.CompileError if the source is to blame.
 func (e *Engine) Build(ctx context.Context, spec program.Spec) (*program.Program, error) {
-	release, err := e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
-	if err != nil {
-		return nil, err
+	room := func(ctx context.Context) (func(), error) {
+		return e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
 	}
-	defer release()
-	return retry(ctx, func() (*program.Program, error) { return e.workshop.Build(ctx, spec) })
+	return retry(ctx, func() (*program.Program, error) { return e.workshop.Build(ctx, spec, room) })
 }
 
 // CheckRuntime proves that an empty program in spec's language runs within limits.

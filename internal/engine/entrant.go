@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"gavel/internal/compare"
@@ -81,16 +82,22 @@ func (a *attempt) reject(d *compare.Difference) {
 	}
 }
 
-func (n *Entrant) attempt(ctx context.Context, input content.Source, expected value.Value) (*attempt, error) {
+// attempt runs the submission. shared, if not "", names the case, so that its input is copied only once.
+func (n *Entrant) attempt(ctx context.Context, shared content.Digest, input content.Source, expected value.Value) (*attempt, error) {
 	function := n.job.Program.Function
-	if function != nil {
-		args, err := readArguments(function, input)
-		if err != nil {
-			return nil, err
+	if raw, l := input, n.job.Program.Source.Language; function != nil {
+		if shared != "" {
+			shared = content.Key(shared, l.Dialect, function, l.DriverInput(function, nil, expected))
 		}
-		input = content.Bytes(n.job.Program.Source.Language.DriverInput(function, args, expected))
+		input = func(w io.Writer) error {
+			args, err := readArguments(function, raw)
+			if err == nil {
+				_, err = w.Write(l.DriverInput(function, args, expected))
+			}
+			return err
+		}
 	}
-	stdin, err := program.NewInput(input)
+	stdin, err := n.engine.inputs.open(shared, input)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +187,7 @@ func (n *Entrant) check(ctx context.Context, c Case) (verdict result.Case, err e
 			return verdict, err
 		}
 	}
-	a, err := n.attempt(ctx, store.Source(c.Input), expected)
+	a, err := n.attempt(ctx, c.Input, store.Source(c.Input), expected)
 	if err != nil {
 		return verdict, err
 	}

@@ -20,8 +20,8 @@ import (
 // exit the interactor gets that end. After a failure it does not: it is stopped
 // once it waits, so a rejection from it is always of something that was printed.
 func (n *Entrant) interact(ctx context.Context, c Case) (result.Case, error) {
-	referee, store, workshop := n.job.Check.Interactor, n.store, n.engine.workshop
-	files, closeAll, err := openInputs(store.Source(c.Input), store.Source(c.Output))
+	referee, workshop := n.job.Check.Interactor, n.engine.workshop
+	files, closeAll, err := n.openFiles(c)
 	if err != nil {
 		return result.Case{}, err
 	}

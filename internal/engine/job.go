@@ -29,6 +29,8 @@ type Job struct {
 	FailFast bool
 	// Thrifty skips the secret cases that can no longer change the score.
 	Thrifty bool
+	// Afresh takes no result from the cache.
+	Afresh bool
 }
 
 // Case is a test case by content.

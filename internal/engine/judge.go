@@ -1,10 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"gavel/internal/content"
 	"gavel/internal/program"
@@ -14,34 +18,59 @@ import (
 // Progress is told each time that some cases have their verdicts. It may be nil.
 type Progress func(cases int)
 
-// JudgeAll judges jobs, a few at a time, and returns their results in order.
-// It fails only if ctx ends: any other failure is a JE in a result.
-func (e *Engine) JudgeAll(ctx context.Context, store *content.Store, jobs []Job, progress Progress) ([]result.Result, error) {
-	results := make([]result.Result, len(jobs))
-	// One more than can run keeps every CPU busy while a job waits for its last case.
-	room := make(chan struct{}, e.Jobs()+1)
-	var judging sync.WaitGroup
-	for i := 0; i < len(jobs) && ctx.Err() == nil; i++ {
-		room <- struct{}{}
-		judging.Go(func() {
-			results[i] = e.judge(ctx, store, jobs[i], progress)
-			<-room
-		})
-	}
-	judging.Wait()
-	return results, ctx.Err()
+// A Task is a job with all that judging it takes.
+type Task struct {
+	Job
+	// Store holds the test files that the job names.
+	Store *content.Store
+	// Journal and Progress may be nil.
+	Journal  Journal
+	Progress Progress
+	// Done gets the result, unless the context has ended. Several may be called at once.
+	Done func(result.Result)
 }
 
-func (e *Engine) judge(ctx context.Context, store *content.Store, job Job, progress Progress) result.Result {
+// JudgeEach judges tasks, a few at a time, and asks for each only when there is
+// room for it. It fails only if ctx ends: any other failure is a JE in a result.
+func (e *Engine) JudgeEach(ctx context.Context, tasks iter.Seq[Task]) error {
+	// More than can run keep every CPU busy while a job waits for its last case, or for a build that it shares.
+	var judging errgroup.Group
+	judging.SetLimit(e.Jobs() + 2)
+	for task := range tasks {
+		if ctx.Err() != nil {
+			break
+		}
+		judging.Go(func() error {
+			if r := e.Judge(ctx, task); ctx.Err() == nil {
+				task.Done(r)
+			}
+			return nil
+		})
+	}
+	return cmp.Or(judging.Wait(), ctx.Err())
+}
+
+// JudgeAll is JudgeEach for a list of jobs, and returns their results in order.
+func (e *Engine) JudgeAll(ctx context.Context, store *content.Store, jobs []Job, progress Progress) ([]result.Result, error) {
+	results := make([]result.Result, len(jobs))
+	return results, e.JudgeEach(ctx, func(yield func(Task) bool) {
+		for i, job := range jobs {
+			if !yield(Task{Job: job, Store: store, Progress: progress, Done: func(r result.Result) { results[i] = r }}) {
+				return
+			}
+		}
+	})
+}
+
+// NewResult is a job's result before anything has run.
+func NewResult(job Job) result.Result {
 	r := result.Result{
-		Problem: job.Problem, Submission: job.Submission, Sandbox: string(e.Level()),
+		Problem: job.Problem, Submission: job.Submission,
 		MaxScore: job.Scoring.Max(), LeftOut: job.LeftOut, Cases: make([]result.Case, len(job.Cases)),
 	}
 	for i, c := range job.Cases {
 		r.Cases[i] = result.Case{Name: c.Name, Public: c.Public, Verdict: result.Skipped}
 	}
-	tally := &tally{progress: progress, left: len(job.Cases)}
-	defer func() { tally.add(tally.left) }()
 	if l := job.Program.Source.Language; l != nil {
 		r.Language = string(l.ID)
 		r.Limits = &result.Limits{
@@ -49,18 +78,27 @@ func (e *Engine) judge(ctx context.Context, store *content.Store, job Job, progr
 			Overhead: result.InKiB(l.Overhead), Allowance: job.Allowance,
 		}
 	}
+	return r
+}
+
+// Judge judges one task, and does not call its Done. If ctx ends, the result means nothing.
+func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
+	job, r := task.Job, NewResult(task.Job)
+	r.Sandbox = string(e.Level())
+	tally := &tally{progress: task.Progress, left: len(job.Cases)}
+	defer func() { tally.add(tally.left) }()
 	if job.Unusable != "" {
 		r.Reject(job.Unusable, "")
 		return r
 	}
-	entrant, err := e.Enter(ctx, store, job)
+	entrant, err := e.Enter(ctx, task.Store, job)
 	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
 		r.Reject(rejection.Message, rejection.Output)
 		return r
 	}
 	if err == nil {
 		r.Toolchain = entrant.program.Toolchain.Version
-		entrant.runCases(ctx, r.Cases, tally)
+		entrant.runCases(ctx, r.Cases, entrant.remember(task.Journal), tally)
 		err = entrant.settle(ctx, &r)
 	}
 	if err != nil {
@@ -88,7 +126,7 @@ func (t *tally) add(cases int) {
 
 // runCases starts the cases in order. With FailFast, every case after the first
 // that fails is SKIP, whether or not it happened to finish.
-func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *tally) {
+func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, memory *memory, tally *tally) {
 	var mu sync.Mutex
 	var running sync.WaitGroup
 	last, cancels := len(verdicts)-1, map[int]context.CancelFunc{}
@@ -115,15 +153,18 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 			}
 		}
 	}
-	journal, keyOf := n.engine.journal, n.caseKeys()
 	for i, c := range n.job.Cases {
 		mu.Lock()
 		needless := n.job.Thrifty && !stakes.Matters(verdicts[i])
 		passed[i] = needless
+		lastSoFar := last
 		mu.Unlock()
 		known, recalled := result.Case{Verdict: result.Skipped}, needless
-		if journal != nil && !needless {
-			known, recalled = journal.Recall(keyOf(c))
+		if i > lastSoFar {
+			break
+		}
+		if !needless {
+			known, recalled = memory.recall(c)
 		}
 		if recalled {
 			finish(i, known)
@@ -146,9 +187,7 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 		running.Go(func() {
 			defer cancel()
 			verdict := n.judgeSteadily(caseCtx, c, release)
-			if journal != nil && n.lasts(caseCtx, verdict) {
-				journal.Record(keyOf(c), verdict)
-			}
+			memory.record(caseCtx, c, verdict)
 			finish(i, verdict)
 			tally.add(1)
 		})
@@ -161,27 +200,6 @@ func (n *Entrant) runCases(ctx context.Context, verdicts []result.Case, tally *t
 
 func skipped(c result.Case) result.Case {
 	return result.Case{Name: c.Name, Public: c.Public, Verdict: result.Skipped}
-}
-
-func crashed(v result.Verdict) bool { return v == result.RuntimeError || v == result.MemoryLimit }
-
-// lasts reports whether a verdict may be kept. A crash may be a broken runtime's, which can be mended.
-func (n *Entrant) lasts(ctx context.Context, c result.Case) bool {
-	return c.Verdict != result.JudgeError && (!crashed(c.Verdict) || n.engine.CheckRuntime(ctx, n.job.Program, n.job.Limits) == nil) && ctx.Err() == nil
-}
-
-// caseKeys returns what names a case's result by all that could change it.
-func (n *Entrant) caseKeys() func(Case) content.Digest {
-	common := sync.OnceValue(func() content.Digest {
-		parts := []any{n.engine.version, n.engine.Level(), n.job.Program, n.job.Limits, n.job.Check}
-		for _, built := range []*program.Program{n.program, n.checker, n.interactor} {
-			if built != nil {
-				parts = append(parts, built.ID())
-			}
-		}
-		return content.Key(parts...)
-	})
-	return func(c Case) content.Digest { return content.Key(common(), c.Input, c.Output) }
 }
 
 // reruns is how often a near miss is run again.

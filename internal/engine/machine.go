@@ -1,14 +1,19 @@
 package engine
 
 import (
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
 
 	"gavel/internal/unit"
 )
@@ -66,3 +71,17 @@ func measure(root fs.FS, cpus int) Machine {
 	}
 	return m
 }
+
+// machineID names what a timing depends on. Like machines share it, as a CI service's do. Tests replace it.
+var machineID = sync.OnceValue(func() string {
+	var system unix.Utsname
+	_ = unix.Uname(&system) // It cannot fail.
+	processor := unix.ByteSliceToString(system.Nodename[:])
+	if info, err := os.Open("/proc/cpuinfo"); err == nil {
+		defer info.Close()
+		start := make([]byte, 1024)
+		n, _ := info.Read(start)
+		processor = strings.Join(regexp.MustCompile(`(?m)^(model|stepping|cache size|CPU part).*`).FindAllString(string(start[:n]), -1), " ")
+	}
+	return fmt.Sprintln(processor, runtime.GOARCH, runtime.NumCPU(), unix.ByteSliceToString(system.Release[:]))
+})

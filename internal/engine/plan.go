@@ -30,6 +30,7 @@ type Selection struct {
 	SamplesOnly bool
 	FailFast    bool
 	Thrifty     bool
+	Afresh      bool
 	// Void holds patterns for cases that are to count as if they were not there.
 	Void []string
 	// Strict ignores the problem's allowances.
@@ -60,7 +61,7 @@ func NewPlan(p *course.Problem, s Selection) (plan *Plan, err error) {
 	if check.Checker != nil && check.Interactor != nil && check.Interactor.Convention != course.Testlib {
 		return nil, p.Checker.Position.Errorf("an ICPC interactor gives the verdict itself; remove checker")
 	}
-	return &Plan{Store: new(content.Store), problem: p, strict: s.Strict, common: Job{Problem: p.ID, Check: check, FailFast: s.FailFast, Thrifty: s.Thrifty}}, nil
+	return &Plan{Store: new(content.Store), problem: p, strict: s.Strict, common: Job{Problem: p.ID, Check: check, FailFast: s.FailFast, Thrifty: s.Thrifty, Afresh: s.Afresh}}, nil
 }
 
 // Prepare is a plan with the chosen cases of a problem.

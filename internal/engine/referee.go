@@ -124,15 +124,16 @@ func (r ruling) apply(c *result.Case, role string) {
 	}
 }
 
-// openInputs copies each source to a file that a program can read.
-func openInputs(sources ...content.Source) (files []*os.File, closeAll func(), err error) {
+// openFiles opens a case's input and expected output for a referee, and then any further data.
+func (n *Entrant) openFiles(c Case, more ...content.Source) (files []*os.File, closeAll func(), err error) {
 	closeAll = func() {
 		for _, file := range files {
 			_ = file.Close()
 		}
 	}
-	for _, source := range sources {
-		file, err := program.NewInput(source)
+	keys := append([]content.Digest{c.Input, c.Output}, make([]content.Digest, len(more))...)
+	for i, source := range append([]content.Source{n.store.Source(c.Input), n.store.Source(c.Output)}, more...) {
+		file, err := n.engine.inputs.open(keys[i], source)
 		if err != nil {
 			closeAll()
 			return nil, nil, err
@@ -143,8 +144,8 @@ func openInputs(sources ...content.Source) (files []*os.File, closeAll func(), e
 }
 
 func (n *Entrant) askChecker(ctx context.Context, c Case, answer content.Source) (ruling, error) {
-	checker, store := n.job.Check.Checker, n.store
-	files, closeAll, err := openInputs(store.Source(c.Input), store.Source(c.Output), answer)
+	checker := n.job.Check.Checker
+	files, closeAll, err := n.openFiles(c, answer)
 	if err != nil {
 		return ruling{}, err
 	}

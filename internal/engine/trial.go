@@ -42,7 +42,7 @@ func (n *Entrant) Answer(ctx context.Context, input content.Source, use func(con
 		return Trial{}, err
 	}
 	defer release()
-	a, err := retry(ctx, func() (*attempt, error) { return n.attempt(ctx, input, nil) })
+	a, err := retry(ctx, func() (*attempt, error) { return n.attempt(ctx, "", input, nil) })
 	if err != nil {
 		return Trial{}, err
 	}

@@ -22,6 +22,7 @@ import (
 	"gavel/internal/report"
 	"gavel/internal/result"
 	"gavel/internal/text"
+	"gavel/internal/version"
 )
 
 // Options say how to run a grading.
@@ -34,9 +35,7 @@ type Options struct {
 	// Afresh ignores the journal's results.
 	Afresh bool
 	// Explain, if set, has each rejection explained.
-	Explain *explain.Options
-	// Version is gavel's.
-	Version  string
+	Explain  *explain.Options
 	Progress author.Progress
 }
 
@@ -72,7 +71,7 @@ type grading struct {
 // Grade grades a class. Work that an earlier run into the same folder saw, and this one's sources lack, stays.
 func Grade(ctx context.Context, e *engine.Engine, c *course.Course, a *Assignment, options Options) (outcome *report.Grading, err error) {
 	g := &grading{Assignment: a, Options: options, engine: e, course: c, usedRules: map[int]bool{}, seen: map[string]bool{}}
-	g.class = &result.Class{Course: c.Name, Gavel: options.Version, CaseSets: map[string][]result.CaseHashes{}, Attention: []result.Attention{}}
+	g.class = &result.Class{Course: c.Name, Gavel: version.Name(), CaseSets: map[string][]result.CaseHashes{}, Attention: []result.Attention{}}
 	g.outcome = &report.Grading{Class: g.class, Sandbox: e.Level(), Out: options.Out}
 	if g.temp, err = e.TempDir(); err != nil {
 		return nil, err
@@ -177,7 +176,7 @@ func (g *grading) addPart(ctx context.Context, wanted Part) error {
 	if err := author.RequireCurrent(ctx, g.engine, p); err != nil {
 		return err
 	}
-	selection := engine.Selection{Thrifty: g.Student == ""}
+	selection := engine.Selection{Thrifty: g.Student == "", Afresh: g.Student != ""}
 	for _, void := range g.voids {
 		if void.problem == p.ID {
 			selection.Void = append(selection.Void, void.caseName)
@@ -305,56 +304,43 @@ func (g *grading) matches() (matches []report.Match) {
 	return matches
 }
 
-// batchSize bounds how many submissions' sources are in memory at once.
-const batchSize = 32
-
 // judge gives each student a result for each problem.
 func (g *grading) judge(ctx context.Context) (err error) {
 	ids := g.ids()
 	g.class.Results = make([]result.Graded, len(ids)*len(g.parts))
+	var record engine.Journal
 	if g.Student == "" {
 		j, openErr := openJournal(filepath.Join(g.state, journalFile))
 		if openErr != nil {
 			return fault.Machine(openErr)
 		}
 		defer func() { err = cmp.Or(err, fault.Machine(errors.Join(j.err, j.file.Close()))) }()
-		if g.Afresh {
+		if record = j; g.Afresh {
 			clear(j.places)
 		}
-		g.engine.UseJournal(j, g.Version)
 	}
 	g.Progress(len(g.class.Results), 0)
-	for column, p := range g.parts {
-		for batch := range slices.Chunk(ids, batchSize) {
-			var jobs []engine.Job
-			var into []*result.Graded
-			for _, id := range batch {
-				row, _ := slices.BinarySearchFunc(ids, id, text.CompareNatural)
+	var failure error
+	// Sources are read as there is room to judge them, so that a large class needs little memory.
+	err = g.engine.JudgeEach(ctx, func(yield func(engine.Task) bool) {
+		for column, p := range g.parts {
+			for row, id := range ids {
 				graded := &g.class.Results[row*len(g.parts)+column]
 				job, judgeable, err := g.enter(id, p, graded)
-				if err != nil {
-					return err
-				} else if judgeable {
-					jobs, into = append(jobs, job), append(into, graded)
+				done := func(r result.Result) {
+					graded.Result = r
+					g.Progress(0, 1)
+				}
+				if failure = err; err != nil || judgeable && !yield(engine.Task{Job: job, Store: p.plan.Store, Journal: record, Done: done}) {
+					return
+				}
+				if !judgeable {
+					g.Progress(0, 1)
 				}
 			}
-			reported, cases := 0, 0
-			results, err := g.engine.JudgeAll(ctx, p.plan.Store, jobs, func(done int) {
-				cases += done
-				whole := cases / len(p.plan.Cases())
-				g.Progress(0, whole-reported)
-				reported = whole
-			})
-			if err != nil {
-				return err
-			}
-			g.Progress(0, len(batch)-reported)
-			for i, r := range results {
-				into[i].Result = r
-			}
 		}
-	}
-	return nil
+	})
+	return cmp.Or(failure, err)
 }
 
 // enter starts a student's result for a problem, and makes its job if there is something to judge.

@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -19,10 +20,16 @@ var (
 
 // Bare blanks out a file's comments and strings. Every byte keeps its place.
 func (l *Language) Bare(source string) string {
-	if l.Dialect == Python {
-		return blankOut(pythonLiterals, source)
-	}
-	return l.code(source)
+	return blankOut(l.literals(), source)
+}
+
+// Literals finds a file's comments and strings.
+func (l *Language) Literals(source string) [][]int {
+	return l.literals().FindAllStringIndex(source, -1)
+}
+
+func (l *Language) literals() *regexp.Regexp {
+	return cmp.Or(map[Dialect]*regexp.Regexp{Python: pythonLiterals, "": hashLines}[l.Dialect], cLiterals)
 }
 
 // code blanks out a file's comments and, in C's family, its strings. Every byte keeps its place.

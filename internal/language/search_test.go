@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"gavel/internal/cache"
 	"gavel/internal/testenv"
 )
 
@@ -27,7 +28,7 @@ func TestToolchainsAreFoundThroughVersionManagers(t *testing.T) {
 			}
 		}
 		l := Language{Tools: []Tool{{Name: "tool", Find: []string{"sample-tool"}}}}
-		chain, err := l.FindToolchain(context.Background(), func(string) error { return nil })
+		chain, err := l.FindToolchain(context.Background(), func(string) error { return nil }, (*cache.Log)(nil))
 		if err != nil || chain.Version != "tool "+test.prefix || !slices.Contains(chain.Grants, filepath.Join(home, test.prefix)) || slices.Contains(chain.Grants, home) {
 			t.Errorf("%s: got %+v, %v", test.prefix, chain, err)
 		}

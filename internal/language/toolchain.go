@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"gavel/internal/content"
 	"gavel/internal/text"
@@ -36,13 +35,19 @@ type Toolchain struct {
 // Reach says why a sandbox cannot run the program at a path, if it cannot.
 type Reach func(path string) error
 
+// Memory keeps what tools have said of themselves.
+type Memory interface {
+	Get(key content.Digest, into any) bool
+	Put(key content.Digest, value any)
+}
+
 // FindToolchain looks for each tool on PATH and then where version managers
 // install. It sees through a manager's shim once, so that no case pays for it.
-func (l *Language) FindToolchain(ctx context.Context, reach Reach) (*Toolchain, error) {
+func (l *Language) FindToolchain(ctx context.Context, reach Reach, said Memory) (*Toolchain, error) {
 	chain := &Toolchain{Places: map[string]string{}}
 	var identity []any
 	for _, tool := range l.Tools {
-		found, err := tool.find(ctx, reach)
+		found, err := tool.find(ctx, reach, said)
 		if err != nil {
 			return nil, fmt.Errorf("cannot judge %s: %w", l.Name, err)
 		}
@@ -66,16 +71,16 @@ type installation struct {
 	version string
 }
 
-func (t Tool) find(ctx context.Context, reach Reach) (*installation, error) {
+func (t Tool) find(ctx context.Context, reach Reach, said Memory) (*installation, error) {
 	var first error
 	for candidate := range candidates(t.Find) {
-		found, err := t.inspect(ctx, candidate)
+		found, err := t.inspect(ctx, candidate, said)
 		if err == nil {
 			target, _ := filepath.EvalSymlinks(found.places["path"])
 			err = cmp.Or(reach(found.places["path"]), reach(target))
 		}
 		if err == nil {
-			found.version, err = t.version(ctx, found)
+			found.version, err = t.version(ctx, found, said)
 		}
 		if err == nil || ctx.Err() != nil {
 			return found, ctx.Err()
@@ -93,10 +98,10 @@ func (t Tool) find(ctx context.Context, reach Reach) (*installation, error) {
 
 var errWrapper = errors.New("it only stands in for the real program")
 
-func (t Tool) inspect(ctx context.Context, candidate string) (*installation, error) {
+func (t Tool) inspect(ctx context.Context, candidate string, said Memory) (*installation, error) {
 	places := map[string]string{"path": candidate}
 	if t.Locate != nil {
-		output, err := ask(ctx, candidate, t.Locate)
+		output, err := askOnce(ctx, said, candidate, t.Locate)
 		pattern := regexp.MustCompile(t.LocatePattern)
 		m := pattern.FindStringSubmatch(output)
 		if err != nil || m == nil {
@@ -193,7 +198,7 @@ func sharedPrefix(dir string) string {
 
 var versionInFile = regexp.MustCompile(`(?m)^(?:JAVA_VERSION=|Implementation-Version: )"?([^"\r\n]+)`)
 
-func (t Tool) version(ctx context.Context, found *installation) (string, error) {
+func (t Tool) version(ctx context.Context, found *installation, said Memory) (string, error) {
 	program := found.places["path"]
 	if t.VersionFile != "" {
 		if m := versionInFile.FindSubmatch(readVersionFile(filepath.Join(found.places["home"], t.VersionFile))); m != nil {
@@ -205,7 +210,7 @@ func (t Tool) version(ctx context.Context, found *installation) (string, error) 
 	if args == nil {
 		args = []string{"--version"}
 	}
-	output, err := ask(ctx, program, args)
+	output, err := askOnce(ctx, said, program, args)
 	if _, ran := errors.AsType[*exec.ExitError](err); ran && t.Install == "" {
 		return filepath.Base(program), nil // A course's own tool may know no such flag.
 	}
@@ -224,18 +229,4 @@ func readVersionFile(path string) []byte {
 	}
 	data, _ := os.ReadFile(path)
 	return data
-}
-
-// ask runs an installed tool, outside any sandbox and on nothing of a student's.
-// It runs in /, where no project's file can pick a version for it.
-func ask(ctx context.Context, program string, args []string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	command := exec.CommandContext(ctx, program, args...)
-	command.Dir, command.Env, command.WaitDelay = "/", append(os.Environ(), "LC_ALL=C"), 100*time.Millisecond
-	output, err := command.CombinedOutput()
-	if err != nil {
-		err = fmt.Errorf("%w: %s", err, text.Clip(strings.TrimSpace(string(output)), 200))
-	}
-	return string(output), err
 }

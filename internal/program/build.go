@@ -30,17 +30,24 @@ const (
 	compilerOutput = 16 << 10
 )
 
-// Build compiles a source, or finds it in the cache. The error is a
-// *CompileError if the source is to blame, and anything else if the judge is.
-func (w *Workshop) Build(ctx context.Context, spec Spec) (*Program, error) {
-	p, err := w.build(ctx, spec)
-	if _, rejected := errors.AsType[*CompileError](err); rejected && p != nil {
+// Room waits until a compiler may run. The caller of Room calls release when it has.
+type Room func(context.Context) (release func(), err error)
+
+// Build compiles a source, or finds it in the cache. The error is a *CompileError if
+// the source is to blame, and anything else if the judge is. room may be nil.
+func (w *Workshop) Build(ctx context.Context, spec Spec, room Room) (*Program, error) {
+	p, made, err := w.build(ctx, spec, room)
+	if _, rejected := errors.AsType[*CompileError](err); rejected && p != nil && !made.cached {
 		// A broken toolchain rejects every program.
 		if _, broken := w.health.Get(content.Key(spec.Source.Language, spec.Limits), func() (struct{}, error) {
-			_, err := w.buildStarter(ctx, spec)
+			_, err := w.buildStarter(ctx, spec, room)
 			return struct{}{}, err
 		}); broken != nil {
 			return nil, broken
+		}
+		// Another machine might stay within a limit, and a missing header can be installed.
+		if made.note.Message == doesNotCompile && !missingFile.MatchString(made.note.Output) {
+			w.rejections(p).Put(p.id, made.note)
 		}
 	}
 	if err != nil {
@@ -49,14 +56,21 @@ func (w *Workshop) Build(ctx context.Context, spec Spec) (*Program, error) {
 	return p, nil
 }
 
+// rejections holds the compiler's message, if it has rejected the program.
+func (w *Workshop) rejections(p *Program) *cache.Log { return w.cache.Log(cache.Results, p.id) }
+
+const doesNotCompile = "does not compile"
+
+var missingFile = regexp.MustCompile(`No such file|file not found|cannot find -l|can't find crate`)
+
 // buildStarter builds a program that does nothing in spec's language. It returns nil if the language has none.
-func (w *Workshop) buildStarter(ctx context.Context, spec Spec) (*Program, error) {
+func (w *Workshop) buildStarter(ctx context.Context, spec Spec, room Room) (*Program, error) {
 	l := spec.Source.Language
 	if l.Starter == "" {
 		return nil, nil //nolint:nilnil // Nothing can be checked, which is no failure.
 	}
 	source := language.Source{Language: l, Files: []language.File{{Name: "starter" + l.Extensions[0], Text: l.Starter}}}
-	p, err := w.build(ctx, Spec{Source: source, Limits: spec.Limits})
+	p, _, err := w.build(ctx, Spec{Source: source, Limits: spec.Limits}, room)
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
 		return nil, fmt.Errorf("the %s toolchain cannot build even an empty program; check it and its flags with gavel doctor: %s",
 			l.Name, text.Clip(rejection.Error(), 600))
@@ -64,8 +78,8 @@ func (w *Workshop) buildStarter(ctx context.Context, spec Spec) (*Program, error
 	return p, err
 }
 
-// build returns the program along with a *CompileError that came from its compiler.
-func (w *Workshop) build(ctx context.Context, spec Spec) (*Program, error) {
+// prepare arranges a program's files, and names its build.
+func (w *Workshop) prepare(ctx context.Context, spec Spec) (*Program, error) {
 	l := spec.Source.Language
 	arranged, err := language.Arrange(spec.Source, spec.Function)
 	if err != nil {
@@ -81,27 +95,37 @@ func (w *Workshop) build(ctx context.Context, spec Spec) (*Program, error) {
 	for _, name := range slices.Sorted(maps.Keys(arranged.Files)) {
 		p.files = append(p.files, sandbox.File{Name: name, Data: []byte(arranged.Files[name])})
 	}
-	shared, err, _ := w.building.Do(string(id), func() (any, error) { return w.compileOnce(ctx, p) })
+	return p, nil
+}
+
+// build returns the program along with a *CompileError that came from its compiler.
+func (w *Workshop) build(ctx context.Context, spec Spec, room Room) (*Program, built, error) {
+	p, err := w.prepare(ctx, spec)
 	if err != nil {
-		return nil, err
+		return nil, built{}, err
+	}
+	shared, err, _ := w.building.Do(string(p.id), func() (any, error) { return w.compileOnce(ctx, p, room) })
+	if err != nil {
+		return nil, built{}, err
 	}
 	made, _ := shared.(built)
 	if made.note.Message != "" {
-		return p, p.reject(made.note)
+		return p, made, p.reject(made.note)
 	}
-	if arranged.Missing != "" {
-		return nil, &CompileError{Message: arranged.Missing}
+	if p.unit.Missing != "" {
+		return nil, made, &CompileError{Message: p.unit.Missing}
 	}
 	for _, name := range made.entry.Names() {
 		p.files = append(p.files, sandbox.File{Name: path.Join(language.BuiltDir, name), Path: made.entry.Path(name)})
 	}
-	return p, nil
+	return p, made, nil
 }
 
 // built is a build's files, or in its note why there are none.
 type built struct {
-	entry cache.Entry
-	note  CompileError
+	entry  cache.Entry
+	note   CompileError
+	cached bool
 }
 
 func (p *Program) reject(raw CompileError) *CompileError {
@@ -117,13 +141,22 @@ func (p *Program) WrongFunction() string {
 	return "the function is missing or has other types; expected: " + p.Source.Language.Signature(p.Function)
 }
 
-func (w *Workshop) compileOnce(ctx context.Context, p *Program) (made built, err error) {
+func (w *Workshop) compileOnce(ctx context.Context, p *Program, room Room) (made built, err error) {
 	if len(p.Source.Language.Compile) == 0 {
 		return made, nil
 	}
-	var found bool
-	if made.entry, found = w.cache.Get(cache.Builds, p.id, nil); found {
+	if made.entry, made.cached = w.cache.Get(cache.Builds, p.id, nil); made.cached {
 		return made, nil
+	}
+	if made.cached = w.rejections(p).Get(p.id, &made.note); made.cached {
+		return made, nil
+	}
+	if room != nil {
+		release, err := room(ctx)
+		if err != nil {
+			return made, err
+		}
+		defer release()
 	}
 	files := p.files
 	if p.Source.Language.Dialect == language.Go {
@@ -133,8 +166,21 @@ func (w *Workshop) compileOnce(ctx context.Context, p *Program) (made built, err
 		}
 		files = slices.Concat(files, library)
 	}
-	err = w.withBox(ctx, p.Toolchain, "build "+string(p.id), files, func(box *sandbox.Box) (err error) {
-		made, err = w.compile(ctx, box, p)
+	// Only a build without a primer may reject a source, so that one can never change a verdict or a message.
+	if primer, env := w.primed(ctx, p); primer != nil {
+		if made, err = w.compileIn(ctx, p, slices.Concat(files, primer), env, cache.Builds, p.id); err == nil && made.note.Message == "" {
+			return made, nil
+		}
+	}
+	return w.compileIn(ctx, p, files, nil, cache.Builds, p.id)
+}
+
+// compileIn compiles in a box that holds files, with env added to the environment, and stores what it made under a key.
+func (w *Workshop) compileIn(ctx context.Context, p *Program, files []sandbox.File, env []string, kind cache.Kind, key content.Digest) (made built, err error) {
+	err = w.withBox(ctx, p.Toolchain, fmt.Sprint("build ", key, env), files, func(box *sandbox.Box) (err error) {
+		if made, err = w.compile(ctx, box, p, env); err == nil && made.note.Message == "" {
+			made.entry, err = w.collect(box, p, kind, key)
+		}
 		return err
 	})
 	return made, err
@@ -143,7 +189,7 @@ func (w *Workshop) compileOnce(ctx context.Context, p *Program) (made built, err
 // machineTrouble matches a compiler's report of a failure that is not the source's.
 var machineTrouble = regexp.MustCompile(`(?m)^[^|]*(No space left on device|no space left on device|Disk quota exceeded|Input/output error)$`)
 
-func (w *Workshop) compile(ctx context.Context, box *sandbox.Box, p *Program) (made built, err error) {
+func (w *Workshop) compile(ctx context.Context, box *sandbox.Box, p *Program, env []string) (made built, err error) {
 	c := p.context(compileDir, p.Limits.Memory)
 	limits := sandbox.Limits{
 		CPU: p.Limits.CPU, Wall: p.Limits.CPU * 3 / 2, Deadline: Deadline(p.Limits.CPU), Memory: p.Limits.Memory,
@@ -151,13 +197,12 @@ func (w *Workshop) compile(ctx context.Context, box *sandbox.Box, p *Program) (m
 	}
 	for step, args := range c.CompileCommands() {
 		usage, output, err := runCompiler(ctx, box, sandbox.Command{
-			Args: args, Env: c.Environment(box.Scratch(), false), Limits: limits, KeepScratch: step > 0,
+			Args: args, Env: append(c.Environment(box.Scratch(), false), env...), Limits: limits, KeepScratch: step > 0,
 		})
 		switch {
 		case err != nil:
 			return made, err
 		case usage.Breach != sandbox.Within:
-			// Another machine might stay within the limit, so this is not cached.
 			return built{note: CompileError{Message: overBuildLimit(usage.Breach, p.Limits), Output: output}}, nil
 		case usage.Signal != 0:
 			return made, fmt.Errorf("the compiler was ended by a signal (%v): %s", usage.Signal, text.Clip(output, 600))
@@ -168,13 +213,11 @@ func (w *Workshop) compile(ctx context.Context, box *sandbox.Box, p *Program) (m
 			}
 			return made, fmt.Errorf("the compiler could not use the disk: %s", text.Clip(output, 600))
 		case usage.ExitCode != 0:
-			// Nor is a failure, which may be the toolchain's and be mended by the next run.
-			return built{note: CompileError{Message: "does not compile", Output: output}}, nil
+			return built{note: CompileError{Message: doesNotCompile, Output: output}}, nil
 		}
 		limits.CPU -= usage.CPU
 	}
-	made.entry, err = w.collect(box, p)
-	return made, err
+	return made, nil
 }
 
 func overBuildLimit(breach sandbox.Breach, l BuildLimits) string {
@@ -212,7 +255,7 @@ func runCompiler(ctx context.Context, box *sandbox.Box, command sandbox.Command)
 }
 
 // collect moves what the compiler made into the cache. Only regular files count.
-func (w *Workshop) collect(box *sandbox.Box, p *Program) (cache.Entry, error) {
+func (w *Workshop) collect(box *sandbox.Box, p *Program, kind cache.Kind, key content.Digest) (cache.Entry, error) {
 	scratch, err := box.OpenScratch()
 	if err != nil {
 		return cache.Entry{}, err
@@ -234,5 +277,5 @@ func (w *Workshop) collect(box *sandbox.Box, p *Program) (cache.Entry, error) {
 			return cache.Entry{}, fmt.Errorf("reading what the compiler made: %w", err)
 		}
 	}
-	return w.cache.Put(cache.Builds, p.id, nil, files)
+	return w.cache.Put(kind, key, nil, files)
 }

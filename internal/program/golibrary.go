@@ -143,5 +143,5 @@ func (w *Workshop) goCache() string {
 			return dir
 		}
 	}
-	return filepath.Join(w.cache.Dir(), "go-build")
+	return w.cache.GoBuildDir()
 }

@@ -66,6 +66,7 @@ type Workshop struct {
 	toolchains Memo[*language.Toolchain]
 	health     Memo[struct{}]
 	libraries  Memo[map[string]string]
+	primings   Memo[*priming]
 	building   singleflight.Group
 }
 
@@ -77,7 +78,7 @@ func NewWorkshop(pool *sandbox.Pool, store *cache.Cache) *Workshop {
 // Toolchain finds a language's tools, once.
 func (w *Workshop) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
 	return w.toolchains.Get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
-		return l.FindToolchain(ctx, w.pool.Reach)
+		return l.FindToolchain(ctx, w.pool.Reach, w.cache.Log(cache.Facts, content.Key("toolchain", l.Tools)))
 	})
 }
 

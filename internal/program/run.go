@@ -152,7 +152,7 @@ func (w *Workshop) withBox(ctx context.Context, chain *language.Toolchain, stage
 // run within limits. If it cannot, a crash of p is not its author's fault.
 func (w *Workshop) CheckRuntime(ctx context.Context, spec Spec, limits Limits) error {
 	_, err := w.health.Get(content.Key(spec.Source.Language, limits), func() (none struct{}, err error) {
-		starter, err := w.buildStarter(ctx, spec)
+		starter, err := w.buildStarter(ctx, spec, nil)
 		if starter == nil {
 			return none, err
 		}

@@ -62,7 +62,7 @@ func (t *Terminal) Verified(r *author.Report, matrix bool) {
 			on = c.Name
 		}
 		rows = append(rows, []cell{
-			{text: name}, {text: author.SpellVerdicts(s.Expected)}, got, {text: strings.Split(score(s.Result.Score, 0), "/")[0]}, timeCell(s.Result.CPU), {text: on},
+			{text: name}, {text: author.SpellVerdicts(s.Expected)}, got, {text: strings.Split(score(s.Result.Score, 0), "/")[0]}, markedTime(s.Result.CPU, s.Result.CachedCases() > 0), {text: on},
 		})
 	}
 	if rows != nil {

@@ -9,10 +9,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
-
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 
 	"gavel/internal/language"
 	"gavel/internal/result"
@@ -131,7 +127,7 @@ func (p *StudentPages) Write(staff, student io.Writer, sheets []Sheet) error {
 	for i, sheet := range sheets {
 		var files []shownFile
 		for _, file := range sheet.Source.Files {
-			files = append(files, shownFile{file.Name, highlight(string(sheet.Source.Language.Dialect), text.Safe(file.Text))})
+			files = append(files, shownFile{file.Name, highlight(sheet.Source.Language, text.Safe(file.Text))})
 		}
 		whole[i], hidden[i] = sheet.show(result.RevealAll, files), sheet.show(sheet.Reveal, files)
 	}
@@ -187,30 +183,4 @@ func tell(r result.Reveal, e result.Explanation) []passage {
 		e.Example, e.Crash, e.Endless = result.Example{}, nil, false
 	}
 	return passages(&e, opensCase || r == result.RevealCounterexample)
-}
-
-// highlightSize bounds the source that is coloured, since lexers can be slow.
-const highlightSize = 64 << 10
-
-func highlight(dialect, source string) (lines []template.HTML) {
-	tokens := []chroma.Token{{Value: source}}
-	// Every dialect is a lexer's name. Looking for any other name takes many milliseconds.
-	if dialect != "" && len(source) <= highlightSize {
-		if coloured, err := chroma.Tokenise(chroma.Coalesce(cmp.Or(lexers.Get(dialect), lexers.Fallback)), nil, source); err == nil {
-			tokens = coloured
-		}
-	}
-	classes := map[chroma.TokenType]string{chroma.Keyword: "k", chroma.Comment: "c", chroma.Literal: "l"}
-	for _, line := range chroma.SplitTokensIntoLines(tokens) {
-		var out strings.Builder
-		for _, token := range line {
-			escaped := template.HTMLEscapeString(strings.TrimSuffix(token.Value, "\n"))
-			if class := classes[token.Type.Category()]; class != "" {
-				escaped = `<span class="` + class + `">` + escaped + "</span>"
-			}
-			out.WriteString(escaped)
-		}
-		lines = append(lines, template.HTML(out.String()))
-	}
-	return lines
 }

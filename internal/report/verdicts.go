@@ -13,8 +13,19 @@ import (
 	"gavel/internal/unit"
 )
 
-// nearMark flags a result near a limit.
-const nearMark = "*"
+// nearMark flags a result near a limit, and cachedMark one that an earlier run gave.
+const (
+	nearMark   = "*"
+	cachedMark = "~"
+)
+
+// markedTime shows whether the time was measured now.
+func markedTime(cpu *result.Millis, cached bool) cell {
+	if c := timeCell(cpu); cached {
+		return cell{cachedMark + c.text, faint}
+	}
+	return timeCell(cpu)
+}
 
 func timeCell(cpu *result.Millis) cell {
 	if cpu == nil {
@@ -72,6 +83,9 @@ func (t *Terminal) Results(course, title string, results []result.Result) {
 	} else {
 		t.submissions(results)
 	}
+	if slices.ContainsFunc(results, func(r result.Result) bool { return r.CachedCases() > 0 }) {
+		t.prose(faint, "%s from the cache; --no-cache runs everything again", cachedMark)
+	}
 	if slices.ContainsFunc(results, func(r result.Result) bool { return r.NearLimit }) {
 		t.prose(plain, "%s near a limit: another machine could give another verdict", nearMark)
 	}
@@ -127,7 +141,7 @@ func lastLines(s string, most int) string {
 func (t *Terminal) cases(r *result.Result) {
 	var rows [][]cell
 	for _, c := range r.Cases {
-		rows = append(rows, []cell{{text: c.Name}, markedVerdict(c.Verdict, c.NearLimit), timeCell(c.CPU), memoryCell(c.Memory), {text: reason(c)}})
+		rows = append(rows, []cell{{text: c.Name}, markedVerdict(c.Verdict, c.NearLimit), markedTime(c.CPU, c.Cached), memoryCell(c.Memory), {text: reason(c)}})
 	}
 	t.table([]column{
 		{title: "Case", most: 18, path: true}, {title: "Verdict"}, {title: "Time", number: true}, {title: "Memory", number: true}, {title: "Reason", most: 30},
@@ -182,7 +196,7 @@ func (t *Terminal) submissions(results []result.Result) {
 			accepted++
 		}
 		rows = append(rows, []cell{
-			{text: r.Submission}, markedVerdict(r.Verdict, r.NearLimit), {text: score(r.Score, r.MaxScore)}, timeCell(r.CPU), memoryCell(r.Memory), {text: why},
+			{text: r.Submission}, markedVerdict(r.Verdict, r.NearLimit), {text: score(r.Score, r.MaxScore)}, markedTime(r.CPU, r.CachedCases() > 0), memoryCell(r.Memory), {text: why},
 		})
 	}
 	t.line("")

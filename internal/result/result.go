@@ -119,7 +119,9 @@ type Case struct {
 	// Credit is the share, below 1, that a checker gave a rejected answer.
 	Credit    float64 `json:"credit,omitempty"`
 	NearLimit bool    `json:"near_limit,omitempty"`
-	Detail    *Detail `json:"detail,omitempty"`
+	// Cached says that the case did not run now: this is an earlier run's result.
+	Cached bool    `json:"cached,omitempty"`
+	Detail *Detail `json:"detail,omitempty"`
 }
 
 // Detail is what a student's report may have to leave out.
@@ -153,6 +155,16 @@ func Is(want Verdict) func(Verdict) bool { return func(v Verdict) bool { return 
 func (r *Result) Count(is func(Verdict) bool) (n int) {
 	for _, c := range r.Cases {
 		if is(c.Verdict) {
+			n++
+		}
+	}
+	return n
+}
+
+// CachedCases counts the cases whose results are an earlier run's.
+func (r *Result) CachedCases() (n int) {
+	for _, c := range r.Cases {
+		if c.Cached {
 			n++
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -255,9 +256,30 @@ func (b *Box) place(file File) error {
 			return err
 		}
 	}
-	if file.Path != "" && os.Link(file.Path, path) == nil {
+	if file.Path != "" && (os.Link(file.Path, path) == nil || os.Link(b.pool.nearCopy(file.Path), path) == nil) {
 		return nil
 	}
+	return create(path, file)
+}
+
+// nearCopy is a copy of a large file on the boxes' own file system, made once, or else "".
+func (p *Pool) nearCopy(path string) string {
+	const large = 8 << 20
+	if info, err := os.Stat(path); err != nil || info.Size() < large {
+		return ""
+	}
+	once, _ := p.copies.LoadOrStore(path, sync.OnceValue(func() string {
+		dir, err := p.TempDir()
+		if err != nil || create(filepath.Join(dir, "copy"), File{Path: path}) != nil {
+			return ""
+		}
+		return filepath.Join(dir, "copy")
+	}))
+	copied, _ := once.(func() string)
+	return copied()
+}
+
+func create(path string, file File) error {
 	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o555)
 	if err != nil {
 		return err

@@ -37,6 +37,8 @@ type Pool struct {
 	maxIdle  int
 	space    *workspace
 	cgroups  *cgroups
+	// copies maps a path to what gives its nearCopy.
+	copies sync.Map
 
 	mu      sync.Mutex
 	secret  []string

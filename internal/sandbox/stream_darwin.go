@@ -1,6 +1,9 @@
 package sandbox
 
-import "os"
+import (
+	"errors"
+	"os"
+)
 
 // NewStream makes a nameless file for a program's input or output. Unlike a
 // pipe, it never makes a program wait for the judge.
@@ -14,3 +17,9 @@ func NewStream() (*os.File, error) {
 
 // Seal does nothing on macOS, where programs are trusted.
 func Seal(*os.File) error { return nil }
+
+// CanReopen is false, since on macOS a file that is opened through /dev/fd shares its position.
+const CanReopen = false
+
+// Reopen fails.
+func Reopen(*os.File) (*os.File, error) { return nil, errors.ErrUnsupported }

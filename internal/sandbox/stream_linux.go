@@ -22,3 +22,11 @@ func Seal(stream *os.File) error {
 	_, err := unix.FcntlInt(stream.Fd(), unix.F_ADD_SEALS, unix.F_SEAL_WRITE|unix.F_SEAL_GROW|unix.F_SEAL_SHRINK|unix.F_SEAL_SEAL)
 	return err
 }
+
+// CanReopen says that Reopen works.
+const CanReopen = true
+
+// Reopen opens a sealed stream again, for reading from its start.
+func Reopen(stream *os.File) (*os.File, error) {
+	return os.Open(fmt.Sprint("/proc/self/fd/", stream.Fd()))
+}

@@ -1,0 +1,65 @@
+package language
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"gavel/internal/content"
+	"gavel/internal/text"
+)
+
+// steering matches the variables that may change what a tool says of itself.
+var steering = regexp.MustCompile(`^(PATH|HOME|GO[A-Z]*|GCC_\w+|PYTHON\w*|NODE_\w+|RUST\w*)=`)
+
+// askOnce remembers the answer of a program that is what it seems. A version
+// manager's stand-in is asked each time, since it may stand for another tomorrow.
+func askOnce(ctx context.Context, said Memory, program string, args []string) (output string, err error) {
+	target, _ := filepath.EvalSymlinks(program)
+	info, err := os.Stat(target)
+	name, _, _ := strings.Cut(filepath.Base(program), ".")
+	if err != nil || !strings.Contains(filepath.Base(target), name) || strings.Contains(program, "/shims/") || isScript(target) || hasSibling(target, "rustup") {
+		return ask(ctx, program, args)
+	}
+	key := content.Key(program, target, info.Size(), info.ModTime().UnixNano(), args, slices.DeleteFunc(os.Environ(), func(v string) bool { return !steering.MatchString(v) }))
+	if said.Get(key, &output) {
+		return output, nil
+	}
+	if output, err = ask(ctx, program, args); err == nil {
+		said.Put(key, output)
+	}
+	return output, err
+}
+
+func isScript(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	var start [2]byte
+	_, err = file.Read(start[:])
+	return err != nil || string(start[:]) == "#!"
+}
+
+func hasSibling(path, name string) bool { return isProgram(filepath.Join(filepath.Dir(path), name)) }
+
+// ask runs an installed tool, outside any sandbox and on nothing of a student's.
+// It runs in /, where no project's file can pick a version for it.
+func ask(ctx context.Context, program string, args []string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, program, args...)
+	command.Dir, command.Env, command.WaitDelay = "/", append(os.Environ(), "LC_ALL=C"), 100*time.Millisecond
+	output, err := command.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%w: %s", err, text.Clip(strings.TrimSpace(string(output)), 200))
+	}
+	return string(output), err
+}

@@ -1,0 +1,80 @@
+package program
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"gavel/internal/cache"
+	"gavel/internal/content"
+	"gavel/internal/language"
+	"gavel/internal/sandbox"
+)
+
+// A priming is the state of one language.Primer.
+type priming struct {
+	mu sync.Mutex
+	// claimed says that some build is making it, or that it has been made.
+	claimed bool
+	// path is "" if there is none.
+	path string
+}
+
+// primed gives the file and the variable that speed p's compiler up, if they are there or worth making.
+// While one build makes the file, the others go without, so that no core waits.
+func (w *Workshop) primed(ctx context.Context, p *Program) (files []sandbox.File, env []string) {
+	primer := p.unit.Primer(p.Source.Language, p.Toolchain)
+	if primer == nil {
+		return nil, nil
+	}
+	maker, err := w.prepare(ctx, Spec{Source: primer.Source, Limits: p.Limits})
+	if err != nil {
+		return nil, nil
+	}
+	key := content.Key("primer", maker.id, primer.MakeEnv)
+	state, _ := w.primings.Get(key, func() (*priming, error) {
+		state := new(priming)
+		if entry, found := w.cache.Get(cache.Libraries, key, nil); found {
+			state.settle(entry, primer)
+		}
+		return state, nil
+	})
+	if state.claim(w.cache, key, p.id, primer.After) {
+		made, err := w.compileIn(ctx, maker, maker.files, primer.MakeEnv, cache.Libraries, key)
+		if err == nil && made.note.Message != "" {
+			// This toolchain has no use for one, which need not be found out again.
+			made.entry, _ = w.cache.Put(cache.Libraries, key, nil, nil)
+		}
+		state.settle(made.entry, primer)
+	}
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	if state.path == "" {
+		return nil, nil
+	}
+	return []sandbox.File{{Name: primer.Staged, Path: state.path}}, []string{strings.ReplaceAll(primer.Use, "{lib}", path.Join(compileDir, language.SupportDir))}
+}
+
+// claim reports whether it falls to this build to make the primer. The cache counts the builds that went without.
+func (s *priming) claim(store *cache.Cache, key, build content.Digest, after int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.claimed {
+		return false
+	}
+	without := store.Log(cache.Facts, key)
+	if s.claimed = without.Len() >= after; !s.claimed {
+		without.Put(build, true)
+	}
+	return s.claimed
+}
+
+func (s *priming) settle(entry cache.Entry, primer *language.Primer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.claimed = true; slices.Contains(entry.Names(), primer.Made) {
+		s.path = entry.Path(primer.Made)
+	}
+}
