@@ -48,6 +48,16 @@ func (r *Programs) helper(ctx context.Context, h course.Helper) (builtHelper, er
 	return b, err
 }
 
+// BuildAll builds the generators and validators now.
+func (r *Programs) BuildAll(ctx context.Context) error {
+	for _, h := range r.problem.Helpers() {
+		if _, err := r.helper(ctx, h); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // blame makes a compile error a mistake in one of the course's files.
 func (r *Programs) blame(file string, err error) error {
 	if rejection, ok := errors.AsType[*program.CompileError](err); ok {

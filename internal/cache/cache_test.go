@@ -33,3 +33,39 @@ func TestEntriesAreSharedAndDamageIsNoticed(t *testing.T) {
 		t.Errorf("a damaged entry was kept: found %v, %v", found, c.list())
 	}
 }
+
+func TestALogIsSharedAndPassesOverDamage(t *testing.T) {
+	dir, key := t.TempDir(), content.Key("log")
+	var writers sync.WaitGroup
+	for i := range 8 {
+		writers.Go(func() {
+			log := testenv.Must(Open(dir)).Log(Results, key)
+			for j := range 50 {
+				log.Put(content.Key(i, j), j)
+			}
+		})
+	}
+	writers.Wait()
+	c := testenv.Must(Open(dir))
+	appendTo(c.path(Results, key), []byte("00000000 torn 1"))
+	c.Log(Results, key).Put("after", 7)
+	var got int
+	if log := c.Log(Results, key); log.Len() != 401 || log.Get("torn", &got) || !log.Get("after", &got) || got != 7 {
+		t.Errorf("%d values; the last is %d", log.Len(), got)
+	}
+}
+
+func TestWhatARunningGavelNeedsIsNotRemoved(t *testing.T) {
+	t.Setenv("GAVEL_CACHE_SIZE", "1KB")
+	dir := t.TempDir()
+	running, ending := testenv.Must(Open(dir)), testenv.Must(Open(dir))
+	large := map[string]content.Source{"a": content.Bytes(make([]byte, 4096))}
+	testenv.Must(running.Put(Builds, "used", nil, large))
+	testenv.Must(ending.Put(Libraries, "other", nil, large))
+	if ending.Clear() == nil || ending.Close() != nil || len(running.list()) != 2 {
+		t.Fatalf("left: %v", running.list())
+	}
+	if running.Close() != nil || len(running.list()) != 0 {
+		t.Errorf("the last gavel left: %v", running.list())
+	}
+}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -76,6 +75,24 @@ func TestStreamsAgreeWithTheirDefinitions(t *testing.T) {
 	})
 }
 
+func TestTheSameTokensMatchAcrossAnyWhiteSpace(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tokens := rapid.SliceOfN(rapid.StringMatching("[ab]{1,12}"), 1, 40).Draw(t, "tokens")
+		var texts [2]string
+		for i := range texts {
+			for _, token := range tokens {
+				texts[i] += token + rapid.SampledFrom([]string{" ", "\n", "\r\n", " \n", "\t\t\t\t\t\t\t\t\t"}).Draw(t, "space")
+			}
+		}
+		at := rapid.IntRange(0, len(texts[1])-1).Draw(t, "at")
+		texts[1] = texts[1][:at] + rapid.SampledFrom([]string{texts[1][at : at+1], "", " ", "a", " a"}).Draw(t, "edit") + texts[1][at+1:]
+		d := testenv.Must(Streams(strings.NewReader(texts[0]), strings.NewReader(texts[1]), Rules{Mode: Tokens}))
+		if (d == nil) != slices.Equal(tokens, strings.Fields(texts[1])) {
+			t.Fatalf("got %+v", d)
+		}
+	})
+}
+
 func TestUnreadableOutputIsNoVerdict(t *testing.T) {
 	cut := iotest.ErrReader(fmt.Errorf("1.out.gz: %w", io.ErrUnexpectedEOF))
 	if d, err := Streams(cut, strings.NewReader("1"), Rules{}); err == nil {
@@ -101,16 +118,6 @@ func TestValues(t *testing.T) {
 		d := Values(testenv.Must(value.Parse(test.kind, []byte(test.want))), testenv.Must(value.Parse(test.kind, []byte(test.got))), test.rules)
 		if (d == nil) != (test.found == "") || d != nil && !strings.Contains(d.Message, test.found) {
 			t.Errorf("%s %s: got %+v", test.want, test.got, d)
-		}
-	}
-}
-
-func BenchmarkTokens(b *testing.B) {
-	output := bytes.Repeat([]byte("123456789\n"), 6_000_000)
-	b.SetBytes(int64(len(output)))
-	for b.Loop() {
-		if d := testenv.Must(Streams(bytes.NewReader(output), bytes.NewReader(output), Rules{})); d != nil {
-			b.Fatal(d)
 		}
 	}
 }

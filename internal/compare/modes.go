@@ -2,7 +2,9 @@ package compare
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"slices"
 )
 
@@ -34,6 +36,10 @@ func (r Rules) tokens(want, got *scanner, spaces bool) *Difference {
 		// Most of an accepted output is the same byte for byte, and is passed in blocks.
 		want.fill()
 		got.fill()
+		if !spaces && passEqualTokens(want, got) {
+			printed = true
+			continue
+		}
 		same := commonPrefix(want.window, got.window)
 		for same > 0 && !isSpace[want.window[same-1]] {
 			same--
@@ -72,6 +78,42 @@ func (r Rules) tokens(want, got *scanner, spaces bool) *Difference {
 			}
 		}
 	}
+}
+
+// passEqualTokens passes the tokens that both windows hold whole and alike, whatever white space
+// lies between them, eight bytes at a time. It reports whether there were any.
+func passEqualTokens(want, got *scanner) bool {
+	a, b := want.window, got.window
+	// doneA and doneB lie just after the last token that was passed.
+	var i, j, doneA, doneB int
+	for i+8 <= len(a) && j+8 <= len(b) {
+		differing := binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[j:])
+		if differing == 0 {
+			if i, j = i+8, j+8; i-doneA > 256 {
+				break // Blocks are faster.
+			}
+			continue
+		}
+		alike := bits.TrailingZeros64(differing) / 8
+		i, j = i+alike, j+alike
+		// The difference must not be inside a token, nor end one of them alone.
+		if between := i == 0 || isSpace[a[i-1]]; !(isSpace[a[i]] && isSpace[b[j]] || between && (isSpace[a[i]] || isSpace[b[j]])) {
+			break
+		}
+		doneA, doneB = i, j
+		for i < len(a) && isSpace[a[i]] {
+			i++
+		}
+		for j < len(b) && isSpace[b[j]] {
+			j++
+		}
+	}
+	if len(bytes.TrimSpace(a[:doneA])) == 0 {
+		return false
+	}
+	want.skip(doneA)
+	got.skip(doneB)
+	return true
 }
 
 func startsWithSpace(s []byte) bool { return len(s) > 0 && isSpace[s[0]] }

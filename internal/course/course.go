@@ -9,11 +9,15 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"gavel/internal/document"
+	"gavel/internal/fault"
 	"gavel/internal/language"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -246,11 +250,20 @@ func (c *Course) Problems(ids []string) (problems []*Problem, err error) {
 			return nil, err
 		}
 	}
-	for _, id := range ids {
-		p, err := c.Problem(id)
-		if err != nil {
-			return nil, err
-		}
+	all, failures := make([]*Problem, len(ids)), make([]error, len(ids))
+	var reading errgroup.Group
+	reading.SetLimit(runtime.GOMAXPROCS(0))
+	for i, id := range ids {
+		reading.Go(func() error {
+			defer fault.Recover(&failures[i])
+			all[i], failures[i] = c.Problem(id)
+			return nil
+		})
+	}
+	if err := cmp.Or(reading.Wait(), cmp.Or(failures...)); err != nil {
+		return nil, err
+	}
+	for _, p := range all {
 		if !slices.ContainsFunc(problems, func(other *Problem) bool { return other.ID == p.ID }) {
 			problems = append(problems, p)
 		}

@@ -2,10 +2,10 @@ package engine
 
 import (
 	"context"
-	"regexp"
 
 	"gavel/internal/cache"
 	"gavel/internal/content"
+	"gavel/internal/lazy"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/version"
@@ -28,9 +28,12 @@ type memory struct {
 	cached  *cache.Log
 }
 
+// gavelID is replaced by tests.
+var gavelID = version.Exact
+
 // key names all that can change a result, but for the case and the machine. The programs' ids hold their toolchains.
 func (n *Entrant) key() content.Digest {
-	parts := []any{version.Exact(), n.engine.Level(), n.job.Program, n.job.Limits, n.job.Check}
+	parts := []any{gavelID(), n.engine.Level(), n.job.Program, n.job.Limits, n.job.Check}
 	for _, built := range []*program.Program{n.program, n.checker, n.interactor} {
 		if built != nil {
 			parts = append(parts, built.ID())
@@ -84,7 +87,7 @@ func (m *memory) record(ctx context.Context, c Case, verdict result.Case) {
 func crashed(v result.Verdict) bool { return v == result.RuntimeError || v == result.MemoryLimit }
 
 // missingLibrary matches a crash that installing something would mend, with no change to the toolchain itself.
-var missingLibrary = regexp.MustCompile(`ModuleNotFoundError|ImportError|Cannot find (module|package)|error while loading shared`)
+var missingLibrary = lazy.Regexp(`ModuleNotFoundError|ImportError|Cannot find (module|package)|error while loading shared`)
 
 // lasts reports whether a verdict may be kept. A crash may be a broken runtime's, which can be mended.
 func (n *Entrant) lasts(ctx context.Context, c result.Case) bool {

@@ -102,6 +102,10 @@ func fit(c *result.Curve, noise float64, largest int64) {
 	for from > 0 && len(ended)-from < fittedPoints && ended[from-1].Amount-start > max(noise, start/2) {
 		from--
 	}
+	// Growth so steep that one point alone lies between the noise and the limit is at least as steep as the way to the limit.
+	if from == len(ended)-1 {
+		ended = c.Points
+	}
 	var slopes []float64
 	for i, a := range ended[from:] {
 		for _, b := range ended[from+i+1:] {

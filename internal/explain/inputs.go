@@ -73,7 +73,7 @@ func (o *Oracle) seededTests() []course.Test {
 func (o *Oracle) reseed(ctx context.Context, n int) (probes []*Probe, err error) {
 	for i, test := range o.seededTests() {
 		for try := 0; try < reseeds && o.mayBeSmall(test); try++ {
-			probe, err := o.make(ctx, test, o.seed("test", n, i, try))
+			probe, err := o.makeQuickly(ctx, test, o.seed("test", n, i, try))
 			if err != nil {
 				return nil, err
 			}
@@ -86,7 +86,25 @@ func (o *Oracle) reseed(ctx context.Context, n int) (probes []*Probe, err error)
 	return sorted(probes), nil
 }
 
+// makeQuickly gives up for good on a generator that is slow, if there is a description to draw from instead.
+func (o *Oracle) makeQuickly(ctx context.Context, test course.Test, seed shape.Seed) (*Probe, error) {
+	if o.Problem.Shape == nil {
+		return o.make(ctx, test, seed)
+	}
+	quick, cancel := context.WithTimeout(ctx, basePatience)
+	defer cancel()
+	probe, err := o.make(quick, test, seed)
+	if quick.Err() != nil && ctx.Err() == nil {
+		o.slow.Store(test.Names[0], true)
+		err = nil
+	}
+	return probe, err
+}
+
 func (o *Oracle) mayBeSmall(test course.Test) bool {
+	if _, slow := o.slow.Load(test.Names[0]); slow {
+		return false
+	}
 	i := slices.IndexFunc(o.Plan.Cases(), func(c engine.Case) bool { return c.Name == test.Names[0] })
 	if o.Problem.Shape == nil {
 		return true

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -50,6 +51,8 @@ type Oracle struct {
 	solver  *author.Solver
 	probes  program.Memo[*Probe]
 	batches program.Memo[[]*Probe]
+	// slow holds the names of the tests that take too long to make again.
+	slow sync.Map
 	// unsolved counts the valid inputs on which the reference solver failed.
 	unsolved atomic.Int64
 }
@@ -83,8 +86,8 @@ func NewOracle(ctx context.Context, e *engine.Engine, p *course.Problem, plan *e
 		err = fault.In(p.Course.Show(p.ReferenceDir())).Errorf("%w", errNoSolver)
 	}
 	if err == nil {
-		// This builds the validators, which no submission's budget should pay for.
-		_, err = o.programs.AskValidators(ctx, "", plan.Store.Source(plan.Cases()[0].Input))
+		// No submission's budget should pay for these.
+		err = o.programs.BuildAll(ctx)
 	}
 	return o, err
 }

@@ -13,12 +13,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"gavel/internal/content"
 	"gavel/internal/fault"
+	"gavel/internal/lazy"
 	"gavel/internal/report"
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -61,7 +61,7 @@ func eachResult(name string, use func(earlierResult)) error {
 	return nil
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN_.-]`)
+var unsafeInName = lazy.Regexp(`[^\pL\pN_.-]`)
 
 // fileNames gives each student a name that any file system takes, and that no other has.
 func fileNames(rows []result.Row) []string {

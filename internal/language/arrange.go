@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/lazy"
 	"gavel/internal/value"
 )
 
@@ -126,7 +127,7 @@ func (a *arranger) compiles(i int, rival bool) bool {
 	return true
 }
 
-var stagedPath = regexp.MustCompile(`(?:file://)?(?:/[^\s"'():]*|\.\.)/program/(src|lib|bin)/`)
+var stagedPath = lazy.Regexp(`(?:file://)?(?:/[^\s"'():]*|\.\.)/program/(src|lib|bin)/`)
 
 // Restore rewrites a compiler's or program's message to speak of the author's own file names.
 func (u *Unit) Restore(message string) string {

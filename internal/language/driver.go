@@ -12,6 +12,7 @@ import (
 	"strings"
 	"text/template"
 
+	"gavel/internal/lazy"
 	"gavel/internal/value"
 )
 
@@ -87,7 +88,7 @@ func (l *Language) DriverInput(function *value.Signature, args []value.Value, ex
 	return input
 }
 
-var driverMention = regexp.MustCompile(`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
+var driverMention = lazy.Regexp(`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
 
 // BlamesFunction reports whether a compiler's message is about the call of the
 // function, and not about the student's own lines.

@@ -8,14 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/lazy"
 	"gavel/internal/text"
 	"gavel/internal/value"
 )
 
 var (
-	cLiterals      = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
-	pythonLiterals = regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	hashLines      = regexp.MustCompile(`(?m)^\s*#.*`)
+	cLiterals      = lazy.Regexp(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
+	pythonLiterals = lazy.Regexp(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	hashLines      = lazy.Regexp(`(?m)^\s*#.*`)
 )
 
 // Bare blanks out a file's comments and strings. Every byte keeps its place.
@@ -28,8 +29,8 @@ func (l *Language) Literals(source string) [][]int {
 	return l.literals().FindAllStringIndex(source, -1)
 }
 
-func (l *Language) literals() *regexp.Regexp {
-	return cmp.Or(map[Dialect]*regexp.Regexp{Python: pythonLiterals, "": hashLines}[l.Dialect], cLiterals)
+func (l *Language) literals() *lazy.Pattern {
+	return cmp.Or(map[Dialect]*lazy.Pattern{Python: pythonLiterals, "": hashLines}[l.Dialect], cLiterals)
 }
 
 // code blanks out a file's comments and, in C's family, its strings. Every byte keeps its place.
@@ -40,7 +41,7 @@ func (l *Language) code(source string) string {
 	return blankOut(cLiterals, source)
 }
 
-func blankOut(literals *regexp.Regexp, source string) string {
+func blankOut(literals *lazy.Pattern, source string) string {
 	return literals.ReplaceAllStringFunc(source, func(literal string) string {
 		blank := []byte(literal)
 		for i, b := range blank {
@@ -139,4 +140,4 @@ func (s Source) Uses(names []string) (uses []string) {
 	return uses
 }
 
-var importLine = regexp.MustCompile(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)
+var importLine = lazy.Regexp(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)

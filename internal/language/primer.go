@@ -2,9 +2,10 @@ package language
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"gavel/internal/lazy"
 )
 
 // A Primer is a file that makes a compiler faster, and changes nothing that it
@@ -17,8 +18,8 @@ type Primer struct {
 	Made    string
 	// Staged is the file's path in a program's folder.
 	Staged string
-	// Use is a variable for the compiler, with {lib} for the folder of support files.
-	Use string
+	// Use holds variables for the compiler, with {lib} for the folder of support files.
+	Use []string
 	// After is how many builds go without it, so that a single one does not pay for it.
 	After int
 }
@@ -33,17 +34,20 @@ func (u *Unit) Primer(l *Language, chain *Toolchain) *Primer {
 		if strings.Contains(chain.Version, "clang") || !u.startsWithAllHeaders() || slices.ContainsFunc(slices.Concat(append(l.Compile[:len(l.Compile):len(l.Compile)], l.Flags)...), changesHeaders.MatchString) {
 			return nil
 		}
-		own.Flags, own.Keep = slices.Concat(l.Flags, Command{"-x", "c++-header"}), []string{"main"}
+		// GCC need not collect garbage on the way, since it writes only what is live.
+		own.Flags, own.Keep = slices.Concat(l.Flags, Command{"--param", "ggc-min-heapsize=786432", "-x", "c++-header"}), []string{"main"}
 		return &Primer{
 			Source: source("#include <bits/stdc++.h>\n"), Made: "main", After: 1,
-			Staged: path.Join(SupportDir, "primed/bits/stdc++.h.gch"), Use: "CPLUS_INCLUDE_PATH={lib}/primed",
+			Staged: path.Join(SupportDir, "primed/bits/stdc++.h.gch"),
+			// With the header's work gone, page faults are a seventh of what is left.
+			Use: []string{"CPLUS_INCLUDE_PATH={lib}/primed", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"},
 		}
 	case Java, Kotlin:
 		const archive = "compiler.jsa"
 		own.Keep = []string{archive}
 		return &Primer{
 			Source: source(l.Starter), MakeEnv: []string{"JAVA_TOOL_OPTIONS=-XX:ArchiveClassesAtExit=" + archive}, Made: archive, After: 3,
-			Staged: path.Join(SupportDir, archive), Use: "JAVA_TOOL_OPTIONS=-XX:SharedArchiveFile={lib}/" + archive,
+			Staged: path.Join(SupportDir, archive), Use: []string{"JAVA_TOOL_OPTIONS=-XX:SharedArchiveFile={lib}/" + archive},
 		}
 	default:
 		return nil
@@ -52,8 +56,8 @@ func (u *Unit) Primer(l *Language, chain *Toolchain) *Primer {
 
 var (
 	// allHeadersFirst matches a file in which only comments come before the header. A backslash could join a line to one.
-	allHeadersFirst = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`)
-	changesHeaders  = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
+	allHeadersFirst = lazy.Regexp(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`)
+	changesHeaders  = lazy.Regexp(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
 )
 
 // startsWithAllHeaders reports whether <bits/stdc++.h> is included, and only ever as the first

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"gavel/internal/content"
+	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -196,7 +197,7 @@ func sharedPrefix(dir string) string {
 	return ""
 }
 
-var versionInFile = regexp.MustCompile(`(?m)^(?:JAVA_VERSION=|Implementation-Version: )"?([^"\r\n]+)`)
+var versionInFile = lazy.Regexp(`(?m)^(?:JAVA_VERSION=|Implementation-Version: )"?([^"\r\n]+)`)
 
 func (t Tool) version(ctx context.Context, found *installation, said Memory) (string, error) {
 	program := found.places["path"]

@@ -54,7 +54,10 @@ func (w *Workshop) primed(ctx context.Context, p *Program) (files []sandbox.File
 	if state.path == "" {
 		return nil, nil
 	}
-	return []sandbox.File{{Name: primer.Staged, Path: state.path}}, []string{strings.ReplaceAll(primer.Use, "{lib}", path.Join(compileDir, language.SupportDir))}
+	for _, variable := range primer.Use {
+		env = append(env, strings.ReplaceAll(variable, "{lib}", path.Join(compileDir, language.SupportDir)))
+	}
+	return []sandbox.File{{Name: primer.Staged, Path: state.path}}, env
 }
 
 // claim reports whether it falls to this build to make the primer. The cache counts the builds that went without.

@@ -163,8 +163,8 @@ func growthPassages(g *result.Growth) []passage {
 		told = append(told, passage{as: bold, Sentence: fmt.Sprintf("Its growth is %s; the reference solver's is %s.", growthWords(g.Submission), growthWords(g.Reference))})
 	}
 	if g.Submission.Estimate != nil {
-		sentence := fmt.Sprintf("On the largest input, with %s, it would need about %s. The limit is %s",
-			sizeWords(g.Largest, g.Unit), amountWords(g.Resource, *g.Submission.Estimate), amountWords(g.Resource, g.Limit))
+		sentence := fmt.Sprintf("On the largest input, with %s, it would need %s. The limit is %s",
+			sizeWords(g.Largest, g.Unit), strings.Replace("about "+amountWords(g.Resource, *g.Submission.Estimate), "about over", "over", 1), amountWords(g.Resource, g.Limit))
 		if g.Reference.Estimate != nil {
 			sentence += ", and the reference solver needs about " + amountWords(g.Resource, *g.Reference.Estimate)
 		}

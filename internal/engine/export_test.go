@@ -1,0 +1,4 @@
+package engine
+
+// The parts of the cache's key that no course can change.
+var MachineID, GavelID = &machineID, &gavelID
