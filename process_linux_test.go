@@ -40,15 +40,6 @@ func refuse() {
 	panic(err)
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
-		}
-	}
-}
-
 func TestNothingOutlivesGavel(t *testing.T) {
 	t.Parallel()
 	name := fmt.Sprint("linger", os.Getpid())

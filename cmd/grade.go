@@ -29,6 +29,7 @@ type gradeFlags struct {
 	reveal                                     result.Reveal
 	explain                                    bool
 	search                                     explain.Options
+	workers                                    coordinatorFlags
 }
 
 func (a *app) gradeCommand() *cobra.Command {
@@ -56,6 +57,11 @@ The same command resumes after a crash, and regrades after a change.`,
 	flags.StringVar(&f.Student, "student", "", "judge the student with this `ID` afresh, beside the stored result")
 	flags.BoolVar(&f.explain, "explain", false, "explain each rejection, and group the class by its mistakes")
 	flags.StringVar(&f.owner, "as", "", "take all of each source for the work of the student with this `ID`")
+	flags.Func("shard", "grade share `I/N` of the class, for merge", func(s string) (err error) {
+		f.Shard, err = grade.ParseShard(s)
+		return err
+	})
+	f.workers.add(flags)
 	a.addReportFlag(flags, asGradescope)
 	addSearchFlags(flags, &f.search, explain.DefaultBudget, "rejected submission")
 	return c
@@ -101,14 +107,24 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	if f.DryRun && (len(a.reports) > 0 || a.format != asTable && a.format != asJSON) {
 		return errors.New("--dry-run judges nothing, so it has only --format table and json")
 	}
+	if f.Student != "" && (f.workers.wanted() || f.Shard != grade.Shard{}) {
+		return errors.New("--student judges on this machine; drop --shard, --listen and --cluster")
+	}
+	if err := f.workers.check(); err != nil {
+		return err
+	}
 	if f.explain {
 		f.Explain = &f.search
 	}
 	var g *report.Grading
-	err = withEngine(ctx, a.engineOptions(c, assignment.Paths()...), func(e *engine.Engine) error {
-		return withProgress("Grading", func(progress func(added, done int)) (err error) {
-			f.Progress = progress
-			g, err = grade.Grade(ctx, e, c, assignment, f.Options)
+	err = withEngine(ctx, a.engineOptions(c, append(assignment.Paths(), f.workers.credentialFile)...), func(e *engine.Engine) error {
+		return withDisplay("Grading", func(d display) (err error) {
+			if f.Progress = d.progress; f.workers.wanted() {
+				f.Cluster, err = f.workers.options(d)
+			}
+			if err == nil {
+				g, err = grade.Grade(ctx, e, c, assignment, f.Options)
+			}
 			return err
 		})
 	})

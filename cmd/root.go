@@ -88,7 +88,8 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 	a.addFlags(root.PersistentFlags())
 	root.AddCommand(
 		a.runCommand(), a.explainCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(), a.hardenCommand(),
-		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.importCommand(), a.exportCommand(), a.doctorCommand(), a.cacheCommand(), manCommand(),
+		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.mergeCommand(), a.workerCommand(),
+		a.importCommand(), a.exportCommand(), a.doctorCommand(), a.cacheCommand(), manCommand(),
 	)
 	return root
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"gavel/internal/cache"
 	"gavel/internal/content"
@@ -91,8 +92,17 @@ var missingLibrary = lazy.Regexp(`ModuleNotFoundError|ImportError|Cannot find (m
 
 // lasts reports whether a verdict may be kept. A crash may be a broken runtime's, which can be mended.
 func (n *Entrant) lasts(ctx context.Context, c result.Case) bool {
-	if crashed(c.Verdict) && (c.Detail != nil && missingLibrary.MatchString(c.Detail.Stderr) || n.engine.CheckRuntime(ctx, n.job.Program, n.job.Limits) != nil) {
-		return false
+	return !mendable(c) && ctx.Err() == nil && (!crashed(c.Verdict) || n.engine.CheckRuntime(ctx, n.job.Program, n.job.Limits) == nil)
+}
+
+func mendable(c result.Case) bool {
+	return c.Verdict == result.JudgeError || crashed(c.Verdict) && c.Detail != nil && missingLibrary.MatchString(c.Detail.Stderr)
+}
+
+// Lasts reports whether a whole result may be kept, since no repair to the machine would change it.
+func Lasts(r *result.Result) bool {
+	if r.Verdict == result.CompileError && r.Detail != nil {
+		return (&program.CompileError{Message: r.Message, Output: r.Detail.Compiler}).Lasts()
 	}
-	return c.Verdict != result.JudgeError && ctx.Err() == nil
+	return r.Status == result.Judged && r.Verdict != result.CompileError && !slices.ContainsFunc(r.Cases, mendable)
 }

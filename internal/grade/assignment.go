@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"gavel/internal/classroom"
+	"gavel/internal/content"
 	"gavel/internal/document"
 	"gavel/internal/fault"
 	"gavel/internal/result"
@@ -29,8 +30,10 @@ type Assignment struct {
 
 	zone *time.Location
 	late lateness
-	// keepScores forbids a regrade to lower the score of an unchanged submission.
-	keepScores bool
+	// digest names the assignment file, if there is one.
+	digest content.Digest
+	// neverLower forbids a regrade to lower the score of an unchanged submission.
+	neverLower bool
 	files      []fileRule
 	// aliases maps an id in a download to a student number.
 	aliases   map[string]string
@@ -74,6 +77,9 @@ func ReadAssignment(file string, limit unit.Bytes) (*Assignment, error) {
 		return nil, err
 	}
 	a := &Assignment{aliases: map[string]string{}}
+	if a.digest, err = content.File(file).Digest(); err != nil {
+		return nil, err
+	}
 	place := func(into *string) document.Reader {
 		return document.Parsed(into, func(name string) (string, error) {
 			if filepath.IsAbs(name) {
@@ -110,7 +116,7 @@ func ReadAssignment(file string, limit unit.Bytes) (*Assignment, error) {
 		"allowed":   document.List(&a.allowed, readRuling("student", "problem")),
 		"forbidden": document.Texts(&a.forbidden),
 	}.Read(root)
-	a.keepScores = !mayLower
+	a.neverLower = !mayLower
 	if err == nil && a.zone == nil && (deadline.Present() || extensions.Present()) {
 		err = cmp.Or(deadline, extensions).Errorf("a deadline needs its time zone; add a line like: time_zone: Asia/Seoul")
 	}

@@ -45,7 +45,7 @@ func (g *grading) explainPart(ctx context.Context, p *part, rejected [][]*result
 		return err
 	}
 	jobOf := func(r *result.Graded) (engine.Job, error) {
-		source, err := g.load(p, g.students[r.Student].Work[r.Problem])
+		source, err := g.load(p.page, g.students[r.Student].Work[r.Problem])
 		return p.plan.Job(r.Submission, source), err
 	}
 	g.Progress(len(rejected), 0)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"gavel/internal/author"
 	"gavel/internal/classroom"
+	"gavel/internal/cluster"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -35,12 +37,17 @@ type Options struct {
 	// Afresh ignores the journal's results.
 	Afresh bool
 	// Explain, if set, has each rejection explained.
-	Explain  *explain.Options
+	Explain *explain.Options
+	// Shard, if set, is the share to grade. Its results are stored for Merge, and no report is written.
+	Shard Shard
+	// Cluster, if set, has workers judge.
+	Cluster  *cluster.Options
 	Progress author.Progress
 }
 
 // A part is one problem, ready to judge.
 type part struct {
+	*page
 	problem *course.Problem
 	plan    *engine.Plan
 	mention *regexp.Regexp
@@ -52,20 +59,17 @@ type part struct {
 type grading struct {
 	*Assignment
 	Options
+	folder
 	engine *engine.Engine
 	course *course.Course
 	parts  []*part
 	// ungraded matches the ids of the course's other problems.
-	ungraded    []*regexp.Regexp
-	roster      *classroom.Roster
-	gradebook   *classroom.Gradebook
-	temp, state string
-	students    map[string]*student
-	usedRules   map[int]bool
+	ungraded  []*regexp.Regexp
+	roster    *classroom.Roster
+	temp      string
+	usedRules map[int]bool
 	// seen holds the names of the files in this run's downloads.
-	seen    map[string]bool
-	class   *result.Class
-	outcome *report.Grading
+	seen map[string]bool
 }
 
 // Grade grades a class. Work that an earlier run into the same folder saw, and this one's sources lack, stays.
@@ -79,49 +83,61 @@ func Grade(ctx context.Context, e *engine.Engine, c *course.Course, a *Assignmen
 	if err := g.prepare(ctx); err != nil {
 		return nil, err
 	}
-	saved := savedStudents{stateSchema, map[string]*student{}}
-	if g.state = g.temp; g.DryRun {
+	var earlier map[string]*student
+	if g.out, g.state, g.keepScores = g.Out, g.temp, a.neverLower; g.DryRun {
 		err = os.Mkdir(filepath.Join(g.state, workDir), 0o700)
 	} else {
-		lock, claimErr := claim(g.Out)
-		if claimErr != nil {
-			return nil, claimErr
+		var lock io.Closer
+		if lock, earlier, err = g.open(); err != nil {
+			return nil, err
 		}
 		defer lock.Close()
-		g.state = filepath.Join(g.Out, stateDir)
-		err = errors.Join(e.Hide(g.Out), readJSON(filepath.Join(g.state, studentsFile), &saved))
-	}
-	if err == nil && saved.Schema != stateSchema {
-		err = fault.In(g.Out).Errorf("a newer gavel wrote it; upgrade gavel")
+		err = e.Hide(g.Out)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := g.gather(ctx, saved.Students); err != nil {
+	if err := g.gather(ctx, earlier); err != nil {
 		return nil, err
 	}
 	return g.outcome, g.finish(ctx)
 }
 
-func (g *grading) finish(ctx context.Context) error {
+func (g *grading) finish(ctx context.Context) (err error) {
+	var shard *shardHead
+	if g.Shard != (Shard{}) {
+		if shard, err = g.takeShare(); err != nil {
+			return err
+		}
+		g.outcome.Shard = g.Shard.String()
+	}
 	if g.DryRun {
 		g.outcome.Matches = g.matches()
 		return nil
 	}
-	earlier, err := g.readEarlier()
+	earlier, err := g.readEarlier(g.Student)
 	if err != nil {
 		return err
 	}
 	if err := g.judge(ctx); err != nil {
 		return err
 	}
-	if err := g.score(earlier); err != nil || g.Student != "" {
+	if err := g.score(); err != nil {
 		return err
+	}
+	if shard == nil {
+		g.compare(earlier, g.Student != "")
+	}
+	if g.Student != "" {
+		return nil
 	}
 	if g.Explain != nil {
 		if err := g.explain(ctx); err != nil {
 			return err
 		}
+	}
+	if shard != nil {
+		return fault.Machine(g.writeShard(shard))
 	}
 	return fault.Machine(g.write())
 }
@@ -191,7 +207,8 @@ func (g *grading) addPart(ctx context.Context, wanted Part) error {
 	for _, c := range plan.Cases() {
 		hashes = append(hashes, result.CaseHashes{Name: c.Name, Input: string(c.Input), Output: string(c.Output)})
 	}
-	added := &part{p, plan, mention(p.ID), *cmp.Or(wanted.Points, &p.Points), string(content.Key(hashes))}
+	added := &part{&page{Title: p.Title, Reveal: cmp.Or(g.Reveal, p.Reveal), Languages: slices.Concat(p.Languages, g.course.Languages), input: plan.Input}, p, plan, mention(p.ID), *cmp.Or(wanted.Points, &p.Points), string(content.Key(hashes))}
+	g.pages = append(g.pages, added.page)
 	g.parts, g.class.Problems, g.class.CaseSets[added.cases] = append(g.parts, added), append(g.class.Problems, p.ID), hashes
 	return nil
 }
@@ -291,7 +308,8 @@ func (g *grading) ids() []string {
 	return slices.SortedFunc(maps.Keys(g.students), text.CompareNatural)
 }
 
-func (g *grading) matches() (matches []report.Match) {
+func (g *grading) matches() []report.Match {
+	matches := []report.Match{}
 	for _, id := range g.ids() {
 		for _, problem := range g.class.Problems {
 			m := report.Match{Student: id, Name: g.students[id].Name, Problem: problem, Files: []string{}}
@@ -302,66 +320,4 @@ func (g *grading) matches() (matches []report.Match) {
 		}
 	}
 	return matches
-}
-
-// judge gives each student a result for each problem.
-func (g *grading) judge(ctx context.Context) (err error) {
-	ids := g.ids()
-	g.class.Results = make([]result.Graded, len(ids)*len(g.parts))
-	var record engine.Journal
-	if g.Student == "" {
-		j, openErr := openJournal(filepath.Join(g.state, journalFile))
-		if openErr != nil {
-			return fault.Machine(openErr)
-		}
-		defer func() { err = cmp.Or(err, fault.Machine(errors.Join(j.err, j.file.Close()))) }()
-		if record = j; g.Afresh {
-			clear(j.places)
-		}
-	}
-	g.Progress(len(g.class.Results), 0)
-	var failure error
-	// Sources are read as there is room to judge them, so that a large class needs little memory.
-	err = g.engine.JudgeEach(ctx, func(yield func(engine.Task) bool) {
-		for column, p := range g.parts {
-			for row, id := range ids {
-				graded := &g.class.Results[row*len(g.parts)+column]
-				job, judgeable, err := g.enter(id, p, graded)
-				done := func(r result.Result) {
-					graded.Result = r
-					g.Progress(0, 1)
-				}
-				if failure = err; err != nil || judgeable && !yield(engine.Task{Job: job, Store: p.plan.Store, Journal: record, Done: done}) {
-					return
-				}
-				if !judgeable {
-					g.Progress(0, 1)
-				}
-			}
-		}
-	})
-	return cmp.Or(failure, err)
-}
-
-// enter starts a student's result for a problem, and makes its job if there is something to judge.
-func (g *grading) enter(id string, p *part, graded *result.Graded) (job engine.Job, judgeable bool, err error) {
-	*graded = result.Graded{Student: id, Name: g.students[id].Name, Result: result.Result{
-		Problem: p.problem.ID, Sandbox: string(g.engine.Level()), Status: result.Missing, Verdict: result.Skipped, Message: "nothing was handed in", Cases: []result.Case{},
-	}}
-	w := g.students[id].Work[p.problem.ID]
-	if w == nil {
-		return job, false, nil
-	}
-	graded.Submission, graded.Submitted, graded.SourceHash = w.Upload, w.Submitted, w.Hash
-	if w.Hash == "" {
-		graded.Status, graded.Message = result.NotJudged, w.Doubt
-		return job, false, nil
-	}
-	source, err := g.load(p, w)
-	if err != nil {
-		return job, false, err
-	}
-	graded.CasesHash = p.cases
-	g.findForbidden(id, p.problem.ID, source)
-	return p.plan.Job(w.Upload, source), true, nil
 }

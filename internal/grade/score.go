@@ -23,10 +23,11 @@ type earlierResult struct {
 	Cases            []result.Case  `json:"cases"`
 }
 
-func (g *grading) readEarlier() (map[[2]string]earlierResult, error) {
+// readEarlier keeps the cases of one student only.
+func (f *folder) readEarlier(student string) (map[[2]string]earlierResult, error) {
 	earlier := map[[2]string]earlierResult{}
-	err := eachResult(filepath.Join(g.Out, resultsFile), func(r earlierResult) {
-		if r.Student != g.Student {
+	err := eachResult(filepath.Join(f.out, resultsFile), func(r earlierResult) {
+		if r.Student != student {
 			r.Cases = nil
 		}
 		earlier[[2]string{r.Student, r.Problem}] = r
@@ -54,10 +55,9 @@ func (g *grading) findForbidden(id, problem string, source language.Source) {
 }
 
 // score scales each result to its problem's points, and works out its final score.
-func (g *grading) score(earlier map[[2]string]earlierResult) error {
+func (g *grading) score() error {
 	for i := range g.class.Results {
 		r, p := &g.class.Results[i], g.parts[i%len(g.parts)]
-		old, regraded := earlier[[2]string{r.Student, r.Problem}]
 		r.Rescale(p.points)
 		if r.Score != nil {
 			share, why, err := g.late.share(r.Student, g.students[r.Student].Work[r.Problem])
@@ -67,11 +67,8 @@ func (g *grading) score(earlier map[[2]string]earlierResult) error {
 			r.Penalty, r.Remark = (*r.Score * result.Points(share)).Rounded(), why
 			r.FinalScore = new((*r.Score - r.Penalty).Rounded())
 		}
-		if g.keepScores && old.FinalScore != nil && old.SourceHash == r.SourceHash && old.MaxScore == r.MaxScore && (r.FinalScore == nil || *r.FinalScore < *old.FinalScore) {
-			r.FinalScore, r.Remark = old.FinalScore, "kept, since a regrade may not lower it"
-		}
 		if override := rulingFor(g.overrides, r.Student, r.Problem); override != nil {
-			r.FinalScore, r.Remark = &override.score, "set by the staff: "+override.reason
+			r.FinalScore, r.Remark, r.Overridden = &override.score, "set by the staff: "+override.reason, true
 			g.class.Attention = slices.DeleteFunc(g.class.Attention, func(a result.Attention) bool {
 				return a.Student == r.Student && a.Key == "overrides" && a.File == r.Submission
 			})
@@ -79,10 +76,22 @@ func (g *grading) score(earlier map[[2]string]earlierResult) error {
 			g.attend(r.Student, r.Submission, fmt.Sprintf("%s could not be judged: %s", r.Problem, r.Message),
 				"overrides", settleLine("student", r.Student, "problem", r.Problem, "score", "SCORE", "reason", reasonWord))
 		}
-		before := result.Graded{Result: result.Result{Status: old.Status, Verdict: old.Verdict, MaxScore: old.MaxScore, Cases: old.Cases}, FinalScore: old.FinalScore}
-		if changed := (old.FinalScore == nil) != (r.FinalScore == nil) || r.FinalScore != nil && *old.FinalScore != *r.FinalScore; g.Student != "" || regraded && changed {
-			g.outcome.Changes = append(g.outcome.Changes, report.Change{Before: &before, After: r})
-		}
 	}
 	return nil
+}
+
+// compare lists the scores that differ from earlier ones, or all of them, and keeps those that may not fall.
+func (f *folder) compare(earlier map[[2]string]earlierResult, all bool) {
+	for i := range f.class.Results {
+		r := &f.class.Results[i]
+		old, regraded := earlier[[2]string{r.Student, r.Problem}]
+		unchanged := old.FinalScore != nil && old.SourceHash == r.SourceHash && old.MaxScore == r.MaxScore
+		if f.keepScores && unchanged && !r.Overridden && (r.FinalScore == nil || *r.FinalScore < *old.FinalScore) {
+			r.FinalScore, r.Remark = old.FinalScore, "kept, since a regrade may not lower it"
+		}
+		if changed := (old.FinalScore == nil) != (r.FinalScore == nil) || r.FinalScore != nil && *old.FinalScore != *r.FinalScore; all || regraded && changed {
+			before := &result.Graded{Result: result.Result{Status: old.Status, Verdict: old.Verdict, MaxScore: old.MaxScore, Cases: old.Cases}, FinalScore: old.FinalScore}
+			f.outcome.Changes = append(f.outcome.Changes, report.Change{Before: before, After: r})
+		}
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,8 +78,8 @@ func fileNames(rows []result.Row) []string {
 }
 
 // write makes all the reports apart, and then swaps them in, with results.json last.
-func (g *grading) write() error {
-	staging := filepath.Join(g.state, "new")
+func (f *folder) write() error {
+	staging := filepath.Join(f.state, "new")
 	if err := os.RemoveAll(staging); err != nil {
 		return err
 	}
@@ -94,40 +95,42 @@ func (g *grading) write() error {
 		out := bufio.NewWriter(file)
 		return errors.Join(data(out), out.Flush(), file.Close())
 	}
-	rows := g.class.Rows()
+	slices.SortStableFunc(f.class.Attention, func(a, b result.Attention) int { return text.CompareNatural(a.Student, b.Student) })
+	f.class.Warnings = append(f.class.Warnings, f.class.Differences()...)
+	rows := f.class.Rows()
 	names := fileNames(rows)
 	err := errors.Join(
-		put(resultsFile, func(w io.Writer) error { return report.ClassJSON(w, g.class) }),
-		put("grades.csv", func(w io.Writer) error { return report.DigestClass(g.class).CSV(w) }),
-		put("grades.xlsx", func(w io.Writer) error { return report.GradesXLSX(w, g.class) }),
-		put("index.html", func(w io.Writer) error { return report.Index(w, g.class, names) }),
-		put("feedback.zip", func(w io.Writer) error { return g.writeStudents(w, rows, names, put) }),
+		put(resultsFile, func(w io.Writer) error { return report.ClassJSON(w, f.class) }),
+		put("grades.csv", func(w io.Writer) error { return report.DigestClass(f.class).CSV(w) }),
+		put("grades.xlsx", func(w io.Writer) error { return report.GradesXLSX(w, f.class) }),
+		put("index.html", func(w io.Writer) error { return report.Index(w, f.class, names) }),
+		put("feedback.zip", func(w io.Writer) error { return f.writeStudents(w, rows, names, put) }),
 	)
-	if g.gradebook != nil {
+	if f.gradebook != nil {
 		shares := map[string]float64{}
 		for _, row := range rows {
 			if total, most, status := row.Total(); status == result.Judged && most > 0 {
 				shares[row[0].Student] = float64(total / most)
 			}
 		}
-		g.outcome.Gradebook = g.gradebook.LMS + ".csv"
-		err = errors.Join(err, put(g.outcome.Gradebook, func(w io.Writer) error { return g.gradebook.Write(w, shares) }))
+		f.outcome.Gradebook = f.gradebook.LMS + ".csv"
+		err = errors.Join(err, put(f.outcome.Gradebook, func(w io.Writer) error { return f.gradebook.Write(w, shares) }))
 	}
 	if err != nil {
 		return err
 	}
-	if err := content.JSON(savedStudents{stateSchema, g.students}).Save(filepath.Join(g.state, studentsFile)); err != nil {
+	if err := content.JSON(savedStudents{stateSchema, f.students}).Save(filepath.Join(f.state, studentsFile)); err != nil {
 		return err
 	}
-	return g.swapIn(staging)
+	return f.swapIn(staging)
 }
 
-func (g *grading) swapIn(staging string) error {
-	history := filepath.Join(g.Out, historyDir, time.Now().UTC().Format("2006-01-02T150405.000Z"))
+func (f *folder) swapIn(staging string) error {
+	history := filepath.Join(f.out, historyDir, time.Now().UTC().Format("2006-01-02T150405.000Z"))
 	for _, name := range outputs {
-		current := filepath.Join(g.Out, name)
+		current := filepath.Join(f.out, name)
 		if _, err := os.Lstat(current); err == nil {
-			g.outcome.History = history
+			f.outcome.History = history
 			// results.json is never absent, so that a crash here cannot lose the scores that a regrade must keep.
 			move := map[bool]func(from, to string) error{false: os.Rename, true: copyFile}[name == resultsFile]
 			if err := errors.Join(os.MkdirAll(history, 0o755), move(current, filepath.Join(history, name))); err != nil {
@@ -144,23 +147,24 @@ func (g *grading) swapIn(staging string) error {
 func copyFile(from, to string) error { return content.File(from).Save(to) }
 
 // writeStudents writes each student's sources and pages, and zips the feedback into w.
-func (g *grading) writeStudents(w io.Writer, rows []result.Row, names []string, put func(string, content.Source) error) error {
+func (f *folder) writeStudents(w io.Writer, rows []result.Row, names []string, put func(string, content.Source) error) error {
 	archive := zip.NewWriter(w)
-	pages, err := report.NewStudentPages(g.class)
+	pages, err := report.NewStudentPages(f.class)
 	for i := 0; err == nil && i < len(rows); i++ {
-		s, sheets := g.students[rows[i][0].Student], make([]report.Sheet, len(g.parts))
-		for j, p := range g.parts {
-			sheets[j] = report.Sheet{Graded: &rows[i][j], Title: p.problem.Title, Input: p.plan.Input, Reveal: cmp.Or(g.Reveal, p.problem.Reveal)}
-			if handed := s.Work[p.problem.ID]; handed != nil && handed.Hash != "" {
-				source, loadErr := g.load(p, handed)
+		s, sheets := f.students[rows[i][0].Student], make([]report.Sheet, len(f.pages))
+		for j, p := range f.pages {
+			sheets[j] = report.Sheet{Graded: &rows[i][j], Title: p.Title, Input: p.start, Reveal: p.Reveal}
+			problem := f.class.Problems[j]
+			if handed := s.Work[problem]; handed != nil && handed.Hash != "" {
+				source, loadErr := f.load(p, handed)
 				sheets[j].Source, err = source, errors.Join(err, loadErr)
 			}
 			for _, file := range sheets[j].Source.Files {
-				err = errors.Join(err, put(path.Join("sources", names[i], p.problem.ID, file.Name), content.Bytes([]byte(file.Text))))
+				err = errors.Join(err, put(path.Join("sources", names[i], problem, file.Name), content.Bytes([]byte(file.Text))))
 			}
 		}
 		if len(rows) == 1 {
-			g.outcome.Sheets = sheets
+			f.outcome.Sheets = sheets
 		}
 		var staff, feedback bytes.Buffer
 		err = errors.Join(err, pages.Write(&staff, &feedback, sheets),

@@ -45,8 +45,7 @@ func (w *Workshop) Build(ctx context.Context, spec Spec, room Room) (*Program, e
 		}); broken != nil {
 			return nil, broken
 		}
-		// Another machine might stay within a limit, and a missing header can be installed.
-		if made.note.Message == doesNotCompile && !missingFile.MatchString(made.note.Output) {
+		if made.note.Lasts() {
 			w.rejections(p).Put(p.id, made.note)
 		}
 	}
@@ -62,6 +61,12 @@ func (w *Workshop) rejections(p *Program) *cache.Log { return w.cache.Log(cache.
 const doesNotCompile = "does not compile"
 
 var missingFile = lazy.Regexp(`No such file|file not found|cannot find -l|can't find crate`)
+
+// Lasts reports whether the same toolchain will always say so. Another
+// machine might stay within a limit, and a missing header can be installed.
+func (e *CompileError) Lasts() bool {
+	return e.Message == doesNotCompile && !missingFile.MatchString(e.Output)
+}
 
 // buildStarter builds a program that does nothing in spec's language. It returns nil if the language has none.
 func (w *Workshop) buildStarter(ctx context.Context, spec Spec, room Room) (*Program, error) {

@@ -25,6 +25,8 @@ type Grading struct {
 	Sheets []Sheet
 	// Out is the reports' folder, Gradebook the filled-in export there, and History the earlier reports' folder.
 	Out, Gradebook, History string
+	// Shard, if set, is the share that was graded, as I/N.
+	Shard string
 }
 
 // Match says which files count for one student and problem.
@@ -111,6 +113,12 @@ func (t *Terminal) Grading(g *Grading) {
 	} else {
 		t.grades(g.Class)
 	}
+	if workers := g.Class.Workers(); workers != nil && g.Shard == "" {
+		t.prose(plain, "Judged by %s", text.SafeLine(text.List(workers)))
+	}
+	for _, warning := range g.Class.Warnings {
+		t.prose(yellow, "%s", text.SafeLine(warning))
+	}
 	t.mistakes(g.Class.Mistakes)
 	for i, a := range g.Class.Attention {
 		if i == 0 {
@@ -132,7 +140,9 @@ func (t *Terminal) Grading(g *Grading) {
 	if g.Gradebook != "" {
 		t.prose(plain, "Upload %s/%s to the LMS", g.Out, g.Gradebook)
 	}
-	if g.Matches == nil {
+	if g.Matches == nil && g.Shard != "" {
+		t.prose(plain, "This is shard %s. For the reports, give %s and the other shards' folders to gavel merge", g.Shard, g.Out)
+	} else if g.Matches == nil {
 		t.prose(plain, "Open %s/index.html for the report", g.Out)
 	}
 }

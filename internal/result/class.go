@@ -14,8 +14,10 @@ type Graded struct {
 	FinalScore *Points `json:"final_score"`
 	Penalty    Points  `json:"penalty"`
 	// Remark says why the final score is not simply the score.
-	Remark    string     `json:"remark,omitempty"`
-	Submitted *time.Time `json:"submitted,omitempty"`
+	Remark string `json:"remark,omitempty"`
+	// Overridden says that the staff set the final score.
+	Overridden bool       `json:"overridden,omitempty"`
+	Submitted  *time.Time `json:"submitted,omitempty"`
 	// SourceHash names the submission's files, and CasesHash the set in Class.CaseSets that it was judged on.
 	SourceHash string `json:"source_sha256,omitempty"`
 	CasesHash  string `json:"cases_sha256,omitempty"`
@@ -49,6 +51,8 @@ type Class struct {
 	// Voided lists the cases that were left out, each with its reason.
 	Voided    []string    `json:"voided,omitempty"`
 	Attention []Attention `json:"attention"`
+	// Warnings say how the machines that judged differ.
+	Warnings []string `json:"warnings,omitempty"`
 	// Mistakes is set by grade --explain.
 	Mistakes []Mistake `json:"mistakes,omitempty"`
 	// Results holds each student's results together, one for each problem, in their order.

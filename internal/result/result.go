@@ -70,13 +70,16 @@ type Points float64
 
 // Result is the judgement of one submission to one problem.
 type Result struct {
-	Problem    string  `json:"problem"`
-	Submission string  `json:"submission"`
-	Language   string  `json:"language"`
-	Toolchain  string  `json:"toolchain,omitempty"`
-	Sandbox    string  `json:"sandbox"`
-	Status     Status  `json:"status"`
-	Verdict    Verdict `json:"verdict"`
+	Problem    string `json:"problem"`
+	Submission string `json:"submission"`
+	Language   string `json:"language"`
+	Toolchain  string `json:"toolchain,omitempty"`
+	Sandbox    string `json:"sandbox"`
+	// Worker names the worker or shard that judged, and SettledOn the machine that judged again near a limit.
+	Worker    string  `json:"worker,omitempty"`
+	SettledOn string  `json:"settled_on,omitempty"`
+	Status    Status  `json:"status"`
+	Verdict   Verdict `json:"verdict"`
 	// Score is nil for JE, and when the cases that ran do not settle it.
 	Score    *Points `json:"score"`
 	MaxScore Points  `json:"max_score"`

@@ -2,11 +2,9 @@ package grade
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -22,53 +20,6 @@ import (
 	"gavel/internal/language"
 	"gavel/internal/text"
 )
-
-// The output folder keeps its own state here: each student's work, and the journal.
-const (
-	stateDir     = ".gavel"
-	studentsFile = "students.json"
-	journalFile  = "journal.jsonl"
-	workDir      = "work"
-	stateSchema  = 1
-)
-
-type savedStudents struct {
-	Schema   int                 `json:"schema"`
-	Students map[string]*student `json:"students"`
-}
-
-// claim makes the output folder, or checks that it is one of gavel's, and locks it.
-func claim(out string) (lock *os.File, err error) {
-	state := filepath.Join(out, stateDir)
-	entries, _ := os.ReadDir(out)
-	if _, err := os.Stat(state); err != nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(outputs, e.Name()) }) {
-		return nil, fault.In(out).Errorf("it holds files that gavel did not write and would replace; choose another --out")
-	}
-	// The folder holds every student's work and grades.
-	if err := os.MkdirAll(filepath.Join(state, workDir), 0o700); err != nil {
-		return nil, err
-	}
-	if lock, err = os.Open(state); err == nil && errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
-		return nil, errors.Join(fault.In(out).Errorf("another gavel is grading into it; wait for that to end"), lock.Close())
-	}
-	return lock, err
-}
-
-// readJSON reads a file that an earlier run wrote, if there is one.
-func readJSON(file string, into any) error {
-	in, err := os.Open(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err == nil {
-		defer in.Close()
-		err = json.NewDecoder(in).Decode(into)
-	}
-	if err != nil {
-		return fault.In(file).Errorf("cannot read it: %w; restore it, or choose another --out", err)
-	}
-	return nil
-}
 
 // keep reads a student's files for a problem, and stores them as plain text under their hash.
 func (g *grading) keep(id string, p *part, w *work, headers []classroom.Upload, canvas bool) error {
@@ -152,27 +103,4 @@ func copyStart(from, to string, most int64) error {
 	}
 	_, err = io.Copy(out, io.LimitReader(in, most))
 	return fault.Machine(errors.Join(err, out.Close()))
-}
-
-func (g *grading) workPath(hash string) string { return filepath.Join(g.state, workDir, hash+".json") }
-
-func (g *grading) store(hash string, files []language.File) error {
-	if _, err := os.Stat(g.workPath(hash)); err == nil {
-		return nil
-	}
-	return content.JSON(files).Save(g.workPath(hash))
-}
-
-// load reads stored work as a program.
-func (g *grading) load(p *part, w *work) (source language.Source, err error) {
-	if err = readJSON(g.workPath(w.Hash), &source.Files); err == nil && string(content.Key(source.Files)) != w.Hash {
-		err = fault.In(g.workPath(w.Hash)).Errorf("this copy of %s is lost or changed; delete it, and give its download again", w.Upload)
-	}
-	for _, file := range source.Files {
-		source.Language = cmp.Or(source.Language, slices.Concat(p.problem.Languages, g.course.Languages).ForFile(file.Name))
-	}
-	if err == nil && source.Language == nil {
-		err = fault.In(w.Upload).Errorf("the course no longer has its language; add that to gavel.yaml again")
-	}
-	return source, err
 }
