@@ -44,9 +44,9 @@ func shell(dir, script string, env ...string) (string, int) {
 	return string(printed), command.ProcessState.ExitCode()
 }
 
-func mustShell(t *testing.T, dir, script string, env ...string) string {
+func mustShell(t *testing.T, dir, script string) string {
 	t.Helper()
-	printed, status := shell(dir, script, env...)
+	printed, status := shell(dir, script)
 	if status != 0 {
 		t.Fatalf("%s: exit status %d\n%s", script, status, printed)
 	}

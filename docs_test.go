@@ -14,12 +14,12 @@ import (
 
 var (
 	codeBlock = regexp.MustCompile("(?ms)^```(\\w+) ?([^\n]*)\n(.*?)^```$")
-	measured  = regexp.MustCompile(`[\d.]+ (ms|MiB|s)\b`)
+	measured  = regexp.MustCompile(`~? *[\d.]+ (ms|MiB|s)\b[~*]?`)
 )
 
 // plain drops what differs between machines.
 func plain(output string) string {
-	return strings.Join(strings.Fields(measured.ReplaceAllString(output, "#")), " ")
+	return strings.Join(strings.Fields(measured.ReplaceAllString(output, " #")), " ")
 }
 
 // Each page is followed from top to bottom, in an empty folder. A code block that
@@ -30,7 +30,7 @@ func TestExamplesInTheDocs(t *testing.T) {
 	for _, page := range append(testenv.Must(filepath.Glob("docs/*.md")), "README.md") {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
-			for _, tool := range []string{"python3", "g++", "perl"} {
+			for _, tool := range []string{"python3", "g++", "perl", "git"} {
 				if _, err := exec.LookPath(tool); err != nil || runtime.GOOS != "linux" {
 					testenv.Lacks(t, "Linux with "+tool)
 				}
@@ -47,6 +47,10 @@ func TestExamplesInTheDocs(t *testing.T) {
 				} else if block[1] == "console" {
 					dir = runSession(t, dir, block[3])
 				}
+			}
+			if _, err := os.Stat(filepath.Join(dir, ".github/workflows")); err == nil {
+				require(t, "actionlint")
+				mustShell(t, dir, "actionlint .github/workflows/*")
 			}
 		})
 	}

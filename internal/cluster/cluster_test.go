@@ -225,7 +225,8 @@ func BenchmarkEmptyJobs(b *testing.B) {
 					l, lane := g.impersonate(b, hello{Gavel: version.Exact(), Pace: measurePace()})
 					s := testenv.Must(newSupplies(g.engine, l))
 					go func() {
-						for answer(ctx, l, s, lane, measurePace(), func(engine.Job, *result.Result) {}, version.Exact()) == nil {
+						for err := error(nil); err == nil; {
+							err = answer(ctx, l, s, lane, measurePace(), func(engine.Job, *result.Result) {}, version.Exact())
 						}
 					}()
 					_ = l.Publish(l.queue.subject(hellos), encode(hello{Leaving: true}))

@@ -97,7 +97,7 @@ func passEqualTokens(want, got *scanner) bool {
 		alike := bits.TrailingZeros64(differing) / 8
 		i, j = i+alike, j+alike
 		// The difference must not be inside a token, nor end one of them alone.
-		if between := i == 0 || isSpace[a[i-1]]; !(isSpace[a[i]] && isSpace[b[j]] || between && (isSpace[a[i]] || isSpace[b[j]])) {
+		if between := i == 0 || isSpace[a[i-1]]; !isSpace[a[i]] && !isSpace[b[j]] || !between && isSpace[a[i]] != isSpace[b[j]] {
 			break
 		}
 		doneA, doneB = i, j

@@ -176,6 +176,7 @@ func (n *Entrant) judgeCase(ctx context.Context, c Case) result.Case {
 	if d := verdict.Detail; d != nil && (*d == result.Detail{} || verdict.Verdict == result.Accepted && d.Transcript == "") {
 		verdict.Detail = nil
 	}
+	verdict.Detail.MakeValid()
 	return verdict
 }
 

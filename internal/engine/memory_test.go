@@ -80,10 +80,10 @@ func TestEachPartOfTheKeyCausesAFreshRun(t *testing.T) {
 		}
 	}
 	for part, id := range map[string]*func() string{"the machine": engine.MachineID, "gavel's version": engine.GavelID} {
-		real := *id
+		own := *id
 		*id = func() string { return "another" }
 		freshOnce(part, nil)
-		*id = real
+		*id = own
 	}
 	testenv.Write(t, filepath.Dir(compiler), files{"cc": "#!/bin/sh\n# upgraded\nexec " + gcc + " \"$@\"\n"})
 	freshOnce("the toolchain", nil)

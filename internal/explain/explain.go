@@ -120,7 +120,7 @@ func (s *Suspect) endless(f *Failure) bool {
 func (o *Oracle) Example(ctx context.Context, f *Failure) (result.Example, error) {
 	expected, err := o.Expected(ctx, f.Probe)
 	example := result.Example{
-		Input: string(f.Input), Expected: string(expected), Actual: f.Trial.Answer, Message: f.Trial.Message,
+		Input: string(f.Input), Expected: string(expected), Actual: text.Valid(f.Trial.Answer), Message: f.Trial.Message,
 		// A tenth of a case, with its values simplified, gives no more away than a drawn input.
 		Size: f.Size.Count, Unit: f.Size.Unit, Secret: f.secret > 0 && 10*len(f.Input) > f.secret,
 	}

@@ -84,10 +84,11 @@ func (s *Suspect) measure(outer context.Context, budget time.Duration, verdict r
 }
 
 // fittedPoints is how many of the largest measurements decide the exponent.
-const fittedPoints = 5
+const fittedPoints = 6
 
 // fit finds the power of the size that a curve follows above its start-up cost. It takes the
-// median of the slopes between all pairs of points, which one disturbed run does not move.
+// median of the slopes from each point to the next. Neither a disturbed run moves that, nor
+// a step at which the inputs happen to get easier, as when a cut blocks the way through a maze.
 func fit(c *result.Curve, noise float64, largest int64) {
 	ended := slices.DeleteFunc(slices.Clone(c.Points), func(p result.Point) bool { return p.Stopped })
 	if len(ended) < 3 {
@@ -107,15 +108,20 @@ func fit(c *result.Curve, noise float64, largest int64) {
 		ended = c.Points
 	}
 	var slopes []float64
-	for i, a := range ended[from:] {
-		for _, b := range ended[from+i+1:] {
-			slopes = append(slopes, math.Log((b.Amount-start)/(a.Amount-start))/math.Log(float64(b.Size)/float64(a.Size)))
-		}
+	for i := from + 1; i < len(ended); i++ {
+		a, b := ended[i-1], ended[i]
+		slopes = append(slopes, math.Log((b.Amount-start)/(a.Amount-start))/math.Log(float64(b.Size)/float64(a.Size)))
 	}
 	last := ended[len(ended)-1]
 	if len(slopes) > 0 && median(slopes) > 0.2 {
 		c.Exponent = new(math.Round(median(slopes)*100) / 100)
-		c.Estimate = new(min(1e300, start+(last.Amount-start)*math.Pow(float64(largest)/float64(last.Size), *c.Exponent)))
+		var estimates []float64
+		for _, p := range ended[from:] {
+			estimates = append(estimates, min(1e300, start+(p.Amount-start)*math.Pow(float64(largest)/float64(p.Size), *c.Exponent)))
+		}
+		if c.Estimate = new(median(estimates)); last.Size == largest && !last.Stopped {
+			c.Estimate = &last.Amount
+		}
 	} else if last.Size == largest {
 		c.Estimate = &last.Amount
 	}

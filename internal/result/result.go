@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"gavel/internal/text"
 	"gavel/internal/unit"
 )
 
@@ -143,6 +144,15 @@ type Detail struct {
 	Transcript string `json:"transcript,omitempty"`
 }
 
+// MakeValid lets the detail come back unchanged from the cache, a journal or a worker. It may be nil.
+func (d *Detail) MakeValid() {
+	if d != nil {
+		for _, s := range []*string{&d.Expected, &d.Actual, &d.Stderr, &d.Stdout, &d.Compiler, &d.Checker, &d.Transcript} {
+			*s = text.Valid(*s)
+		}
+	}
+}
+
 // First finds the first case whose verdict satisfies is, or nil.
 func (r *Result) First(is func(Verdict) bool) *Case {
 	if i := slices.IndexFunc(r.Cases, func(c Case) bool { return is(c.Verdict) }); i >= 0 {
@@ -183,7 +193,7 @@ func (r *Result) HasJudgeError() bool {
 func (r *Result) Reject(message, compiler string) {
 	r.Status, r.Verdict, r.Score, r.Message = Judged, CompileError, new(Points(0)), message
 	if compiler != "" {
-		r.Detail = &Detail{Compiler: compiler}
+		r.Detail = &Detail{Compiler: text.Valid(compiler)}
 	}
 }
 

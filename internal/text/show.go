@@ -33,6 +33,24 @@ func Safe(s string) string {
 	return b.String()
 }
 
+// Valid spells out only invalid UTF-8, as Safe does. JSON would turn it all into one character.
+func Valid(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	var b strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&b, `\x%02x`, s[0])
+		} else {
+			b.WriteRune(r)
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
 // SafeLine is Safe for text that must stay on one line.
 func SafeLine(s string) string { return strings.ReplaceAll(Safe(s), "\n", `\n`) }
 
