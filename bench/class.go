@@ -65,12 +65,20 @@ func (b *bench) class() {
 	if fmt.Printf("with one more case     %v; %d cases ran, for %d students\n", round(took), ran, size); ran != size {
 		log.Panic("more than the new case ran")
 	}
-	times := map[string]time.Duration{}
-	for _, jobs := range []string{"1", "2"} {
-		for _, kind := range []string{"builds", "results"} {
-			check(os.RemoveAll(filepath.Join(os.Getenv("GAVEL_CACHE"), "v1", kind)))
+	times := map[string][]time.Duration{}
+	for range 3 {
+		for _, jobs := range []string{"1", "2"} {
+			forgetAllButHeaders()
+			took, _ := b.grade(c, b.temp(), "--jobs", jobs)
+			times[jobs] = append(times[jobs], took)
 		}
-		times[jobs], _ = b.grade(c, b.temp(), "--jobs", jobs)
 	}
-	fmt.Printf("header built: one job  %v; two jobs %v, %.2f times as fast\n", round(times["1"]), round(times["2"]), ratio(times["1"], times["2"]))
+	one, two := median(times["1"]), median(times["2"])
+	fmt.Printf("header built: one job  %v; two jobs %v, %.2f times as fast\n", round(one), round(two), ratio(one, two))
+}
+
+func forgetAllButHeaders() {
+	for _, kind := range []string{"builds", "results"} {
+		check(os.RemoveAll(filepath.Join(os.Getenv("GAVEL_CACHE"), "v1", kind)))
+	}
 }

@@ -27,7 +27,7 @@ type benchmark struct {
 
 var benchmarks = []benchmark{
 	{"cases", (*bench).cases}, {"class", (*bench).class}, {"compare", (*bench).compare}, {"start", (*bench).start}, {"explain", (*bench).explain},
-	{"workers", (*bench).workers},
+	{"workers", (*bench).workers}, {"coordinator", (*bench).coordinator},
 }
 
 func main() {

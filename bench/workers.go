@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,15 +9,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
-// distribute grades a class on workers with one job each, and returns the time from the coordinator's start to its end.
-func (b *bench) distribute(c class, workers int) time.Duration {
-	var printed bytes.Buffer
-	coordinator := exec.Command(b.gavel, "grade", "-C", c.course, c.students, "--problem", "2206", "--out", b.temp(), "--listen", "0", "--format", "json")
-	coordinator.Stdout = &printed
+// distribute grades a class on two workers with one job each. It returns the coordinator's time and use.
+func (b *bench) distribute(c class, problems string) (time.Duration, *os.ProcessState) {
+	out := b.temp()
+	defer os.RemoveAll(out)
+	coordinator := exec.Command(b.gavel, "grade", "-C", c.course, c.students, "--problem", problems, "--out", out, "--listen", "0")
 	said := bufio.NewReader(must(coordinator.StderrPipe()))
 	started := time.Now()
 	check(coordinator.Start())
@@ -26,7 +27,7 @@ func (b *bench) distribute(c class, workers int) time.Duration {
 	for len(join) < 2 || join[1] != "worker" {
 		join = strings.Fields(must(said.ReadString('\n')))
 	}
-	for range workers {
+	for range 2 {
 		worker := exec.Command(b.gavel, append(join[1:], "--jobs", "1")...)
 		check(worker.Start())
 		defer func() { check(worker.Wait()) }()
@@ -35,33 +36,57 @@ func (b *bench) distribute(c class, workers int) time.Duration {
 	check(coordinator.Wait())
 	took := time.Since(started)
 	var r results
-	if check(json.Unmarshal(printed.Bytes(), &r)); r.accepted() == 0 {
+	if check(json.Unmarshal(must(os.ReadFile(filepath.Join(out, "results.json"))), &r)); r.accepted() == 0 {
 		log.Panic("no case ran")
 	}
-	return took
+	return took, coordinator.ProcessState
 }
 
 func (b *bench) workers() {
-	const size, rounds = 60, 3
+	const size = 60
 	c := b.newClass(size)
 	b.grade(c, b.temp(), "--jobs", "2")
-	forget := func() {
-		for _, kind := range []string{"builds", "results"} {
-			check(os.RemoveAll(filepath.Join(os.Getenv("GAVEL_CACHE"), "v1", kind)))
-		}
-	}
 	var locals, spread []time.Duration
+	var added []float64
 	for range rounds {
-		forget()
+		forgetAllButHeaders()
 		local, _ := b.grade(c, b.temp(), "--jobs", "2")
-		forget()
-		locals, spread = append(locals, local), append(spread, b.distribute(c, 2))
+		forgetAllButHeaders()
+		took, _ := b.distribute(c, "2206")
+		locals, spread, added = append(locals, local), append(spread, took), append(added, 100*ratio(took, local)-100)
 	}
-	fmt.Printf("one gavel, two jobs     %v\ntwo workers, a job each %v, %+.1f%%\n", round(median(locals)), round(median(spread)), 100*ratio(median(spread), median(locals))-100)
+	fmt.Printf("one gavel, two jobs     %v\ntwo workers, a job each %v, %+.1f%% (from %+.1f to %+.1f)\n", round(median(locals)), round(median(spread)), median(added), slices.Min(added), slices.Max(added))
 	_, printed := timed(exec.Command("go", "test", "-run", "^$", "-bench", "EmptyJobs", "-benchtime", "1x", "gavel/internal/cluster"))
 	for line := range strings.Lines(string(printed)) {
 		if strings.HasPrefix(line, "Benchmark") || strings.Contains(line, "FAIL") {
 			fmt.Print(line)
 		}
+	}
+}
+
+// coordinator measures its cost for ten problems of forty cases. Where all students hand in
+// the same, only ten jobs travel, and what remains is reading the download and writing reports.
+func (b *bench) coordinator() {
+	files, ids := map[string]string{"gavel.yaml": "languages: {sh: {extensions: [.sh], run: 'sh {main}'}}"}, strings.Fields("a b c d e f g h i j")
+	for _, id := range ids {
+		files["problems/"+id+"/problem.yaml"] = "time_limit: 2s\nmemory_limit: 64MB"
+		for i := range 40 {
+			name := fmt.Sprint("testcases/", id, "/", i)
+			files[name+".in"], files[name+".out"] = fmt.Sprintln(i), fmt.Sprintln(i)
+		}
+	}
+	course := b.write(files)
+	for _, size := range []struct{ students, different int }{{200, 200}, {1000, 1}, {10000, 1}} {
+		work := map[string]string{}
+		for student := range size.students {
+			for _, id := range ids {
+				work[fmt.Sprintf("%d/%s.sh", student, id)] = "read n; echo $n\n" + strings.Repeat(fmt.Sprintf("# %-40s\n", fmt.Sprint(id, student%size.different)), 30)
+			}
+		}
+		forgetAllButHeaders()
+		took, state := b.distribute(class{course, b.write(work)}, strings.Join(ids, ","))
+		usage, _ := state.SysUsage().(*syscall.Rusage)
+		fmt.Printf("%6d submissions, %4d different: %v; %v of CPU for each; %d MiB\n",
+			len(work), size.different*len(ids), round(took), round((state.UserTime()+state.SystemTime())/time.Duration(len(work))), usage.Maxrss>>10)
 	}
 }
