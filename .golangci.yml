@@ -31,7 +31,7 @@ linters:
         grade:
           {list-mode: lax, files: ['**/internal/grade/*.go', '!$test'], deny: &own [{pkg: gavel/, desc: imports point down}], allow: [gavel/internal/author, gavel/internal/classroom, gavel/internal/cluster, gavel/internal/content, gavel/internal/course, gavel/internal/document, gavel/internal/engine, gavel/internal/explain, gavel/internal/fault, gavel/internal/language, gavel/internal/lazy, gavel/internal/report, gavel/internal/result, gavel/internal/sandbox, gavel/internal/text, gavel/internal/unit, gavel/internal/version]}
         cluster:
-          {list-mode: lax, files: ['**/internal/cluster/*.go', '!$test'], deny: *own, allow: [gavel/internal/content, gavel/internal/engine, gavel/internal/fault, gavel/internal/language, gavel/internal/lazy, gavel/internal/program, gavel/internal/result, gavel/internal/text, gavel/internal/version]}
+          {list-mode: lax, files: ['**/internal/cluster/*.go', '!$test'], deny: *own, allow: [gavel/internal/content, gavel/internal/engine, gavel/internal/fault, gavel/internal/language, gavel/internal/lazy, gavel/internal/program, gavel/internal/result, gavel/internal/text, gavel/internal/unit, gavel/internal/version]}
         report:
           {list-mode: lax, files: ['**/internal/report/*.go', '!$test'], deny: *own, allow: [gavel/internal/author, gavel/internal/cache, gavel/internal/course, gavel/internal/doctor, gavel/internal/exchange, gavel/internal/fault, gavel/internal/harden, gavel/internal/language, gavel/internal/lazy, gavel/internal/result, gavel/internal/sandbox, gavel/internal/statement, gavel/internal/text, gavel/internal/unit]}
         exchange:

@@ -211,10 +211,14 @@ func TestThreeWorkersAreOneRun(t *testing.T) {
 		}
 	}
 	contains(t, fmt.Sprint(ran), "hidden-1:false hidden-2:false hidden-3:false new:true sample-0:false")
-	for _, worker := range workers {
+	for _, worker := range workers[1:] {
 		_ = worker.Process.Signal(syscall.SIGTERM)
 		contains(t, worker.finish(), "exit 0")
 	}
+	// Another server on the same port gets nothing from a worker that stayed.
+	other := launch(t, gradeCommand(dir, append(args, "--out", "other", "--listen", strings.TrimPrefix(join[0], "tls://"))...))
+	contains(t, workers[0].finish(), "certificate is not the one", "exit 2")
+	other.kill()
 	// With every result in the journal, no worker is needed.
 	contains(t, coordinate().finish(), "exit 0", "!joined")
 }
@@ -228,14 +232,15 @@ func TestTheEmbeddedServerOutlivesKills(t *testing.T) {
 	join := coordinator.invitation()
 	steady, leaving := startWorker(t, "steady", join), startWorker(t, "leaving", join)
 	awaitMore(t, dir, 3)
+	// The steady worker is held, so that each of the others surely has jobs when it goes.
+	steady.await("Joined")
+	_ = steady.Process.Signal(syscall.SIGSTOP)
 	coordinator.kill()
 	coordinator = coordinate()
 	coordinator.await("leaving joined")
 	awaitMore(t, dir, 2)
 	_ = leaving.Process.Signal(syscall.SIGINT)
 	contains(t, leaving.finish(), "exit 0")
-	// The steady worker is held, so that the doomed one surely has jobs when it dies.
-	_ = steady.Process.Signal(syscall.SIGSTOP)
 	doomed := startWorker(t, "doomed", join)
 	awaitMore(t, dir, 4)
 	doomed.kill()
@@ -265,11 +270,11 @@ func TestASeparateServerOutlivesKills(t *testing.T) {
 	contains(t, startWorker(t, "x", join, "GAVEL_CREDENTIAL=wrong").finish(), "refused the credential", "exit 2")
 	contains(t, startWorker(t, "x", []string{"tls://" + join[0]}).finish(), "does not offer TLS", "exit 2")
 	_ = doomed.Process.Signal(syscall.SIGCONT)
-	steady := startWorker(t, "steady", join)
 	awaitMore(t, dir, 3)
 	coordinator.kill()
 	coordinator = coordinate("out")
 	coordinator.await("doomed joined")
+	steady := startWorker(t, "steady", join)
 	awaitMore(t, dir, 3)
 	server.kill()
 	startServer(t, port, "--config", dir+"/nats.conf")
@@ -334,7 +339,7 @@ func TestAJobThatKillsWorkersIsJE(t *testing.T) {
 func TestAWorkerTakesOnlyItsLanguages(t *testing.T) {
 	t.Parallel()
 	dir, tools := newClassroom(t, 2), t.TempDir()
-	for name, version := range (files{"old": "rare 1.0", "new": "rare 2.0"}) {
+	for name, version := range (files{"old": "rare 1.0", "new": "rare 2.0", "broken": "rare 0.0; exit 9"}) {
 		testenv.Write(t, tools, files{name + "/bin/rare": "#!/bin/sh\n[ $1 = --version ] && exec echo " + version + "\n. $1"})
 		if err := os.Chmod(tools+"/"+name+"/bin/rare", 0o755); err != nil {
 			t.Fatal(err)
@@ -342,18 +347,20 @@ func TestAWorkerTakesOnlyItsLanguages(t *testing.T) {
 	}
 	with := func(name string) string { return "PATH=" + tools + "/" + name + "/bin:" + os.Getenv("PATH") }
 	testenv.Write(t, dir, files{
-		"gavel.yaml": strings.Replace(readFile(dir, "gavel.yaml"), "{sh:", "{rare: {extensions: [.rare], run: 'rare {main}'}, sh:", 1), "in/a/11.sh": right, "in/b/11.rare": right,
+		"gavel.yaml": strings.Replace(readFile(dir, "gavel.yaml"), "{sh:", "{rare: {extensions: [.rare], run: 'rare {main}', starter: ':'}, sh:", 1), "in/a/11.sh": right, "in/b/11.rare": right,
 	})
 	coordinate := func(more ...string) *daemon {
 		return launch(t, gradeCommand(dir, append(more, "in", "--out", "out", "--listen", "0")...))
 	}
 	coordinator := coordinate("--wait", "12s")
 	plain := startWorker(t, "plain", append(coordinator.invitation(), "--stay"))
-	contains(t, coordinator.finish(), "No worker can take 1 submission in rare: plain cannot judge rare", "a AC 100", "b not judged", "exit 3")
+	contains(t, coordinator.finish(), "No worker can take 1 submission in rare: plain: cannot judge rare", "a AC 100", "b not judged", "exit 3")
 	contains(t, plain.log(), "Leaving rare to others")
 	for student, name := range []string{"old", "new"} {
 		testenv.Write(t, dir, files{fmt.Sprint("in/c", student, "/11.rare"): "# " + name + "\n" + right})
 		coordinator = coordinate()
+		// A broken toolchain must not turn the queue into JEs.
+		startWorker(t, "broken", coordinator.invitation(), with("broken")).await("Leaving rare to others: even an empty")
 		startWorker(t, name, coordinator.invitation(), with(name))
 		contains(t, coordinator.finish(), "b AC 100", "exit 0")
 	}

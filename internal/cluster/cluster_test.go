@@ -13,7 +13,6 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"gavel/internal/content"
@@ -177,35 +176,10 @@ func TestWhatIsDoubted(t *testing.T) {
 		want     bool
 	}{
 		{1, result.Accepted, 800, false}, {0.5, result.Accepted, 500, true}, {0.5, result.WrongAnswer, 400, false}, {2, result.Accepted, 850, false},
-		{1.1, result.TimeLimit, 1300, false}, {0.5, result.TimeLimit, 1300, false}, {1.5, result.TimeLimit, 1300, true},
+		{1.1, result.TimeLimit, 1300, false}, {0.5, result.TimeLimit, 1300, false}, {1.25, result.TimeLimit, 1250, true}, {2, result.TimeLimit, 5, false},
 	} {
 		if c.slowness.doubts(result.Case{Verdict: c.verdict, CPU: &c.cpu}, &result.Limits{CPU: 1000}) != c.want {
 			t.Errorf("%+v", c)
-		}
-	}
-}
-
-func TestOnlyLoopbackGoesWithoutTLS(t *testing.T) {
-	for url, want := range map[string]bool{
-		"localhost:1": false, "nats://127.0.0.2": false, "[::1]:1/q": false, "tls://127.0.0.1": true, "nats://judge.example": true, "192.0.2.1:4222": true, "localhost.example": true,
-	} {
-		var settings nats.Options
-		_, _, options, err := Access{URL: url, Credential: "x"}.resolve()
-		for _, option := range options {
-			err = errors.Join(err, option(&settings))
-		}
-		if err != nil || settings.Secure != want {
-			t.Error(url, err, settings.Secure)
-		}
-	}
-	for _, url := range []string{"nats://secret@localhost", "ws://localhost", "localhost/a.b", ""} {
-		if _, _, _, err := (Access{URL: url, Credential: "x"}).resolve(); err == nil || strings.Contains(err.Error(), "secret") {
-			t.Error(url, err)
-		}
-	}
-	for address, want := range map[string]string{"5": "127.0.0.1 5", ":5": "127.0.0.1 5", "0.0.0.0": "0.0.0.0 4222", "[::]:0": ":: 0", "70000": " 0", "tls://a:1": " 0"} {
-		if host, port, _ := parseAddress(address); fmt.Sprint(host, " ", port) != want {
-			t.Error(address, host, port)
 		}
 	}
 }

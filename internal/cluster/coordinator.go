@@ -209,6 +209,9 @@ func (c *coordinator) watch(ctx context.Context, sent <-chan struct{}) {
 		case <-sent:
 			sent = nil
 		case <-reviews:
+			if err := c.link.ended(); err != nil {
+				c.fail(err)
+			}
 			for id, why := range c.roster.review() {
 				c.abandon(id, why)
 			}

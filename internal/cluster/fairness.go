@@ -54,9 +54,11 @@ func (s slowness) doubts(c result.Case, limits *result.Limits) bool {
 		return true
 	case c.CPU == nil || limits == nil:
 		return false
-	case c.Verdict == result.TimeLimit:
-		// It was stopped, so its time says only that it needs more.
-		return s > muchSlower
 	}
-	return float64(*c.CPU)/float64(s) > 0.9*float64(limits.CPU)
+	share := float64(*c.CPU) / float64(s) / float64(limits.CPU)
+	if c.Verdict == result.TimeLimit {
+		// It was stopped, so it needs at least this. One that was stopped within its CPU time had been sleeping.
+		return share < 1.05 && *c.CPU > limits.CPU
+	}
+	return share > 0.9
 }

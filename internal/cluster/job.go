@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strconv"
 	"time"
 
@@ -12,13 +13,14 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/unit"
 )
 
 // take waits for room, and starts on an order.
 //
 // An order that was handed out before runs alone. So if it is what kills workers,
 // it takes no other with it, and only it is counted.
-func (w *worker) take(ctx context.Context, message jetstream.Msg) {
+func (w *worker) take(ctx context.Context, message jetstream.Msg, leave func(why error)) {
 	holding, letGo := context.WithCancel(ctx)
 	w.busy.Go(func() {
 		for sleep(holding, beat) {
@@ -42,11 +44,29 @@ func (w *worker) take(ctx context.Context, message jetstream.Msg) {
 			_ = message.Ack() // Without it, the coordinator gets a second reply, and drops that.
 		} else if ctx.Err() != nil {
 			_ = message.Nak()
+		} else if _, broken := errors.AsType[unfit](err); broken {
+			leave(err)
+			_ = message.NakWithDelay(pause)
 		} else {
 			w.Say("Handing a job back: " + err.Error())
 			_ = message.NakWithDelay(silence)
 		}
 	})
+}
+
+// unfit says that this machine would fail every job like this one, and faster than any other could take them.
+type unfit struct{ error }
+
+// checkFitness tries an empty program in each of a job's languages, under limits that suit any.
+func (w *worker) checkFitness(ctx context.Context, job engine.Job) error {
+	limits := job.Limits
+	limits.Memory = max(limits.Memory, unit.GiB)
+	for _, spec := range programsOf(job) {
+		if err := w.engine.CheckRuntime(ctx, spec, limits); err != nil {
+			return unfit{err}
+		}
+	}
+	return nil
 }
 
 // fill judges an order, and posts its reply.
@@ -64,14 +84,23 @@ func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (e
 			defer survived()
 		}
 	}
-	if err == nil {
+	_, local := errors.AsType[*fs.PathError](err)
+	switch {
+	case local:
+		return unfit{err}
+	case err != nil && job.Problem == "":
+		return err
+	case err != nil:
+		r.Result = engine.NewResult(job)
+		r.Result.Abandon(err.Error())
+	default:
 		book := &notebook{known: o.Known}
 		r.Result = w.engine.Judge(ctx, engine.Task{Job: job, Store: w.supplies.store, Journal: book})
-		r.Lines = book.used
-	} else if r.Result = engine.NewResult(job); job.Problem != "" {
-		r.Result.Abandon(err.Error())
-	} else {
-		return err
+		if r.Lines = book.used; r.Result.HasJudgeError() {
+			if err := w.checkFitness(ctx, job); err != nil {
+				return err
+			}
+		}
 	}
 	if r.Result.Worker = w.Name; ctx.Err() != nil {
 		return ctx.Err()

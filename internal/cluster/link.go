@@ -1,11 +1,13 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -28,6 +30,8 @@ type link struct {
 	up    context.Context
 	broke context.CancelFunc
 	store jetstream.ObjectStore
+	// refused is why the server that came back cannot be joined.
+	refused atomic.Pointer[error]
 }
 
 // pause is the time between two tries to reach a server.
@@ -44,7 +48,17 @@ func dial(ctx context.Context, access Access, wait time.Duration, say func(strin
 	options = append(append(options, more...),
 		nats.Name("gavel"), nats.Timeout(silence), nats.PingInterval(silence), nats.MaxReconnects(-1), nats.ReconnectWait(pause), nats.ReconnectJitter(pause, pause),
 		// A call fails while the connection is down, and is made again, so that nothing stale is sent later.
-		nats.ReconnectBufSize(-1), nats.DisconnectErrHandler(func(*nats.Conn, error) { l.renew() }),
+		nats.ReconnectBufSize(-1), nats.DisconnectErrHandler(func(conn *nats.Conn, _ error) {
+			if l.renew(); !conn.IsClosed() {
+				say("Lost the server; waiting for it")
+			}
+		}),
+		nats.ReconnectErrHandler(func(conn *nats.Conn, err error) {
+			if refused := refusal(address, err); refused != nil {
+				l.refused.Store(&refused)
+				conn.Close()
+			}
+		}),
 		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
 	)
 	for started, said := time.Now(), false; ; said = true {
@@ -69,6 +83,17 @@ func dial(ctx context.Context, access Access, wait time.Duration, say func(strin
 	return l, err
 }
 
+// ended says why the connection will not come back, or is nil.
+func (l *link) ended() error {
+	if refused := l.refused.Load(); refused != nil {
+		return *refused
+	}
+	if l.IsClosed() {
+		return fault.Machine(fmt.Errorf("the server closed the connection: %w", cmp.Or(l.LastError(), nats.ErrConnectionClosed)))
+	}
+	return nil
+}
+
 func outlasted(since time.Time, wait time.Duration) bool { return wait > 0 && time.Since(since) > wait }
 
 // sleep reports false if ctx ends first.
@@ -90,14 +115,17 @@ func (l *link) renew() {
 	l.up, l.broke = context.WithCancel(context.Background())
 }
 
+func (l *link) whileUp() context.Context {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.up
+}
+
 // once makes a call that ends early if the connection breaks, and says whether the link is why it failed.
 func (l *link) once(ctx context.Context, timeout time.Duration, call func(context.Context) error) (passing bool, err error) {
-	l.mu.Lock()
-	up := l.up
-	l.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	defer context.AfterFunc(up, cancel)()
+	defer context.AfterFunc(l.whileUp(), cancel)()
 	err = call(ctx)
 	return err != nil && !l.IsClosed() && (ctx.Err() != nil || !l.IsConnected() || errors.Is(err, nats.ErrTimeout) ||
 		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrNoStreamResponse)), err

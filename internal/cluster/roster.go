@@ -39,7 +39,8 @@ type laneState struct {
 	waiting int
 	// served is when it last had a worker, or no need of one.
 	served time.Time
-	said   bool
+	// said is the last reason that was given for having none.
+	said string
 }
 
 func newRoster(s session, own pace, options Options) *roster {
@@ -136,11 +137,11 @@ func (r *roster) review() map[laneID]string {
 		why := r.whyUnserved(id)
 		switch {
 		case why == "" || l.waiting == 0 || l.ID == "":
-			l.served, l.said = time.Now(), l.said && why != ""
+			l.served, l.said = time.Now(), ""
 		case outlasted(l.served, r.Wait):
 			hopeless[id] = fmt.Sprintf("no worker could take %s for %v: %s", l.lane, r.Wait, why)
-		case !l.said && time.Since(l.served) > 2*beat:
-			l.said = true
+		case l.said != why && time.Since(l.served) > 2*beat:
+			l.said = why
 			r.Say(fmt.Sprintf("No worker can take %s in %s: %s", text.Count(l.waiting, "submission"), l.lane, why))
 		}
 	}
@@ -153,7 +154,7 @@ func (r *roster) whyUnserved(id laneID) (why string) {
 		if m.Lacks[id] == "" {
 			return ""
 		}
-		why = max(why, m.Name+" "+m.Lacks[id])
+		why = max(why, m.Name+": "+m.Lacks[id])
 	}
 	return cmp.Or(why, "none is there")
 }

@@ -9,6 +9,7 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/version"
 )
@@ -79,14 +80,20 @@ func deliver(task engine.Task, r result.Result) {
 	task.Done(r)
 }
 
-func laneOf(job engine.Job) (l lane) {
-	needed := []*language.Language{job.Program.Source.Language}
+// programsOf lists the submission, and then its referees.
+func programsOf(job engine.Job) []program.Spec {
+	specs := []program.Spec{job.Program}
 	for _, referee := range []*engine.Referee{job.Check.Checker, job.Check.Interactor} {
 		if referee != nil {
-			needed = append(needed, referee.Program.Source.Language)
+			specs = append(specs, referee.Program)
 		}
 	}
-	for _, each := range needed {
+	return specs
+}
+
+func laneOf(job engine.Job) (l lane) {
+	for _, spec := range programsOf(job) {
+		each := spec.Source.Language
 		if !slices.ContainsFunc(l.Languages, func(known *language.Language) bool { return known.ID == each.ID }) {
 			l.Languages = append(l.Languages, &language.Language{ID: each.ID, Name: each.Name, Tools: each.Tools})
 		}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -38,7 +39,9 @@ type worker struct {
 	engine   *engine.Engine
 	link     *link
 	supplies *supplies
-	self     hello
+	// mu guards the session and the lanes in self.
+	mu   sync.Mutex
+	self hello
 	// room bounds the orders in hand. It is one more than can run, so that no core waits for the network.
 	room   *semaphore.Weighted
 	places int64
@@ -55,7 +58,9 @@ func work(ctx context.Context, e *engine.Engine, options WorkerOptions, gavel st
 	w := &worker{WorkerOptions: options, engine: e, places: int64(e.Jobs()) + 1}
 	w.Name, w.room = cmp.Or(w.Name, fmt.Sprint(hostname(), "-", os.Getpid())), semaphore.NewWeighted(w.places)
 	w.self = hello{ID: rand.Text(), Name: w.Name, Gavel: gavel, Jobs: e.Jobs(), Pace: measurePace()}
-	if w.link, err = dial(ctx, w.Access, w.Wait, w.Say); err != nil {
+	if w.link, err = dial(ctx, w.Access, w.Wait, w.Say); err != nil && ctx.Err() != nil {
+		return nil // Ctrl-C is how a worker is told to leave.
+	} else if err != nil {
 		return err
 	}
 	defer w.link.Close()
@@ -88,14 +93,17 @@ func (w *worker) serve(ctx context.Context, nudges, ends <-chan *nats.Msg) error
 	var pulling context.Context
 	stopPulling := func() {}
 	defer func() { stopPulling() }()
+	var joined session
+	w.mu.Lock()
 	w.self.Session = ""
+	w.mu.Unlock()
 	for heard, said := time.Now(), false; ; {
-		answer, err := w.link.greet(ctx, w.self)
+		answer, err := w.link.greet(ctx, w.greeting())
 		switch {
 		case ctx.Err() != nil:
 			return nil
-		case w.link.IsClosed():
-			return cmp.Or(refusal(w.URL, w.link.LastError()), fault.Machine(fmt.Errorf("%s closed the connection: %w", w.URL, w.link.LastError())))
+		case w.link.ended() != nil:
+			return w.link.ended()
 		case err != nil && outlasted(heard, w.Wait):
 			return fault.Machine(fmt.Errorf("no coordinator has answered on %s for %v; start gavel grade there, or pass a longer --wait", w.URL, w.Wait))
 		case err != nil:
@@ -106,12 +114,13 @@ func (w *worker) serve(ctx context.Context, nudges, ends <-chan *nats.Msg) error
 		case answer.Gavel != w.self.Gavel:
 			return fmt.Errorf("refused: this gavel is %s, and the coordinator's is %s; use the same one", w.self.Gavel, answer.Gavel)
 		default:
-			if heard, said = time.Now(), false; answer.Session != w.self.Session {
+			if heard, said = time.Now(), false; answer.Session != joined {
+				joined = answer.Session
 				stopPulling()
 				pulling, stopPulling = w.join(ctx, answer.Session)
 			}
 			for _, l := range answer.Lanes {
-				w.enter(ctx, pulling, l)
+				w.enter(ctx, pulling, joined, l)
 			}
 		}
 		select {
@@ -120,34 +129,54 @@ func (w *worker) serve(ctx context.Context, nudges, ends <-chan *nats.Msg) error
 		case <-ends:
 			return nil
 		case <-nudges:
+		case <-w.link.whileUp().Done():
 		case <-time.After(map[bool]time.Duration{true: beat, false: pause}[err == nil && len(answer.Lanes) == 0]):
 		}
 	}
 }
 
+func (w *worker) greeting() hello {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	h := w.self
+	h.Lacks = maps.Clone(h.Lacks)
+	return h
+}
+
 // join forgets the lanes of an earlier session, and returns the context for pulling from the new one's.
 func (w *worker) join(ctx context.Context, s session) (context.Context, context.CancelFunc) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.self.Session, w.self.Lacks = s, map[laneID]string{}
 	w.Say(fmt.Sprintf("Joined as %s, with %s in the %s sandbox", w.Name, text.Count(w.self.Jobs, "job"), w.engine.Level()))
 	return context.WithCancel(ctx)
 }
 
 // enter starts taking a lane's orders, if this machine has its tools.
-func (w *worker) enter(ctx, pulling context.Context, l lane) {
+func (w *worker) enter(ctx, pulling context.Context, s session, l lane) {
+	pulling, stop := context.WithCancel(pulling)
+	leave := func(why error) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if pulling.Err() == nil {
+			w.self.Lacks[l.ID] = why.Error()
+			w.Say(fmt.Sprintf("Leaving %s to others: %v", l, why))
+		}
+		stop()
+	}
+	w.mu.Lock()
+	w.self.Lacks[l.ID] = ""
+	w.mu.Unlock()
 	for _, each := range l.Languages {
 		if _, err := w.engine.Toolchain(ctx, each); err != nil {
-			w.self.Lacks[l.ID] = err.Error()
-			w.Say(fmt.Sprintf("Leaving %s to others: %v", l, err))
-			return
+			leave(err)
 		}
 	}
-	w.self.Lacks[l.ID] = ""
-	name := w.self.Session.consumer(l.ID)
-	w.busy.Go(func() { w.pull(ctx, pulling, name) })
+	w.busy.Go(func() { w.pull(ctx, pulling, s.consumer(l.ID), leave) })
 }
 
-// pull takes orders from a consumer until pulling ends. They are judged until ctx does.
-func (w *worker) pull(ctx, pulling context.Context, name string) {
+// pull takes orders from a consumer until pulling ends, which leave makes it do. They are judged until ctx ends.
+func (w *worker) pull(ctx, pulling context.Context, name string, leave func(why error)) {
 	var consumer jetstream.Consumer
 	// An idle lane must hold no place, so a place is only waited for here, and taken once there is an order.
 	for w.room.Acquire(pulling, 1) == nil {
@@ -163,7 +192,7 @@ func (w *worker) pull(ctx, pulling context.Context, name string) {
 			return err
 		})
 		if err == nil {
-			w.take(ctx, message)
+			w.take(ctx, message, leave)
 		} else if !errors.Is(err, nats.ErrTimeout) {
 			sleep(pulling, pause)
 		}
