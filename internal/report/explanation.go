@@ -56,7 +56,7 @@ func passages(e *result.Explanation, withInput bool) (told []passage) {
 	if e.Input != "" && !withInput {
 		say(red, "", "It gets %s on a valid input with %s.", e.Verdict, sizeWords(e.Size, e.Unit))
 	} else if e.Input != "" {
-		say(red, firstLines(strings.TrimSuffix(e.Input, "\n"), 30), "It gets %s on this input (%s):", e.Verdict, sizeWords(e.Size, e.Unit))
+		say(red, firstRows(strings.TrimSuffix(e.Input, "\n"), 30), "It gets %s on this input (%s):", e.Verdict, sizeWords(e.Size, e.Unit))
 		for _, part := range []struct{ title, text string }{
 			{"Expected:", e.Expected}, {"Got:", e.Actual}, {"The checker says:", e.Checker}, {"The interaction (> from the submission, < to it):", e.Transcript},
 		} {

@@ -67,7 +67,7 @@ func (t *Terminal) Hardening(course string, r *harden.Report) {
 
 // quoteAll quotes a text, and then each further one below its title.
 func (t *Terminal) quoteAll(first string, titled ...string) {
-	t.quote(firstLines(strings.TrimSuffix(first, "\n"), 12))
+	t.quote(firstRows(strings.TrimSuffix(first, "\n"), 12))
 	for i := 0; i < len(titled); i += 2 {
 		if titled[i+1] != "" {
 			t.prose(plain, "%s", titled[i])

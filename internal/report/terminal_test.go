@@ -44,3 +44,11 @@ func TestTablesFitAndLineUp(t *testing.T) {
 		}
 	}
 }
+
+func TestAWideInputFillsNoMoreRowsThanANarrowOne(t *testing.T) {
+	for width, want := range map[int]string{5: "… and 88 more lines", 1000: "… and 98 more lines"} {
+		if got := firstRows(strings.TrimSpace(strings.Repeat(strings.Repeat("0", width)+"\n", 100)), 12); !strings.HasSuffix(got, want) {
+			t.Errorf("%d wide: %s", width, got)
+		}
+	}
+}

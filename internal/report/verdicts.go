@@ -133,6 +133,18 @@ func firstLines(s string, most int) string {
 	return strings.Join(lines, "\n")
 }
 
+// firstRows is firstLines for an input, whose long lines count as the rows that they fill.
+func firstRows(s string, most int) string {
+	lines, rows := 0, 0
+	for line := range strings.Lines(s) {
+		if rows += 1 + min(len(line)/Width, 5); rows > most && lines > 0 {
+			break
+		}
+		lines++
+	}
+	return firstLines(s, max(lines, 1))
+}
+
 func lastLines(s string, most int) string {
 	lines := strings.Split(strings.TrimRight(s, "\n"), "\n")
 	return firstLines(strings.Join(lines[max(0, len(lines)-most):], "\n"), most)
