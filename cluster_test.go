@@ -333,7 +333,7 @@ func TestAJobThatKillsWorkersIsJE(t *testing.T) {
 		}
 		deaths++
 	}
-	contains(t, fmt.Sprint(coordinator.finish(), " deaths ", deaths), "a AC 100", "b not judged", "c AC 100", "d AC 100", "3 workers were lost while they judged it", "exit 3 deaths 3")
+	contains(t, fmt.Sprint(coordinator.finish(), " deaths ", deaths), "Sandbox: none", "a AC 100", "b not judged", "c AC 100", "d AC 100", "3 workers were lost while they judged it", "exit 3 deaths 3")
 }
 
 func TestAWorkerTakesOnlyItsLanguages(t *testing.T) {

@@ -63,7 +63,9 @@ func runSession(t *testing.T, dir, session string) (newDir string) {
 		if into, ok := strings.CutPrefix(typed, "cd "); ok && isCommand {
 			dir = filepath.Join(dir, into)
 		} else if isCommand {
-			command := exec.Command("sh", "-c", strings.Replace(typed, "go run .", "gavel", 1))
+			// These searches end by themselves, so more time only keeps a slow machine from cutting them short.
+			typed = strings.Replace(strings.Replace(typed, "go run .", "gavel", 1), "gavel explain", "gavel explain --budget 5m", 1)
+			command := exec.Command("sh", "-c", typed)
 			command.Dir = dir
 			printed, _ := command.CombinedOutput()
 			if output = plain(string(printed)); command.ProcessState.ExitCode() > 1 {

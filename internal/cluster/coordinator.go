@@ -144,7 +144,7 @@ func (c *coordinator) run(ctx context.Context, tasks iter.Seq[engine.Task]) erro
 // setUp keeps an earlier run's objects and replies, and drops its orders.
 func (c *coordinator) setUp(ctx context.Context) (inbox jetstream.Consumer, err error) {
 	js, q := c.link.js, c.link.queue
-	return inbox, c.link.do(ctx, func(ctx context.Context) error {
+	err = c.link.do(ctx, func(ctx context.Context) error {
 		if err := js.DeleteStream(ctx, q.stream(orders)); err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
 			return err
 		}
@@ -167,6 +167,7 @@ func (c *coordinator) setUp(ctx context.Context) (inbox jetstream.Consumer, err 
 		inbox, err = js.CreateConsumer(ctx, q.stream(replies), jetstream.ConsumerConfig{Durable: name, AckWait: silence})
 		return err
 	})
+	return inbox, err
 }
 
 func (c *coordinator) announce(what string) {

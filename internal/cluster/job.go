@@ -40,7 +40,6 @@ func (w *worker) take(ctx context.Context, message jetstream.Msg, leave func(why
 		defer w.room.Release(places)
 		defer letGo()
 		if err := w.fill(ctx, message, places > 1); err == nil {
-			w.judged.Add(1)
 			_ = message.Ack() // Without it, the coordinator gets a second reply, and drops that.
 		} else if ctx.Err() != nil {
 			_ = message.Nak()
@@ -105,6 +104,7 @@ func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (e
 	if r.Result.Worker = w.Name; ctx.Err() != nil {
 		return ctx.Err()
 	}
+	w.judged.Add(1)
 	return w.link.post(ctx, w.link.queue.subject(replies), r)
 }
 

@@ -22,6 +22,7 @@ import (
 	"gavel/internal/lazy"
 	"gavel/internal/report"
 	"gavel/internal/result"
+	"gavel/internal/sandbox"
 	"gavel/internal/text"
 )
 
@@ -77,6 +78,16 @@ func fileNames(rows []result.Row) []string {
 	return names
 }
 
+// describeMachines says how the machines differed. The heading names the weakest sandbox that any of them used.
+func (f *folder) describeMachines() {
+	f.class.Warnings = append(f.class.Warnings, f.class.Differences()...)
+	for _, level := range append(sandbox.Confining(), sandbox.None) {
+		if slices.ContainsFunc(f.class.Results, func(r result.Graded) bool { return r.Worker != "" && r.Sandbox == string(level) }) {
+			f.outcome.Sandbox = level
+		}
+	}
+}
+
 // write makes all the reports apart, and then swaps them in, with results.json last.
 func (f *folder) write() error {
 	staging := filepath.Join(f.state, "new")
@@ -96,7 +107,7 @@ func (f *folder) write() error {
 		return errors.Join(data(out), out.Flush(), file.Close())
 	}
 	slices.SortStableFunc(f.class.Attention, func(a, b result.Attention) int { return text.CompareNatural(a.Student, b.Student) })
-	f.class.Warnings = append(f.class.Warnings, f.class.Differences()...)
+	f.describeMachines()
 	rows := f.class.Rows()
 	names := fileNames(rows)
 	err := errors.Join(
