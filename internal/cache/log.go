@@ -27,9 +27,6 @@ type Log struct {
 
 // Log opens the values under a key. Those that other gavels add later are not seen.
 func (c *Cache) Log(kind Kind, key content.Digest) *Log {
-	if c == nil {
-		return nil
-	}
 	l := &Log{cache: c, path: c.path(kind, key), values: map[content.Digest][]byte{}}
 	data, err := os.ReadFile(l.path)
 	if err == nil {

@@ -18,7 +18,7 @@ import (
 
 const (
 	defaultCap = 5 * unit.GiB
-	// growthFile holds amounts that add up to about the cache's size, so that nobody need walk it to know.
+	// growthFile holds about the cache's size, so that nobody need walk it to know.
 	growthFile = "growth"
 	// busyAge is how long after its last use another running gavel may still need a build.
 	busyAge = 6 * time.Hour
@@ -103,12 +103,9 @@ func (c *Cache) alone() bool { return unix.Flock(int(c.lock.Fd()), unix.LOCK_EX|
 // Close lets go of the cache. If it has outgrown its cap, what was used longest ago goes first.
 func (c *Cache) Close() error {
 	if added, growth := c.added.Swap(0), filepath.Join(c.dir, growthFile); added > 0 {
-		amounts, unknown := os.ReadFile(growth)
-		for amount := range strings.FieldsSeq(string(amounts)) {
-			n, _ := strconv.ParseInt(amount, 10, 64)
-			added += n
-		}
-		if unknown != nil || unit.Bytes(added) > c.cap {
+		noted, unknown := os.ReadFile(growth)
+		before, _ := strconv.ParseInt(strings.TrimSpace(string(noted)), 10, 64)
+		if added += before; unknown != nil || unit.Bytes(added) > c.cap {
 			added = int64(c.trim(c.alone()))
 		}
 		// Two gavels that end at once may lose one's amount, which the next trim counts again.

@@ -43,7 +43,7 @@ func (c *coordinator) send(ctx context.Context, task engine.Task) error {
 		}
 	}
 	// A problem is ready when all its files are there.
-	if _, err := c.stored.Get(content.Key(o.Problem), func() (struct{}, error) { return struct{}{}, c.offer(ctx, task, l, o.Problem, problem) }); err != nil {
+	if _, err := c.stored.Get(content.Key("offer", o.Problem), func() (struct{}, error) { return struct{}{}, c.offer(ctx, task, l, o.Problem, problem) }); err != nil {
 		return err
 	}
 	if err := c.store(ctx, o.Source, content.Bytes(source), len(source)); err != nil {

@@ -93,7 +93,6 @@ func (w *worker) serve(ctx context.Context, nudges, ends <-chan *nats.Msg) error
 	var pulling context.Context
 	stopPulling := func() {}
 	defer func() { stopPulling() }()
-	var joined session
 	w.mu.Lock()
 	w.self.Session = ""
 	w.mu.Unlock()
@@ -114,13 +113,12 @@ func (w *worker) serve(ctx context.Context, nudges, ends <-chan *nats.Msg) error
 		case answer.Gavel != w.self.Gavel:
 			return fmt.Errorf("refused: this gavel is %s, and the coordinator's is %s; use the same one", w.self.Gavel, answer.Gavel)
 		default:
-			if heard, said = time.Now(), false; answer.Session != joined {
-				joined = answer.Session
+			if heard, said = time.Now(), false; answer.Session != w.self.Session {
 				stopPulling()
 				pulling, stopPulling = w.join(ctx, answer.Session)
 			}
 			for _, l := range answer.Lanes {
-				w.enter(ctx, pulling, joined, l)
+				w.enter(ctx, pulling, answer.Session, l)
 			}
 		}
 		select {

@@ -79,6 +79,17 @@ func (f *folder) open() (lock io.Closer, earlier map[string]*student, err error)
 	return lock, saved.Students, nil
 }
 
+// eachUnseen finds the earlier work that nothing replaces, and whose upload was not seen under whatever student or problem.
+func (f *folder) eachUnseen(earlier map[string]*student, seen map[string]bool, use func(id, problem string, w *work)) {
+	for id, old := range earlier {
+		for problem, w := range old.Work {
+			if !seen[w.Upload] && (f.students[id] == nil || f.students[id].Work[problem] == nil) {
+				use(id, problem, w)
+			}
+		}
+	}
+}
+
 // claim makes the output folder, or checks that it is one of gavel's, and locks it.
 func claim(out string) (lock *os.File, err error) {
 	state := filepath.Join(out, stateDir)

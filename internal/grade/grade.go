@@ -255,21 +255,16 @@ func (g *grading) gather(ctx context.Context, earlier map[string]*student) error
 	return nil
 }
 
-// carryOver keeps earlier work whose upload this run has not seen, under whatever student or problem.
+// carryOver keeps the earlier work that this run has not replaced.
 func (g *grading) carryOver(earlier map[string]*student) {
 	carried := 0
-	for id, old := range earlier {
-		for problem, w := range old.Work {
-			if g.seen[w.Upload] || g.students[id] != nil && g.students[id].Work[problem] != nil {
-				continue
-			}
-			s := g.student(id)
-			s.Name, s.Feedback, s.Work[problem] = cmp.Or(s.Name, old.Name), cmp.Or(s.Feedback, old.Feedback), w
-			if carried++; w.Doubt != "" {
-				g.attend(id, w.Upload, w.Doubt, "overrides", settleLine("student", id, "problem", problem, "score", "0", "reason", reasonWord))
-			}
+	g.eachUnseen(earlier, g.seen, func(id, problem string, w *work) {
+		s, old := g.student(id), earlier[id]
+		s.Name, s.Feedback, s.Work[problem] = cmp.Or(s.Name, old.Name), cmp.Or(s.Feedback, old.Feedback), w
+		if carried++; w.Doubt != "" {
+			g.attend(id, w.Upload, w.Doubt, "overrides", settleLine("student", id, "problem", problem, "score", "0", "reason", reasonWord))
 		}
-	}
+	})
 	if carried > 0 {
 		g.outcome.Sources = append(g.outcome.Sources, text.Count(carried, "submission")+" kept from earlier downloads")
 	}

@@ -194,13 +194,7 @@ func (f *folder) checkNothingLost(earlier map[string]*student) error {
 		}
 	}
 	var lost []string
-	for id, old := range earlier {
-		for problem, w := range old.Work {
-			if !uploads[w.Upload] && (f.students[id] == nil || f.students[id].Work[problem] == nil) {
-				lost = append(lost, id+"'s "+problem)
-			}
-		}
-	}
+	f.eachUnseen(earlier, uploads, func(id, problem string, _ *work) { lost = append(lost, id+"'s "+problem) })
 	if slices.SortFunc(lost, text.CompareNatural); lost != nil {
 		return fault.In(f.out).Errorf("it holds work that the shards lack (%s); give the shards every download, or choose another --out", text.List(lost))
 	}

@@ -1,7 +1,6 @@
 package language
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -30,7 +29,14 @@ func (l *Language) Literals(source string) [][]int {
 }
 
 func (l *Language) literals() *lazy.Pattern {
-	return cmp.Or(map[Dialect]*lazy.Pattern{Python: pythonLiterals, "": hashLines}[l.Dialect], cLiterals)
+	switch l.Dialect {
+	case Python:
+		return pythonLiterals
+	case "":
+		return hashLines
+	default:
+		return cLiterals
+	}
 }
 
 // code blanks out a file's comments and, in C's family, its strings. Every byte keeps its place.

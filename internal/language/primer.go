@@ -30,8 +30,9 @@ func (u *Unit) Primer(l *Language, chain *Toolchain) *Primer {
 	source := func(text string) Source { return Source{own, []File{{Name: "primer" + l.Extensions[0], Text: text}}} }
 	switch l.Dialect {
 	case CPP:
+		words := append(slices.Concat(l.Compile...), l.Flags...)
 		// Clang uses no header that it was not told to.
-		if strings.Contains(chain.Version, "clang") || !u.startsWithAllHeaders() || slices.ContainsFunc(slices.Concat(append(l.Compile[:len(l.Compile):len(l.Compile)], l.Flags)...), changesHeaders.MatchString) {
+		if strings.Contains(chain.Version, "clang") || !u.startsWithAllHeaders() || slices.ContainsFunc(words, changesHeaders.MatchString) {
 			return nil
 		}
 		// GCC need not collect garbage on the way, since it writes only what is live.

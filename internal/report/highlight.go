@@ -30,6 +30,16 @@ var (
 	word = lazy.Regexp(`[\pL_][\pL\pN_]*|\d[\w.]*`)
 )
 
+func wordClass(word string) string {
+	switch {
+	case isKeyword()[word]:
+		return "k"
+	case word[0] <= '9':
+		return "l"
+	}
+	return ""
+}
+
 // highlightSize bounds the source that is coloured.
 const highlightSize = 256 << 10
 
@@ -51,7 +61,7 @@ func highlight(l *language.Language, source string) []template.HTML {
 			for at := word.FindStringIndex(code); at != nil; at = word.FindStringIndex(code) {
 				found := code[at[0]:at[1]]
 				write("", code[:at[0]])
-				write(map[bool]string{true: "k", false: map[bool]string{true: "l"}[found[0] <= '9']}[isKeyword()[found]], found)
+				write(wordClass(found), found)
 				code = code[at[1]:]
 			}
 			write("", code)
