@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"gavel/cmd"
-	_ "gavel/internal/startup"
 )
 
 // bundled is the course that this repository is.

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,6 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/fault"
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -84,7 +84,7 @@ func Init(dir string, solver language.ID) error {
 	return files.Create(dir)
 }
 
-var problemID = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]*$`)
+var problemID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 // CheckNewID says why a new problem cannot have an id, if it cannot.
 func CheckNewID(c *course.Course, id string) error {

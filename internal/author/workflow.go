@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gavel/internal/course"
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 )
 
 // Service is a CI service.
@@ -31,7 +31,7 @@ const (
 )
 
 // plainAddress holds nothing that YAML, a shell or a service's expressions would act on.
-var plainAddress = lazy.Regexp(`^[\w/][\w./:@~%+=?&-]*$`)
+var plainAddress = regexp.MustCompile(`^[\w/][\w./:@~%+=?&-]*$`)
 
 // Workflow is the files that make a service run gavel. source is the address of gavel's
 // Git repository or release tarball. If it is "", a variable of the repository must give it.
@@ -44,7 +44,7 @@ func Workflow(role Role, service Service, source string, languages language.Set)
 	return files, nil
 }
 
-var plainName = lazy.Regexp(`^[\w+./-]+$`)
+var plainName = regexp.MustCompile(`^[\w+./-]+$`)
 
 // InstallToolchains is a shell script that installs, from Debian or Ubuntu, each of the languages' tools that is missing.
 func InstallToolchains(languages language.Set) string {

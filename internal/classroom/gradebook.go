@@ -4,11 +4,11 @@ import (
 	"encoding/csv"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -22,7 +22,7 @@ type Gradebook struct {
 	most string
 }
 
-var canvasAssignment = lazy.Regexp(` \(\d+\)$`)
+var canvasAssignment = regexp.MustCompile(` \(\d+\)$`)
 
 // Gradebook finds the column named, or the only one there is. It returns nil for a plain list of students.
 func (r *Roster) Gradebook(name string) (*Gradebook, error) {

@@ -2,12 +2,12 @@ package classroom
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"gavel/internal/fault"
-	"gavel/internal/lazy"
 )
 
 // The titles of columns, folded.
@@ -40,11 +40,11 @@ type Roster struct {
 }
 
 var (
-	participant  = lazy.Regexp(`^\pL[\pL ]*?(\d+)$`)
-	yearAndClock = lazy.Regexp(`\d{4}.*\d:\d\d`)
-	twoDecimals  = lazy.Regexp(`^\d+[.,]\d\d$`)
+	participant  = regexp.MustCompile(`^\pL[\pL ]*?(\d+)$`)
+	yearAndClock = regexp.MustCompile(`\d{4}.*\d:\d\d`)
+	twoDecimals  = regexp.MustCompile(`^\d+[.,]\d\d$`)
 	// A spreadsheet turns a long number into this, and its last digits are lost.
-	mangled = lazy.Regexp(`^\d[.,]\d+[eE]\+\d+$`)
+	mangled = regexp.MustCompile(`^\d[.,]\d+[eE]\+\d+$`)
 )
 
 // ReadRoster reads a list of students, Canvas's gradebook export, or Moodle's grading worksheet.
@@ -147,7 +147,7 @@ func (r *Roster) add(row int) error {
 // foldID ignores letter case, and the leading zeros that a spreadsheet drops.
 func foldID(id string) string { return strings.TrimLeft(strings.ToLower(id), "0") }
 
-var idParts = lazy.Regexp(`[A-Za-z0-9]{5,}|\d{5,}`)
+var idParts = regexp.MustCompile(`[A-Za-z0-9]{5,}|\d{5,}`)
 
 // Find lists the students that an upload could belong to: by an id, else by a
 // student number inside its id, else by name. byName says that only the name matched.

@@ -3,12 +3,11 @@ package classroom
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // A container may have no zone files.
-
-	"gavel/internal/lazy"
 )
 
 var timeLayouts = []string{
@@ -17,7 +16,7 @@ var timeLayouts = []string{
 	"2 Jan 2006 15:04:05", "2 Jan 2006 15:04", "2.1.2006 15:04:05", "2.1.2006 15:04",
 }
 
-var numbers = lazy.Regexp(`\d+`)
+var numbers = regexp.MustCompile(`\d+`)
 
 // ParseTime reads a time that starts with its year, or names its month in English. A date such
 // as 03/04/2026 is refused, since the day and the month cannot be told apart.

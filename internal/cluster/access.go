@@ -10,13 +10,13 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/nats-io/nats.go"
 
 	"gavel/internal/fault"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -87,7 +87,7 @@ type Access struct {
 	Pin Pin
 }
 
-var queueName = lazy.Regexp(`^[\w-]{1,32}$`)
+var queueName = regexp.MustCompile(`^[\w-]{1,32}$`)
 
 const defaultQueue queue = "default"
 

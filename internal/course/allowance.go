@@ -3,13 +3,13 @@ package course
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"gavel/internal/document"
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 	"gavel/internal/unit"
 )
 
@@ -38,7 +38,7 @@ func (s Stretch[T]) Apply(limit T) T {
 	return T(math.Round(float64(limit)*s.Factor)) + s.Extra
 }
 
-var stretchPattern = lazy.Regexp(`^(?:[xX×*]([\d.]+)|([\d.]+)[xX×])?(?:\+(.+))?$`)
+var stretchPattern = regexp.MustCompile(`^(?:[xX×*]([\d.]+)|([\d.]+)[xX×])?(?:\+(.+))?$`)
 
 // readStretch reads "x3+2s", "x3", "+2s", or a limit of its own such as "8s".
 func readStretch[T ~int64](into *Stretch[T], parse func(string) (T, error), example string) document.Reader {

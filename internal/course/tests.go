@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gavel/internal/content"
 	"gavel/internal/document"
 	"gavel/internal/fault"
-	"gavel/internal/lazy"
 	"gavel/internal/shape"
 	"gavel/internal/text"
 )
@@ -22,7 +22,7 @@ const (
 	SeedWord = "$seed"
 )
 
-var caseName = lazy.Regexp(`^[\pL\pN_][\pL\pN_./+-]*$`)
+var caseName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./+-]*$`)
 
 func caseNames(name string, count int, numbered bool) []string {
 	if !numbered {

@@ -14,7 +14,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"gavel/internal/fault"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
@@ -67,7 +66,7 @@ func Parse(file string, data []byte, limit unit.Bytes) (Node, error) {
 	return Node{root, file}, nil
 }
 
-var wideSpaces = lazy.Regexp(`(?m)^[ \x{A0}]+|[:\-]\x{A0}`)
+var wideSpaces = regexp.MustCompile(`(?m)^[ \x{A0}]+|[:\-]\x{A0}`)
 
 // plainSpaces undoes the no-break spaces that come with text pasted from a web page.
 func plainSpaces(data []byte) []byte {
@@ -95,7 +94,7 @@ func fits(n *yaml.Node, budget *int, depth int) bool {
 	return true
 }
 
-var syntaxMessage = lazy.Regexp(`^yaml: (?:line (\d+): )?(.*)`)
+var syntaxMessage = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
 
 // slips are the usual causes of a syntax error, as they show on a line.
 var slips = []struct {

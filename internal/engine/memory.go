@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"gavel/internal/cache"
 	"gavel/internal/content"
-	"gavel/internal/lazy"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/version"
@@ -88,7 +88,7 @@ func (m *memory) record(ctx context.Context, c Case, verdict result.Case) {
 func crashed(v result.Verdict) bool { return v == result.RuntimeError || v == result.MemoryLimit }
 
 // missingLibrary matches a crash that installing something would mend, with no change to the toolchain itself.
-var missingLibrary = lazy.Regexp(`ModuleNotFoundError|ImportError|Cannot find (module|package)|error while loading shared`)
+var missingLibrary = regexp.MustCompile(`ModuleNotFoundError|ImportError|Cannot find (module|package)|error while loading shared`)
 
 // lasts reports whether a verdict may be kept. A crash may be a broken runtime's, which can be mended.
 func (n *Entrant) lasts(ctx context.Context, c result.Case) bool {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 
@@ -17,7 +18,6 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/fault"
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 	"gavel/internal/program"
 	"gavel/internal/text"
 	"gavel/internal/value"
@@ -223,7 +223,7 @@ func NewHelper(p *course.Problem, h course.Helper) (Helper, error) {
 	}, err
 }
 
-var includesTestlib = lazy.Regexp(`(?m)^\s*#\s*include\s*["<](.*/)?testlib\.h[">]`)
+var includesTestlib = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<](.*/)?testlib\.h[">]`)
 
 func newReferee(p *course.Problem, r *course.Referee) (*Referee, error) {
 	if r == nil {

@@ -24,7 +24,6 @@ import (
 	"gavel/internal/author"
 	"gavel/internal/content"
 	"gavel/internal/course"
-	"gavel/internal/lazy"
 	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -176,7 +175,7 @@ func (d *draft) walk(name string) (files []string) {
 
 func (d *draft) place(top, name string) string { return path.Join(top, d.id, name) }
 
-var python2 = lazy.Regexp(`\A#!.*\bpython2`)
+var python2 = regexp.MustCompile(`\A#!.*\bpython2`)
 
 // unsupported says why gavel cannot run one of the package's programs, or returns "".
 func (d *draft) unsupported(name string) string {

@@ -13,6 +13,7 @@ import (
 	"math"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +24,6 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 	"gavel/internal/result"
 	"gavel/internal/unit"
 )
@@ -216,7 +216,7 @@ func (x *export) addComparison(dir string) {
 	}
 }
 
-var notInFileName = lazy.Regexp(`[^A-Za-z0-9_-]+`)
+var notInFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
 // numbered makes a name that the format allows, and that sorts by i.
 func numbered(i, count int, name string) string {

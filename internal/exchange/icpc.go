@@ -17,7 +17,6 @@ import (
 
 	"gavel/internal/content"
 	"gavel/internal/course"
-	"gavel/internal/lazy"
 	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -144,7 +143,7 @@ func (d *draft) readICPC() (format string, err error) {
 	return "ICPC " + cmp.Or(p.Version, legacyVersion), nil
 }
 
-var iniTimeLimit = lazy.Regexp(`(?m)^\s*timelimit\s*=\s*["']?([\d.]+)`)
+var iniTimeLimit = regexp.MustCompile(`(?m)^\s*timelimit\s*=\s*["']?([\d.]+)`)
 
 func (d *draft) readICPCLimits(p *icpcProblem) error {
 	l := p.Limits

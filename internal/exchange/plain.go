@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gavel/internal/course"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
 const plainFormat = "plain"
 
 // roleWord finds the part of a path that says whether a file is an input or an output.
-var roleWord = lazy.Regexp(`(?i)(^|[^a-z])(?:(inputs?|in)|outputs?|out|answers?|ans|expected|sol)([^a-z]|$)`)
+var roleWord = regexp.MustCompile(`(?i)(^|[^a-z])(?:(inputs?|in)|outputs?|out|answers?|ans|expected|sol)([^a-z]|$)`)
 
 // plainRole names the case that a file belongs to. ok is false if its name says nothing.
 func plainRole(file string) (name string, isInput, ok bool) {

@@ -3,15 +3,13 @@ package exchange
 import (
 	"regexp"
 	"strings"
-
-	"gavel/internal/lazy"
 )
 
 // These conversions cover headings, emphasis, lists and pictures. Formulas are the same on both sides.
 
 type rewrite struct{ pattern, with string }
 
-var formulas = lazy.Regexp(`(?s)\$\$.+?\$\$|\$[^$]+\$`)
+var formulas = regexp.MustCompile(`(?s)\$\$.+?\$\$|\$[^$]+\$`)
 
 // rewriteProse applies rules to all of a text but its formulas.
 func rewriteProse(source string, rules []rewrite) string {
@@ -27,7 +25,7 @@ func rewriteProse(source string, rules []rewrite) string {
 	return strings.TrimSpace(source) + "\n"
 }
 
-var problemName = lazy.Regexp(`\\problemname\{(.*)\}`)
+var problemName = regexp.MustCompile(`\\problemname\{(.*)\}`)
 
 func fromTeX(tex string) (title, markdown string) {
 	if m := problemName.FindStringSubmatch(tex); m != nil {

@@ -13,7 +13,6 @@ import (
 
 	"gavel/internal/classroom"
 	"gavel/internal/course"
-	"gavel/internal/lazy"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
@@ -163,9 +162,9 @@ func (g *grading) problemsNamedBy(name string) (ids []string) {
 
 var (
 	// byProducts are what building and editing leave beside the sources.
-	byProducts = lazy.Regexp(`(?i)(^|/)(target|build|out|bin|venv|debug|release|x64|cmake-build[^/]*)/|\.(class|o|obj|exe|pyc|iml|sln|vcxproj|filters|user|out|lock|toml|mod|sum|pdb|ilk)$|(^|/)(readme[^/]*|license[^/]*|makefile|cmakelists\.txt|package(-lock)?\.json)$`)
+	byProducts = regexp.MustCompile(`(?i)(^|/)(target|build|out|bin|venv|debug|release|x64|cmake-build[^/]*)/|\.(class|o|obj|exe|pyc|iml|sln|vcxproj|filters|user|out|lock|toml|mod|sum|pdb|ilk)$|(^|/)(readme[^/]*|license[^/]*|makefile|cmakelists\.txt|package(-lock)?\.json)$`)
 	// resent is how Canvas renames a file that is sent again.
-	resent = lazy.Regexp(`-\d+(\.\w+)$`)
+	resent = regexp.MustCompile(`-\d+(\.\w+)$`)
 )
 
 func (g *grading) isCode(name string) (source, header bool) {

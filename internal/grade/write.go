@@ -13,13 +13,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"gavel/internal/content"
 	"gavel/internal/fault"
-	"gavel/internal/lazy"
 	"gavel/internal/report"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
@@ -63,7 +63,7 @@ func eachResult(name string, use func(earlierResult)) error {
 	return nil
 }
 
-var unsafeInName = lazy.Regexp(`[^\pL\pN_.-]`)
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_.-]`)
 
 // fileNames gives each student a name that any file system takes, and that no other has.
 func fileNames(rows []result.Row) []string {

@@ -3,12 +3,12 @@ package harden
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 )
 
 // A Change is one small edit to a source: the kind of slip that a student makes.
@@ -37,17 +37,17 @@ func (c Change) apply(source language.Source) language.Source {
 }
 
 var (
-	token = lazy.Regexp(`long long|[\pL_][\pL\pN_]*|\d[\w.']*|<<=?|>>>?=?|[=!]==?|[<>]=?|&&|\|\||\+\+|--|->|=>|[-+*/%]=?`)
+	token = regexp.MustCompile(`long long|[\pL_][\pL\pN_]*|\d[\w.']*|<<=?|>>>?=?|[=!]==?|[<>]=?|&&|\|\||\+\+|--|->|=>|[-+*/%]=?`)
 	// typeArguments matches the brackets of a generic type, which are no comparisons.
-	typeArguments = lazy.Regexp(`[\w:]<[\w\s:,*?\[\]<>]*>`)
+	typeArguments = regexp.MustCompile(`[\w:]<[\w\s:,*?\[\]<>]*>`)
 	// declaration matches the lines that hold no logic.
-	declaration = lazy.Regexp(`(?m)^[ \t]*(#|import\b|package\b|using\b|use\b|from\b|if __name__).*`)
-	offByOne    = lazy.Regexp(`[\w\])]( ?[-+] ?1)[^\w.]`)
+	declaration = regexp.MustCompile(`(?m)^[ \t]*(#|import\b|package\b|using\b|use\b|from\b|if __name__).*`)
+	offByOne    = regexp.MustCompile(`[\w\])]( ?[-+] ?1)[^\w.]`)
 	// effect matches a line that is one assignment, call or jump.
-	effect = lazy.Regexp(`(?m)^[ \t]*((?:[\w.\[\]*+\- ]*[\w\]] ?(?:[-+*/%|&^]?=[^=\n]|\+\+|--)|[\w.\[\]]+\(|break\b|continue\b).*?)[ \t]*$`)
+	effect = regexp.MustCompile(`(?m)^[ \t]*((?:[\w.\[\]*+\- ]*[\w\]] ?(?:[-+*/%|&^]?=[^=\n]|\+\+|--)|[\w.\[\]]+\(|break\b|continue\b).*?)[ \t]*$`)
 	// guard matches a line that is a condition and what it guards.
-	guard    = lazy.Regexp(`(?m)^[ \t]*(if ?\(.*\) *[^{\n]*;)[ \t]*$`)
-	declares = lazy.Regexp(`^(\w+(\[\])*[ *]+[\w*]|(if|for|while|switch|return)\b)`)
+	guard    = regexp.MustCompile(`(?m)^[ \t]*(if ?\(.*\) *[^{\n]*;)[ \t]*$`)
+	declares = regexp.MustCompile(`^(\w+(\[\])*[ *]+[\w*]|(if|for|while|switch|return)\b)`)
 )
 
 // swaps lists what each token may be mistaken for.
@@ -105,9 +105,9 @@ func changeTokens(code, text string, add func(start, end int, to string)) {
 }
 
 var (
-	operandEnd   = lazy.Regexp(`^(&&|\|\||[;,?:{\n]|\s(and|or|if|else|for)\b)`)
-	operandStart = lazy.Regexp(`(?:[;,?:{]|\b(?:if|elif|while|for|return)\b|[^=!<>]=[^=]|^)\s*$`)
-	joiner       = lazy.Regexp(`(&&|\|\||\b(and|or))$`)
+	operandEnd   = regexp.MustCompile(`^(&&|\|\||[;,?:{\n]|\s(and|or|if|else|for)\b)`)
+	operandStart = regexp.MustCompile(`(?:[;,?:{]|\b(?:if|elif|while|for|return)\b|[^=!<>]=[^=]|^)\s*$`)
+	joiner       = regexp.MustCompile(`(&&|\|\||\b(and|or))$`)
 )
 
 // dropOperands drops the condition after a logical operator, and the one before it if that is the first.

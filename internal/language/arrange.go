@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/lazy"
 	"gavel/internal/value"
 )
 
@@ -127,7 +126,7 @@ func (a *arranger) compiles(i int, rival bool) bool {
 	return true
 }
 
-var stagedPath = lazy.Regexp(`(?:file://)?(?:/[^\s"'():]*|\.\.)/program/(src|lib|bin)/`)
+var stagedPath = regexp.MustCompile(`(?:file://)?(?:/[^\s"'():]*|\.\.)/program/(src|lib|bin)/`)
 
 // Restore rewrites a compiler's or program's message to speak of the author's own file names.
 func (u *Unit) Restore(message string) string {

@@ -6,17 +6,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"gavel/internal/content"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
 // steering matches the variables that may change what a tool says of itself.
-var steering = lazy.Regexp(`^(PATH|HOME|GO[A-Z]*|GCC_\w+|PYTHON\w*|NODE_\w+|RUST\w*)=`)
+var steering = regexp.MustCompile(`^(PATH|HOME|GO[A-Z]*|GCC_\w+|PYTHON\w*|NODE_\w+|RUST\w*)=`)
 
 // askOnce remembers the answer of a program that is what it seems. A version
 // manager's stand-in is asked each time, since it may stand for another tomorrow.

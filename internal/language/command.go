@@ -11,7 +11,6 @@ import (
 
 	"github.com/google/shlex"
 
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
@@ -38,7 +37,7 @@ const (
 	BuiltDir = "bin"
 )
 
-var placeholder = lazy.Regexp(`\{(\w+(?:\.\w+)?)(\+\d+)?\}`)
+var placeholder = regexp.MustCompile(`\{(\w+(?:\.\w+)?)(\+\d+)?\}`)
 
 var fixedPlaceholders = []string{
 	"main", "sources", "class", "src", "lib", "bin", "flags", "standard", "memory_mb", "heap_mb", "stack_mb", "stack_kb",

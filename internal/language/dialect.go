@@ -5,11 +5,11 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"gavel/internal/lazy"
 	"gavel/internal/value"
 )
 
@@ -112,7 +112,7 @@ func arrangeCPP(a *arranger) {
 	a.support["bits/stdc++.h"] = allHeaders
 }
 
-var codingLine = lazy.Regexp(`\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
+var codingLine = regexp.MustCompile(`\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
 
 // arrangePython corrects a declared encoding, since the text is UTF-8 by now.
 func arrangePython(a *arranger) {
@@ -122,7 +122,7 @@ func arrangePython(a *arranger) {
 	}
 }
 
-var goPackage = lazy.Regexp(`\A\s*package\s+(\w+)`)
+var goPackage = regexp.MustCompile(`\A\s*package\s+(\w+)`)
 
 // arrangeGo makes every file part of package main. Programmers' solutions name no package.
 func arrangeGo(a *arranger) {
@@ -151,7 +151,7 @@ func (u *Unit) GoImports() []string {
 	return slices.Compact(imports)
 }
 
-var rustMain = lazy.Regexp(`\bfn\s+(main)\s*\(`)
+var rustMain = regexp.MustCompile(`\bfn\s+(main)\s*\(`)
 
 // arrangeRust makes room for the driver's main.
 func arrangeRust(a *arranger) {

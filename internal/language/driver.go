@@ -12,7 +12,6 @@ import (
 	"strings"
 	"text/template"
 
-	"gavel/internal/lazy"
 	"gavel/internal/value"
 )
 
@@ -88,7 +87,7 @@ func (l *Language) DriverInput(function *value.Signature, args []value.Value, ex
 	return input
 }
 
-var driverMention = lazy.Regexp(`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
+var driverMention = regexp.MustCompile(`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
 
 // BlamesFunction reports whether a compiler's message is about the call of the
 // function, and not about the student's own lines.

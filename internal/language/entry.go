@@ -7,15 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 	"gavel/internal/value"
 )
 
 var (
-	cLiterals      = lazy.Regexp(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
-	pythonLiterals = lazy.Regexp(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	hashLines      = lazy.Regexp(`(?m)^\s*#.*`)
+	cLiterals      = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
+	pythonLiterals = regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	hashLines      = regexp.MustCompile(`(?m)^\s*#.*`)
 )
 
 // Bare blanks out a file's comments and strings. Every byte keeps its place.
@@ -28,7 +27,7 @@ func (l *Language) Literals(source string) [][]int {
 	return l.literals().FindAllStringIndex(source, -1)
 }
 
-func (l *Language) literals() *lazy.Pattern {
+func (l *Language) literals() *regexp.Regexp {
 	switch l.Dialect {
 	case Python:
 		return pythonLiterals
@@ -47,7 +46,7 @@ func (l *Language) code(source string) string {
 	return blankOut(cLiterals, source)
 }
 
-func blankOut(literals *lazy.Pattern, source string) string {
+func blankOut(literals *regexp.Regexp, source string) string {
 	return literals.ReplaceAllStringFunc(source, func(literal string) string {
 		blank := []byte(literal)
 		for i, b := range blank {
@@ -146,4 +145,4 @@ func (s Source) Uses(names []string) (uses []string) {
 	return uses
 }
 
-var importLine = lazy.Regexp(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)
+var importLine = regexp.MustCompile(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)

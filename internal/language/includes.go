@@ -3,13 +3,12 @@ package language
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
-
-	"gavel/internal/lazy"
 )
 
-var localInclude = lazy.Regexp(`(?m)^\s*#\s*include\s*["<]([^">\n]+)[">]`)
+var localInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">\n]+)[">]`)
 
 // WithIncludes adds to a lone file the headers beside it that it includes, such as testlib.h.
 func (l Loader) WithIncludes(fsys fs.FS, name string, source Source) (Source, error) {

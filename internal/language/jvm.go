@@ -3,21 +3,20 @@ package language
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"gavel/internal/lazy"
 )
 
 const driverClass = "GavelDriver_"
 
 var (
-	jvmPackage = lazy.Regexp(`(?m)^\s*package\s+([\pL\pN_$.]+)`)
+	jvmPackage = regexp.MustCompile(`(?m)^\s*package\s+([\pL\pN_$.]+)`)
 	// jvmOutline matches what gives a file its structure: a type's head, main, and braces.
-	jvmOutline = lazy.Regexp(`(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*@?)?` +
+	jvmOutline = regexp.MustCompile(`(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*@?)?` +
 		`\b(?:class|interface|enum|record|object)\s+(?P<name>[\pL_$][\pL\pN_$]*)|(?P<main>\b(?:void|fun)\s+main\s*\()|[{}]`)
-	kotlinFileName = lazy.Regexp(`@file\s*:\s*JvmName\s*\(\s*"([^"]+)"`)
+	kotlinFileName = regexp.MustCompile(`@file\s*:\s*JvmName\s*\(\s*"([^"]+)"`)
 )
 
 // outline is the structure of a Java or Kotlin file.

@@ -2,10 +2,9 @@ package language
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
-
-	"gavel/internal/lazy"
 )
 
 // A Primer is a file that makes a compiler faster, and changes nothing that it
@@ -57,8 +56,8 @@ func (u *Unit) Primer(l *Language, chain *Toolchain) *Primer {
 
 var (
 	// allHeadersFirst matches a file in which only comments come before the header. A backslash could join a line to one.
-	allHeadersFirst = lazy.Regexp(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`)
-	changesHeaders  = lazy.Regexp(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
+	allHeadersFirst = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`)
+	changesHeaders  = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
 )
 
 // startsWithAllHeaders reports whether <bits/stdc++.h> is included, and only ever as the first

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"gavel/internal/document"
-	"gavel/internal/lazy"
 	"gavel/internal/unit"
 )
 
@@ -30,7 +29,7 @@ var BuiltIn = sync.OnceValue(func() Set {
 	return set
 })
 
-var idPattern = lazy.Regexp(`^[a-z][a-z0-9_+.-]*$`)
+var idPattern = regexp.MustCompile(`^[a-z][a-z0-9_+.-]*$`)
 
 // With returns the set as a `languages:` mapping changes and extends it.
 func (s Set) With(n document.Node) (Set, error) {
@@ -175,4 +174,4 @@ func (l *Language) complete() error {
 	return l.checkPlaceholders(words)
 }
 
-var notInName = lazy.Regexp(`\W`)
+var notInName = regexp.MustCompile(`\W`)

@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"gavel/internal/content"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -197,7 +196,7 @@ func sharedPrefix(dir string) string {
 	return ""
 }
 
-var versionInFile = lazy.Regexp(`(?m)^(?:JAVA_VERSION=|Implementation-Version: )"?([^"\r\n]+)`)
+var versionInFile = regexp.MustCompile(`(?m)^(?:JAVA_VERSION=|Implementation-Version: )"?([^"\r\n]+)`)
 
 func (t Tool) version(ctx context.Context, found *installation, said Memory) (string, error) {
 	program := found.places["path"]

@@ -8,13 +8,13 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gavel/internal/cache"
 	"gavel/internal/content"
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 	"gavel/internal/sandbox"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -60,7 +60,7 @@ func (w *Workshop) rejections(p *Program) *cache.Log { return w.cache.Log(cache.
 
 const doesNotCompile = "does not compile"
 
-var missingFile = lazy.Regexp(`No such file|file not found|cannot find -l|can't find crate`)
+var missingFile = regexp.MustCompile(`No such file|file not found|cannot find -l|can't find crate`)
 
 // Lasts reports whether the same toolchain will always say so. Another
 // machine might stay within a limit, and a missing header can be installed.
@@ -192,7 +192,7 @@ func (w *Workshop) compileIn(ctx context.Context, p *Program, files []sandbox.Fi
 }
 
 // machineTrouble matches a compiler's report of a failure that is not the source's.
-var machineTrouble = lazy.Regexp(`(?m)^[^|]*(No space left on device|no space left on device|Disk quota exceeded|Input/output error)$`)
+var machineTrouble = regexp.MustCompile(`(?m)^[^|]*(No space left on device|no space left on device|Disk quota exceeded|Input/output error)$`)
 
 func (w *Workshop) compile(ctx context.Context, box *sandbox.Box, p *Program, env []string) (made built, err error) {
 	c := p.context(compileDir, p.Limits.Memory)

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -20,7 +21,6 @@ import (
 	"gavel/internal/cache"
 	"gavel/internal/content"
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 	"gavel/internal/sandbox"
 	"gavel/internal/text"
 )
@@ -30,7 +30,7 @@ import (
 // with no student's code in sight, and keeps the archives. A submission is then
 // compiled and linked against read-only copies of them.
 
-var importPath = lazy.Regexp(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
+var importPath = regexp.MustCompile(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
 
 // goLibrary lists the archives that p's imports need, and the importcfg that names them.
 func (w *Workshop) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, error) {

@@ -6,12 +6,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"gavel/internal/author"
 	"gavel/internal/fault"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -23,7 +23,7 @@ type Annotation struct {
 }
 
 // compilerPlace matches how the compilers name a line: a.c:3, File "a.py", line 3, and --> a.rs:3.
-var compilerPlace = lazy.Regexp(`^(?:\s*File "|\s*--> )?([^\s:"][^:"]*)(?::|", line )(\d+)(.*)`)
+var compilerPlace = regexp.MustCompile(`^(?:\s*File "|\s*--> )?([^\s:"][^:"]*)(?::|", line )(\d+)(.*)`)
 
 // maxAnnotations is how many errors GitHub shows for one step.
 const maxAnnotations = 10
@@ -91,8 +91,8 @@ func (d *Digest) Annotations() []Annotation { return d.annotations }
 // The runner takes a line for a command if it starts with :: after any blanks, or
 // holds ##[ anywhere. Its search may pass over characters that have no width.
 var (
-	commandStart  = lazy.Regexp(`(?m)(^|\r)([^!-~\r\n]*)(:[^ -~\r\n]*:)`)
-	commandInside = lazy.Regexp(`(#[^ -~\r\n]*#[^ -~\r\n]*)\[`)
+	commandStart  = regexp.MustCompile(`(?m)(^|\r)([^!-~\r\n]*)(:[^ -~\r\n]*:)`)
+	commandInside = regexp.MustCompile(`(#[^ -~\r\n]*#[^ -~\r\n]*)\[`)
 )
 
 // Defused is a log on GitHub Actions, in which nothing that is written acts as a workflow command. It takes whole lines.

@@ -2,11 +2,11 @@ package report
 
 import (
 	"html/template"
+	"regexp"
 	"strings"
 	"sync"
 
 	"gavel/internal/language"
-	"gavel/internal/lazy"
 )
 
 // The pages colour only comments, literals and keywords. A library of lexers would
@@ -27,7 +27,7 @@ var (
 		}
 		return set
 	})
-	word = lazy.Regexp(`[\pL_][\pL\pN_]*|\d[\w.]*`)
+	word = regexp.MustCompile(`[\pL_][\pL\pN_]*|\d[\w.]*`)
 )
 
 func wordClass(word string) string {

@@ -3,17 +3,17 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
-	"gavel/internal/lazy"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
 var (
-	backticks = lazy.Regexp("`+")
+	backticks = regexp.MustCompile("`+")
 	// inert matches text that no Markdown, and none of GitHub's links, mentions or emoji, would act on.
-	inert = lazy.Regexp(`^(?:[\pL\pN ,;'/-]|\.(?:\d|$| ))*$`)
+	inert = regexp.MustCompile(`^(?:[\pL\pN ,;'/-]|\.(?:\d|$| ))*$`)
 )
 
 // fence is more backticks in a row than s has, and at least least.

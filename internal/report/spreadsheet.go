@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
-	"gavel/internal/lazy"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
@@ -44,9 +44,9 @@ func gradeRows(class *result.Class) [][]any {
 }
 
 var (
-	formulaStart = lazy.Regexp(`^\s*[=+\-@]`)
+	formulaStart = regexp.MustCompile(`^\s*[=+\-@]`)
 	// fragile matches the digits that Excel would change by reading them as a number.
-	fragile = lazy.Regexp(`^(0\d+|\d{12,})$`)
+	fragile = regexp.MustCompile(`^(0\d+|\d{12,})$`)
 )
 
 // CSV writes the digest's table for Excel: with a byte-order mark, so that Hangul

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"gavel/internal/lazy"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
@@ -217,4 +217,4 @@ func (t *Terminal) table(columns []column, rows [][]cell) {
 }
 
 // padding matches the blanks that end a row, after which tablewriter may reset the colour once more.
-var padding = lazy.Regexp(`(?: +(?:\x1b\[0m)*)?\n$`)
+var padding = regexp.MustCompile(`(?: +(?:\x1b\[0m)*)?\n$`)

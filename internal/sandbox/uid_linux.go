@@ -9,13 +9,12 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
-
-	"gavel/internal/lazy"
 
 	"github.com/elastic/go-seccomp-bpf/arch"
 	"golang.org/x/sys/unix"
@@ -101,7 +100,7 @@ func pathArgs(call string) []pathArg {
 	return []pathArg{{workingDir, 0}}
 }
 
-var ownDescriptor = lazy.Regexp(`^(/dev/(null|stdout|stderr)|(/dev|/proc/self)/fd/[123])$`)
+var ownDescriptor = regexp.MustCompile(`^(/dev/(null|stdout|stderr)|(/dev|/proc/self)/fd/[123])$`)
 
 // checkWrite keeps a program out of folders such as /tmp, where file modes let
 // any user write.

@@ -2,11 +2,11 @@ package shape
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gavel/internal/document"
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 	"gavel/internal/value"
 )
@@ -78,7 +78,7 @@ type declarer struct {
 }
 
 var (
-	namePattern   = lazy.Regexp(`^[\pL_][\pL\pN_]*$`)
+	namePattern   = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 	reservedWords = strings.Fields("and or not in let if else nil true false matches contains startsWith endsWith")
 )
 

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"html"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -52,7 +52,7 @@ func symbols() map[string]string {
 	return table
 }
 
-var texToken = lazy.Regexp(`(?s)\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|.`)
+var texToken = regexp.MustCompile(`(?s)\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|.`)
 
 type texReader struct {
 	tokens  []string

@@ -11,6 +11,7 @@ import (
 	"mime"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,6 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"gavel/internal/fault"
-	"gavel/internal/lazy"
 )
 
 // HTML renders a statement. Its pictures lie below dir in fsys, and errors call it file.
@@ -63,7 +63,7 @@ func WithoutComments(source string) string {
 	return source
 }
 
-var comment = lazy.Regexp(`(?s)<!--.*?(-->|$)`)
+var comment = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
 
 func (p *page) render(source string) (string, error) {
 	markdown := goldmark.New(
@@ -133,10 +133,10 @@ func (p *page) picture(address, alt string) (string, error) {
 }
 
 var (
-	markup = lazy.Regexp(`(?s)<!--.*?-->|<[^<>]*>|[^<]+|<`)
+	markup = regexp.MustCompile(`(?s)<!--.*?-->|<[^<>]*>|[^<]+|<`)
 	// harmless tags are those that statements use for what Markdown lacks.
-	harmless = lazy.Regexp(`(?i)^</?(sub|sup|br|b|i|u|em|strong|code|kbd|p|center)\s*/?>$`)
-	imageTag = lazy.Regexp(`(?is)^<img\s[^>]*?\bsrc=["']([^"']+)["']`)
+	harmless = regexp.MustCompile(`(?i)^</?(sub|sup|br|b|i|u|em|strong|code|kbd|p|center)\s*/?>$`)
+	imageTag = regexp.MustCompile(`(?is)^<img\s[^>]*?\bsrc=["']([^"']+)["']`)
 )
 
 // rawHTML keeps pictures and harmless tags, drops comments, and shows all else as the text that it is.
@@ -190,7 +190,7 @@ func (formulaParser) Trigger() []byte { return []byte{'$'} }
 
 // As in Pandoc, a lone $ opens a formula only before a non-space, and closes it
 // only after one and not before a digit. So "$5 or $10" stays text.
-var formulaPattern = lazy.Regexp(`^(?:\$\$((?s:.+?))\$\$|\$([^\s$](?:[^$]*[^\s$])?)\$(?:\D|$))`)
+var formulaPattern = regexp.MustCompile(`^(?:\$\$((?s:.+?))\$\$|\$([^\s$](?:[^$]*[^\s$])?)\$(?:\D|$))`)
 
 func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, position := block.Position()

@@ -4,11 +4,10 @@ package unit
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
-
-	"gavel/internal/lazy"
 )
 
 // Bytes is an amount of memory or storage.
@@ -21,7 +20,7 @@ const (
 	GiB Bytes = 1 << 30
 )
 
-var quantity = lazy.Regexp(`^(\d+(?:\.\d*)?|\.\d+)\s*(\pL*)$`)
+var quantity = regexp.MustCompile(`^(\d+(?:\.\d*)?|\.\d+)\s*(\pL*)$`)
 
 // split separates "1.5 s" into its number and its unit in lower case.
 func split(s string) (number float64, suffix string, ok bool) {

@@ -4,10 +4,10 @@ package value
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
-	"gavel/internal/lazy"
 	"gavel/internal/text"
 )
 
@@ -56,8 +56,8 @@ func (s *Signature) String() string {
 }
 
 var (
-	signaturePattern   = lazy.Regexp(`^([^()]+)\(([^()]*)\)\s*;?$`)
-	declarationPattern = lazy.Regexp(`^(\w+(?: long)?)\s*((?:\[\s*\]\s*)*)\b([A-Za-z]\w*)$`)
+	signaturePattern   = regexp.MustCompile(`^([^()]+)\(([^()]*)\)\s*;?$`)
+	declarationPattern = regexp.MustCompile(`^(\w+(?: long)?)\s*((?:\[\s*\]\s*)*)\b([A-Za-z]\w*)$`)
 )
 
 // ParseSignature reads a signature such as "long solution(int n, int[][] edges)".
