@@ -37,7 +37,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar((*string)(&a.format), "format", string(asTable), "table or json; for run, verify and grade, also junit, markdown or csv; for show, html")
 	flags.IntVarP(&a.options.Jobs, "jobs", "j", 0, "programs to run at once (default: by CPUs and memory)")
 	flags.StringVar((*string)(&a.options.Sandbox), "sandbox", string(sandbox.Auto), "auto, namespace, landlock, uid or none")
-	flags.BoolVar(&a.options.NoCache, "no-cache", false, "build and run everything afresh")
+	addSwitch(flags, "no-cache", &a.options.Reuse, engine.ReuseNothing, "build and run everything afresh")
 }
 
 func checkChoice[S ~string](flag string, value S, choices ...S) error {
@@ -106,7 +106,7 @@ func (a *app) courseFlags() []string {
 func (a *app) engineOptions(c *course.Course, secret ...string) engine.Options {
 	options := a.options
 	options.Secret = append(c.Secrets(), secret...)
-	options.Warn, options.Remember = warn, true
+	options.Warn = warn
 	if self, err := os.Executable(); err == nil && c.Dir == "" {
 		options.Private = []string{self} // The bundled course's answers lie in it.
 	}

@@ -8,12 +8,13 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/plan"
 )
 
 // A batch is some submissions to one problem, ready to judge.
 type batch struct {
 	problem *course.Problem
-	plan    *engine.Plan
+	plan    *plan.Plan
 	jobs    []engine.Job
 }
 
@@ -21,7 +22,7 @@ func addLanguageFlag(flags *pflag.FlagSet, into *string) {
 	flags.StringVarP(into, "language", "l", "", "the language's `ID` (default: by the file's name)")
 }
 
-func loadBatch(c *course.Course, id string, submissions []string, languageID string, selection engine.Selection) (b batch, err error) {
+func loadBatch(c *course.Course, id string, submissions []string, languageID string, selection plan.Selection) (b batch, err error) {
 	if b.problem, err = c.Problem(id); err != nil {
 		return b, err
 	}
@@ -32,7 +33,7 @@ func loadBatch(c *course.Course, id string, submissions []string, languageID str
 		}
 	}
 	b.jobs = make([]engine.Job, len(submissions))
-	b.plan, err = engine.Prepare(b.problem, selection)
+	b.plan, err = plan.New(b.problem, selection)
 	for i := 0; err == nil && i < len(submissions); i++ {
 		b.jobs[i], err = b.plan.Load(submissions[i], chosen)
 	}

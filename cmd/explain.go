@@ -16,6 +16,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/explain"
 	"gavel/internal/fault"
+	"gavel/internal/plan"
 	"gavel/internal/report"
 	"gavel/internal/result"
 	"gavel/internal/unit"
@@ -61,7 +62,7 @@ func (a *app) explain(ctx context.Context, id, submission string, f explainFlags
 	if _, err := os.Lstat(f.save); err == nil {
 		return fault.In(f.save).Errorf("this is in the way, and gavel overwrites nothing; move it, or choose another name")
 	}
-	b, err := loadBatch(c, id, []string{submission}, f.language, engine.Selection{FailFast: true})
+	b, err := loadBatch(c, id, []string{submission}, f.language, plan.Selection{Skip: result.SkipAfterRejection})
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/explain"
 	"gavel/internal/grade"
+	"gavel/internal/intake"
 	"gavel/internal/report"
 	"gavel/internal/result"
 )
@@ -77,7 +78,7 @@ func (f gradeFlags) read(c *course.Course, sources []string) (assignment *grade.
 		assignment.Problems = append(assignment.Problems, grade.Part{ID: id})
 	}
 	for _, arg := range sources {
-		source := grade.Source{Path: arg, Student: f.owner}
+		source := intake.Source{Path: arg, Student: f.owner}
 		if _, err := os.Stat(arg); err != nil && strings.Contains(arg, "=") {
 			source.Problem, source.Path, _ = strings.Cut(arg, "=")
 		}
@@ -86,7 +87,7 @@ func (f gradeFlags) read(c *course.Course, sources []string) (assignment *grade.
 	assignment.Roster, assignment.Column = cmp.Or(f.roster, assignment.Roster), cmp.Or(f.column, assignment.Column)
 	assignment.Reveal = cmp.Or(f.reveal, assignment.Reveal)
 	if f.pattern != "" {
-		assignment.Pattern, err = classroom.ParsePattern(f.pattern)
+		assignment.Rules.Pattern, err = classroom.ParsePattern(f.pattern)
 	}
 	if f.Out == "" && !f.DryRun {
 		err = errors.New("say where the reports go, like --out week3")
@@ -103,7 +104,6 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	if err != nil {
 		return err
 	}
-	f.Afresh = a.options.NoCache
 	if f.DryRun && (len(a.reports) > 0 || a.format != asTable && a.format != asJSON) {
 		return errors.New("--dry-run judges nothing, so it has only --format table and json")
 	}
@@ -116,7 +116,7 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	if f.explain {
 		f.Explain = &f.search
 	}
-	var g *report.Grading
+	var g *result.Grading
 	err = withEngine(ctx, a.engineOptions(c, append(assignment.Paths(), f.workers.credentialFile)...), func(e *engine.Engine) error {
 		return withDisplay("Grading", func(d display) (err error) {
 			if f.Progress = d.progress; f.workers.wanted() {
@@ -141,7 +141,7 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	return a.emitGrading(g, (*report.Terminal).Grading)
 }
 
-func (a *app) emitGrading(g *report.Grading, show func(*report.Terminal, *report.Grading)) error {
+func (a *app) emitGrading(g *result.Grading, show func(*report.Terminal, *result.Grading)) error {
 	err := a.emit(output{
 		table: func(t *report.Terminal) { show(t, g) },
 		others: map[format]content.Source{

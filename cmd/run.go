@@ -12,12 +12,13 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/plan"
 	"gavel/internal/report"
 	"gavel/internal/result"
 )
 
 type runFlags struct {
-	engine.Selection
+	plan.Selection
 	language string
 	watch    bool
 }
@@ -55,7 +56,7 @@ needs no arguments: it judges the solution to each problem, or to the one named.
 	a.addReportFlag(flags)
 	flags.StringSliceVar(&f.Cases, "case", nil, "run only the cases that match `NAME`; * is a wildcard")
 	flags.BoolVar(&f.SamplesOnly, "samples", false, "run only the samples")
-	flags.BoolVar(&f.FailFast, "fail-fast", false, "skip the cases after the first that fails")
+	addSwitch(flags, "fail-fast", &f.Skip, result.SkipAfterRejection, "skip the cases after the first that fails")
 	flags.BoolVar(&f.Strict, "strict-limits", false, "ignore the allowances for slow languages")
 	flags.BoolVar(&f.Transcript, "transcript", false, "show what was said in an interactive problem")
 	flags.BoolVar(&f.watch, "watch", false, "judge again on every save, until Ctrl-C")

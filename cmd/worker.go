@@ -30,7 +30,8 @@ this machine has. It ends when the grading does. Ctrl-C hands its jobs to the ot
 				options.Wait = 0
 			}
 			settings := a.options
-			settings.Warn, settings.Remember, settings.Secret = warn, true, append(settings.Secret, link.credentialFile)
+			settings.Warn = warn
+			settings.Secret = append(settings.Secret, link.credentialFile)
 			return withEngine(c.Context(), settings, func(e *engine.Engine) error { return cluster.Work(c.Context(), e, options) })
 		},
 	}

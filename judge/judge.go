@@ -14,6 +14,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
 )
@@ -77,7 +78,7 @@ func (c *Course) Judge(ctx context.Context, problem, submission string, options 
 			return nil, err
 		}
 	}
-	plan, err := engine.Prepare(p, engine.Selection{SamplesOnly: options.SamplesOnly})
+	plan, err := plan.New(p, plan.Selection{SamplesOnly: options.SamplesOnly})
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,12 @@ func (c *Course) Judge(ctx context.Context, problem, submission string, options 
 	if options.Trusted {
 		level = sandbox.None
 	}
-	e, err := engine.Open(ctx, engine.Options{Sandbox: level, Secret: c.course.Secrets(), Private: []string{submission, filepath.Dir(submission)}})
+	e, err := engine.Open(ctx, engine.Options{
+		Sandbox: level,
+		Reuse:   engine.ReuseBuilds,
+		Secret:  c.course.Secrets(),
+		Private: []string{submission, filepath.Dir(submission)},
+	})
 	if err != nil {
 		return nil, err
 	}

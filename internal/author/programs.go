@@ -12,6 +12,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/plan"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/shape"
@@ -39,7 +40,7 @@ type builtHelper struct {
 
 func (r *Programs) helper(ctx context.Context, h course.Helper) (builtHelper, error) {
 	b, err := r.helpers.Get(content.Key(h.Program), func() (b builtHelper, err error) {
-		if b.Helper, err = engine.NewHelper(r.problem, h); err == nil {
+		if b.Helper, err = plan.Helper(r.problem, h); err == nil {
 			b.built, err = r.engine.Build(ctx, b.Program)
 		}
 		return b, r.blame(path.Join(r.problem.Dir(), h.Program), err)
@@ -114,7 +115,7 @@ func (r *Programs) AskValidators(ctx context.Context, name string, input content
 
 // Solver is the reference solver, built, with room beyond the problem's limits.
 type Solver struct {
-	*engine.Entrant
+	*engine.BuiltJob
 	name, path string
 	key        content.Digest
 }
@@ -131,14 +132,14 @@ func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
 		if err != nil {
 			return nil, err
 		}
-		plan, err := engine.NewPlan(p, engine.Selection{})
+		plan, err := plan.WithoutCases(p, plan.Selection{})
 		if err != nil {
 			return nil, err
 		}
 		// What gen makes must not depend on the machine's speed. It is verify that holds the solver to the limits.
 		job := plan.Job(solver.Name, source)
 		job.Limits.CPU, job.Limits.Memory = max(job.Limits.CPU, p.Course.Limits.HelperTime), max(job.Limits.Memory, p.Course.Limits.HelperMemory)
-		entrant, err := r.engine.Enter(ctx, plan.Store, job)
-		return &Solver{entrant, solver.Name, solver.Path, content.Key(source.Files)}, r.blame(solver.Path, err)
+		built, err := r.engine.BuildJob(ctx, plan.Store, job)
+		return &Solver{built, solver.Name, solver.Path, content.Key(source.Files)}, r.blame(solver.Path, err)
 	})
 }

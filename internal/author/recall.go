@@ -58,7 +58,7 @@ func (g *generation) openProofs(ctx context.Context) *cache.Log {
 	if cmp.Or(err, yamlErr) != nil {
 		return nil
 	}
-	return g.engine.Remembered(cache.Cases, content.Key(parts...))
+	return g.engine.CachedLog(cache.Cases, content.Key(parts...))
 }
 
 // proofKey names what one case is made from.

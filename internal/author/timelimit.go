@@ -45,7 +45,8 @@ func (r *Report) checkTimeLimit(p *course.Problem, jobs []engine.Job, judgeAll f
 		if failed := s.Result.First(result.Is(result.TimeLimit)); s.OK && s.Result.Verdict == result.TimeLimit && failed.CPU.Duration() > job.Limits.CPU {
 			limits = append(limits, job.Limits.CPU)
 			job.Cases = job.Cases[slices.IndexFunc(job.Cases, func(c engine.Case) bool { return c.Name == failed.Name }):]
-			job.Limits.CPU, job.FailFast = time.Duration(float64(job.Limits.CPU)*tooSlowMargin), true
+			job.Limits.CPU = time.Duration(float64(job.Limits.CPU) * tooSlowMargin)
+			job.Skip = result.SkipAfterRejection
 			longer = append(longer, job)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/shape"
 )
@@ -38,7 +39,7 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 		report.Findings = append(report.Findings, newFinding(Warning, CheckSolution, fault.In(p.Course.Show(p.ReferenceDir())), "",
 			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py"))
 	}
-	plan, err := engine.Prepare(p, engine.Selection{})
+	plan, err := plan.New(p, plan.Selection{})
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +50,9 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 			return nil, err
 		}
 		jobs[i] = plan.Job(s.Name, source)
-		jobs[i].FailFast = !everyCase && p.Scoring == course.ScoreAll && s.Score == nil
+		if !everyCase && p.Scoring == course.ScoreAll && s.Score == nil {
+			jobs[i].Skip = result.SkipAfterRejection
+		}
 	}
 	judgeAll := func(jobs []engine.Job) ([]result.Result, error) {
 		for _, job := range jobs {

@@ -47,7 +47,7 @@ func TestALogIsSharedAndPassesOverDamage(t *testing.T) {
 	}
 	writers.Wait()
 	c := testenv.Must(Open(dir))
-	appendTo(c.path(Results, key), []byte("00000000 torn 1"))
+	testenv.Must(appendTo(c.path(Results, key), []byte(`{"key":"torn","sum":"00000000","value":1}`)))
 	c.Log(Results, key).Put("after", 7)
 	var got int
 	if log := c.Log(Results, key); log.Len() != 401 || log.Get("torn", &got) || !log.Get("after", &got) || got != 7 {
@@ -67,5 +67,35 @@ func TestWhatARunningGavelNeedsIsNotRemoved(t *testing.T) {
 	}
 	if running.Close() != nil || len(running.list()) != 0 {
 		t.Errorf("the last gavel left: %v", running.list())
+	}
+}
+
+func TestALogAdoptsAnother(t *testing.T) {
+	dir := t.TempDir()
+	ours, theirs := OpenLog(dir+"/ours"), OpenLog(dir+"/theirs")
+	ours.Put("kept", 1)
+	ours.Put("shared", 2)
+	theirs.Put("shared", 3)
+	theirs.Put("new", 4)
+	if err := ours.Adopt(dir + "/theirs"); err != nil {
+		t.Fatal(err)
+	}
+	reopened := OpenLog(dir + "/ours")
+	for key, want := range map[content.Digest]int{"kept": 1, "shared": 3, "new": 4} {
+		var got int
+		if !reopened.Get(key, &got) || got != want {
+			t.Errorf("%s is %d, want %d", key, got, want)
+		}
+	}
+	if NewLog(dir+"/ours").Get("kept", new(int)) {
+		t.Error("a new log knows an earlier value")
+	}
+}
+
+func TestALogSaysThatItCouldNotWrite(t *testing.T) {
+	log := NewLog(t.TempDir())
+	log.Put("key", 1)
+	if log.Err() == nil || log.Get("key", new(int)) {
+		t.Errorf("a write to a folder gave %v", log.Err())
 	}
 }

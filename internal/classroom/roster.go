@@ -181,9 +181,26 @@ func (r *Roster) couldBe(s *Student, name string) bool {
 	})
 }
 
-// ReadTimes reads a sheet of when each student handed in. It maps a student, and
-// a problem or "", to the latest time.
-func ReadTimes(file string, zone *time.Location) (map[[2]string]time.Time, error) {
+// Times says when work was handed in.
+type Times map[TimeKey]time.Time
+
+// TimeKey names a student's work on one problem or, with no Problem, on all.
+type TimeKey struct {
+	Student string
+	Problem string
+}
+
+// Of finds the time of a student's work on a problem.
+func (t Times) Of(student, problem string) (at time.Time, found bool) {
+	if at, found := t[TimeKey{Student: student, Problem: problem}]; found {
+		return at, true
+	}
+	at, found = t[TimeKey{Student: student}]
+	return at, found
+}
+
+// ReadTimes reads a sheet of when each student handed in. Of several times, the latest counts.
+func ReadTimes(file string, zone *time.Location) (Times, error) {
 	s, err := readSheet(file, asStored, func(title string) bool { return slices.Contains(timeTitles, title) })
 	if err != nil {
 		return nil, err
@@ -191,13 +208,17 @@ func ReadTimes(file string, zone *time.Location) (map[[2]string]time.Time, error
 	if s.header < 0 || s.column(append(numberTitles, "student")...) < 0 {
 		return nil, fault.In(file).Errorf("it needs columns titled Student and Time, and may have Problem")
 	}
-	times := map[[2]string]time.Time{}
+	times := Times{}
 	for _, row := range s.body() {
 		at, err := ParseTime(s.cell(row, s.column(timeTitles...)), zone)
 		if err != nil {
 			return nil, s.at(row).Errorf("%w", err)
 		}
-		if key := [2]string{s.cell(row, s.column(append(numberTitles, "student")...)), s.cell(row, s.column("problem", "문제"))}; at.After(times[key]) {
+		key := TimeKey{
+			Student: s.cell(row, s.column(append(numberTitles, "student")...)),
+			Problem: s.cell(row, s.column("problem", "문제")),
+		}
+		if at.After(times[key]) {
 			times[key] = at
 		}
 	}

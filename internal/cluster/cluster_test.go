@@ -2,43 +2,29 @@ package cluster
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"gavel/internal/content"
+	"gavel/internal/cache"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/testenv"
 	"gavel/internal/version"
 )
 
 func TestMain(m *testing.M) { os.Exit(testenv.Main(m)) }
-
-// memoryJournal holds its lines as JSON, as a file does.
-type memoryJournal struct{ sync.Map }
-
-func (j *memoryJournal) Recall(key content.Digest) (c result.Case, found bool) {
-	found = j.RecallNote(key, &c)
-	return c, found
-}
-func (j *memoryJournal) Record(key content.Digest, c result.Case) { j.RecordNote(key, c) }
-func (j *memoryJournal) RecordNote(key content.Digest, note any)  { j.Store(key, encode(note)) }
-func (j *memoryJournal) RecallNote(key content.Digest, into any) bool {
-	data, found := j.Load(key)
-	return found && json.Unmarshal(data.([]byte), into) == nil
-}
 
 // A grading is a coordinator in this process, with a shell script for each submission.
 type grading struct {
@@ -56,14 +42,14 @@ func startGrading(t testing.TB, input string, scripts ...string) *grading {
 		"testcases/p/1.in":        {Data: []byte(input)}, "testcases/p/1.out": {Data: []byte("ok")},
 	}, "test"))
 	p := testenv.Must(c.Problem("p"))
-	plan := testenv.Must(engine.Prepare(p, engine.Selection{}))
+	plan := testenv.Must(plan.New(p, plan.Selection{}))
 	g := &grading{engine: testenv.Must(engine.Open(t.Context(), engine.Options{Sandbox: "auto", Jobs: 2})), results: make([]result.Result, len(scripts))}
 	t.Cleanup(func() { _ = g.engine.Close() })
 	var said strings.Builder
 	var warnings []string
 	invited, ended := make(chan Invitation), make(chan error)
 	options := Options{Listen: "0", Wait: time.Minute, Invite: func(i Invitation) { invited <- i }, Say: func(s string) { said.WriteString(s + "\n") }, Status: func(string) {}}
-	home := Home{Engine: g.engine, Journal: new(memoryJournal), Dir: t.TempDir()}
+	home := Home{Engine: g.engine, Journal: cache.NewLog(filepath.Join(t.TempDir(), "journal")), Dir: t.TempDir()}
 	go func() {
 		var err error
 		warnings, err = Coordinate(t.Context(), home, options, func(yield func(engine.Task) bool) {

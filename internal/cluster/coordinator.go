@@ -38,11 +38,9 @@ type Options struct {
 type Home struct {
 	// Engine settles the results that lie near a limit.
 	Engine  *engine.Engine
-	Journal Journal
+	Journal engine.Journal
 	// Dir is a private folder that outlives a crash.
 	Dir string
-	// Afresh takes no result from an earlier run.
-	Afresh bool
 }
 
 type coordinator struct {

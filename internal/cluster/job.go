@@ -94,7 +94,7 @@ func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (e
 		r.Result.Abandon(err.Error())
 	default:
 		book := &notebook{known: o.Known}
-		r.Result = w.engine.Judge(ctx, engine.Task{Job: job, Store: w.supplies.store, Journal: book})
+		r.Result = w.engine.Judge(ctx, engine.Task{Job: job, Store: w.supplies.store, Reuse: o.Reuse, Journal: book})
 		if r.Lines = book.used; r.Result.HasJudgeError() {
 			if err := w.checkFitness(ctx, job); err != nil {
 				return err

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"gavel/internal/content"
+	"gavel/internal/engine"
 	"gavel/internal/language"
 	"gavel/internal/result"
 )
@@ -99,7 +100,7 @@ type order struct {
 	ticket
 	// Problem is an object that holds an engine.Job without its files, and Source one that holds those.
 	Problem, Source content.Digest
-	Afresh          bool
+	Reuse           engine.Reuse
 	// Known holds the journal's lines about this submission.
 	Known lines
 }

@@ -22,7 +22,8 @@ func (c *coordinator) receive(ctx context.Context, message jetstream.Msg) {
 		return
 	}
 	// An earlier run's JE deserves a new try.
-	if err == nil && r.Gavel == version.Exact() && (r.Session == c.session || !c.Afresh && engine.Lasts(&r.Result)) {
+	reusable := c.Engine.Reuse() == engine.ReuseResults && engine.Cacheable(&r.Result)
+	if err == nil && r.Gavel == version.Exact() && (r.Session == c.session || reusable) {
 		c.take(ctx, r)
 	}
 	_ = message.Ack() // If this is lost, the reply comes again, and is known.
@@ -36,19 +37,19 @@ func (c *coordinator) take(ctx context.Context, r reply) {
 	switch {
 	case p != nil && p.settling:
 		return
-	case p == nil && c.Journal.RecallNote(r.Submission, &known) && known.Job == r.Job:
+	case p == nil && c.Journal.Get(r.Submission, &known) && known.Job == r.Job:
 		return
 	}
 	doubted := func(verdict result.Case) bool { return r.Pace.over(c.pace).doubts(verdict, r.Result.Limits) }
 	maps.DeleteFunc(r.Lines, func(_ content.Digest, verdict result.Case) bool { return doubted(verdict) })
 	for key, verdict := range r.Lines {
-		if _, found := c.Journal.Recall(key); !found {
-			c.Journal.Record(key, verdict)
+		if !c.Journal.Get(key, new(result.Case)) {
+			c.Journal.Put(key, verdict)
 		}
 	}
 	switch {
 	case !slices.ContainsFunc(r.Result.Cases, doubted):
-		c.conclude(r, engine.Lasts(&r.Result))
+		c.conclude(r, engine.Cacheable(&r.Result))
 	case p != nil:
 		p.settling = true
 		task := p.tasks[0]
@@ -63,7 +64,7 @@ func (c *coordinator) conclude(r reply, final bool) {
 	if final {
 		note.Result = &r.Result
 	}
-	c.Journal.RecordNote(r.Submission, note)
+	c.Journal.Put(r.Submission, note)
 	if p := c.waiting[r.Job]; p != nil {
 		for _, task := range p.tasks {
 			deliver(task, r.Result)
@@ -108,7 +109,7 @@ func (c *coordinator) settle(ctx context.Context, task engine.Task, source conte
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.conclude(r, settled && engine.Lasts(&r.Result))
+	c.conclude(r, settled && engine.Cacheable(&r.Result))
 }
 
 // abandon ends a lane's jobs as JE.

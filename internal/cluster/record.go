@@ -10,13 +10,6 @@ import (
 	"gavel/internal/result"
 )
 
-// Journal also keeps notes of plain data. A later note under a key takes the place of an earlier one.
-type Journal interface {
-	engine.Journal
-	RecallNote(key content.Digest, into any) bool
-	RecordNote(key content.Digest, note any)
-}
-
 // A record is the journal's note on one submission. Only a worker can work out a case's
 // key, which holds its toolchain, so the record lists the keys for a regrade to send along.
 type record struct {
@@ -36,20 +29,29 @@ type notebook struct {
 	used lines
 }
 
-func (n *notebook) Recall(key content.Digest) (result.Case, bool) {
-	c, found := n.known[key]
+// Get is the engine's, which asks only for cases.
+func (n *notebook) Get(key content.Digest, into any) bool {
+	c, isCase := into.(*result.Case)
+	if !isCase {
+		return false
+	}
+	known, found := n.known[key]
 	if !found && n.behind != nil {
-		c, found = n.behind.Recall(key)
+		found = n.behind.Get(key, &known)
 	}
 	if found {
-		n.use(key, c)
+		n.use(key, known)
+		*c = known
 	}
-	return c, found
+	return found
 }
 
-func (n *notebook) Record(key content.Digest, c result.Case) {
-	if n.use(key, c); n.behind != nil {
-		n.behind.Record(key, c)
+func (n *notebook) Put(key content.Digest, value any) {
+	if c, isCase := value.(result.Case); isCase {
+		n.use(key, c)
+	}
+	if n.behind != nil {
+		n.behind.Put(key, value)
 	}
 }
 

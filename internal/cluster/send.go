@@ -30,7 +30,7 @@ func (c *coordinator) send(ctx context.Context, task engine.Task) error {
 	job := task.Job
 	job.Submission = ""
 	problem := encode(job)
-	o := order{Problem: digestOf(problem), Source: digestOf(source), Afresh: c.Afresh, Known: lines{}}
+	o := order{Problem: digestOf(problem), Source: digestOf(source), Reuse: c.Engine.Reuse(), Known: lines{}}
 	o.ticket = ticket{content.Key(version.Exact(), o.Problem, o.Source), content.Key("submission", job.Problem, o.Source), c.session}
 	l := laneOf(job)
 	earlier, first := c.enter(o, task, l.ID)
@@ -38,7 +38,8 @@ func (c *coordinator) send(ctx context.Context, task engine.Task) error {
 		return nil
 	}
 	for _, key := range earlier {
-		if known, found := c.Journal.Recall(key); found {
+		var known result.Case
+		if c.Journal.Get(key, &known) {
 			o.Known[key] = known
 		}
 	}
@@ -59,7 +60,7 @@ func (c *coordinator) enter(o order, task engine.Task, l laneID) (earlier []cont
 	p := c.waiting[o.Job]
 	if first = p == nil; first {
 		var known record
-		if c.Journal.RecallNote(o.Submission, &known) && known.Job == o.Job && known.Result != nil {
+		if c.Journal.Get(o.Submission, &known) && known.Job == o.Job && known.Result != nil {
 			for i := range known.Result.Cases {
 				known.Result.Cases[i].Cached = known.Result.Cases[i].Verdict != result.Skipped
 			}

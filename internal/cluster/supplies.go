@@ -64,7 +64,7 @@ func (s *supplies) job(ctx context.Context, o order) (engine.Job, error) {
 		return job, files.Wait()
 	})
 	job, _ := problem.(engine.Job)
-	if job.Afresh = o.Afresh; err == nil {
+	if err == nil {
 		err = s.link.read(ctx, o.Source, &job.Program.Source.Files)
 	}
 	if err != nil {

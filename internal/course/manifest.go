@@ -184,7 +184,7 @@ func readReferee(into **Referee) document.Reader {
 			return readHelper(&r.Helper)(n)
 		}
 		err := document.Fields{
-			"run": readHelper(&r.Helper), "convention": document.Choice(&r.Convention, ICPC, Testlib),
+			"run": readHelper(&r.Helper), "convention": document.Choice(&r.Convention, compare.ICPC, compare.Testlib),
 			"max_score": document.Amount(&r.MaxScore), "self_check": document.Bool(&r.SelfCheck),
 		}.Read(n)
 		if err == nil && (r.Program == "" || r.MaxScore == 0) {

@@ -92,20 +92,11 @@ type Helper struct {
 	Position fault.Position
 }
 
-// Convention is how a checker or interactor is called, and how it answers.
-type Convention string
-
-// The conventions.
-const (
-	ICPC    Convention = "icpc"
-	Testlib Convention = "testlib"
-)
-
 // Referee is a checker or an interactor.
 type Referee struct {
 	Helper
 	// Convention is "" if the program's source is to tell.
-	Convention Convention
+	Convention compare.Convention
 	// MaxScore is the score that stands for full credit.
 	MaxScore float64
 	// SelfCheck says that an expected output is itself an answer that the checker must accept.

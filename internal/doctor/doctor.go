@@ -12,6 +12,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/plan"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
@@ -93,7 +94,7 @@ func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *lan
 	if err != nil {
 		return newTrial(string(l.ID), "", err)
 	}
-	spec := program.Spec{Source: language.Source{Language: l}, Limits: engine.BuildLimits(c.Limits)}
+	spec := program.Spec{Source: language.Source{Language: l}, Limits: plan.BuildLimits(c.Limits)}
 	err = e.CheckRuntime(ctx, spec, program.Limits{
 		CPU: 10 * time.Second, Memory: 256 * unit.MiB, Output: c.Limits.Output, Scratch: c.Limits.Scratch, Threads: c.Limits.Threads,
 	})

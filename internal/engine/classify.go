@@ -29,35 +29,56 @@ var signalWords = map[syscall.Signal]string{
 
 // classify gives a run its verdict, which is AC if only its answer remains to be checked.
 func classify(o program.Outcome, limits program.Limits, l *language.Language) result.Case {
-	memory := limits.Memory + l.Overhead
-	c := result.Case{
-		Verdict: result.Accepted, CPU: new(result.InMillis(o.CPU)), Wall: new(result.InMillis(o.Wall)), Memory: new(result.InKiB(o.Memory)),
-		Detail: &result.Detail{Stderr: program.Tail(o.Stderr, tailSize), Stdout: program.Tail(o.Stdout, tailSize)},
+	verdict, message := verdictOf(o, limits, l)
+	return result.Case{
+		Verdict:   verdict,
+		Message:   message,
+		CPU:       new(result.InMillis(o.CPU)),
+		Wall:      new(result.InMillis(o.Wall)),
+		Memory:    new(result.InKiB(o.Memory)),
+		NearLimit: isNearLimit(o, limits, l, verdict),
+		Detail: &result.Detail{
+			Stderr: program.Tail(o.Stderr, tailSize),
+			Stdout: program.Tail(o.Stdout, tailSize),
+		},
 	}
+}
+
+func verdictOf(o program.Outcome, limits program.Limits, l *language.Language) (v result.Verdict, message string) {
 	died := o.Breach == sandbox.Within && !o.Succeeded()
 	switch {
 	case o.Breach == sandbox.OverMemory:
-		c.Verdict, c.Message = result.MemoryLimit, "used more than "+memory.String()
+		return result.MemoryLimit, "used more than " + (limits.Memory + l.Overhead).String()
 	case o.Breach == sandbox.OverOutput:
-		c.Verdict, c.Message = result.OutputLimit, "printed more than "+limits.Output.String()
+		return result.OutputLimit, "printed more than " + limits.Output.String()
 	case o.Breach == sandbox.OverScratch, o.Signal == unix.SIGXFSZ:
-		c.Verdict, c.Message = result.OutputLimit, fmt.Sprintf("wrote too many files, or more than %s of them", limits.Scratch)
+		return result.OutputLimit, fmt.Sprintf("wrote too many files, or more than %s of them", limits.Scratch)
 	case o.Breach == sandbox.OverTasks:
-		c.Verdict, c.Message = result.RuntimeError, fmt.Sprintf("started more than %d threads or processes", limits.Threads)
+		return result.RuntimeError, fmt.Sprintf("started more than %d threads or processes", limits.Threads)
 	case died && o.AllocationRefused:
-		c.Verdict, c.Message = result.MemoryLimit, "asked for more memory than the machine has"
+		return result.MemoryLimit, "asked for more memory than the machine has"
 	case died && l.RanOutOfMemory(o.Stderr):
-		c.Verdict, c.Message = result.MemoryLimit, fmt.Sprintf("%s ran out of memory", l.Name)
+		return result.MemoryLimit, l.Name + " ran out of memory"
 	case o.CPU > limits.CPU:
-		c.Verdict, c.Message = result.TimeLimit, "used more than "+unit.Seconds(limits.CPU)+" of CPU"
+		return result.TimeLimit, "used more than " + unit.Seconds(limits.CPU) + " of CPU"
 	case o.Breach == sandbox.OverWall:
-		c.Verdict, c.Message = result.TimeLimit, "still asleep or blocked after "+unit.Seconds(limits.Wall())
+		return result.TimeLimit, "still asleep or blocked after " + unit.Seconds(limits.Wall())
 	case died:
-		c.Verdict, c.Message = result.RuntimeError, explainCrash(o, l)
+		return result.RuntimeError, explainCrash(o, l)
+	default:
+		return result.Accepted, ""
 	}
+}
+
+// isNearLimit reports whether another run might get another verdict.
+func isNearLimit(o program.Outcome, limits program.Limits, l *language.Language, verdict result.Verdict) bool {
 	// A run that was stopped may have been far from its end.
-	c.NearLimit = o.Breach == sandbox.Within && (o.CPU > limits.CPU*9/10 || o.Memory > memory*19/20 && c.Verdict != result.MemoryLimit && o.CPU <= limits.CPU)
-	return c
+	if o.Breach != sandbox.Within {
+		return false
+	}
+	nearTime := o.CPU > limits.CPU*9/10
+	nearMemory := o.Memory > (limits.Memory+l.Overhead)*19/20 && verdict != result.MemoryLimit
+	return nearTime || nearMemory
 }
 
 // explainCrash takes its words from tables, never from what the program printed.
@@ -68,7 +89,8 @@ func explainCrash(o program.Outcome, l *language.Language) string {
 	case o.Signal == unix.SIGABRT && named != "":
 		message = named + " (SIGABRT)"
 	case o.Signal != 0:
-		message = cmp.Or(signalWords[o.Signal], fmt.Sprintf("ended by a signal: %v (%s)", o.Signal, unix.SignalName(o.Signal)))
+		unusual := fmt.Sprintf("ended by a signal: %v (%s)", o.Signal, unix.SignalName(o.Signal))
+		message = cmp.Or(signalWords[o.Signal], unusual)
 	default:
 		message = cmp.Or(named, fmt.Sprintf("exit status %d", o.ExitCode))
 	}

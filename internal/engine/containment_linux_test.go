@@ -199,7 +199,7 @@ func TestContainmentOfCompilers(t *testing.T) {
 	for _, level := range append(levels(), sandbox.None) {
 		t.Run(string(level), func(t *testing.T) {
 			s := newSiege(t, "time_limit: 1s\nmemory_limit: 64MB")
-			b := newBenchWith(t, engine.Options{Sandbox: level, Secret: []string{s.other}, NoCache: true}, s.problem)
+			b := newBenchWith(t, engine.Options{Sandbox: level, Secret: []string{s.other}, Reuse: engine.ReuseNothing}, s.problem)
 			for _, read := range []struct{ code, leak string }{
 				{fmt.Sprintf("#include %q\n", s.answer), "at end of input"},
 				{fmt.Sprintf("#include %q\nchar others_secret;", s.other), "int others_secret"},

@@ -1,5 +1,9 @@
 // Package engine schedules, runs and checks cases. Every program that gavel
 // runs for a course, whoever wrote it, goes through here.
+//
+// A Job is plain data. The engine builds it into a BuiltJob, for which the job's
+// data has chosen one runner (the files run_*.go) and one checker (check_*.go).
+// For each case, the runner runs the submission and the checker judges its answer.
 package engine
 
 import (
@@ -16,15 +20,24 @@ import (
 	"gavel/internal/unit"
 )
 
+// Reuse says what may be taken from earlier runs. Each value allows less than the one before it.
+type Reuse int
+
+// The values of Reuse.
+const (
+	ReuseResults Reuse = iota
+	// ReuseBuilds runs every case afresh.
+	ReuseBuilds
+	// ReuseNothing also builds afresh, and leaves nothing in the cache.
+	ReuseNothing
+)
+
 // Options configure an Engine.
 type Options struct {
 	Sandbox sandbox.Level
 	// Jobs is how many programs may run at once. With 0, the machine's CPUs and memory decide.
-	Jobs int
-	// NoCache builds and runs everything afresh, and keeps nothing.
-	NoCache bool
-	// Remember takes cases' results from the cache, and keeps them there.
-	Remember bool
+	Jobs  int
+	Reuse Reuse
 	// Secret lists the paths that no program may read.
 	Secret []string
 	// Private lists paths to hide where the sandbox level can.
@@ -35,51 +48,74 @@ type Options struct {
 
 // An Engine is safe for concurrent use.
 type Engine struct {
-	pool     *sandbox.Pool
-	workshop *program.Workshop
-	slots    *slots
-	cache    *cache.Cache
-	// remembers says that the cache holds results too.
-	remembers bool
-	inputs    sharedInputs
+	pool    *sandbox.Pool
+	builder *program.Workshop
+	slots   *slots
+	cache   *cache.Cache
+	reuse   Reuse
+	inputs  sharedInputs
 	// selfChecks remembers whether each checker accepts each expected output.
 	selfChecks program.Memo[struct{}]
 }
 
 // Open starts an engine. The caller closes it.
 func Open(ctx context.Context, options Options) (*Engine, error) {
-	e := &Engine{slots: newSlots(options.Jobs), remembers: options.Remember && !options.NoCache}
-	var err error
-	e.pool, err = sandbox.Open(ctx, sandbox.Options{Level: options.Sandbox, Secret: options.Secret, Private: options.Private, Idle: 3*e.Jobs() + 2})
+	slots := newSlots(options.Jobs)
+	pool, err := sandbox.Open(ctx, sandbox.Options{
+		Level:   options.Sandbox,
+		Secret:  options.Secret,
+		Private: options.Private,
+		// Each job may need a box for its submission, its checker and its interactor.
+		Idle: 3*int(slots.jobs) + 2,
+	})
 	if err != nil {
 		return nil, fault.Machine(err)
 	}
-	if e.cache, err = e.openCache(options); err != nil {
-		return nil, fault.Machine(errors.Join(err, e.pool.Close()))
+	store, err := openCache(pool, options)
+	if err != nil {
+		return nil, fault.Machine(errors.Join(err, pool.Close()))
 	}
-	e.workshop = program.NewWorkshop(e.pool, e.cache)
-	return e, nil
+	return &Engine{
+		pool:    pool,
+		builder: program.NewWorkshop(pool, store),
+		slots:   slots,
+		cache:   store,
+		reuse:   options.Reuse,
+	}, nil
 }
 
-func (e *Engine) openCache(options Options) (*cache.Cache, error) {
-	dir, err := cache.DefaultDir()
-	if err == nil {
-		// It holds other submissions' builds, whether or not this run uses it.
-		err = e.pool.Hide(cache.Within(dir))
+// openCache opens the user's cache, or else one that lasts only as long as the pool.
+func openCache(pool *sandbox.Pool, options Options) (*cache.Cache, error) {
+	dir, err := hideUserCache(pool)
+	if options.Reuse == ReuseNothing {
+		return openTemporaryCache(pool)
 	}
-	if !options.NoCache {
-		var store *cache.Cache
-		if err == nil {
-			store, err = cache.Open(dir)
-		}
-		if err == nil {
-			return store, e.pool.Hide(store.Dir())
-		}
+	var store *cache.Cache
+	if err == nil {
+		store, err = cache.Open(dir)
+	}
+	if err != nil {
 		if options.Warn != nil {
 			options.Warn(fmt.Sprintf("the cache cannot be used (%v); set GAVEL_CACHE to a writable folder", err))
 		}
+		return openTemporaryCache(pool)
 	}
-	if dir, err = e.pool.TempDir(); err != nil {
+	// The folder may not have been there to hide before.
+	return store, pool.Hide(store.Dir())
+}
+
+// hideUserCache hides other submissions' builds, whether or not this run uses them.
+func hideUserCache(pool *sandbox.Pool) (dir string, err error) {
+	dir, err = cache.DefaultDir()
+	if err != nil {
+		return "", err
+	}
+	return dir, pool.Hide(cache.Within(dir))
+}
+
+func openTemporaryCache(pool *sandbox.Pool) (*cache.Cache, error) {
+	dir, err := pool.TempDir()
+	if err != nil {
 		return nil, err
 	}
 	return cache.Open(dir)
@@ -91,9 +127,12 @@ func (e *Engine) Close() error {
 	return fault.Machine(errors.Join(e.cache.Close(), e.pool.Close()))
 }
 
-// Remembered is a log in the cache, or nil if everything is to be done afresh.
-func (e *Engine) Remembered(kind cache.Kind, key content.Digest) *cache.Log {
-	if !e.remembers {
+// Reuse is what the engine may take from earlier runs.
+func (e *Engine) Reuse() Reuse { return e.reuse }
+
+// CachedLog is a log in the cache, or nil if results may not be reused.
+func (e *Engine) CachedLog(kind cache.Kind, key content.Digest) *cache.Log {
+	if e.reuse != ReuseResults {
 		return nil
 	}
 	return e.cache.Log(kind, key)
@@ -111,16 +150,29 @@ func (e *Engine) Jobs() int { return int(e.slots.jobs) }
 // Hide puts paths out of the reach of every later run.
 func (e *Engine) Hide(paths ...string) error { return fault.Machine(e.pool.Hide(paths...)) }
 
+// TempDir makes a folder that no program can see, and that goes when the engine closes.
+func (e *Engine) TempDir() (string, error) {
+	dir, err := e.pool.TempDir()
+	return dir, fault.Machine(err)
+}
+
+// Toolchain finds a language's tools.
+func (e *Engine) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
+	return e.builder.Toolchain(ctx, l)
+}
+
 // compilerMemory is what a compiler is expected to use. Few come near their limit.
 const compilerMemory = 512 * unit.MiB
 
 // Build compiles a program when there is room. The error is a
 // *program.CompileError if the source is to blame.
 func (e *Engine) Build(ctx context.Context, spec program.Spec) (*program.Program, error) {
-	room := func(ctx context.Context) (func(), error) {
+	waitForRoom := func(ctx context.Context) (release func(), err error) {
 		return e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
 	}
-	return retry(ctx, func() (*program.Program, error) { return e.workshop.Build(ctx, spec, room) })
+	return retry(ctx, func() (*program.Program, error) {
+		return e.builder.Build(ctx, spec, waitForRoom)
+	})
 }
 
 // CheckRuntime proves that an empty program in spec's language runs within limits.
@@ -130,35 +182,5 @@ func (e *Engine) CheckRuntime(ctx context.Context, spec program.Spec, limits pro
 		return err
 	}
 	defer release()
-	return e.workshop.CheckRuntime(ctx, spec, limits)
-}
-
-// retry gives a second try to what failed on the judge's side, such as a
-// sandbox that died, and marks a second failure as the machine's.
-func retry[T any](ctx context.Context, try func() (T, error)) (v T, err error) {
-	defer fault.Recover(&err)
-	blameless := func(err error) bool {
-		_, rejected := errors.AsType[*program.CompileError](err)
-		_, mistake := errors.AsType[*fault.Mistake](err)
-		return err != nil && !rejected && !mistake && ctx.Err() == nil
-	}
-	v, err = try()
-	if _, lasting := errors.AsType[refereeError](err); blameless(err) && !lasting {
-		v, err = try()
-	}
-	if blameless(err) {
-		err = fault.Machine(err)
-	}
-	return v, err
-}
-
-// TempDir makes a folder that no program can see, and that goes when the engine closes.
-func (e *Engine) TempDir() (string, error) {
-	dir, err := e.pool.TempDir()
-	return dir, fault.Machine(err)
-}
-
-// Toolchain finds a language's tools.
-func (e *Engine) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
-	return e.workshop.Toolchain(ctx, l)
+	return e.builder.CheckRuntime(ctx, spec, limits)
 }

@@ -2,11 +2,13 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/result"
+	"gavel/internal/sandbox"
 )
 
 // HelperRun is how a generator or validator ended.
@@ -18,34 +20,49 @@ type HelperRun struct {
 }
 
 // RunHelper runs one of a problem's programs on an input, and passes what it printed to use.
-func (e *Engine) RunHelper(ctx context.Context, h Helper, built *program.Program, input content.Source, use func(HelperRun, content.Source) error) error {
+func (e *Engine) RunHelper(
+	ctx context.Context, h Helper, built *program.Program, input content.Source,
+	use func(HelperRun, content.Source) error,
+) error {
 	release, err := e.slots.acquire(ctx, min(h.Limits.Memory, compilerMemory))
 	if err != nil {
 		return err
 	}
 	defer release()
-	var output program.Output
-	defer func() { _ = output.Close() }()
-	outcome, err := retry(ctx, func() (program.Outcome, error) {
-		stdin, err := program.NewInput(input)
-		if err != nil {
-			return program.Outcome{}, err
-		}
-		defer stdin.Close()
-		_ = output.Close() // That of an earlier try.
-		if output, err = program.NewOutput(); err != nil {
-			return program.Outcome{}, err
-		}
-		return e.workshop.Run(ctx, built, program.Run{Args: h.Args, Files: []*os.File{stdin, output.File, nil}, Limits: h.Limits})
+	a, err := retry(ctx, func() (*attempt, error) {
+		return e.runHelperOnce(ctx, h, built, input)
 	})
 	if err != nil {
 		return err
 	}
-	return use(HelperRun{classify(outcome, h.Limits, h.Program.Source.Language), exitCode(outcome)}, output.Source())
+	defer a.close()
+	return use(HelperRun{Case: a.Case, ExitCode: exitCode(a.outcome)}, a.answer())
 }
 
+func (e *Engine) runHelperOnce(
+	ctx context.Context, h Helper, built *program.Program, input content.Source,
+) (*attempt, error) {
+	stdin, err := program.NewInput(input)
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	output, err := program.NewOutput()
+	if err != nil {
+		return nil, err
+	}
+	run := program.Run{Args: h.Args, Files: []*os.File{stdin, output.File, nil}, Limits: h.Limits}
+	outcome, err := e.builder.Run(ctx, built, run)
+	if err != nil {
+		return nil, errors.Join(err, output.Close())
+	}
+	verdict := classify(outcome, h.Limits, h.Program.Source.Language)
+	return &attempt{Case: verdict, outcome: outcome, output: output}, nil
+}
+
+// exitCode is -1 if the program did not exit by itself.
 func exitCode(o program.Outcome) int {
-	if o.Signal != 0 || o.Breach != "" {
+	if o.Signal != 0 || o.Breach != sandbox.Within {
 		return -1
 	}
 	return o.ExitCode

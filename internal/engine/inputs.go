@@ -34,66 +34,87 @@ type sharedInput struct {
 	place *list.Element
 }
 
-// open gives a file with data, which key names. An empty key shares nothing.
-func (s *sharedInputs) open(key content.Digest, data content.Source) (*os.File, error) {
-	if key == "" || !sandbox.CanReopen {
-		return program.NewInput(data)
+// open gives a run a file with the data. Data with no digest is not shared.
+func (s *sharedInputs) open(data testFile) (*os.File, error) {
+	if data.digest == "" || !sandbox.CanReopen {
+		return program.NewInput(data.source)
 	}
-	in := s.entry(key)
-	in.Lock()
-	if in.file != nil {
-		defer in.Unlock()
-		return sandbox.Reopen(in.file)
+	shared := s.entry(data.digest)
+	shared.Lock()
+	if shared.file != nil {
+		defer shared.Unlock()
+		return sandbox.Reopen(shared.file)
 	}
-	file, err := program.NewInput(data)
+	file, err := program.NewInput(data.source)
 	var size unit.Bytes
 	if err == nil {
-		if info, err := file.Stat(); err == nil && unit.Bytes(info.Size()) >= sharedFrom {
-			in.file, _ = sandbox.Reopen(file) // Without it the next run makes its own copy.
-			size = unit.Bytes(info.Size())
-		}
+		size = shared.holdIfLarge(file)
 	}
-	in.Unlock()
-	s.keep(in, size)
+	shared.Unlock()
+	if size > 0 {
+		s.keep(shared, size)
+	} else {
+		s.forget(shared)
+	}
 	return file, err
 }
 
+// holdIfLarge returns the size of the copy that it keeps open, or 0. The caller holds the lock.
+func (in *sharedInput) holdIfLarge(file *os.File) unit.Bytes {
+	info, err := file.Stat()
+	if err != nil || unit.Bytes(info.Size()) < sharedFrom {
+		return 0
+	}
+	in.file, _ = sandbox.Reopen(file) // Without it the next run makes its own copy.
+	return unit.Bytes(info.Size())
+}
+
+// entry finds or makes the entry for a key, and notes that it was used.
 func (s *sharedInputs) entry(key content.Digest) *sharedInput {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	in := s.byKey[key]
-	if in == nil {
-		if in = (&sharedInput{key: key}); s.byKey == nil {
-			s.byKey = map[content.Digest]*sharedInput{}
-		}
-		s.byKey[key] = in
-	} else if in.place != nil {
-		s.recent.MoveToFront(in.place)
+	if s.byKey == nil {
+		s.byKey = map[content.Digest]*sharedInput{}
 	}
-	return in
+	if s.byKey[key] == nil {
+		s.byKey[key] = &sharedInput{key: key}
+	}
+	shared := s.byKey[key]
+	if shared.place != nil {
+		s.recent.MoveToFront(shared.place)
+	}
+	return shared
 }
 
-// keep counts a new copy, and closes those that were used longest ago until the rest fit. Runs keep what they have open.
-func (s *sharedInputs) keep(in *sharedInput, size unit.Bytes) {
+// forget drops an entry that holds no copy.
+func (s *sharedInputs) forget(shared *sharedInput) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if size == 0 {
-		if in.place == nil && s.byKey[in.key] == in {
-			delete(s.byKey, in.key)
-		}
-		return
+	if shared.place == nil && s.byKey[shared.key] == shared {
+		delete(s.byKey, shared.key)
 	}
-	in.size, in.place, s.size = size, s.recent.PushFront(in), s.size+size
+}
+
+// keep counts a new copy, and makes room for it.
+func (s *sharedInputs) keep(shared *sharedInput, size unit.Bytes) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	shared.size = size
+	shared.place = s.recent.PushFront(shared)
+	s.size += size
 	s.shrink(sharedBytes)
 }
 
+// shrink closes the copies that were used longest ago, until the rest fit. Runs keep what they have open.
 func (s *sharedInputs) shrink(most unit.Bytes) {
 	for s.size > most || s.recent.Len() > sharedFiles {
 		oldest, _ := s.recent.Remove(s.recent.Back()).(*sharedInput)
 		delete(s.byKey, oldest.key)
+		s.size -= oldest.size
 		oldest.Lock()
 		_ = oldest.file.Close() // It was only read.
-		s.size, oldest.file, oldest.place = s.size-oldest.size, nil, nil
+		oldest.file = nil
+		oldest.place = nil
 		oldest.Unlock()
 	}
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"gavel/internal/compare"
 	"gavel/internal/content"
-	"gavel/internal/course"
 	"gavel/internal/program"
 	"gavel/internal/result"
 )
@@ -25,25 +24,43 @@ type Job struct {
 	Cases     []Case
 	Scoring   result.Scoring
 	// LeftOut counts the problem's cases that were not chosen.
-	LeftOut  int
-	FailFast bool
-	// Thrifty skips the secret cases that can no longer change the score.
-	Thrifty bool
-	// Afresh takes no result from the cache.
-	Afresh bool
+	LeftOut int
+	Skip    result.Skip
+}
+
+// forKey blanks what cannot change the result of a case that runs. Every other
+// field, and so every new one, is part of the key under which that result is stored.
+func (j Job) forKey() Job {
+	j.Problem = ""
+	j.Submission = ""
+	j.Allowance = false
+	j.Cases = nil
+	j.Scoring = result.Scoring{}
+	j.LeftOut = 0
+	j.Skip = result.SkipNone
+	return j
 }
 
 // Case is a test case by content.
 type Case struct {
-	Name          string
-	Public        bool
-	Input, Output content.Digest
+	Name   string
+	Public bool
+	Input  content.Digest
+	Output content.Digest
+}
+
+// forKey is to a case what Job.forKey is to a job.
+func (c Case) forKey() Case {
+	c.Name = ""
+	c.Public = false
+	return c
 }
 
 // Check says how an answer is judged.
 type Check struct {
-	Rules               compare.Rules
-	Checker, Interactor *Referee
+	Rules      compare.Rules
+	Checker    *Referee
+	Interactor *Referee
 	// Transcript records the start of each interaction.
 	Transcript bool
 }
@@ -59,7 +76,9 @@ type Helper struct {
 // Referee is a checker or an interactor.
 type Referee struct {
 	Helper
-	Convention course.Convention
-	MaxScore   float64
-	SelfCheck  bool
+	Convention compare.Convention
+	// MaxScore is the score that stands for full credit.
+	MaxScore float64
+	// SelfCheck says that the checker must accept each expected output.
+	SelfCheck bool
 }

@@ -148,8 +148,12 @@ func TestFirstFailureInCaseOrderDecides(t *testing.T) {
 	t.Parallel()
 	p := newCourse(t, "time_limit: 2s\nmemory_limit: 64MB", nil, "10", "0 1", "", "2", "300000 0", "x", "sample", "0 0", "", "30", "0 0", "")
 	b := newBenchWith(t, engine.Options{Sandbox: usualLevel(), Jobs: 4}, p)
-	for failFast, want := range map[bool]string{false: "sample AC,2 WA,10 RE,30 AC,", true: "sample AC,2 WA,10 SKIP,30 SKIP,"} {
-		b.selection.FailFast = failFast
+	for rule, want := range map[result.Skip]string{
+		result.SkipNone:           "sample AC,2 WA,10 RE,30 AC,",
+		result.SkipAfterRejection: "sample AC,2 WA,10 SKIP,30 SKIP,",
+		result.SkipDecided:        "sample AC,2 WA,10 SKIP,30 SKIP,",
+	} {
+		b.selection.Skip = rule
 		r := b.judge("c", cMain(`int pause, status; if (scanf("%d %d", &pause, &status) != 2) return 9; usleep(pause); return status;`))
 		expect(t, r, result.WrongAnswer, "wrong answer on 2")
 		got := ""
@@ -157,7 +161,7 @@ func TestFirstFailureInCaseOrderDecides(t *testing.T) {
 			got += c.Name + " " + string(c.Verdict) + ","
 		}
 		if got != want {
-			t.Errorf("fail-fast %v: got %s", failFast, got)
+			t.Errorf("skipping %q: got %s", rule, got)
 		}
 	}
 }

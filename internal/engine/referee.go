@@ -2,7 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -10,8 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/content"
-	"gavel/internal/course"
+	"gavel/internal/compare"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -50,133 +49,157 @@ const (
 	outputPath = "/dev/fd/5"
 )
 
+// A role is what a referee is called in messages.
+type role string
+
+const (
+	checkerRole    role = "checker"
+	interactorRole role = "interactor"
+)
+
 // refereeError says that a checker or interactor failed, which a second try would not mend.
-type refereeError struct{ message, detail string }
+type refereeError struct {
+	message string
+	// detail is what the referee itself said.
+	detail string
+}
 
 func (e refereeError) Error() string { return e.message }
 
-// A ruling is a referee's judgement.
-type ruling struct {
-	// credit is 1 for an accepted answer.
-	credit  float64
-	message string
+// refereeFiles are a case's input and expected output, open for one run of a referee.
+type refereeFiles struct {
+	input    *os.File
+	expected *os.File
 }
 
-// run prepares a referee's run. files start with its standard streams, and go on as the paths above say.
-func (r *Referee) run(files ...*os.File) program.Run {
-	run := program.Run{Files: files, Limits: r.Limits, Args: slices.Concat([]string{inputPath, outputPath, answerPath}, r.Args)}
-	if r.Convention == course.ICPC {
+func (b *BuiltJob) openForReferee(c caseData) (refereeFiles, error) {
+	input, err := b.engine.inputs.open(c.input)
+	if err != nil {
+		return refereeFiles{}, err
+	}
+	expected, err := b.engine.inputs.open(c.expected)
+	if err != nil {
+		return refereeFiles{}, errors.Join(err, input.Close())
+	}
+	return refereeFiles{input: input, expected: expected}, nil
+}
+
+func (f refereeFiles) close() {
+	_ = f.input.Close()
+	_ = f.expected.Close()
+}
+
+// newRun prepares a referee's run, with the arguments of its convention.
+func (r *Referee) newRun(stdin, stdout *os.File, files refereeFiles, output *os.File) program.Run {
+	run := program.Run{
+		Files:  []*os.File{stdin, stdout, nil, files.input, files.expected, output},
+		Limits: r.Limits,
+	}
+	if r.Convention == compare.ICPC {
 		run.Args = slices.Concat([]string{inputPath, answerPath, "./"}, r.Args)
 		run.Collect = []string{judgeMessage, teamMessage, scoreFile, scoreMultiplier}
+	} else {
+		run.Args = slices.Concat([]string{inputPath, outputPath, answerPath}, r.Args)
 	}
 	return run
 }
 
-// rule reads a referee's judgement from how it ended. role is "checker" or "interactor".
-func (r *Referee) rule(o program.Outcome, role string) (ruling, error) {
-	said := strings.TrimSpace(cmp.Or(o.Collected[teamMessage]+o.Collected[judgeMessage], program.Tail(o.Stderr, tailSize), program.Tail(o.Stdout, tailSize)))
-	verdict := ruling{message: text.Clip(said, tailSize)}
-	fail := func(format string, args ...any) (ruling, error) {
-		return verdict, refereeError{"the " + role + " " + fmt.Sprintf(format, args...), verdict.message}
+// A judgement is what a referee made of an answer.
+type judgement struct {
+	by role
+	// credit is 1 for an accepted answer, and 0 for a rejected one.
+	credit  float64
+	message string
+}
+
+// apply puts a judgement on a case that was AC so far.
+func (j judgement) apply(c *result.Case) {
+	c.Detail.Checker = j.message
+	if j.credit == 1 {
+		return
 	}
-	score, outOf := "", r.MaxScore
-	switch code, icpc := exitCode(o), r.Convention == course.ICPC; {
-	case icpc && code == icpcReject:
-		return verdict, nil
-	case icpc && code == ICPCAccept:
-		if score = o.Collected[scoreFile]; o.Collected[scoreMultiplier] != "" {
-			score, outOf = o.Collected[scoreMultiplier], 1
+	c.Verdict = result.WrongAnswer
+	c.Credit = j.credit
+	c.Message = "rejected by the " + string(j.by)
+	if j.credit > 0 {
+		c.Message = fmt.Sprintf("partly right: %.4g%% of the credit", 100*j.credit)
+	}
+}
+
+// readJudgement reads a referee's judgement from how it ended.
+func (r *Referee) readJudgement(o program.Outcome, by role) (judgement, error) {
+	said := strings.TrimSpace(cmp.Or(
+		o.Collected[teamMessage]+o.Collected[judgeMessage],
+		program.Tail(o.Stderr, tailSize),
+		program.Tail(o.Stdout, tailSize),
+	))
+	judged := judgement{by: by, message: text.Clip(said, tailSize)}
+	var err error
+	if r.Convention == compare.ICPC {
+		judged.credit, err = r.icpcCredit(o)
+	} else {
+		judged.credit, err = r.testlibCredit(o, said)
+	}
+	if err != nil {
+		return judged, refereeError{message: fmt.Sprintf("the %s %v", by, err), detail: judged.message}
+	}
+	return judged, nil
+}
+
+func (r *Referee) icpcCredit(o program.Outcome) (float64, error) {
+	switch exitCode(o) {
+	case icpcReject:
+		return 0, nil
+	case ICPCAccept:
+		if multiplier := o.Collected[scoreMultiplier]; multiplier != "" {
+			return parseCredit(multiplier, 1)
 		}
-	case icpc && code == 0:
-		return fail("exited with 0, where the ICPC convention has 42 or 43; set convention: testlib if that is what it follows")
-	case !icpc && code == testlibOK:
-	case !icpc && code == testlibFailed:
-		return fail("reports that it, or the expected output, is at fault")
-	case !icpc && code == testlibPoints:
-		if score = strings.TrimPrefix(said, "points"); strings.TrimSpace(score) == "" {
-			return fail("gave points, but did not say how many")
-		}
-	// A script that crashes also exits with 1, and that must not fail a student.
-	case !icpc && slices.Contains([]int{testlibWrong, testlibPresentation, testlibExtraOutput, testlibUnexpectedEOF}, code) && !r.Program.Source.Language.Crashed(o.Stderr):
-		return verdict, nil
+		return parseCredit(o.Collected[scoreFile], r.MaxScore)
+	case 0:
+		return 0, errors.New("exited with 0, where the ICPC convention has 42 or 43; " +
+			"set convention: testlib if that is what it follows")
 	default:
-		return fail("failed: %s", classify(o, r.Limits, r.Program.Source.Language).Message)
+		return 0, r.crash(o)
 	}
-	verdict.credit = 1
-	if words := strings.Fields(score); len(words) > 0 {
-		points, err := strconv.ParseFloat(words[0], 64)
-		if err != nil || math.IsNaN(points) || points < 0 || points > outOf*(1+1e-9) {
-			return fail("gave a score that is not a number from 0 to %v; set its max_score", outOf)
+}
+
+func (r *Referee) testlibCredit(o program.Outcome, said string) (float64, error) {
+	switch exitCode(o) {
+	case testlibOK:
+		return 1, nil
+	case testlibFailed:
+		return 0, errors.New("reports that it, or the expected output, is at fault")
+	case testlibPoints:
+		score := strings.TrimPrefix(said, "points")
+		if strings.TrimSpace(score) == "" {
+			return 0, errors.New("gave points, but did not say how many")
 		}
-		verdict.credit = min(1, points/outOf)
-	}
-	return verdict, nil
-}
-
-// apply puts a ruling on a case that was AC so far.
-func (r ruling) apply(c *result.Case, role string) {
-	c.Detail.Checker = r.message
-	if r.credit < 1 {
-		c.Verdict, c.Credit, c.Message = result.WrongAnswer, r.credit, "rejected by the "+role
-	}
-	if 0 < r.credit && r.credit < 1 {
-		c.Message = fmt.Sprintf("partly right: %.4g%% of the credit", 100*r.credit)
-	}
-}
-
-// openFiles opens a case's input and expected output for a referee, and then any further data.
-func (n *Entrant) openFiles(c Case, more ...content.Source) (files []*os.File, closeAll func(), err error) {
-	closeAll = func() {
-		for _, file := range files {
-			_ = file.Close()
+		return parseCredit(score, r.MaxScore)
+	case testlibWrong, testlibPresentation, testlibExtraOutput, testlibUnexpectedEOF:
+		// A script that crashes also exits with 1, and that must not fail a student.
+		if r.Program.Source.Language.Crashed(o.Stderr) {
+			return 0, r.crash(o)
 		}
+		return 0, nil
+	default:
+		return 0, r.crash(o)
 	}
-	keys := append([]content.Digest{c.Input, c.Output}, make([]content.Digest, len(more))...)
-	for i, source := range append([]content.Source{n.store.Source(c.Input), n.store.Source(c.Output)}, more...) {
-		file, err := n.engine.inputs.open(keys[i], source)
-		if err != nil {
-			closeAll()
-			return nil, nil, err
-		}
-		files = append(files, file)
-	}
-	return files, closeAll, nil
 }
 
-func (n *Entrant) askChecker(ctx context.Context, c Case, answer content.Source) (ruling, error) {
-	checker := n.job.Check.Checker
-	files, closeAll, err := n.openFiles(c, answer)
-	if err != nil {
-		return ruling{}, err
-	}
-	defer closeAll()
-	outcome, err := n.engine.workshop.Run(ctx, n.checker, checker.run(files[2], nil, nil, files[0], files[1], files[2]))
-	if err != nil {
-		return ruling{}, err
-	}
-	return checker.rule(outcome, "checker")
+func (r *Referee) crash(o program.Outcome) error {
+	return fmt.Errorf("failed: %s", classify(o, r.Limits, r.Program.Source.Language).Message)
 }
 
-// consult lets the checker judge an answer.
-func (n *Entrant) consult(ctx context.Context, c Case, answer content.Source, verdict *result.Case) error {
-	r, err := n.askChecker(ctx, c, answer)
-	r.apply(verdict, "checker")
-	return err
-}
-
-// selfCheck fails if the checker does not accept a case's own expected output.
-func (n *Entrant) selfCheck(ctx context.Context, c Case) error {
-	if !n.job.Check.Checker.SelfCheck {
-		return nil
+// parseCredit reads the number that a score starts with. No score at all is full credit.
+func parseCredit(score string, outOf float64) (float64, error) {
+	words := strings.Fields(score)
+	if len(words) == 0 {
+		return 1, nil
 	}
-	checker := n.job.Check.Checker
-	key := content.Key(n.checker.ID(), checker.Args, checker.Convention, checker.MaxScore, c.Input, c.Output)
-	_, err := n.engine.selfChecks.Get(key, func() (none struct{}, err error) {
-		r, err := retry(ctx, func() (ruling, error) { return n.askChecker(ctx, c, n.store.Source(c.Output)) })
-		if err == nil && r.credit < 1 {
-			err = refereeError{"the checker rejects the expected output itself", r.message}
-		}
-		return none, err
-	})
-	return err
+	const rounding = 1e-9
+	points, err := strconv.ParseFloat(words[0], 64)
+	if err != nil || math.IsNaN(points) || points < 0 || points > outOf*(1+rounding) {
+		return 0, fmt.Errorf("gave a score that is not a number from 0 to %v; set its max_score", outOf)
+	}
+	return min(1, points/outOf), nil
 }

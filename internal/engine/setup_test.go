@@ -15,6 +15,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
 	"gavel/internal/testenv"
@@ -29,7 +30,7 @@ type bench struct {
 	t         testing.TB
 	engine    *engine.Engine
 	problem   *course.Problem
-	selection engine.Selection
+	selection plan.Selection
 }
 
 func privateDir(t testing.TB) string {
@@ -65,6 +66,7 @@ func newBench(t testing.TB, level sandbox.Level, p *course.Problem) *bench {
 func newBenchWith(t testing.TB, options engine.Options, p *course.Problem) *bench {
 	t.Helper()
 	options.Secret = append(options.Secret, p.Course.Secrets()...)
+	options.Reuse = max(options.Reuse, engine.ReuseBuilds)
 	e, err := engine.Open(context.Background(), options)
 	if err != nil {
 		testenv.Lacks(t, err)
@@ -111,7 +113,7 @@ func (b *bench) judge(id language.ID, code string) result.Result {
 
 func (b *bench) judgePath(path string, l *language.Language) result.Result {
 	b.t.Helper()
-	plan := testenv.Must(engine.Prepare(b.problem, b.selection))
+	plan := testenv.Must(plan.New(b.problem, b.selection))
 	job := testenv.Must(plan.Load(path, l))
 	return testenv.Must(b.engine.JudgeAll(context.Background(), plan.Store, []engine.Job{job}, nil))[0]
 }

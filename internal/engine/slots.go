@@ -12,17 +12,22 @@ import (
 // slots is the one scheduler. Work starts in the order in which it asked, when
 // a CPU is free and the memory that it may use is too.
 type slots struct {
-	jobs, bytes  int64
-	cpus, memory *semaphore.Weighted
+	// jobs and bytes are the sizes of the two semaphores.
+	jobs   int64
+	bytes  int64
+	cpus   *semaphore.Weighted
+	memory *semaphore.Weighted
 }
 
 func newSlots(jobs int) *slots {
 	s := &slots{jobs: int64(jobs), bytes: math.MaxInt64}
 	if jobs == 0 {
 		machine := Measure()
-		s.jobs, s.bytes = int64(machine.CPUs), int64(machine.Memory)
+		s.jobs = int64(machine.CPUs)
+		s.bytes = int64(machine.Memory)
 	}
-	s.cpus, s.memory = semaphore.NewWeighted(s.jobs), semaphore.NewWeighted(s.bytes)
+	s.cpus = semaphore.NewWeighted(s.jobs)
+	s.memory = semaphore.NewWeighted(s.bytes)
 	return s
 }
 

@@ -22,6 +22,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"gavel/internal/author"
+	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
@@ -63,10 +64,10 @@ type comparison struct {
 }
 
 type referee struct {
-	Run        string            `yaml:"run"`
-	Convention course.Convention `yaml:"convention"`
-	MaxScore   float64           `yaml:"max_score,omitempty"`
-	SelfCheck  *bool             `yaml:"self_check,omitempty"`
+	Run        string             `yaml:"run"`
+	Convention compare.Convention `yaml:"convention"`
+	MaxScore   float64            `yaml:"max_score,omitempty"`
+	SelfCheck  *bool              `yaml:"self_check,omitempty"`
 }
 
 type group struct {

@@ -22,8 +22,8 @@ import (
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
-	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/unit"
 )
@@ -171,7 +171,7 @@ func ownProgram(name string, replacements ...string) language.File {
 
 func (x *export) addValidation() error {
 	p, dir := x.problem, map[bool]string{true: "output_validators/validator", false: "output_validator"}[x.legacy]
-	plan, err := engine.NewPlan(p, engine.Selection{})
+	plan, err := plan.WithoutCases(p, plan.Selection{})
 	if err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ func (x *export) addValidation() error {
 	}
 	x.custom, x.args = true, r.Args
 	files := slices.Clone(r.Program.Source.Files)
-	if r.Convention == course.Testlib {
+	if r.Convention == compare.Testlib {
 		if r.Program.Source.Language.Dialect != language.CPP || check.Interactor != nil && check.Checker != nil || len(r.Args) > 0 {
 			return errors.New("of testlib programs, only a lone checker or interactor in C++, with no arguments, can be made an ICPC validator")
 		}

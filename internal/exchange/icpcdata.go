@@ -13,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/text"
@@ -187,7 +188,7 @@ func (d *draft) readOutputValidator(p *icpcProblem, args words) (err error) {
 	}
 	name := "checker" + map[bool]string{false: path.Ext(programs[0])}[d.isDir(programs[0])]
 	// In this format an answer file may be only a hint to the validator.
-	r := &referee{Convention: course.ICPC, SelfCheck: new(false)}
+	r := &referee{Convention: compare.ICPC, SelfCheck: new(false)}
 	if d.manifest.Checker = r; p.is("interactive") {
 		name, r.SelfCheck = strings.Replace(name, "checker", "interactor", 1), nil
 		d.manifest.Checker, d.manifest.Interactor = nil, r

@@ -21,6 +21,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -176,7 +177,7 @@ func (d *draft) install(ctx context.Context, e *engine.Engine, summary *Summary)
 	if err != nil {
 		return err
 	}
-	plan, err := engine.Prepare(p, engine.Selection{})
+	plan, err := plan.New(p, plan.Selection{})
 	if err != nil {
 		return err
 	}
@@ -195,7 +196,7 @@ func (d *draft) install(ctx context.Context, e *engine.Engine, summary *Summary)
 	return d.files.Create(d.course.Dir)
 }
 
-func (d *draft) deriveTimeLimit(ctx context.Context, e *engine.Engine, p *course.Problem, plan *engine.Plan, solutions []course.Solution) error {
+func (d *draft) deriveTimeLimit(ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, solutions []course.Solution) error {
 	var slowest time.Duration
 	var name string
 	measure := func(limit time.Duration, verdicts ...result.Verdict) error {
@@ -203,7 +204,10 @@ func (d *draft) deriveTimeLimit(ctx context.Context, e *engine.Engine, p *course
 		for _, s := range solutions {
 			if source, err := p.LoadProgram(s.Path); err == nil && slices.Contains(verdicts, s.Verdicts[0]) && len(s.Verdicts) <= 3 {
 				job := plan.Job(s.Name, source)
-				job.Limits.CPU, job.FailFast = limit, verdicts[0] == result.Accepted
+				job.Limits.CPU = limit
+				if verdicts[0] == result.Accepted {
+					job.Skip = result.SkipAfterRejection
+				}
 				jobs = append(jobs, job)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
@@ -177,7 +178,7 @@ func (d *draft) readPolygonPrograms(p *polygonProblem) (err error) {
 		if reason := d.unsupported(cmp.Or(source, "(no source)")); reason != "" {
 			return nil, fmt.Errorf("gavel cannot run its %s %s: %s", role, cmp.Or(source, program.Name), reason)
 		}
-		return &referee{Run: commandLine(path.Base(source)), Convention: course.Testlib}, d.copyProgram(source, d.place(course.ProblemsDir, path.Base(source)))
+		return &referee{Run: commandLine(path.Base(source)), Convention: compare.Testlib}, d.copyProgram(source, d.place(course.ProblemsDir, path.Base(source)))
 	}
 	var checkerErr, interactorErr error
 	d.manifest.Checker, checkerErr = add(p.Checker, "checker")

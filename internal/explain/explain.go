@@ -175,10 +175,10 @@ func (s *Suspect) locate(ctx context.Context, f *Failure) (*result.Crash, error)
 		job := s.job
 		// A sanitizer needs several times the time and the memory.
 		job.Program.Source.Language, job.Limits.CPU, job.Limits.Memory = debug, 3*job.Limits.CPU, 4*job.Limits.Memory
-		entrant, err := s.oracle.engine.Enter(ctx, new(content.Store), job)
+		built, err := s.oracle.engine.BuildJob(ctx, new(content.Store), job)
 		var trial engine.Trial
 		if err == nil {
-			trial, err = s.run(ctx, entrant, f.Probe)
+			trial, err = s.run(ctx, built, f.Probe)
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

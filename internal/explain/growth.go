@@ -40,7 +40,7 @@ func amountOf(trial engine.Trial, resource result.Resource) float64 {
 
 // measure runs the suspect and the reference solver on ever larger versions of the case that it fails.
 func (s *Suspect) measure(outer context.Context, budget time.Duration, verdict result.Verdict, lead *Probe) (*result.Growth, error) {
-	o, limits := s.oracle, s.entrant.Limits()
+	o, limits := s.oracle, s.built.Limits()
 	if o.Problem.Shape == nil {
 		return nil, nil //nolint:nilnil // Without a description no input can be made smaller.
 	}
@@ -51,13 +51,13 @@ func (s *Suspect) measure(outer context.Context, budget time.Duration, verdict r
 	if verdict == result.MemoryLimit {
 		g.Resource, g.Limit = result.Memory, float64(result.InKiB(limits.Memory+s.job.Program.Source.Language.Overhead))
 	}
-	entrant, stopped := s.entrant.Within(budget/5), false
+	built, stopped := s.built.Within(budget/5), false
 	for _, rung := range o.ladder(ctx, lead) {
 		// One run at a time, so that none disturbs another.
 		a, err := o.answerTo(ctx, rung)
 		var trial engine.Trial
 		if a != nil && !stopped {
-			trial, err = s.run(ctx, entrant, rung)
+			trial, err = s.run(ctx, built, rung)
 		}
 		if err != nil && ctx.Err() == nil {
 			return nil, err

@@ -21,6 +21,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/plan"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/shape"
@@ -43,7 +44,7 @@ type Oracle struct {
 	Options
 	Problem *course.Problem
 	// Plan holds the problem's stored cases.
-	Plan *engine.Plan
+	Plan *plan.Plan
 
 	engine   *engine.Engine
 	programs *author.Programs
@@ -76,7 +77,7 @@ type answer struct {
 var errNoSolver = errors.New("there is no reference solver to answer new inputs; add one here, such as solution.py")
 
 // NewOracle builds the reference solver.
-func NewOracle(ctx context.Context, e *engine.Engine, p *course.Problem, plan *engine.Plan, options Options) (o *Oracle, err error) {
+func NewOracle(ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, options Options) (o *Oracle, err error) {
 	if options.Status == nil {
 		options.Status = func(string) {}
 	}

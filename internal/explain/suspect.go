@@ -21,9 +21,9 @@ type Suspect struct {
 	// a small one does, since a right program may be near its limits on a large one.
 	Slow bool
 
-	oracle  *Oracle
-	job     engine.Job
-	entrant *engine.Entrant
+	oracle *Oracle
+	job    engine.Job
+	built  *engine.BuiltJob
 	// judged is its verdict on the stored cases.
 	judged result.Verdict
 
@@ -53,8 +53,8 @@ const basePatience = 200 * time.Millisecond
 // Suspect builds a job's program. judged is its result on the stored cases, which shows how long it takes to start.
 func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Result) (*Suspect, error) {
 	job.Check.Transcript = true
-	entrant, err := o.engine.Enter(ctx, o.Plan.Store, job)
-	s := &Suspect{oracle: o, job: job, entrant: entrant, judged: judged.Verdict, verdicts: map[content.Digest]result.Verdict{}}
+	built, err := o.engine.BuildJob(ctx, o.Plan.Store, job)
+	s := &Suspect{oracle: o, job: job, built: built, judged: judged.Verdict, verdicts: map[content.Digest]result.Verdict{}}
 	s.patience = 3 * basePatience
 	for _, c := range judged.Cases {
 		if c.CPU != nil && c.Verdict != result.TimeLimit {
@@ -68,13 +68,13 @@ func small(p *Probe) bool { return len(p.Input) <= rememberedSize }
 
 func overLimit(v result.Verdict) bool { return v == result.TimeLimit || v == result.MemoryLimit }
 
-// run judges an entrant on a probe. The verdict is SKIP if the probe is not valid.
-func (s *Suspect) run(ctx context.Context, entrant *engine.Entrant, p *Probe) (engine.Trial, error) {
+// run judges an built on a probe. The verdict is SKIP if the probe is not valid.
+func (s *Suspect) run(ctx context.Context, built *engine.BuiltJob, p *Probe) (engine.Trial, error) {
 	a, err := s.oracle.answerTo(ctx, p)
 	if a == nil {
 		return engine.Trial{Case: result.Case{Verdict: result.Skipped}}, err
 	}
-	trial, err := entrant.Try(ctx, content.Bytes(p.Input), content.Bytes(a.expected))
+	trial, err := built.Try(ctx, content.Bytes(p.Input), content.Bytes(a.expected))
 	if err == nil && trial.Verdict == result.JudgeError {
 		err = fault.Machine(errors.New(trial.Message))
 	}
@@ -86,15 +86,15 @@ func (s *Suspect) glance(ctx context.Context, p *Probe) (result.Verdict, error) 
 	key := content.Key(p.Input)
 	s.mu.Lock()
 	verdict, known := s.verdicts[key]
-	entrant := s.entrant
+	built := s.built
 	if small(p) {
-		entrant = entrant.Within(s.patience)
+		built = built.Within(s.patience)
 	}
 	s.mu.Unlock()
 	if known {
 		return verdict, nil
 	}
-	trial, err := s.run(ctx, entrant, p)
+	trial, err := s.run(ctx, built, p)
 	if err != nil {
 		return result.Skipped, err
 	}
@@ -185,7 +185,7 @@ const (
 func (s *Suspect) confirm(ctx context.Context, f *Failure) (confirmed *Failure, err error) {
 	var first engine.Trial
 	for try := 0; try < retries && (confirmed == nil || try < confirmations && small(f.Probe)); try++ {
-		trial, err := s.run(ctx, s.entrant, f.Probe)
+		trial, err := s.run(ctx, s.built, f.Probe)
 		if err != nil || trial.Verdict == result.Skipped {
 			return nil, err
 		}

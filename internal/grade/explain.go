@@ -2,83 +2,113 @@ package grade
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"gavel/internal/engine"
 	"gavel/internal/explain"
 	"gavel/internal/fault"
+	"gavel/internal/intake"
 	"gavel/internal/result"
 )
 
-// explain gives each rejected result its explanation, and groups the class by the smallest input that they fail.
-func (g *grading) explain(ctx context.Context) error {
-	for _, p := range g.parts {
-		// Students who handed in the same files share one explanation.
-		var rejected [][]*result.Graded
-		places := map[string]int{}
-		for i := range g.class.Results {
-			r := &g.class.Results[i]
-			if r.Problem != p.problem.ID || !r.Verdict.Rejects() || r.Verdict == result.CompileError {
-				continue
-			}
-			if _, known := places[r.SourceHash]; !known {
-				places[r.SourceHash], rejected = len(rejected), append(rejected, nil)
-			}
-			rejected[places[r.SourceHash]] = append(rejected[places[r.SourceHash]], r)
+// explainClass gives each rejected result its explanation, if that is wanted,
+// and groups the class by the smallest input that they fail.
+func explainClass(ctx context.Context, s setup, students intake.Students, grading *result.Grading) error {
+	if s.options.Explain == nil {
+		return nil
+	}
+	for _, p := range s.problems {
+		err := explainProblem(ctx, s, p, students, rejectedPrograms(grading.Class.Results, p.ID))
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
-		if len(rejected) > 0 {
-			// No explanation is worth the grades.
-			if err := g.explainPart(ctx, p, rejected); ctx.Err() != nil {
-				return ctx.Err()
-			} else if err != nil {
-				g.outcome.Sources = append(g.outcome.Sources, "Not all of "+p.problem.ID+" could be explained: "+err.Error())
-			}
+		// No explanation is worth the grades.
+		if err != nil {
+			grading.Sources = append(grading.Sources, fmt.Sprintf("Not all of %s could be explained: %v", p.ID, err))
 		}
 	}
-	g.class.FindMistakes()
+	grading.Class.FindMistakes()
 	return nil
 }
 
-func (g *grading) explainPart(ctx context.Context, p *part, rejected [][]*result.Graded) error {
-	oracle, err := explain.NewOracle(ctx, g.engine, p.problem, p.plan, *g.Explain)
+// copies are the results of students who handed in the same files. They share one explanation.
+type copies []*result.Graded
+
+func rejectedPrograms(results []result.Graded, problem string) (programs []copies) {
+	places := map[string]int{}
+	for i := range results {
+		r := &results[i]
+		if r.Problem != problem || !r.Verdict.Rejects() || r.Verdict == result.CompileError {
+			continue
+		}
+		place, known := places[r.SourceHash]
+		if !known {
+			place = len(programs)
+			places[r.SourceHash] = place
+			programs = append(programs, nil)
+		}
+		programs[place] = append(programs[place], r)
+	}
+	return programs
+}
+
+func explainProblem(ctx context.Context, s setup, p *problem, students intake.Students, programs []copies) error {
+	if len(programs) == 0 {
+		return nil
+	}
+	oracle, err := explain.NewOracle(ctx, s.engine, p.Problem, p.plan, *s.options.Explain)
 	if err != nil {
 		return err
 	}
 	jobOf := func(r *result.Graded) (engine.Job, error) {
-		source, err := g.load(p.page, g.students[r.Student].Work[r.Problem])
+		source, err := s.folder.loadWork(p.page, students.Work(r.Student, r.Problem))
 		return p.plan.Job(r.Submission, source), err
 	}
-	g.Progress(len(rejected), 0)
-	var inputs []string
-	var failure error
-	for _, same := range rejected {
+	s.options.Progress(len(programs), 0)
+	var machineErr error
+	for _, same := range programs {
 		job, err := jobOf(same[0])
 		if err != nil {
 			return err
 		}
-		e, err := oracle.Explain(ctx, job, same[0].Result)
-		if g.Progress(0, 1); fault.IsMachine(err) {
-			failure = err
+		explanation, err := oracle.Explain(ctx, job, same[0].Result)
+		s.options.Progress(0, 1)
+		if fault.IsMachine(err) {
+			machineErr = err
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		for _, r := range same {
-			r.Explanation = e
-		}
-		if e.Input != "" && !e.Secret && !slices.Contains(inputs, e.Input) {
-			inputs = append(inputs, e.Input)
+			r.Explanation = explanation
 		}
 	}
 	// One student's input may be smaller than what another's search found for the same mistake.
-	for _, same := range rejected {
-		job, err := jobOf(same[0])
-		if err == nil && same[0].Explanation != nil {
-			err = oracle.Improve(ctx, job, same[0].Result, same[0].Explanation, inputs)
+	inputs := failingInputs(programs)
+	for _, same := range programs {
+		if same[0].Explanation == nil {
+			continue
 		}
+		job, err := jobOf(same[0])
 		if err != nil {
 			return err
 		}
+		if err := oracle.Improve(ctx, job, same[0].Result, same[0].Explanation, inputs); err != nil {
+			return err
+		}
 	}
-	return failure
+	return machineErr
+}
+
+// failingInputs lists the inputs that were found, and that any student may see.
+func failingInputs(programs []copies) (inputs []string) {
+	for _, same := range programs {
+		e := same[0].Explanation
+		if e != nil && e.Input != "" && !e.Secret && !slices.Contains(inputs, e.Input) {
+			inputs = append(inputs, e.Input)
+		}
+	}
+	return inputs
 }

@@ -1,10 +1,8 @@
 package grade
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,15 +10,15 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"gavel/internal/classroom"
+	"gavel/internal/cache"
 	"gavel/internal/content"
+	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/intake"
 	"gavel/internal/language"
-	"gavel/internal/report"
-	"gavel/internal/result"
 )
 
-// The output folder keeps its own state here: each student's work, and the journal.
+// The output folder keeps its own state in stateDir: each student's work, and the journal.
 const (
 	stateDir     = ".gavel"
 	studentsFile = "students.json"
@@ -30,81 +28,95 @@ const (
 )
 
 type savedStudents struct {
-	Schema   int                 `json:"schema"`
-	Students map[string]*student `json:"students"`
+	Schema   int             `json:"schema"`
+	Students intake.Students `json:"students"`
 }
 
-// A folder is where a class's reports go, with all that they are made from.
+// A folder is where a class's reports go, and the state that they are made from.
 type folder struct {
-	out, state string
-	class      *result.Class
-	students   map[string]*student
-	// pages has an entry for each of the class's problems.
-	pages      []*page
-	gradebook  *classroom.Gradebook
-	keepScores bool
-	outcome    *report.Grading
+	out   string
+	state string
+	// lock keeps other gavels out. A dry run has none.
+	lock *os.File
 }
 
-// A page is what students' pages need of a problem.
-type page struct {
-	Title     string        `json:"title"`
-	Reveal    result.Reveal `json:"reveal"`
-	Languages language.Set  `json:"languages"`
-	// Inputs has the start of each case's input, unless input reads it.
-	Inputs map[string]string `json:"inputs"`
-	input  func(name string) string
-}
-
-func (p *page) start(name string) string {
-	if p.input != nil {
-		return p.input(name)
+// openFolderFor opens the output folder, or for a dry run one that is thrown away.
+func openFolderFor(e *engine.Engine, options Options) (folder, error) {
+	if options.DryRun {
+		temp, err := e.TempDir()
+		return folder{state: temp}, err
 	}
-	return p.Inputs[name]
-}
-
-// open claims the folder, and reads the students that an earlier run left there.
-func (f *folder) open() (lock io.Closer, earlier map[string]*student, err error) {
-	if lock, err = claim(f.out); err != nil {
-		return nil, nil, err
-	}
-	f.state = filepath.Join(f.out, stateDir)
-	saved := savedStudents{Schema: stateSchema}
-	if err = readJSON(filepath.Join(f.state, studentsFile), &saved); err == nil && saved.Schema != stateSchema {
-		err = fault.In(f.out).Errorf("a newer gavel wrote it; upgrade gavel")
-	}
+	f, err := openFolder(options.Out)
 	if err != nil {
-		return nil, nil, errors.Join(err, lock.Close())
+		return folder{}, err
 	}
-	return lock, saved.Students, nil
+	if err := e.Hide(options.Out); err != nil {
+		f.close()
+		return folder{}, err
+	}
+	return f, nil
 }
 
-// eachUnseen finds the earlier work that nothing replaces, and whose upload was not seen under whatever student or problem.
-func (f *folder) eachUnseen(earlier map[string]*student, seen map[string]bool, use func(id, problem string, w *work)) {
-	for id, old := range earlier {
-		for problem, w := range old.Work {
-			if !seen[w.Upload] && (f.students[id] == nil || f.students[id].Work[problem] == nil) {
-				use(id, problem, w)
-			}
-		}
-	}
-}
-
-// claim makes the output folder, or checks that it is one of gavel's, and locks it.
-func claim(out string) (lock *os.File, err error) {
-	state := filepath.Join(out, stateDir)
-	entries, _ := os.ReadDir(out)
-	if _, err := os.Stat(state); err != nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(outputs, e.Name()) || e.Name() == shardFile }) {
-		return nil, fault.In(out).Errorf("it holds files that gavel did not write and would replace; choose another --out")
+// openFolder makes the output folder, or checks that it is one of gavel's, and locks it. The caller closes it.
+func openFolder(out string) (folder, error) {
+	f := folder{out: out, state: filepath.Join(out, stateDir)}
+	if _, err := os.Stat(f.state); err != nil && holdsOutputs(out) {
+		return folder{}, fault.In(out).Errorf("it holds files that gavel did not write and would replace; choose another --out")
 	}
 	// The folder holds every student's work and grades.
-	if err := os.MkdirAll(filepath.Join(state, workDir), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Join(f.state, workDir), 0o700); err != nil {
+		return folder{}, err
+	}
+	var err error
+	if f.lock, err = os.Open(f.state); err != nil {
+		return folder{}, err
+	}
+	// On a file system without locks, there is no protection.
+	if err := unix.Flock(int(f.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
+		f.close()
+		return folder{}, fault.In(out).Errorf("another gavel is grading into it; wait for that to end")
+	}
+	return f, nil
+}
+
+// holdsOutputs reports whether a folder has anything under a name that gavel writes.
+func holdsOutputs(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return slices.Contains(outputs, entry.Name()) || entry.Name() == shardFile
+	})
+}
+
+func (f folder) close() {
+	if f.lock != nil {
+		_ = f.lock.Close()
+	}
+}
+
+// earlierStudents reads the students that an earlier run left in the folder.
+func (f folder) earlierStudents() (intake.Students, error) {
+	saved := savedStudents{Schema: stateSchema}
+	if err := readJSON(filepath.Join(f.state, studentsFile), &saved); err != nil {
 		return nil, err
 	}
-	if lock, err = os.Open(state); err == nil && errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
-		return nil, errors.Join(fault.In(out).Errorf("another gavel is grading into it; wait for that to end"), lock.Close())
+	if saved.Schema != stateSchema {
+		return nil, fault.In(f.out).Errorf("a newer gavel wrote it; upgrade gavel")
 	}
-	return lock, err
+	return saved.Students, nil
+}
+
+func (f folder) saveStudents(students intake.Students) error {
+	saved := savedStudents{Schema: stateSchema, Students: students}
+	return content.JSON(saved).Save(filepath.Join(f.state, studentsFile))
+}
+
+// openJournal opens the log of each case's result. Where results may not be reused, it knows only this run's.
+func (f folder) openJournal(reuse engine.Reuse) *cache.Log {
+	path := filepath.Join(f.state, journalFile)
+	if reuse == engine.ReuseResults {
+		return cache.OpenLog(path)
+	}
+	return cache.NewLog(path)
 }
 
 // readJSON reads a file that an earlier run wrote, if there is one.
@@ -123,30 +135,38 @@ func readJSON(file string, into any) error {
 	return nil
 }
 
-func (f *folder) workPath(hash string) string { return filepath.Join(f.state, workDir, hash+".json") }
+func (f folder) workPath(hash string) string { return filepath.Join(f.state, workDir, hash+".json") }
 
-func (f *folder) store(hash string, files []language.File) error {
+func (f folder) storeWork(hash string, files []language.File) error {
 	if _, err := os.Stat(f.workPath(hash)); err == nil {
 		return nil
 	}
 	return content.JSON(files).Save(f.workPath(hash))
 }
 
-func (f *folder) stored(w *work) (files []language.File, err error) {
-	if err = readJSON(f.workPath(w.Hash), &files); err == nil && string(content.Key(files)) != w.Hash {
-		err = fault.In(f.workPath(w.Hash)).Errorf("this copy of %s is lost or changed; delete it, and give its download again", w.Upload)
+func (f folder) storedWork(work *intake.Work) (files []language.File, err error) {
+	path := f.workPath(work.Hash)
+	if err := readJSON(path, &files); err != nil {
+		return nil, err
 	}
-	return files, err
+	if string(content.Key(files)) != work.Hash {
+		return nil, fault.In(path).Errorf("this copy of %s is lost or changed; delete it, and give its download again",
+			work.Upload)
+	}
+	return files, nil
 }
 
-// load reads stored work as a program.
-func (f *folder) load(p *page, w *work) (source language.Source, err error) {
-	source.Files, err = f.stored(w)
-	for _, file := range source.Files {
-		source.Language = cmp.Or(source.Language, p.Languages.ForFile(file.Name))
+// loadWork reads stored work as a program.
+func (f folder) loadWork(p *page, work *intake.Work) (language.Source, error) {
+	files, err := f.storedWork(work)
+	if err != nil {
+		return language.Source{}, err
 	}
-	if err == nil && source.Language == nil {
-		err = fault.In(w.Upload).Errorf("the course no longer has its language; add that to gavel.yaml again")
+	for _, file := range files {
+		if l := p.Languages.ForFile(file.Name); l != nil {
+			return language.Source{Language: l, Files: files}, nil
+		}
 	}
-	return source, err
+	return language.Source{}, fault.In(work.Upload).Errorf(
+		"the course no longer has its language; add that to gavel.yaml again")
 }

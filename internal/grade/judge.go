@@ -4,81 +4,155 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"path/filepath"
+	"slices"
 
 	"gavel/internal/cluster"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/intake"
+	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/text"
 )
 
-// judge gives each student a result for each problem.
-func (g *grading) judge(ctx context.Context) (err error) {
-	ids := g.ids()
-	g.class.Results = make([]result.Graded, len(ids)*len(g.parts))
-	var record cluster.Journal
-	if g.Student == "" {
-		j, openErr := openJournal(filepath.Join(g.state, journalFile))
-		if openErr != nil {
-			return fault.Machine(openErr)
-		}
-		defer func() { err = cmp.Or(err, fault.Machine(j.Close())) }()
-		if record = j; g.Afresh {
-			clear(j.places)
-		}
-	}
-	g.Progress(len(g.class.Results), 0)
-	var failure error
-	tasks := g.tasks(ids, record, &failure)
-	if g.Cluster == nil {
-		err = g.engine.JudgeEach(ctx, tasks)
-	} else {
-		g.class.Warnings, err = cluster.Coordinate(ctx, cluster.Home{Engine: g.engine, Journal: record, Dir: g.state, Afresh: g.Afresh}, *g.Cluster, tasks)
-	}
-	return cmp.Or(failure, err)
+// judged is a class's verdicts.
+type judged struct {
+	// results holds each student's results together, one for each problem.
+	results   []result.Graded
+	attention []result.Attention
+	warnings  []string
 }
 
-// tasks reads sources as there is room to judge them, so that a large class needs little memory.
-func (g *grading) tasks(ids []string, record engine.Journal, failure *error) iter.Seq[engine.Task] {
-	return func(yield func(engine.Task) bool) {
-		for column, p := range g.parts {
-			for row, id := range ids {
-				graded := &g.class.Results[row*len(g.parts)+column]
-				job, judgeable, err := g.enter(id, p, graded)
-				done := func(r result.Result) {
-					graded.Result = r
-					g.Progress(0, 1)
-				}
-				if *failure = err; err != nil || judgeable && !yield(engine.Task{Job: job, Store: p.plan.Store, Journal: record, Done: done}) {
+// judge gives each student a result for each problem.
+func judge(ctx context.Context, s setup, students intake.Students) (judged, error) {
+	out := judged{results: blankResults(s, students)}
+	s.options.Progress(len(out.results), 0)
+
+	// Sources are read as there is room to judge them, so that a large class needs little memory.
+	var loadErr error
+	tasks := func(yield func(engine.Task) bool) {
+		for p, graded := range byProblem(s.problems, out.results) {
+			if graded.SourceHash == "" {
+				s.options.Progress(0, 1)
+				continue
+			}
+			var source language.Source
+			source, loadErr = s.folder.loadWork(p.page, students.Work(graded.Student, p.ID))
+			if loadErr != nil {
+				return
+			}
+			out.attention = append(out.attention, forbiddenUses(s.assignment, graded, source)...)
+			if !yield(newTask(s, p, graded, source)) {
+				return
+			}
+		}
+	}
+	warnings, err := runTasks(ctx, s, tasks)
+	out.warnings = warnings
+	return out, cmp.Or(loadErr, err)
+}
+
+// byProblem goes through a class's results one problem at a time.
+func byProblem(problems []*problem, results []result.Graded) iter.Seq2[*problem, *result.Graded] {
+	return func(yield func(*problem, *result.Graded) bool) {
+		for column, p := range problems {
+			for i := column; i < len(results); i += len(problems) {
+				if !yield(p, &results[i]) {
 					return
-				}
-				if !judgeable {
-					g.Progress(0, 1)
 				}
 			}
 		}
 	}
 }
 
-// enter starts a student's result for a problem, and makes its job if there is something to judge.
-func (g *grading) enter(id string, p *part, graded *result.Graded) (job engine.Job, judgeable bool, err error) {
-	*graded = result.Graded{Student: id, Name: g.students[id].Name, Result: result.Result{
-		Problem: p.problem.ID, Sandbox: string(g.engine.Level()), Status: result.Missing, Verdict: result.Skipped, Message: "nothing was handed in", Cases: []result.Case{},
+// blankResults are the results before any judging. Those with a SourceHash are still to be judged.
+func blankResults(s setup, students intake.Students) (results []result.Graded) {
+	for _, id := range students.IDs() {
+		for _, p := range s.problems {
+			graded := blankResult(p, students.Work(id, p.ID))
+			graded.Student = id
+			graded.Name = students[id].Name
+			graded.Sandbox = string(s.engine.Level())
+			results = append(results, graded)
+		}
+	}
+	return results
+}
+
+func blankResult(p *problem, work *intake.Work) result.Graded {
+	graded := result.Graded{Result: result.Result{Problem: p.ID, Verdict: result.Skipped, Cases: []result.Case{}}}
+	if work == nil {
+		graded.Status = result.Missing
+		graded.Message = "nothing was handed in"
+		return graded
+	}
+	graded.Status = result.NotJudged
+	graded.Message = work.Doubt
+	graded.Submission = work.Upload
+	graded.Submitted = work.Submitted
+	graded.SourceHash = work.Hash
+	if work.Hash != "" {
+		graded.CasesHash = p.caseSetHash
+	}
+	return graded
+}
+
+// newTask is the task that fills in a result.
+func newTask(s setup, p *problem, graded *result.Graded, source language.Source) engine.Task {
+	return engine.Task{
+		Job:   p.plan.Job(graded.Submission, source),
+		Store: p.plan.Store,
+		Done: func(r result.Result) {
+			graded.Result = r
+			s.options.Progress(0, 1)
+		},
+	}
+}
+
+// runTasks judges on this machine or on workers. It returns warnings about the grading's fairness.
+func runTasks(ctx context.Context, s setup, tasks iter.Seq[engine.Task]) (warnings []string, err error) {
+	if s.options.Student != "" {
+		afresh := func(task *engine.Task) { task.Reuse = engine.ReuseBuilds }
+		return nil, s.engine.JudgeEach(ctx, eachWith(tasks, afresh))
+	}
+	journal := s.folder.openJournal(s.engine.Reuse())
+	if err := journal.Err(); err != nil {
+		return nil, fault.Machine(err)
+	}
+	tasks = eachWith(tasks, func(task *engine.Task) { task.Journal = journal })
+	if s.options.Cluster == nil {
+		err = s.engine.JudgeEach(ctx, tasks)
+	} else {
+		home := cluster.Home{Engine: s.engine, Journal: journal, Dir: s.folder.state}
+		warnings, err = cluster.Coordinate(ctx, home, *s.options.Cluster, tasks)
+	}
+	return warnings, cmp.Or(err, fault.Machine(journal.Err()))
+}
+
+func eachWith(tasks iter.Seq[engine.Task], change func(*engine.Task)) iter.Seq[engine.Task] {
+	return func(yield func(engine.Task) bool) {
+		for task := range tasks {
+			change(&task)
+			if !yield(task) {
+				return
+			}
+		}
+	}
+}
+
+// forbiddenUses lists a program's uses of forbidden names, unless a person has decided on them.
+func forbiddenUses(a *Assignment, graded *result.Graded, source language.Source) []result.Attention {
+	if _, decided := slices.Concat(a.Allowed, a.Policy.Overrides).For(graded.Student, graded.Problem); decided {
+		return nil
+	}
+	uses := source.Uses(a.Forbidden)
+	if len(uses) == 0 {
+		return nil
+	}
+	return []result.Attention{{
+		Student:    graded.Student,
+		File:       graded.Submission,
+		Reason:     "it uses what is forbidden, and is scored as usual until you override or allow it: " + text.List(uses),
+		Settlement: result.SettleAllowed(graded.Student, graded.Problem),
 	}}
-	w := g.students[id].Work[p.problem.ID]
-	if w == nil {
-		return job, false, nil
-	}
-	graded.Submission, graded.Submitted, graded.SourceHash = w.Upload, w.Submitted, w.Hash
-	if w.Hash == "" {
-		graded.Status, graded.Message = result.NotJudged, w.Doubt
-		return job, false, nil
-	}
-	source, err := g.load(p.page, w)
-	if err != nil {
-		return job, false, err
-	}
-	graded.CasesHash = p.cases
-	g.findForbidden(id, p.problem.ID, source)
-	return p.plan.Job(w.Upload, source), true, nil
 }

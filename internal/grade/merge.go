@@ -1,24 +1,17 @@
 package grade
 
 import (
-	"bufio"
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
-	"gavel/internal/classroom"
 	"gavel/internal/content"
+	"gavel/internal/engine"
 	"gavel/internal/fault"
-	"gavel/internal/report"
+	"gavel/internal/intake"
 	"gavel/internal/result"
-	"gavel/internal/sandbox"
 	"gavel/internal/text"
 )
 
@@ -29,117 +22,106 @@ type storedShard struct {
 }
 
 // Merge makes in out the reports of one run, from the folders of all its shards.
-func Merge(dirs []string, out string) (*report.Grading, error) {
-	shards := make([]*storedShard, len(dirs))
-	for i, dir := range dirs {
-		shards[i] = &storedShard{dir: dir}
-		if err := shards[i].read(nil); err != nil {
-			return nil, err
-		}
-	}
-	slices.SortStableFunc(shards, func(a, b *storedShard) int { return a.Index - b.Index })
-	if err := checkShards(shards); err != nil {
+func Merge(dirs []string, out string) (*result.Grading, error) {
+	shards, err := readShardHeads(dirs)
+	if err != nil {
 		return nil, err
 	}
 	first := shards[0]
-	class := first.Class
-	class.Attention, class.Warnings = []result.Attention{}, nil
-	f := &folder{
-		out: out, class: &class, pages: first.Pages, keepScores: first.KeepScores, students: map[string]*student{},
-		outcome: &report.Grading{Class: &class, Sandbox: sandbox.Level(first.Sandbox), Out: out, Sources: append(first.Sources, "Merged from "+text.Count(len(shards), "shard"))},
-	}
-	lock, earlier, err := f.open()
+	f, err := openFolder(out)
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
-	if err := f.gatherShards(shards); err != nil {
-		return nil, err
-	}
-	if err := f.checkNothingLost(earlier); err != nil {
-		return nil, err
-	}
-	if err := f.readGradebook(first.shardHead); err != nil {
-		return nil, err
-	}
-	before, err := f.readEarlier("")
+	defer f.close()
+	class, students, err := joinShards(f, shards)
 	if err != nil {
 		return nil, err
 	}
-	f.compare(before, false)
+	if err := checkNothingLost(f, students); err != nil {
+		return nil, err
+	}
+	roster, err := restoreRoster(f, first.shardHead)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := f.earlierResults("")
+	if err != nil {
+		return nil, err
+	}
+	grading := &result.Grading{
+		Class:   class,
+		Sandbox: first.Sandbox,
+		Sources: append(first.Sources, "Merged from "+text.Count(len(shards), "shard")),
+		Changes: compareWithEarlier(class, earlier, first.KeepScores),
+		Out:     out,
+	}
 	class.FindMistakes()
-	if near := f.nearLimit(); near != nil {
-		class.Warnings = append(class.Warnings, "Shards settle their own results near a limit; judge these on one machine with grade --student: "+text.List(near))
+	if near := studentsNearLimit(class); near != nil {
+		const warning = "Shards settle their own results near a limit; judge these on one machine with grade --student: "
+		class.Warnings = append(class.Warnings, warning+text.List(near))
 	}
-	return f.outcome, fault.Machine(cmp.Or(f.joinJournals(shards), f.write()))
+	if err := joinJournals(f, shards); err != nil {
+		return nil, fault.Machine(err)
+	}
+	err = f.write(grading, reports{students: students, pages: first.Pages, roster: roster})
+	return grading, fault.Machine(err)
 }
 
-// read reads the head, and with use the students too.
-func (s *storedShard) read(use func(shardStudent) error) error {
-	name := filepath.Join(s.dir, shardFile)
-	file, err := os.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fault.In(s.dir).Errorf("it holds no finished shard; give the --out folder of each grade --shard, after that has ended")
-	} else if err != nil {
-		return fault.In(s.dir).Errorf("cannot read it: %w; give the --out folder of each grade --shard", err)
-	}
-	defer file.Close()
-	damaged := func(line int, cause error) error {
-		return fault.Position{File: name, Line: line}.Errorf("it is damaged or cut short (%w); copy it again, or grade that shard again", cause)
-	}
-	in := json.NewDecoder(bufio.NewReader(file))
-	var head shardHead
-	switch err := in.Decode(&head); {
-	case head.Schema > shardSchema:
-		return fault.In(name).Errorf("a newer gavel wrote it; upgrade gavel")
-	case err != nil:
-		return damaged(1, err)
-	case !head.valid() || len(head.Pages) == 0 || len(head.Pages) != len(head.Class.Problems) || slices.Contains(head.Pages, nil):
-		return damaged(1, errors.New("it does not describe a shard"))
-	}
-	s.shardHead = head
-	for i := 0; use != nil && i < head.Students; i++ {
-		var line shardStudent
-		if err := in.Decode(&line); err != nil {
-			return damaged(i+2, err)
+// readShardHeads puts the shards in order, and checks that they make one whole grading.
+func readShardHeads(dirs []string) (shards []storedShard, err error) {
+	for _, dir := range dirs {
+		head, err := readShard(dir, nil)
+		if err != nil {
+			return nil, err
 		}
-		whole := len(line.Results) == len(head.Pages)
-		for _, w := range line.Work {
-			whole = whole && w != nil && (w.Hash == "" || string(content.Key(line.Files[w.Hash])) == w.Hash)
-		}
-		if !whole {
-			return damaged(i+2, errors.New("a student's work or results have changed"))
-		}
-		if err := use(line); err != nil {
-			return err
-		}
+		shards = append(shards, storedShard{dir: dir, shardHead: head})
 	}
-	return nil
+	slices.SortStableFunc(shards, func(a, b storedShard) int { return a.Index - b.Index })
+	if err := checkAlike(shards); err != nil {
+		return nil, err
+	}
+	return shards, checkNoneMissing(shards)
 }
 
-// checkShards takes shards in order.
-func checkShards(shards []*storedShard) error {
-	first, missing := shards[0], []string{}
+// checkAlike takes shards in order.
+func checkAlike(shards []storedShard) error {
+	first := shards[0]
 	for i, s := range shards {
 		if differs := first.Origin.difference(s.Origin); differs != "" {
-			return fmt.Errorf("%s (shard %s) and %s (shard %s) %s; grade every shard with the same gavel, course, download and flags", first.dir, first.Shard, s.dir, s.Shard, differs)
+			return fmt.Errorf("%s (shard %s) and %s (shard %s) %s; "+
+				"grade every shard with the same gavel, course, download and flags",
+				first.dir, first.Shard, s.dir, s.Shard, differs)
 		}
 		if s.Count != first.Count {
-			return fmt.Errorf("%s is shard %s, and %s is shard %s; split the class into one number of shards", first.dir, first.Shard, s.dir, s.Shard)
+			return fmt.Errorf("%s is shard %s, and %s is shard %s; split the class into one number of shards",
+				first.dir, first.Shard, s.dir, s.Shard)
 		}
 		if i > 0 && s.Index == shards[i-1].Index {
 			return fmt.Errorf("%s and %s are both shard %s; give each shard once", shards[i-1].dir, s.dir, s.Shard)
 		}
 	}
-	for index := 1; index <= first.Count; index++ {
-		if _, found := slices.BinarySearchFunc(shards, index, func(s *storedShard, index int) int { return s.Index - index }); !found {
-			missing = append(missing, Shard{index, first.Count}.String())
+	return nil
+}
+
+func checkNoneMissing(shards []storedShard) error {
+	given := map[Shard]bool{}
+	for _, s := range shards {
+		given[s.Shard] = true
+	}
+	var missing []string
+	for index := 1; index <= shards[0].Count; index++ {
+		if shard := (Shard{Index: index, Count: shards[0].Count}); !given[shard] {
+			missing = append(missing, shard.String())
 		}
 	}
-	if len(missing) > 0 {
-		return fmt.Errorf("%s missing: %s; give the folder of every shard", map[bool]string{true: "a shard is", false: strconv.Itoa(len(missing)) + " shards are"}[len(missing) == 1], text.List(missing))
+	switch len(missing) {
+	case 0:
+		return nil
+	case 1:
+		return fmt.Errorf("a shard is missing: %s; give the folder of every shard", missing[0])
+	default:
+		return fmt.Errorf("%d shards are missing: %s; give the folder of every shard", len(missing), text.List(missing))
 	}
-	return nil
 }
 
 func (o origin) difference(other origin) string {
@@ -162,64 +144,79 @@ func (o origin) difference(other origin) string {
 	return ""
 }
 
-func (f *folder) gatherShards(shards []*storedShard) error {
-	rows := map[string][]result.Graded{}
+// joinShards makes one class of the shards, and stores its work in the folder.
+func joinShards(f folder, shards []storedShard) (*result.Class, intake.Students, error) {
+	class := shards[0].Class
+	class.Attention = []result.Attention{}
+	class.Warnings = nil
+	students := intake.Students{}
+	rows := map[string]result.Row{}
 	for _, s := range shards {
-		f.class.Attention, f.class.Warnings = append(f.class.Attention, s.Class.Attention...), append(f.class.Warnings, s.Class.Warnings...)
-		err := s.read(func(line shardStudent) (err error) {
-			f.students[line.ID], rows[line.ID] = &line.student, line.Results
-			for _, w := range line.Work {
-				if w.Hash != "" {
-					err = cmp.Or(err, f.store(w.Hash, line.Files[w.Hash]))
-				}
-			}
-			return fault.Machine(err)
+		class.Attention = append(class.Attention, s.Class.Attention...)
+		class.Warnings = append(class.Warnings, s.Class.Warnings...)
+		_, err := readShard(s.dir, func(line shardStudent) error {
+			students[line.ID] = new(line.Student)
+			rows[line.ID] = line.Results
+			return fault.Machine(storeWorkOf(f, line))
 		})
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
-	for _, id := range slices.SortedFunc(maps.Keys(rows), text.CompareNatural) {
-		f.class.Results = append(f.class.Results, rows[id]...)
+	for _, id := range students.IDs() {
+		class.Results = append(class.Results, rows[id]...)
+	}
+	return &class, students, nil
+}
+
+func storeWorkOf(f folder, line shardStudent) error {
+	for _, work := range line.Work {
+		if work.Hash == "" {
+			continue
+		}
+		if err := f.storeWork(work.Hash, line.Files[work.Hash]); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 // checkNothingLost fails if the folder has work that the shards lack. grade would judge it again, which merge cannot.
-func (f *folder) checkNothingLost(earlier map[string]*student) error {
+func checkNothingLost(f folder, students intake.Students) error {
+	earlier, err := f.earlierStudents()
+	if err != nil {
+		return err
+	}
 	uploads := map[string]bool{}
-	for _, s := range f.students {
-		for _, w := range s.Work {
-			uploads[w.Upload] = true
-		}
+	for _, s := range students.Submissions() {
+		uploads[s.Work.Upload] = true
 	}
 	var lost []string
-	f.eachUnseen(earlier, uploads, func(id, problem string, _ *work) { lost = append(lost, id+"'s "+problem) })
-	if slices.SortFunc(lost, text.CompareNatural); lost != nil {
-		return fault.In(f.out).Errorf("it holds work that the shards lack (%s); give the shards every download, or choose another --out", text.List(lost))
+	for _, s := range students.Lacking(earlier, uploads) {
+		lost = append(lost, s.Student+"'s "+s.Problem)
 	}
-	return nil
+	if lost == nil {
+		return nil
+	}
+	return fault.In(f.out).Errorf(
+		"it holds work that the shards lack (%s); give the shards every download, or choose another --out", text.List(lost))
 }
 
-func (f *folder) readGradebook(head shardHead) error {
+// restoreRoster reads the gradebook that came along with a shard, if one did.
+func restoreRoster(f folder, head shardHead) (roster, error) {
 	if head.Roster == nil {
-		return nil
+		return roster{}, nil
 	}
 	file := filepath.Join(f.state, "roster"+filepath.Ext(head.RosterName))
 	if err := content.Bytes(head.Roster).Save(file); err != nil {
-		return fault.Machine(err)
+		return roster{}, fault.Machine(err)
 	}
 	defer os.RemoveAll(file)
-	roster, err := classroom.ReadRoster(file)
-	if err == nil {
-		f.gradebook, err = roster.Gradebook(head.Column)
-	}
-	return err
+	return readRoster(file, head.Column)
 }
 
-// nearLimit lists the students with such a result.
-func (f *folder) nearLimit() (students []string) {
-	for _, row := range f.class.Rows() {
+func studentsNearLimit(class *result.Class) (students []string) {
+	for _, row := range class.Rows() {
 		if slices.ContainsFunc(row, func(r result.Graded) bool { return r.NearLimit }) {
 			students = append(students, row[0].Student)
 		}
@@ -228,15 +225,12 @@ func (f *folder) nearLimit() (students []string) {
 }
 
 // joinJournals takes over the shards' journals, where they came along, so that a regrade here runs only what is new.
-func (f *folder) joinJournals(shards []*storedShard) error {
-	j, err := openJournal(filepath.Join(f.state, journalFile))
-	if err != nil {
-		return err
-	}
+func joinJournals(f folder, shards []storedShard) error {
+	journal := f.openJournal(engine.ReuseResults)
 	for _, s := range shards {
-		if file, openErr := os.Open(filepath.Join(s.dir, stateDir, journalFile)); openErr == nil {
-			err = errors.Join(err, j.adopt(file), file.Close())
+		if err := journal.Adopt(filepath.Join(s.dir, stateDir, journalFile)); err != nil {
+			return err
 		}
 	}
-	return errors.Join(err, j.Close())
+	return journal.Err()
 }

@@ -2,96 +2,74 @@ package grade
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
-	"gavel/internal/language"
-	"gavel/internal/report"
+	"gavel/internal/intake"
 	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/ruling"
 )
 
-// An earlierResult is the part of an earlier results.json that a regrade compares with.
-type earlierResult struct {
-	Student, Problem string
-	Verdict          result.Verdict
-	Status           result.Status
-	Score            *result.Points
-	MaxScore         result.Points  `json:"max_score"`
-	FinalScore       *result.Points `json:"final_score"`
-	SourceHash       string         `json:"source_sha256"`
-	Cases            []result.Case  `json:"cases"`
-}
-
-// readEarlier keeps the cases of one student only.
-func (f *folder) readEarlier(student string) (map[[2]string]earlierResult, error) {
-	earlier := map[[2]string]earlierResult{}
-	err := eachResult(filepath.Join(f.out, resultsFile), func(r earlierResult) {
-		if r.Student != student {
-			r.Cases = nil
-		}
-		earlier[[2]string{r.Student, r.Problem}] = r
-	})
-	return earlier, err
-}
-
-func rulingFor(rulings []ruling, student, problem string) *ruling {
-	for _, r := range slices.Backward(rulings) {
-		if r.student == student && r.problem == problem {
-			return &r
-		}
-	}
-	return nil
-}
-
-func (g *grading) findForbidden(id, problem string, source language.Source) {
-	if rulingFor(slices.Concat(g.allowed, g.overrides), id, problem) != nil {
-		return
-	}
-	if uses := source.Uses(g.forbidden); len(uses) > 0 {
-		g.attend(id, g.students[id].Work[problem].Upload, "it uses what is forbidden, and is scored as usual until you override or allow it: "+text.List(uses),
-			"allowed", settleLine("student", id, "problem", problem, "reason", reasonWord))
-	}
-}
-
 // score scales each result to its problem's points, and works out its final score.
-func (g *grading) score() error {
-	for i := range g.class.Results {
-		r, p := &g.class.Results[i], g.parts[i%len(g.parts)]
-		r.Rescale(p.points)
-		if r.Score != nil {
-			share, why, err := g.late.share(r.Student, g.students[r.Student].Work[r.Problem])
-			if err != nil {
-				return err
-			}
-			r.Penalty, r.Remark = (*r.Score * result.Points(share)).Rounded(), why
-			r.FinalScore = new((*r.Score - r.Penalty).Rounded())
+func score(s setup, students intake.Students, results []result.Graded) ([]result.Graded, error) {
+	for p, graded := range byProblem(s.problems, results) {
+		graded.Rescale(p.worth)
+		scored, err := s.assignment.Policy.Score(*graded, arrivalOf(students.Work(graded.Student, p.ID)))
+		if err != nil {
+			return nil, err
 		}
-		if override := rulingFor(g.overrides, r.Student, r.Problem); override != nil {
-			r.FinalScore, r.Remark, r.Overridden = &override.score, "set by the staff: "+override.reason, true
-			g.class.Attention = slices.DeleteFunc(g.class.Attention, func(a result.Attention) bool {
-				return a.Student == r.Student && a.Key == "overrides" && a.File == r.Submission
-			})
-		} else if r.Verdict == result.JudgeError {
-			g.attend(r.Student, r.Submission, fmt.Sprintf("%s could not be judged: %s", r.Problem, r.Message),
-				"overrides", settleLine("student", r.Student, "problem", r.Problem, "score", "SCORE", "reason", reasonWord))
-		}
+		*graded = scored
 	}
-	return nil
+	return results, nil
 }
 
-// compare lists the scores that differ from earlier ones, or all of them, and keeps those that may not fall.
-func (f *folder) compare(earlier map[[2]string]earlierResult, all bool) {
-	for i := range f.class.Results {
-		r := &f.class.Results[i]
-		old, regraded := earlier[[2]string{r.Student, r.Problem}]
-		unchanged := old.FinalScore != nil && old.SourceHash == r.SourceHash && old.MaxScore == r.MaxScore
-		if f.keepScores && unchanged && !r.Overridden && (r.FinalScore == nil || *r.FinalScore < *old.FinalScore) {
-			r.FinalScore, r.Remark = old.FinalScore, "kept, since a regrade may not lower it"
-		}
-		if changed := (old.FinalScore == nil) != (r.FinalScore == nil) || r.FinalScore != nil && *old.FinalScore != *r.FinalScore; all || regraded && changed {
-			before := &result.Graded{Result: result.Result{Status: old.Status, Verdict: old.Verdict, MaxScore: old.MaxScore, Cases: old.Cases}, FinalScore: old.FinalScore}
-			f.outcome.Changes = append(f.outcome.Changes, report.Change{Before: before, After: r})
+// arrivalOf takes nil for no work.
+func arrivalOf(work *intake.Work) ruling.Arrival {
+	if work == nil {
+		return ruling.Arrival{}
+	}
+	return ruling.Arrival{Time: work.Submitted, Late: work.Late, OnTime: work.OnTime}
+}
+
+// withoutOverridden drops the items that an override has settled.
+func withoutOverridden(items []result.Attention, results []result.Graded) []result.Attention {
+	type upload struct{ student, file string }
+	overridden := map[upload]bool{}
+	for _, r := range results {
+		if r.Overridden {
+			overridden[upload{student: r.Student, file: r.Submission}] = true
 		}
 	}
+	return slices.DeleteFunc(items, func(item result.Attention) bool {
+		return item.Key == "overrides" && overridden[upload{student: item.Student, file: item.File}]
+	})
+}
+
+// judgeErrors lists the results that the judge failed on, and that nobody has given a score.
+func judgeErrors(results []result.Graded) (items []result.Attention) {
+	for _, r := range results {
+		if r.Verdict == result.JudgeError && !r.Overridden {
+			items = append(items, result.Attention{
+				Student:    r.Student,
+				File:       r.Submission,
+				Reason:     fmt.Sprintf("%s could not be judged: %s", r.Problem, r.Message),
+				Settlement: result.SettleOverride(r.Student, r.Problem, "SCORE"),
+			})
+		}
+	}
+	return items
+}
+
+// compareWithEarlier keeps the scores that may not fall, and lists those that have changed.
+func compareWithEarlier(class *result.Class, earlier earlierResults, neverLower bool) (changes []result.Change) {
+	for i := range class.Results {
+		now := &class.Results[i]
+		before, regraded := earlier[keyOf(now)]
+		if neverLower {
+			*now = ruling.KeepHigher(*now, before)
+		}
+		if regraded && ruling.Changed(*now, before) {
+			changes = append(changes, result.Change{Before: &before, After: now})
+		}
+	}
+	return changes
 }

@@ -1,18 +1,16 @@
 package grade
 
 import (
-	"bufio"
-	"encoding/json"
-	"errors"
+	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"gavel/internal/content"
+	"gavel/internal/fault"
+	"gavel/internal/intake"
 	"gavel/internal/language"
 	"gavel/internal/result"
 	"gavel/internal/version"
@@ -33,7 +31,8 @@ func ParseShard(s string) (shard Shard, err error) {
 	shard.Index, _ = strconv.Atoi(strings.TrimSpace(index))
 	shard.Count, _ = strconv.Atoi(strings.TrimSpace(count))
 	if !shard.valid() {
-		return Shard{}, fmt.Errorf("write it like 2/3, with the first number from 1 to the second, and that at most %d", mostShards)
+		return Shard{}, fmt.Errorf(
+			"write it like 2/3, with the first number from 1 to the second, and that at most %d", mostShards)
 	}
 	return shard, nil
 }
@@ -42,110 +41,111 @@ func (s Shard) valid() bool { return 1 <= s.Index && s.Index <= s.Count && s.Cou
 
 func (s Shard) String() string { return fmt.Sprint(s.Index, "/", s.Count) }
 
-// shardFile holds a shardHead, and then a shardStudent on each line. It is not
-// hidden, because GitHub leaves hidden files out of an artifact.
-const (
-	shardFile   = "shard.jsonl"
-	shardSchema = 1
-)
-
-// A shardHead holds all that merge needs besides the students, so that it needs neither the course nor the download.
-type shardHead struct {
-	Schema int `json:"schema"`
-	Shard
-	Students int     `json:"students"`
-	Origin   origin  `json:"origin"`
-	Sandbox  string  `json:"sandbox"`
-	Pages    []*page `json:"pages"`
-	// Class has no results, and only this shard's part of what needs attention.
-	Class      result.Class `json:"class"`
-	Sources    []string     `json:"sources"`
-	KeepScores bool         `json:"keep_scores"`
-	// Roster is the file itself, if it is a gradebook to fill in.
-	Roster     []byte `json:"roster,omitempty"`
-	RosterName string `json:"roster_name,omitempty"`
-	Column     string `json:"column,omitempty"`
+// gradeShard grades one share of the class, and stores it for Merge.
+func gradeShard(ctx context.Context, s setup, handedIn *intake.Outcome) (*result.Grading, error) {
+	shard := s.options.Shard
+	head, err := newShardHead(s, handedIn.Students)
+	if err != nil {
+		return nil, err
+	}
+	share := shard.shareOf(handedIn)
+	if s.options.DryRun {
+		grading := dryRun(s, share)
+		grading.Shard = shard.String()
+		return grading, nil
+	}
+	grading, err := judgeAndScore(ctx, s, share)
+	if err != nil {
+		return nil, err
+	}
+	grading.Shard = shard.String()
+	if err := explainClass(ctx, s, share.Students, grading); err != nil {
+		return nil, err
+	}
+	nameWorker(grading.Class.Results, shard)
+	return grading, fault.Machine(s.folder.writeShard(head, grading, share.Students))
 }
 
-// An origin is what the shards of one grading have in common.
-type origin struct {
-	Gavel string `json:"gavel"`
-	// Problems has a digest of each problem's cases, limits and programs.
-	Problems   map[string]content.Digest `json:"problems"`
-	Class      content.Digest            `json:"class"`
-	Assignment content.Digest            `json:"assignment"`
+// shareOf deals the students in turn, by id. What concerns no student goes to the first shard.
+func (s Shard) shareOf(whole *intake.Outcome) *intake.Outcome {
+	share := &intake.Outcome{Students: intake.Students{}, Summaries: whole.Summaries}
+	for i, id := range whole.Students.IDs() {
+		if i%s.Count == s.Index-1 {
+			share.Students[id] = whole.Students[id]
+		}
+	}
+	concernsShare := func(student string) bool {
+		if whole.Students[student] == nil {
+			return s.Index == 1
+		}
+		return share.Students[student] != nil
+	}
+	for _, item := range whole.Attention {
+		if concernsShare(item.Student) {
+			share.Attention = append(share.Attention, item)
+		}
+	}
+	return share
 }
 
-type shardStudent struct {
-	ID string `json:"id"`
-	student
-	Results []result.Graded `json:"results"`
-	// Files holds the student's work, by its hash.
-	Files map[string][]language.File `json:"files"`
+// nameWorker says which machine judged the results that no worker did.
+func nameWorker(results []result.Graded, shard Shard) {
+	host, _ := os.Hostname()
+	for i := range results {
+		if results[i].SourceHash != "" && results[i].Worker == "" {
+			results[i].Worker = fmt.Sprintf("%s (shard %s)", host, shard)
+		}
+	}
 }
 
-// takeShare describes the whole grading, and then drops the other shards' students. They are dealt in turn, by id.
-func (g *grading) takeShare() (head *shardHead, err error) {
-	head = &shardHead{Schema: shardSchema, Shard: g.Shard, Sandbox: string(g.engine.Level()), KeepScores: g.keepScores, Column: g.Column}
-	var roster []byte
-	if g.Roster != "" {
-		if roster, err = os.ReadFile(g.Roster); err != nil {
-			return nil, err
+// newShardHead describes the whole grading, of which students are the whole class.
+func newShardHead(s setup, students intake.Students) (head shardHead, err error) {
+	a := s.assignment
+	var rosterFile []byte
+	if a.Roster != "" {
+		if rosterFile, err = os.ReadFile(a.Roster); err != nil {
+			return shardHead{}, err
 		}
 	}
-	if g.gradebook != nil {
-		head.Roster, head.RosterName = roster, filepath.Base(g.Roster)
+	head = shardHead{
+		Schema:     shardSchema,
+		Shard:      s.options.Shard,
+		Sandbox:    string(s.engine.Level()),
+		KeepScores: a.Policy.NeverLower,
+		Column:     a.Column,
+		Origin: origin{
+			Gavel:      version.Exact(),
+			Problems:   map[string]content.Digest{},
+			Class:      content.Key(students, rosterFile),
+			Assignment: content.Key(a.digest, a.Reveal, a.Column, idsOf(s.problems), s.options.Explain != nil),
+		},
 	}
-	head.Origin = origin{version.Exact(), map[string]content.Digest{}, content.Key(g.students, roster), content.Key(g.digest, g.Reveal, g.Column, g.class.Problems, g.Explain != nil)}
-	for _, p := range g.parts {
-		parts := []any{p.points, p.problem.Title, p.problem.Reveal}
-		for _, l := range p.problem.Languages {
-			parts = append(parts, p.plan.Job("", language.Source{Language: l}))
-		}
-		head.Origin.Problems[p.problem.ID] = content.Key(parts...)
+	if s.roster.gradebook != nil {
+		head.Roster = rosterFile
+		head.RosterName = filepath.Base(a.Roster)
 	}
-	others := map[string]bool{}
-	for i, id := range g.ids() {
-		others[id] = i%g.Shard.Count != g.Shard.Index-1
-	}
-	g.class.Attention = slices.DeleteFunc(g.class.Attention, func(a result.Attention) bool {
-		other, listed := others[a.Student]
-		return other || !listed && g.Shard.Index != 1
-	})
-	for id, other := range others {
-		if other {
-			delete(g.students, id)
-		}
+	for _, p := range s.problems {
+		head.Origin.Problems[p.ID] = p.digest()
+		head.Pages = append(head.Pages, p.pageWithInputs())
 	}
 	return head, nil
 }
 
-func (g *grading) writeShard(head *shardHead) error {
-	head.Students, head.Pages, head.Class, head.Sources = len(g.students), g.pages, *g.class, g.outcome.Sources
-	head.Class.Results, head.Class.Mistakes = nil, nil
-	for i, p := range g.parts {
-		head.Pages[i].Inputs = map[string]string{}
-		for _, c := range p.plan.Cases() {
-			head.Pages[i].Inputs[c.Name] = p.plan.Input(c.Name)
-		}
+// digest names all that decides a problem's results, in any language.
+func (p *problem) digest() content.Digest {
+	parts := []any{p.worth, p.Title, p.Reveal}
+	for _, l := range p.Languages {
+		parts = append(parts, p.plan.Job("", language.Source{Language: l}))
 	}
-	host, _ := os.Hostname()
-	return content.Source(func(w io.Writer) error {
-		buffer := bufio.NewWriter(w)
-		out := json.NewEncoder(buffer)
-		err := out.Encode(head)
-		for _, row := range g.class.Rows() {
-			line := shardStudent{row[0].Student, *g.students[row[0].Student], row, map[string][]language.File{}}
-			for i := range row {
-				if r := &row[i]; r.SourceHash != "" && err == nil {
-					if r.Worker == "" {
-						r.Worker = fmt.Sprintf("%s (shard %s)", host, g.Shard)
-					}
-					line.Files[r.SourceHash], err = g.stored(line.Work[r.Problem])
-				}
-			}
-			err = errors.Join(err, out.Encode(line))
-		}
-		return errors.Join(err, buffer.Flush())
-	}).Save(filepath.Join(g.Out, shardFile))
+	return content.Key(parts...)
+}
+
+// pageWithInputs is the problem's page in a form that needs no course.
+func (p *problem) pageWithInputs() *page {
+	whole := *p.page
+	whole.Inputs = map[string]string{}
+	for _, c := range p.plan.Cases() {
+		whole.Inputs[c.Name] = p.plan.Input(c.Name)
+	}
+	return &whole
 }

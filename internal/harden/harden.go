@@ -17,6 +17,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/explain"
 	"gavel/internal/fault"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 )
 
@@ -111,7 +112,7 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 	if options.Write && p.Course.Dir == "" {
 		return nil, errors.New("the bundled course cannot be changed; leave out --write")
 	}
-	plan, err := engine.Prepare(p, engine.Selection{FailFast: true})
+	plan, err := plan.New(p, plan.Selection{Skip: result.SkipAfterRejection})
 	if err != nil {
 		return nil, err
 	}

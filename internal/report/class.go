@@ -12,34 +12,6 @@ import (
 	"gavel/internal/text"
 )
 
-// Grading is what one run of grade did.
-type Grading struct {
-	Class   *result.Class
-	Sandbox sandbox.Level
-	// Sources describes each download in a line.
-	Sources []string
-	// Matches is set by a dry run.
-	Matches []Match
-	Changes []Change
-	// Sheets holds the results of a class of one.
-	Sheets []Sheet
-	// Out is the reports' folder, Gradebook the filled-in export there, and History the earlier reports' folder.
-	Out, Gradebook, History string
-	// Shard, if set, is the share that was graded, as I/N.
-	Shard string
-}
-
-// Match says which files count for one student and problem.
-type Match struct {
-	Student string   `json:"student"`
-	Name    string   `json:"name,omitempty"`
-	Problem string   `json:"problem"`
-	Files   []string `json:"files"`
-}
-
-// Change is one result before and after a regrade.
-type Change struct{ Before, After *result.Graded }
-
 // ClassJSON writes results.json, a result on each line, so that a large class needs little memory.
 func ClassJSON(w io.Writer, class *result.Class) error {
 	head := *class
@@ -68,10 +40,10 @@ func ClassJSON(w io.Writer, class *result.Class) error {
 }
 
 // MatchesJSON writes what a dry run found.
-func MatchesJSON(w io.Writer, g *Grading) error {
+func MatchesJSON(w io.Writer, g *result.Grading) error {
 	return writeJSON(w, struct {
 		header
-		Matches   []Match            `json:"matches"`
+		Matches   []result.Match     `json:"matches"`
 		Attention []result.Attention `json:"attention"`
 	}{header{schema, g.Class.Course}, g.Matches, g.Class.Attention})
 }
@@ -102,8 +74,8 @@ func gradeCell(g *result.Graded) cell {
 }
 
 // Grading prints a class's table, or a dry run's matching, and what needs attention.
-func (t *Terminal) Grading(g *Grading) {
-	t.Heading(g.Class.Course, g.Sandbox)
+func (t *Terminal) Grading(g *result.Grading) {
+	t.Heading(g.Class.Course, sandbox.Level(g.Sandbox))
 	for _, source := range g.Sources {
 		t.prose(plain, "%s", text.SafeLine(source))
 	}
@@ -156,7 +128,7 @@ func (t *Terminal) mistakes(mistakes []result.Mistake) {
 	}
 }
 
-func (t *Terminal) matches(matches []Match) {
+func (t *Terminal) matches(matches []result.Match) {
 	var rows [][]cell
 	for _, m := range matches {
 		for _, file := range append(m.Files, "(nothing)")[:max(1, len(m.Files))] {
@@ -190,8 +162,8 @@ func (t *Terminal) grades(class *result.Class) {
 }
 
 // Appeal prints one student's stored results beside fresh ones.
-func (t *Terminal) Appeal(g *Grading) {
-	t.Heading(g.Class.Course, g.Sandbox)
+func (t *Terminal) Appeal(g *result.Grading) {
+	t.Heading(g.Class.Course, sandbox.Level(g.Sandbox))
 	for _, c := range g.Changes {
 		before := map[string]result.Case{}
 		for _, old := range c.Before.Cases {

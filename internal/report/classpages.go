@@ -3,14 +3,12 @@ package report
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 	"html/template"
 	"io"
 	"maps"
 	"slices"
 
-	"gavel/internal/language"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
@@ -80,28 +78,11 @@ func Index(w io.Writer, class *result.Class, names []string) error {
 	}{class, names, withShares(spread), withShares(hardest[:min(len(hardest), len(spread))])})
 }
 
-// Sheet is one problem on a student's page.
-type Sheet struct {
-	*result.Graded
-	Title  string
-	Source language.Source
-	Reveal result.Reveal
-	// Input gives the start of a case's input.
-	Input func(caseName string) string
-}
-
-// shownSheet holds only what its reader may see, so that no template can leak the rest.
+// A shownSheet is a view, made ready for a page.
 type shownSheet struct {
-	Title string
-	*result.Graded
-	Cases []shownCase
+	result.View
 	Files []shownFile
 	Why   []passage
-}
-
-type shownCase struct {
-	result.Case
-	Input string
 }
 
 type shownFile struct {
@@ -122,65 +103,28 @@ func NewStudentPages(class *result.Class) (*StudentPages, error) {
 }
 
 // Write writes one student's page for the staff, and the one for the student.
-func (p *StudentPages) Write(staff, student io.Writer, sheets []Sheet) error {
-	whole, hidden := make([]shownSheet, len(sheets)), make([]shownSheet, len(sheets))
-	for i, sheet := range sheets {
-		var files []shownFile
-		for _, file := range sheet.Source.Files {
-			files = append(files, shownFile{file.Name, highlight(sheet.Source.Language, text.Safe(file.Text))})
-		}
-		whole[i], hidden[i] = sheet.show(result.RevealAll, files), sheet.show(sheet.Reveal, files)
-	}
+func (p *StudentPages) Write(staff, student io.Writer, sheets []result.Sheet) error {
 	type page struct {
 		Course string
 		Staff  bool
 		Sheets []shownSheet
 	}
-	return errors.Join(
-		p.templates.ExecuteTemplate(staff, "student", page{p.class.Course, true, whole}),
-		p.templates.ExecuteTemplate(student, "student", page{Sheets: hidden}),
-	)
+	staffPage := page{Course: p.class.Course, Staff: true}
+	var studentPage page
+	for _, sheet := range sheets {
+		var files []shownFile
+		for _, file := range sheet.Files {
+			files = append(files, shownFile{Name: file.Name, Lines: highlight(file)})
+		}
+		staffPage.Sheets = append(staffPage.Sheets, show(sheet.View(result.RevealAll), files))
+		studentPage.Sheets = append(studentPage.Sheets, show(sheet.View(sheet.Reveal), files))
+	}
+	if err := p.templates.ExecuteTemplate(staff, "student", staffPage); err != nil {
+		return err
+	}
+	return p.templates.ExecuteTemplate(student, "student", studentPage)
 }
 
-func (s Sheet) show(reveal result.Reveal, files []shownFile) shownSheet {
-	g := *s.Graded
-	shown := shownSheet{Title: s.Title, Graded: &g, Files: files}
-	first, secrets := g.First(result.Verdict.Rejects), 0
-	for i, c := range s.Cases {
-		if !c.Public {
-			secrets++
-		}
-		switch open := c.Public || reveal == result.RevealAll || reveal == result.RevealFirstFailure && first == &s.Cases[i]; {
-		case c.Verdict == result.Skipped:
-		case open && c.Verdict.Rejects():
-			shown.Cases = append(shown.Cases, shownCase{c, s.Input(c.Name)})
-		case open && (c.Verdict == result.Accepted || reveal == result.RevealAll):
-			shown.Cases = append(shown.Cases, shownCase{Case: c})
-		default:
-			name := map[bool]string{true: c.Name, false: fmt.Sprint("secret case ", secrets)}[c.Public]
-			shown.Cases = append(shown.Cases, shownCase{Case: result.Case{Name: name, Verdict: c.Verdict, CPU: c.CPU, Memory: c.Memory}})
-		}
-	}
-	if e := g.Explanation; e != nil {
-		shown.Why = tell(reveal, *e)
-	}
-	g.Cases, g.Groups, g.Explanation = nil, slices.Clone(g.Groups), nil
-	// These messages name cases, and a JE's may quote the problem's own programs.
-	if reveal != result.RevealAll && g.Verdict != result.CompileError && g.Verdict != result.Skipped {
-		g.Message, g.Detail = g.Verdict.Words(), nil
-		for i := range g.Groups {
-			g.Groups[i].Message = ""
-		}
-	}
-	return shown
-}
-
-// tell gives as much of an explanation as the setting allows.
-func tell(r result.Reveal, e result.Explanation) []passage {
-	opensCase := r == result.RevealFirstFailure || r == result.RevealAll
-	if e.Secret && !opensCase {
-		// Even the size, and the line at which a program chose to crash, tell of the case.
-		e.Example, e.Crash, e.Endless = result.Example{}, nil, false
-	}
-	return passages(&e, opensCase || r == result.RevealCounterexample)
+func show(view result.View, files []shownFile) shownSheet {
+	return shownSheet{View: view, Files: files, Why: passages(view.Explanation)}
 }

@@ -45,15 +45,18 @@ func sizeWords(size int64, noun string) string {
 	return grouped(size) + strings.TrimPrefix(text.Count(size, noun), fmt.Sprint(size))
 }
 
-// passages tell an explanation. Without withInput they show nothing of its input, nor what the program made of that.
-func passages(e *result.Explanation, withInput bool) (told []passage) {
+// passages tell an explanation, which may be nil.
+func passages(e *result.Explanation) (told []passage) {
+	if e == nil {
+		return nil
+	}
 	say := func(as style, quote, format string, args ...any) {
 		told = append(told, passage{fmt.Sprintf(format, args...), quote, as})
 	}
 	if e.Verdict == result.CompileError {
 		say(red, firstLines(e.Compiler, 40), "CE: %s", e.Message)
 	}
-	if e.Input != "" && !withInput {
+	if e.Withheld {
 		say(red, "", "It gets %s on a valid input with %s.", e.Verdict, sizeWords(e.Size, e.Unit))
 	} else if e.Input != "" {
 		say(red, firstRows(strings.TrimSuffix(e.Input, "\n"), 30), "It gets %s on this input (%s):", e.Verdict, sizeWords(e.Size, e.Unit))
@@ -69,10 +72,10 @@ func passages(e *result.Explanation, withInput bool) (told []passage) {
 	}
 	if c := e.Crash; c != nil && c.File != "" {
 		say(bold, c.Code, "%s:%d: %s", c.File, c.Line, c.Cause)
-	} else if e.Input != "" && (e.Verdict != result.WrongAnswer || strings.Count(e.Expected, "\n") > 3) {
+	} else if e.Input != "" && e.NeedsMessage() || e.Withheld && e.Message != "" {
 		say(bold, "", "%s: %s", e.Verdict, e.Message)
 	}
-	if e.Crash != nil && e.Crash.Report != "" && withInput {
+	if e.Crash != nil && e.Crash.Report != "" {
 		say(plain, firstLines(e.Crash.Report, 12), "The report:")
 	}
 	if e.Endless && e.Verdict == result.TimeLimit {
@@ -95,7 +98,7 @@ func (t *Terminal) Explanation(course, title string, r *result.Result, e *result
 	t.prose(faint, "Course: %s", course)
 	t.prose(plain, "%s: %s", text.SafeLine(r.Submission), map[bool]string{true: "it passes every case", false: r.Message}[r.Verdict == result.Accepted])
 	t.line("")
-	for _, p := range passages(e, true) {
+	for _, p := range passages(e) {
 		if t.prose(p.as, "%s", p.Sentence); p.Quote != "" {
 			t.quote(p.Quote)
 		}

@@ -34,14 +34,14 @@ type gradescopeTest struct {
 }
 
 // Gradescope writes one student's results.json: a test for each problem, with what the student's feedback would show.
-func Gradescope(w io.Writer, g *Grading) error {
+func Gradescope(w io.Writer, g *result.Grading) error {
 	if len(g.Sheets) == 0 {
 		return errors.New("a gradescope report is about one student; grade with --as")
 	}
 	// Gradescope shows standard output to the staff alone, and gavel's names secret cases.
 	r := gradescopeResults{OutputFormat: "text", TestFormat: "text", NameFormat: "text", Stdout: "hidden", Extra: map[string]string{"status": string(result.Judged)}}
 	for _, sheet := range g.Sheets {
-		shown := sheet.show(sheet.Reveal, nil)
+		shown := show(sheet.View(sheet.Reveal), nil)
 		test := gradescopeTest{
 			Name: text.SafeLine(strings.TrimSpace("Problem " + sheet.Problem + " " + sheet.Title)), Score: cmp.Or(sheet.FinalScore, new(result.Points)), MaxScore: &sheet.MaxScore,
 			Status: map[bool]string{true: "passed", false: "failed"}[sheet.Verdict == result.Accepted], Output: text.Safe(shown.plain()), Visibility: "visible",

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/text"
 )
 
 // The pages colour only comments, literals and keywords. A library of lexers would
@@ -44,7 +45,7 @@ func wordClass(word string) string {
 const highlightSize = 256 << 10
 
 // highlight gives a source's lines, escaped.
-func highlight(l *language.Language, source string) []template.HTML {
+func highlight(file result.SourceFile) []template.HTML {
 	var out strings.Builder
 	write := func(class, text string) {
 		if text = template.HTMLEscapeString(text); class != "" {
@@ -53,10 +54,10 @@ func highlight(l *language.Language, source string) []template.HTML {
 		}
 		out.WriteString(text)
 	}
-	source = strings.TrimSuffix(source, "\n")
+	source := strings.TrimSuffix(text.Safe(file.Text), "\n")
 	done := 0
-	if l.Dialect != "" && len(source) <= highlightSize {
-		for _, span := range append(l.Literals(source), []int{len(source), len(source)}) {
+	if file.Literals != nil && len(source) <= highlightSize {
+		for _, span := range append(file.Literals(source), []int{len(source), len(source)}) {
 			code := source[done:span[0]]
 			for at := word.FindStringIndex(code); at != nil; at = word.FindStringIndex(code) {
 				found := code[at[0]:at[1]]

@@ -32,16 +32,6 @@ type CaseHashes struct {
 	Output string `json:"output_sha256"`
 }
 
-// Attention is something that a person must look at.
-type Attention struct {
-	Student string `json:"student,omitempty"`
-	File    string `json:"file,omitempty"`
-	Reason  string `json:"reason"`
-	// Settle is a line that would settle it, under Key in the assignment file.
-	Key    string `json:"key"`
-	Settle string `json:"settle"`
-}
-
 // Class is the grades of a class.
 type Class struct {
 	Course   string                  `json:"course"`
@@ -80,8 +70,44 @@ func (r Row) Total() (total, most Points, status Status) {
 		case g.FinalScore == nil && g.Status != Missing:
 			status = NotJudged
 		case g.FinalScore != nil && status != NotJudged:
-			total, status = total+*g.FinalScore, Judged
+			total += *g.FinalScore
+			status = Judged
 		}
 	}
 	return total.Rounded(), most, status
+}
+
+// Grading is what one run of grade or merge did.
+type Grading struct {
+	Class   *Class
+	Sandbox string
+	// Sources describes each download in a line.
+	Sources []string
+	// Matches is set by a dry run.
+	Matches []Match
+	Changes []Change
+	// Sheets holds the results of a class of one.
+	Sheets []Sheet
+	// Out is the reports' folder.
+	Out string
+	// Gradebook is the name of the filled-in export there, if there is one.
+	Gradebook string
+	// History is the folder that the earlier reports went to, if there were any.
+	History string
+	// Shard, if set, is the share that was graded, as I/N.
+	Shard string
+}
+
+// Match says which files count for one student and problem.
+type Match struct {
+	Student string   `json:"student"`
+	Name    string   `json:"name,omitempty"`
+	Problem string   `json:"problem"`
+	Files   []string `json:"files"`
+}
+
+// Change is one result before and after a regrade.
+type Change struct {
+	Before *Graded
+	After  *Graded
 }

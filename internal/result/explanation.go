@@ -3,6 +3,7 @@ package result
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Explanation says why a submission is wrong, or what was tried in vain.
@@ -42,6 +43,13 @@ type Example struct {
 	Unit string `json:"unit,omitempty"`
 	// Secret says that the input is much of a secret case.
 	Secret bool `json:"secret,omitempty"`
+	// Withheld says that there is an input, which the reader of a View may not see.
+	Withheld bool `json:"-"`
+}
+
+// NeedsMessage reports whether the two outputs alone do not show at a glance what is wrong.
+func (e *Explanation) NeedsMessage() bool {
+	return e.Verdict != WrongAnswer || strings.Count(e.Expected, "\n") > 3
 }
 
 // Compare orders examples from the smallest.

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,9 +33,10 @@ func (c *Class) Differences() (warnings []string) {
 		}
 		for _, u := range []use{{r.Language + " toolchains", r.Toolchain}, {"sandboxes", r.Sandbox}} {
 			if users[u] == nil {
-				users[u], kinds[u.what] = map[string]bool{}, append(kinds[u.what], u.kind)
+				users[u] = map[string]bool{}
+				kinds[u.what] = append(kinds[u.what], u.kind)
 			}
-			users[u][map[bool]string{true: r.Worker, false: r.SettledOn}[r.SettledOn == ""]] = true
+			users[u][cmp.Or(r.SettledOn, r.Worker)] = true
 		}
 	}
 	for _, what := range slices.Sorted(maps.Keys(kinds)) {

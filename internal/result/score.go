@@ -155,14 +155,20 @@ func larger[T cmp.Ordered](a, b *T) *T {
 
 // Rescale makes the result out of most points.
 func (r *Result) Rescale(most Points) {
+	// A problem that was worth nothing has no shares to go by.
+	var allOrNothing Points
+	if r.Verdict == Accepted {
+		allOrNothing = most
+	}
 	scale := func(p Points) Points {
 		if r.MaxScore == 0 {
-			return map[bool]Points{true: most}[r.Verdict == Accepted]
+			return allOrNothing
 		}
 		return (p * most / r.MaxScore).Rounded()
 	}
 	for i, g := range r.Groups {
-		if r.Groups[i].MaxScore = scale(g.MaxScore); g.Score != nil {
+		r.Groups[i].MaxScore = scale(g.MaxScore)
+		if g.Score != nil {
 			r.Groups[i].Score = new(scale(*g.Score))
 		}
 	}

@@ -45,21 +45,3 @@ func TestSettle(t *testing.T) {
 		}
 	}
 }
-
-func TestStakes(t *testing.T) {
-	stakes := Scoring{Groups: []Group{
-		{Name: "a", Cases: []string{"0", "1"}, Each: true}, {Name: "b", Cases: []string{"2", "4"}, Depends: []string{"a"}}, {Name: "c", Cases: []string{"3", "4"}},
-	}}.Stakes()
-	for _, step := range []struct{ failed, matter string }{{"", "01234"}, {"0", "0134"}, {"3", "01"}} {
-		stakes.Record(Case{Name: step.failed, Verdict: WrongAnswer})
-		got := ""
-		for _, name := range strings.Split("01234", "") {
-			if stakes.Matters(Case{Name: name}) {
-				got += name
-			}
-		}
-		if got != step.matter {
-			t.Errorf("after %q fails, %s matter, not %s", step.failed, got, step.matter)
-		}
-	}
-}

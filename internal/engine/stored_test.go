@@ -10,6 +10,7 @@ import (
 
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
 	"gavel/internal/testenv"
@@ -32,12 +33,12 @@ func TestEachPartOfTheKeyCausesAFreshRun(t *testing.T) {
 		"problems/p/check.c": "int main(void) { return 42; }\n", "testcases/p/1.in": "1\n", "testcases/p/1.out": "1\n",
 		"main.c": "#include <stdio.h>\nint main(void) { puts(\"1\"); }\n",
 	}
-	options := engine.Options{Sandbox: usualLevel(), Remember: true}
+	options := engine.Options{Sandbox: usualLevel()}
 	judge := func(changes files, options engine.Options) result.Case {
 		all := maps.Clone(start)
 		maps.Copy(all, changes)
 		dir := testenv.Write(t, privateDir(t), all)
-		plan := testenv.Must(engine.Prepare(testenv.Must(testenv.Must(course.OpenDir(dir)).Problem("p")), engine.Selection{}))
+		plan := testenv.Must(plan.New(testenv.Must(testenv.Must(course.OpenDir(dir)).Problem("p")), plan.Selection{}))
 		e := testenv.Must(engine.Open(t.Context(), options))
 		defer func() { _ = e.Close() }()
 		return testenv.Must(e.JudgeAll(t.Context(), plan.Store, []engine.Job{testenv.Must(plan.Load(filepath.Join(dir, "main.c"), nil))}, nil))[0].Cases[0]
@@ -68,7 +69,7 @@ func TestEachPartOfTheKeyCausesAFreshRun(t *testing.T) {
 	if c := judge(files{"problems/p/problem.yaml": manifest + "title: other\npoints: 5\n"}, options); !c.Cached {
 		t.Error("what cannot change a verdict caused a fresh run")
 	}
-	if judge(nil, engine.Options{Sandbox: usualLevel(), Remember: true, NoCache: true}).Cached {
+	if judge(nil, engine.Options{Sandbox: usualLevel(), Reuse: engine.ReuseNothing}).Cached {
 		t.Error("--no-cache took a cached result")
 	}
 	for verdict, changes := range map[result.Verdict]files{

@@ -1,0 +1,218 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"gavel/internal/compare"
+	"gavel/internal/content"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/unit"
+	"gavel/internal/value"
+)
+
+// A BuiltJob is a job whose programs are built. It is ready to run on any input, stored or not.
+type BuiltJob struct {
+	engine *Engine
+	store  *content.Store
+	job    Job
+
+	submission *program.Program
+	// The referees are nil where the problem has none.
+	checkerProgram    *program.Program
+	interactorProgram *program.Program
+
+	// shortened says that the time limit is a search's and not the problem's, so that a near miss means nothing.
+	shortened bool
+}
+
+// BuildJob builds a job's programs. The error is a *program.CompileError only if the submission is to blame.
+func (e *Engine) BuildJob(ctx context.Context, store *content.Store, job Job) (*BuiltJob, error) {
+	submission, err := e.Build(ctx, job.Program)
+	if err != nil {
+		return nil, err
+	}
+	checker, err := e.buildReferee(ctx, job.Check.Checker)
+	if err != nil {
+		return nil, err
+	}
+	interactor, err := e.buildReferee(ctx, job.Check.Interactor)
+	if err != nil {
+		return nil, err
+	}
+	return &BuiltJob{
+		engine:            e,
+		store:             store,
+		job:               job,
+		submission:        submission,
+		checkerProgram:    checker,
+		interactorProgram: interactor,
+	}, nil
+}
+
+func (e *Engine) buildReferee(ctx context.Context, r *Referee) (*program.Program, error) {
+	if r == nil {
+		return nil, nil //nolint:nilnil // Most problems have none.
+	}
+	built, err := e.Build(ctx, r.Program)
+	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
+		// It must not pass for the student's compile error.
+		return nil, fmt.Errorf("the problem's %s: %s", r.Name, rejection.Error())
+	}
+	return built, err
+}
+
+// A runner runs the submission once on a case. The caller closes the attempt.
+type runner func(ctx context.Context, c caseData) (*attempt, error)
+
+// A checker judges the answer of an attempt that is AC so far, and changes its verdict if need be.
+type checker func(ctx context.Context, c caseData, a *attempt) error
+
+func (b *BuiltJob) runner() runner {
+	switch {
+	case b.job.Check.Interactor != nil:
+		return b.runInteraction
+	case b.job.Program.Function != nil:
+		return b.runFunction
+	default:
+		return b.runStreams
+	}
+}
+
+func (b *BuiltJob) checker() checker {
+	switch {
+	case b.job.Check.Interactor != nil:
+		return b.checkInteraction
+	case b.job.Check.Checker != nil:
+		return b.checkByProgram
+	case b.job.Program.Function != nil:
+		return b.checkValues
+	default:
+		return b.checkByComparison
+	}
+}
+
+// caseData is a case's files, as runners and checkers read them.
+type caseData struct {
+	input testFile
+	// expected has no source when the run is to make the expected output.
+	expected testFile
+}
+
+// A testFile is data, and its digest if it has one. Runs share one copy of data with a digest.
+type testFile struct {
+	source content.Source
+	digest content.Digest
+}
+
+func (b *BuiltJob) dataOf(c Case) caseData {
+	return caseData{
+		input:    testFile{source: b.store.Source(c.Input), digest: c.Input},
+		expected: testFile{source: b.store.Source(c.Output), digest: c.Output},
+	}
+}
+
+// An attempt is one run of the submission. Its verdict is AC until its answer is checked.
+type attempt struct {
+	result.Case
+	outcome program.Outcome
+	// output holds what the submission printed or returned, unless there is an interactor.
+	output program.Output
+	// interactorOutput holds what an interactor wrote for the checker.
+	interactorOutput program.Output
+	// returned is a function's result, and expected the one that the case wants.
+	returned value.Value
+	expected value.Value
+}
+
+func (a *attempt) close() {
+	// They were only read, and one that was never made has nothing to close.
+	_ = a.output.Close()
+	_ = a.interactorOutput.Close()
+}
+
+// answer is what the submission printed, or the JSON of what it returned.
+func (a *attempt) answer() content.Source {
+	switch {
+	case a.returned != nil:
+		return content.Bytes(append(value.Append(nil, a.returned), '\n'))
+	case a.output.File == nil:
+		return content.Bytes(nil)
+	default:
+		return a.output.Source()
+	}
+}
+
+// reject makes the attempt WA, unless the difference is nil.
+func (a *attempt) reject(d *compare.Difference) {
+	if d == nil {
+		return
+	}
+	a.Verdict = result.WrongAnswer
+	a.Message = d.Message
+	a.Detail.Expected = d.Expected
+	a.Detail.Actual = d.Actual
+}
+
+// memoryNeeded is the most that one run may take of the machine's memory.
+func (b *BuiltJob) memoryNeeded() unit.Bytes {
+	return b.job.Limits.Memory + b.job.Program.Source.Language.Overhead
+}
+
+// newAttempt gives a run of the submission the verdict that its way of ending calls for.
+func (b *BuiltJob) newAttempt(outcome program.Outcome) *attempt {
+	return &attempt{
+		Case:    classify(outcome, b.job.Limits, b.job.Program.Source.Language),
+		outcome: outcome,
+	}
+}
+
+// judgeCase runs and checks one case. A failure of the judge's own is a JE.
+// observe, if not nil, sees the attempt before its output is thrown away.
+func (b *BuiltJob) judgeCase(ctx context.Context, c Case, observe func(*attempt)) result.Case {
+	verdict, err := retry(ctx, func() (result.Case, error) {
+		return b.runAndCheck(ctx, b.dataOf(c), observe)
+	})
+	if err != nil {
+		verdict = judgeError(err)
+	}
+	if !isWorthShowing(verdict) {
+		verdict.Detail = nil
+	}
+	verdict.Detail.MakeValid()
+	return verdict
+}
+
+func (b *BuiltJob) runAndCheck(ctx context.Context, c caseData, observe func(*attempt)) (result.Case, error) {
+	run, check := b.runner(), b.checker()
+	a, err := run(ctx, c)
+	if err != nil {
+		return result.Case{}, err
+	}
+	defer a.close()
+	if observe != nil {
+		observe(a)
+	}
+	if a.Verdict == result.Accepted {
+		err = check(ctx, c, a)
+	}
+	return a.Case, err
+}
+
+func judgeError(err error) result.Case {
+	verdict := result.Case{Verdict: result.JudgeError, Message: err.Error()}
+	if failure, ok := errors.AsType[refereeError](err); ok {
+		verdict.Detail = &result.Detail{Checker: failure.detail}
+	}
+	return verdict
+}
+
+// isWorthShowing reports whether a case's detail tells anything. Of an accepted case, only a transcript does.
+func isWorthShowing(c result.Case) bool {
+	if c.Detail == nil || *c.Detail == (result.Detail{}) {
+		return false
+	}
+	return c.Verdict != result.Accepted || c.Detail.Transcript != ""
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/sandbox"
+)
+
+// A dialogue is how both sides of an interaction ended.
+type dialogue struct {
+	submission program.Outcome
+	interactor program.Outcome
+	// These count the bytes that each side had not read when the submission ended.
+	unreadByInteractor int
+	unreadBySubmission int
+	transcript         string
+}
+
+// runInteraction runs the submission against the interactor, which also rules on it.
+func (b *BuiltJob) runInteraction(ctx context.Context, c caseData) (*attempt, error) {
+	output, err := program.NewOutput()
+	if err != nil {
+		return nil, err
+	}
+	d, err := b.converse(ctx, c, output.File)
+	if err != nil {
+		return nil, errors.Join(err, output.Close())
+	}
+	a := b.newAttempt(d.submission)
+	a.interactorOutput = output
+	a.Detail.Transcript = d.transcript
+	if err := d.rule(b.job.Check.Interactor, &a.Case); err != nil {
+		a.close()
+		return nil, err
+	}
+	return a, nil
+}
+
+// converse runs both sides to their ends. The interactor may write to output, for a checker.
+//
+// The verdict must not depend on which of the two the machine lets end first.
+// So the judge holds both ends of both pipes: neither side can die of SIGPIPE,
+// and neither sees the end of its input until the judge says so. After a clean
+// exit the interactor gets that end. After a failure it does not: it is stopped
+// once it waits, so a rejection from it is always of something that was printed.
+func (b *BuiltJob) converse(ctx context.Context, c caseData, output *os.File) (dialogue, error) {
+	files, err := b.openForReferee(c)
+	if err != nil {
+		return dialogue{}, err
+	}
+	defer files.close()
+	pipes, err := newPipes(b.job.Check.Transcript)
+	if err != nil {
+		return dialogue{}, err
+	}
+
+	referee := b.job.Check.Interactor
+	submissionFailed := make(chan struct{})
+	interactorRun := referee.newRun(pipes.toInteractor.reader, pipes.toSubmission.writer, files, output)
+	interactorRun.Patience = referee.Limits.Wall() + 2*b.job.Limits.Wall()
+	interactorRun.WindDown = submissionFailed
+
+	var d dialogue
+	var interactorErr error
+	var interactor sync.WaitGroup
+	interactor.Go(func() {
+		d.interactor, interactorErr = b.engine.builder.Run(ctx, b.interactorProgram, interactorRun)
+		pipes.toSubmission.end()
+		pipes.toInteractor.discard()
+	})
+
+	d.submission, err = b.engine.builder.Run(ctx, b.submission, program.Run{
+		Files:  []*os.File{pipes.toSubmission.reader, pipes.toInteractor.writer, nil},
+		Limits: b.job.Limits,
+	})
+	d.unreadByInteractor = pipes.toInteractor.pending()
+	d.unreadBySubmission = pipes.toSubmission.pending()
+	pipes.toSubmission.discard()
+	if err == nil && d.submission.Succeeded() {
+		pipes.toInteractor.end()
+	} else {
+		close(submissionFailed)
+	}
+	interactor.Wait()
+	d.transcript = pipes.close()
+	return d, cmp.Or(err, interactorErr)
+}
+
+// rule puts the interactor's judgement on the verdict that the submission's own ending gave.
+func (d dialogue) rule(interactor *Referee, verdict *result.Case) error {
+	interactorWasStopped := !d.submission.Succeeded() && d.interactor.Breach == sandbox.OverWall
+	if interactorWasStopped {
+		return d.explainStall(verdict)
+	}
+	judged, err := interactor.readJudgement(d.interactor, interactorRole)
+	if err != nil {
+		return err
+	}
+	// After a rejection the submission may well crash or spin, for lack of input, so the rejection is the cause.
+	// Only a submission that ran to its end too slowly keeps its own verdict.
+	endedTooSlowly := verdict.Verdict == result.TimeLimit && d.submission.Succeeded()
+	rejectionIsTheCause := judged.credit == 0 && !endedTooSlowly
+	if rejectionIsTheCause || verdict.Verdict == result.Accepted {
+		verdict.Verdict = result.Accepted
+		verdict.Message = ""
+		judged.apply(verdict)
+	}
+	return nil
+}
+
+// explainStall looks at a submission that was stopped asleep while the interactor still ran.
+func (d dialogue) explainStall(verdict *result.Case) error {
+	if d.submission.Breach != sandbox.OverWall {
+		return nil
+	}
+	interactorWorked := d.interactor.Wall - d.interactor.Asleep
+	switch {
+	case interactorWorked > d.submission.Asleep/2:
+		return errors.New("the interactor kept the submission waiting: it is too slow, or the machine is too busy")
+	case d.unreadByInteractor > 0 && d.unreadBySubmission == 0:
+		return refereeError{
+			message: "the interactor hangs: it does not read what the submission wrote",
+			detail:  d.interactor.Stderr,
+		}
+	case d.unreadBySubmission > 0:
+		verdict.Message = "stopped reading what the interactor wrote"
+	default:
+		verdict.Message = "both sides wait; flush the output after each line"
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package grade
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"gavel/internal/classroom"
+	"gavel/internal/document"
+	"gavel/internal/ruling"
+)
+
+func parseZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, fmt.Errorf("%q is not a time zone; write it like Asia/Seoul", name)
+	}
+	return zone, nil
+}
+
+func parsePercent(s string) (share float64, err error) {
+	number, hasSign := strings.CutSuffix(s, "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	inRange := 0 <= percent && percent <= 100
+	if !hasSign || err != nil || !inRange {
+		return 0, fmt.Errorf("%q is not a percentage; write it like 10%%", s)
+	}
+	return percent / 100, nil
+}
+
+// readLateness reads the penalties, or the word lms.
+func readLateness(into *ruling.Lateness) document.Reader {
+	return func(n document.Node) error {
+		into.At = n.Position()
+		if !n.IsMap() {
+			into.ByLMS = true
+			return document.Choice(new(string), "lms")(n)
+		}
+		return document.Fields{
+			"flat":    document.Parsed(&into.Flat, parsePercent),
+			"per_day": document.Parsed(&into.PerDay, parsePercent),
+		}.Read(n)
+	}
+}
+
+// readDeadlines reads the class's deadline and the students' own. Either may be absent.
+func readDeadlines(into *ruling.Lateness, deadline, extensions document.Node, zone *time.Location) error {
+	if zone == nil && (deadline.Present() || extensions.Present()) {
+		return cmp.Or(deadline, extensions).Errorf("a deadline needs its time zone; add a line like: time_zone: Asia/Seoul")
+	}
+	if deadline.Present() {
+		if err := readDeadline(&into.Deadline, zone)(deadline); err != nil {
+			return err
+		}
+	} else if into.PerDay > 0 {
+		return into.At.Errorf("a daily penalty needs a deadline; add a line like: deadline: 2026-03-20 23:59")
+	}
+	into.Extensions = map[string]ruling.Extension{}
+	return extensions.EachPair(func(pair document.Pair) error {
+		extension := ruling.Extension{At: pair.Key.Position()}
+		err := readDeadline(&extension.Until, zone)(pair.Value)
+		into.Extensions[pair.Name] = extension
+		return err
+	})
+}
+
+func readDeadline(into *time.Time, zone *time.Location) document.Reader {
+	return document.Parsed(into, func(s string) (time.Time, error) {
+		at, err := classroom.ParseTime(s, zone)
+		if strings.Count(s, ":") == 1 {
+			at = at.Add(59 * time.Second) // 23:59 lasts until midnight.
+		}
+		return at, err
+	})
+}

@@ -1,0 +1,170 @@
+// Package plan turns a course's problem into the engine's jobs.
+package plan
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gavel/internal/compare"
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/fault"
+	"gavel/internal/language"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// Selection says how to judge a problem. The zero Selection judges every case by the manifest.
+type Selection struct {
+	// Cases holds patterns for the names of the cases to run.
+	Cases       []string
+	SamplesOnly bool
+	// Void holds patterns for cases that are to count as if they were not there.
+	Void []string
+	Skip result.Skip
+	// Strict ignores the problem's allowances.
+	Strict     bool
+	Transcript bool
+}
+
+// A Plan makes the jobs for one problem.
+type Plan struct {
+	// Store holds the test files that the jobs name.
+	Store *content.Store
+
+	problem *course.Problem
+	strict  bool
+	// common is what all of the plan's jobs share.
+	common      engine.Job
+	inputStarts program.Memo[string]
+}
+
+// New is a plan with the chosen cases of a problem.
+func New(p *course.Problem, s Selection) (*Plan, error) {
+	counted, err := casesThatCount(p, s.Void)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := WithoutCases(p, s)
+	if err != nil {
+		return nil, err
+	}
+	plan.common.Scoring, err = p.Worth(counted)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := s.choose(p, counted)
+	if err != nil {
+		return nil, err
+	}
+	plan.common.LeftOut = len(counted) - len(chosen)
+	plan.common.Cases, err = addCases(plan.Store, p, chosen)
+	if err != nil {
+		return nil, err
+	}
+	return plan, nil
+}
+
+// WithoutCases is a plan for running a problem's programs on other inputs.
+func WithoutCases(p *course.Problem, s Selection) (*Plan, error) {
+	checker, err := newReferee(p, p.Checker)
+	if err != nil {
+		return nil, err
+	}
+	interactor, err := newReferee(p, p.Interactor)
+	if err != nil {
+		return nil, err
+	}
+	if checker != nil && interactor != nil && interactor.Convention != compare.Testlib {
+		return nil, p.Checker.Position.Errorf("an ICPC interactor gives the verdict itself; remove checker")
+	}
+	check := engine.Check{Rules: p.Compare, Checker: checker, Interactor: interactor, Transcript: s.Transcript}
+	return &Plan{
+		Store:   new(content.Store),
+		problem: p,
+		strict:  s.Strict,
+		common:  engine.Job{Problem: p.ID, Check: check, Skip: s.Skip},
+	}, nil
+}
+
+// Job is the job of judging a source, which reports call name.
+func (p *Plan) Job(name string, source language.Source) engine.Job {
+	problem := p.problem
+	limits := problem.Course.Limits
+	job := p.common
+	job.Submission = name
+	job.Program = program.Spec{Source: source, Function: problem.Function, Limits: BuildLimits(limits)}
+	if source.Language == nil {
+		return job
+	}
+	job.Program.Source = source.With(problem.Supplied[source.Language.ID])
+	cpu, memory := problem.LimitsFor(source.Language, p.strict)
+	job.Limits = program.Limits{
+		CPU:       cpu,
+		Memory:    memory,
+		Output:    limits.Output,
+		Scratch:   limits.Scratch,
+		Threads:   limits.Threads,
+		Processes: problem.Processes,
+	}
+	job.Allowance = cpu != problem.TimeLimit || memory != problem.MemoryLimit
+	return job
+}
+
+// Load is the job of judging the file or folder at a path. chosen, if not nil, is its language.
+func (p *Plan) Load(name string, chosen *language.Language) (engine.Job, error) {
+	full, err := filepath.Abs(name)
+	if err != nil {
+		return engine.Job{}, err
+	}
+	source, err := p.problem.Loader(chosen).Load(os.DirFS(filepath.Dir(full)), filepath.Base(full))
+	job := p.Job(name, source)
+	if unusable, ok := errors.AsType[*language.Unusable](err); ok {
+		job.Unusable = unusable.Reason
+		return job, nil
+	}
+	at := fault.In(name)
+	switch {
+	case errors.Is(err, language.ErrUnknownLanguage):
+		return job, at.Errorf("%w; name one with --language: %s", err, text.List(p.problem.Languages.IDs()))
+	case errors.Is(err, fs.ErrNotExist):
+		return job, at.Errorf("there is no such file or folder; check the path")
+	case err != nil:
+		return job, at.Errorf("cannot read it: %w", err)
+	}
+	return job, nil
+}
+
+// Cases lists the cases that the plan's jobs run.
+func (p *Plan) Cases() []engine.Case { return p.common.Cases }
+
+// Case finds one of those cases.
+func (p *Plan) Case(name string) (c engine.Case, found bool) {
+	i := slices.IndexFunc(p.common.Cases, func(c engine.Case) bool { return c.Name == name })
+	if i < 0 {
+		return engine.Case{}, false
+	}
+	return p.common.Cases[i], true
+}
+
+// Input is the start of a case's input, for a report.
+func (p *Plan) Input(name string) string {
+	if p.problem.Interactor != nil {
+		return "" // It is the interactor's secret, even in a sample.
+	}
+	const most = 600
+	start, _ := p.inputStarts.Get(content.Digest(name), func() (string, error) {
+		c, _ := p.Case(name)
+		input := p.Store.Open(c.Input)
+		defer input.Close()
+		data, _ := io.ReadAll(io.LimitReader(input, most+1))
+		return text.Clip(string(data), most), nil
+	})
+	return start
+}

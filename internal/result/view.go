@@ -1,0 +1,125 @@
+package result
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Sheet is all that is known of one student's work on one problem.
+type Sheet struct {
+	*Graded
+	Title  string
+	Files  []SourceFile
+	Reveal Reveal
+	// Input gives the start of a case's input.
+	Input func(caseName string) string
+}
+
+// SourceFile is one file of a student's program.
+type SourceFile struct {
+	Name string
+	Text string
+	// Literals finds the comments and strings in a text of the file's language. It is nil if that is not known.
+	Literals func(text string) [][]int
+}
+
+// A View holds only what its reader may see of a sheet, so that no report can leak the rest.
+type View struct {
+	Graded
+	Title string
+	Files []SourceFile
+	// Cases takes the place of the result's own. It leaves out those that did not run.
+	Cases []ViewedCase
+}
+
+// ViewedCase is a case, with the start of its input if that is shown.
+type ViewedCase struct {
+	Case
+	Input string
+}
+
+// View is the one place that decides what a student may see. The staff see the view of RevealAll.
+func (s Sheet) View(reveal Reveal) View {
+	view := View{Graded: *s.Graded, Title: s.Title, Files: s.Files, Cases: s.viewCases(reveal)}
+	view.Graded.Cases = nil
+	view.Groups = slices.Clone(s.Groups)
+	view.Explanation = viewExplanation(s.Explanation, reveal)
+	// These messages name cases, and a JE's may quote the problem's own programs.
+	if reveal != RevealAll && s.Verdict != CompileError && s.Verdict != Skipped {
+		view.Message = s.Verdict.Words()
+		view.Detail = nil
+		for i := range view.Groups {
+			view.Groups[i].Message = ""
+		}
+	}
+	return view
+}
+
+func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
+	firstFailure := s.First(Verdict.Rejects)
+	secrets := 0
+	for i, c := range s.Cases {
+		name := c.Name
+		if !c.Public {
+			secrets++
+			name = fmt.Sprint("secret case ", secrets)
+		}
+		if c.Verdict == Skipped {
+			continue
+		}
+		switch {
+		case !reveal.opens(c, firstFailure == &s.Cases[i]):
+			closed := Case{Name: name, Verdict: c.Verdict, CPU: c.CPU, Memory: c.Memory}
+			viewed = append(viewed, ViewedCase{Case: closed})
+		case c.Verdict.Rejects():
+			viewed = append(viewed, ViewedCase{Case: c, Input: s.Input(c.Name)})
+		default:
+			viewed = append(viewed, ViewedCase{Case: c})
+		}
+	}
+	return viewed
+}
+
+// opens reports whether more of a case is shown than its verdict, time and memory.
+func (r Reveal) opens(c Case, isFirstFailure bool) bool {
+	switch {
+	case r == RevealAll:
+		return true
+	case c.Verdict == JudgeError:
+		return false // It may quote the problem's own programs, even on a sample.
+	default:
+		return c.Public || r == RevealFirstFailure && isFirstFailure
+	}
+}
+
+func viewExplanation(whole *Explanation, reveal Reveal) *Explanation {
+	if whole == nil {
+		return nil
+	}
+	e := *whole
+	if reveal == RevealFirstFailure || reveal == RevealAll {
+		return &e
+	}
+	e.Case = ""
+	if e.Secret {
+		// Even the size, and the line at which a program chose to crash, tell of the case.
+		e.Example = Example{}
+		e.Crash = nil
+		e.Endless = false
+	}
+	if reveal == RevealCounterexample {
+		return &e
+	}
+	if e.Input != "" {
+		e.Example = Example{Withheld: true, Size: e.Size, Unit: e.Unit}
+		if whole.NeedsMessage() {
+			e.Message = whole.Message
+		}
+	}
+	if e.Crash != nil {
+		crash := *e.Crash
+		crash.Report = ""
+		e.Crash = &crash
+	}
+	return &e
+}

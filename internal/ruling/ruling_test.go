@@ -1,0 +1,108 @@
+package ruling
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"gavel/internal/result"
+)
+
+var deadline = time.Date(2026, 3, 20, 23, 59, 59, 0, time.UTC)
+
+func after(delay time.Duration) Arrival { return Arrival{Time: new(deadline.Add(delay))} }
+
+func points(p result.Points) *result.Points { return &p }
+
+const day = 24 * time.Hour
+
+func TestPenalty(t *testing.T) {
+	daily := Lateness{Deadline: deadline, Flat: 0.1, PerDay: 0.2}
+	flat := Lateness{Flat: 0.1}
+	extended := daily
+	extended.Extensions = map[string]Extension{"101": {Until: deadline.Add(day)}}
+	tests := []struct {
+		name    string
+		policy  Lateness
+		arrival Arrival
+		want    Penalty
+		refused bool
+	}{
+		{name: "no policy", arrival: after(day)},
+		{name: "left to the LMS", policy: Lateness{Deadline: deadline, ByLMS: true}, arrival: after(day)},
+		{name: "at the deadline", policy: daily, arrival: after(0)},
+		{name: "a day begun", policy: daily, arrival: after(time.Second), want: Penalty{Share: 0.3, Remark: "1 day late"}},
+		{name: "a whole day", policy: daily, arrival: after(day), want: Penalty{Share: 0.3, Remark: "1 day late"}},
+		{name: "no more than all", policy: daily, arrival: after(9 * day), want: Penalty{Share: 1, Remark: "9 days late"}},
+		{name: "within an extension", policy: extended, arrival: after(day)},
+		{name: "on time by the LMS's word", policy: daily, arrival: Arrival{OnTime: true}},
+		{name: "late by the LMS's word", policy: flat, arrival: Arrival{Late: true}, want: Penalty{Share: 0.1, Remark: "late"}},
+		{name: "a daily penalty needs the time", policy: daily, arrival: Arrival{Late: true}, refused: true},
+		{name: "nothing is known", policy: flat, refused: true},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got, err := test.policy.Penalty("101", test.arrival)
+			if refused := err != nil && strings.Contains(err.Error(), "101"); refused != test.refused {
+				t.Fatalf("the error is %v", err)
+			}
+			if result.Points(got.Share).Rounded() != result.Points(test.want.Share) || got.Remark != test.want.Remark {
+				t.Errorf("got %+v, want %+v", got, test.want)
+			}
+		})
+	}
+}
+
+func TestScore(t *testing.T) {
+	late := Lateness{Deadline: deadline, Flat: 0.25}
+	overrides := Decisions{
+		{Student: "101", Problem: "add", Score: 10, Reason: "first"},
+		{Student: "101", Problem: "add", Score: 55, Reason: "appeal"},
+	}
+	tests := []struct {
+		name   string
+		policy Policy
+		judged *result.Points
+		final  *result.Points
+		remark string
+	}{
+		{name: "as judged", judged: points(60), final: points(60)},
+		{name: "no score stays none", policy: Policy{Late: late}},
+		{name: "a penalty", policy: Policy{Late: late}, judged: points(60), final: points(45), remark: "1 day late"},
+		{
+			name: "the last override counts", policy: Policy{Late: late, Overrides: overrides},
+			final: points(55), remark: "set by the staff: appeal",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			judged := result.Graded{Student: "101", Result: result.Result{Problem: "add", Score: test.judged, MaxScore: 60}}
+			got, err := test.policy.Score(judged, after(time.Hour))
+			if err != nil || Changed(got, result.Graded{FinalScore: test.final}) || got.Remark != test.remark {
+				t.Errorf("got %v (%s), %v", got.FinalScore, got.Remark, err)
+			}
+		})
+	}
+}
+
+func TestKeepHigher(t *testing.T) {
+	before := result.Graded{SourceHash: "a", FinalScore: points(50)}
+	tests := []struct {
+		name string
+		now  result.Graded
+		want result.Points
+	}{
+		{name: "lower", now: result.Graded{SourceHash: "a", FinalScore: points(20)}, want: 50},
+		{name: "not judged", now: result.Graded{SourceHash: "a"}, want: 50},
+		{name: "higher", now: result.Graded{SourceHash: "a", FinalScore: points(60)}, want: 60},
+		{name: "other work", now: result.Graded{SourceHash: "b", FinalScore: points(20)}, want: 20},
+		{name: "overridden", now: result.Graded{SourceHash: "a", FinalScore: points(20), Overridden: true}, want: 20},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if got := KeepHigher(test.now, before); *got.FinalScore != test.want {
+				t.Errorf("got %v, want %v", *got.FinalScore, test.want)
+			}
+		})
+	}
+}
