@@ -62,7 +62,7 @@ func startGrading(t testing.TB, input string, scripts ...string) *grading {
 	var said strings.Builder
 	var warnings []string
 	invited, ended := make(chan Invitation), make(chan error)
-	options := Options{Listen: "0", Wait: time.Minute, Invite: func(i Invitation) { invited <- i }, Say: func(s string) { said.WriteString(s + "\n") }, Status: func(string) {}}
+	options := Options{Listen: "0", Wait: time.Hour, Invite: func(i Invitation) { invited <- i }, Say: func(s string) { said.WriteString(s + "\n") }, Status: func(string) {}}
 	home := Home{Engine: g.engine, Journal: new(memoryJournal), Dir: t.TempDir()}
 	go func() {
 		var err error
@@ -92,7 +92,7 @@ func startGrading(t testing.TB, input string, scripts ...string) *grading {
 
 // impersonate greets as a worker until a lane is open, and returns its consumer.
 func (g *grading) impersonate(t testing.TB, h hello) (*link, jetstream.Consumer) {
-	l := testenv.Must(dial(t.Context(), g.access, time.Minute, func(string) {}))
+	l := testenv.Must(dial(t.Context(), g.access, time.Hour, func(string) {}))
 	t.Cleanup(l.Close)
 	for {
 		if w, err := l.greet(t.Context(), h); err == nil && w.Gavel != h.Gavel {

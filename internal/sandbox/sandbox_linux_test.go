@@ -27,10 +27,20 @@ func openPool(t *testing.T, options Options) *Pool {
 	return pool
 }
 
+// roomy has times that no machine is slow enough to reach.
 var roomy = Limits{
-	CPU: 5 * time.Second, Wall: 20 * time.Second, Deadline: time.Minute,
-	Memory: 64 * unit.MiB, Output: unit.MiB, Scratch: unit.MiB, Tasks: 20, Processes: true,
+	CPU:       time.Hour,
+	Wall:      time.Hour,
+	Deadline:  time.Hour,
+	Memory:    64 * unit.MiB,
+	Output:    unit.MiB,
+	Scratch:   unit.MiB,
+	Tasks:     20,
+	Processes: true,
 }
+
+// asleep says that it has started, and then outlasts go test.
+const asleep = "echo; exec sleep 3000"
 
 // shell runs a script, and calls meanwhile once it has started.
 func shell(ctx context.Context, pool *Pool, limits Limits, script string, meanwhile func(*Box)) (Usage, string, error) {
@@ -66,24 +76,24 @@ func TestEveryVersionOfLandlock(t *testing.T) {
 
 func TestTheMachinesFailuresAreNotThePrograms(t *testing.T) {
 	pool := openPool(t, Options{Level: Auto})
-	if _, _, err := shell(t.Context(), pool, roomy, "echo; sleep 15", func(box *Box) { _ = box.helper.Process.Kill() }); err == nil {
+	if _, _, err := shell(t.Context(), pool, roomy, asleep, func(box *Box) { _ = box.helper.Process.Kill() }); err == nil {
 		t.Error("a dead helper gave no error")
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, _, err := shell(ctx, pool, roomy, "echo; sleep 15", func(*Box) { cancel() }); err == nil {
+	if _, _, err := shell(ctx, pool, roomy, asleep, func(*Box) { cancel() }); err == nil {
 		t.Error("a cancelled run gave no error")
 	}
 	hurried := roomy
 	hurried.Deadline = 50 * time.Millisecond
-	if usage, _, err := shell(t.Context(), pool, hurried, "sleep 15", nil); err != nil || usage.Breach != Starved {
+	if usage, _, err := shell(t.Context(), pool, hurried, asleep, nil); err != nil || usage.Breach != Starved {
 		t.Errorf("got %+v, %v", usage, err)
 	}
 	killed := func(box *Box) {
 		children, _ := os.ReadFile(procPath(box.helper.Process.Pid, "task/"+strconv.Itoa(box.helper.Process.Pid)+"/children"))
 		_ = syscall.Kill(testenv.Must(strconv.Atoi(strings.TrimSpace(string(children)))), unix.SIGKILL)
 	}
-	if usage, _, err := shell(t.Context(), pool, roomy, "echo; exec sleep 15", killed); err != nil || !usage.KilledFromOutside {
+	if usage, _, err := shell(t.Context(), pool, roomy, asleep, killed); err != nil || !usage.KilledFromOutside {
 		t.Errorf("got %+v, %v", usage, err)
 	}
 }
@@ -93,15 +103,29 @@ func TestUntracedRunnerKeepsLimits(t *testing.T) {
 	pool := openPool(t, Options{Level: None})
 	pool.idle[0].destroy()
 	pool.idle, pool.untraced = nil, true
-	tight := roomy
-	tight.CPU, tight.Wall = 300*time.Millisecond, time.Second
-	for script, want := range map[string]Breach{
-		"exit 0": Within, "sleep 15": OverWall, "i=0; while [ $((i+=1)) -lt 9000000 ]; do :; done": OverCPU,
-		"exec dd if=/dev/zero of=/dev/null bs=200M count=1": OverMemory, "exec head -c 2000000 /dev/zero": OverOutput,
+	// Each script can reach only the limit that it is for, however busy the machine is.
+	shortWall := roomy
+	shortWall.Wall = 300 * time.Millisecond
+	shortCPU := roomy
+	shortCPU.CPU = 300 * time.Millisecond
+	for _, test := range []struct {
+		name   string
+		script string
+		limits Limits
+		want   Breach
+	}{
+		{name: "within", script: "exit 0", limits: roomy, want: Within},
+		{name: "wall", script: asleep, limits: shortWall, want: OverWall},
+		{name: "CPU", script: "while :; do :; done", limits: shortCPU, want: OverCPU},
+		{name: "memory", script: "exec dd if=/dev/zero of=/dev/null bs=200M count=1", limits: roomy, want: OverMemory},
+		{name: "output", script: "exec head -c 2000000 /dev/zero", limits: roomy, want: OverOutput},
 	} {
-		if usage, printed, err := shell(t.Context(), pool, tight, script, nil); err != nil || usage.Breach != want {
-			t.Errorf("%s: got %+v, %v, %q", script, usage, err, printed)
-		}
+		t.Run(test.name, func(t *testing.T) {
+			usage, printed, err := shell(t.Context(), pool, test.limits, test.script, nil)
+			if err != nil || usage.Breach != test.want {
+				t.Errorf("got %+v, %v, %q", usage, err, printed)
+			}
+		})
 	}
 }
 

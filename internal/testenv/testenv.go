@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 )
 
 // Main runs a package's tests with a cache of their own, or with the one that
@@ -35,7 +36,7 @@ func Seeded(m *testing.M) {
 	m.Run()
 }
 
-// InCI reports whether everything that the tests need must be there.
+// InCI reports whether the slow tests run too, and everything that the tests need must be there.
 func InCI() bool { return os.Getenv("CI") != "" }
 
 // Lacks ends a test for want of something: as a skip on a user's machine, and as a failure in CI.
@@ -68,4 +69,26 @@ func Must[T any](v T, err error) T {
 		panic(err)
 	}
 	return v
+}
+
+// OnlyInCI leaves a slow test out of the quick set.
+func OnlyInCI(t testing.TB) {
+	t.Helper()
+	if !InCI() {
+		t.Skip("slow, so it runs only with CI set")
+	}
+}
+
+// Eventually waits until a condition holds. It gives up only when go test is about
+// to, so that a slow machine fails nothing and a hang still says what it waited for.
+func Eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	const timeToCleanUp = 10 * time.Second
+	deadline, limited := t.Deadline()
+	for !holds() {
+		if limited && time.Until(deadline) < timeToCleanUp {
+			t.Fatal("waited in vain for " + what)
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
 }

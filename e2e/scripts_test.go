@@ -1,0 +1,77 @@
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"gavel/internal/testenv"
+)
+
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	dependOnSources()
+	testscript.Run(t, testscript.Params{
+		Dir:       "testdata/scripts",
+		Setup:     setUpScript,
+		Condition: scriptCondition,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": scriptStatus,
+			"needs":  scriptNeeds,
+		},
+	})
+}
+
+func setUpScript(env *testscript.Env) error {
+	for _, name := range []string{"HOME", "GAVEL_CACHE", "GOCACHE", "XDG_CACHE_HOME"} {
+		env.Setenv(name, os.Getenv(name))
+	}
+	env.Values["T"] = env.T()
+	env.Setenv("REPO", repository)
+	return os.Chmod(env.WorkDir, 0o711)
+}
+
+// scriptCondition answers [root], and [ci] for what is too slow for the quick set.
+func scriptCondition(condition string) (bool, error) {
+	switch condition {
+	case "root":
+		return os.Geteuid() == 0, nil
+	case "ci":
+		return testenv.InCI(), nil
+	}
+	return false, fmt.Errorf("unknown condition %s", condition)
+}
+
+// status N COMMAND… runs a command that must exit with N.
+func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// needs PROGRAM… skips a script on a machine that lacks one, except in CI.
+func scriptNeeds(ts *testscript.TestScript, _ bool, programs []string) {
+	for _, program := range programs {
+		_, err := exec.LookPath(program)
+		if err == nil {
+			continue
+		}
+		if testenv.InCI() {
+			ts.Fatalf("%v", err)
+		}
+		t, _ := ts.Value("T").(testscript.T)
+		t.Skip(err)
+	}
+}
