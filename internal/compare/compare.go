@@ -25,6 +25,9 @@ const (
 	Exact Mode = "exact"
 )
 
+// Modes lists the values of a manifest's compare.
+func Modes() []Mode { return []Mode{Tokens, Lines, Unordered, Exact} }
+
 // Rules say which outputs count as the same.
 type Rules struct {
 	Mode Mode

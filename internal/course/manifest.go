@@ -138,7 +138,7 @@ func (m *manifest) readInclude(pair document.Pair) error {
 
 func (m *manifest) readCompare(n document.Node) error {
 	rules := compare.Rules{Mode: compare.Tokens}
-	mode := document.Choice(&rules.Mode, compare.Tokens, compare.Lines, compare.Unordered, compare.Exact)
+	mode := document.Choice(&rules.Mode, compare.Modes()...)
 	tolerance := func(into ...*float64) document.Reader {
 		return func(n document.Node) (err error) {
 			rules.Numbers = true
