@@ -1,0 +1,58 @@
+package e2e
+
+import (
+	"go/build"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"gavel/internal/testenv"
+)
+
+var packageRow = regexp.MustCompile("(?m)^\\| `(cmd|judge|internal/\\w+)` \\|")
+
+// neverImports holds the rules that the order of the table alone does not give.
+var neverImports = map[string][]string{
+	"internal/intake": {"os", "io/fs", "gavel/internal/engine"},
+	"internal/ruling": {"os", "io/fs", "gavel/internal/engine"},
+}
+
+func TestThePackageTableIsTrue(t *testing.T) {
+	dependOnSources()
+	var table []string
+	for _, row := range packageRow.FindAllStringSubmatch(read(t, repository, "docs/architecture.md"), -1) {
+		table = append(table, row[1])
+	}
+	packages := append(testenv.Must(fs.Glob(os.DirFS(repository), "internal/*")), "cmd", "judge")
+	if got, want := slices.Sorted(slices.Values(table)), slices.Sorted(slices.Values(packages)); !slices.Equal(got, want) {
+		t.Fatalf("the table lists %v\nand the packages are %v", got, want)
+	}
+	for place, name := range table {
+		for _, imported := range testenv.Must(build.ImportDir(filepath.Join(repository, name), 0)).Imports {
+			own, isOwn := strings.CutPrefix(imported, "gavel/")
+			if isOwn && !slices.Contains(table[place+1:], own) {
+				t.Errorf("%s imports %s, which is not below it", name, own)
+			}
+			if slices.Contains(neverImports[name], imported) {
+				t.Errorf("%s imports %s", name, imported)
+			}
+		}
+	}
+}
+
+var sourcePath = regexp.MustCompile("`(\\w+/[\\w./]*)`")
+
+func TestThePathsInTheArchitectureExist(t *testing.T) {
+	dependOnSources()
+	for _, found := range sourcePath.FindAllStringSubmatch(read(t, repository, "docs/architecture.md"), -1) {
+		path := found[1]
+		isExample := strings.Contains(path, "NAME") || strings.HasPrefix(path, "week3/")
+		if !isExample && !exists(repository, path) && !exists(repository, "internal", path) {
+			t.Errorf("there is no %s", path)
+		}
+	}
+}
