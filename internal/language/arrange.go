@@ -1,7 +1,6 @@
 package language
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -15,8 +14,10 @@ import (
 type Layout struct {
 	// Sources are the files to compile.
 	Sources []string
-	// Entry is the submission's main file. Start is the file to run: Entry, or a driver.
-	Entry, Start string
+	// Entry is the submission's main file.
+	Entry string
+	// Start is the file to run: Entry, or a driver.
+	Start string
 	// Class is where the JVM starts.
 	Class string
 }
@@ -54,7 +55,7 @@ type arranger struct {
 // driver for function, if that is not nil.
 func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if err := source.Language.CheckFunction(function); err != nil {
-		return nil, &Unusable{err.Error()}
+		return nil, &Unusable{Reason: err.Error()}
 	}
 	entry, rivals, err := source.findEntry(function)
 	if err != nil {
@@ -62,7 +63,8 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	}
 	a := &arranger{Source: source, function: function, entry: entry, support: map[string]string{}}
 	for _, file := range source.Files {
-		a.paths, a.texts = append(a.paths, source.stagedName(file.Name)), append(a.texts, file.Text)
+		a.paths = append(a.paths, source.stagedName(file.Name))
+		a.texts = append(a.texts, file.Text)
 	}
 	d := dialects[source.Language.Dialect]
 	if d.arrange != nil {
@@ -71,25 +73,35 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if function != nil {
 		a.addDriver(d)
 	}
+	return a.unit(rivals, d.oneEntry)
+}
+
+// unit gathers the arranged files. If oneEntry is set, the entry's rivals are not compiled.
+func (a *arranger) unit(rivals []int, oneEntry bool) (*Unit, error) {
 	u := &Unit{Files: map[string]string{}, Names: map[string]string{}, Missing: a.missing}
-	for i, name := range a.paths {
-		name = path.Join(SourceDir, name)
-		if other, taken := u.Names[name]; taken {
-			return nil, unusable("%s and %s would have the same name; remove one", other, source.Files[i].Name)
+	for i, file := range a.Files {
+		staged := path.Join(SourceDir, a.paths[i])
+		if other, taken := u.Names[staged]; taken {
+			return nil, unusable("%s and %s would have the same name; remove one", other, file.Name)
 		}
-		if slices.Contains(rivals, i) && !source.imported(i) {
-			u.Rivals = append(u.Rivals, source.Files[i].Name)
+		u.Files[staged] = a.texts[i]
+		u.Names[staged] = file.Name
+
+		isRival := slices.Contains(rivals, i)
+		if isRival && !a.imported(i) {
+			u.Rivals = append(u.Rivals, file.Name)
 		}
-		u.Files[name], u.Names[name] = a.texts[i], source.Files[i].Name
-		if i == entry || a.compiles(i, d.oneEntry && slices.Contains(rivals, i)) {
-			u.Layout.Sources = append(u.Layout.Sources, name)
+		leftOut := oneEntry && isRival
+		if i == a.entry || (!leftOut && a.compiles(i)) {
+			u.Layout.Sources = append(u.Layout.Sources, staged)
 		}
 	}
 	for name, text := range a.support {
 		u.Files[path.Join(SupportDir, name)] = text
 	}
-	u.Layout.Entry = path.Join(SourceDir, a.paths[entry])
-	u.Layout.Start, u.Layout.Class = u.Layout.Entry, strings.TrimPrefix(a.pkg+"."+a.class, ".")
+	u.Layout.Entry = path.Join(SourceDir, a.paths[a.entry])
+	u.Layout.Start = u.Layout.Entry
+	u.Layout.Class = strings.TrimPrefix(a.pkg+"."+a.class, ".")
 	if a.driver != "" {
 		u.Layout.Start = path.Join(SupportDir, a.driver)
 		u.Layout.Sources = append(u.Layout.Sources, u.Layout.Start)
@@ -113,9 +125,10 @@ func (s Source) stagedName(name string) string {
 }
 
 // compiles reports whether file i, which is not the entry, goes to the compiler.
-func (a *arranger) compiles(i int, rival bool) bool {
-	switch name := a.Files[i].Name; {
-	case rival || !a.Language.isSource(name):
+func (a *arranger) compiles(i int) bool {
+	name := a.Files[i].Name
+	switch {
+	case !a.Language.isSource(name):
 		return false
 	case a.Language.Dialect == Go:
 		return path.Dir(name) == path.Dir(a.Files[a.entry].Name)
@@ -137,8 +150,12 @@ func (u *Unit) Restore(message string) string {
 	message = stagedPath.ReplaceAllString(strings.ReplaceAll(message, mark, "␀"), mark+"$1/")
 	var pairs []string
 	// Longer paths first, since one may start with another.
-	for _, staged := range slices.SortedFunc(maps.Keys(u.Names), func(a, b string) int { return len(b) - len(a) }) {
-		pairs = append(pairs, mark+staged, u.Names[staged], fmt.Sprintf("(%s:", path.Base(staged)), fmt.Sprintf("(%s:", path.Base(u.Names[staged])))
+	longerFirst := func(a, b string) int { return len(b) - len(a) }
+	for _, staged := range slices.SortedFunc(maps.Keys(u.Names), longerFirst) {
+		original := u.Names[staged]
+		pairs = append(pairs, mark+staged, original)
+		// A JVM's trace leaves the folders out: (Main.java:3).
+		pairs = append(pairs, "("+path.Base(staged)+":", "("+path.Base(original)+":")
 	}
 	pairs = append(pairs, mark+SourceDir+"/../"+SupportDir+"/", "")
 	for _, dir := range []string{SourceDir, SupportDir, BuiltDir} {

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,26 +14,35 @@ import (
 	"gavel/internal/text"
 )
 
-// steering matches the variables that may change what a tool says of itself.
-var steering = regexp.MustCompile(`^(PATH|HOME|GO[A-Z]*|GCC_\w+|PYTHON\w*|NODE_\w+|RUST\w*)=`)
+// toolVariable matches the variables that may change what a tool says of itself.
+var toolVariable = regexp.MustCompile(`^(PATH|HOME|GO[A-Z]*|GCC_\w+|PYTHON\w*|NODE_\w+|RUST\w*)=`)
 
 // askOnce remembers the answer of a program that is what it seems. A version
-// manager's stand-in is asked each time, since it may stand for another tomorrow.
-func askOnce(ctx context.Context, said Memory, program string, args []string) (output string, err error) {
+// manager's shim is asked each time, since it may stand for another tomorrow.
+func askOnce(ctx context.Context, answers Memory, program string, args []string) (string, error) {
 	target, _ := filepath.EvalSymlinks(program)
 	info, err := os.Stat(target)
-	name, _, _ := strings.Cut(filepath.Base(program), ".")
-	if err != nil || !strings.Contains(filepath.Base(target), name) || strings.Contains(program, "/shims/") || isScript(target) || hasSibling(target, "rustup") {
+	if err != nil || mayBeShim(program, target) {
 		return ask(ctx, program, args)
 	}
-	key := content.Key(program, target, info.Size(), info.ModTime().UnixNano(), args, slices.DeleteFunc(os.Environ(), func(v string) bool { return !steering.MatchString(v) }))
-	if said.Get(key, &output) {
+	env := filter(os.Environ(), toolVariable.MatchString)
+	key := content.Key(program, target, info.Size(), info.ModTime().UnixNano(), args, env)
+	var output string
+	if answers.Get(key, &output) {
 		return output, nil
 	}
-	if output, err = ask(ctx, program, args); err == nil {
-		said.Put(key, output)
+	output, err = ask(ctx, program, args)
+	if err == nil {
+		answers.Put(key, output)
 	}
 	return output, err
+}
+
+// mayBeShim reports whether program, whose links lead to target, may only pass its work on to another.
+func mayBeShim(program, target string) bool {
+	name, _, _ := strings.Cut(filepath.Base(program), ".")
+	renamed := !strings.Contains(filepath.Base(target), name)
+	return renamed || strings.Contains(program, "/shims/") || isScript(target) || hasSibling(target, "rustup")
 }
 
 func isScript(path string) bool {
@@ -56,7 +64,9 @@ func ask(ctx context.Context, program string, args []string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, program, args...)
-	command.Dir, command.Env, command.WaitDelay = "/", append(os.Environ(), "LC_ALL=C"), 100*time.Millisecond
+	command.Dir = "/"
+	command.Env = append(os.Environ(), "LC_ALL=C")
+	command.WaitDelay = 100 * time.Millisecond
 	output, err := command.CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("%w: %s", err, text.Clip(strings.TrimSpace(string(output)), 200))

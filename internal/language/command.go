@@ -40,7 +40,8 @@ const (
 var placeholder = regexp.MustCompile(`\{(\w+(?:\.\w+)?)(\+\d+)?\}`)
 
 var fixedPlaceholders = []string{
-	"main", "sources", "class", "src", "lib", "bin", "flags", "standard", "memory_mb", "heap_mb", "stack_mb", "stack_kb",
+	"main", "sources", "class", "src", "lib", "bin", "flags", "standard",
+	"memory_mb", "heap_mb", "stack_mb", "stack_kb",
 }
 
 func (l *Language) checkPlaceholders(words []string) error {
@@ -89,13 +90,18 @@ func (c Context) RunCommand() []string { return c.expand(c.Language.Run, c.Layou
 func (c Context) Environment(scratch string, running bool) []string {
 	env := []string{
 		"PATH=" + strings.Join(append(slices.Clone(c.Toolchain.Path), "/usr/bin", "/bin"), ":"),
-		"HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8", "TZ=UTC0", "OPENSSL_CONF=/dev/null",
+		"HOME=" + scratch,
+		"TMPDIR=" + scratch,
+		"LANG=C.UTF-8",
+		"TZ=UTC0",
+		"OPENSSL_CONF=/dev/null",
+	}
+	if !running {
+		return env
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Language.Env)) {
-		if running {
-			env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
-			env = append(env, name+"="+c.fill(c.Language.Env[name], c.Layout.Start))
-		}
+		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+		env = append(env, name+"="+c.fill(c.Language.Env[name], c.Layout.Start))
 	}
 	return env
 }
@@ -123,31 +129,34 @@ func (c Context) fill(word, main string) string {
 	if !strings.Contains(word, "{") {
 		return word
 	}
-	return placeholder.ReplaceAllStringFunc(word, func(match string) string {
-		name, more, _ := strings.Cut(strings.Trim(match, "{}"), "+")
-		added, _ := strconv.Atoi(more)
-		amount := func(size, per unit.Bytes) string { return strconv.Itoa(max(int(size/per), 1) + added) }
-		// A runtime's stack is larger than the memory that it may touch, up to the JVM's most.
-		stack := min(c.Memory+c.Language.Overhead+32*unit.MiB, unit.GiB)
-		switch name {
-		case "main":
-			return path.Join(c.Dir, main)
-		case SourceDir, SupportDir, BuiltDir:
-			return path.Join(c.Dir, name)
-		case "class":
-			return c.Layout.Class
-		case "standard":
-			return c.Language.Standard
-		case "memory_mb":
-			return amount(c.Memory, unit.MiB)
-		case "heap_mb":
-			// A collector overshoots its goal a little, and the program's code takes room too.
-			return amount(c.Memory-c.Memory/8-4*unit.MiB, unit.MiB)
-		case "stack_mb":
-			return amount(stack, unit.MiB)
-		case "stack_kb":
-			return amount(stack, unit.KiB)
-		}
-		return c.Toolchain.Places[name]
-	})
+	return placeholder.ReplaceAllStringFunc(word, func(match string) string { return c.valueOf(match, main) })
+}
+
+// valueOf is what one placeholder, such as {main} or {heap_mb+8}, stands for.
+func (c Context) valueOf(match, main string) string {
+	name, more, _ := strings.Cut(strings.Trim(match, "{}"), "+")
+	added, _ := strconv.Atoi(more)
+	amount := func(size, per unit.Bytes) string { return strconv.Itoa(max(int(size/per), 1) + added) }
+	// A runtime's stack is larger than the memory that it may touch, up to the JVM's most.
+	stack := min(c.Memory+c.Language.Overhead+32*unit.MiB, unit.GiB)
+	switch name {
+	case "main":
+		return path.Join(c.Dir, main)
+	case SourceDir, SupportDir, BuiltDir:
+		return path.Join(c.Dir, name)
+	case "class":
+		return c.Layout.Class
+	case "standard":
+		return c.Language.Standard
+	case "memory_mb":
+		return amount(c.Memory, unit.MiB)
+	case "heap_mb":
+		// A collector overshoots its goal a little, and the program's code takes room too.
+		return amount(c.Memory-c.Memory/8-4*unit.MiB, unit.MiB)
+	case "stack_mb":
+		return amount(stack, unit.MiB)
+	case "stack_kb":
+		return amount(stack, unit.KiB)
+	}
+	return c.Toolchain.Places[name]
 }

@@ -36,33 +36,66 @@ type Site struct {
 }
 
 // FindCrash reads a crash's report from standard error, in which files have their author's names.
-func (s Source) FindCrash(stderr string) (site Site) {
+func (s Source) FindCrash(stderr string) Site {
 	l := s.Language
+	report, found := l.crashReport(stderr)
+	if !found {
+		return Site{}
+	}
+	site := Site{
+		Report: report,
+		Cause:  cmp.Or(nameError(l.Debug.Errors, firstLine(report)), l.NameError(stderr)),
+	}
+	best := -1 // Where the report names the innermost call so far.
+	for _, file := range s.Files {
+		lines := strings.Split(file.Text, "\n")
+		for _, at := range placePattern(file.Name).FindAllStringSubmatchIndex(report, -1) {
+			line, _ := strconv.Atoi(report[at[2]:at[3]])
+			if line < 1 || line > len(lines) {
+				continue // A driver's lines may follow the author's in the same file.
+			}
+			if best < 0 || l.Debug.isDeeper(at[0], best) {
+				best = at[0]
+				site.File = file.Name
+				site.Line = line
+				site.Code = strings.TrimSpace(lines[line-1])
+			}
+		}
+	}
+	return site
+}
+
+// crashReport is stderr from the line on which the report of a crash starts.
+func (l *Language) crashReport(stderr string) (report string, found bool) {
 	pattern := cmp.Or(l.Debug.Report, l.Crash)
+	if pattern == "" {
+		return "", false
+	}
 	starts := regexp.MustCompile(pattern).FindAllStringIndex(stderr, -1)
-	if pattern == "" || starts == nil {
-		return site
+	if starts == nil {
+		return "", false
 	}
 	start := starts[0][0]
 	if l.Debug.Outermost {
 		start = starts[len(starts)-1][0]
 	}
-	site.Report = stderr[strings.LastIndex(stderr[:start], "\n")+1:]
-	site.Cause = cmp.Or(nameError(l.Debug.Errors, firstLine(site.Report)), l.NameError(stderr))
-	best := -1
-	for _, file := range s.Files {
-		// Compilers and runtimes write a.c:3, and Python "a.py", line 3. The JVM leaves folders out.
-		place := regexp.MustCompile(`(?m)(?:^|[\s("'])(?:` + regexp.QuoteMeta(file.Name) + `|` + regexp.QuoteMeta(path.Base(file.Name)) + `)(?::|", line )(\d+)`)
-		lines := strings.Split(file.Text, "\n")
-		for _, at := range place.FindAllStringSubmatchIndex(site.Report, -1) {
-			line, _ := strconv.Atoi(site.Report[at[2]:at[3]])
-			// A driver's lines may follow the author's in the same file.
-			if line >= 1 && line <= len(lines) && (best < 0 || at[0] > best == l.Debug.Outermost) {
-				best, site.File, site.Line, site.Code = at[0], file.Name, line, strings.TrimSpace(lines[line-1])
-			}
-		}
+	lineStart := strings.LastIndex(stderr[:start], "\n") + 1
+	return stderr[lineStart:], true
+}
+
+// placePattern matches a mention of a line of a file, and captures the line's number.
+// Compilers and runtimes write a.c:3, and Python "a.py", line 3. The JVM leaves folders out.
+func placePattern(file string) *regexp.Regexp {
+	names := regexp.QuoteMeta(file) + `|` + regexp.QuoteMeta(path.Base(file))
+	return regexp.MustCompile(`(?m)(?:^|[\s("'])(?:` + names + `)(?::|", line )(\d+)`)
+}
+
+// isDeeper reports whether the call at one offset of a trace is further in than the call at another.
+func (d Debug) isDeeper(offset, other int) bool {
+	if d.Outermost {
+		return offset > other
 	}
-	return site
+	return offset <= other
 }
 
 func firstLine(s string) string {

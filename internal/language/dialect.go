@@ -54,44 +54,73 @@ const cDefinition = `\bNAME\s*\([^;{]*\)\s*\{`
 
 var dialects = map[Dialect]dialect{
 	C: {
-		oneEntry: true, defines: cDefinition, driver: "gavel-io.c",
-		bases: [5]string{"int", "long long", "double", "bool", "char*"}, array: around("", "*"),
+		oneEntry: true,
+		defines:  cDefinition,
+		bases:    [5]string{"int", "long long", "double", "bool", "char*"},
+		array:    around("", "*"),
+		driver:   "gavel-io.c",
 	},
 	CPP: {
-		arrange: arrangeCPP, oneEntry: true, defines: cDefinition, driver: "gavel-io.cpp",
-		bases: [5]string{"int", "long long", "double", "bool", "string"}, array: around("vector<", ">"),
+		arrange:  arrangeCPP,
+		oneEntry: true,
+		defines:  cDefinition,
+		bases:    [5]string{"int", "long long", "double", "bool", "string"},
+		array:    around("vector<", ">"),
+		driver:   "gavel-io.cpp",
 	},
 	Python: {
-		arrange: arrangePython, defines: `(?m)^(def\s+NAME\b|NAME\s*=)`, driver: "gavel-driver.py", readsJSON: true,
-		bases: [5]string{"int", "int", "float", "bool", "str"}, array: around("list[", "]"),
+		arrange:   arrangePython,
+		defines:   `(?m)^(def\s+NAME\b|NAME\s*=)`,
+		bases:     [5]string{"int", "int", "float", "bool", "str"},
+		array:     around("list[", "]"),
+		driver:    "gavel-driver.py",
+		readsJSON: true,
 	},
 	Go: {
-		arrange: arrangeGo, oneEntry: true, defines: `\bfunc\s+NAME\b`, driver: "gavel-driver.go",
-		bases: [5]string{"int", "int64", "float64", "bool", "string"}, array: around("[]", ""),
+		arrange:  arrangeGo,
+		oneEntry: true,
+		defines:  `\bfunc\s+NAME\b`,
+		bases:    [5]string{"int", "int64", "float64", "bool", "string"},
+		array:    around("[]", ""),
+		driver:   "gavel-driver.go",
 	},
 	Java: {
-		arrange: arrangeJava, defines: `\bclass\s+Solution\b`, driver: driverClass + ".java",
-		bases: [5]string{"int", "long", "double", "boolean", "String"}, array: around("", "[]"),
+		arrange: arrangeJava,
+		defines: `\bclass\s+Solution\b`,
+		bases:   [5]string{"int", "long", "double", "boolean", "String"},
+		array:   around("", "[]"),
+		driver:  driverClass + ".java",
 	},
 	Kotlin: {
-		arrange: arrangeKotlin, defines: `\bclass\s+Solution\b`, driver: driverClass + ".kt",
-		bases: [5]string{"Int", "Long", "Double", "Boolean", "String"}, array: kotlinArray,
+		arrange: arrangeKotlin,
+		defines: `\bclass\s+Solution\b`,
+		bases:   [5]string{"Int", "Long", "Double", "Boolean", "String"},
+		array:   kotlinArray,
+		driver:  driverClass + ".kt",
 	},
 	JavaScript: {
-		defines: `\b(function|const|let|var)\s+NAME\b`, driver: "gavel-driver.cjs", readsJSON: true,
-		bases: [5]string{"number", "number", "number", "boolean", "string"}, array: around("", "[]"),
+		defines:   `\b(function|const|let|var)\s+NAME\b`,
+		bases:     [5]string{"number", "number", "number", "boolean", "string"},
+		array:     around("", "[]"),
+		driver:    "gavel-driver.cjs",
+		readsJSON: true,
 	},
 	Rust: {
-		arrange: arrangeRust, defines: `\bfn\s+NAME\b`,
-		bases: [5]string{"i32", "i64", "f64", "bool", "String"}, array: around("Vec<", ">"),
+		arrange: arrangeRust,
+		defines: `\bfn\s+NAME\b`,
+		bases:   [5]string{"i32", "i64", "f64", "bool", "String"},
+		array:   around("Vec<", ">"),
 	},
 }
+
+// baseOrder is the order of a dialect's bases.
+var baseOrder = []value.Base{value.Int, value.Long, value.Double, value.Bool, value.String}
 
 func (d dialect) spell(t value.Type) string {
 	if t.Depth > 0 {
 		return d.array(d.spell(t.Elem()), t.Elem())
 	}
-	return d.bases[slices.Index([]value.Base{value.Int, value.Long, value.Double, value.Bool, value.String}, t.Base)]
+	return d.bases[slices.Index(baseOrder, t.Base)]
 }
 
 func kotlinArray(elem string, t value.Type) string {

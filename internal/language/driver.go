@@ -87,18 +87,20 @@ func (l *Language) DriverInput(function *value.Signature, args []value.Value, ex
 	return input
 }
 
-var driverMention = regexp.MustCompile(`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
+var driverMention = regexp.MustCompile(
+	`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
 
 // BlamesFunction reports whether a compiler's message is about the call of the
 // function, and not about the student's own lines.
 func (u *Unit) BlamesFunction(message string) bool {
-	call := driverMention.FindStringIndex(message)
-	if call == nil {
+	if !driverMention.MatchString(message) {
 		return false
 	}
 	entry := regexp.QuoteMeta(u.Layout.Entry)
 	ownError := regexp.MustCompile(entry + `:\d+(:\d+)?: (fatal )?error|` + entry + `:\d+:\d+: syntax`)
-	return !ownError.MatchString(message) && !strings.Contains(message, "at end of input") && !strings.Contains(message, "expected '}'")
+	// A brace that the student left open is reported in the driver, which comes after it.
+	openBrace := strings.Contains(message, "at end of input") || strings.Contains(message, "expected '}'")
+	return !ownError.MatchString(message) && !openBrace
 }
 
 type driverData struct {
@@ -116,7 +118,8 @@ func (d driverData) Types() []value.Type {
 	var types []value.Type
 	for _, param := range d.Params {
 		for depth := range param.Type.Depth + 1 {
-			if t := (value.Type{Base: param.Type.Base, Depth: depth}); !slices.Contains(types, t) {
+			t := value.Type{Base: param.Type.Base, Depth: depth}
+			if !slices.Contains(types, t) {
 				types = append(types, t)
 			}
 		}
@@ -134,16 +137,25 @@ func (a *arranger) addDriver(d dialect) {
 		a.support["gavel-driver.rs"] = a.Language.render("adapter", data)
 		a.texts[a.entry] += fmt.Sprintf("\ninclude!(%q);\n", a.supportPath("gavel-driver.rs"))
 	case Go:
-		main := regexp.MustCompile(cmp.Or(a.Language.Entry, `\bfunc\s+main\b`))
-		for i, source := range a.texts {
-			data.HasMain = data.HasMain || a.compiles(i, false) && main.MatchString(a.Language.code(source))
-		}
+		data.HasMain = a.hasGoMain()
 	default:
 	}
 	if d.driver != "" {
-		a.driver, a.class = d.driver, driverClass
+		a.driver = d.driver
+		a.class = driverClass
 		a.support[d.driver] = a.Language.render("driver", data)
 	}
+}
+
+// hasGoMain reports whether any file that is compiled defines main.
+func (a *arranger) hasGoMain() bool {
+	main := regexp.MustCompile(cmp.Or(a.Language.Entry, `\bfunc\s+main\b`))
+	for i, source := range a.texts {
+		if a.compiles(i) && main.MatchString(a.Language.code(source)) {
+			return true
+		}
+	}
+	return false
 }
 
 // render fills one of the dialect's templates. They are part of gavel, so an error is a bug.
@@ -155,7 +167,8 @@ func (l *Language) render(name string, data driverData) string {
 		"once":    func(from, to, s string) string { return strings.Replace(s, from, to, 1) },
 		"wrong":   func() string { return WrongFunction },
 	}
-	templates := template.Must(template.New("").Funcs(functions).ParseFS(driverTemplates, "drivers/"+string(l.Dialect)+".tmpl"))
+	file := "drivers/" + string(l.Dialect) + ".tmpl"
+	templates := template.Must(template.New("").Funcs(functions).ParseFS(driverTemplates, file))
 	var out strings.Builder
 	if err := templates.ExecuteTemplate(&out, name, data); err != nil {
 		panic(err)

@@ -1,7 +1,6 @@
 package language
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -11,59 +10,13 @@ import (
 	"gavel/internal/value"
 )
 
-var (
-	cLiterals      = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
-	pythonLiterals = regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	hashLines      = regexp.MustCompile(`(?m)^\s*#.*`)
-)
-
-// Bare blanks out a file's comments and strings. Every byte keeps its place.
-func (l *Language) Bare(source string) string {
-	return blankOut(l.literals(), source)
-}
-
-// Literals finds a file's comments and strings.
-func (l *Language) Literals(source string) [][]int {
-	return l.literals().FindAllStringIndex(source, -1)
-}
-
-func (l *Language) literals() *regexp.Regexp {
-	switch l.Dialect {
-	case Python:
-		return pythonLiterals
-	case "":
-		return hashLines
-	default:
-		return cLiterals
-	}
-}
-
-// code blanks out a file's comments and, in C's family, its strings. Every byte keeps its place.
-func (l *Language) code(source string) string {
-	if l.Dialect == Python || l.Dialect == "" {
-		return blankOut(hashLines, source)
-	}
-	return blankOut(cLiterals, source)
-}
-
-func blankOut(literals *regexp.Regexp, source string) string {
-	return literals.ReplaceAllStringFunc(source, func(literal string) string {
-		blank := []byte(literal)
-		for i, b := range blank {
-			if b != '\n' {
-				blank[i] = ' '
-			}
-		}
-		return string(blank)
-	})
-}
-
-// starting lists the source files whose code matches pattern.
-func (s Source) starting(pattern string) (found []int) {
+// filesMatching lists the source files whose code matches pattern.
+func (s Source) filesMatching(pattern string) []int {
 	if pattern == "" {
 		return nil
 	}
 	sign := regexp.MustCompile(pattern)
+	var found []int
 	for i, file := range s.Files {
 		if s.Language.isSource(file.Name) && sign.MatchString(s.Language.code(file.Text)) {
 			found = append(found, i)
@@ -86,63 +39,60 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 	if len(s.Files) == 1 {
 		return 0, nil, nil
 	}
-	pattern, usual := s.Language.Entry, []string{"main", "__main__", "index"}
+	pattern := s.Language.Entry
+	usualNames := []string{"main", "__main__", "index"}
 	if function != nil {
-		pattern, usual = strings.ReplaceAll(dialects[s.Language.Dialect].defines, "NAME", function.Name), []string{"solution"}
+		pattern = strings.ReplaceAll(dialects[s.Language.Dialect].defines, "NAME", function.Name)
+		usualNames = []string{"solution"}
 	}
-	starting := s.starting(pattern)
-	candidates := slices.Clone(starting)
-	if dialect := s.Language.Dialect; len(starting) == 0 || function == nil && (dialect == Python || dialect == JavaScript) {
+	matching := s.filesMatching(pattern)
+	candidates := matching
+	isScript := s.Language.Dialect == Python || s.Language.Dialect == JavaScript
+	if len(matching) == 0 || (function == nil && isScript) {
 		// Any script can be run, and a module may have a guard for its own tests.
-		candidates = s.starting("^")
+		candidates = s.filesMatching("^")
 	}
-	for _, preferred := range []func(int) bool{
-		func(i int) bool { return slices.Contains(usual, strings.ToLower(stem(s.Files[i].Name))) },
-		func(i int) bool { return !s.imported(i) && strings.TrimSpace(s.Files[i].Text) != "" },
-		func(i int) bool { return slices.Contains(starting, i) },
-		func(i int) bool { return !s.Files[i].Supplied },
-	} {
-		if kept := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !preferred(i) }); len(kept) > 0 {
-			candidates = kept
-		}
-	}
+	candidates = prefer(candidates, func(i int) bool {
+		return slices.Contains(usualNames, strings.ToLower(stem(s.Files[i].Name)))
+	})
+	candidates = prefer(candidates, func(i int) bool { return !s.imported(i) && s.Files[i].hasText() })
+	candidates = prefer(candidates, func(i int) bool { return slices.Contains(matching, i) })
+	candidates = prefer(candidates, func(i int) bool { return !s.Files[i].Supplied })
 	if len(candidates) > 1 {
 		var names []string
 		for _, i := range candidates {
 			names = append(names, s.Files[i].Name)
 		}
 		return 0, nil, unusable("it is not clear which file is the program: %s; keep one, or name it %s%s",
-			text.List(names), usual[0], s.Language.Extensions[0])
+			text.List(names), usualNames[0], s.Language.Extensions[0])
 	}
-	return candidates[0], slices.DeleteFunc(starting, func(i int) bool { return i == candidates[0] }), nil
+	entry = candidates[0]
+	rivals = filter(matching, func(i int) bool { return i != entry })
+	return entry, rivals, nil
+}
+
+// prefer keeps the candidates that are preferred, or all of them if none is.
+func prefer(candidates []int, preferred func(int) bool) []int {
+	if kept := filter(candidates, preferred); len(kept) > 0 {
+		return kept
+	}
+	return candidates
+}
+
+// filter is a copy of items with only those to keep.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 // imported reports whether another file seems to import or include file i.
 func (s Source) imported(i int) bool {
-	mention := regexp.MustCompile(`(?m)\b(import|from|require\w*|mod|use|include)\b.*[^\pL\pN_]` + regexp.QuoteMeta(stem(s.Files[i].Name)) + `([^\pL\pN_]|$)`)
+	module := stem(s.Files[i].Name)
+	mention := regexp.MustCompile(`(?m)\b(import|from|require\w*|mod|use|include)\b.*[^\pL\pN_]` +
+		regexp.QuoteMeta(module) + `([^\pL\pN_]|$)`)
 	for j, file := range s.Files {
-		if j != i && strings.Contains(file.Text, stem(s.Files[i].Name)) && mention.MatchString(file.Text) {
+		if j != i && strings.Contains(file.Text, module) && mention.MatchString(file.Text) {
 			return true
 		}
 	}
 	return false
 }
-
-// Uses lists where the source has any of some identifiers or imports, outside its comments, as "file:line name".
-func (s Source) Uses(names []string) (uses []string) {
-	for _, name := range names {
-		word := regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`)
-		for _, file := range s.Files {
-			code := strings.Split(s.Language.code(file.Text), "\n")
-			for i, line := range strings.Split(file.Text, "\n") {
-				// An import's name may be a string.
-				if quoted := strings.Contains(line, `"`+name+`"`) || strings.Contains(line, "'"+name+"'"); word.MatchString(code[i]) || quoted && importLine.MatchString(line) {
-					uses = append(uses, fmt.Sprintf("%s:%d %s", file.Name, i+1, name))
-				}
-			}
-		}
-	}
-	return uses
-}
-
-var importLine = regexp.MustCompile(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)

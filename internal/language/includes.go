@@ -16,12 +16,15 @@ func (l Loader) WithIncludes(fsys fs.FS, name string, source Source) (Source, er
 		return source, err
 	}
 	budget := l.MaxSize
+	// The list grows on the way, since a header may include another.
 	for i := 0; i < len(source.Files); i++ {
 		for _, m := range localInclude.FindAllStringSubmatch(source.Files[i].Text, -1) {
 			header := path.Join(path.Dir(source.Files[i].Name), m[1])
 			stored := path.Join(path.Dir(name), header)
-			if _, err := fs.Stat(fsys, stored); err != nil || !fs.ValidPath(header) || !source.Language.isInclude(header) ||
-				slices.ContainsFunc(source.Files, func(f File) bool { return f.Name == header }) {
+			if !fs.ValidPath(header) || !source.Language.isInclude(header) || hasFile(source.Files, header) {
+				continue
+			}
+			if _, err := fs.Stat(fsys, stored); err != nil {
 				continue
 			}
 			file, err := l.read(fsys, stored, header, &budget)
@@ -37,12 +40,19 @@ func (l Loader) WithIncludes(fsys fs.FS, name string, source Source) (Source, er
 // LoadSupplied reads the files below dir that a problem adds to submissions in the loader's language.
 func (l Loader) LoadSupplied(fsys fs.FS, dir string) ([]File, error) {
 	names, err := l.listFolder(fsys, dir)
-	files, budget := make([]File, len(names)), l.MaxSize
-	for i := 0; err == nil && i < len(names); i++ {
-		files[i], err = l.read(fsys, names[i], strings.TrimPrefix(names[i], dir+"/"), &budget)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]File, len(names))
+	budget := l.MaxSize
+	for i, name := range names {
+		files[i], err = l.read(fsys, name, strings.TrimPrefix(name, dir+"/"), &budget)
+		if err != nil {
+			return nil, err
+		}
 		files[i].Supplied = true
 	}
-	return files, err
+	return files, nil
 }
 
 // With is the source with further files, which take the place of any of the same name.
@@ -50,8 +60,11 @@ func (s Source) With(supplied []File) Source {
 	if len(supplied) == 0 || len(s.Files) == 0 {
 		return s
 	}
-	s.Files = append(slices.DeleteFunc(slices.Clone(s.Files), func(own File) bool {
-		return slices.ContainsFunc(supplied, func(f File) bool { return f.Name == own.Name })
-	}), supplied...)
+	own := filter(s.Files, func(f File) bool { return !hasFile(supplied, f.Name) })
+	s.Files = append(own, supplied...)
 	return s
+}
+
+func hasFile(files []File, name string) bool {
+	return slices.ContainsFunc(files, func(f File) bool { return f.Name == name })
 }

@@ -15,7 +15,9 @@ var (
 	jvmPackage = regexp.MustCompile(`(?m)^\s*package\s+([\pL\pN_$.]+)`)
 	// jvmOutline matches what gives a file its structure: a type's head, main, and braces.
 	jvmOutline = regexp.MustCompile(`(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*@?)?` +
-		`\b(?:class|interface|enum|record|object)\s+(?P<name>[\pL_$][\pL\pN_$]*)|(?P<main>\b(?:void|fun)\s+main\s*\()|[{}]`)
+		`\b(?:class|interface|enum|record|object)\s+(?P<name>[\pL_$][\pL\pN_$]*)` +
+		`|(?P<main>\b(?:void|fun)\s+main\s*\()` +
+		`|[{}]`)
 	kotlinFileName = regexp.MustCompile(`@file\s*:\s*JvmName\s*\(\s*"([^"]+)"`)
 )
 
@@ -45,10 +47,11 @@ func readOutline(code string) outline {
 			}
 		case main != "":
 			pending = "" // A Kotlin class may have no body.
-			types := slices.DeleteFunc(slices.Clone(open), func(name string) bool { return name == "" })
+			types := filter(open, func(name string) bool { return name != "" })
 			o.mains = append(o.mains, strings.Join(types, "$"))
 		case m[0] == "{":
-			open, pending = append(open, pending), ""
+			open = append(open, pending)
+			pending = ""
 		case len(open) > 0:
 			open = open[:len(open)-1]
 		}
@@ -80,7 +83,8 @@ func arrangeJava(a *arranger) {
 		}
 		// Since Java 25 a main needs no class, and gets its file's name.
 		class, found := o.main(o.public, "Main")
-		a.pkg, a.class = o.pkg, cmp.Or(class, name)
+		a.pkg = o.pkg
+		a.class = cmp.Or(class, name)
 		if !found && a.function == nil {
 			a.missing = "there is no main method; add: public static void main(String[] args)"
 		}
@@ -96,7 +100,8 @@ func arrangeKotlin(a *arranger) {
 	if m := kotlinFileName.FindStringSubmatch(source); m != nil {
 		class = cmp.Or(class, m[1])
 	}
-	a.pkg, a.class = o.pkg, cmp.Or(class, "MainKt")
+	a.pkg = o.pkg
+	a.class = cmp.Or(class, "MainKt")
 	if !found && a.function == nil {
 		a.missing = "there is no main function; add: fun main()"
 	}

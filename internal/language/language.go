@@ -155,7 +155,12 @@ func nameError(words map[string]string, stderr string) string {
 	bestEnd := 0
 	for sign := range words {
 		at := strings.LastIndex(stderr, sign)
-		if end := at + len(sign); at >= 0 && (end > bestEnd || end == bestEnd && len(sign) > len(best)) {
+		if at < 0 {
+			continue
+		}
+		// Of two signs that end together, the longer says more.
+		end := at + len(sign)
+		if end > bestEnd || (end == bestEnd && len(sign) > len(best)) {
 			best, bestEnd = sign, end
 		}
 	}

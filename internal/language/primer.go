@@ -25,54 +25,88 @@ type Primer struct {
 
 // Primer is the one that suits a unit, or nil.
 func (u *Unit) Primer(l *Language, chain *Toolchain) *Primer {
-	own := l.clone()
-	source := func(text string) Source { return Source{own, []File{{Name: "primer" + l.Extensions[0], Text: text}}} }
 	switch l.Dialect {
 	case CPP:
-		words := append(slices.Concat(l.Compile...), l.Flags...)
-		// Clang uses no header that it was not told to.
-		if strings.Contains(chain.Version, "clang") || !u.startsWithAllHeaders() || slices.ContainsFunc(words, changesHeaders.MatchString) {
+		if !u.canPrecompileHeader(l, chain) {
 			return nil
 		}
-		// GCC need not collect garbage on the way, since it writes only what is live.
-		own.Flags, own.Keep = slices.Concat(l.Flags, Command{"--param", "ggc-min-heapsize=786432", "-x", "c++-header"}), []string{"main"}
-		return &Primer{
-			Source: source("#include <bits/stdc++.h>\n"), Made: "main", After: 1,
-			Staged: path.Join(SupportDir, "primed/bits/stdc++.h.gch"),
-			// With the header's work gone, page faults are a seventh of what is left.
-			Use: []string{"CPLUS_INCLUDE_PATH={lib}/primed", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"},
-		}
+		return headerPrimer(l)
 	case Java, Kotlin:
-		const archive = "compiler.jsa"
-		own.Keep = []string{archive}
-		return &Primer{
-			Source: source(l.Starter), MakeEnv: []string{"JAVA_TOOL_OPTIONS=-XX:ArchiveClassesAtExit=" + archive}, Made: archive, After: 3,
-			Staged: path.Join(SupportDir, archive), Use: []string{"JAVA_TOOL_OPTIONS=-XX:SharedArchiveFile={lib}/" + archive},
-		}
+		return classArchivePrimer(l)
 	default:
 		return nil
 	}
 }
 
+func (u *Unit) canPrecompileHeader(l *Language, chain *Toolchain) bool {
+	if strings.Contains(chain.Version, "clang") {
+		return false // Clang uses no header that it was not told to.
+	}
+	words := append(slices.Concat(l.Compile...), l.Flags...)
+	return u.startsWithAllHeaders() && !slices.ContainsFunc(words, changesHeaders.MatchString)
+}
+
+// headerPrimer precompiles <bits/stdc++.h>.
+func headerPrimer(l *Language) *Primer {
+	own := l.clone()
+	// GCC need not collect garbage on the way, since it writes only what is live.
+	own.Flags = slices.Concat(l.Flags, Command{"--param", "ggc-min-heapsize=786432", "-x", "c++-header"})
+	own.Keep = []string{"main"}
+	return &Primer{
+		Source: primerSource(own, "#include <bits/stdc++.h>\n"),
+		Made:   "main",
+		Staged: path.Join(SupportDir, "primed/bits/stdc++.h.gch"),
+		Use: []string{
+			"CPLUS_INCLUDE_PATH={lib}/primed",
+			// With the header's work gone, page faults are a seventh of what is left.
+			"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216",
+		},
+		After: 1,
+	}
+}
+
+// classArchivePrimer archives the classes that a compiler on the JVM loads.
+func classArchivePrimer(l *Language) *Primer {
+	const archive = "compiler.jsa"
+	own := l.clone()
+	own.Keep = []string{archive}
+	return &Primer{
+		Source:  primerSource(own, l.Starter),
+		MakeEnv: []string{"JAVA_TOOL_OPTIONS=-XX:ArchiveClassesAtExit=" + archive},
+		Made:    archive,
+		Staged:  path.Join(SupportDir, archive),
+		Use:     []string{"JAVA_TOOL_OPTIONS=-XX:SharedArchiveFile={lib}/" + archive},
+		After:   3,
+	}
+}
+
+func primerSource(l *Language, text string) Source {
+	file := File{Name: "primer" + l.Extensions[0], Text: text}
+	return Source{Language: l, Files: []File{file}}
+}
+
 var (
-	// allHeadersFirst matches a file in which only comments come before the header. A backslash could join a line to one.
-	allHeadersFirst = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`)
-	changesHeaders  = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
+	// allHeadersFirst matches a file in which only comments come before the header.
+	// A backslash could join a line to one.
+	allHeadersFirst = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*` +
+		`#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`)
+	changesHeaders = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
 )
 
 // startsWithAllHeaders reports whether <bits/stdc++.h> is included, and only ever as the first
 // thing in a source. A macro or a pragma before it could change what it means.
-func (u *Unit) startsWithAllHeaders() (found bool) {
+func (u *Unit) startsWithAllHeaders() bool {
+	found := false
 	for name := range u.Names {
-		switch text := u.Files[name]; strings.Count(text, "stdc++") {
-		case 0:
-		case 1:
-			if found = true; !slices.Contains(u.Layout.Sources, name) || !allHeadersFirst.MatchString(text) {
-				return false
-			}
-		default:
+		text := u.Files[name]
+		mentions := strings.Count(text, "stdc++")
+		if mentions == 0 {
+			continue
+		}
+		if mentions > 1 || !slices.Contains(u.Layout.Sources, name) || !allHeadersFirst.MatchString(text) {
 			return false
 		}
+		found = true
 	}
 	return found
 }

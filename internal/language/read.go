@@ -2,6 +2,7 @@ package language
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -19,10 +20,10 @@ var builtInYAML []byte
 // BuiltIn is the set of languages that every course starts with.
 var BuiltIn = sync.OnceValue(func() Set {
 	root, err := document.Parse("languages.yaml", builtInYAML, unit.MiB)
-	var set Set
-	if err == nil {
-		set, err = set.With(root)
+	if err != nil {
+		panic(err)
 	}
+	set, err := Set(nil).With(root)
 	if err != nil {
 		panic(err)
 	}
@@ -57,8 +58,11 @@ func (s Set) With(n document.Node) (Set, error) {
 
 func (l *Language) clone() *Language {
 	c := *l
-	c.Tools, c.Env, c.Errors = slices.Clone(l.Tools), maps.Clone(l.Env), maps.Clone(l.Errors)
-	c.Debug.Env, c.Debug.Errors = maps.Clone(l.Debug.Env), maps.Clone(l.Debug.Errors)
+	c.Tools = slices.Clone(l.Tools)
+	c.Env = maps.Clone(l.Env)
+	c.Errors = maps.Clone(l.Errors)
+	c.Debug.Env = maps.Clone(l.Debug.Env)
+	c.Debug.Errors = maps.Clone(l.Debug.Errors)
 	return &c
 }
 
@@ -83,8 +87,11 @@ func (l *Language) fields() document.Fields {
 		"crash":         readPattern(&l.Crash),
 		"errors":        readInto(&l.Errors),
 		"debug": document.Fields{
-			"flags": readCommand(&l.Debug.Flags), "env": readInto(&l.Debug.Env), "report": readPattern(&l.Debug.Report),
-			"errors": readInto(&l.Debug.Errors), "outermost_first": document.Bool(&l.Debug.Outermost),
+			"flags":           readCommand(&l.Debug.Flags),
+			"env":             readInto(&l.Debug.Env),
+			"report":          readPattern(&l.Debug.Report),
+			"errors":          readInto(&l.Debug.Errors),
+			"outermost_first": document.Bool(&l.Debug.Outermost),
 		}.Read,
 		"starter": document.Text(&l.Starter),
 	}
@@ -93,17 +100,22 @@ func (l *Language) fields() document.Fields {
 func (l *Language) readTool(pair document.Pair) error {
 	i := slices.IndexFunc(l.Tools, func(t Tool) bool { return t.Name == pair.Name })
 	if i < 0 {
-		i, l.Tools = len(l.Tools), append(l.Tools, Tool{Name: pair.Name, Find: []string{pair.Name}})
+		i = len(l.Tools)
+		l.Tools = append(l.Tools, Tool{Name: pair.Name, Find: []string{pair.Name}})
 	}
 	t := &l.Tools[i]
 	if !pair.Value.IsMap() {
 		t.Install = ""
 		return document.Texts(&t.Find)(pair.Value)
 	}
+	locate := document.Fields{
+		"args":    document.Texts(&t.Locate),
+		"pattern": readPattern(&t.LocatePattern),
+	}
 	return document.Fields{
 		"find":         document.Texts(&t.Find),
 		"install":      document.Text(&t.Install),
-		"locate":       document.Fields{"args": document.Texts(&t.Locate), "pattern": readPattern(&t.LocatePattern)}.Read,
+		"locate":       locate.Read,
 		"marker":       document.Text(&t.Marker),
 		"version":      document.Texts(&t.Version),
 		"version_file": document.Text(&t.VersionFile),
@@ -112,7 +124,9 @@ func (l *Language) readTool(pair document.Pair) error {
 }
 
 func readExtension(into *string) document.Reader {
-	return document.Parsed(into, func(s string) (string, error) { return "." + strings.TrimLeft(strings.ToLower(s), "*."), nil })
+	return document.Parsed(into, func(s string) (string, error) {
+		return "." + strings.TrimLeft(strings.ToLower(s), "*."), nil
+	})
 }
 
 func readPattern(into *string) document.Reader {
@@ -138,8 +152,9 @@ func readInto(into *map[string]string) document.Reader {
 		if *into == nil {
 			*into = map[string]string{}
 		}
-		return n.EachPair(func(pair document.Pair) (err error) {
-			(*into)[pair.Name], err = pair.Value.Text()
+		return n.EachPair(func(pair document.Pair) error {
+			text, err := pair.Value.Text()
+			(*into)[pair.Name] = text
 			return err
 		})
 	}
@@ -148,7 +163,8 @@ func readInto(into *map[string]string) document.Reader {
 // complete checks an entry, and makes a tool of each command's first word that is not a placeholder.
 func (l *Language) complete() error {
 	if len(l.Extensions) == 0 || len(l.Run) == 0 {
-		return fmt.Errorf("a new language needs extensions and run; the built-in ones are %s", "c, cpp, python, pypy, go, java, kotlin, javascript and rust")
+		return errors.New("a new language needs extensions and run; " +
+			"the built-in ones are c, cpp, python, pypy, go, java, kotlin, javascript and rust")
 	}
 	commands := append(slices.Clone(l.Compile), l.Run)
 	for i, command := range commands {
@@ -156,22 +172,36 @@ func (l *Language) complete() error {
 			return fmt.Errorf("command %d is empty; remove it", i+1)
 		}
 		if program := command[0]; !strings.Contains(program, "{") {
-			name := strings.ToLower(notInName.ReplaceAllString(program, "_"))
-			if !slices.ContainsFunc(l.Tools, func(t Tool) bool { return t.Name == name }) {
-				l.Tools = append(l.Tools, Tool{Name: name, Find: []string{program}})
-			}
-			commands[i] = append(Command{"{" + name + "}"}, command[1:]...)
+			commands[i] = append(Command{"{" + l.toolFor(program) + "}"}, command[1:]...)
 		}
 	}
-	l.Compile, l.Run = commands[:len(commands)-1], commands[len(commands)-1]
-	words := slices.Concat(append(commands, l.Flags, slices.Collect(maps.Values(l.Env)))...)
-	// A tool that no command uses any more need not be installed.
-	l.Tools = slices.DeleteFunc(l.Tools, func(t Tool) bool {
-		return l.Dialect != Go && !slices.ContainsFunc(words, func(word string) bool {
-			return strings.Contains(word, "{"+t.Name+"}") || strings.Contains(word, "{"+t.Name+".")
-		})
-	})
+	last := len(commands) - 1
+	l.Compile = commands[:last]
+	l.Run = commands[last]
+
+	words := slices.Concat(commands...)
+	words = append(words, l.Flags...)
+	words = slices.AppendSeq(words, maps.Values(l.Env))
+	// A tool that no command uses any more need not be installed. Go's builds need theirs all the same.
+	if l.Dialect != Go {
+		l.Tools = slices.DeleteFunc(l.Tools, func(t Tool) bool { return !t.isUsedIn(words) })
+	}
 	return l.checkPlaceholders(words)
+}
+
+// toolFor names the tool that stands for program, and adds it if it is new.
+func (l *Language) toolFor(program string) string {
+	name := strings.ToLower(notInName.ReplaceAllString(program, "_"))
+	if !slices.ContainsFunc(l.Tools, func(t Tool) bool { return t.Name == name }) {
+		l.Tools = append(l.Tools, Tool{Name: name, Find: []string{program}})
+	}
+	return name
+}
+
+func (t Tool) isUsedIn(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return strings.Contains(word, "{"+t.Name+"}") || strings.Contains(word, "{"+t.Name+".")
+	})
 }
 
 var notInName = regexp.MustCompile(`\W`)

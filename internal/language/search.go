@@ -1,7 +1,6 @@
 package language
 
 import (
-	"cmp"
 	"iter"
 	"os"
 	"path/filepath"
@@ -33,8 +32,7 @@ var managerHomes = map[string]string{
 // then those in installFolders, newest version first.
 func candidates(names []string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		onPath := func() []string { return filepath.SplitList(os.Getenv("PATH")) }
-		for _, folders := range []func() []string{onPath, managedFolders} {
+		for _, folders := range []func() []string{pathFolders, managedFolders} {
 			dirs := folders()
 			for _, name := range names {
 				for _, path := range programsNamed(name, dirs) {
@@ -47,7 +45,8 @@ func candidates(names []string) iter.Seq[string] {
 	}
 }
 
-func programsNamed(name string, dirs []string) (paths []string) {
+func programsNamed(name string, dirs []string) []string {
+	var paths []string
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
 		name = filepath.Join(os.Getenv("HOME"), rest)
 	}
@@ -56,30 +55,48 @@ func programsNamed(name string, dirs []string) (paths []string) {
 	}
 	for _, dir := range dirs {
 		// A relative folder could be a student's.
-		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && isProgram(path) {
+		path := filepath.Join(dir, name)
+		if filepath.IsAbs(dir) && isProgram(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-func managedFolders() (dirs []string) {
+func pathFolders() []string { return filepath.SplitList(os.Getenv("PATH")) }
+
+// managedFolders lists the installFolders that exist.
+func managedFolders() []string {
+	var dirs []string
 	for _, pattern := range installFolders {
 		unset := false
 		pattern = os.Expand(pattern, func(name string) string {
-			value := os.Getenv(name)
-			if home := os.Getenv("HOME"); home != "" && managerHomes[name] != "" {
-				value = cmp.Or(value, filepath.Join(home, managerHomes[name]))
+			value := managerVariable(name)
+			if value == "" {
+				unset = true
 			}
-			unset = unset || value == ""
 			return value
 		})
-		if matches, _ := filepath.Glob(pattern); !unset {
-			slices.SortFunc(matches, func(a, b string) int { return text.CompareNatural(b, a) })
-			dirs = append(dirs, matches...)
+		if unset {
+			continue
 		}
+		matches, _ := filepath.Glob(pattern)
+		slices.SortFunc(matches, func(a, b string) int { return text.CompareNatural(b, a) })
+		dirs = append(dirs, matches...)
 	}
 	return dirs
+}
+
+// managerVariable is an environment variable's value, or else its manager's default for it.
+func managerVariable(name string) string {
+	if value := os.Getenv(name); value != "" {
+		return value
+	}
+	home := os.Getenv("HOME")
+	if home == "" || managerHomes[name] == "" {
+		return ""
+	}
+	return filepath.Join(home, managerHomes[name])
 }
 
 func isProgram(path string) bool {

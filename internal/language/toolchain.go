@@ -43,11 +43,11 @@ type Memory interface {
 
 // FindToolchain looks for each tool on PATH and then where version managers
 // install. It sees through a manager's shim once, so that no case pays for it.
-func (l *Language) FindToolchain(ctx context.Context, reach Reach, said Memory) (*Toolchain, error) {
+func (l *Language) FindToolchain(ctx context.Context, reach Reach, answers Memory) (*Toolchain, error) {
 	chain := &Toolchain{Places: map[string]string{}}
 	var identity []any
 	for _, tool := range l.Tools {
-		found, err := tool.find(ctx, reach, said)
+		found, err := tool.find(ctx, reach, answers)
 		if err != nil {
 			return nil, fmt.Errorf("cannot judge %s: %w", l.Name, err)
 		}
@@ -60,7 +60,8 @@ func (l *Language) FindToolchain(ctx context.Context, reach Reach, said Memory) 
 		identity = append(identity, found.places, found.version, found.info.Size(), found.info.ModTime().UnixNano())
 	}
 	slices.Sort(chain.Grants)
-	chain.Grants, chain.ID = slices.Compact(chain.Grants), content.Key(identity...)
+	chain.Grants = slices.Compact(chain.Grants)
+	chain.ID = content.Key(identity...)
 	return chain, nil
 }
 
@@ -71,54 +72,93 @@ type installation struct {
 	version string
 }
 
-func (t Tool) find(ctx context.Context, reach Reach, said Memory) (*installation, error) {
-	var first error
+// find takes the first candidate that works. If none does, it says what was wrong with the first.
+func (t Tool) find(ctx context.Context, reach Reach, answers Memory) (*installation, error) {
+	var firstErr error
 	for candidate := range candidates(t.Find) {
-		found, err := t.inspect(ctx, candidate, said)
-		if err == nil {
-			target, _ := filepath.EvalSymlinks(found.places["path"])
-			err = cmp.Or(reach(found.places["path"]), reach(target))
+		found, err := t.try(ctx, candidate, reach, answers)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 		if err == nil {
-			found.version, err = t.version(ctx, found, said)
+			return found, nil
 		}
-		if err == nil || ctx.Err() != nil {
-			return found, ctx.Err()
+		if firstErr == nil && !errors.Is(err, errWrapper) {
+			firstErr = fmt.Errorf("%s cannot be used: %w", candidate, err)
 		}
-		if !errors.Is(err, errWrapper) {
-			first = cmp.Or(first, fmt.Errorf("%s cannot be used: %w", candidate, err))
-		}
+	}
+	if firstErr != nil {
+		return nil, firstErr
 	}
 	remedy := "install it"
 	if t.Install != "" {
 		remedy = fmt.Sprintf("install the %s package (on Debian or Ubuntu: apt install %s)", t.Install, t.Install)
 	}
-	return nil, cmp.Or(first, fmt.Errorf("%s was not found; %s", strings.Join(t.Find, " or "), remedy))
+	return nil, fmt.Errorf("%s was not found; %s", strings.Join(t.Find, " or "), remedy)
+}
+
+// try checks that a sandbox can run candidate, and learns its places and version.
+func (t Tool) try(ctx context.Context, candidate string, reach Reach, answers Memory) (*installation, error) {
+	found, err := t.inspect(ctx, candidate, answers)
+	if err != nil {
+		return nil, err
+	}
+	program := found.places["path"]
+	if err := reach(program); err != nil {
+		return nil, err
+	}
+	target, _ := filepath.EvalSymlinks(program)
+	if err := reach(target); err != nil {
+		return nil, err
+	}
+	found.version, err = t.version(ctx, found, answers)
+	return found, err
+}
+
+// locate asks candidate where it really lies, if the tool has a way to ask.
+func (t Tool) locate(ctx context.Context, candidate string, answers Memory) (map[string]string, error) {
+	places := map[string]string{"path": candidate}
+	if t.Locate == nil {
+		return places, nil
+	}
+	output, err := askOnce(ctx, answers, candidate, t.Locate)
+	if err != nil {
+		return nil, err
+	}
+	pattern := regexp.MustCompile(t.LocatePattern)
+	m := pattern.FindStringSubmatch(output)
+	if m == nil {
+		return nil, fmt.Errorf("it did not say where it is installed: %s", text.Clip(output, 200))
+	}
+	for i, name := range pattern.SubexpNames()[1:] {
+		places[name] = m[i+1]
+	}
+	inHome := filepath.Join(places["home"], "bin", filepath.Base(candidate))
+	if pattern.SubexpIndex("path") < 0 && isProgram(inHome) {
+		places["path"] = inHome
+	}
+	return places, nil
 }
 
 var errWrapper = errors.New("it only stands in for the real program")
 
-func (t Tool) inspect(ctx context.Context, candidate string, said Memory) (*installation, error) {
-	places := map[string]string{"path": candidate}
-	if t.Locate != nil {
-		output, err := askOnce(ctx, said, candidate, t.Locate)
-		pattern := regexp.MustCompile(t.LocatePattern)
-		m := pattern.FindStringSubmatch(output)
-		if err != nil || m == nil {
-			return nil, cmp.Or(err, fmt.Errorf("it did not say where it is installed: %s", text.Clip(output, 200)))
-		}
-		for i, name := range pattern.SubexpNames()[1:] {
-			places[name] = m[i+1]
-		}
-		if inHome := filepath.Join(places["home"], "bin", filepath.Base(candidate)); pattern.SubexpIndex("path") < 0 && isProgram(inHome) {
-			places["path"] = inHome
-		}
+// isWrapper reports whether program, whose links lead to target, only stands in for the real one.
+func isWrapper(program, target string) bool {
+	wrappers := []string{"ccache", "sccache", "distcc", "snap"}
+	return slices.Contains(wrappers, filepath.Base(target)) || filepath.Base(filepath.Dir(program)) == "shims"
+}
+
+// inspect finds the real program behind candidate, and its home folder.
+func (t Tool) inspect(ctx context.Context, candidate string, answers Memory) (*installation, error) {
+	places, err := t.locate(ctx, candidate, answers)
+	if err != nil {
+		return nil, err
 	}
 	target, err := filepath.EvalSymlinks(places["path"])
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains([]string{"ccache", "sccache", "distcc", "snap"}, filepath.Base(target)) || filepath.Base(filepath.Dir(places["path"])) == "shims" {
+	if isWrapper(places["path"], target) {
 		return nil, errWrapper
 	}
 	// A link is followed, unless that changes the name: clang++ goes by it, and a
@@ -127,7 +167,8 @@ func (t Tool) inspect(ctx context.Context, candidate string, said Memory) (*inst
 		places["path"] = target
 	}
 	if places["home"] == "" {
-		if places["home"], err = t.home(target); err != nil {
+		places["home"], err = t.home(target)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -152,56 +193,13 @@ func (t Tool) home(target string) (string, error) {
 	return "", fmt.Errorf("%s is missing from %s", t.Marker, home)
 }
 
-// grants lists what the tool reads. Of a folder that holds much else, such as
-// ~/.local or a conda environment, it takes the usual subfolders only.
-func (found *installation) grants(t Tool) []string {
-	var grants []string
-	user, _ := os.UserHomeDir()
-	for name, place := range found.places {
-		if name == "path" {
-			grants = append(grants, place)
-			continue
-		}
-		shared := sharedPrefix(place)
-		switch {
-		case slices.Contains([]string{"/", "/usr", "/usr/local"}, place):
-		case shared == "" && place != user && place != filepath.Join(user, ".local"):
-			grants = append(grants, place)
-		default:
-			for _, below := range []string{"bin", "include", "lib", "lib64", "libexec", "Cellar", "opt", "share/kotlin", "*-linux-gnu"} {
-				matches, _ := filepath.Glob(filepath.Join(cmp.Or(shared, place), below))
-				grants = append(grants, matches...)
-			}
-			if shared != "" && shared != place {
-				grants = append(grants, place)
-			}
-		}
-	}
-	for _, pattern := range t.Paths {
-		matches, _ := filepath.Glob(pattern)
-		grants = append(grants, matches...)
-	}
-	return grants
-}
-
-// sharedPrefix finds the conda environment or Homebrew prefix that holds dir.
-func sharedPrefix(dir string) string {
-	for ; dir != "/" && dir != "."; dir = filepath.Dir(dir) {
-		for _, sign := range []string{"conda-meta", "Cellar"} {
-			if _, err := os.Stat(filepath.Join(dir, sign)); err == nil {
-				return dir
-			}
-		}
-	}
-	return ""
-}
-
 var versionInFile = regexp.MustCompile(`(?m)^(?:JAVA_VERSION=|Implementation-Version: )"?([^"\r\n]+)`)
 
-func (t Tool) version(ctx context.Context, found *installation, said Memory) (string, error) {
+func (t Tool) version(ctx context.Context, found *installation, answers Memory) (string, error) {
 	program := found.places["path"]
 	if t.VersionFile != "" {
-		if m := versionInFile.FindSubmatch(readVersionFile(filepath.Join(found.places["home"], t.VersionFile))); m != nil {
+		data := readVersionFile(filepath.Join(found.places["home"], t.VersionFile))
+		if m := versionInFile.FindSubmatch(data); m != nil {
 			return filepath.Base(program) + " " + string(m[1]), nil
 		}
 		return filepath.Base(program), nil
@@ -210,11 +208,11 @@ func (t Tool) version(ctx context.Context, found *installation, said Memory) (st
 	if args == nil {
 		args = []string{"--version"}
 	}
-	output, err := askOnce(ctx, said, program, args)
+	output, err := askOnce(ctx, answers, program, args)
 	if _, ran := errors.AsType[*exec.ExitError](err); ran && t.Install == "" {
 		return filepath.Base(program), nil // A course's own tool may know no such flag.
 	}
-	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	line := firstLine(strings.TrimSpace(output))
 	if !strings.Contains(line, " ") {
 		line = filepath.Base(program) + " " + line
 	}

@@ -1,0 +1,126 @@
+package language
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/text"
+)
+
+// buildFolders hold what an IDE or build tool made, which is not the student's source.
+var buildFolders = []string{"target", "build", "out", "venv", "debug", "release", "x64", "cmakefiles"}
+
+func isSkippedFolder(lowerName string) bool {
+	return text.IsClutter(lowerName) ||
+		slices.Contains(buildFolders, lowerName) ||
+		strings.HasPrefix(lowerName, "cmake-build")
+}
+
+func isSkippedFile(lowerName string) bool {
+	return text.IsClutter(lowerName) || strings.HasSuffix(lowerName, "_test.go")
+}
+
+// listFolder lists the regular files below dir. It follows no link.
+func (l Loader) listFolder(fsys fs.FS, dir string) ([]string, error) {
+	var names []string
+	visited := 0
+	err := fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == dir {
+			return err
+		}
+		visited++
+		if visited > 100*l.MaxFiles {
+			return unusable("the folder holds more than %d files; hand in the sources alone", 100*l.MaxFiles)
+		}
+		lower := strings.ToLower(entry.Name())
+		switch {
+		case entry.IsDir() && isSkippedFolder(lower):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && !isSkippedFile(lower):
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, err
+}
+
+func (l Loader) loadFolder(fsys fs.FS, dir string) (Source, error) {
+	names, err := l.listFolder(fsys, dir)
+	if err != nil {
+		return Source{}, err
+	}
+	var sources []Source
+	for _, name := range names {
+		language := l.languageOf(name)
+		if language == nil || !language.isSource(name) {
+			continue
+		}
+		if slices.ContainsFunc(sources, func(s Source) bool { return s.Language == language }) {
+			continue
+		}
+		source, err := l.gather(fsys, dir, names, language)
+		if err != nil {
+			return source, err
+		}
+		sources = append(sources, source)
+	}
+	if len(sources) == 0 {
+		return Source{}, l.explainNoSource(fsys, names)
+	}
+	// A script that lies beside a program does not make the language doubtful.
+	if programs := filter(sources, Source.hasEntryPoint); len(programs) == 1 {
+		sources = programs
+	}
+	if len(sources) > 1 {
+		first, second := sources[0], sources[1]
+		return Source{}, unusable(
+			"the folder holds both %s (%s) and %s (%s); hand in one program, or name its language",
+			first.Language.Name, first.Files[0].Name, second.Language.Name, second.Files[0].Name)
+	}
+	return sources[0], nil
+}
+
+func (s Source) hasEntryPoint() bool { return len(s.filesMatching(s.Language.Entry)) > 0 }
+
+// gather reads those of names that belong to a program in language.
+func (l Loader) gather(fsys fs.FS, dir string, names []string, language *Language) (Source, error) {
+	source := Source{Language: language}
+	budget := l.MaxSize
+	for _, name := range names {
+		if !language.isSource(name) && !language.isInclude(name) {
+			continue
+		}
+		if len(source.Files) == l.MaxFiles {
+			return source, unusable(
+				"there are more than %d source files (limits.source_files in gavel.yaml)", l.MaxFiles)
+		}
+		file, err := l.read(fsys, name, strings.TrimPrefix(name, dir+"/"), &budget)
+		if err != nil {
+			return source, err
+		}
+		source.Files = append(source.Files, file)
+	}
+	if !slices.ContainsFunc(source.Files, File.hasText) {
+		return source, unusable("%s is empty; hand in the source code", source.Files[0].Name)
+	}
+	return source, nil
+}
+
+func (l Loader) explainNoSource(fsys fs.FS, names []string) error {
+	if len(names) == 0 {
+		return unusable("the folder is empty; hand in the source code")
+	}
+	if len(names) == 1 {
+		_, err := l.loadFile(fsys, names[0])
+		if err != nil && !errors.Is(err, ErrUnknownLanguage) {
+			return err
+		}
+	}
+	for i, name := range names {
+		names[i] = path.Base(name)
+	}
+	return unusable("the folder holds no source file, only %s", text.List(names))
+}

@@ -1,0 +1,82 @@
+package language
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var (
+	cLiterals = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/` + // comments
+		`|""".*?"""|"(?:\\.|[^"\\\n])*"` + // strings
+		`|'(?:\\.[^'\n]{0,8}|[^'\\\n])'` + // characters
+		"|`[^`]*`") // raw strings
+	pythonLiterals = regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	hashLines      = regexp.MustCompile(`(?m)^\s*#.*`)
+)
+
+// Bare blanks out a file's comments and strings. Every byte keeps its place.
+func (l *Language) Bare(source string) string {
+	return blankOut(l.literals(), source)
+}
+
+// Literals finds a file's comments and strings.
+func (l *Language) Literals(source string) [][]int {
+	return l.literals().FindAllStringIndex(source, -1)
+}
+
+func (l *Language) literals() *regexp.Regexp {
+	switch l.Dialect {
+	case Python:
+		return pythonLiterals
+	case "":
+		return hashLines
+	default:
+		return cLiterals
+	}
+}
+
+// code blanks out a file's comments and, in C's family, its strings. Every byte keeps its place.
+func (l *Language) code(source string) string {
+	if l.Dialect == Python || l.Dialect == "" {
+		return blankOut(hashLines, source)
+	}
+	return blankOut(cLiterals, source)
+}
+
+func blankOut(literals *regexp.Regexp, source string) string {
+	return literals.ReplaceAllStringFunc(source, func(literal string) string {
+		blank := []byte(literal)
+		for i, b := range blank {
+			if b != '\n' {
+				blank[i] = ' '
+			}
+		}
+		return string(blank)
+	})
+}
+
+// Uses lists where the source has any of some identifiers or imports, outside its comments, as "file:line name".
+func (s Source) Uses(names []string) []string {
+	var uses []string
+	for _, name := range names {
+		word := regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`)
+		for _, file := range s.Files {
+			code := strings.Split(s.Language.code(file.Text), "\n")
+			for i, line := range strings.Split(file.Text, "\n") {
+				if word.MatchString(code[i]) || importsByString(line, name) {
+					uses = append(uses, fmt.Sprintf("%s:%d %s", file.Name, i+1, name))
+				}
+			}
+		}
+	}
+	return uses
+}
+
+var importLine = regexp.MustCompile(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)
+
+// importsByString reports whether line is an import that gives name in quotes.
+func importsByString(line, name string) bool {
+	quoted := strings.Contains(line, `"`+name+`"`) || strings.Contains(line, "'"+name+"'")
+	return quoted && importLine.MatchString(line)
+}
