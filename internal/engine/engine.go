@@ -36,7 +36,7 @@ type Options struct {
 // An Engine is safe for concurrent use.
 type Engine struct {
 	pool     *sandbox.Pool
-	workshop *program.Workshop
+	workshop *program.Builder
 	slots    *slots
 	cache    *cache.Cache
 	// remembers says that the cache holds results too.
@@ -57,7 +57,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if e.cache, err = e.openCache(options); err != nil {
 		return nil, fault.Machine(errors.Join(err, e.pool.Close()))
 	}
-	e.workshop = program.NewWorkshop(e.pool, e.cache)
+	e.workshop = program.NewBuilder(e.pool, e.cache)
 	return e, nil
 }
 

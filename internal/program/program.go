@@ -3,8 +3,6 @@ package program
 
 import (
 	"context"
-	"errors"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -58,8 +56,8 @@ func (e *CompileError) Error() string {
 	return e.Message + "\n" + e.Output
 }
 
-// A Workshop builds and runs programs. It is safe for concurrent use.
-type Workshop struct {
+// A Builder builds and runs programs. It is safe for concurrent use.
+type Builder struct {
 	pool  *sandbox.Pool
 	cache *cache.Cache
 
@@ -70,37 +68,15 @@ type Workshop struct {
 	building   singleflight.Group
 }
 
-// NewWorkshop makes a workshop. The pool must hide the cache.
-func NewWorkshop(pool *sandbox.Pool, store *cache.Cache) *Workshop {
-	return &Workshop{pool: pool, cache: store}
+// NewBuilder makes a builder. The pool must hide the cache.
+func NewBuilder(pool *sandbox.Pool, store *cache.Cache) *Builder {
+	return &Builder{pool: pool, cache: store}
 }
 
 // Toolchain finds a language's tools, once.
-func (w *Workshop) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
-	return w.toolchains.Get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
-		return l.FindToolchain(ctx, w.pool.Reach, w.cache.Log(cache.Facts, content.Key("toolchain", l.Tools)))
+func (b *Builder) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
+	return b.toolchains.Get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
+		answers := b.cache.Log(cache.Facts, content.Key("toolchain", l.Tools))
+		return l.FindToolchain(ctx, b.pool.Reach, answers)
 	})
-}
-
-// A Memo works each answer out once. An interrupted attempt is not remembered.
-type Memo[T any] struct{ answers sync.Map }
-
-type answer[T any] struct {
-	sync.Mutex
-	known bool
-	value T
-	err   error
-}
-
-// Get returns the answer for key, and calls compute if there is none yet.
-func (m *Memo[T]) Get(key content.Digest, compute func() (T, error)) (T, error) {
-	stored, _ := m.answers.LoadOrStore(key, new(answer[T]))
-	a, _ := stored.(*answer[T])
-	a.Lock()
-	defer a.Unlock()
-	if !a.known {
-		a.value, a.err = compute()
-		a.known = !errors.Is(a.err, context.Canceled) && !errors.Is(a.err, context.DeadlineExceeded)
-	}
-	return a.value, a.err
 }

@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
-	"gavel/internal/content"
 	"gavel/internal/language"
 	"gavel/internal/sandbox"
-	"gavel/internal/text"
 	"gavel/internal/unit"
 )
 
@@ -59,47 +56,88 @@ type Outcome struct {
 }
 
 func (p *Program) context(dir string, memory unit.Bytes) language.Context {
-	return language.Context{Language: p.Source.Language, Toolchain: p.Toolchain, Layout: p.unit.Layout, Dir: dir, Memory: memory}
+	return language.Context{
+		Language:  p.Source.Language,
+		Toolchain: p.Toolchain,
+		Layout:    p.unit.Layout,
+		Dir:       dir,
+		Memory:    memory,
+	}
 }
 
 // Run runs a program once. An error is the judge's, never the program's.
-func (w *Workshop) Run(ctx context.Context, p *Program, run Run) (outcome Outcome, err error) {
-	err = w.withBox(ctx, p.Toolchain, string(p.id), p.files, func(box *sandbox.Box) (err error) {
-		outcome, err = p.runIn(ctx, box, run)
-		return err
-	})
-	return outcome, err
+func (b *Builder) Run(ctx context.Context, p *Program, run Run) (Outcome, error) {
+	box, err := b.acquireBox(ctx, p.Toolchain, string(p.id), p.files)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer box.Release()
+	return p.runIn(ctx, box, run)
 }
 
-func (p *Program) runIn(ctx context.Context, box *sandbox.Box, run Run) (outcome Outcome, err error) {
-	l, c := run.Limits, p.context(box.Dir(), run.Limits.Memory)
-	command := sandbox.Command{
-		Args: append(c.RunCommand(), run.Args...), Env: c.Environment(box.Scratch(), true), WindDown: run.WindDown,
+// command is the sandbox's command for a run, as yet without its files.
+func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
+	limits := run.Limits
+	c := p.context(box.Dir(), limits.Memory)
+	return sandbox.Command{
+		Args:     append(c.RunCommand(), run.Args...),
+		Env:      c.Environment(box.Scratch(), true),
+		WindDown: run.WindDown,
 		Limits: sandbox.Limits{
-			CPU: l.StopAt(), Wall: max(l.Wall(), run.Patience), Deadline: Deadline(max(l.CPU, run.Patience/2)),
-			Memory: l.Memory + c.Language.Overhead, Output: l.Output, Scratch: l.Scratch,
-			Tasks: l.Threads, Processes: l.Processes || c.Language.Processes,
+			CPU:       limits.StopAt(),
+			Wall:      max(limits.Wall(), run.Patience),
+			Deadline:  Deadline(max(limits.CPU, run.Patience/2)),
+			Memory:    limits.Memory + c.Language.Overhead,
+			Output:    limits.Output,
+			Scratch:   limits.Scratch,
+			Tasks:     limits.Threads,
+			Processes: limits.Processes || c.Language.Processes,
 		},
 	}
-	texts := map[int]*string{1: &outcome.Stdout, 2: &outcome.Stderr}
-	for fd, file := range run.Files {
-		if file == nil {
-			d, err := newDrain()
-			if err != nil {
-				return outcome, err
-			}
-			defer func() { *texts[fd] = p.unit.Restore(d.finish()) }()
-			file, command.Drained = d.writer, append(command.Drained, fd)
-		}
-		command.Files = append(command.Files, file)
+}
+
+func (p *Program) runIn(ctx context.Context, box *sandbox.Box, run Run) (Outcome, error) {
+	command := p.command(box, run)
+	pipes, err := attachFiles(&command, run.Files)
+	if err != nil {
+		return Outcome{}, err
 	}
-	if outcome.Usage, err = box.Run(ctx, command); err != nil {
+	usage, err := box.Run(ctx, command)
+	texts := pipes.finish()
+	outcome := Outcome{
+		Usage:  usage,
+		Stdout: p.unit.Restore(texts[1]),
+		Stderr: p.unit.Restore(texts[2]),
+	}
+	if err != nil {
 		return outcome, err
 	}
-	if err = machineFault(outcome.Usage); err == nil && len(run.Collect) > 0 {
+	if err := machineFault(usage); err != nil {
+		return outcome, err
+	}
+	if len(run.Collect) > 0 {
 		outcome.Collected, err = collectTexts(box, run.Collect)
 	}
 	return outcome, err
+}
+
+// attachFiles gives command its descriptors, with a drain for each nil one. The caller finishes the drains.
+func attachFiles(command *sandbox.Command, files []*os.File) (drains, error) {
+	pipes := drains{}
+	for fd, file := range files {
+		if file == nil {
+			d, err := newDrain()
+			if err != nil {
+				pipes.finish()
+				return nil, err
+			}
+			pipes[fd] = d
+			file = d.writer
+			command.Drained = append(command.Drained, fd)
+		}
+		command.Files = append(command.Files, file)
+	}
+	return pipes, nil
 }
 
 func collectTexts(box *sandbox.Box, names []string) (map[string]string, error) {
@@ -132,46 +170,20 @@ func machineFault(usage sandbox.Usage) error {
 	return nil
 }
 
-// withBox runs use in a box that holds files.
-func (w *Workshop) withBox(ctx context.Context, chain *language.Toolchain, stage string, files []sandbox.File, use func(*sandbox.Box) error) error {
+// acquireBox gets a box that holds files. The caller releases it.
+func (b *Builder) acquireBox(
+	ctx context.Context, chain *language.Toolchain, stage string, files []sandbox.File,
+) (*sandbox.Box, error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return nil, err
 	}
-	box, err := w.pool.Acquire(chain.Grants, stage)
+	box, err := b.pool.Acquire(chain.Grants, stage)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer box.Release()
 	if err := box.Stage(stage, files); err != nil {
-		return err
+		box.Release()
+		return nil, err
 	}
-	return use(box)
-}
-
-// CheckRuntime proves that a program which does nothing, in p's language, can
-// run within limits. If it cannot, a crash of p is not its author's fault.
-func (w *Workshop) CheckRuntime(ctx context.Context, spec Spec, limits Limits) error {
-	_, err := w.health.Get(content.Key(spec.Source.Language, limits), func() (none struct{}, err error) {
-		starter, err := w.buildStarter(ctx, spec, nil)
-		if starter == nil {
-			return none, err
-		}
-		nothing, err := NewInput(content.Bytes(nil))
-		if err != nil {
-			return none, err
-		}
-		defer nothing.Close()
-		limits.CPU = max(limits.CPU, 10*time.Second)
-		outcome, err := w.Run(ctx, starter, Run{Files: []*os.File{nothing, nil, nil}, Limits: limits})
-		name := spec.Source.Language.Name
-		switch {
-		case err != nil || outcome.Succeeded():
-			return none, err
-		case outcome.Breach == sandbox.OverMemory:
-			return none, fmt.Errorf("even an empty %s program needs more than %s; raise the limit, or give the language an allowance", name, limits.Memory)
-		}
-		return none, fmt.Errorf("even an empty %s program fails here; check the toolchain with gavel doctor: %s",
-			name, text.Clip(strings.TrimSpace(outcome.Stderr+outcome.Stdout), 600))
-	})
-	return err
+	return box, nil
 }

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -20,14 +19,20 @@ func NewInput(data content.Source) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = data(file)
-	if err == nil {
-		_, err = file.Seek(0, io.SeekStart)
-	}
-	if err = cmp.Or(err, sandbox.Seal(file)); err != nil {
+	if err := fillAndSeal(file, data); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
+}
+
+func fillAndSeal(file *os.File, data content.Source) error {
+	if err := data(file); err != nil {
+		return err
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	return sandbox.Seal(file)
 }
 
 // Output is a file that a program writes to. The caller closes it.
@@ -43,7 +48,7 @@ func NewOutput() (Output, error) {
 	if _, err := unix.FcntlInt(file.Fd(), unix.F_SETFL, unix.O_APPEND); err != nil {
 		return Output{}, errors.Join(err, file.Close())
 	}
-	return Output{file}, nil
+	return Output{File: file}, nil
 }
 
 // Reader reads what was written, from the start.
@@ -73,28 +78,47 @@ func newDrain() (*drain, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &drain{writer, make(chan string, 1)}
+	d := &drain{writer: writer, done: make(chan string, 1)}
 	go func() {
 		defer reader.Close()
-		kept := make([]byte, 0, 512)
-		for {
-			if len(kept) == cap(kept) {
-				kept = append(make([]byte, 0, min(4*len(kept), 2*drainSize)), kept[max(0, len(kept)-drainSize):]...)
-			}
-			n, err := reader.Read(kept[len(kept):cap(kept)])
-			if kept = kept[:len(kept)+n]; err != nil {
-				d.done <- string(kept)
-				return
-			}
-		}
+		d.done <- readEnd(reader)
 	}()
 	return d, nil
+}
+
+// readEnd reads all that there is, and keeps at least the last drainSize bytes.
+func readEnd(reader io.Reader) string {
+	kept := make([]byte, 0, 512)
+	for {
+		if len(kept) == cap(kept) {
+			end := kept[max(0, len(kept)-drainSize):]
+			capacity := min(4*len(kept), 2*drainSize)
+			kept = append(make([]byte, 0, capacity), end...)
+		}
+		n, err := reader.Read(kept[len(kept):cap(kept)])
+		kept = kept[:len(kept)+n]
+		if err != nil {
+			return string(kept)
+		}
+	}
 }
 
 // finish returns the text, once the program has ended.
 func (d *drain) finish() string {
 	_ = d.writer.Close()
 	return <-d.done
+}
+
+// drains are one run's drains, by descriptor.
+type drains map[int]*drain
+
+// finish returns each descriptor's text, once the program has ended.
+func (all drains) finish() map[int]string {
+	texts := map[int]string{}
+	for fd, d := range all {
+		texts[fd] = d.finish()
+	}
+	return texts
 }
 
 // Tail shortens a long message to about its last limit bytes, in whole lines where it can.

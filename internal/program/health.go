@@ -1,0 +1,77 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"gavel/internal/content"
+	"gavel/internal/language"
+	"gavel/internal/sandbox"
+	"gavel/internal/text"
+)
+
+// checkCompiler proves, once, that a program which does nothing can be built in spec's language.
+func (b *Builder) checkCompiler(ctx context.Context, spec Spec, room Room) error {
+	key := content.Key(spec.Source.Language, spec.Limits)
+	_, err := b.health.Get(key, func() (struct{}, error) {
+		_, err := b.buildStarter(ctx, spec, room)
+		return struct{}{}, err
+	})
+	return err
+}
+
+// buildStarter builds a program that does nothing in spec's language. It returns nil if the language has none.
+func (b *Builder) buildStarter(ctx context.Context, spec Spec, room Room) (*Program, error) {
+	l := spec.Source.Language
+	if l.Starter == "" {
+		return nil, nil //nolint:nilnil // Nothing can be checked, which is no failure.
+	}
+	file := language.File{Name: "starter" + l.Extensions[0], Text: l.Starter}
+	source := language.Source{Language: l, Files: []language.File{file}}
+	p, _, err := b.build(ctx, Spec{Source: source, Limits: spec.Limits}, room)
+	if rejection, ok := errors.AsType[*CompileError](err); ok {
+		return nil, fmt.Errorf(
+			"the %s toolchain cannot build even an empty program; check it and its flags with gavel doctor: %s",
+			l.Name, text.Clip(rejection.Error(), 600))
+	}
+	return p, err
+}
+
+// CheckRuntime proves that a program which does nothing, in p's language, can
+// run within limits. If it cannot, a crash of p is not its author's fault.
+func (b *Builder) CheckRuntime(ctx context.Context, spec Spec, limits Limits) error {
+	key := content.Key(spec.Source.Language, limits)
+	_, err := b.health.Get(key, func() (struct{}, error) {
+		return struct{}{}, b.runStarter(ctx, spec, limits)
+	})
+	return err
+}
+
+func (b *Builder) runStarter(ctx context.Context, spec Spec, limits Limits) error {
+	starter, err := b.buildStarter(ctx, spec, nil)
+	if err != nil || starter == nil {
+		return err
+	}
+	nothing, err := NewInput(content.Bytes(nil))
+	if err != nil {
+		return err
+	}
+	defer nothing.Close()
+	limits.CPU = max(limits.CPU, 10*time.Second)
+	outcome, err := b.Run(ctx, starter, Run{Files: []*os.File{nothing, nil, nil}, Limits: limits})
+	if err != nil || outcome.Succeeded() {
+		return err
+	}
+	name := spec.Source.Language.Name
+	if outcome.Breach == sandbox.OverMemory {
+		return fmt.Errorf(
+			"even an empty %s program needs more than %s; raise the limit, or give the language an allowance",
+			name, limits.Memory)
+	}
+	return fmt.Errorf("even an empty %s program fails here; check the toolchain with gavel doctor: %s",
+		name, text.Clip(strings.TrimSpace(outcome.Stderr+outcome.Stdout), 600))
+}
