@@ -37,8 +37,20 @@ const (
 	moveHighest
 	moveUp
 	moveDown
-	moves
+	moveCount
 )
+
+// extremes are those with which a move draws its new values, if it has any.
+func (m move) extremes() []Extreme {
+	switch m {
+	case moveLowest:
+		return []Extreme{Lowest}
+	case moveHighest:
+		return []Extreme{Highest}
+	default:
+		return nil
+	}
+}
 
 // climb meets any conditions by changing values at random, and keeping each
 // change that leaves the field valid and the conditions no further from holding.
@@ -46,17 +58,18 @@ const (
 func (s *search) climb() {
 	const patience = 150
 	distance, gap := s.distance()
-	batch := [moves]int{1, 1, 1, 1, 1}
+	batch := [moveCount]int{1, 1, 1, 1, 1}
 	for stale := 0; distance > 0 && stale < patience && s.work > 0; stale++ {
 		s.work -= 50 + 3*s.size
-		m := move(s.drawer.random.below(int(moves)))
+		m := move(s.drawer.random.below(int(moveCount)))
 		undo := s.change(m, batch[m], gap)
 		after, afterGap := math.Inf(1), 0.0
 		if s.valid() == nil {
 			after, afterGap = s.distance()
 		}
 		if after < distance {
-			batch[m], stale = int(min(2*int64(batch[m]), s.size)), 0
+			batch[m] = int(min(2*int64(batch[m]), s.size))
+			stale = 0
 		} else {
 			batch[m] = max(1, batch[m]/4)
 		}
@@ -83,31 +96,46 @@ func (s *search) distance() (total, gap float64) {
 // change moves count values, and returns what puts them back.
 func (s *search) change(m move, count int, gap float64) (undo func()) {
 	d := s.drawer.plain().without(Largest)
-	d.budget, d.squeezes = new(int64(maxValues)), nil
-	if m == moveLowest || m == moveHighest {
-		d.Extremes = []Extreme{map[move]Extreme{moveLowest: Lowest, moveHighest: Highest}[m]}
+	d.budget = fullBudget()
+	d.squeezes = nil
+	if extremes := m.extremes(); extremes != nil {
+		d.Extremes = extremes
 	}
-	var places []place
-	var olds []Value
+	var history undoLog
 	if list, ok := s.field.kind.(*listKind); ok && list.sorted != unsorted {
-		whole := place{names: s.scope.names, name: s.field.name}
-		places, olds = append(places, whole), append(olds, whole.get())
+		// Sorting will move the elements about, so the changes are made to a copy.
+		whole := s.fieldPlace()
+		history.save(whole)
 		whole.set(slices.Clone(items(whole.get())))
 	}
+	isNudge := m == moveUp || m == moveDown
 	for range count {
-		at, k, in := s.somewhere(place{names: s.scope.names, name: s.field.name}, s.field.kind, s.scope)
-		places, olds = append(places, at), append(olds, at.get())
-		if number, ok := k.(*intKind); ok && m >= moveUp {
+		at, k, in := s.randomPart(s.fieldPlace(), s.field.kind, s.scope)
+		history.save(at)
+		if number, ok := k.(*intKind); ok && isNudge {
 			at.set(nudge(number, integer(at.get()), m, gap/float64(count), in))
 		} else if v, err := k.draw(d, in); err == nil {
 			at.set(v)
 		}
 	}
-	s.tidy()
-	return func() {
-		for i, at := range slices.Backward(places) {
-			at.set(olds[i])
-		}
+	s.sortField()
+	return history.undo
+}
+
+// An undoLog holds the values that places had before they were changed.
+type undoLog struct {
+	places []place
+	values []Value
+}
+
+func (u *undoLog) save(at place) {
+	u.places = append(u.places, at)
+	u.values = append(u.values, at.get())
+}
+
+func (u *undoLog) undo() {
+	for i, at := range slices.Backward(u.places) {
+		at.set(u.values[i])
 	}
 }
 
@@ -124,8 +152,8 @@ func nudge(k *intKind, n int64, m move, step float64, s *scope) int64 {
 	return n - int64(min(by, interval{least: r.least, most: n}.width()))
 }
 
-// somewhere picks one of the smallest parts of a value that can be drawn alone.
-func (s *search) somewhere(at place, k kind, in *scope) (place, kind, *scope) {
+// randomPart picks one of the smallest parts of a value that can be drawn alone.
+func (s *search) randomPart(at place, k kind, in *scope) (place, kind, *scope) {
 	random := s.drawer.random
 	pick := func(from place) place {
 		list := items(from.get())
@@ -137,19 +165,22 @@ func (s *search) somewhere(at place, k kind, in *scope) (place, kind, *scope) {
 	switch k := k.(type) {
 	case *listKind:
 		if !k.isPermutation {
-			return s.somewhere(pick(at), k.of, in)
+			return s.randomPart(pick(at), k.of, in)
 		}
 	case *tableKind:
-		if row := pick(at); len(items(row.get())) > 0 {
+		row := pick(at)
+		if len(items(row.get())) > 0 {
 			return pick(row), k.of, in
 		}
 	case *graphKind:
 		if k.weight != nil && random.below(8) > 0 {
-			return place{list: items(pick(at).get()), index: 2}, k.weight, in
+			edge := items(pick(at).get())
+			return place{list: edge, index: 2}, k.weight, in
 		}
 	case *repeatKind:
-		round, f := record(pick(at).get()), k.each.fields[random.below(len(k.each.fields))]
-		return s.somewhere(place{names: round, name: f.name}, f.kind, in.inner(round))
+		round := record(pick(at).get())
+		f := k.each.fields[random.below(len(k.each.fields))]
+		return s.randomPart(place{names: round, name: f.name}, f.kind, in.inner(round))
 	}
 	return at, k, in
 }

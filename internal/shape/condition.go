@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -73,30 +72,30 @@ func (s *Shape) compile(source string, options ...expr.Option) (*vm.Program, err
 	for _, f := range s.block.fields {
 		names[f.name] = types.Any
 	}
-	// 1e18 is a whole number here, as it is in a bound, so that comparing with it is exact.
-	wholeNumbers := expr.Patch(visitor(func(node *ast.Node) {
-		if number, ok := (*node).(*ast.FloatNode); ok && number.Value == math.Trunc(number.Value) && math.Abs(number.Value) < 9e18 {
-			ast.Patch(node, &ast.IntegerNode{Value: int(number.Value)})
-		}
-	}))
-	return expr.Compile(source, append(options, expr.Env(names), wholeNumbers, expr.DisableBuiltin("now"))...)
+	options = append(options, expr.Env(names), expr.Patch(visitor(makeWhole)), expr.DisableBuiltin("now"))
+	return expr.Compile(source, options...)
 }
 
-func (s *Shape) newCondition(tree ast.Node) (c *condition, err error) {
-	c = &condition{text: tree.String(), tree: tree, words: map[string]bool{}}
-	if c.program, err = s.compile(c.text); err != nil {
+// makeWhole makes 1e18 a whole number, as it is in a bound, so that comparing with it is exact.
+func makeWhole(node *ast.Node) {
+	number, ok := (*node).(*ast.FloatNode)
+	if !ok {
+		return
+	}
+	if number.Value == math.Trunc(number.Value) && math.Abs(number.Value) < 9e18 {
+		ast.Patch(node, &ast.IntegerNode{Value: int(number.Value)})
+	}
+}
+
+func (s *Shape) newCondition(tree ast.Node) (*condition, error) {
+	program, err := s.compile(tree.String())
+	if err != nil {
 		return nil, err
 	}
-	ast.Walk(&tree, visitor(func(node *ast.Node) {
-		switch node := (*node).(type) {
-		case *ast.IdentifierNode:
-			c.words[node.Value] = true
-		case *ast.StringNode:
-			c.words[node.Value] = true
-		}
-	}))
+	c := &condition{text: tree.String(), tree: tree, program: program, words: wordsIn(tree)}
+	names := namesIn(tree)
 	for i, f := range s.block.fields {
-		if slices.Contains(namesIn(tree), f.name) {
+		if slices.Contains(names, f.name) {
 			c.last = i
 		}
 	}
@@ -104,25 +103,68 @@ func (s *Shape) newCondition(tree ast.Node) (c *condition, err error) {
 	subject := s.block.fields[c.last].name
 	switch node := tree.(type) {
 	case *ast.BinaryNode:
-		if !slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, node.Operator) {
-			break
-		}
-		left, leftErr := s.compile(node.Left.String())
-		right, rightErr := s.compile(node.Right.String())
-		if leftErr == nil && rightErr == nil {
-			c.operator, c.sides = node.Operator, [2]*vm.Program{left, right}
-		}
-		for _, pair := range [][2]ast.Node{{node.Left, node.Right}, {node.Right, node.Left}} {
-			if steps, ok := stepsTo(pair[0], subject); ok && node.Operator == "==" && c.pin == nil {
-				c.pin, _ = s.compile((&ast.ArrayNode{Nodes: append(steps, pair[1])}).String())
-			}
-		}
+		s.compileSides(c, node)
+		c.pin = s.compilePin(node, subject)
 	case *ast.BuiltinNode:
-		if (node.Name == "all" || node.Name == "none") && node.Arguments[0].String() == subject {
-			c.each, _ = s.compile((&ast.BuiltinNode{Name: "map", Arguments: node.Arguments}).String())
-		}
+		c.each = s.compileEach(node, subject)
 	}
 	return c, nil
+}
+
+// wordsIn collects the names and members in an expression.
+func wordsIn(tree ast.Node) map[string]bool {
+	words := map[string]bool{}
+	ast.Walk(&tree, visitor(func(node *ast.Node) {
+		switch node := (*node).(type) {
+		case *ast.IdentifierNode:
+			words[node.Value] = true
+		case *ast.StringNode:
+			words[node.Value] = true
+		}
+	}))
+	return words
+}
+
+// compileSides sets c's operator and sides, if node is a comparison.
+func (s *Shape) compileSides(c *condition, node *ast.BinaryNode) {
+	if !slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, node.Operator) {
+		return
+	}
+	left, leftErr := s.compile(node.Left.String())
+	right, rightErr := s.compile(node.Right.String())
+	if leftErr == nil && rightErr == nil {
+		c.operator = node.Operator
+		c.sides = [2]*vm.Program{left, right}
+	}
+}
+
+// compilePin turns subject[i][j] == x, either way round, into [i, j, x]. For anything else it returns nil.
+func (s *Shape) compilePin(node *ast.BinaryNode, subject string) *vm.Program {
+	if node.Operator != "==" {
+		return nil
+	}
+	for _, sides := range [][2]ast.Node{{node.Left, node.Right}, {node.Right, node.Left}} {
+		steps, ok := stepsTo(sides[0], subject)
+		if !ok {
+			continue
+		}
+		parts := &ast.ArrayNode{Nodes: append(steps, sides[1])}
+		if pin, err := s.compile(parts.String()); err == nil {
+			return pin
+		}
+	}
+	return nil
+}
+
+// compileEach turns all(subject, …) or none(subject, …) into map(subject, …). For anything else it returns nil.
+func (s *Shape) compileEach(node *ast.BuiltinNode, subject string) *vm.Program {
+	testsEvery := node.Name == "all" || node.Name == "none"
+	if !testsEvery || node.Arguments[0].String() != subject {
+		return nil
+	}
+	mapped := &ast.BuiltinNode{Name: "map", Arguments: node.Arguments}
+	each, _ := s.compile(mapped.String())
+	return each
 }
 
 // stepsTo lists the indices in a place such as name[i][j].
@@ -135,105 +177,4 @@ func stepsTo(place ast.Node, name string) ([]ast.Node, bool) {
 		return append(steps, place.Property), ok
 	}
 	return nil, false
-}
-
-func evaluate(program *vm.Program, input Input) (Value, error) {
-	machine := vm.VM{MemoryBudget: 8 * maxValues}
-	return machine.Run(program, input)
-}
-
-func (c *condition) holds(input Input) bool {
-	result, err := evaluate(c.program, input)
-	return err == nil && result == true
-}
-
-func (s *Shape) checkConditions(input Input) error {
-	for _, c := range s.conditions {
-		result, err := evaluate(c.program, input)
-		if err != nil {
-			first, _, _ := strings.Cut(err.Error(), "\n")
-			return violation("the condition %s cannot be worked out: %s", c.text, first)
-		}
-		if result != true {
-			return violation("the condition %s does not hold%s", c.text, c.explain(input))
-		}
-	}
-	return nil
-}
-
-// explain says what a false condition found.
-func (c *condition) explain(input Input) string {
-	if comparison, ok := c.tree.(*ast.BinaryNode); ok && c.operator != "" {
-		var found []string
-		for i, side := range []ast.Node{comparison.Left, comparison.Right} {
-			if v, err := evaluate(c.sides[i], input); err == nil && len(namesIn(side)) > 0 {
-				found = append(found, fmt.Sprintf("%s is %s", side, text.Clip(fmt.Sprint(v), 40)))
-			}
-		}
-		return ": " + strings.Join(found, ", and ")
-	}
-	if failing := c.failing(input); len(failing) > 0 {
-		return fmt.Sprintf(" for element %d", failing[0])
-	}
-	return ""
-}
-
-// failing lists the elements for which an all(…) or none(…) fails.
-func (c *condition) failing(input Input) (indices []int) {
-	if c.each == nil {
-		return nil
-	}
-	results, _ := evaluate(c.each, input)
-	wanted := strings.HasPrefix(c.text, "all")
-	for i, result := range items(results) {
-		if result != wanted {
-			indices = append(indices, i)
-		}
-	}
-	return indices
-}
-
-// gap is a comparison's left side minus its right, if both are numbers.
-func (c *condition) gap(input Input) (float64, bool) {
-	if c.operator == "" {
-		return 0, false
-	}
-	var sides [2]Value
-	for i, side := range c.sides {
-		v, _ := evaluate(side, input)
-		sides[i] = fromExpr(v)
-	}
-	left, leftWhole := sides[0].(int64)
-	right, rightWhole := sides[1].(int64)
-	if leftWhole && rightWhole && (left < 0) == (right < 0) {
-		return float64(left - right), true
-	}
-	a, leftNumber := asFloat(sides[0])
-	b, rightNumber := asFloat(sides[1])
-	return a - b, leftNumber && rightNumber
-}
-
-// fromExpr gives a result of expr-lang the type that an Input uses.
-func fromExpr(v Value) Value {
-	if n, ok := v.(int); ok {
-		return int64(n)
-	}
-	return v
-}
-
-func asFloat(v Value) (float64, bool) {
-	if n, ok := v.(int64); ok {
-		return float64(n), true
-	}
-	number, ok := v.(float64)
-	return number, ok
-}
-
-// distance is 0 if the condition holds, and otherwise grows with how far it is from holding.
-func (c *condition) distance(input Input) float64 {
-	if c.holds(input) {
-		return 0
-	}
-	gap, _ := c.gap(input)
-	return 1 + math.Abs(gap) + float64(len(c.failing(input)))
 }

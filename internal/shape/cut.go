@@ -43,7 +43,9 @@ func (c cut) value(of kind, v Value, s *scope) Value {
 	switch of := of.(type) {
 	case *intKind:
 		// A position keeps pointing at the same element.
-		if n := integer(v); !of.isSize && of.high.bare() == c.size && n > int64(c.from) {
+		n := integer(v)
+		isPosition := !of.isSize && of.high.bare() == c.size
+		if isPosition && n > int64(c.from) {
 			return max(int64(c.from), n-int64(c.to-c.from))
 		}
 	case *stringKind:
@@ -55,7 +57,8 @@ func (c cut) value(of kind, v Value, s *scope) Value {
 		length = of.length.low
 		each(func(item Value) Value { return c.value(of.of, item, s) })
 	case *tableKind:
-		if length = of.rows; c.shortens(of.columns) {
+		length = of.rows
+		if c.shortens(of.columns) {
 			each(c.apply)
 		}
 	case *repeatKind:
@@ -64,7 +67,8 @@ func (c cut) value(of kind, v Value, s *scope) Value {
 			of.each.cut(s.inner(record(round)), c)
 		}
 	case *graphKind:
-		if length = of.edges; c.shortens(of.nodes) {
+		length = of.edges
+		if c.shortens(of.nodes) {
 			return c.nodes(of, items(v), s)
 		}
 	}
@@ -87,44 +91,78 @@ func renumber(list []Value, of *listKind) Value {
 
 // nodes merges each removed node into a neighbour, so that a connected graph stays so.
 func (c cut) nodes(g *graphKind, edges []Value, s *scope) Value {
-	from, to := int64(c.from+g.base), int64(c.to+g.base)
-	merged := map[int64]int64{}
-	find := func(node int64) int64 {
-		for next, gone := merged[node]; gone; next, gone = merged[node] {
-			node = next
-		}
-		return node
+	m := &nodeMerger{
+		from:       int64(c.from + g.base),
+		to:         int64(c.to + g.base),
+		mergedInto: map[int64]int64{},
 	}
-	removed := func(node int64) bool { return from <= node && node < to }
 	for _, edge := range edges {
-		a, b := find(integer(items(edge)[0])), find(integer(items(edge)[1]))
-		if a != b && removed(b) {
-			merged[b] = a
-		} else if a != b && removed(a) {
-			merged[a] = b
-		}
+		m.contract(items(edge))
 	}
 	seen := map[arc]bool{}
 	edges = slices.DeleteFunc(edges, func(edge Value) bool {
-		var ends [2]int32
-		for i := range ends {
-			node := find(integer(items(edge)[i]))
-			if removed(node) {
-				return true
-			} else if node >= to {
-				node -= to - from
-			}
-			items(edge)[i], ends[i] = node, int32(node)
+		a, survives := m.relabel(items(edge))
+		if !survives {
+			return true
 		}
-		key := g.key(arc{ends[0], ends[1]})
-		repeated := seen[key]
-		seen[key] = true
-		return g.simple && (repeated || ends[0] == ends[1])
+		repeated := seen[g.key(a)]
+		seen[g.key(a)] = true
+		return g.simple && (repeated || a.isLoop())
 	})
-	for owner := s; owner != nil && !g.isTree; owner = owner.parent {
-		if _, declared := owner.names[g.edges.bare()]; declared {
-			owner.names[g.edges.bare()] = int64(len(edges))
+	if g.isTree {
+		return edges
+	}
+	counter := g.edges.bare()
+	for owner := s; owner != nil; owner = owner.parent {
+		if _, declared := owner.names[counter]; declared {
+			owner.names[counter] = int64(len(edges))
 		}
 	}
 	return edges
+}
+
+// A nodeMerger removes the nodes numbered from from up to to.
+type nodeMerger struct {
+	from, to   int64
+	mergedInto map[int64]int64
+}
+
+func (m *nodeMerger) removes(node int64) bool { return m.from <= node && node < m.to }
+
+// find is the node that node has become.
+func (m *nodeMerger) find(node int64) int64 {
+	for {
+		next, merged := m.mergedInto[node]
+		if !merged {
+			return node
+		}
+		node = next
+	}
+}
+
+// contract merges one end of an edge into the other, if it is to be removed.
+func (m *nodeMerger) contract(edge []Value) {
+	a, b := m.find(integer(edge[0])), m.find(integer(edge[1]))
+	switch {
+	case a == b:
+	case m.removes(b):
+		m.mergedInto[b] = a
+	case m.removes(a):
+		m.mergedInto[a] = b
+	}
+}
+
+// relabel gives an edge's ends their new numbers. An edge does not survive if an end had nothing to merge into.
+func (m *nodeMerger) relabel(edge []Value) (ends arc, survives bool) {
+	for i := range 2 {
+		node := m.find(integer(edge[i]))
+		if m.removes(node) {
+			return arc{}, false
+		}
+		if node >= m.to {
+			node -= m.to - m.from
+		}
+		edge[i] = node
+	}
+	return arc{from: int32(integer(edge[0])), to: int32(integer(edge[1]))}, true
 }

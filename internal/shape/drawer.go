@@ -10,6 +10,8 @@ import (
 // maxValues bounds what one attempt at an input may hold.
 const maxValues = 40_000_000
 
+func fullBudget() *int64 { return new(int64(maxValues)) }
+
 var errTooLarge = errors.New("it would hold more than 40 million values; narrow its sizes under random")
 
 // A drawer holds the choices that steer a draw. Copies share its random stream and budget.
@@ -65,7 +67,9 @@ func (i *interval) keep(width uint64, upward bool) {
 
 func (d *drawer) without(extremes ...Extreme) *drawer {
 	c := *d
-	c.Extremes = slices.DeleteFunc(slices.Clone(d.Extremes), func(e Extreme) bool { return slices.Contains(extremes, e) })
+	c.Extremes = slices.DeleteFunc(slices.Clone(d.Extremes), func(e Extreme) bool {
+		return slices.Contains(extremes, e)
+	})
 	return &c
 }
 
@@ -75,7 +79,7 @@ func (d *drawer) plain() *drawer { return d.without(Smallest, Lowest, Highest, E
 // fork gives a copy its own random stream.
 func (d *drawer) fork() *drawer {
 	c := *d
-	c.random = &random{d.random.next()}
+	c.random = &random{state: d.random.next()}
 	return &c
 }
 
@@ -85,23 +89,32 @@ func (d *drawer) spend(values int64) error {
 	if values < 0 {
 		return violation("cannot have a length of %d", values)
 	}
-	if *d.budget -= min(values, maxValues+1); *d.budget < 0 {
+	*d.budget -= min(values, maxValues+1)
+	if *d.budget < 0 {
 		return errTooLarge
 	}
 	return nil
 }
 
-// interval is the part of a range to draw from. It passes on err, from working the range out.
-func (d *drawer) interval(r resolved, as role, err error) (interval, error) {
-	return d.intervalOf(r, as, 1, err)
+// interval is the part of a range to draw from.
+func (d *drawer) interval(r resolved, as role) (interval, error) {
+	return d.distinctInterval(r, as, 1)
 }
 
-// intervalOf is interval for count values that must all differ.
-func (d *drawer) intervalOf(r resolved, as role, count uint64, err error) (interval, error) {
-	i, needed := interval{least: r.least, most: r.most}, count-1
+// intervalIn is interval for limits that have yet to be worked out.
+func (d *drawer) intervalIn(l *limits, s *scope, as role) (interval, error) {
+	r, err := l.resolve(s)
+	if err != nil {
+		return interval{}, err
+	}
+	return d.interval(r, as)
+}
+
+// distinctInterval is interval for count values that must all differ.
+func (d *drawer) distinctInterval(r resolved, as role, count uint64) (interval, error) {
+	i := interval{least: r.least, most: r.most}
+	needed := count - 1
 	switch {
-	case err != nil:
-		return i, err
 	case r.least > r.most:
 		return i, violation("has no value from %d to %d", r.least, r.most)
 	case i.width() < needed:
@@ -121,12 +134,32 @@ func (d *drawer) intervalOf(r resolved, as role, count uint64, err error) (inter
 		i.aroundZero(max(d.ValueWidth, needed))
 	}
 	switch {
-	case d.has(Smallest), d.has(Lowest) && as == roleValue, d.has(Single) && as == roleTests:
+	case d.wantsLeast(as):
 		i.keep(needed, false)
-	case d.has(Largest) && as != roleValue, d.has(Highest) && as == roleValue:
+	case d.wantsMost(as):
 		i.keep(needed, true)
 	}
 	return i, nil
+}
+
+// wantsLeast reports whether an extreme puts numbers of a role at their lower bounds.
+func (d *drawer) wantsLeast(as role) bool {
+	switch as {
+	case roleValue:
+		return d.has(Smallest) || d.has(Lowest)
+	case roleTests:
+		return d.has(Smallest) || d.has(Single)
+	default:
+		return d.has(Smallest)
+	}
+}
+
+// wantsMost reports whether an extreme puts numbers of a role at their upper bounds.
+func (d *drawer) wantsMost(as role) bool {
+	if as == roleValue {
+		return d.has(Highest)
+	}
+	return d.has(Largest)
 }
 
 // aroundZero keeps the width+1 numbers that are nearest to zero.

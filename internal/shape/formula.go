@@ -29,7 +29,8 @@ func parseFormula(text string, decimals int) (formula, error) {
 	f := formula{text: strings.TrimSpace(text)}
 	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(decimals)), nil)
 	if literal, ok := parseLiteral(f.text); ok {
-		if literal.Mul(literal, new(big.Rat).SetInt(scale)); !literal.IsInt() {
+		literal.Mul(literal, new(big.Rat).SetInt(scale))
+		if !literal.IsInt() {
 			if decimals == 0 {
 				return f, fmt.Errorf("%s is not a whole number", f.text)
 			}
@@ -41,7 +42,8 @@ func parseFormula(text string, decimals int) (formula, error) {
 	if err != nil {
 		return f, fmt.Errorf("%q is not a number or a formula; write it like 1000, 1e9 or n-1", f.text)
 	}
-	f.tree, f.names = tree.Node, namesIn(tree.Node)
+	f.tree = tree.Node
+	f.names = namesIn(tree.Node)
 	if decimals > 0 {
 		f.tree = &ast.BinaryNode{Operator: "*", Left: f.tree, Right: &ast.IntegerNode{Value: int(scale.Int64())}}
 	}
@@ -51,18 +53,27 @@ func parseFormula(text string, decimals int) (formula, error) {
 		trial[name] = int64(2)
 	}
 	result, err := calculate(f.tree, &scope{names: trial})
+	// With names, other errors may only come from the trial's values.
+	isConstant := len(f.names) == 0
 	switch {
-	case errors.Is(err, errUnsupported), err != nil && len(f.names) == 0:
+	case errors.Is(err, errUnsupported), err != nil && isConstant:
 		return f, fmt.Errorf("%s: %w", f.text, err)
-	case len(f.names) == 0:
+	case isConstant:
 		return f, f.setConstant(result)
 	}
 	return f, nil
 }
 
+// parseLiteral reads a decimal number exactly.
 func parseLiteral(text string) (*big.Rat, bool) {
 	text = strings.ReplaceAll(text, "_", "")
-	if rough, err := strconv.ParseFloat(text, 64); err != nil || len(text) > 40 || strings.Trim(text, "0123456789.eE+-") != "" || rough == 0 && strings.ContainsAny(text, "eE") {
+	if len(text) > 40 || strings.Trim(text, "0123456789.eE+-") != "" {
+		return nil, false
+	}
+	rough, err := strconv.ParseFloat(text, 64)
+	// A number such as 1e-999999999 rounds to 0, and its exact form would be huge.
+	underflows := rough == 0 && strings.ContainsAny(text, "eE")
+	if err != nil || underflows {
 		return nil, false
 	}
 	return new(big.Rat).SetString(text)
@@ -72,9 +83,12 @@ func (f *formula) setConstant(n *big.Int) error {
 	if !n.IsInt64() {
 		return fmt.Errorf("%s does not fit in 64 bits", f.text)
 	}
-	f.tree, f.constant = nil, n.Int64()
+	f.tree = nil
+	f.constant = n.Int64()
 	return nil
 }
+
+func (f formula) isConstant() bool { return f.tree == nil }
 
 // bare is the name that the formula consists of, or "".
 func (f formula) bare() string {
@@ -85,7 +99,7 @@ func (f formula) bare() string {
 }
 
 func (f formula) eval(s *scope) (int64, error) {
-	if f.tree == nil {
+	if f.isConstant() {
 		return f.constant, nil
 	}
 	if v, ok := s.lookup(f.bare()); ok {
@@ -112,103 +126,18 @@ func (f formula) count(s *scope) (int, error) {
 
 // show spells the formula with its present value.
 func (f formula) show(n int64) string {
-	if f.tree == nil {
+	if f.isConstant() {
 		return f.text
 	}
 	return fmt.Sprintf("%s = %d", f.text, n)
-}
-
-var errUnsupported = errors.New("a bound may use whole numbers, earlier names, + - * / % ^, min, max, abs and len")
-
-func calculate(node ast.Node, s *scope) (*big.Int, error) {
-	switch node := node.(type) {
-	case *ast.IntegerNode:
-		return big.NewInt(int64(node.Value)), nil
-	case *ast.FloatNode:
-		if exact, ok := parseLiteral(strconv.FormatFloat(node.Value, 'g', -1, 64)); ok && exact.IsInt() {
-			return exact.Num(), nil
-		}
-	case *ast.IdentifierNode:
-		if v, _ := s.lookup(node.Value); v != nil {
-			if n, ok := v.(int64); ok {
-				return big.NewInt(n), nil
-			}
-		}
-		return nil, fmt.Errorf("%s is not a whole number", node.Value)
-	case *ast.UnaryNode:
-		return apply(node.Operator, s, &ast.IntegerNode{}, node.Node)
-	case *ast.BinaryNode:
-		return apply(node.Operator, s, node.Left, node.Right)
-	case *ast.BuiltinNode:
-		if node.Name == "len" && len(node.Arguments) == 1 {
-			v, _ := s.lookup(node.Arguments[0].String())
-			if word, ok := v.(string); ok {
-				return big.NewInt(int64(len([]rune(word)))), nil
-			}
-			return big.NewInt(int64(len(items(v)))), nil
-		}
-		return apply(node.Name, s, node.Arguments...)
-	}
-	return nil, errUnsupported
-}
-
-func apply(operator string, s *scope, operands ...ast.Node) (*big.Int, error) {
-	args := make([]*big.Int, len(operands))
-	for i, operand := range operands {
-		var err error
-		if args[i], err = calculate(operand, s); err != nil {
-			return nil, err
-		}
-	}
-	if len(args) == 0 {
-		return nil, errUnsupported
-	}
-	a, b := args[0], args[len(args)-1]
-	switch operator {
-	case "+":
-		return a.Add(a, b), nil
-	case "-":
-		return a.Sub(a, b), nil
-	case "*":
-		return a.Mul(a, b), nil
-	case "/", "%":
-		return divide(operator, a, b)
-	case "^", "**":
-		if b.Sign() < 0 || b.BitLen() > 8 || a.BitLen() > 256 {
-			return nil, errors.New("the power is out of range")
-		}
-		return a.Exp(a, b, nil), nil
-	case "abs":
-		return a.Abs(a), nil
-	case "min":
-		return slices.MinFunc(args, (*big.Int).Cmp), nil
-	case "max":
-		return slices.MaxFunc(args, (*big.Int).Cmp), nil
-	}
-	return nil, errUnsupported
-}
-
-// divide rounds down, also below zero.
-func divide(operator string, a, b *big.Int) (*big.Int, error) {
-	if b.Sign() == 0 {
-		return nil, errors.New("it divides by zero")
-	}
-	quotient, remainder := new(big.Int).QuoRem(a, b, new(big.Int))
-	if remainder.Sign() != 0 && remainder.Sign() != b.Sign() {
-		quotient.Sub(quotient, big.NewInt(1))
-		remainder.Add(remainder, b)
-	}
-	if operator == "%" {
-		return remainder, nil
-	}
-	return quotient, nil
 }
 
 type visitor func(*ast.Node)
 
 func (v visitor) Visit(node *ast.Node) { v(node) }
 
-func namesIn(tree ast.Node) (names []string) {
+func namesIn(tree ast.Node) []string {
+	var names []string
 	ast.Walk(&tree, visitor(func(node *ast.Node) {
 		if name, ok := (*node).(*ast.IdentifierNode); ok && !slices.Contains(names, name.Value) {
 			names = append(names, name.Value)
@@ -216,104 +145,3 @@ func namesIn(tree ast.Node) (names []string) {
 	}))
 	return names
 }
-
-// A span is a range with both ends included. A single formula is a span of one.
-type span struct{ low, high formula }
-
-func parseSpan(text string, decimals int) (span, error) {
-	low, high, found := strings.Cut(text, "..")
-	if !found {
-		high = low
-	}
-	var r span
-	var err error
-	if r.low, err = parseFormula(low, decimals); err == nil {
-		r.high, err = parseFormula(high, decimals)
-	}
-	if err == nil && r.low.tree == nil && r.high.tree == nil && r.low.constant > r.high.constant {
-		err = fmt.Errorf("%s is empty; put the smaller bound first", text)
-	}
-	if err == nil && !found && r.low.tree == nil && r.low.constant < 0 && strings.Index(r.low.text, "-") > 0 {
-		err = fmt.Errorf("%s is a subtraction; write a range with two dots, like 1..100", text)
-	}
-	return r, err
-}
-
-func (r span) single() bool { return r.low.text == r.high.text }
-
-func (r span) String() string {
-	if r.single() {
-		return r.low.text
-	}
-	return r.low.text + ".." + r.high.text
-}
-
-// limits are a span as it applies to one name, together with what narrows it.
-type limits struct {
-	span
-	path     string
-	decimals int
-}
-
-func (l *limits) bound(upper bool) Bound {
-	if upper {
-		return Bound{l.path, true, l.high.text}
-	}
-	return Bound{l.path, false, l.low.text}
-}
-
-// resolved is limits with their formulas worked out.
-type resolved struct {
-	*limits
-	least, most int64
-	// tightest holds the formulas that gave least and most.
-	tightest span
-	reached  Reached
-}
-
-func (l *limits) resolve(s *scope) (resolved, error) {
-	r := resolved{limits: l, least: math.MinInt64, most: math.MaxInt64, tightest: l.span, reached: s.reached}
-	if err := r.narrow(l.span, s); err != nil {
-		return r, err
-	}
-	for _, narrower := range s.shape.narrowed[l.path] {
-		if err := r.narrow(narrower, s); err != nil {
-			return r, err
-		}
-	}
-	return r, nil
-}
-
-func (r *resolved) narrow(to span, s *scope) error {
-	least, err := to.low.eval(s)
-	if err != nil {
-		return err
-	}
-	most, err := to.high.eval(s)
-	if least > r.least {
-		r.least, r.tightest.low = least, to.low
-	}
-	if most < r.most {
-		r.most, r.tightest.high = most, to.high
-	}
-	return err
-}
-
-// admit says which bound n is outside of, or returns "".
-func (r *resolved) admit(n int64) string {
-	switch {
-	case n < r.least:
-		return "below its lower bound " + r.tightest.low.show(r.least/pow10(r.decimals))
-	case n > r.most:
-		return "above its upper bound " + r.tightest.high.show(r.most/pow10(r.decimals))
-	}
-	if r.reached != nil && n == r.least && r.tightest.low.text == r.low.text {
-		r.reached[r.bound(false)] = true
-	}
-	if r.reached != nil && n == r.most && r.tightest.high.text == r.high.text {
-		r.reached[r.bound(true)] = true
-	}
-	return ""
-}
-
-func pow10(n int) int64 { return int64(math.Pow10(n)) }

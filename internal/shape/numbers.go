@@ -35,10 +35,12 @@ func drawOne(k scalar, d *drawer, s *scope) (Value, error) {
 
 type intKind struct {
 	limits
-	// isSize marks a number that a length depends on, and isOuter one that stands outside any list or repeat.
-	isSize, isOuter bool
-	// counts marks the count of a repeat whose rounds are whole tests, with sizes of their own.
-	counts bool
+	// isSize marks a number that a length depends on.
+	isSize bool
+	// isOuter marks a number that stands outside any list or repeat.
+	isOuter bool
+	// countsTests marks the count of a repeat whose rounds are whole tests, with sizes of their own.
+	countsTests bool
 	// edgesOf is the graph that this counts the edges of, if any.
 	edgesOf *graphKind
 }
@@ -78,7 +80,7 @@ func (k *intKind) checker(s *scope) (func(Value) error, error) {
 
 func (k *intKind) role() role {
 	switch {
-	case k.counts:
+	case k.countsTests:
 		return roleTests
 	case k.isSize:
 		return roleSize
@@ -90,28 +92,33 @@ func (k *intKind) role() role {
 
 func (k *intKind) interval(d *drawer, s *scope) (interval, error) {
 	r, err := k.resolve(s)
-	if err == nil && k.edgesOf != nil {
+	if err != nil {
+		return interval{}, err
+	}
+	if k.edgesOf != nil {
 		if least, most, known := k.edgesOf.edgeRange(s); known {
-			r.least, r.most = max(r.least, least), min(r.most, most)
+			r.least = max(r.least, least)
+			r.most = min(r.most, most)
 		}
 	}
-	return d.interval(r, k.role(), err)
+	return d.interval(r, k.role())
 }
 
 func (k *intKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
 
 func (k *intKind) sampler(d *drawer, s *scope) (func() Value, error) {
-	within, err := k.interval(d, s)
-	return func() Value { return d.pick(within) }, err
+	choices, err := k.interval(d, s)
+	return func() Value { return d.pick(choices) }, err
 }
 
 // A floatKind is drawn as a whole number of its last decimal, so that every machine draws alike.
 type floatKind struct{ limits }
 
 func (d *declarer) declareFloat(n document.Node, path string) (kind, error) {
-	k := &floatKind{limits{path: path, decimals: 6}}
+	k := &floatKind{limits: limits{path: path, decimals: 6}}
 	var bounds document.Node
-	if err := (document.Fields{"float": document.Keep(&bounds), "decimals": document.Int(&k.decimals, 0, 15)}).Read(n); err != nil {
+	fields := document.Fields{"float": document.Keep(&bounds), "decimals": document.Int(&k.decimals, 0, 15)}
+	if err := fields.Read(n); err != nil {
 		return nil, err
 	}
 	if err := d.span(&k.span, k.decimals, false)(bounds); err != nil {
@@ -163,7 +170,6 @@ func (k *floatKind) fromUnits(units int64) float64 { return float64(units) / mat
 func (k *floatKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
 
 func (k *floatKind) sampler(d *drawer, s *scope) (func() Value, error) {
-	r, err := k.resolve(s)
-	within, err := d.interval(r, roleValue, err)
-	return func() Value { return k.fromUnits(d.pick(within)) }, err
+	choices, err := d.intervalIn(&k.limits, s, roleValue)
+	return func() Value { return k.fromUnits(d.pick(choices)) }, err
 }

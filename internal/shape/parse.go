@@ -13,60 +13,18 @@ import (
 
 // Parse reads a manifest's `input:` and `require:`. function is nil for a problem on standard input.
 func Parse(input, require document.Node, function *value.Signature) (*Shape, error) {
-	s := &Shape{function: function}
-	var err error
-	if s.block, err = (&declarer{function: function}).block(input); err != nil {
+	d := &declarer{function: function}
+	top, err := d.block(input)
+	if err != nil {
 		return nil, err
 	}
+	s := &Shape{block: top, function: function}
 	if function != nil {
 		if err := s.fitFunction(); err != nil {
 			return nil, input.Errorf("%w", err)
 		}
 	}
 	return s, require.Each(s.addCondition)
-}
-
-// Narrow returns the description with tighter bounds and further conditions. Either node may be absent.
-func (s *Shape) Narrow(bounds, require document.Node) (*Shape, error) {
-	narrow := s.clone()
-	err := bounds.EachPair(func(pair document.Pair) error {
-		f := s.field(pair.Name)
-		if f == nil {
-			return pair.Key.Errorf("input has no name %q; %s", pair.Name, text.Suggest(pair.Name, s.paths()))
-		}
-		declared := rangeOf(f.kind)
-		if declared == nil {
-			return pair.Key.Errorf("%s has no range to narrow; narrow its size, or give it weights", pair.Name)
-		}
-		var r span
-		if err := document.Parsed(&r, func(text string) (span, error) { return parseSpan(text, declared.decimals) })(pair.Value); err != nil {
-			return err
-		}
-		if err := s.checkNarrowing(f, r); err != nil {
-			return pair.Value.Errorf("%w", err)
-		}
-		narrow.narrowed[f.path] = append(slices.Clone(narrow.narrowed[f.path]), r)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return narrow, require.Each(narrow.addCondition)
-}
-
-func (s *Shape) checkNarrowing(f *field, r span) error {
-	for _, name := range slices.Concat(r.low.names, r.high.names) {
-		if !slices.Contains(f.sees, name) {
-			return fmt.Errorf("%s does not come before %s in input; %s", name, f.path, text.Suggest(name, f.sees))
-		}
-	}
-	declared := rangeOf(f.kind)
-	for _, end := range []formula{r.low, r.high} {
-		if end.tree == nil && (declared.low.tree == nil && end.constant < declared.low.constant || declared.high.tree == nil && end.constant > declared.high.constant) {
-			return fmt.Errorf("%s reaches outside the range of %s, which is %s; keep within it", r, f.path, declared.span)
-		}
-	}
-	return nil
 }
 
 // A declarer reads one block's declarations.
@@ -82,42 +40,75 @@ var (
 	reservedWords = strings.Fields("and or not in let if else nil true false matches contains startsWith endsWith")
 )
 
-func (d *declarer) block(n document.Node) (b block, err error) {
+func (d *declarer) block(n document.Node) (block, error) {
 	if !n.IsList() {
-		return b, n.Errorf("expected a list with an entry for each line, like: - n: {int: 1..100}")
+		return block{}, n.Errorf("expected a list with an entry for each line, like: - n: {int: 1..100}")
 	}
-	err = n.Each(func(entry document.Node) error {
-		var line []*field
-		err := entry.EachPair(func(pair document.Pair) error {
-			if !namePattern.MatchString(pair.Name) || slices.Contains(reservedWords, pair.Name) {
-				return pair.Key.Errorf("%q cannot be a name; use letters, digits and _, and no word of expr-lang", pair.Name)
-			}
-			if d.find(pair.Name) != nil {
-				return pair.Key.Errorf("the name %s is taken; choose another", pair.Name)
-			}
-			f := &field{name: pair.Name, path: d.prefix + pair.Name, sees: d.names()}
-			if f.kind, err = d.kind(pair.Value, f.path); err != nil {
-				return err
-			}
-			if len(line) > 0 && d.function == nil && (endsLine(line[len(line)-1].kind) || takesLines(f.kind)) {
-				return pair.Key.Errorf("%s cannot share a line with %s; start a new entry for it with -", f.name, line[len(line)-1].name)
-			}
-			line, b.fields, d.before = append(line, f), append(b.fields, f), append(d.before, f)
-			return nil
-		})
-		if err == nil && len(line) == 0 {
-			err = entry.Errorf("this entry is empty; remove it")
+	var b block
+	err := n.Each(func(entry document.Node) error {
+		line, err := d.line(entry)
+		if err != nil {
+			return err
 		}
 		b.lines = append(b.lines, line)
-		return err
+		b.fields = append(b.fields, line...)
+		return nil
 	})
-	if err == nil && len(b.fields) == 0 {
-		err = n.Errorf("the list is empty; give it an entry like: - n: {int: 1..100}")
+	if err != nil {
+		return block{}, err
 	}
-	return b, err
+	if len(b.fields) == 0 {
+		return block{}, n.Errorf("the list is empty; give it an entry like: - n: {int: 1..100}")
+	}
+	return b, nil
 }
 
-func (d *declarer) names() (names []string) {
+// line reads one entry of a block, whose fields share a line of the input.
+func (d *declarer) line(entry document.Node) ([]*field, error) {
+	var line []*field
+	err := entry.EachPair(func(pair document.Pair) error {
+		f, err := d.field(pair)
+		if err != nil {
+			return err
+		}
+		if len(line) > 0 && d.function == nil {
+			previous := line[len(line)-1]
+			if endsLine(previous.kind) || takesLines(f.kind) {
+				return pair.Key.Errorf(
+					"%s cannot share a line with %s; start a new entry for it with -", f.name, previous.name)
+			}
+		}
+		line = append(line, f)
+		d.before = append(d.before, f)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(line) == 0 {
+		return nil, entry.Errorf("this entry is empty; remove it")
+	}
+	return line, nil
+}
+
+func (d *declarer) field(pair document.Pair) (*field, error) {
+	if !namePattern.MatchString(pair.Name) || slices.Contains(reservedWords, pair.Name) {
+		return nil, pair.Key.Errorf(
+			"%q cannot be a name; use letters, digits and _, and no word of expr-lang", pair.Name)
+	}
+	if d.find(pair.Name) != nil {
+		return nil, pair.Key.Errorf("the name %s is taken; choose another", pair.Name)
+	}
+	path := d.prefix + pair.Name
+	k, err := d.kind(pair.Value, path)
+	if err != nil {
+		return nil, err
+	}
+	return &field{name: pair.Name, path: path, kind: k, sees: d.names()}, nil
+}
+
+func (d *declarer) names() []string {
+	var names []string
 	for _, f := range d.before {
 		names = append(names, f.name)
 	}
@@ -129,6 +120,16 @@ func (d *declarer) find(name string) *field {
 		return d.before[i]
 	}
 	return nil
+}
+
+// findInt finds an earlier field that is a whole number, or nil.
+func (d *declarer) findInt(name string) *intKind {
+	f := d.find(name)
+	if f == nil {
+		return nil
+	}
+	number, _ := f.kind.(*intKind)
+	return number
 }
 
 // takesLines reports a kind that is written as whole lines.
@@ -153,7 +154,9 @@ func endsLine(k kind) bool {
 
 // Kinds lists the keys that name a kind of value.
 func Kinds() []string {
-	return []string{"int", "float", "string", "choice", "list", "permutation", "grid", "matrix", "tree", "graph", "repeat"}
+	return []string{
+		"int", "float", "string", "choice", "list", "permutation", "grid", "matrix", "tree", "graph", "repeat",
+	}
 }
 
 func (d *declarer) kind(n document.Node, path string) (kind, error) {
@@ -191,21 +194,33 @@ func (d *declarer) kind(n document.Node, path string) (kind, error) {
 	if len(pairs) == 0 {
 		return nil, n.Errorf("say what kind of value %s is: %s", path, text.List(Kinds()))
 	}
-	return nil, pairs[0].Key.Errorf("%q is not a kind of value; %s", pairs[0].Name, text.Suggest(pairs[0].Name, Kinds()))
+	first := pairs[0]
+	return nil, first.Key.Errorf("%q is not a kind of value; %s", first.Name, text.Suggest(first.Name, Kinds()))
 }
 
 // element reads the `of:` of a list or matrix.
 func (d *declarer) element(into *kind, path string) document.Reader {
-	return func(n document.Node) (err error) {
-		if *into, err = d.kind(n, path); err != nil {
+	return func(n document.Node) error {
+		k, err := d.kind(n, path)
+		if err != nil {
 			return err
 		}
-		_, nested := (*into).(*listKind)
-		if _, single := (*into).(scalar); (!single || endsLine(*into) && d.function == nil) && (!nested || d.function == nil) {
+		if !d.canBeElement(k) {
 			return n.Errorf("an element must be one token: an int, a float, a string or a choice; for more, use repeat")
 		}
+		*into = k
 		return nil
 	}
+}
+
+// canBeElement admits one token of a line. A function's arguments are JSON, so they admit any scalar or list.
+func (d *declarer) canBeElement(k kind) bool {
+	_, isScalar := k.(scalar)
+	if d.function == nil {
+		return isScalar && !endsLine(k)
+	}
+	_, isList := k.(*listKind)
+	return isScalar || isList
 }
 
 // span reads a range over earlier names. Those in a length become sizes.
@@ -239,9 +254,11 @@ func (d *declarer) size(into *formula) document.Reader {
 		if err := d.span(&r, 0, true)(n); err != nil {
 			return err
 		}
-		if *into = r.low; !r.single() {
-			return n.Errorf("a size is one number or formula, not a range; declare it first, like n: {int: %s}, and use its name", r)
+		if !r.single() {
+			return n.Errorf("a size is one number or formula, not a range; "+
+				"declare it first, like n: {int: %s}, and use its name", r)
 		}
+		*into = r.low
 		return nil
 	}
 }

@@ -55,13 +55,15 @@ func (s *Shape) ParseRecipe(ranges, extremes, weights document.Node) (Recipe, er
 		return Recipe{}, err
 	}
 	r := Recipe{Shape: narrow, weights: map[string][]uint64{}}
-	err = document.List(&r.Extremes, func(into *Extreme) document.Reader {
-		return document.Choice(into, Smallest, Largest, Single, Lowest, Highest, Equal, Sorted, Reversed, Path, Star, Winding)
-	})(extremes)
-	if err != nil {
+	if err := document.List(&r.Extremes, readExtreme)(extremes); err != nil {
 		return Recipe{}, err
 	}
 	return r, weights.EachPair(r.readWeights)
+}
+
+func readExtreme(into *Extreme) document.Reader {
+	return document.Choice(into,
+		Smallest, Largest, Single, Lowest, Highest, Equal, Sorted, Reversed, Path, Star, Winding)
 }
 
 func alphabetOf(k kind) *alphabet {
@@ -81,11 +83,13 @@ func alphabetOf(k kind) *alphabet {
 func (r *Recipe) readWeights(pair document.Pair) error {
 	f := r.Shape.field(pair.Name)
 	if f == nil {
-		return pair.Key.Errorf("input has no name %q; %s; write weights like {board: {0: 3, 1: 1}}", pair.Name, text.Suggest(pair.Name, r.Shape.paths()))
+		return pair.Key.Errorf("input has no name %q; %s; write weights like {board: {0: 3, 1: 1}}",
+			pair.Name, text.Suggest(pair.Name, r.Shape.paths()))
 	}
 	a := alphabetOf(f.kind)
 	if a == nil {
-		return pair.Key.Errorf("%s is not a grid, a string or a choice, so it has no symbols to weigh; narrow it with random:", pair.Name)
+		return pair.Key.Errorf(
+			"%s is not a grid, a string or a choice, so it has no symbols to weigh; narrow it with random:", pair.Name)
 	}
 	totals := make([]uint64, len(a.symbols))
 	err := pair.Value.EachPair(func(entry document.Pair) error {
@@ -98,73 +102,24 @@ func (r *Recipe) readWeights(pair document.Pair) error {
 		totals[i] = uint64(math.Round(min(weight, 1e8) * 1e6))
 		return err
 	})
+	if err != nil {
+		return err
+	}
 	for i := 1; i < len(totals); i++ {
 		totals[i] += totals[i-1]
 	}
-	if err == nil && totals[len(totals)-1] == 0 {
-		err = pair.Value.Errorf("give some symbol a weight above 0")
+	if totals[len(totals)-1] == 0 {
+		return pair.Value.Errorf("give some symbol a weight above 0")
 	}
 	r.weights[f.path] = totals
-	return err
-}
-
-// Batch is some inputs of one recipe.
-type Batch struct {
-	Name   string
-	Count  int
-	Recipe Recipe
-}
-
-// Usual is a set of tests for any description: small inputs, where mistakes in
-// logic show, and the extremes that its kinds have.
-func (s *Shape) Usual() []Batch {
-	var batches []Batch
-	add := func(name string, count int, r Recipe, extremes ...Extreme) {
-		r.Shape, r.Extremes = s, extremes
-		batches = append(batches, Batch{name, count, r})
-	}
-	var sequences, symbols, graphs, several bool
-	s.block.each(func(f *field) {
-		symbols = symbols || alphabetOf(f.kind) != nil
-		switch k := f.kind.(type) {
-		case *listKind, *stringKind, *tableKind:
-			sequences = true
-		case *graphKind:
-			graphs = true
-		case *intKind:
-			several = several || k.counts
-		}
-	})
-	add("smallest", 1, Recipe{}, Smallest)
-	add("tiny", 6, Recipe{SizeWidth: 5, ValueWidth: 6})
-	add("small", 4, Recipe{SizeWidth: 20, ValueWidth: 100})
-	add("medium", 3, Recipe{SizeWidth: 300})
-	add("largest", 1, Recipe{}, Largest)
-	add("lowest", 1, Recipe{}, Largest, Lowest)
-	add("highest", 1, Recipe{}, Largest, Highest)
-	if sequences {
-		add("equal", 1, Recipe{}, Largest, Equal)
-		add("sorted", 1, Recipe{}, Largest, Sorted)
-		add("reversed", 1, Recipe{}, Largest, Reversed)
-	}
-	if symbols {
-		add("sparse", 3, Recipe{SizeWidth: 20, Skew: 75})
-		add("largest-sparse", 1, Recipe{Skew: 80}, Largest)
-	}
-	if graphs {
-		add("path", 1, Recipe{}, Largest, Path, Highest)
-		add("star", 1, Recipe{}, Largest, Star)
-	}
-	if several {
-		add("single", 1, Recipe{}, Largest, Single)
-	}
-	return batches
+	return nil
 }
 
 // Loosened is the recipe without the extremes that fix values, for when a validator has rejected all that they give.
 func (r Recipe) Loosened() Recipe {
 	if r.has(Smallest) {
-		r.SizeWidth, r.ValueWidth = 1, 3
+		r.SizeWidth = 1
+		r.ValueWidth = 3
 	}
 	r.Extremes = (&drawer{Recipe: r}).plain().Extremes
 	return r

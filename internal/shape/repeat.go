@@ -16,24 +16,29 @@ type repeatKind struct {
 func (d *declarer) declareRepeat(n document.Node, path string) (kind, error) {
 	k := &repeatKind{}
 	var each document.Node
-	if err := (document.Fields{"repeat": d.size(&k.count), "each": document.Keep(&each)}).Read(n); err != nil {
+	fields := document.Fields{"repeat": d.size(&k.count), "each": document.Keep(&each)}
+	if err := fields.Read(n); err != nil {
 		return nil, err
 	}
 	if !each.Present() {
 		return nil, n.Errorf("say what is repeated, like each: [{a: {int: 1..9}}]")
 	}
+	inner := &declarer{function: d.function, prefix: path + ".", before: slices.Clone(d.before)}
 	var err error
-	k.each, err = (&declarer{function: d.function, prefix: path + ".", before: slices.Clone(d.before)}).block(each)
-	holdsTests := slices.ContainsFunc(k.each.fields, func(f *field) bool {
-		number, ok := f.kind.(*intKind)
-		return ok && number.isSize
-	})
-	if counter := d.find(k.count.bare()); counter != nil && holdsTests {
-		if number, ok := counter.kind.(*intKind); ok {
-			number.counts = true
-		}
+	k.each, err = inner.block(each)
+	if err != nil {
+		return nil, err
 	}
-	return k, err
+	holdsTests := slices.ContainsFunc(k.each.fields, isSize)
+	if counter := d.findInt(k.count.bare()); counter != nil && holdsTests {
+		counter.countsTests = true
+	}
+	return k, nil
+}
+
+func isSize(f *field) bool {
+	number, ok := f.kind.(*intKind)
+	return ok && number.isSize
 }
 
 func (k *repeatKind) read(r *reader, s *scope) (Value, error) {
@@ -69,13 +74,17 @@ func (k *repeatKind) check(v Value, s *scope) error {
 }
 
 func (k *repeatKind) draw(d *drawer, s *scope) (Value, error) {
-	count, err := k.count.count(s)
-	if err = cmp.Or(err, d.spend(int64(count)*int64(4+len(k.each.fields)))); err != nil {
+	count, countErr := k.count.count(s)
+	// A draw that fails is charged too, and later draws depend on what is left.
+	budgetErr := d.spend(int64(count) * int64(4+len(k.each.fields)))
+	err := cmp.Or(countErr, budgetErr)
+	if err != nil {
 		return nil, err
 	}
 	rounds := make([]Value, count)
 	for i := range rounds {
-		if rounds[i], err = k.drawRound(d, s); err != nil {
+		rounds[i], err = k.drawRound(d, s)
+		if err != nil {
 			return nil, within(err, index(i)+".", 0)
 		}
 	}
@@ -88,12 +97,14 @@ func (k *repeatKind) drawRound(d *drawer, s *scope) (Value, error) {
 	var err error
 	for try := 0; try < tries && d.left() > 0; try++ {
 		round := s.inner(make(Input, len(k.each.fields)))
-		if err = k.drawFields(d, round); err == nil {
+		err = k.drawFields(d, round)
+		if err == nil {
 			return round.names, nil
 		}
 		d = d.plain()
 	}
-	return nil, cmp.Or(err, d.spend(1))
+	budgetErr := d.spend(1)
+	return nil, cmp.Or(err, budgetErr)
 }
 
 func (k *repeatKind) drawFields(d *drawer, round *scope) error {
@@ -101,7 +112,8 @@ func (k *repeatKind) drawFields(d *drawer, round *scope) error {
 		source := d
 		if _, number := f.kind.(*intKind); !number {
 			// With a stream of its own, a list can be left out of a sketch and change nothing else.
-			if source = d.fork(); d.sketch != nil && !d.sketch[f.name] {
+			source = d.fork()
+			if d.sketch != nil && !d.sketch[f.name] {
 				continue
 			}
 		}

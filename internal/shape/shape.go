@@ -77,10 +77,10 @@ type walk struct {
 }
 
 func (s *Shape) newScope(names Input, reached Reached) *scope {
-	return &scope{names: names, walk: &walk{s, reached}}
+	return &scope{names: names, walk: &walk{shape: s, reached: reached}}
 }
 
-func (s *scope) inner(names Input) *scope { return &scope{names, s, s.walk} }
+func (s *scope) inner(names Input) *scope { return &scope{names: names, parent: s, walk: s.walk} }
 
 func (s *scope) lookup(name string) (Value, bool) {
 	for ; s != nil; s = s.parent {
@@ -116,7 +116,8 @@ func violation(format string, args ...any) error {
 // within places a violation inside a value that has a name or an index, rows lines further down.
 func within(err error, name string, rows int) error {
 	if v, ok := errors.AsType[*Violation](err); ok {
-		v.Name, v.row = name+v.Name, v.row+rows
+		v.Name = name + v.Name
+		v.row += rows
 	}
 	return err
 }
@@ -167,12 +168,14 @@ func (b block) each(visit func(*field)) {
 	}
 }
 
-func (s *Shape) paths() (paths []string) {
+func (s *Shape) paths() []string {
+	var paths []string
 	s.block.each(func(f *field) { paths = append(paths, f.path) })
 	return paths
 }
 
-func (s *Shape) field(path string) (found *field) {
+func (s *Shape) field(path string) *field {
+	var found *field
 	s.block.each(func(f *field) {
 		if f.path == path {
 			found = f
@@ -193,10 +196,11 @@ type Bound struct {
 type Reached map[Bound]bool
 
 // Unreached lists the description's bounds that no value touched, in its order.
-func (s *Shape) Unreached(reached Reached) (missed []Bound) {
+func (s *Shape) Unreached(reached Reached) []Bound {
+	var missed []Bound
 	s.block.each(func(f *field) {
 		if r := rangeOf(f.kind); r != nil {
-			missed = append(missed, r.bound(false), r.bound(true))
+			missed = append(missed, r.lowerBound(), r.upperBound())
 		}
 	})
 	return slices.DeleteFunc(missed, func(b Bound) bool { return reached[b] })
@@ -228,7 +232,8 @@ func rangeOf(k kind) *limits {
 
 func (s *Shape) clone() *Shape {
 	c := *s
-	c.conditions, c.narrowed = slices.Clone(s.conditions), map[string][]span{}
+	c.conditions = slices.Clone(s.conditions)
+	c.narrowed = map[string][]span{}
 	maps.Copy(c.narrowed, s.narrowed)
 	return &c
 }

@@ -20,15 +20,23 @@ func (s *Shape) Size(input Input) Size {
 	s.block.count(input, counts)
 	var size Size
 	for _, unit := range []string{"cell", "character", "edge", "value"} {
-		if n, has := counts[unit]; has {
-			size.Count += n
-			size.Unit = map[bool]string{true: unit, false: "value"}[size.Unit == ""]
+		n, has := counts[unit]
+		if !has {
+			continue
+		}
+		size.Count += n
+		if size.Unit == "" {
+			size.Unit = unit
+		} else {
+			size.Unit = "value" // Elements of several sorts have no better name.
 		}
 	}
+	if size.Unit != "" {
+		return size
+	}
 	for _, f := range s.block.fields {
-		if n := integer(input[f.name]); size.Unit == "" {
-			size.Count = max(size.Count, n, -max(n, -math.MaxInt64))
-		}
+		n := max(integer(input[f.name]), -math.MaxInt64) // The lowest int64 has no opposite.
+		size.Count = max(size.Count, n, -n)
 	}
 	return size
 }
@@ -44,8 +52,12 @@ func (b block) count(names Input, counts map[string]int64) {
 		case *listKind:
 			counts["value"] += int64(lengthOf(v))
 		case *tableKind:
+			unit := "value"
+			if k.cells != nil {
+				unit = "cell"
+			}
 			for _, row := range items(v) {
-				counts[map[bool]string{true: "cell", false: "value"}[k.cells != nil]] += int64(lengthOf(row))
+				counts[unit] += int64(lengthOf(row))
 			}
 		case *repeatKind:
 			counts["value"] += int64(lengthOf(v))
@@ -73,10 +85,11 @@ func (s *Shape) Reduce(ctx context.Context, input Input, share float64) Input {
 			reduce(top, f)
 		}
 	})
+	if all {
+		return k.best
+	}
 	for _, f := range s.block.fields {
-		if !all {
-			k.try(func(top *scope) { reduce(top, f) })
-		}
+		k.try(func(top *scope) { reduce(top, f) })
 	}
 	return k.best
 }
@@ -85,18 +98,19 @@ func (s *Shape) Reduce(ctx context.Context, input Input, share float64) Input {
 func (b block) reduce(in *scope, f *field, once Value, share float64) {
 	middle := func(length, former int) cut {
 		kept := min(length, max(1, int(float64(former)*share)))
-		return cut{f.name, (kept + 1) / 2, length - kept/2}
+		return cut{size: f.name, from: (kept + 1) / 2, to: length - kept/2}
 	}
 	shorten := func(length limits) {
 		if !length.single() {
-			in.names[f.name] = middle(lengthOf(in.names[f.name]), lengthOf(once)).apply(in.names[f.name])
+			v := in.names[f.name]
+			in.names[f.name] = middle(lengthOf(v), lengthOf(once)).apply(v)
 		}
 	}
 	switch of := f.kind.(type) {
 	case *intKind:
-		if c := middle(int(integer(in.names[f.name])), int(integer(once))); of.isSize && c.from < c.to {
-			in.names[f.name] = integer(in.names[f.name]) - int64(c.to-c.from)
-			b.cut(in, c)
+		c := middle(int(integer(in.names[f.name])), int(integer(once)))
+		if of.isSize && c.from < c.to {
+			b.cutSize(in, c)
 		}
 	case *listKind:
 		shorten(of.length)

@@ -27,8 +27,11 @@ type symbolCount struct {
 
 func (d *declarer) declareMatrix(n document.Node, path string) (kind, error) {
 	k := &tableKind{}
-	err := document.Fields{"matrix": d.sizes(&k.rows, &k.columns), "of": d.element(&k.of, path)}.Read(n)
-	return k, cmp.Or(err, needsElement(n, k.of))
+	fields := document.Fields{"matrix": d.sizes(&k.rows, &k.columns), "of": d.element(&k.of, path)}
+	if err := fields.Read(n); err != nil {
+		return nil, err
+	}
+	return k, adoptElement(n, k.of)
 }
 
 func (d *declarer) declareGrid(n document.Node, path string) (kind, error) {
@@ -36,7 +39,9 @@ func (d *declarer) declareGrid(n document.Node, path string) (kind, error) {
 	k.of = k.cells
 	var counts document.Node
 	err := document.Fields{
-		"grid": d.sizes(&k.rows, &k.columns), "cells": readAlphabet(&k.cells.alphabet, path, true), "counts": document.Keep(&counts),
+		"grid":   d.sizes(&k.rows, &k.columns),
+		"cells":  readAlphabet(&k.cells.alphabet, path, true),
+		"counts": document.Keep(&counts),
 	}.Read(n)
 	if err != nil {
 		return nil, err
@@ -48,7 +53,7 @@ func (d *declarer) declareGrid(n document.Node, path string) (kind, error) {
 		if !slices.Contains(k.cells.symbols, pair.Name) {
 			return pair.Key.Errorf("%q is not one of the cells, %s", pair.Name, k.cells.spelt)
 		}
-		count := symbolCount{symbolValue(pair.Name, true), limits{path: path + " " + pair.Name}}
+		count := symbolCount{symbol: symbolValue(pair.Name, true), times: limits{path: path + " " + pair.Name}}
 		err := d.span(&count.times.span, 0, false)(pair.Value)
 		k.counts = append(k.counts, count)
 		return err
@@ -60,9 +65,11 @@ func (d *declarer) declareGrid(n document.Node, path string) (kind, error) {
 }
 
 func (k *tableKind) sizes(s *scope) (rows, columns int, err error) {
-	if rows, err = k.rows.count(s); err == nil {
-		columns, err = k.columns.count(s)
+	rows, err = k.rows.count(s)
+	if err != nil {
+		return rows, 0, err
 	}
+	columns, err = k.columns.count(s)
 	return rows, columns, err
 }
 
@@ -84,7 +91,8 @@ func splitCells(row string) []Value {
 	cells := make([]Value, 0, len(row))
 	for row != "" {
 		_, size := utf8.DecodeRuneInString(row)
-		cells, row = append(cells, symbolValue(row[:size], true)), row[size:]
+		cells = append(cells, symbolValue(row[:size], true))
+		row = row[size:]
 	}
 	return cells
 }
@@ -108,43 +116,62 @@ func (k *tableKind) writeRow(out []byte, row Value) []byte {
 
 func (k *tableKind) check(v Value, s *scope) error {
 	check, err := checkerOf(k.of, s)
-	if err = cmp.Or(err, checkLength(items(v), k.rows, "row", s)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := checkLength(items(v), k.rows, "row", s); err != nil {
 		return err
 	}
 	for i, row := range items(v) {
-		err := checkLength(items(row), k.columns, "cell", s)
-		for j, cells := 0, items(row); err == nil && j < len(cells); j++ {
-			if err = check(cells[j]); err != nil {
-				err = within(err, index(j), 0)
-			}
-		}
-		if err != nil {
+		if err := k.checkRow(items(row), check, s); err != nil {
 			return within(err, index(i), i)
 		}
 	}
 	for _, count := range k.counts {
-		r, err := count.times.resolve(s)
-		if err != nil {
+		if err := count.check(items(v), s); err != nil {
 			return err
-		}
-		times := 0
-		for _, row := range items(v) {
-			for _, cell := range items(row) {
-				if cell == count.symbol {
-					times++
-				}
-			}
-		}
-		if outside := r.admit(int64(times)); outside != "" {
-			return violation("holds %v %s, %s", count.symbol, text.Count(times, "time"), strings.Replace(outside, "its", "the", 1))
 		}
 	}
 	return nil
 }
 
+func (k *tableKind) checkRow(cells []Value, check func(Value) error, s *scope) error {
+	if err := checkLength(cells, k.columns, "cell", s); err != nil {
+		return err
+	}
+	for i, cell := range cells {
+		if err := check(cell); err != nil {
+			return within(err, index(i), 0)
+		}
+	}
+	return nil
+}
+
+func (c *symbolCount) check(rows []Value, s *scope) error {
+	r, err := c.times.resolve(s)
+	if err != nil {
+		return err
+	}
+	times := 0
+	for _, row := range rows {
+		for _, cell := range items(row) {
+			if cell == c.symbol {
+				times++
+			}
+		}
+	}
+	if outside := r.admit(int64(times)); outside != "" {
+		outside = strings.Replace(outside, "its", "the", 1)
+		return violation("holds %v %s, %s", c.symbol, text.Count(times, "time"), outside)
+	}
+	return nil
+}
+
 func (k *tableKind) draw(d *drawer, s *scope) (Value, error) {
-	rows, columns, err := k.sizes(s)
-	if err = cmp.Or(err, d.spend(int64(rows)*int64(max(columns, 1)))); err != nil {
+	rows, columns, sizeErr := k.sizes(s)
+	// A draw that fails is charged too, and later draws depend on what is left.
+	budgetErr := d.spend(int64(rows) * int64(max(columns, 1)))
+	if err := cmp.Or(sizeErr, budgetErr); err != nil {
 		return nil, err
 	}
 	cells, err := drawMany(k.of, d, s, rows*columns)
@@ -167,10 +194,17 @@ func (k *tableKind) draw(d *drawer, s *scope) (Value, error) {
 
 // wind closes every other row but for one end, the right and the left in turn.
 func (k *tableKind) wind(cells []Value, columns int) {
+	open := k.cells.values[0]
+	wall := k.cells.values[len(k.cells.values)-1]
 	for i := range cells {
 		row, column := i/columns, i%columns
-		if cells[i] = k.cells.values[0]; row%4 == 1 && column < columns-1 || row%4 == 3 && column > 0 {
-			cells[i] = k.cells.values[len(k.cells.values)-1]
+		switch {
+		case row%4 == 1 && column < columns-1:
+			cells[i] = wall
+		case row%4 == 3 && column > 0:
+			cells[i] = wall
+		default:
+			cells[i] = open
 		}
 	}
 }
@@ -196,13 +230,17 @@ func (k *tableKind) placeCounted(d *drawer, s *scope, cells []Value) error {
 	places := d.random.permutation(len(cells))
 	for _, count := range k.counts {
 		r, err := count.times.resolve(s)
-		r.most = min(r.most, int64(len(places)))
-		within, err := d.interval(r, roleValue, err)
 		if err != nil {
 			return err
 		}
-		for range d.pick(within) {
-			cells[places[0]], places = count.symbol, places[1:]
+		r.most = min(r.most, int64(len(places)))
+		times, err := d.interval(r, roleValue)
+		if err != nil {
+			return err
+		}
+		for range d.pick(times) {
+			cells[places[0]] = count.symbol
+			places = places[1:]
 		}
 	}
 	return nil

@@ -14,15 +14,20 @@ func (s *Shape) Read(data []byte, reached Reached) (Input, error) {
 	if s.function != nil {
 		err = s.readArguments(data, top)
 	} else {
-		r := &reader{rest: data}
-		if err = s.block.read(r, top); err == nil {
-			err = r.finish()
-		}
+		err = s.readText(data, top)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return top.names, s.checkConditions(top.names)
+}
+
+func (s *Shape) readText(data []byte, top *scope) error {
+	r := &reader{rest: data}
+	if err := s.block.read(r, top); err != nil {
+		return err
+	}
+	return r.finish()
 }
 
 // Write spells an input as a test file.
@@ -46,8 +51,10 @@ func (r *reader) nextLine() {
 	r.line++
 }
 
+func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }
+
 func (r *reader) skipBlanks() {
-	for len(r.current) > 0 && (r.current[0] == ' ' || r.current[0] == '\t' || r.current[0] == '\r') {
+	for len(r.current) > 0 && isBlank(r.current[0]) {
 		r.current = r.current[1:]
 	}
 }
@@ -62,7 +69,7 @@ func (r *reader) token() ([]byte, error) {
 		return nil, r.fail("is missing")
 	}
 	end := 0
-	for end < len(r.current) && r.current[end] != ' ' && r.current[end] != '\t' && r.current[end] != '\r' {
+	for end < len(r.current) && !isBlank(r.current[end]) {
 		end++
 	}
 	token := r.current[:end]
@@ -79,7 +86,8 @@ func (r *reader) endLine() error {
 
 func (r *reader) finish() error {
 	for len(r.rest) > 0 {
-		if r.nextLine(); r.more() {
+		r.nextLine()
+		if r.more() {
 			return r.fail("the input should have ended before %q", text.Clip(string(r.current), 20))
 		}
 	}
@@ -118,7 +126,7 @@ func (r *reader) rows(count int, row func() (Value, error)) (Value, error) {
 // tokens reads count values from the current line, or with a negative count all that it has.
 func (r *reader) tokens(count int, of kind, s *scope) (Value, error) {
 	list := make([]Value, 0, min(max(count, 0), len(r.current)))
-	for len(list) < count || count < 0 && r.more() {
+	for len(list) < count || (count < 0 && r.more()) {
 		v, err := of.read(r, s)
 		if err != nil {
 			return nil, within(err, index(len(list)), 0)
@@ -131,15 +139,12 @@ func (r *reader) tokens(count int, of kind, s *scope) (Value, error) {
 // read checks each value as it comes, because a later length may rest on it.
 func (b block) read(r *reader, s *scope) error {
 	for _, line := range b.lines {
-		first, whole := r.line+1, takesLines(line[0].kind)
-		if !whole {
+		first := r.line + 1
+		if !takesLines(line[0].kind) {
 			r.nextLine()
 		}
 		for i, f := range line {
-			v, err := f.kind.read(r, s)
-			if _, checked := f.kind.(*repeatKind); err == nil && !checked {
-				err = f.kind.check(v, s)
-			}
+			v, err := f.readChecked(r, s)
 			if err == nil && i == len(line)-1 {
 				err = r.endLine()
 			}
@@ -152,6 +157,17 @@ func (b block) read(r *reader, s *scope) error {
 	return nil
 }
 
+func (f *field) readChecked(r *reader, s *scope) (Value, error) {
+	v, err := f.kind.read(r, s)
+	if err != nil {
+		return nil, err
+	}
+	if _, isRepeat := f.kind.(*repeatKind); isRepeat {
+		return v, nil // Its rounds were checked as they were read.
+	}
+	return v, f.kind.check(v, s)
+}
+
 func (b block) write(out []byte, input Input) []byte {
 	for _, line := range b.lines {
 		start := len(out)
@@ -161,8 +177,9 @@ func (b block) write(out []byte, input Input) []byte {
 				out = append(out, ' ')
 			}
 			spaced := len(out)
-			if out = f.kind.write(out, input[f.name]); len(out) == spaced {
-				out = out[:before]
+			out = f.kind.write(out, input[f.name])
+			if len(out) == spaced {
+				out = out[:before] // An empty value needs no space before it.
 			}
 		}
 		if !takesLines(line[0].kind) {

@@ -4,9 +4,10 @@ package shape
 // seed picks its density, its range of values and its extremes, so that many
 // seeds together try the kinds of input on which programs go wrong.
 func (s *Shape) Varied(width uint64, seed Seed) Recipe {
-	r := &random{uint64(seed)}
+	r := &random{state: uint64(seed)}
 	recipe := Recipe{
-		Shape: s, SizeWidth: width,
+		Shape:      s,
+		SizeWidth:  width,
 		ValueWidth: oneOf[uint64](r, 1, 2, 3, width+1, width+1, 2*width+2, 20, 100, 0, 0),
 		Skew:       oneOf(r, 0, 0, 25, 60, 60, 70, 70, 80, 90),
 	}
@@ -14,7 +15,8 @@ func (s *Shape) Varied(width uint64, seed Seed) Recipe {
 		recipe.Extremes = append(recipe.Extremes, Largest)
 	}
 	if r.below(4) == 0 {
-		recipe.Extremes = append(recipe.Extremes, oneOf(r, Lowest, Highest, Highest, Equal, Sorted, Reversed, Path, Star, Single, Winding))
+		extreme := oneOf(r, Lowest, Highest, Highest, Equal, Sorted, Reversed, Path, Star, Single, Winding)
+		recipe.Extremes = append(recipe.Extremes, extreme)
 	}
 	return recipe
 }
@@ -22,14 +24,10 @@ func (s *Shape) Varied(width uint64, seed Seed) Recipe {
 func oneOf[T any](r *random, choices ...T) T { return choices[r.below(len(choices))] }
 
 // Large lists recipes for the largest inputs, and for some of a tenth to a third of their sizes.
-func (s *Shape) Large() (recipes []Recipe) {
-	grids := false
-	s.block.each(func(f *field) {
-		table, ok := f.kind.(*tableKind)
-		grids = grids || ok && table.cells != nil
-	})
+func (s *Shape) Large() []Recipe {
+	var recipes []Recipe
 	for _, width := range []uint64{300, 0} {
-		if grids {
+		if s.features().grids {
 			recipes = append(recipes, Recipe{Shape: s, SizeWidth: width, Extremes: []Extreme{Largest, Winding}})
 		}
 		for _, batch := range s.Usual() {

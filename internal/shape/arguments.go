@@ -1,0 +1,173 @@
+package shape
+
+import (
+	"errors"
+	"math"
+	"sort"
+
+	"gavel/internal/text"
+	"gavel/internal/value"
+)
+
+func (s *Shape) readArguments(data []byte, top *scope) error {
+	args, err := s.function.ParseArguments(data)
+	if mistake, ok := errors.AsType[*value.LineError](err); ok {
+		return &Violation{Line: mistake.Line, Cause: mistake.Cause.Error()}
+	}
+	lines := map[string]int{} // The line that each name's value comes from.
+	for i, param := range s.function.Params {
+		top.names[param.Name], err = fromArgument(s.field(param.Name).kind, args[i])
+		if err != nil {
+			return atLine(within(err, param.Name, 0), i+1)
+		}
+		lines[param.Name] = i + 1
+	}
+	for i, param := range s.function.Params {
+		measure(s.field(param.Name).kind, top.names[param.Name], func(size formula, actual int) {
+			if len(size.names) != 1 {
+				return
+			}
+			name := size.names[0]
+			if top.names[name] == nil {
+				top.names[name] = solve(size, int64(actual))
+				lines[name] = i + 1
+			}
+		})
+	}
+	for _, f := range s.block.fields {
+		if err := within(f.kind.check(top.names[f.name], top), f.name, 0); err != nil {
+			if v, ok := errors.AsType[*Violation](err); ok {
+				v.Line = lines[f.name]
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// solve finds the least value of a size's one name at which it is as large as actual.
+func solve(size formula, actual int64) int64 {
+	return int64(sort.Search(math.MaxInt32, func(n int) bool {
+		result, err := size.eval(&scope{names: Input{size.names[0]: int64(n)}})
+		return err != nil || result >= actual
+	}))
+}
+
+func mapItems(v Value, convert func(Value) (Value, error)) (Value, error) {
+	list := make([]Value, len(items(v)))
+	for i, item := range items(v) {
+		var err error
+		if list[i], err = convert(item); err != nil {
+			return nil, within(err, index(i), 0)
+		}
+	}
+	return list, nil
+}
+
+// mapEach is mapItems for a conversion that cannot fail.
+func mapEach(v Value, convert func(Value) Value) Value {
+	list := make([]Value, len(items(v)))
+	for i, item := range items(v) {
+		list[i] = convert(item)
+	}
+	return list
+}
+
+// fromArgument turns an argument into the value that its kind holds.
+func fromArgument(k kind, v Value) (Value, error) {
+	switch k := k.(type) {
+	case *listKind:
+		return mapItems(v, func(item Value) (Value, error) { return fromArgument(k.of, item) })
+	case *tableKind:
+		return mapItems(v, k.fromRow)
+	case *repeatKind:
+		return mapItems(v, k.fromRound)
+	}
+	if truth, ok := v.(bool); ok {
+		if truth {
+			return int64(1), nil
+		}
+		return int64(0), nil
+	}
+	return v, nil
+}
+
+func (k *tableKind) fromRow(row Value) (Value, error) {
+	if joined, ok := row.(string); ok {
+		return splitCells(joined), nil
+	}
+	return mapItems(row, func(cell Value) (Value, error) {
+		if symbol, ok := cell.(string); ok && k.cells != nil {
+			return symbolValue(symbol, true), nil
+		}
+		return fromArgument(k.of, cell)
+	})
+}
+
+func (k *repeatKind) fromRound(v Value) (Value, error) {
+	parts := []Value{v}
+	if k.depth() > 1 {
+		parts = items(v)
+	}
+	if len(parts) != len(k.each.fields) {
+		return nil, violation("has %s, not %d", text.Count(len(parts), "value"), len(k.each.fields))
+	}
+	round := Input{}
+	for i, f := range k.each.fields {
+		var err error
+		if round[f.name], err = fromArgument(f.kind, parts[i]); err != nil {
+			return nil, err
+		}
+	}
+	return round, nil
+}
+
+func (s *Shape) writeArguments(input Input) []byte {
+	var out []byte
+	for _, param := range s.function.Params {
+		argument := toArgument(s.field(param.Name).kind, input[param.Name], param.Type)
+		out = append(value.Append(out, argument), '\n')
+	}
+	return out
+}
+
+// toArgument turns the value that a kind holds into an argument of type t.
+func toArgument(k kind, v Value, t value.Type) Value {
+	switch k := k.(type) {
+	case *listKind:
+		return mapEach(v, func(item Value) Value { return toArgument(k.of, item, t.Elem()) })
+	case *tableKind:
+		return mapEach(v, func(row Value) Value { return k.toRow(row, t.Elem()) })
+	case *repeatKind:
+		fieldType := value.Type{Base: t.Base, Depth: t.Depth - k.depth()}
+		return mapEach(v, func(round Value) Value { return k.toRound(record(round), fieldType) })
+	case *graphKind:
+		return v
+	}
+	switch t.Base {
+	case value.Bool:
+		return integer(v) != 0
+	case value.String:
+		return string(k.write(nil, v))
+	default:
+		return v
+	}
+}
+
+func (k *tableKind) toRow(row Value, rowType value.Type) Value {
+	if rowType.Depth == 0 {
+		return string(k.writeRow(nil, row))
+	}
+	return mapEach(row, func(cell Value) Value { return toArgument(k.of, cell, rowType.Elem()) })
+}
+
+func (k *repeatKind) toRound(round Input, fieldType value.Type) Value {
+	var parts []Value
+	for _, f := range k.each.fields {
+		parts = append(parts, toArgument(f.kind, round[f.name], fieldType))
+	}
+	if k.depth() == 1 {
+		return parts[0]
+	}
+	return parts
+}

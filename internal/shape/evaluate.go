@@ -1,0 +1,115 @@
+package shape
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/vm"
+
+	"gavel/internal/text"
+)
+
+func evaluate(program *vm.Program, input Input) (Value, error) {
+	machine := vm.VM{MemoryBudget: 8 * maxValues}
+	return machine.Run(program, input)
+}
+
+func (c *condition) holds(input Input) bool {
+	result, err := evaluate(c.program, input)
+	return err == nil && result == true
+}
+
+func (s *Shape) checkConditions(input Input) error {
+	for _, c := range s.conditions {
+		result, err := evaluate(c.program, input)
+		if err != nil {
+			first, _, _ := strings.Cut(err.Error(), "\n")
+			return violation("the condition %s cannot be worked out: %s", c.text, first)
+		}
+		if result != true {
+			return violation("the condition %s does not hold%s", c.text, c.explain(input))
+		}
+	}
+	return nil
+}
+
+// explain says what a false condition found.
+func (c *condition) explain(input Input) string {
+	if comparison, ok := c.tree.(*ast.BinaryNode); ok && c.operator != "" {
+		var found []string
+		for i, side := range []ast.Node{comparison.Left, comparison.Right} {
+			if v, err := evaluate(c.sides[i], input); err == nil && len(namesIn(side)) > 0 {
+				found = append(found, fmt.Sprintf("%s is %s", side, text.Clip(fmt.Sprint(v), 40)))
+			}
+		}
+		return ": " + strings.Join(found, ", and ")
+	}
+	if failing := c.failing(input); len(failing) > 0 {
+		return fmt.Sprintf(" for element %d", failing[0])
+	}
+	return ""
+}
+
+// failing lists the elements for which an all(…) or none(…) fails.
+func (c *condition) failing(input Input) []int {
+	if c.each == nil {
+		return nil
+	}
+	results, _ := evaluate(c.each, input)
+	wanted := strings.HasPrefix(c.text, "all")
+	var indices []int
+	for i, result := range items(results) {
+		if result != wanted {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+// gap is a comparison's left side minus its right, if both are numbers.
+func (c *condition) gap(input Input) (float64, bool) {
+	if c.operator == "" {
+		return 0, false
+	}
+	var sides [2]Value
+	for i, side := range c.sides {
+		v, _ := evaluate(side, input)
+		sides[i] = fromExpr(v)
+	}
+	left, leftWhole := sides[0].(int64)
+	right, rightWhole := sides[1].(int64)
+	// With the same sign, whole numbers subtract exactly and cannot overflow.
+	if leftWhole && rightWhole && (left < 0) == (right < 0) {
+		return float64(left - right), true
+	}
+	a, leftNumber := asFloat(sides[0])
+	b, rightNumber := asFloat(sides[1])
+	return a - b, leftNumber && rightNumber
+}
+
+// fromExpr gives a result of expr-lang the type that an Input uses.
+func fromExpr(v Value) Value {
+	if n, ok := v.(int); ok {
+		return int64(n)
+	}
+	return v
+}
+
+func asFloat(v Value) (float64, bool) {
+	if n, ok := v.(int64); ok {
+		return float64(n), true
+	}
+	number, ok := v.(float64)
+	return number, ok
+}
+
+// distance is 0 if the condition holds, and otherwise grows with how far it is from holding.
+func (c *condition) distance(input Input) float64 {
+	if c.holds(input) {
+		return 0
+	}
+	gap, _ := c.gap(input)
+	return 1 + math.Abs(gap) + float64(len(c.failing(input)))
+}

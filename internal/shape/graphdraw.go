@@ -1,0 +1,112 @@
+package shape
+
+import (
+	"cmp"
+)
+
+func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
+	nodes, nodesErr := k.nodes.count(s)
+	count, edgesErr := k.edges.count(s)
+	// A draw that fails is charged too, and later draws depend on what is left.
+	budgetErr := d.spend(int64(nodes) + 4*int64(count))
+	err := cmp.Or(nodesErr, edgesErr, budgetErr)
+	if err != nil {
+		return nil, err
+	}
+	least, most, _ := k.edgeRange(s)
+	if int64(count) < least || int64(count) > most {
+		return nil, violation("cannot have %d edges on %d nodes", count, nodes)
+	}
+	arcs := k.drawArcs(d, nodes, count, most)
+	// The first and last nodes keep their numbers, so that a path runs from one to the other.
+	labels := make([]int, nodes)
+	for i := range labels {
+		labels[i] = i + k.base
+	}
+	if !d.has(Sorted) {
+		shuffle(d.random, arcs)
+		if nodes > 2 {
+			shuffle(d.random, labels[1:nodes-1])
+		}
+	}
+	var weights []Value
+	if k.weight != nil {
+		weights, err = drawMany(k.weight, d, s, count)
+		if err != nil {
+			return nil, err
+		}
+		arrange(d, weights, compareValues)
+	}
+	edges := make([]Value, count)
+	for i, a := range arcs {
+		if !k.directed && !d.has(Sorted) && d.random.below(2) == 0 {
+			a = a.reversed()
+		}
+		edge := append(make([]Value, 0, k.width()), int64(labels[a.from]), int64(labels[a.to]))
+		if k.weight != nil {
+			edge = append(edge, weights[i])
+		}
+		edges[i] = edge
+	}
+	return edges, nil
+}
+
+// drawArcs starts with a spanning tree, if there is to be one, whose arcs lead away from node 0.
+func (k *graphKind) drawArcs(d *drawer, nodes, count int, most int64) []arc {
+	set := &arcSet{graph: k, arcs: make([]arc, 0, count), taken: make(map[arc]bool, count)}
+	if k.connected || d.has(Path) || d.has(Star) {
+		for node := 1; node < nodes && len(set.arcs) < count; node++ {
+			set.add(newArc(drawParent(d, node), node))
+		}
+	}
+	isDense := k.simple && int64(count) > most/2
+	if isDense && len(set.arcs) < count {
+		// Guessing would seldom find a free pair.
+		for _, pair := range d.random.permutation(nodes * nodes) {
+			if len(set.arcs) == count {
+				break
+			}
+			set.add(newArc(pair/nodes, pair%nodes))
+		}
+	}
+	for len(set.arcs) < count {
+		from := d.random.below(nodes)
+		to := d.random.below(nodes)
+		set.add(newArc(from, to))
+	}
+	return set.arcs
+}
+
+// drawParent picks an earlier node. It takes one random step whatever the outline.
+func drawParent(d *drawer, node int) int {
+	parent := d.random.below(node)
+	switch {
+	case d.has(Path):
+		return node - 1
+	case d.has(Star):
+		return 0
+	}
+	return parent
+}
+
+// An arcSet collects the arcs that its graph allows, in order.
+type arcSet struct {
+	graph *graphKind
+	arcs  []arc
+	taken map[arc]bool
+}
+
+func (s *arcSet) add(a arc) {
+	g := s.graph
+	if g.acyclic && a.from > a.to {
+		a = a.reversed()
+	}
+	if a.isLoop() && (g.simple || g.acyclic) {
+		return
+	}
+	if g.simple && s.taken[g.key(a)] {
+		return
+	}
+	s.arcs = append(s.arcs, a)
+	s.taken[g.key(a)] = true
+}
