@@ -6,7 +6,6 @@
 package exchange
 
 import (
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -15,11 +14,8 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"gopkg.in/yaml.v3"
 
 	"gavel/internal/author"
 	"gavel/internal/content"
@@ -29,65 +25,12 @@ import (
 	"gavel/internal/unit"
 )
 
-// manifest is the part of a problem.yaml that an import writes.
-type manifest struct {
-	Title       string               `yaml:"title,omitempty"`
-	Source      string               `yaml:"source,omitempty"`
-	TimeLimit   string               `yaml:"time_limit,omitempty"`
-	MemoryLimit string               `yaml:"memory_limit,omitempty"`
-	Allowances  map[string]allowance `yaml:"allowances,omitempty"`
-	Languages   []string             `yaml:"languages,omitempty,flow"`
-	Include     map[string]string    `yaml:"include,omitempty"`
-	Processes   bool                 `yaml:"processes,omitempty"`
-	Verbatim    bool                 `yaml:"verbatim,omitempty"`
-	Compare     *comparison          `yaml:"compare,omitempty,flow"`
-	Checker     *referee             `yaml:"checker,omitempty,flow"`
-	Interactor  *referee             `yaml:"interactor,omitempty,flow"`
-	Validators  []string             `yaml:"validator,omitempty"`
-	Points      *result.Points       `yaml:"points,omitempty"`
-	Scoring     course.ScoringKind   `yaml:"scoring,omitempty"`
-	Groups      []group              `yaml:"groups,omitempty"`
-	Expect      map[string]expected  `yaml:"expect,omitempty"`
-}
-
-type allowance struct {
-	Time   string `yaml:"time,omitempty"`
-	Memory string `yaml:"memory,omitempty"`
-}
-
-type comparison struct {
-	Mode       string   `yaml:"mode"`
-	IgnoreCase bool     `yaml:"ignore_case,omitempty"`
-	Absolute   *float64 `yaml:"absolute,omitempty"`
-	Relative   *float64 `yaml:"relative,omitempty"`
-}
-
-type referee struct {
-	Run        string            `yaml:"run"`
-	Convention course.Convention `yaml:"convention"`
-	MaxScore   float64           `yaml:"max_score,omitempty"`
-	SelfCheck  *bool             `yaml:"self_check,omitempty"`
-}
-
-type group struct {
-	Name       string             `yaml:"name"`
-	Points     float64            `yaml:"points"`
-	Cases      []string           `yaml:"cases,flow"`
-	Scoring    course.ScoringKind `yaml:"scoring,omitempty"`
-	Depends    []string           `yaml:"depends,omitempty,flow"`
-	Validators []string           `yaml:"validator,omitempty"`
-}
-
-type expected struct {
-	Verdicts []result.Verdict `yaml:"verdict,omitempty,flow"`
-	Score    *result.Points   `yaml:"score,omitempty"`
-}
-
 // notes are what a user must be told of an import or export.
 type notes []string
 
 func (n *notes) note(format string, args ...any) {
-	if message := fmt.Sprintf(format, args...); !slices.Contains(*n, message) {
+	message := fmt.Sprintf(format, args...)
+	if !slices.Contains(*n, message) {
 		*n = append(*n, message)
 	}
 }
@@ -113,6 +56,20 @@ type draft struct {
 // A packagedCase names files in the package. output may be "".
 type packagedCase struct{ input, output string }
 
+func newDraft(c *course.Course, id string, pkg fs.FS) *draft {
+	return &draft{
+		notes:     notes{},
+		course:    c,
+		id:        id,
+		pkg:       pkg,
+		manifest:  manifest{Expect: map[string]expected{}, Include: map[string]string{}},
+		files:     author.Files{},
+		cases:     map[string]packagedCase{},
+		constants: strings.NewReplacer(),
+	}
+}
+
+// source is a file of the package, up to the course's limit on test files.
 func (d *draft) source(name string) content.Source {
 	return func(w io.Writer) error {
 		file, err := d.pkg.Open(name)
@@ -131,8 +88,9 @@ func (d *draft) source(name string) content.Source {
 
 // readText reads a small file of the package, with its constants filled in.
 func (d *draft) readText(name string) (string, error) {
-	if info, err := fs.Stat(d.pkg, name); err == nil && unit.Bytes(info.Size()) > d.course.Limits.SourceSize {
-		return "", fmt.Errorf("%s is larger than %s; raise limits.source_size in gavel.yaml", name, d.course.Limits.SourceSize)
+	limit := d.course.Limits.SourceSize
+	if info, err := fs.Stat(d.pkg, name); err == nil && unit.Bytes(info.Size()) > limit {
+		return "", fmt.Errorf("%s is larger than %s; raise limits.source_size in gavel.yaml", name, limit)
 	}
 	data, err := d.source(name).ReadAll()
 	return d.constants.Replace(string(text.Decode(data))), err
@@ -144,7 +102,8 @@ func (d *draft) exists(name string) bool {
 }
 
 // list gives the paths of a folder's entries.
-func (d *draft) list(dir string) (names []string) {
+func (d *draft) list(dir string) []string {
+	var names []string
 	entries, _ := fs.ReadDir(d.pkg, dir)
 	for _, entry := range entries {
 		if !text.IsClutter(entry.Name()) {
@@ -160,11 +119,12 @@ func (d *draft) isDir(name string) bool {
 }
 
 // walk gives the paths of the files below name, or name itself if it is a file.
-func (d *draft) walk(name string) (files []string) {
+func (d *draft) walk(name string) []string {
 	const deepest = 16 // Only a link that leads back gets this far.
 	if !d.isDir(name) && d.exists(name) {
 		return []string{name}
 	}
+	var files []string
 	for _, inner := range d.list(name) {
 		if strings.Count(inner, "/") < deepest {
 			files = append(files, d.walk(inner)...)
@@ -173,14 +133,19 @@ func (d *draft) walk(name string) (files []string) {
 	return files
 }
 
+// place is the path of one of the problem's files, below one of the course's top folders.
 func (d *draft) place(top, name string) string { return path.Join(top, d.id, name) }
+
+func (d *draft) setStatement(markdown string) {
+	d.files[d.place(course.ProblemsDir, course.StatementFile)] = content.Bytes([]byte(markdown))
+}
 
 var python2 = regexp.MustCompile(`\A#!.*\bpython2`)
 
 // unsupported says why gavel cannot run one of the package's programs, or returns "".
 func (d *draft) unsupported(name string) string {
-	loader := (&course.Problem{Course: d.course, Languages: d.course.Languages}).Loader(nil)
-	source, err := loader.Load(d.pkg, name)
+	anyLanguage := &course.Problem{Course: d.course, Languages: d.course.Languages}
+	source, err := anyLanguage.Loader(nil).Load(d.pkg, name)
 	switch {
 	case err != nil:
 		return "it is in no language that the course has"
@@ -216,14 +181,16 @@ func (d *draft) addSolution(name, to string, verdicts ...result.Verdict) error {
 	return d.copyProgram(name, d.place(course.ReferenceDir, to))
 }
 
+var samplePrefix = regexp.MustCompile(`(?i)(^|/)sample`)
+
 // addCase adds a case, and returns its name. A secret case whose name would make it public is renamed.
 func (d *draft) addCase(name string, public bool, input, output string) string {
 	if !public && course.NewCase(name).Public {
-		renamed := regexp.MustCompile(`(?i)(^|/)sample`).ReplaceAllString(name, "${1}secret-sample")
+		renamed := samplePrefix.ReplaceAllString(name, "${1}secret-sample")
 		d.note("the secret case %s is now %s, since a name that starts with \"sample\" is public", name, renamed)
 		name = renamed
 	}
-	d.cases[name] = packagedCase{input, output}
+	d.cases[name] = packagedCase{input: input, output: output}
 	return name
 }
 
@@ -234,7 +201,8 @@ func (d *draft) stored(name string) (string, content.Source) {
 	}
 	return ".gz", func(w io.Writer) error {
 		packer := gzip.NewWriter(w)
-		return errors.Join(d.source(name)(packer), packer.Close())
+		copyErr := d.source(name)(packer)
+		return errors.Join(copyErr, packer.Close())
 	}
 }
 
@@ -249,34 +217,4 @@ func (d *draft) caseFiles() author.Files {
 		}
 	}
 	return files
-}
-
-func encodeYAML(v any) content.Source {
-	return func(w io.Writer) error {
-		var out bytes.Buffer
-		encoder := yaml.NewEncoder(&out)
-		encoder.SetIndent(2)
-		if err := errors.Join(encoder.Encode(v), encoder.Close()); err != nil {
-			return err
-		}
-		_, err := out.WriteTo(w)
-		return err
-	}
-}
-
-func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + "s" }
-
-func megabytes(b unit.Bytes) string {
-	return strconv.FormatFloat(float64(b)/float64(unit.MiB), 'f', -1, 64) + "MB"
-}
-
-// commandLine joins words so that a manifest splits them again as they were.
-func commandLine(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; word == "" || strings.ContainsAny(word, " \t\"'\\#") {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

@@ -1,28 +1,21 @@
 package exchange
 
 import (
-	"archive/zip"
 	"cmp"
 	"crypto/sha256"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"math"
 	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gavel/internal/author"
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
-	"gavel/internal/engine"
 	"gavel/internal/language"
 	"gavel/internal/result"
 	"gavel/internal/unit"
@@ -77,38 +70,30 @@ func ExportICPC(problems []*course.Problem, out string) ([]*Summary, error) {
 	all := author.Files{}
 	var summaries []*Summary
 	for _, p := range problems {
-		x := &export{notes: notes{}, problem: p, legacy: p.Scoring == course.ScoreAll, files: author.Files{}, expect: map[string]expected{}}
+		x := &export{
+			notes:   notes{},
+			problem: p,
+			legacy:  p.Scoring == course.ScoreAll,
+			files:   author.Files{},
+			expect:  map[string]expected{},
+		}
 		summary, err := x.build()
 		if err != nil {
 			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)
 		}
 		summaries = append(summaries, summary)
+		dir := ""
+		if len(problems) > 1 {
+			dir = p.ID
+		}
 		for name, data := range x.files {
-			all[path.Join(map[bool]string{true: p.ID}[len(problems) > 1], name)] = data
+			all[path.Join(dir, name)] = data
 		}
 	}
-	if strings.EqualFold(filepath.Ext(out), ".zip") {
-		return summaries, author.Files{filepath.Base(out): zipped(all)}.Create(filepath.Dir(out))
+	if isZipName(out) {
+		return summaries, createZip(out, all)
 	}
 	return summaries, all.Create(out)
-}
-
-func zipped(files author.Files, executable ...string) content.Source {
-	return func(w io.Writer) error {
-		archive := zip.NewWriter(w)
-		for _, name := range slices.Sorted(maps.Keys(files)) {
-			header := &zip.FileHeader{Name: name, Method: zip.Deflate}
-			header.SetMode(map[bool]fs.FileMode{true: 0o755, false: 0o644}[slices.Contains(executable, name)])
-			entry, err := archive.CreateHeader(header)
-			if err != nil {
-				return err
-			}
-			if err := files[name](entry); err != nil {
-				return err
-			}
-		}
-		return archive.Close()
-	}
 }
 
 func (x *export) build() (*Summary, error) {
@@ -124,7 +109,17 @@ func (x *export) build() (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(x.addValidation(), x.addCases(cases), x.addSolutions(solutions), x.addStatement()); err != nil {
+	// The validation comes first, since the groups' settings hold its arguments.
+	if err := x.addValidation(); err != nil {
+		return nil, err
+	}
+	if err := x.addCases(cases); err != nil {
+		return nil, err
+	}
+	if err := x.addSolutions(solutions); err != nil {
+		return nil, err
+	}
+	if err := x.addStatement(); err != nil {
 		return nil, err
 	}
 	for id, files := range p.Supplied {
@@ -132,30 +127,66 @@ func (x *export) build() (*Summary, error) {
 	}
 	x.addDescriptor()
 	x.files[extrasFile] = encodeYAML(x.extras())
-	return &Summary{p.ID, "ICPC " + map[bool]string{true: legacyVersion, false: currentVersion}[x.legacy], len(cases), len(solutions), x.notes}, nil
+	version := currentVersion
+	if x.legacy {
+		version = legacyVersion
+	}
+	return &Summary{
+		Problem:   p.ID,
+		Format:    "ICPC " + version,
+		Cases:     len(cases),
+		Solutions: len(solutions),
+		Notes:     x.notes,
+	}, nil
+}
+
+// problemUUID is a version 8 UUID that is the same in every export of a problem.
+func problemUUID(p *course.Problem) string {
+	id := sha256.Sum256([]byte(p.Course.Seed + "\x00" + p.ID))
+	id[6] = id[6]&0x0F | 0x80 // The version.
+	id[8] = id[8]&0x3F | 0x80 // The variant.
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:16])
 }
 
 func (x *export) addDescriptor() {
 	p := x.problem
-	id := sha256.Sum256([]byte(p.Course.Seed + "\x00" + p.ID))
-	id[6], id[8] = id[6]&0x0F|0x80, id[8]&0x3F|0x80 // A version 8 UUID.
-	d := exportedProblem{Name: cmp.Or(p.Title, p.ID), Source: p.Source, UUID: fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:16])}
-	d.Limits.Memory, d.Limits.Output = int64((p.MemoryLimit+unit.MiB-1)/unit.MiB), int64(max(1, p.Course.Limits.Output/unit.MiB))
-	limit := strings.TrimSuffix(seconds(p.TimeLimit), "s")
-	interactive := map[bool][]string{true: {"interactive"}}[p.Interactor != nil]
+	d := exportedProblem{Name: cmp.Or(p.Title, p.ID), Source: p.Source, UUID: problemUUID(p)}
+	d.Limits.Memory = int64((p.MemoryLimit + unit.MiB - 1) / unit.MiB)
+	d.Limits.Output = int64(max(1, p.Course.Limits.Output/unit.MiB))
 	if x.legacy {
-		if d.ValidatorFlags = strings.Join(x.args, " "); x.custom {
-			d.Validation = strings.Join(append([]string{"custom"}, interactive...), " ")
-		}
-		x.files[timeLimitFile] = content.Bytes([]byte(limit + "\n"))
-		x.files[domjudgeSettings] = content.Bytes([]byte("timelimit = " + limit + "\n"))
+		x.describeLegacy(&d)
 	} else {
-		d.Version, d.Type, d.Limits.TimeLimit = currentVersion, append([]string{"scoring"}, interactive...), p.TimeLimit.Seconds()
-		if d.Limits.TimeLimit != math.Trunc(d.Limits.TimeLimit) {
-			d.Limits.TimeResolution = d.Limits.TimeLimit
-		}
+		x.describeCurrent(&d)
 	}
 	x.files[icpcDescriptor] = encodeYAML(d)
+}
+
+// describeLegacy sets the legacy version's keys. That has none for the time limit, which goes in files of its own.
+func (x *export) describeLegacy(d *exportedProblem) {
+	d.ValidatorFlags = strings.Join(x.args, " ")
+	if x.custom {
+		d.Validation = "custom"
+		if x.problem.Interactor != nil {
+			d.Validation += " interactive"
+		}
+	}
+	limit := strings.TrimSuffix(seconds(x.problem.TimeLimit), "s")
+	x.files[timeLimitFile] = content.Bytes([]byte(limit + "\n"))
+	x.files[domjudgeSettings] = content.Bytes([]byte("timelimit = " + limit + "\n"))
+}
+
+func (x *export) describeCurrent(d *exportedProblem) {
+	types := []string{"scoring"}
+	if x.problem.Interactor != nil {
+		types = append(types, "interactive")
+	}
+	d.Version = currentVersion
+	d.Type = types
+	limit := x.problem.TimeLimit.Seconds()
+	d.Limits.TimeLimit = limit
+	if limit != math.Trunc(limit) {
+		d.Limits.TimeResolution = limit
+	}
 }
 
 func (x *export) addSource(dir string, files []language.File) {
@@ -169,141 +200,14 @@ func ownProgram(name string, replacements ...string) language.File {
 	return language.File{Name: name, Text: strings.NewReplacer(replacements...).Replace(string(code))}
 }
 
-func (x *export) addValidation() error {
-	p, dir := x.problem, map[bool]string{true: "output_validators/validator", false: "output_validator"}[x.legacy]
-	plan, err := engine.NewPlan(p, engine.Selection{})
-	if err != nil {
-		return err
-	}
-	check := plan.Job("", language.Source{}).Check
-	r := cmp.Or(check.Interactor, check.Checker)
-	if r == nil {
-		x.addComparison(dir)
-		return nil
-	}
-	x.custom, x.args = true, r.Args
-	files := slices.Clone(r.Program.Source.Files)
-	if r.Convention == course.Testlib {
-		if r.Program.Source.Language.Dialect != language.CPP || check.Interactor != nil && check.Checker != nil || len(r.Args) > 0 {
-			return errors.New("of testlib programs, only a lone checker or interactor in C++, with no arguments, can be made an ICPC validator")
-		}
-		files[0].Name = "testlib_program.h"
-		files = append(files, ownProgram("testlib_adapter.cpp", "OUTPUT_PATH", map[bool]string{true: "/dev/null", false: "/dev/stdin"}[check.Interactor != nil]))
-		x.note("the testlib program is wrapped as an ICPC validator; an answer that it gives partial points is simply wrong there")
-	} else if slices.ContainsFunc(files, func(f language.File) bool { return strings.Contains(f.Text, "score.txt") }) {
-		x.note("other systems take score.txt as a case's points, not as a share of max_score; write score_multiplier.txt to be the same everywhere")
-	}
-	x.addSource(dir, files)
-	return nil
-}
-
-func (x *export) addComparison(dir string) {
-	rules := x.problem.Compare
-	if !rules.IgnoreCase {
-		x.args = append(x.args, "case_sensitive")
-	}
-	if rules.Numbers {
-		number := func(f float64) string { return strconv.FormatFloat(f, 'g', -1, 64) }
-		x.args = append(x.args, "float_absolute_tolerance", number(rules.Absolute), "float_relative_tolerance", number(rules.Relative))
-	}
-	switch rules.Mode {
-	case compare.Exact:
-		x.args = append(x.args, "space_change_sensitive")
-	case compare.Lines, compare.Unordered:
-		x.custom, x.args = true, append(x.args, string(rules.Mode))
-		x.addSource(dir, []language.File{ownProgram("compare_lines.py")})
-	case compare.Tokens:
-	}
-}
-
-var notInFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-
-// numbered makes a name that the format allows, and that sorts by i.
-func numbered(i, count int, name string) string {
-	return strings.TrimRight(fmt.Sprintf("%0*d-%s", len(strconv.Itoa(count)), i+1, notInFileName.ReplaceAllString(name, "-")), "-_")
-}
-
-func (x *export) addCases(cases []course.Case) error {
-	p := x.problem
-	scoring, err := p.Worth(cases)
-	if err != nil {
-		return err
-	}
-	folders := map[string][]string{}
-	if !x.legacy {
-		if folders, err = x.addGroups(scoring); err != nil {
-			return err
-		}
-	}
-	var digests []string
-	for i, c := range cases {
-		dirs := folders[c.Name]
-		if c.Public {
-			dirs = append(dirs, "sample")
-		} else if x.legacy {
-			dirs = []string{"secret"}
-		}
-		for _, dir := range dirs {
-			stem := path.Join("data", dir, numbered(i, len(cases), c.Name))
-			x.files[stem+".in"], x.files[stem+".ans"] = p.Read(c.Input), p.Read(c.Output)
-		}
-		digest, err := p.Read(c.Input).Digest()
-		if err != nil {
-			return err
-		}
-		digests = append(digests, string(digest))
-	}
-	if !slices.ContainsFunc(cases, func(c course.Case) bool { return !c.Public }) {
-		x.note("every case is a sample, and other systems need a secret one")
-	}
-	x.addSource("input_validators", []language.File{ownProgram(knownInputs, "DIGESTS", strings.Join(digests, "\n"))})
-	x.note("the format demands an input validator, and this one accepts just the exported inputs; validate them with gavel verify")
-	return nil
-}
-
-// addGroups writes the groups' settings, and says in which folders each case lies.
-func (x *export) addGroups(scoring result.Scoring) (map[string][]string, error) {
-	folders, names, total := map[string][]string{}, map[string]string{}, 0
-	for i, g := range scoring.Groups {
-		settings := exportedGroup{MaxScore: new(int(g.Points)), Aggregation: "pass-fail", OutputArgs: x.args}
-		needed := slices.ContainsFunc(scoring.Groups, func(other result.Group) bool { return slices.Contains(other.Depends, g.Name) })
-		switch {
-		case float64(g.Points) != math.Trunc(float64(g.Points)):
-			return nil, fmt.Errorf("the format has whole points only, and %s is worth %v", cmp.Or(g.Name, "it"), g.Points)
-		case g.Each && needed:
-			return nil, fmt.Errorf("in the format, no group can depend on %s, whose cases share its points", g.Name)
-		case g.Each:
-			settings.Aggregation = "sum"
-		case x.custom && !needed:
-			settings.Aggregation = "min"
-		}
-		names[g.Name], total = "secret/"+numbered(i, len(scoring.Groups), cmp.Or(g.Name, "cases")), total+int(g.Points)
-		for _, dependency := range g.Depends {
-			settings.RequirePass = append(settings.RequirePass, names[dependency])
-		}
-		x.files[path.Join("data", names[g.Name], "test_group.yaml")] = encodeYAML(settings)
-		for _, name := range g.Cases {
-			folders[name] = append(folders[name], names[g.Name])
-		}
-	}
-	x.files["data/secret/test_group.yaml"] = encodeYAML(exportedGroup{MaxScore: &total, Aggregation: "sum", OutputArgs: x.args})
-	x.files["data/sample/test_group.yaml"] = encodeYAML(exportedGroup{OutputArgs: x.args})
-	return folders, nil
-}
-
 func (x *export) addSolutions(solutions []course.Solution) error {
 	for _, s := range solutions {
 		source, err := x.problem.LoadProgram(s.Path)
 		if err != nil {
 			return err
 		}
-		folder := "rejected"
-		switch crashes := []result.Verdict{result.RuntimeError, result.MemoryLimit, result.OutputLimit}; {
-		case !slices.ContainsFunc(s.Verdicts, func(v result.Verdict) bool { return !slices.Contains(crashes, v) }):
-			folder = "run_time_error"
-		case len(s.Verdicts) == 1:
-			folder = map[result.Verdict]string{result.Accepted: "accepted", result.WrongAnswer: "wrong_answer", result.TimeLimit: "time_limit_exceeded"}[s.Verdicts[0]]
-		case x.legacy || slices.Contains(s.Verdicts, result.Accepted):
+		folder, found := x.submissionFolder(s.Verdicts)
+		if !found {
 			x.note("%s was left out: no folder of the format stands for %s", s.Name, author.SpellVerdicts(s.Verdicts))
 			continue
 		}
@@ -311,23 +215,57 @@ func (x *export) addSolutions(solutions []course.Solution) error {
 		for x.expect[name].Verdicts != nil {
 			name = path.Join(folder, "other_"+path.Base(name))
 		}
-		x.expect[name] = expected{s.Verdicts, s.Score}
+		x.expect[name] = expected{Verdicts: s.Verdicts, Score: s.Score}
 		if len(source.Files) == 1 && path.Base(s.Name) == source.Files[0].Name {
 			x.files["submissions/"+name] = content.Bytes([]byte(source.Files[0].Text))
 		} else {
 			x.addSource("submissions/"+name, source.Files)
 		}
 	}
-	maps.DeleteFunc(x.expect, func(name string, e expected) bool {
-		return e.Score == nil && path.Dir(name) != "run_time_error" && slices.Equal(e.Verdicts, course.VerdictFolders()[path.Dir(name)])
-	})
+	maps.DeleteFunc(x.expect, folderSaysAll)
 	return nil
 }
 
-func (x *export) addStatement() (err error) {
-	p, dir := x.problem, map[bool]string{true: "problem_statement", false: "statement"}[x.legacy]
-	if x.statement, err = p.Statement(); err != nil {
+// submissionFolder is the folder below submissions/ for a solution that may get any of verdicts.
+func (x *export) submissionFolder(verdicts []result.Verdict) (folder string, found bool) {
+	isNoCrash := func(v result.Verdict) bool { return !slices.Contains(crashes, v) }
+	switch {
+	case !slices.ContainsFunc(verdicts, isNoCrash):
+		return "run_time_error", true
+	case len(verdicts) == 1:
+		return verdictFolders[verdicts[0]], true
+	case x.legacy || slices.Contains(verdicts, result.Accepted):
+		return "", false
+	default:
+		return "rejected", true
+	}
+}
+
+var verdictFolders = map[result.Verdict]string{
+	result.Accepted:    "accepted",
+	result.WrongAnswer: "wrong_answer",
+	result.TimeLimit:   "time_limit_exceeded",
+}
+
+// folderSaysAll reports whether an import would expect just e of a submission, from its folder alone.
+func folderSaysAll(name string, e expected) bool {
+	folder := path.Dir(name)
+	if e.Score != nil || folder == "run_time_error" {
+		return false
+	}
+	return slices.Equal(e.Verdicts, course.VerdictFolders()[folder])
+}
+
+func (x *export) addStatement() error {
+	p := x.problem
+	statement, err := p.Statement()
+	if err != nil {
 		return err
+	}
+	x.statement = statement
+	dir := "statement"
+	if x.legacy {
+		dir = "problem_statement"
 	}
 	if x.legacy {
 		x.files[dir+"/problem.en.tex"] = content.Bytes([]byte(toTeX(cmp.Or(p.Title, p.ID), x.statement)))
@@ -336,11 +274,14 @@ func (x *export) addStatement() (err error) {
 		x.files[dir+"/problem.en.md"] = content.Bytes([]byte(x.statement))
 	}
 	return fs.WalkDir(p.Course.FS, p.Dir(), func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && isPicture(name) {
-			var picture []byte
-			picture, err = fs.ReadFile(p.Course.FS, name)
-			x.files[dir+strings.TrimPrefix(name, p.Dir())] = content.Bytes(picture)
+		if err != nil || !isPicture(name) {
+			return err
 		}
-		return err
+		picture, err := fs.ReadFile(p.Course.FS, name)
+		if err != nil {
+			return err
+		}
+		x.files[dir+strings.TrimPrefix(name, p.Dir())] = content.Bytes(picture)
+		return nil
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
 )
@@ -24,10 +23,11 @@ type extras struct {
 	Statement  string               `yaml:"statement,omitempty"`
 }
 
-func spellStretch[T ~int64](s course.Stretch[T], spell func(T) string) (spelt string) {
+func spellStretch[T ~int64](s course.Stretch[T], spell func(T) string) string {
 	if s.Replaces {
 		return spell(s.Extra)
 	}
+	spelt := ""
 	if s.Factor != 0 {
 		spelt = fmt.Sprint("x", s.Factor)
 	}
@@ -39,12 +39,22 @@ func spellStretch[T ~int64](s course.Stretch[T], spell func(T) string) (spelt st
 
 func (x *export) extras() extras {
 	p := x.problem
-	e := extras{Allowances: map[string]allowance{}, Processes: p.Processes, Points: p.Points, Expect: x.expect, Statement: x.statement}
+	e := extras{
+		Allowances: map[string]allowance{},
+		Processes:  p.Processes,
+		Points:     p.Points,
+		Expect:     x.expect,
+		Statement:  x.statement,
+	}
 	for id, a := range p.Allowances {
-		e.Allowances[string(id)] = allowance{spellStretch(a.Time, seconds), spellStretch(a.Memory, megabytes)}
+		e.Allowances[string(id)] = allowance{
+			Time:   spellStretch(a.Time, seconds),
+			Memory: spellStretch(a.Memory, megabytes),
+		}
 	}
 	if len(e.Allowances) > 0 {
-		x.note("the format has no allowances, so other systems give %s the same limits as any language", strings.Join(slices.Sorted(maps.Keys(e.Allowances)), ", "))
+		ids := strings.Join(slices.Sorted(maps.Keys(e.Allowances)), ", ")
+		x.note("the format has no allowances, so other systems give %s the same limits as any language", ids)
 	}
 	if len(p.Languages) < len(p.Course.Languages) {
 		for _, id := range p.Languages.IDs() {
@@ -57,11 +67,16 @@ func (x *export) extras() extras {
 
 func (d *draft) readExtras(*icpcProblem) error {
 	var e extras
-	if err := d.readYAML(extrasFile, &e); err != nil || !d.exists(extrasFile) {
+	if err := d.readYAML(extrasFile, &e); err != nil {
 		return err
 	}
+	if !d.exists(extrasFile) {
+		return nil
+	}
 	m := &d.manifest
-	m.Allowances, m.Languages, m.Processes = e.Allowances, e.Languages, e.Processes
+	m.Allowances = e.Allowances
+	m.Languages = e.Languages
+	m.Processes = e.Processes
 	if m.Scoring != course.ScoreGroups {
 		m.Points = &e.Points
 	}
@@ -71,11 +86,13 @@ func (d *draft) readExtras(*icpcProblem) error {
 		}
 	}
 	if e.Statement != "" {
-		d.files[d.place(course.ProblemsDir, course.StatementFile)] = content.Bytes([]byte(e.Statement))
+		d.setStatement(e.Statement)
 		d.notes = slices.DeleteFunc(d.notes, func(note string) bool { return strings.Contains(note, "from LaTeX") })
 	}
 	// That validator knows the exported inputs only, and would reject any new one.
-	m.Validators = slices.DeleteFunc(m.Validators, func(line string) bool { return strings.HasSuffix(line, knownInputs) })
+	m.Validators = slices.DeleteFunc(m.Validators, func(line string) bool {
+		return strings.HasSuffix(line, knownInputs)
+	})
 	delete(d.files, d.place(course.ProblemsDir, "validators/"+knownInputs))
 	return nil
 }

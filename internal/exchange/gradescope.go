@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -22,7 +20,8 @@ import (
 )
 
 // NotJudged is what a student reads on Gradescope, which must have a score, when gavel could not judge.
-const NotJudged = "Your work could not be judged, through no fault of yours. This score is not a grade. Submit again, or tell the staff."
+const NotJudged = "Your work could not be judged, through no fault of yours. " +
+	"This score is not a grade. Submit again, or tell the staff."
 
 // GradescopeOptions shape an autograder.
 type GradescopeOptions struct {
@@ -32,22 +31,29 @@ type GradescopeOptions struct {
 	Reveal result.Reveal
 }
 
-// ExportGradescope writes an autograder's zip file. In it the cases stand as they are now, with nothing that makes them.
-func ExportGradescope(ctx context.Context, e *engine.Engine, problems []*course.Problem, out string, options GradescopeOptions) ([]*Summary, error) {
-	if !strings.EqualFold(filepath.Ext(out), ".zip") {
+// gradescopeAssignment is the autograder's assignment.yaml.
+type gradescopeAssignment struct {
+	Problems []string
+	Reveal   result.Reveal `yaml:",omitempty"`
+}
+
+// ExportGradescope writes an autograder's zip file.
+// In it the cases stand as they are now, with nothing that makes them.
+func ExportGradescope(
+	ctx context.Context, e *engine.Engine, problems []*course.Problem, out string, options GradescopeOptions,
+) ([]*Summary, error) {
+	if !isZipName(out) {
 		return nil, fault.In(out).Errorf("Gradescope takes a zip file; end the name in .zip")
 	}
 	binary, caveat, err := findBinary(options.Binary)
 	if err != nil {
 		return nil, err
 	}
-	c, x := problems[0].Course, &portable{author.Files{}}
-	assignment := struct {
-		Problems []string
-		Reveal   result.Reveal `yaml:",omitempty"`
-	}{Reveal: options.Reveal}
+	x := &portable{files: author.Files{}}
+	assignment := gradescopeAssignment{Reveal: options.Reveal}
+	languages := author.LanguagesUsed(problems)
+	flags := ""
 	var summaries []*Summary
-	flags, languages := "", author.LanguagesUsed(problems)
 	for _, p := range problems {
 		if err := author.RequireCurrent(ctx, e, p); err != nil {
 			return nil, err
@@ -60,40 +66,49 @@ func ExportGradescope(ctx context.Context, e *engine.Engine, problems []*course.
 		if explains {
 			flags = "--explain"
 		}
-		summaries, assignment.Problems, languages = append(summaries, summary), append(assignment.Problems, p.ID), append(languages, p.Usable()...)
+		summaries = append(summaries, summary)
+		assignment.Problems = append(assignment.Problems, p.ID)
+		languages = append(languages, p.Usable()...)
 	}
 	summaries[0].Notes = append(summaries[0].Notes, caveat...)
-	own, err := settings(c, func(string) bool { return true })
+	own, err := settings(problems[0].Course, func(string) bool { return true })
 	if err != nil {
 		return nil, err
 	}
+	if err := x.addYAML(course.SettingsFile, own); err != nil {
+		return nil, err
+	}
 	listed, err := yaml.Marshal(assignment)
-	if err = cmp.Or(err, x.addYAML(course.SettingsFile, own)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	files := author.Files{
-		"gavel": content.File(binary), "assignment.yaml": content.Bytes(listed),
-		"setup.sh":       fill("setup.sh", "@TOOLCHAINS@", author.InstallToolchains(languages)),
-		"run_autograder": fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", NotJudged),
+		"gavel":           content.File(binary),
+		"assignment.yaml": content.Bytes(listed),
+		"setup.sh":        fill("setup.sh", "@TOOLCHAINS@", author.InstallToolchains(languages)),
+		"run_autograder":  fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", NotJudged),
 	}
 	for name, data := range x.files {
 		files[path.Join("course", name)] = data
 	}
-	return summaries, author.Files{filepath.Base(out): zipped(files, "gavel", "setup.sh", "run_autograder")}.Create(filepath.Dir(out))
+	return summaries, createZip(out, files, "gavel", "setup.sh", "run_autograder")
 }
 
 // addWhole adds all that grading a problem needs. Explaining needs the reference solver and the validators too.
-func (x *portable) addWhole(p *course.Problem, explains bool) (summary *Summary, err error) {
-	summary = &Summary{Problem: p.ID, Format: "gradescope", Notes: []string{}}
-	if summary.Cases, err = x.addCases(p, func(course.Case) bool { return true }); err != nil {
+func (x *portable) addWhole(p *course.Problem, explains bool) (*Summary, error) {
+	cases, err := x.addCases(p, func(course.Case) bool { return true })
+	if err != nil {
 		return nil, err
 	}
+	summary := &Summary{Problem: p.ID, Format: "gradescope", Cases: cases, Notes: []string{}}
 	var programs []string
 	for _, r := range referees(p) {
 		programs = append(programs, path.Join(p.Dir(), r.Program))
 	}
-	if solver, _ := p.Solver(); explains && solver != nil {
-		programs, summary.Solutions = append(programs, solver.Path), 1
+	solver, _ := p.Solver()
+	if explains && solver != nil {
+		summary.Solutions = 1
+		programs = append(programs, solver.Path)
 		for _, validator := range p.Validators {
 			programs = append(programs, path.Join(p.Dir(), validator.Program))
 		}
@@ -108,13 +123,15 @@ func (x *portable) addWhole(p *course.Problem, explains bool) (summary *Summary,
 		return nil, err
 	}
 	manifest.Add("tests", []string{})
-	return summary, cmp.Or(x.addSupplied(p), x.addYAML(path.Join(p.Dir(), course.ManifestFile), manifest))
+	return summary, x.addManifest(p, manifest)
 }
 
 // findBinary checks that a gavel can run on Gradescope's machines.
 func findBinary(name string) (binary string, caveats []string, err error) {
-	if binary = name; name == "" {
-		if binary, err = os.Executable(); err != nil {
+	binary = name
+	if binary == "" {
+		binary, err = os.Executable()
+		if err != nil {
 			return "", nil, fault.Machine(err)
 		}
 	}
@@ -123,10 +140,13 @@ func findBinary(name string) (binary string, caveats []string, err error) {
 		defer file.Close()
 	}
 	if err != nil || file.Machine != elf.EM_X86_64 {
-		return "", nil, fault.In(binary).Errorf("this is no gavel for Linux on amd64, which Gradescope runs; unpack the linux-amd64 release, and name its gavel with --binary")
+		return "", nil, fault.In(binary).Errorf("this is no gavel for Linux on amd64, which Gradescope runs; " +
+			"unpack the linux-amd64 release, and name its gavel with --binary")
 	}
 	if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
-		caveats = []string{"this gavel needs a C library as new as this machine's; a release, named with --binary, needs none"}
+		caveats = []string{
+			"this gavel needs a C library as new as this machine's; a release, named with --binary, needs none",
+		}
 	}
 	return binary, caveats, nil
 }

@@ -34,25 +34,34 @@ func plainRole(file string) (name string, isInput, ok bool) {
 		}
 		last := all[len(all)-1]
 		if !ok {
-			isInput, ok = last[4] >= 0, true
+			isInput = last[4] >= 0 // The second group matched.
+			ok = true
 		}
+		// The first and third groups are the characters around the word.
 		file = file[:last[3]] + file[last[6]:]
 	}
+	return tidyCaseName(file), isInput, ok
+}
+
+// tidyCaseName drops the separators that are left over when words are taken out of a path.
+func tidyCaseName(file string) string {
 	var parts []string
 	for part := range strings.SplitSeq(file, "/") {
-		if part = strings.Trim(part, " ._-"); part != "" {
+		part = strings.Trim(part, " ._-")
+		if part != "" {
 			parts = append(parts, strings.NewReplacer("..", ".", "__", "_", "--", "-").Replace(part))
 		}
 	}
 	if len(parts) == 0 {
-		parts = []string{"1"}
+		return "1"
 	}
-	return path.Join(parts...), isInput, ok
+	return path.Join(parts...)
 }
 
 // readPlain pairs inputs and outputs by their names.
 func (d *draft) readPlain() error {
-	pairs, bare := map[string]packagedCase{}, map[string]string{}
+	pairs := map[string]packagedCase{}
+	bare := map[string]string{} // The files whose names give no role, such as the input 01 of 01.a.
 	for _, file := range d.walk(".") {
 		name, isInput, ok := plainRole(file)
 		if !ok || d.course.Languages.ForFile(file) != nil {
@@ -60,7 +69,10 @@ func (d *draft) readPlain() error {
 			continue
 		}
 		pair := pairs[name]
-		slot := map[bool]*string{true: &pair.input, false: &pair.output}[isInput]
+		slot := &pair.output
+		if isInput {
+			slot = &pair.input
+		}
 		if *slot != "" {
 			return fmt.Errorf("%s and %s are both for case %s; remove or rename one", *slot, file, name)
 		}
@@ -81,7 +93,8 @@ func (d *draft) readPlain() error {
 		d.addCase(name, course.NewCase(name).Public, pair.input, pair.output)
 	}
 	if len(d.cases) == 0 {
-		return errors.New("it is no ICPC or Polygon package, and holds no pairs such as 1.in and 1.out, input1.txt and output1.txt, or 01 and 01.a")
+		return errors.New("it is no ICPC or Polygon package, and holds no pairs such as 1.in and 1.out, " +
+			"input1.txt and output1.txt, or 01 and 01.a")
 	}
 	if len(strays) > 0 {
 		d.note("these have no partner, and were left out: %s", text.List(strays))

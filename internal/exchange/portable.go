@@ -32,8 +32,19 @@ func among(keys ...string) func(string) bool {
 
 func (x *portable) addYAML(name string, d *document.Draft) error {
 	data, err := d.YAML()
+	if err != nil {
+		return err
+	}
 	x.files[name] = content.Bytes(data)
-	return err
+	return nil
+}
+
+// addManifest adds a problem's manifest, and the files that it supplies to submissions.
+func (x *portable) addManifest(p *course.Problem, manifest *document.Draft) error {
+	if err := x.addSupplied(p); err != nil {
+		return err
+	}
+	return x.addYAML(path.Join(p.Dir(), course.ManifestFile), manifest)
 }
 
 // settings is gavel.yaml without the seed. keeps picks the defaults.
@@ -77,8 +88,12 @@ func (x *portable) addSupplied(p *course.Problem) error {
 }
 
 // addCases copies the wanted cases as they are stored, and counts them.
-func (x *portable) addCases(p *course.Problem, wanted func(course.Case) bool) (count int, err error) {
+func (x *portable) addCases(p *course.Problem, wanted func(course.Case) bool) (int, error) {
 	cases, err := p.Cases()
+	if err != nil {
+		return 0, err
+	}
+	count := 0
 	for _, c := range cases {
 		if !wanted(c) {
 			continue
@@ -90,9 +105,11 @@ func (x *portable) addCases(p *course.Problem, wanted func(course.Case) bool) (c
 			}
 		}
 	}
-	return count, err
+	return count, nil
 }
 
-func referees(p *course.Problem) (named []*course.Referee) {
-	return slices.DeleteFunc([]*course.Referee{p.Checker, p.Interactor}, func(r *course.Referee) bool { return r == nil })
+// referees lists the problem's checker and interactor, where it has them.
+func referees(p *course.Problem) []*course.Referee {
+	both := []*course.Referee{p.Checker, p.Interactor}
+	return slices.DeleteFunc(both, func(r *course.Referee) bool { return r == nil })
 }

@@ -2,14 +2,10 @@ package exchange
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,7 +15,6 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/language"
 	"gavel/internal/statement"
-	"gavel/internal/text"
 )
 
 // StudentOptions shape a student's repository.
@@ -31,7 +26,8 @@ type StudentOptions struct {
 	Source string
 }
 
-// publicKeys are the manifest's keys that judging a sample needs. Any other stays behind, also one that is added later.
+// publicKeys are the manifest's keys that judging a sample needs.
+// Any other stays behind, also one that is added later.
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
 	"compare", "verbatim", "function", "checker", "interactor", "include")
 
@@ -41,7 +37,9 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 	if err != nil {
 		return nil, err
 	}
-	c, x, starters := problems[0].Course, &portable{author.Files{}}, author.Files{}
+	c := problems[0].Course
+	x := &portable{files: author.Files{}}
+	starters := author.Files{}
 	var summaries []*Summary
 	var languages language.Set
 	for _, p := range problems {
@@ -53,55 +51,71 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 		if err != nil {
 			return nil, err
 		}
-		summaries, languages = append(summaries, summary), append(append(languages, l), used...)
+		summaries = append(summaries, summary)
+		languages = append(languages, l)
+		languages = append(languages, used...)
 	}
 	// The workflow must still serve the problems of earlier exports.
-	for _, l := range c.Languages {
-		if slices.Contains(languages, l) && !slices.Contains(ledger.Languages, l.ID) {
-			ledger.Languages = append(ledger.Languages, l.ID)
-		}
+	languages = ledger.addLanguages(c.Languages, languages)
+	ledger.Source = cmp.Or(options.Source, ledger.Source)
+	ledger.Service = cmp.Or(options.Service, ledger.Service, author.GitHub)
+	if err := x.addRepositoryFiles(c, ledger, languages); err != nil {
+		return nil, err
 	}
-	languages = slices.DeleteFunc(slices.Clone(c.Languages), func(l *language.Language) bool { return !slices.Contains(ledger.Languages, l.ID) })
-	ledger.Source, ledger.Service = cmp.Or(options.Source, ledger.Source), cmp.Or(options.Service, ledger.Service, author.GitHub)
+	kept, updateErr := ledger.update(out, x.files, problems)
+	first := summaries[0]
+	first.Notes = append(first.Notes, kept...)
+	if ledger.Source == "" {
+		first.Notes = append(first.Notes,
+			"the workflow needs gavel's address: export with --gavel-source, or set the CI variable GAVEL_SOURCE")
+	}
+	startersErr := starters.Create(out)
+	return summaries, cmp.Or(updateErr, startersErr)
+}
+
+// addRepositoryFiles adds what belongs to no one problem: the workflow, the README and gavel.yaml.
+func (x *portable) addRepositoryFiles(c *course.Course, ledger *studentLedger, languages language.Set) error {
 	workflow, err := author.Workflow(author.Student, ledger.Service, ledger.Source, languages)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	maps.Copy(x.files, workflow)
-	x.files["README.md"] = fill("student-readme.md", "@SOURCE@", map[bool]string{
-		true: "Your course's staff will say where to get it.", false: "It comes from `" + ledger.Source + "`.",
-	}[ledger.Source == ""])
+	origin := "Your course's staff will say where to get it."
+	if ledger.Source != "" {
+		origin = "It comes from `" + ledger.Source + "`."
+	}
+	x.files["README.md"] = fill("student-readme.md", "@SOURCE@", origin)
 	own, err := settings(c, publicKeys)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	own.Add("student", true)
-	if err := x.addYAML(course.SettingsFile, own); err != nil {
-		return nil, err
-	}
-	kept, err := ledger.update(out, x.files, problems)
-	summaries[0].Notes = append(summaries[0].Notes, kept...)
-	if ledger.Source == "" {
-		summaries[0].Notes = append(summaries[0].Notes, "the workflow needs gavel's address: export with --gavel-source, or set the CI variable GAVEL_SOURCE")
-	}
-	return summaries, cmp.Or(err, starters.Create(out))
+	return x.addYAML(course.SettingsFile, own)
 }
 
 // addPublic adds what students may know of a problem. It returns the languages of its referees.
-func (x *portable) addPublic(p *course.Problem) (summary *Summary, used language.Set, err error) {
-	summary = &Summary{Problem: p.ID, Format: "student", Notes: []string{}}
-	if summary.Cases, err = x.addCases(p, func(c course.Case) bool { return c.Public }); err != nil {
+func (x *portable) addPublic(p *course.Problem) (*Summary, language.Set, error) {
+	samples, err := x.addCases(p, func(c course.Case) bool { return c.Public })
+	if err != nil {
 		return nil, nil, err
 	}
-	if summary.Cases == 0 {
-		return nil, nil, fault.In(p.Course.Show(p.CasesDir())).Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
+	if samples == 0 {
+		at := fault.In(p.Course.Show(p.CasesDir()))
+		return nil, nil, at.Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
 	}
+	summary := &Summary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
+	var used language.Set
 	for _, r := range referees(p) {
 		source, err := x.addProgram(p, path.Join(p.Dir(), r.Program))
-		if err = cmp.Or(err, checkNotSecret(p, r, source)); err != nil {
+		if err != nil {
 			return nil, nil, err
 		}
-		used, summary.Notes = append(used, source.Language), append(summary.Notes, "students can read "+r.Program+"; make sure that it does not give the solution away")
+		if err := checkNotSecret(p, r, source); err != nil {
+			return nil, nil, err
+		}
+		used = append(used, source.Language)
+		warning := "students can read " + r.Program + "; make sure that it does not give the solution away"
+		summary.Notes = append(summary.Notes, warning)
 	}
 	written, err := p.Statement()
 	if err != nil {
@@ -117,7 +131,7 @@ func (x *portable) addPublic(p *course.Problem) (summary *Summary, used language
 	if err != nil {
 		return nil, nil, err
 	}
-	return summary, used, cmp.Or(x.addSupplied(p), x.addYAML(path.Join(p.Dir(), course.ManifestFile), manifest))
+	return summary, used, x.addManifest(p, manifest)
 }
 
 // checkNotSecret refuses a referee that doubles as a generator or a solution.
@@ -133,8 +147,14 @@ func checkNotSecret(p *course.Problem, r *course.Referee, source language.Source
 		secrets = append(secrets, s.Path)
 	}
 	for _, name := range secrets {
-		if secret, _ := p.LoadProgram(name); len(secret.Files) > 0 && slices.ContainsFunc(source.Files, func(f language.File) bool { return f.Text == secret.Files[0].Text }) {
-			return r.Position.Errorf("students would get %s, which holds %s; give it a file of its own", r.Program, p.Course.Show(name))
+		secret, _ := p.LoadProgram(name)
+		if len(secret.Files) == 0 {
+			continue
+		}
+		isSecret := func(f language.File) bool { return f.Text == secret.Files[0].Text }
+		if slices.ContainsFunc(source.Files, isSecret) {
+			return r.Position.Errorf("students would get %s, which holds %s; give it a file of its own",
+				r.Program, p.Course.Show(name))
 		}
 	}
 	return err
@@ -156,86 +176,19 @@ func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*
 	l, _ := p.Course.Languages.Lookup(wanted) // Starter has found it.
 	there := *p
 	there.Course = &course.Course{FS: os.DirFS(out), Languages: p.Course.Languages}
-	name := map[bool]string{false: "main", true: "solution"}[p.Function != nil]
+	if there.StudentSolution() == "" {
+		starters[path.Join(course.SolutionsDir, p.ID, starterName(p, l))] = content.Bytes([]byte(code))
+	}
+	return l, nil
+}
+
+func starterName(p *course.Problem, l *language.Language) string {
+	name := "main"
+	if p.Function != nil {
+		name = "solution"
+	}
 	if l.Dialect == language.Java || l.Dialect == language.Kotlin {
 		name = strings.ToUpper(name[:1]) + name[1:]
 	}
-	if there.StudentSolution() == "" {
-		starters[path.Join(course.SolutionsDir, p.ID, name+l.Extensions[0])] = content.Bytes([]byte(code))
-	}
-	return l, nil
-}
-
-const studentLedgerFile = ".gavel-export.json"
-
-// A studentLedger lists what exports wrote, so that a later one replaces nothing that a person has changed.
-type studentLedger struct {
-	Schema    int                       `json:"schema"`
-	Source    string                    `json:"gavel_source,omitempty"`
-	Service   author.Service            `json:"ci"`
-	Languages []language.ID             `json:"languages"`
-	Files     map[string]content.Digest `json:"files"`
-}
-
-func readStudentLedger(out string) (*studentLedger, error) {
-	l, at := &studentLedger{Schema: 1, Files: map[string]content.Digest{}}, fault.In(filepath.Join(out, studentLedgerFile))
-	data, err := os.ReadFile(at.File)
-	if errors.Is(err, fs.ErrNotExist) {
-		if course.IsRoot(out) {
-			return nil, fault.In(out).Errorf("it holds a course that is no student's repository; choose another --out")
-		}
-		return l, nil
-	}
-	if err = cmp.Or(err, json.Unmarshal(text.Decode(data), l)); err != nil || l.Schema != 1 || l.Files == nil {
-		return nil, at.Errorf("cannot read it (%v); restore it from version control, or upgrade gavel", cmp.Or(err, errors.New("an unknown schema")))
-	}
-	return l, nil
-}
-
-// update writes files, and removes those that the problems no longer have. It names each that it leaves because a person changed it.
-func (l *studentLedger) update(out string, files author.Files, problems []*course.Problem) (kept []string, err error) {
-	names := slices.Collect(maps.Keys(files))
-	for name := range l.Files {
-		if files[name] == nil && filepath.IsLocal(name) && slices.ContainsFunc(problems, func(p *course.Problem) bool {
-			return strings.HasPrefix(name, p.Dir()+"/") || strings.HasPrefix(name, p.CasesDir()+"/")
-		}) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	save := func() error {
-		data, _ := json.MarshalIndent(l, "", "  ") // It is plain data.
-		return content.Bytes(append(data, '\n')).Save(filepath.Join(out, studentLedgerFile))
-	}
-	// The ledger comes first too, so that a crash does not leave a course that looks like somebody else's.
-	err = save()
-	for i := 0; err == nil && i < len(names); i++ {
-		name, place := names[i], filepath.Join(out, names[i])
-		have, readErr := lineEndsAside(content.File(place))
-		var want content.Digest
-		if files[name] != nil {
-			if want, err = lineEndsAside(files[name]); err != nil {
-				break
-			}
-		}
-		switch {
-		case readErr == nil && have == want:
-			l.Files[name] = want
-		case !errors.Is(readErr, fs.ErrNotExist) && have != l.Files[name]:
-			kept = append(kept, place+" was changed by hand, and stays as it is; delete it to have it written again")
-		case files[name] == nil:
-			delete(l.Files, name)
-			err = os.RemoveAll(place)
-		default:
-			l.Files[name], err = want, files[name].Save(place)
-		}
-	}
-	return kept, cmp.Or(err, save())
-}
-
-// lineEndsAside is a digest that Git's change of line ends on Windows leaves alone.
-func lineEndsAside(source content.Source) (content.Digest, error) {
-	data, err := source.ReadAll()
-	digest, _ := content.Bytes([]byte(strings.ReplaceAll(string(data), "\r\n", "\n"))).Digest()
-	return digest, err
+	return name + l.Extensions[0]
 }

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -31,26 +32,54 @@ func fromTeX(tex string) (title, markdown string) {
 	if m := problemName.FindStringSubmatch(tex); m != nil {
 		title = m[1]
 	}
-	tex = regexp.MustCompile(`(?m)(^|[^\\])%.*$`).ReplaceAllString(problemName.ReplaceAllString(tex, ""), "$1")
-	return title, rewriteProse(tex, []rewrite{
-		{`\\(?:sub)*section\*?\{([^}]*)\}`, "\n## $1\n"},
-		{`\\begin\{(Input|Output|Interaction)\}`, "\n## $1\n"},
-		{`\\includegraphics(?:\[[^\]]*\])?\{([^}]*)\}`, "![]($1)"},
-		{`\\illustration\{[^}]*\}\{([^}]*)\}\{([^}]*)\}`, "![]($1) $2"},
-		{`\\(?:emph|textit)\{([^}]*)\}`, "*$1*"},
-		{`\\textbf\{([^}]*)\}`, "**$1**"},
-		{`\\(?:texttt|t)\{([^}]*)\}`, "`$1`"},
-		{`(?m)^\s*\\item\s*`, "- "},
-		{`\\(?:begin|end)\{(?:itemize|enumerate|center|figure|Input|Output|Interaction)\}(?:\[[^\]]*\])?|\\centering|\\noindent`, "\n"},
-		{"``|''", `"`}, {`~`, " "}, {`\\([%&#])`, "$1"}, {`(?m)^[ \t]+`, ""}, {`\n{3,}`, "\n\n"},
-	})
+	tex = problemName.ReplaceAllString(tex, "")
+	tex = texComment.ReplaceAllString(tex, "$1")
+	return title, rewriteProse(tex, texToMarkdown)
 }
 
 func toTeX(title, markdown string) string {
-	escapes := []rewrite{{`\\`, `\textbackslash `}, {`([%&_{}])`, `\$1`}, {`\^`, `\^{}`}, {`(?m)^#+ *(.*)$`, `\section*{$1}`}, {`#`, `\#`}}
-	return `\problemname{` + strings.TrimSpace(rewriteProse(title, escapes)) + "}\n\n" + rewriteProse(markdown, append(escapes, []rewrite{
-		{`!\[[^\]]*\]\(([^)]*)\)`, `\includegraphics[width=0.6\textwidth]{$1}`},
-		{"`([^`\n]+)`", `\texttt{$1}`}, {`\*\*([^*\n]+)\*\*`, `\textbf{$1}`}, {`\*([^*{\n][^*\n]*)\*`, `\emph{$1}`},
-		{`(?m)^- `, "\n\\textbullet\\ "}, {`(?m)^\|.*\|$`, `$0\par`},
-	}...))
+	name := strings.TrimSpace(rewriteProse(title, texEscapes))
+	body := rewriteProse(markdown, slices.Concat(texEscapes, markdownToTeX))
+	return `\problemname{` + name + "}\n\n" + body
+}
+
+var texComment = regexp.MustCompile(`(?m)(^|[^\\])%.*$`)
+
+var texToMarkdown = []rewrite{
+	{pattern: `\\(?:sub)*section\*?\{([^}]*)\}`, with: "\n## $1\n"},
+	{pattern: `\\begin\{(Input|Output|Interaction)\}`, with: "\n## $1\n"},
+	{pattern: `\\includegraphics(?:\[[^\]]*\])?\{([^}]*)\}`, with: "![]($1)"},
+	{pattern: `\\illustration\{[^}]*\}\{([^}]*)\}\{([^}]*)\}`, with: "![]($1) $2"},
+	{pattern: `\\(?:emph|textit)\{([^}]*)\}`, with: "*$1*"},
+	{pattern: `\\textbf\{([^}]*)\}`, with: "**$1**"},
+	{pattern: `\\(?:texttt|t)\{([^}]*)\}`, with: "`$1`"},
+	{pattern: `(?m)^\s*\\item\s*`, with: "- "},
+	{
+		pattern: `\\(?:begin|end)\{(?:itemize|enumerate|center|figure|Input|Output|Interaction)\}(?:\[[^\]]*\])?` +
+			`|\\centering|\\noindent`,
+		with: "\n",
+	},
+	{pattern: "``|''", with: `"`},
+	{pattern: `~`, with: " "},
+	{pattern: `\\([%&#])`, with: "$1"},
+	{pattern: `(?m)^[ \t]+`, with: ""},
+	{pattern: `\n{3,}`, with: "\n\n"},
+}
+
+// texEscapes also turn headings into sections, which must happen before # is escaped.
+var texEscapes = []rewrite{
+	{pattern: `\\`, with: `\textbackslash `},
+	{pattern: `([%&_{}])`, with: `\$1`},
+	{pattern: `\^`, with: `\^{}`},
+	{pattern: `(?m)^#+ *(.*)$`, with: `\section*{$1}`},
+	{pattern: `#`, with: `\#`},
+}
+
+var markdownToTeX = []rewrite{
+	{pattern: `!\[[^\]]*\]\(([^)]*)\)`, with: `\includegraphics[width=0.6\textwidth]{$1}`},
+	{pattern: "`([^`\n]+)`", with: `\texttt{$1}`},
+	{pattern: `\*\*([^*\n]+)\*\*`, with: `\textbf{$1}`},
+	{pattern: `\*([^*{\n][^*\n]*)\*`, with: `\emph{$1}`},
+	{pattern: `(?m)^- `, with: "\n\\textbullet\\ "},
+	{pattern: `(?m)^\|.*\|$`, with: `$0\par`},
 }

@@ -1,0 +1,116 @@
+package exchange
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gavel/internal/course"
+	"gavel/internal/language"
+	"gavel/internal/result"
+)
+
+var notInFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+
+// numbered makes a name that the format allows, and that sorts by i.
+func numbered(i, count int, name string) string {
+	digits := len(strconv.Itoa(count))
+	allowed := notInFileName.ReplaceAllString(name, "-")
+	return strings.TrimRight(fmt.Sprintf("%0*d-%s", digits, i+1, allowed), "-_")
+}
+
+func (x *export) addCases(cases []course.Case) error {
+	p := x.problem
+	scoring, err := p.Worth(cases)
+	if err != nil {
+		return err
+	}
+	folders := map[string][]string{}
+	if !x.legacy {
+		if folders, err = x.addGroups(scoring); err != nil {
+			return err
+		}
+	}
+	var digests []string
+	for i, c := range cases {
+		dirs := folders[c.Name]
+		if c.Public {
+			dirs = append(dirs, "sample")
+		} else if x.legacy {
+			dirs = []string{"secret"}
+		}
+		for _, dir := range dirs {
+			stem := path.Join("data", dir, numbered(i, len(cases), c.Name))
+			x.files[stem+".in"] = p.Read(c.Input)
+			x.files[stem+".ans"] = p.Read(c.Output)
+		}
+		digest, err := p.Read(c.Input).Digest()
+		if err != nil {
+			return err
+		}
+		digests = append(digests, string(digest))
+	}
+	if !slices.ContainsFunc(cases, func(c course.Case) bool { return !c.Public }) {
+		x.note("every case is a sample, and other systems need a secret one")
+	}
+	validator := ownProgram(knownInputs, "DIGESTS", strings.Join(digests, "\n"))
+	x.addSource("input_validators", []language.File{validator})
+	x.note("the format demands an input validator, and this one accepts just the exported inputs; " +
+		"validate them with gavel verify")
+	return nil
+}
+
+// addGroups writes the groups' settings, and says in which folders each case lies.
+func (x *export) addGroups(scoring result.Scoring) (map[string][]string, error) {
+	caseFolders := map[string][]string{}
+	groupFolder := map[string]string{}
+	total := 0
+	for i, g := range scoring.Groups {
+		if float64(g.Points) != math.Trunc(float64(g.Points)) {
+			name := cmp.Or(g.Name, "it")
+			return nil, fmt.Errorf("the format has whole points only, and %s is worth %v", name, g.Points)
+		}
+		aggregation, err := x.aggregation(g, scoring.Groups)
+		if err != nil {
+			return nil, err
+		}
+		folder := "secret/" + numbered(i, len(scoring.Groups), cmp.Or(g.Name, "cases"))
+		groupFolder[g.Name] = folder
+		total += int(g.Points)
+		settings := exportedGroup{MaxScore: new(int(g.Points)), Aggregation: aggregation, OutputArgs: x.args}
+		for _, dependency := range g.Depends {
+			settings.RequirePass = append(settings.RequirePass, groupFolder[dependency])
+		}
+		x.addGroupSettings(folder, settings)
+		for _, name := range g.Cases {
+			caseFolders[name] = append(caseFolders[name], folder)
+		}
+	}
+	x.addGroupSettings("secret", exportedGroup{MaxScore: &total, Aggregation: "sum", OutputArgs: x.args})
+	x.addGroupSettings("sample", exportedGroup{OutputArgs: x.args})
+	return caseFolders, nil
+}
+
+func (x *export) addGroupSettings(folder string, settings exportedGroup) {
+	x.files[path.Join("data", folder, "test_group.yaml")] = encodeYAML(settings)
+}
+
+// aggregation is the format's word for how g's cases make its score.
+func (x *export) aggregation(g result.Group, all []result.Group) (string, error) {
+	needed := slices.ContainsFunc(all, func(other result.Group) bool { return slices.Contains(other.Depends, g.Name) })
+	switch {
+	case g.Each && needed:
+		return "", fmt.Errorf("in the format, no group can depend on %s, whose cases share its points", g.Name)
+	case g.Each:
+		return "sum", nil
+	case x.custom && !needed:
+		return "min", nil
+	default:
+		return "pass-fail", nil
+	}
+}

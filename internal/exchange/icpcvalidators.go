@@ -1,0 +1,127 @@
+package exchange
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+
+	"gavel/internal/course"
+	"gavel/internal/text"
+)
+
+// outputValidators lists the package's programs that check output.
+func (d *draft) outputValidators() []string {
+	programs := slices.Concat(d.list("output_validators"), d.list("output_validator"))
+	// The folder output_validator is itself the program, unless it holds just one folder.
+	oneFolder := len(programs) == 1 && d.isDir(programs[0])
+	if d.exists("output_validator") && !oneFolder {
+		return []string{"output_validator"}
+	}
+	return programs
+}
+
+func (d *draft) readOutputValidator(p *icpcProblem, args words) error {
+	programs := d.outputValidators()
+	asksForOwn := p.is("custom") || p.is("interactive")
+	impliesOwn := !p.isLegacy() && len(programs) > 0
+	if !asksForOwn && !impliesOwn {
+		if len(programs) > 0 {
+			d.note("%s was left out, since the package asks for the default validation", programs[0])
+		}
+		rules, err := defaultValidation(args)
+		d.manifest.Compare = rules
+		return err
+	}
+	if len(programs) != 1 {
+		return fmt.Errorf("it has %s, and gavel needs exactly one", text.Count(len(programs), "output validator"))
+	}
+	if reason := d.unsupported(programs[0]); reason != "" {
+		return fmt.Errorf("gavel cannot run its output validator %s: %s", programs[0], reason)
+	}
+	r := &referee{Convention: course.ICPC}
+	var name string
+	if p.is("interactive") {
+		name = "interactor"
+		d.manifest.Interactor = r
+	} else {
+		name = "checker"
+		// In this format an answer file may be only a hint to the validator.
+		r.SelfCheck = new(false)
+		d.manifest.Checker = r
+	}
+	if !d.isDir(programs[0]) {
+		name += path.Ext(programs[0])
+	}
+	r.Run = commandLine(append([]string{name}, args...)...)
+	return d.copyProgram(programs[0], d.place(course.ProblemsDir, name))
+}
+
+// defaultValidation is the comparison that the format's default validator makes with some flags.
+func defaultValidation(flags words) (*comparison, error) {
+	c := &comparison{Mode: "tokens", IgnoreCase: true}
+	for ; len(flags) > 0; flags = flags[1:] {
+		switch flag := flags[0]; flag {
+		case "case_sensitive":
+			c.IgnoreCase = false
+		case "space_change_sensitive":
+			c.Mode = "exact"
+		case "float_tolerance", "float_absolute_tolerance", "float_relative_tolerance":
+			flags = flags[min(1, len(flags)-1):]
+			tolerance, err := strconv.ParseFloat(flags[0], 64)
+			if err != nil {
+				return nil, fmt.Errorf("the validator flag %s needs a number", flag)
+			}
+			if flag != "float_relative_tolerance" {
+				c.Absolute = &tolerance
+			}
+			if flag != "float_absolute_tolerance" {
+				c.Relative = &tolerance
+			}
+		default:
+			return nil, fmt.Errorf("the default validator has no flag %q", flag)
+		}
+	}
+	return c, nil
+}
+
+func (d *draft) readInputValidators(data *dataFolder) error {
+	for _, name := range slices.Concat(d.list("input_validators"), d.list("input_format_validators")) {
+		if reason := d.unsupported(name); reason != "" {
+			d.note("%s was left out: %s", name, reason)
+			continue
+		}
+		to := path.Join("validators", path.Base(name))
+		if err := d.copyProgram(name, d.place(course.ProblemsDir, to)); err != nil {
+			return err
+		}
+		if all := validatorCalls(name, to, data.cases); len(all) == 1 {
+			d.manifest.Validators = append(d.manifest.Validators, all...)
+			continue
+		}
+		d.note("%s takes different arguments for different cases, "+
+			"so it checks only those in groups that agree on them", name)
+		for i, g := range d.manifest.Groups {
+			if own := validatorCalls(name, to, casesIn(g, data.cases)); len(own) == 1 {
+				d.manifest.Groups[i].Validators = append(g.Validators, own...)
+			}
+		}
+	}
+	return nil
+}
+
+// validatorCalls lists the different command lines with which cases call the validator name, now at the path to.
+func validatorCalls(name, to string, cases []dataCase) []string {
+	found := map[string]bool{}
+	for _, c := range cases {
+		call := append([]string{to}, c.settings.inputArgs(name)...)
+		found[commandLine(call...)] = true
+	}
+	return slices.Collect(maps.Keys(found))
+}
+
+func casesIn(g group, cases []dataCase) []dataCase {
+	chooser := course.Group{Patterns: g.Cases}
+	return slices.DeleteFunc(slices.Clone(cases), func(c dataCase) bool { return !chooser.Holds(c.name) })
+}

@@ -1,0 +1,157 @@
+package exchange
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gavel/internal/author"
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/fault"
+	"gavel/internal/language"
+	"gavel/internal/text"
+)
+
+const studentLedgerFile = ".gavel-export.json"
+
+// A studentLedger lists what exports wrote, so that a later one replaces nothing that a person has changed.
+type studentLedger struct {
+	Schema    int                       `json:"schema"`
+	Source    string                    `json:"gavel_source,omitempty"`
+	Service   author.Service            `json:"ci"`
+	Languages []language.ID             `json:"languages"`
+	Files     map[string]content.Digest `json:"files"`
+}
+
+func readStudentLedger(out string) (*studentLedger, error) {
+	l := &studentLedger{Schema: 1, Files: map[string]content.Digest{}}
+	at := fault.In(filepath.Join(out, studentLedgerFile))
+	data, err := os.ReadFile(at.File)
+	if errors.Is(err, fs.ErrNotExist) {
+		if course.IsRoot(out) {
+			return nil, fault.In(out).Errorf("it holds a course that is no student's repository; choose another --out")
+		}
+		return l, nil
+	}
+	if err == nil {
+		err = l.decode(data)
+	}
+	if err != nil {
+		return nil, at.Errorf("cannot read it (%v); restore it from version control, or upgrade gavel", err)
+	}
+	return l, nil
+}
+
+func (l *studentLedger) decode(data []byte) error {
+	if err := json.Unmarshal(text.Decode(data), l); err != nil {
+		return err
+	}
+	if l.Schema != 1 || l.Files == nil {
+		return errors.New("an unknown schema")
+	}
+	return nil
+}
+
+func (l *studentLedger) save(out string) error {
+	data, _ := json.MarshalIndent(l, "", "  ") // It is plain data.
+	return content.Bytes(append(data, '\n')).Save(filepath.Join(out, studentLedgerFile))
+}
+
+// addLanguages records those of the known languages that are used now, and returns all that any export has used.
+func (l *studentLedger) addLanguages(known, used language.Set) language.Set {
+	all := language.Set{}
+	for _, each := range known {
+		if slices.Contains(used, each) && !slices.Contains(l.Languages, each.ID) {
+			l.Languages = append(l.Languages, each.ID)
+		}
+		if slices.Contains(l.Languages, each.ID) {
+			all = append(all, each)
+		}
+	}
+	return all
+}
+
+// update writes files, and removes those that the problems no longer have.
+// It names each that it leaves because a person changed it.
+func (l *studentLedger) update(out string, files author.Files, problems []*course.Problem) ([]string, error) {
+	names := slices.Collect(maps.Keys(files))
+	for name := range l.Files {
+		if files[name] == nil && belongsToAny(name, problems) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	// The ledger comes first too, so that a crash does not leave a course that looks like somebody else's.
+	if err := l.save(out); err != nil {
+		return nil, err
+	}
+	kept, updateErr := l.updateFiles(out, names, files)
+	// What was written before a failure is recorded all the same.
+	saveErr := l.save(out)
+	return kept, cmp.Or(updateErr, saveErr)
+}
+
+func belongsToAny(name string, problems []*course.Problem) bool {
+	if !filepath.IsLocal(name) {
+		return false
+	}
+	return slices.ContainsFunc(problems, func(p *course.Problem) bool {
+		return strings.HasPrefix(name, p.Dir()+"/") || strings.HasPrefix(name, p.CasesDir()+"/")
+	})
+}
+
+// updateFiles updates each of names, up to the first failure.
+func (l *studentLedger) updateFiles(out string, names []string, files author.Files) ([]string, error) {
+	var kept []string
+	for _, name := range names {
+		place := filepath.Join(out, name)
+		changedByHand, err := l.updateFile(name, place, files[name])
+		if err != nil {
+			return kept, err
+		}
+		if changedByHand {
+			kept = append(kept, place+" was changed by hand, and stays as it is; delete it to have it written again")
+		}
+	}
+	return kept, nil
+}
+
+// updateFile writes data at place, or removes that file if data is nil, unless a person has changed it.
+func (l *studentLedger) updateFile(name, place string, data content.Source) (changedByHand bool, err error) {
+	have, readErr := lineEndsAside(content.File(place))
+	var want content.Digest
+	if data != nil {
+		want, err = lineEndsAside(data)
+		if err != nil {
+			return false, err
+		}
+	}
+	exists := !errors.Is(readErr, fs.ErrNotExist)
+	switch {
+	case readErr == nil && have == want:
+		l.Files[name] = want
+		return false, nil
+	case exists && have != l.Files[name]:
+		return true, nil
+	case data == nil:
+		delete(l.Files, name)
+		return false, os.RemoveAll(place)
+	default:
+		l.Files[name] = want
+		return false, data.Save(place)
+	}
+}
+
+// lineEndsAside is a digest that Git's change of line ends on Windows leaves alone.
+func lineEndsAside(source content.Source) (content.Digest, error) {
+	data, err := source.ReadAll()
+	digest, _ := content.Bytes([]byte(strings.ReplaceAll(string(data), "\r\n", "\n"))).Digest()
+	return digest, err
+}

@@ -1,0 +1,81 @@
+package exchange
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gavel/internal/course"
+	"gavel/internal/engine"
+	"gavel/internal/result"
+	"gavel/internal/unit"
+)
+
+// A timing finds the slowest run of a problem's solutions.
+type timing struct {
+	judge     *engine.Engine
+	problem   *course.Problem
+	plan      *engine.Plan
+	solutions []course.Solution
+	notes     *notes
+
+	slowest time.Duration
+	// slowestName is "" until a run has counted.
+	slowestName string
+}
+
+// measure runs, within limit, the solutions whose first expected verdict is one of verdicts.
+func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...result.Verdict) error {
+	mustPass := verdicts[0] == result.Accepted
+	var jobs []engine.Job
+	for _, s := range t.solutions {
+		source, err := t.problem.LoadProgram(s.Path)
+		if err != nil {
+			continue
+		}
+		// With more verdicts than the three crashes, a solution may also be too slow.
+		if !slices.Contains(verdicts, s.Verdicts[0]) || len(s.Verdicts) > len(crashes) {
+			continue
+		}
+		job := t.plan.Job(s.Name, source)
+		job.Limits.CPU = limit
+		job.FailFast = mustPass
+		jobs = append(jobs, job)
+	}
+	results, err := t.judge.JudgeAll(ctx, t.plan.Store, jobs, nil)
+	for _, r := range results {
+		finished := r.CPU != nil && r.First(result.Is(result.TimeLimit)) == nil
+		if !finished || (mustPass && r.Verdict != result.Accepted) {
+			t.notes.note("%s did not count towards the time limit: %s", r.Submission, r.Message)
+			continue
+		}
+		if r.CPU.Duration() >= t.slowest {
+			t.slowest = r.CPU.Duration()
+			t.slowestName = r.Submission
+		}
+	}
+	return err
+}
+
+// deriveTimeLimit sets the time limit by the package's rule, from how its solutions run here.
+func (d *draft) deriveTimeLimit(ctx context.Context, t *timing) error {
+	if err := t.measure(ctx, t.problem.TimeLimit, result.Accepted); err != nil {
+		return err
+	}
+	if t.slowestName == "" {
+		return fmt.Errorf("it gives no time limit, and has no accepted submission that runs here to derive one from; "+
+			"pass --time-limit\n%s", strings.Join(d.notes, "\n"))
+	}
+	// After an interactor's rejection, a submission may spin for as long as it is let.
+	if d.boundByRejected && t.problem.Interactor == nil {
+		if err := t.measure(ctx, 2*d.derive(t.slowest), result.WrongAnswer, result.RuntimeError); err != nil {
+			return err
+		}
+	}
+	d.manifest.TimeLimit = seconds(d.derive(t.slowest))
+	d.note("the package gives no time limit; by its rules, and %s for %s on this machine, it is %s",
+		unit.Seconds(t.slowest), t.slowestName, d.manifest.TimeLimit)
+	return nil
+}

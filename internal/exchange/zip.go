@@ -1,0 +1,102 @@
+package exchange
+
+import (
+	"archive/zip"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gavel/internal/author"
+	"gavel/internal/content"
+	"gavel/internal/fault"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+func isZipName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".zip") }
+
+// createZip writes files as the zip file out. Those that executable names may be run.
+func createZip(out string, files author.Files, executable ...string) error {
+	archive := author.Files{filepath.Base(out): zipped(files, executable...)}
+	return archive.Create(filepath.Dir(out))
+}
+
+func zipped(files author.Files, executable ...string) content.Source {
+	return func(w io.Writer) error {
+		archive := zip.NewWriter(w)
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			header := &zip.FileHeader{Name: name, Method: zip.Deflate}
+			mode := fs.FileMode(0o644)
+			if slices.Contains(executable, name) {
+				mode = 0o755
+			}
+			header.SetMode(mode)
+			entry, err := archive.CreateHeader(header)
+			if err != nil {
+				return err
+			}
+			if err := files[name](entry); err != nil {
+				return err
+			}
+		}
+		return archive.Close()
+	}
+}
+
+// openPackage opens a folder or a zip file so that no link leads out of it.
+func openPackage(name string) (fs.FS, io.Closer, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, nil, fault.In(name).Errorf("there is no such folder or zip file; check the path")
+	}
+	if info.IsDir() {
+		root, err := os.OpenRoot(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		return root.FS(), root, nil
+	}
+	archive, err := zip.OpenReader(name)
+	if err != nil {
+		return nil, nil, fault.In(name).Errorf(
+			"this is neither a folder nor a zip file (%w); unpack it, and name the folder", err)
+	}
+	var size unit.Bytes
+	for _, file := range archive.File {
+		// Korean Windows writes names in CP949, and some tools use backslashes.
+		file.Name = strings.ReplaceAll(string(text.Decode([]byte(file.Name))), `\`, "/")
+		size += unit.Bytes(min(file.UncompressedSize64, 1<<40))
+	}
+	if size > 8*unit.GiB || len(archive.File) > 500_000 {
+		tooLarge := fault.In(name).Errorf("it holds more than 8 GiB or 500,000 files; unpack it, and name the folder")
+		return nil, nil, errors.Join(tooLarge, archive.Close())
+	}
+	return linkedZip{archive: archive}, archive, nil
+}
+
+// linkedZip follows the links inside a zip file, which stores each as a file that holds its target.
+type linkedZip struct{ archive fs.FS }
+
+func (z linkedZip) Open(name string) (fs.File, error) {
+	for range 16 {
+		file, err := z.archive.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		if info, err := file.Stat(); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+			return file, err
+		}
+		target, readErr := io.ReadAll(io.LimitReader(file, 4096))
+		if err := errors.Join(readErr, file.Close()); err != nil {
+			return nil, err
+		}
+		name = path.Join(path.Dir(name), string(target))
+	}
+	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+}
