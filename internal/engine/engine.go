@@ -48,13 +48,12 @@ type Options struct {
 
 // An Engine is safe for concurrent use.
 type Engine struct {
-	pool     *sandbox.Pool
-	workshop *program.Builder
-	slots    *slots
-	cache    *cache.Cache
-	// remembers says that the cache holds results too.
-	remembers bool
-	inputs    sharedInputs
+	pool    *sandbox.Pool
+	builder *program.Builder
+	slots   *slots
+	cache   *cache.Cache
+	reuse   Reuse
+	inputs  sharedInputs
 	// selfChecks remembers whether each checker accepts each expected output.
 	selfChecks program.Memo[struct{}]
 }
@@ -76,8 +75,13 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, fault.Machine(errors.Join(err, pool.Close()))
 	}
-	e.workshop = program.NewBuilder(e.pool, e.cache)
-	return e, nil
+	return &Engine{
+		pool:    pool,
+		builder: program.NewBuilder(pool, store),
+		slots:   slots,
+		cache:   store,
+		reuse:   options.Reuse,
+	}, nil
 }
 
 // openCache opens the user's cache, or else one that lasts only as long as the pool.

@@ -125,5 +125,5 @@ func Cacheable(r *result.Result) bool {
 		return false
 	}
 	rejection := program.CompileError{Message: r.Message, Output: r.Detail.Compiler}
-	return rejection.Lasts()
+	return rejection.Cacheable()
 }

@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"gavel/internal/author"
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"

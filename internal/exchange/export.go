@@ -17,7 +17,6 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/language"
-	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/unit"
 )

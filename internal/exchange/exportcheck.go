@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"gavel/internal/compare"
-	"gavel/internal/course"
-	"gavel/internal/engine"
 	"gavel/internal/language"
+	"gavel/internal/plan"
 )
 
 func (x *export) addValidation() error {
@@ -19,7 +18,7 @@ func (x *export) addValidation() error {
 	if x.legacy {
 		dir = "output_validators/validator"
 	}
-	plan, err := engine.NewPlan(p, engine.Selection{})
+	plan, err := plan.WithoutCases(p, plan.Selection{})
 	if err != nil {
 		return err
 	}
@@ -32,7 +31,7 @@ func (x *export) addValidation() error {
 	x.custom = true
 	x.args = r.Args
 	files := slices.Clone(r.Program.Source.Files)
-	if r.Convention == course.Testlib {
+	if r.Convention == compare.Testlib {
 		isCPP := r.Program.Source.Language.Dialect == language.CPP
 		isAlone := check.Interactor == nil || check.Checker == nil
 		if !isCPP || !isAlone || len(r.Args) > 0 {

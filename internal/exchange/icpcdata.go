@@ -10,7 +10,6 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/text"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"gavel/internal/compare"
 	"gavel/internal/course"
 	"gavel/internal/text"
 )
@@ -40,7 +41,7 @@ func (d *draft) readOutputValidator(p *icpcProblem, args words) error {
 	if reason := d.unsupported(programs[0]); reason != "" {
 		return fmt.Errorf("gavel cannot run its output validator %s: %s", programs[0], reason)
 	}
-	r := &referee{Convention: course.ICPC}
+	r := &referee{Convention: compare.ICPC}
 	var name string
 	if p.is("interactive") {
 		name = "interactor"

@@ -17,6 +17,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/plan"
 	"gavel/internal/unit"
 )
 

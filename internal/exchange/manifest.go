@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
@@ -49,10 +50,10 @@ type comparison struct {
 }
 
 type referee struct {
-	Run        string            `yaml:"run"`
-	Convention course.Convention `yaml:"convention"`
-	MaxScore   float64           `yaml:"max_score,omitempty"`
-	SelfCheck  *bool             `yaml:"self_check,omitempty"`
+	Run        string             `yaml:"run"`
+	Convention compare.Convention `yaml:"convention"`
+	MaxScore   float64            `yaml:"max_score,omitempty"`
+	SelfCheck  *bool              `yaml:"self_check,omitempty"`
 }
 
 type group struct {

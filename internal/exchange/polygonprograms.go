@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"gavel/internal/compare"
 	"gavel/internal/course"
 	"gavel/internal/result"
 )
@@ -61,7 +62,7 @@ func (d *draft) addTestlibProgram(program *polygonProgram, role string) (*refere
 	if err := d.copyProgram(source, d.place(course.ProblemsDir, name)); err != nil {
 		return nil, err
 	}
-	return &referee{Run: commandLine(name), Convention: course.Testlib}, nil
+	return &referee{Run: commandLine(name), Convention: compare.Testlib}, nil
 }
 
 // tagFolders maps a solution's tag to its folder below reference/.

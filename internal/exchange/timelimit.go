@@ -9,6 +9,7 @@ import (
 
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/unit"
 )
@@ -17,7 +18,7 @@ import (
 type timing struct {
 	judge     *engine.Engine
 	problem   *course.Problem
-	plan      *engine.Plan
+	plan      *plan.Plan
 	solutions []course.Solution
 	notes     *notes
 
@@ -41,7 +42,9 @@ func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...r
 		}
 		job := t.plan.Job(s.Name, source)
 		job.Limits.CPU = limit
-		job.FailFast = mustPass
+		if mustPass {
+			job.Skip = result.SkipAfterRejection
+		}
 		jobs = append(jobs, job)
 	}
 	results, err := t.judge.JudgeAll(ctx, t.plan.Store, jobs, nil)

@@ -32,7 +32,7 @@ func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, er
 		if broken := b.checkCompiler(ctx, spec, room); broken != nil {
 			return nil, broken
 		}
-		if made.rejection.Lasts() {
+		if made.rejection.Cacheable() {
 			b.rejections(p).Put(p.id, made.rejection)
 		}
 	}
@@ -46,9 +46,9 @@ const doesNotCompile = "does not compile"
 
 var missingFile = regexp.MustCompile(`No such file|file not found|cannot find -l|can't find crate`)
 
-// Lasts reports whether the same toolchain will always say so. Another
+// Cacheable reports whether the same toolchain will always say so. Another
 // machine might stay within a limit, and a missing header can be installed.
-func (e *CompileError) Lasts() bool {
+func (e *CompileError) Cacheable() bool {
 	return e.Message == doesNotCompile && !missingFile.MatchString(e.Output)
 }
 
