@@ -74,7 +74,8 @@ func TestThreeWorkersAreOneRun(t *testing.T) {
 	dir := newMixedClass(t)
 	out := filepath.Join(dir, "out")
 	coordinate := func(t *testing.T) *daemon {
-		return launch(t, gradeCommand(dir, "in", "--assignment", "a.yaml", "--out", "out", "--listen", "0"), noCredential)
+		command := gradeCommand(dir, "in", "--assignment", "a.yaml", "--out", "out", "--listen", "0")
+		return launch(t, command, noCredential)
 	}
 	first := coordinate(t)
 	join := append(first.invitation(t), "--stay")

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -23,6 +25,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": scriptStatus,
 			"needs":  scriptNeeds,
+			"finds":  scriptFinds,
 		},
 	})
 }
@@ -49,16 +52,37 @@ func scriptCondition(condition string) (bool, error) {
 
 // status N COMMAND… runs a command that must exit with N.
 func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {
-	got := 0
-	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		got = exit.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if strconv.Itoa(got) != args[0] {
+	if got := exitStatus(ts, args[1:]); strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
 	}
+}
+
+func exitStatus(ts *testscript.TestScript, command []string) int {
+	err := ts.Exec(command[0], command[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	}
+	ts.Check(err)
+	return 0
+}
+
+// finds SECONDS PATTERN COMMAND… runs a search that must print the pattern and exit with 1. It is for
+// searches that spend their whole --budget, which starts small and doubles for as long as a slow machine needs.
+func scriptFinds(ts *testscript.TestScript, _ bool, args []string) {
+	const tries = 7
+	seconds := testenv.Must(strconv.Atoi(args[0]))
+	wanted := regexp.MustCompile(args[1])
+	for range tries {
+		status := exitStatus(ts, slices.Concat(args[2:], []string{"--budget", fmt.Sprint(seconds, "s")}))
+		if status > 1 {
+			ts.Fatalf("exit status %d", status)
+		}
+		if status == 1 && wanted.MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+		seconds *= 2
+	}
+	ts.Fatalf("no search found %q", wanted)
 }
 
 // needs PROGRAM… skips a script on a machine that lacks one, except in CI.
