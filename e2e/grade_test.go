@@ -96,7 +96,7 @@ func TestEveryLayoutGivesTheSameGrades(t *testing.T) {
 		t.Run(layout, func(t *testing.T) {
 			out := t.TempDir()
 			args := slices.Concat(source, []string{"--roster", "roster.csv", "--out", out})
-			grade(t, dir, args...).exits(0).omits("attention")
+			grade(t, dir, args...).omits("attention").exits(0)
 			readResults(t, out).hasOnlyScores(t, scores{
 				"001": "100 100",
 				"002": "50 0",

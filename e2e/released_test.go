@@ -25,10 +25,10 @@ func copyReleased(t *testing.T) string {
 	return dir
 }
 
-func gradeReleased(t *testing.T, dir string, args ...string) outcome {
+func gradeReleased(t *testing.T, dir string, args ...string) {
 	t.Helper()
 	args = slices.Concat([]string{"grade", "-C", "course", "--assignment", "assignment.yaml"}, args)
-	return gavel(t, dir, args...).exits(0)
+	gavel(t, dir, args...).exits(0)
 }
 
 // releasedScores are those in out/results.json, for sum and words.
