@@ -55,6 +55,16 @@ func TestALogIsSharedAndPassesOverDamage(t *testing.T) {
 	}
 }
 
+func TestALogSurvivesALineTornWhileItIsOpen(t *testing.T) {
+	c, key := testenv.Must(Open(t.TempDir())), content.Key("log")
+	log := c.Log(Results, key)
+	testenv.Must(appendTo(c.path(Results, key), []byte(`{"key":"to`)))
+	log.Put("after", 7)
+	if !c.Log(Results, key).Get("after", new(int)) {
+		t.Error("the value after the torn line was lost")
+	}
+}
+
 func TestWhatARunningGavelNeedsIsNotRemoved(t *testing.T) {
 	t.Setenv("GAVEL_CACHE_SIZE", "1KB")
 	dir := t.TempDir()

@@ -32,6 +32,8 @@ type Log struct {
 	path string
 	// grew, if set, is told how many bytes each write added.
 	grew func(bytes int)
+	// shared says that another gavel may leave a line unfinished at any time.
+	shared bool
 
 	mu     sync.Mutex
 	places map[keyHash]place
@@ -76,6 +78,7 @@ func OpenLog(path string) *Log {
 func (c *Cache) Log(kind Kind, key content.Digest) *Log {
 	l := OpenLog(c.path(kind, key))
 	l.grew = func(bytes int) { c.added.Add(int64(bytes)) }
+	l.shared = true
 	touch(l.path)
 	return l
 }
@@ -134,8 +137,11 @@ func (l *Log) Len() int {
 	return len(l.places)
 }
 
-// Err is the first failure to read or write the file. Where a lost value is only worked out again, nobody need ask.
+// Err is the first failure to open the log or to add a value. A value that Get cannot read only counts as missing.
 func (l *Log) Err() error {
+	if l == nil {
+		return nil
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.err
@@ -190,7 +196,7 @@ func (l *Log) write(key content.Digest, value []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	data := line
-	if l.torn {
+	if l.torn || l.shared {
 		data = append([]byte("\n"), line...)
 	}
 	end, err := appendTo(l.path, data)
