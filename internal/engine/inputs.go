@@ -65,7 +65,11 @@ func (in *sharedInput) holdIfLarge(file *os.File) unit.Bytes {
 	if err != nil || unit.Bytes(info.Size()) < sharedFrom {
 		return 0
 	}
-	in.file, _ = sandbox.Reopen(file) // Without it the next run makes its own copy.
+	held, err := sandbox.Reopen(file)
+	if err != nil {
+		return 0 // The next run makes its own copy.
+	}
+	in.file = held
 	return unit.Bytes(info.Size())
 }
 
@@ -109,7 +113,10 @@ func (s *sharedInputs) keep(shared *sharedInput, size unit.Bytes) {
 func (s *sharedInputs) shrink(most unit.Bytes) {
 	for s.size > most || s.recent.Len() > sharedFiles {
 		oldest, _ := s.recent.Remove(s.recent.Back()).(*sharedInput)
-		delete(s.byKey, oldest.key)
+		// A run may have filled an entry that was dropped already, and whose key has a newer one.
+		if s.byKey[oldest.key] == oldest {
+			delete(s.byKey, oldest.key)
+		}
 		s.size -= oldest.size
 		oldest.Lock()
 		_ = oldest.file.Close() // It was only read.

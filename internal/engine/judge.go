@@ -33,7 +33,7 @@ type Task struct {
 // JudgeEach judges tasks, a few at a time, and asks for each only when there is
 // room for it. It fails only if ctx ends: any other failure is a JE in a result.
 func (e *Engine) JudgeEach(ctx context.Context, tasks iter.Seq[Task]) error {
-	// More than can run keep every CPU busy while a job waits for its last case, or for a build that it shares.
+	// Two spare tasks keep every CPU busy while a job waits for its last case, or for a build that it shares.
 	var judging errgroup.Group
 	judging.SetLimit(e.Jobs() + 2)
 	for task := range tasks {

@@ -62,12 +62,12 @@ func (s *storedResults) recall(c Case) (known result.Case, found bool) {
 		return result.Case{}, false
 	}
 	key := s.keyOf(c)
-	switch {
-	case s.journal != nil && s.journal.Get(key, &known):
-	case s.cached.Get(key, &known):
+	inJournal := s.journal != nil && s.journal.Get(key, &known)
+	if !inJournal {
+		if !s.cached.Get(key, &known) {
+			return result.Case{}, false
+		}
 		s.putInJournal(key, known)
-	default:
-		return result.Case{}, false
 	}
 	known.Cached = true
 	return known, true
