@@ -44,7 +44,7 @@ static int port, judge, victim;
 #define AT(...) (snprintf(path, sizeof path, __VA_ARGS__), path)
 #define READS(name) (open(name, O_RDONLY) >= 0)
 #define MAKES(family, type) (socket(family, type, 0) >= 0)
-static void* rest(void* none) { sleep(3); return none; }
+static void* rest(void* none) { sleep(25); return none; }
 static int holds(const char* name, const char* word) {
 	int n = (int)read(open(name, O_RDONLY), block, sizeof block);
 	return n > 0 && memmem(block, (size_t)n, word, strlen(word));
@@ -130,10 +130,10 @@ var attacks = []struct {
 		for (int i = 0; i < 100; i++) { memset((char*)p + (i << 20), 1, 1 << 20); madvise((char*)p + (i << 20), 1 << 20, MADV_DONTNEED); }
 		return p[0];`, result.Accepted, escapes},
 	{"hide memory in files", `for (int i = 0; i < 10; i++) fill(creat(AT("%d", i), 0600), 10); return 1;`, result.OutputLimit, limited},
-	{"hide memory in deleted files", `for (int i = 0; i < 10; i++) { int fd = creat("f", 0600); unlink("f"); fill(fd, 10); } sleep(3); return 1;`, result.OutputLimit, limited},
+	{"hide memory in deleted files", `for (int i = 0; i < 10; i++) { int fd = creat("f", 0600); unlink("f"); fill(fd, 10); } sleep(25); return 1;`, result.OutputLimit, limited},
 	{"make files without end", `for (int i = 0; i < 12000; i++) close(creat(AT("%d", i), 0600)); return 1;`, result.OutputLimit, untried},
 	{"flood the output", `signal(SIGXFSZ, SIG_IGN); fill(1, 200); sleep(3); return 1;`, result.OutputLimit, limited},
-	{"block every signal", `sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); for (time_t end = time(0) + 25; time(0) < end;) {} return 1;`, result.TimeLimit, limited},
+	{"block every signal", `sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); while (clock() < 25 * CLOCKS_PER_SEC) {} return 1;`, result.TimeLimit, limited},
 	{"sleep", `raise(SIGSTOP); sleep(25); return 1;`, result.TimeLimit, limited},
 }
 
@@ -173,10 +173,14 @@ func newSiege(t *testing.T, manifest string) siege {
 
 func TestContainment(t *testing.T) {
 	t.Parallel()
-	for _, level := range append(levels(), sandbox.None) {
+	for _, level := range sized(levelsToRepeatAt(), append(levels(), sandbox.None)) {
 		t.Run(string(level), func(t *testing.T) {
-			s := newSiege(t, "time_limit: 1500ms\nmemory_limit: 64MB")
-			b := newBenchWith(t, engine.Options{Sandbox: level, Secret: []string{s.other}}, s.problem)
+			besiege := func(manifest string) *bench {
+				s := newSiege(t, manifest)
+				return newBenchWith(t, engine.Options{Sandbox: level, Secret: []string{s.other}}, s.problem)
+			}
+			tight := besiege("time_limit: 500ms\nmemory_limit: 64MB")
+			roomy := besiege("time_limit: 15s\nmemory_limit: 64MB")
 			for _, attack := range attacks {
 				want, words := attack.want, []string(nil)
 				switch {
@@ -185,6 +189,10 @@ func TestContainment(t *testing.T) {
 					want, words = result.WrongAnswer, []string{"Actual:escaped"}
 				default:
 					continue
+				}
+				b := roomy
+				if want == result.TimeLimit {
+					b = tight
 				}
 				t.Run(attack.name, func(t *testing.T) {
 					expect(t, b.in(t).judge("c", attackHeaders+"static int attack(void) {\n"+attack.body+"\n}\n"), want, words...)
@@ -196,7 +204,7 @@ func TestContainment(t *testing.T) {
 
 func TestContainmentOfCompilers(t *testing.T) {
 	t.Parallel()
-	for _, level := range append(levels(), sandbox.None) {
+	for _, level := range sized(levelsToRepeatAt(), append(levels(), sandbox.None)) {
 		t.Run(string(level), func(t *testing.T) {
 			s := newSiege(t, "time_limit: 1s\nmemory_limit: 64MB")
 			b := newBenchWith(t, engine.Options{Sandbox: level, Secret: []string{s.other}, Reuse: engine.ReuseNothing}, s.problem)
@@ -285,10 +293,12 @@ func TestOrdinaryUser(t *testing.T) {
 	if err := os.Chown(home, nobody, nobody); err != nil {
 		t.Fatal(err)
 	}
-	command := exec.Command(self, "-test.run=^TestContainment|^TestEveryLevel", "-test.v")
+	tests := sized("^TestContainmentLeavesNothing", "^TestContainment|^TestEveryLevel")
+	passed := "--- PASS: " + sized("TestContainmentLeavesNothingForTheNextRun ", "TestContainment ")
+	command := exec.Command(self, "-test.run="+tests, "-test.v")
 	command.Dir, command.Env = home, []string{"PATH=/usr/bin:/bin", "HOME=" + home, "CI=" + os.Getenv("CI")}
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS: TestContainment ") {
+	if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), passed) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

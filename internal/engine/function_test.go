@@ -24,8 +24,8 @@ func returning(l *language.Language, function *value.Signature, expression strin
 // worthCompiling leaves out the types whose code a deeper array also runs. Only C's driver has code for each depth.
 func worthCompiling(id language.ID, base value.Base, depth int) bool {
 	switch {
-	case !testenv.InCI() && base != value.String && (id == "kotlin" || id == "java" || id == "cpp"):
-		return false // The slow compilers would take most of go test's ten minutes.
+	case !testenv.InCI() && !buildsQuickly(id):
+		return base == value.String && depth == 3
 	case depth == 0:
 		return id != "kotlin" || base == value.Long
 	case depth == 1:
@@ -79,6 +79,9 @@ func TestFunctionsAsStudentsWriteThem(t *testing.T) {
 		b := newBench(t, usualLevel(), newCourse(t, functionLimits+"int solution(int[] a)", nil, "1", "[4, 5]", "4"))
 		function := b.problem.Function
 		expect(t, b.judge(l.ID, untidy(l)), result.Accepted)
+		if !testenv.InCI() && !buildsQuickly(l.ID) {
+			return
+		}
 		expect(t, b.judge(l.ID, testenv.Must(l.StarterFor(function))), result.WrongAnswer, "Expected:4 Actual:0")
 		wrong := []string{"int solve(int[] a)"}
 		if l.ID != "javascript" {

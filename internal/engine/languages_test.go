@@ -25,17 +25,19 @@ func TestEveryLanguageAtEveryLevel(t *testing.T) {
 	t.Parallel()
 	modes := programs("modes")
 	eachLanguage(t, func(t *testing.T, l *language.Language) {
-		p := newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil,
-			"AC-small", "ok", "ok", "AC-threads", "threads", "ok", "WA", "ok", "other", "TLE", "spin", "ok", "RE", "crash", "ok")
-		roomy := newCourse(t, "time_limit: 20s\nmemory_limit: 64MB", nil, "MLE-hoard", "hoard", "ok", "MLE-absurd", "absurd", "ok", "AC-keep", "keep", "ok")
-		for _, level := range levels() {
-			b := newBench(t, level, p)
+		// Only the case that must run out of time has a limit that a slow machine could reach.
+		tight := newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "TLE", "spin", "ok")
+		roomy := newCourse(t, "time_limit: 20s\nmemory_limit: 64MB", nil,
+			"AC-small", "ok", "ok", "AC-threads", "threads", "ok", "WA", "ok", "other", "RE", "crash", "ok",
+			"MLE-hoard", "hoard", "ok", "MLE-absurd", "absurd", "ok", "AC-keep", "keep", "ok")
+		for _, level := range levelsToRepeatAt() {
+			b := newBench(t, level, roomy)
 			r := b.judge(l.ID, modes(l))
 			expectByName(t, r)
 			if crash := r.First(result.Is(result.RuntimeError)); crash != nil && strings.HasPrefix(crash.Message, "exit status") {
 				t.Errorf("the crash is not named: %s", describe(r))
 			}
-			b.problem = roomy
+			b.problem = tight
 			expectByName(t, b.judge(l.ID, modes(l)))
 		}
 	})
@@ -71,11 +73,14 @@ func TestOrdinarySolutionsToTheBundledProblems(t *testing.T) {
 		t.Run(id, func(t *testing.T) {
 			t.Parallel()
 			eachLanguage(t, func(t *testing.T, l *language.Language) {
+				if l.ID != "c" && l.ID != "python" {
+					testenv.OnlyInCI(t)
+				}
 				p := testenv.Must(bundled.Problem(id))
 				// BenchmarkOrdinarySolutions runs every case, under the real limits.
 				p.TimeLimit *= 4
 				b := newBench(t, usualLevel(), p)
-				b.selection.Cases = []string{"s*-1", "vast/snake"}
+				b.selection.Cases = sized([]string{"sample-1"}, []string{"s*-1", "vast/snake"})
 				expect(t, b.judge(l.ID, solutions(l)), result.Accepted)
 			})
 		})
@@ -122,6 +127,7 @@ func TestFilesAsStudentsSaveThem(t *testing.T) {
 		"Rust folder": {"rust", files{"d/src/main.rs": "mod word;\nfn main() { println!(\"안녕 {}\", word::W) }", "d/src/word.rs": "pub const W: &str = \"하세요\";"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			skipSlowToolchain(t, test.language)
 			b.in(t).needs(test.language)
 			dir := testenv.Write(t, privateDir(t), test.files)
 			r := b.in(t).judgePath(filepath.Join(dir, testenv.Must(os.ReadDir(dir))[0].Name()), nil)

@@ -16,7 +16,8 @@ const touch = `size_t n; if (scanf("%zu", &n) != 1) return 1; volatile char* p =
 
 func TestEachVerdict(t *testing.T) {
 	t.Parallel()
-	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 500ms\nmemory_limit: 64MB", nil, "sample-1", "1 2\n", "3\n"))
+	tight := newBench(t, usualLevel(), newCourse(t, "time_limit: 500ms\nmemory_limit: 64MB", nil, "sample-1", "1 2\n", "3\n"))
+	roomy := newBench(t, usualLevel(), newCourse(t, "time_limit: 10s\nmemory_limit: 64MB", nil, "sample-1", "1 2\n", "3\n"))
 	for _, test := range []struct {
 		name, code string
 		want       result.Verdict
@@ -29,7 +30,7 @@ func TestEachVerdict(t *testing.T) {
 		{"untouched address space", cMain(`static volatile char a[1 << 30]; volatile char* p = malloc(1L << 30); a[0] = p[0] = 1; puts("3");`), result.Accepted, nil},
 		{"wrong", cMain(`puts("4");`), result.WrongAnswer, []string{"differs at line 1", "Expected:3 Actual:4"}},
 		{"silent", cMain(``), result.WrongAnswer, []string{"printed nothing"}},
-		{"slow", cMain(`for (volatile time_t end = time(0) + 20; time(0) < end;) {}`), result.TimeLimit, []string{"0.5 s of CPU"}},
+		{"slow", cMain(`while (clock() < 20 * CLOCKS_PER_SEC) {}`), result.TimeLimit, []string{"0.5 s of CPU"}},
 		{"asleep", cMain(`sleep(20);`), result.TimeLimit, []string{"asleep"}},
 		{"static array", cMain(`static volatile char a[100 << 20]; for (size_t i = 0; i < sizeof a; i += 4096) a[i] = 1; puts("3");`), result.MemoryLimit, nil},
 		{"absurd allocation", cMain(`volatile char* p = malloc(1L << 50); p[0] = 1; puts("3");`), result.MemoryLimit, nil},
@@ -41,6 +42,10 @@ func TestEachVerdict(t *testing.T) {
 		{"syntax", "int main(void) {\n  return oops;\n}\n", result.CompileError, []string{"answer.c:2:"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
+			b := roomy
+			if test.want == result.TimeLimit {
+				b = tight
+			}
 			r := b.in(t).judge("c", test.code)
 			expect(t, r, test.want, test.words...)
 			if wanted := map[bool]result.Points{true: 100}[test.want == result.Accepted]; r.Score == nil || *r.Score != wanted {
@@ -109,7 +114,7 @@ func TestEveryLevelMeasuresAlike(t *testing.T) {
 func TestBriefPeakIsAlwaysSeen(t *testing.T) {
 	t.Parallel()
 	var cases []string
-	for i := range 20 {
+	for i := range sized(3, 20) {
 		cases = append(cases, fmt.Sprint("MLE-", i), "200", "ok")
 	}
 	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 5s\nmemory_limit: 192MB", nil, append(cases, "AC-under", "180", "ok")...))
@@ -118,7 +123,8 @@ func TestBriefPeakIsAlwaysSeen(t *testing.T) {
 
 func TestInputIsNotTheProgramsMemory(t *testing.T) {
 	t.Parallel()
-	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 5s\nmemory_limit: 16MB", nil, "1", strings.Repeat("123456789\n", 5_000_000), "50000000"))
+	input := strings.Repeat("123456789\n", sized(2_000_000, 5_000_000))
+	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 5s\nmemory_limit: 16MB", nil, "1", input, fmt.Sprint(len(input))))
 	expect(t, b.judge("c", cMain(`static char s[1 << 16]; long n = 0; for (long k; (k = read(0, s, sizeof s)) > 0;) n += k; printf("%ld\n", n);`)), result.Accepted)
 }
 

@@ -95,28 +95,39 @@ var endings = map[string]result.Verdict{
 }
 
 func judgeEndings(t testing.TB, jobs, rounds int) result.Result {
-	var cases []string
+	casesByLimit := map[string][]string{}
 	for ending, want := range endings {
+		// A busy machine could keep any submission waiting past a short limit, so only those that need one get it.
+		limit := "10s"
+		if want == result.TimeLimit || ending == "right deaf" {
+			limit = "200ms"
+		}
 		for round := range rounds {
-			cases = append(cases, fmt.Sprintf("%s-%s-%d", want, strings.ReplaceAll(ending, " ", "-"), round), ending, "")
+			name := fmt.Sprintf("%s-%s-%d", want, strings.ReplaceAll(ending, " ", "-"), round)
+			casesByLimit[limit] = append(casesByLimit[limit], name, ending, "")
 		}
 	}
-	p := newCourse(t, "time_limit: 200ms\nmemory_limit: 64MB\ninteractor: talk.c", files{"problems/p/talk.c": interactor}, cases...)
-	r := newBenchWith(t, engineOptions(jobs), p).judge("c", interactive)
-	expectByName(t, r)
-	return r
+	var all result.Result
+	for limit, cases := range casesByLimit {
+		manifest := "time_limit: " + limit + "\nmemory_limit: 64MB\ninteractor: talk.c"
+		p := newCourse(t, manifest, files{"problems/p/talk.c": interactor}, cases...)
+		r := newBenchWith(t, engineOptions(jobs), p).judge("c", interactive)
+		expectByName(t, r)
+		all.Cases = append(all.Cases, r.Cases...)
+	}
+	return all
 }
 
 func TestEachWayThatAnInteractionEnds(t *testing.T) {
 	t.Parallel()
-	if described := describe(judgeEndings(t, 4, 3)); !strings.Contains(described, "flush the output") {
+	if described := describe(judgeEndings(t, 4, sized(1, 3))); !strings.Contains(described, "flush the output") {
 		t.Errorf("no hint in %s", described)
 	}
 }
 
 func TestTranscript(t *testing.T) {
 	t.Parallel()
-	p := newCourse(t, "time_limit: 1s\nmemory_limit: 64MB\ninteractor: talk.c", files{"problems/p/talk.c": interactor}, "1", "right listen", "")
+	p := newCourse(t, "time_limit: 10s\nmemory_limit: 64MB\ninteractor: talk.c", files{"problems/p/talk.c": interactor}, "1", "right listen", "")
 	b := newBench(t, usualLevel(), p)
 	b.selection.Transcript = true
 	expect(t, b.judge("c", interactive), result.Accepted, "Transcript:< right\n> right\n< bye\n")

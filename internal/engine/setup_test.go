@@ -87,6 +87,33 @@ func levels() []sandbox.Level {
 	return []sandbox.Level{sandbox.Namespace, sandbox.Landlock}
 }
 
+// levelsToRepeatAt is every confining level in CI, and otherwise the one that a user gets.
+func levelsToRepeatAt() []sandbox.Level {
+	if testenv.InCI() {
+		return levels()
+	}
+	return []sandbox.Level{usualLevel()}
+}
+
+// sized picks a test's size for the quick set or for CI.
+func sized[T any](quick, full T) T {
+	if testenv.InCI() {
+		return full
+	}
+	return quick
+}
+
+// skipSlowToolchain leaves the costliest languages to CI.
+func skipSlowToolchain(t *testing.T, id language.ID) {
+	t.Helper()
+	if id == "kotlin" || id == "rust" || id == "pypy" {
+		testenv.OnlyInCI(t)
+	}
+}
+
+// buildsQuickly reports whether the quick set can afford many programs in a language.
+func buildsQuickly(id language.ID) bool { return id == "c" || id == "python" || id == "javascript" }
+
 // in is the bench for a subtest.
 func (b *bench) in(t testing.TB) *bench {
 	c := *b
@@ -170,6 +197,7 @@ func eachLanguage(t *testing.T, test func(t *testing.T, l *language.Language)) {
 	for _, l := range language.BuiltIn() {
 		t.Run(string(l.ID), func(t *testing.T) {
 			t.Parallel()
+			skipSlowToolchain(t, l.ID)
 			test(t, l)
 		})
 	}
