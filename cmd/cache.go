@@ -42,7 +42,7 @@ func (a *app) cache(empty bool) error {
 		}
 	}
 	if a.format == asJSON {
-		return a.print(func(w io.Writer) error { return report.CacheJSON(w, store) })
+		return a.print(func(w io.Writer) error { return report.CacheJSON(w, store.Usage()) })
 	}
-	return printReport(func(t *report.Terminal) { t.Cache(store) })
+	return printReport(func(t *report.Terminal) { t.Cache(store.Usage()) })
 }

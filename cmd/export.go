@@ -76,7 +76,7 @@ export overwrites nothing that a person wrote.`,
 	return c
 }
 
-func (a *app) export(ctx context.Context, problems []*course.Problem, f exportFlags) (summaries []*exchange.Summary, err error) {
+func (a *app) export(ctx context.Context, problems []*course.Problem, f exportFlags) (summaries []*result.ExchangeSummary, err error) {
 	switch f.kind {
 	case "student":
 		return exchange.ExportStudent(problems, f.out, f.student)

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/report"
+	"gavel/internal/result"
 )
 
 func (a *app) genCommand() *cobra.Command {
@@ -44,14 +45,14 @@ only files that it made, and changes nothing if any case fails.`,
 	return c
 }
 
-type problemWork func(context.Context, *engine.Engine, *course.Problem, author.Progress) (*author.Report, error)
+type problemWork func(context.Context, *engine.Engine, *course.Problem, author.Progress) (*result.CheckReport, error)
 
 // eachProblem does gen's or verify's work on each problem, and reports on each as it ends.
-func (a *app) eachProblem(ctx context.Context, command string, c *course.Course, problems []*course.Problem, work problemWork, show func(*report.Terminal, *author.Report)) error {
+func (a *app) eachProblem(ctx context.Context, command string, c *course.Course, problems []*course.Problem, work problemWork, show func(*report.Terminal, *result.CheckReport)) error {
 	return withEngine(ctx, a.engineOptions(c), func(e *engine.Engine) error {
-		t, reports := newTerminal(), make([]*author.Report, len(problems))
+		t, reports := newTerminal(), make([]*result.CheckReport, len(problems))
 		if a.format == asTable {
-			t.Heading(c.Name, e.Level())
+			t.Heading(c.Name, string(e.Level()))
 		}
 		for i, p := range problems {
 			err := withProgress(p.ID, func(progress func(added, done int)) (err error) {
@@ -68,15 +69,15 @@ func (a *app) eachProblem(ctx context.Context, command string, c *course.Course,
 		err := a.emit(output{
 			shown: true,
 			table: func(t *report.Terminal) {
-				t.Heading(c.Name, e.Level())
+				t.Heading(c.Name, string(e.Level()))
 				for _, r := range reports {
 					show(t, r)
 				}
 			},
-			others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ChecksJSON(w, c.Name, e.Level(), reports) }},
+			others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ChecksJSON(w, c.Name, string(e.Level()), reports) }},
 			digest: report.DigestChecks(command, c.Name, reports),
 		})
-		return cmp.Or(err, t.Err(), outcome(slices.ContainsFunc(reports, (*author.Report).HasJudgeError), slices.ContainsFunc(reports, (*author.Report).Failed)))
+		return cmp.Or(err, t.Err(), outcome(slices.ContainsFunc(reports, (*result.CheckReport).HasJudgeError), slices.ContainsFunc(reports, (*result.CheckReport).Failed)))
 	})
 }
 

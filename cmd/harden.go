@@ -11,6 +11,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/harden"
 	"gavel/internal/report"
+	"gavel/internal/result"
 )
 
 func (a *app) hardenCommand() *cobra.Command {
@@ -35,7 +36,7 @@ an input that shows it wrong. It exits with 1 if it finds one.`,
 			if err != nil {
 				return err
 			}
-			var r *harden.Report
+			var r *result.Hardening
 			err = withEngine(command.Context(), a.engineOptions(c, args[1:]...), func(e *engine.Engine) error {
 				return withStatus(func(status func(string)) (err error) {
 					options.Submissions, options.Status = args[1:], status

@@ -8,6 +8,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/exchange"
 	"gavel/internal/report"
+	"gavel/internal/result"
 	"gavel/internal/unit"
 )
 
@@ -48,7 +49,7 @@ It refuses a package that gavel would have to judge by other rules.`,
 	return c
 }
 
-func (a *app) printExchange(course, verb string, summaries ...*exchange.Summary) error {
+func (a *app) printExchange(course, verb string, summaries ...*result.ExchangeSummary) error {
 	if a.format == asJSON {
 		return report.ExchangeJSON(os.Stdout, course, summaries)
 	}

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gavel/internal/author"
 	"gavel/internal/report"
+	"gavel/internal/result"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -27,9 +29,9 @@ func (a *app) list() error {
 	if err != nil {
 		return err
 	}
-	rows := make([]report.Problem, len(problems))
+	rows := make([]result.Problem, len(problems))
 	for i, p := range problems {
-		if rows[i], err = report.Summarise(p); err != nil {
+		if rows[i], err = author.Summarise(p); err != nil {
 			return err
 		}
 	}

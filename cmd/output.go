@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gavel/internal/author"
 	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/report"
+	"gavel/internal/result"
 )
 
 // A format is a value of --format, or the first half of one of --report.
@@ -152,7 +152,7 @@ func annotate(annotations []report.Annotation) error {
 // annotateMistake shows an error that lies in a file beside its line.
 func annotateMistake(err error) {
 	if mistake, ok := errors.AsType[*fault.Mistake](err); ok && onGitHub() {
-		_ = annotate(report.Annotate(author.Failure, mistake.Position, mistake.Cause.Error())) // The error itself has been printed.
+		_ = annotate(report.Annotate(result.SeverityError, mistake.Position, mistake.Cause.Error())) // The error itself has been printed.
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gavel/internal/author"
 	"gavel/internal/report"
+	"gavel/internal/result"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -39,15 +41,19 @@ func (a *app) show(id, starter string) error {
 		}
 		return err
 	}
-	if a.format == asHTML {
-		return report.Page(os.Stdout, p)
-	}
-	described, err := report.Describe(p)
+	described, err := author.Describe(p)
 	if err != nil {
 		return err
 	}
+	if a.format == asHTML {
+		statement, err := author.StatementHTML(p, described.Statement)
+		if err != nil {
+			return err
+		}
+		return report.Page(os.Stdout, described, statement)
+	}
 	if a.format == asJSON {
-		return report.ProblemsJSON(os.Stdout, c.Name, []report.Problem{described})
+		return report.ProblemsJSON(os.Stdout, c.Name, []result.Problem{described})
 	}
 	return printReport(func(t *report.Terminal) { t.Problem(c.Name, described) })
 }

@@ -9,6 +9,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/report"
+	"gavel/internal/result"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -36,10 +37,10 @@ that its folder names. It warns of weak cases and of a tight time limit.`,
 			if len(problems) == 0 {
 				warn("no problem has changed since " + since)
 			}
-			work := func(ctx context.Context, e *engine.Engine, p *course.Problem, progress author.Progress) (*author.Report, error) {
+			work := func(ctx context.Context, e *engine.Engine, p *course.Problem, progress author.Progress) (*result.CheckReport, error) {
 				return author.Verify(ctx, e, p, matrix, progress)
 			}
-			return a.eachProblem(command.Context(), "verify", c, problems, work, func(t *report.Terminal, r *author.Report) { t.Verified(r, matrix) })
+			return a.eachProblem(command.Context(), "verify", c, problems, work, func(t *report.Terminal, r *result.CheckReport) { t.Verified(r, matrix) })
 		},
 	}
 	c.Flags().BoolVar(&matrix, "matrix", false, "run every solution on every case, and print that table")

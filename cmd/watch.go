@@ -47,8 +47,14 @@ func snapshot(paths []string) string {
 	var seen strings.Builder
 	for _, root := range paths {
 		_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || name != root && text.IsClutter(entry.Name()) {
-				return map[bool]error{true: fs.SkipDir}[err == nil && entry.IsDir()]
+			if err != nil {
+				return nil
+			}
+			if name != root && text.IsClutter(entry.Name()) {
+				if entry.IsDir() {
+					return fs.SkipDir
+				}
+				return nil
 			}
 			if info, err := os.Stat(name); err == nil && !info.IsDir() {
 				fmt.Fprintln(&seen, name, info.Size(), info.ModTime().UnixNano())

@@ -7,6 +7,7 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/result"
 )
 
 // RequireCurrent fails if any of a problem's cases is stale. It runs nothing if
@@ -23,7 +24,7 @@ func RequireCurrent(ctx context.Context, e *engine.Engine, p *course.Problem) er
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(report.Findings, func(f Finding) bool { return f.Severity == Failure }); i >= 0 {
+	if i := slices.IndexFunc(report.Findings, func(f result.Finding) bool { return f.Severity == result.SeverityError }); i >= 0 {
 		return report.Findings[i].Position().Errorf("%s", report.Findings[i].Message)
 	}
 	return nil

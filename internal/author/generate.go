@@ -14,6 +14,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/result"
 	"gavel/internal/shape"
 	"gavel/internal/text"
 )
@@ -42,11 +43,11 @@ type draft struct {
 	input, output *staged
 	inputDigest   content.Digest
 	reached       shape.Reached
-	findings      []Finding
+	findings      []result.Finding
 }
 
 // Generate makes a problem's inputs and expected outputs. If anything fails, the old files stay.
-func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*Report, error) {
+func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*result.CheckReport, error) {
 	staging, unlock, err := lockCases(ctx, p)
 	if err != nil {
 		return nil, err
@@ -61,12 +62,12 @@ func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress
 }
 
 // CheckGenerated is Generate without the writing. It reports each case that Generate would change.
-func CheckGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*Report, error) {
+func CheckGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*result.CheckReport, error) {
 	_, report, err := checkGenerated(ctx, e, p, progress)
 	return report, err
 }
 
-func checkGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*generation, *Report, error) {
+func checkGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*generation, *result.CheckReport, error) {
 	staging, err := e.TempDir()
 	if err != nil {
 		return nil, nil, err
@@ -80,7 +81,7 @@ func checkGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, pr
 	return g, report, err
 }
 
-func (g *generation) run(ctx context.Context, progress Progress) (*Report, error) {
+func (g *generation) run(ctx context.Context, progress Progress) (*result.CheckReport, error) {
 	if err := g.survey(); err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func (g *generation) run(ctx context.Context, progress Progress) (*Report, error
 	if err := making.Wait(); err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), cmp.Or(failures...))
 	}
-	report := &Report{Problem: g.problem.ID, Cases: len(g.cases), Findings: []Finding{}}
+	report := &result.CheckReport{Problem: g.problem.ID, Cases: len(g.cases), Findings: []result.Finding{}}
 	for _, d := range g.cases {
 		report.Findings = append(report.Findings, d.findings...)
 	}
@@ -177,7 +178,7 @@ func (g *generation) made() map[string]*staged {
 }
 
 // stale names each case whose files are not what gen would leave.
-func (g *generation) stale() (findings []Finding) {
+func (g *generation) stale() (findings []result.Finding) {
 	p, made, named := g.problem, g.made(), map[string]bool{}
 	for _, d := range g.cases {
 		named[d.Name] = len(d.findings) > 0
@@ -186,7 +187,7 @@ func (g *generation) stale() (findings []Finding) {
 		if name, _, _ := course.SplitCaseFile(file); !named[name] {
 			named[name] = true
 			at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file)))
-			findings = append(findings, newFinding(Failure, CheckStale, at, name, "case %s is stale: %s; run gavel gen %s", name, how, p.ID))
+			findings = append(findings, newFinding(result.SeverityError, result.CheckStale, at, name, "case %s is stale: %s; run gavel gen %s", name, how, p.ID))
 		}
 	}
 	for _, file := range slices.SortedFunc(maps.Keys(made), text.CompareNatural) {

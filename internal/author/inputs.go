@@ -37,7 +37,7 @@ func (g *generation) make(ctx context.Context, d *draft) (err error) {
 	if d.test != nil && d.Input != "" {
 		// The file is not known to be gen's, so it stays a person's even if it is right.
 		if theirs, _ := g.problem.Read(d.Input).Digest(); theirs != d.inputDigest {
-			d.fail(CheckStale, fault.In(g.problem.Course.Show(d.Input)),
+			d.fail(result.CheckStale, fault.In(g.problem.Course.Show(d.Input)),
 				"case %s is stale: this file was written or changed by hand, and tests makes a case of the same name; rename it to keep it, or delete it", d.Name)
 		}
 		d.input = nil
@@ -49,8 +49,8 @@ func (g *generation) make(ctx context.Context, d *draft) (err error) {
 	return g.makeOutput(ctx, d, input)
 }
 
-func (d *draft) fail(check Check, at fault.Position, format string, args ...any) {
-	d.findings = append(d.findings, newFinding(Failure, check, at, d.Name, format, args...))
+func (d *draft) fail(check result.Check, at fault.Position, format string, args ...any) {
+	d.findings = append(d.findings, newFinding(result.SeverityError, check, at, d.Name, format, args...))
 }
 
 func (g *generation) makeInput(ctx context.Context, d *draft) error {
@@ -118,11 +118,11 @@ func (g *generation) validate(ctx context.Context, d *draft, input content.Sourc
 	switch {
 	case err != nil || cause == "":
 	case d.test == nil:
-		d.fail(CheckInput, fault.Position{File: g.problem.Course.Show(d.Input), Line: line}, "case %s is not valid: %s", d.Name, cause)
+		d.fail(result.CheckInput, fault.Position{File: g.problem.Course.Show(d.Input), Line: line}, "case %s is not valid: %s", d.Name, cause)
 	case line > 0:
-		d.fail(CheckInput, d.test.Position, "case %s is not valid: line %d: %s", d.Name, line, cause)
+		d.fail(result.CheckInput, d.test.Position, "case %s is not valid: line %d: %s", d.Name, line, cause)
 	default:
-		d.fail(CheckInput, d.test.Position, "case %s is not valid: %s", d.Name, cause)
+		d.fail(result.CheckInput, d.test.Position, "case %s is not valid: %s", d.Name, cause)
 	}
 	return err
 }

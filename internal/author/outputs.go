@@ -34,7 +34,7 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 		return err
 	})
 	if err == nil && run.Verdict != result.Accepted {
-		d.fail(CheckSolver, fault.In(p.Course.Show(solver.path)), "the reference solver fails on case %s: %s", d.Name, describe(run.Case))
+		d.fail(result.CheckSolver, fault.In(p.Course.Show(solver.path)), "the reference solver fails on case %s: %s", d.Name, describe(run.Case))
 	}
 	return err
 }
@@ -69,9 +69,9 @@ func (g *generation) checkOutput(ctx context.Context, d *draft, input content.So
 	case run.Verdict == result.JudgeError:
 		return fault.Machine(errors.New("case " + d.Name + ": " + describe(run.Case)))
 	case g.outputWasEdited(d):
-		d.fail(CheckStale, at, "case %s is stale: this file was changed by hand, and the reference solver disagrees with it; delete it to have it made again: %s", d.Name, describe(run.Case))
+		d.fail(result.CheckStale, at, "case %s is stale: this file was changed by hand, and the reference solver disagrees with it; delete it to have it made again: %s", d.Name, describe(run.Case))
 	default:
-		d.fail(CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s", d.Name, solver.name, describe(run.Case))
+		d.fail(result.CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s", d.Name, solver.name, describe(run.Case))
 	}
 	return err
 }

@@ -135,7 +135,11 @@ func problemFiles(id string, function bool, solver language.ID) (Files, error) {
 	if extension == "" && solver != "" {
 		return nil, fmt.Errorf("there is no example solver in %q; %s, and replace it by one in any language", solver, text.Suggest(solver, ids))
 	}
-	files := template(map[bool]string{false: "stdio", true: "function"}[function], "PROBLEM", id)
+	style := "stdio"
+	if function {
+		style = "function"
+	}
+	files := template(style, "PROBLEM", id)
 	maps.DeleteFunc(files, func(name string, _ content.Source) bool {
 		return strings.HasPrefix(name, course.ReferenceDir+"/") && path.Ext(name) != cmp.Or(extension, ".py")
 	})

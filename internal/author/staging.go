@@ -17,6 +17,7 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/fault"
+	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
@@ -78,7 +79,11 @@ func (g *generation) stage(caseName string, isInput bool, data content.Source, e
 	if err != nil {
 		return nil, fault.Machine(err)
 	}
-	s := &staged{name: caseName + map[bool]string{true: ".in", false: ".out"}[isInput], path: file.Name(), entry: entry}
+	extension := ".out"
+	if isInput {
+		extension = ".in"
+	}
+	s := &staged{name: caseName + extension, path: file.Name(), entry: entry}
 	raw := data.Open()
 	defer raw.Close()
 	s.entry.SHA256, err = content.Source(func(hash io.Writer) error {
@@ -107,7 +112,7 @@ func (s *staged) pack() (string, error) {
 // install replaces gen's old files by the staged ones. All that can run out of
 // space comes first. The order of the rest is such that a crash can leave a case
 // without an output, which is an error, but never with another input's output.
-func (g *generation) install(report *Report) error {
+func (g *generation) install(report *result.CheckReport) error {
 	p, made := g.problem, g.made()
 	final, interim := ledger{ledgerSchema, map[string]ledgerEntry{}}, ledger{ledgerSchema, map[string]ledgerEntry{}}
 	for name, digest := range g.ours {
@@ -144,7 +149,7 @@ func (g *generation) install(report *Report) error {
 	return final.write(p)
 }
 
-func (g *generation) swap(report *Report, packed map[string]string) error {
+func (g *generation) swap(report *result.CheckReport, packed map[string]string) error {
 	place := func(name string) string { return g.problem.Course.Path(path.Join(g.problem.CasesDir(), name)) }
 	for _, inputs := range []bool{false, true} {
 		for _, name := range slices.Concat(report.Removed, report.Written) {

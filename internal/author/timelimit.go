@@ -30,7 +30,9 @@ func newTiming(p *course.Problem, r result.Result, limit time.Duration) timing {
 }
 
 // checkTimeLimit warns of a limit that another machine's speed could put on the wrong side of a solution.
-func (r *Report) checkTimeLimit(p *course.Problem, jobs []engine.Job, judgeAll func([]engine.Job) ([]result.Result, error)) error {
+func checkTimeLimit(
+	r *result.CheckReport, p *course.Problem, jobs []engine.Job, judgeAll func([]engine.Job) ([]result.Result, error),
+) error {
 	var slowest timing
 	var longer []engine.Job
 	var limits []time.Duration
@@ -56,7 +58,7 @@ func (r *Report) checkTimeLimit(p *course.Problem, jobs []engine.Job, judgeAll f
 		r.SuggestedLimit = result.InMillis(suggested)
 	}
 	warn := func(format string, args ...any) {
-		r.Findings = append(r.Findings, newFinding(Warning, CheckTimeLimit, p.Manifest(), "", format, args...))
+		r.Findings = append(r.Findings, newFinding(result.SeverityWarning, result.CheckTimeLimit, p.Manifest(), "", format, args...))
 	}
 	if acceptedMargin*slowest.level > p.TimeLimit {
 		warn("the time limit is too near %s, which takes %s, more than half of what it may; suggested: time_limit: %s",

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"gavel/internal/content"
 	"gavel/internal/course"
@@ -21,7 +20,7 @@ import (
 // Verify proves a problem sound: its cases are valid and current, and each
 // solution gets its verdict. With everyCase, a rejected solution is not stopped
 // at its first failure.
-func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress) (*Report, error) {
+func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress) (*result.CheckReport, error) {
 	solutions, err := p.Solutions()
 	if err != nil {
 		return nil, err
@@ -36,7 +35,7 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 	}
 	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached())
 	if !slices.ContainsFunc(solutions, func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }) {
-		report.Findings = append(report.Findings, newFinding(Warning, CheckSolution, fault.In(p.Course.Show(p.ReferenceDir())), "",
+		report.Findings = append(report.Findings, newFinding(result.SeverityWarning, result.CheckSolution, fault.In(p.Course.Show(p.ReferenceDir())), "",
 			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py"))
 	}
 	plan, err := plan.New(p, plan.Selection{})
@@ -65,18 +64,18 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 		return nil, err
 	}
 	for i, s := range solutions {
-		report.addSolution(fault.In(p.Course.Show(s.Path)), s, results[i])
+		addSolution(report, fault.In(p.Course.Show(s.Path)), s, results[i])
 	}
-	return report, report.checkTimeLimit(p, jobs, judgeAll)
+	return report, checkTimeLimit(report, p, jobs, judgeAll)
 }
 
-func (r *Report) addSolution(at fault.Position, s course.Solution, got result.Result) {
+func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, got result.Result) {
 	var complaint string
 	switch {
 	case got.Verdict == result.JudgeError:
 		complaint = "it could not be judged: " + got.Message
 	case !slices.Contains(s.Verdicts, got.Verdict):
-		complaint = fmt.Sprintf("it must get %s, but gets %s", SpellVerdicts(s.Verdicts), got.Verdict)
+		complaint = fmt.Sprintf("it must get %s, but gets %s", result.SpellVerdicts(s.Verdicts), got.Verdict)
 		if got.Verdict == result.Accepted {
 			complaint += "; add a case that stops it, or move it to accepted/"
 		} else if c := got.First(result.Verdict.Rejects); c != nil {
@@ -87,25 +86,18 @@ func (r *Report) addSolution(at fault.Position, s course.Solution, got result.Re
 	case s.Score != nil && (got.Score == nil || math.Abs(float64(*got.Score-*s.Score)) > 0.005):
 		complaint = fmt.Sprintf("it must score %v, but scores %v", *s.Score, *cmp.Or(got.Score, new(result.Points)))
 	}
-	r.Solutions = append(r.Solutions, SolutionReport{s.Verdicts, s.Score, complaint == "", got})
+	r.Solutions = append(r.Solutions, result.SolutionReport{
+		Expected:      s.Verdicts,
+		ExpectedScore: s.Score,
+		OK:            complaint == "",
+		Result:        got,
+	})
 	if complaint != "" {
-		r.Findings = append(r.Findings, newFinding(Failure, CheckSolution, at, "", "%s", complaint))
+		r.Findings = append(r.Findings, newFinding(result.SeverityError, result.CheckSolution, at, "", "%s", complaint))
 	}
 }
 
-// SpellVerdicts joins the verdicts that a solution may get.
-func SpellVerdicts(verdicts []result.Verdict) string {
-	if slices.Equal(verdicts, course.VerdictFolders()["rejected"]) {
-		return "not AC"
-	}
-	words := make([]string, len(verdicts))
-	for i, v := range verdicts {
-		words[i] = string(v)
-	}
-	return strings.Join(words, "/")
-}
-
-func (g *generation) duplicates() (findings []Finding) {
+func (g *generation) duplicates() (findings []result.Finding) {
 	first := map[content.Digest]*draft{}
 	for _, d := range g.cases {
 		// Tiny draws may meet by chance, and the default set has no entry to change.
@@ -123,7 +115,7 @@ func (g *generation) duplicates() (findings []Finding) {
 		if d.test != nil {
 			at = d.test.Position
 		}
-		findings = append(findings, newFinding(Warning, CheckDuplicate, at, d.Name, "case %s is a duplicate of %s; remove or change one", d.Name, earlier.Name))
+		findings = append(findings, newFinding(result.SeverityWarning, result.CheckDuplicate, at, d.Name, "case %s is a duplicate of %s; remove or change one", d.Name, earlier.Name))
 	}
 	return findings
 }
@@ -137,7 +129,7 @@ func (g *generation) groupsOf(name string) (groups []string) {
 	return groups
 }
 
-func (g *generation) unreached() (findings []Finding) {
+func (g *generation) unreached() (findings []result.Finding) {
 	if g.problem.Shape == nil {
 		return nil
 	}
@@ -146,8 +138,11 @@ func (g *generation) unreached() (findings []Finding) {
 		maps.Copy(reached, d.reached)
 	}
 	for _, bound := range g.problem.Shape.Unreached(reached) {
-		end := map[bool]string{false: "lower", true: "upper"}[bound.Upper]
-		findings = append(findings, newFinding(Warning, CheckBounds, g.problem.Manifest(), "",
+		end := "lower"
+		if bound.Upper {
+			end = "upper"
+		}
+		findings = append(findings, newFinding(result.SeverityWarning, result.CheckBounds, g.problem.Manifest(), "",
 			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}", end, bound.Name, bound.Text, bound.Name, bound.Text))
 	}
 	return findings

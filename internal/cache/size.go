@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gavel/internal/result"
 	"gavel/internal/unit"
 )
 
@@ -75,23 +76,19 @@ func sizeOf(path string) (size unit.Bytes) {
 	return size
 }
 
-// Usage is how much the cache holds of one kind.
-type Usage struct {
-	Kind    Kind       `json:"kind"`
-	Entries int        `json:"entries"`
-	Size    unit.Bytes `json:"bytes"`
-}
-
 // Usage measures each kind, and their total.
-func (c *Cache) Usage() (usage []Usage, total unit.Bytes) {
+func (c *Cache) Usage() result.CacheUsage {
+	usage := result.CacheUsage{Dir: c.Dir(), Cap: c.Cap()}
 	for _, kind := range kinds {
-		usage = append(usage, Usage{Kind: kind})
+		usage.Kinds = append(usage.Kinds, result.CacheKindUsage{Kind: string(kind)})
 	}
 	for _, entry := range c.list() {
-		u := &usage[slices.Index(kinds, entry.kind)]
-		u.Entries, u.Size, total = u.Entries+1, u.Size+entry.size, total+entry.size
+		kind := &usage.Kinds[slices.Index(kinds, entry.kind)]
+		kind.Entries++
+		kind.Size += entry.size
+		usage.Size += entry.size
 	}
-	return usage, total
+	return usage
 }
 
 // Cap is the size that the cache is held to.

@@ -96,7 +96,11 @@ func (a Access) resolve() (address string, q queue, options []nats.Option, err e
 	if strings.Contains(a.URL, "@") {
 		return "", "", nil, fmt.Errorf("others can read a command line, so keep the credential out of the URL; use --credential-file or %s", CredentialVariable)
 	}
-	u, err := url.Parse(map[bool]string{false: "nats://"}[strings.Contains(a.URL, "://")] + a.URL)
+	withScheme := a.URL
+	if !strings.Contains(a.URL, "://") {
+		withScheme = "nats://" + a.URL
+	}
+	u, err := url.Parse(withScheme)
 	if err != nil || u.Hostname() == "" || u.Scheme != "nats" && u.Scheme != "tls" {
 		return "", "", nil, fmt.Errorf("%q is not a server's address; write it like tls://host:4222", a.URL)
 	}

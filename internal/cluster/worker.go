@@ -121,6 +121,10 @@ func (w *worker) serve(ctx context.Context, nudges, ends <-chan *nats.Msg) error
 				w.enter(ctx, pulling, answer.Session, l)
 			}
 		}
+		wait := pause
+		if err == nil && len(answer.Lanes) == 0 {
+			wait = beat
+		}
 		select {
 		case <-ctx.Done():
 			return nil
@@ -128,7 +132,7 @@ func (w *worker) serve(ctx context.Context, nudges, ends <-chan *nats.Msg) error
 			return nil
 		case <-nudges:
 		case <-w.link.whileUp().Done():
-		case <-time.After(map[bool]time.Duration{true: beat, false: pause}[err == nil && len(answer.Lanes) == 0]):
+		case <-time.After(wait):
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package course
 
 import (
-	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -40,8 +39,13 @@ func NewCase(name string) Case {
 
 // CompareCases puts samples first, and then goes by natural order.
 func CompareCases(a, b Case) int {
-	rank := map[bool]int{true: 0, false: 1}
-	return cmp.Or(rank[a.Public]-rank[b.Public], text.CompareNatural(a.Name, b.Name))
+	switch {
+	case a.Public == b.Public:
+		return text.CompareNatural(a.Name, b.Name)
+	case a.Public:
+		return -1
+	}
+	return 1
 }
 
 // SplitCaseFile says which case a file belongs to, and whether it is the input.

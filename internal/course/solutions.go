@@ -35,7 +35,7 @@ type Expectation struct {
 
 // VerdictFolders maps each folder of solutions to the verdicts that they may get.
 func VerdictFolders() map[string][]result.Verdict {
-	rejections := []result.Verdict{result.WrongAnswer, result.TimeLimit, result.MemoryLimit, result.OutputLimit, result.RuntimeError}
+	rejections := result.Rejections()
 	return map[string][]result.Verdict{
 		"accepted": {result.Accepted}, "wrong_answer": {result.WrongAnswer}, "time_limit_exceeded": {result.TimeLimit},
 		"memory_limit_exceeded": {result.MemoryLimit}, "output_limit_exceeded": {result.OutputLimit},

@@ -19,40 +19,17 @@ import (
 	"gavel/internal/unit"
 )
 
-// Report is the state of the machine.
-type Report struct {
-	System string `json:"system"`
-	CPUs   int    `json:"cpus"`
-	// Memory is 0 where the system does not say.
-	Memory result.KiB `json:"memory_kib"`
-	// Sandbox is the level that commands would use, or "" if none works.
-	Sandbox   sandbox.Level `json:"sandbox"`
-	Cgroup    bool          `json:"cgroup"`
-	Levels    []Trial       `json:"levels"`
-	Languages []Trial       `json:"languages"`
-	Cache     Trial         `json:"cache"`
-	Advice    string        `json:"advice,omitempty"`
-}
-
-// Trial is one thing that was tried.
-type Trial struct {
-	Name string `json:"name"`
-	OK   bool   `json:"ok"`
-	// Message is a version or a size, or else the reason for a failure and its remedy.
-	Message string `json:"message"`
-}
-
-func newTrial(name, message string, err error) Trial {
+func newTrial(name, message string, err error) result.MachineTrial {
 	if err != nil {
-		return Trial{name, false, err.Error()}
+		return result.MachineTrial{Name: name, Message: err.Error()}
 	}
-	return Trial{name, true, message}
+	return result.MachineTrial{Name: name, OK: true, Message: message}
 }
 
 // Examine tries each sandbox level, each of the course's languages, and the cache.
-func Examine(ctx context.Context, c *course.Course, options engine.Options) (*Report, error) {
+func Examine(ctx context.Context, c *course.Course, options engine.Options) (*result.Diagnosis, error) {
 	machine := engine.Measure()
-	r := &Report{System: runtime.GOOS + "/" + runtime.GOARCH, CPUs: machine.CPUs}
+	r := &result.Diagnosis{System: runtime.GOOS + "/" + runtime.GOARCH, CPUs: machine.CPUs}
 	if machine.Memory != engine.UnknownMemory {
 		r.Memory = result.InKiB(machine.Memory)
 	}
@@ -67,7 +44,8 @@ func Examine(ctx context.Context, c *course.Course, options engine.Options) (*Re
 	}
 	e, err := engine.Open(ctx, options)
 	if err == nil {
-		r.Sandbox, r.Cgroup = e.Level(), e.HasCgroup()
+		r.Sandbox = string(e.Level())
+		r.Cgroup = e.HasCgroup()
 	} else {
 		r.Advice = "No sandbox works, so gavel judges only code that you trust, with --sandbox none. To grade, mend one of the levels above."
 		if runtime.GOOS == "darwin" {
@@ -79,7 +57,7 @@ func Examine(ctx context.Context, c *course.Course, options engine.Options) (*Re
 			return nil, err
 		}
 	}
-	r.Languages = make([]Trial, len(c.Languages))
+	r.Languages = make([]result.MachineTrial, len(c.Languages))
 	var trying sync.WaitGroup
 	for i, l := range c.Languages {
 		trying.Go(func() { r.Languages[i] = tryLanguage(ctx, e, c, l) })
@@ -89,7 +67,7 @@ func Examine(ctx context.Context, c *course.Course, options engine.Options) (*Re
 	return r, errors.Join(ctx.Err(), e.Close())
 }
 
-func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *language.Language) Trial {
+func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *language.Language) result.MachineTrial {
 	chain, err := e.Toolchain(ctx, l)
 	if err != nil {
 		return newTrial(string(l.ID), "", err)
@@ -104,13 +82,12 @@ func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *lan
 	return newTrial(string(l.ID), chain.Version, err)
 }
 
-func tryCache() Trial {
+func tryCache() result.MachineTrial {
 	dir, _ := cache.DefaultDir() // Opening it says what is wrong.
 	store, err := cache.OpenDefault()
 	if err != nil {
-		return Trial{dir, false, err.Error() + "; set GAVEL_CACHE to a writable folder"}
+		return result.MachineTrial{Name: dir, Message: err.Error() + "; set GAVEL_CACHE to a writable folder"}
 	}
 	defer func() { _ = store.Close() }() // Nothing was added.
-	_, size := store.Usage()
-	return Trial{dir, true, "holds " + size.String()}
+	return result.MachineTrial{Name: dir, OK: true, Message: "holds " + store.Usage().Size.String()}
 }

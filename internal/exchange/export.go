@@ -66,9 +66,9 @@ type export struct {
 
 // ExportICPC writes each problem as a package. With one problem, out is the
 // package: a zip file if it ends in .zip, or else a folder. With several, out holds a folder for each.
-func ExportICPC(problems []*course.Problem, out string) ([]*Summary, error) {
+func ExportICPC(problems []*course.Problem, out string) ([]*result.ExchangeSummary, error) {
 	all := author.Files{}
-	var summaries []*Summary
+	var summaries []*result.ExchangeSummary
 	for _, p := range problems {
 		x := &export{
 			notes:   notes{},
@@ -96,7 +96,7 @@ func ExportICPC(problems []*course.Problem, out string) ([]*Summary, error) {
 	return summaries, all.Create(out)
 }
 
-func (x *export) build() (*Summary, error) {
+func (x *export) build() (*result.ExchangeSummary, error) {
 	p := x.problem
 	if p.Function != nil {
 		return nil, errors.New("it is function-style, and the format has only programs on standard input")
@@ -131,7 +131,7 @@ func (x *export) build() (*Summary, error) {
 	if x.legacy {
 		version = legacyVersion
 	}
-	return &Summary{
+	return &result.ExchangeSummary{
 		Problem:   p.ID,
 		Format:    "ICPC " + version,
 		Cases:     len(cases),
@@ -208,7 +208,7 @@ func (x *export) addSolutions(solutions []course.Solution) error {
 		}
 		folder, found := x.submissionFolder(s.Verdicts)
 		if !found {
-			x.note("%s was left out: no folder of the format stands for %s", s.Name, author.SpellVerdicts(s.Verdicts))
+			x.note("%s was left out: no folder of the format stands for %s", s.Name, result.SpellVerdicts(s.Verdicts))
 			continue
 		}
 		name := path.Join(folder, path.Base(s.Name))

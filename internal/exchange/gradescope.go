@@ -19,10 +19,6 @@ import (
 	"gavel/internal/result"
 )
 
-// NotJudged is what a student reads on Gradescope, which must have a score, when gavel could not judge.
-const NotJudged = "Your work could not be judged, through no fault of yours. " +
-	"This score is not a grade. Submit again, or tell the staff."
-
 // GradescopeOptions shape an autograder.
 type GradescopeOptions struct {
 	// Binary is a gavel for Linux on amd64; by default, this one.
@@ -41,7 +37,7 @@ type gradescopeAssignment struct {
 // In it the cases stand as they are now, with nothing that makes them.
 func ExportGradescope(
 	ctx context.Context, e *engine.Engine, problems []*course.Problem, out string, options GradescopeOptions,
-) ([]*Summary, error) {
+) ([]*result.ExchangeSummary, error) {
 	if !isZipName(out) {
 		return nil, fault.In(out).Errorf("Gradescope takes a zip file; end the name in .zip")
 	}
@@ -53,7 +49,7 @@ func ExportGradescope(
 	assignment := gradescopeAssignment{Reveal: options.Reveal}
 	languages := author.LanguagesUsed(problems)
 	flags := ""
-	var summaries []*Summary
+	var summaries []*result.ExchangeSummary
 	for _, p := range problems {
 		if err := author.RequireCurrent(ctx, e, p); err != nil {
 			return nil, err
@@ -86,7 +82,7 @@ func ExportGradescope(
 		"gavel":           content.File(binary),
 		"assignment.yaml": content.Bytes(listed),
 		"setup.sh":        fill("setup.sh", "@TOOLCHAINS@", author.InstallToolchains(languages)),
-		"run_autograder":  fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", NotJudged),
+		"run_autograder":  fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", result.NotJudgedNotice),
 	}
 	for name, data := range x.files {
 		files[path.Join("course", name)] = data
@@ -95,12 +91,12 @@ func ExportGradescope(
 }
 
 // addWhole adds all that grading a problem needs. Explaining needs the reference solver and the validators too.
-func (x *portable) addWhole(p *course.Problem, explains bool) (*Summary, error) {
+func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeSummary, error) {
 	cases, err := x.addCases(p, func(course.Case) bool { return true })
 	if err != nil {
 		return nil, err
 	}
-	summary := &Summary{Problem: p.ID, Format: "gradescope", Cases: cases, Notes: []string{}}
+	summary := &result.ExchangeSummary{Problem: p.ID, Format: "gradescope", Cases: cases, Notes: []string{}}
 	var programs []string
 	for _, r := range referees(p) {
 		programs = append(programs, path.Join(p.Dir(), r.Program))

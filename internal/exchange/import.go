@@ -18,6 +18,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/plan"
+	"gavel/internal/result"
 	"gavel/internal/unit"
 )
 
@@ -28,19 +29,10 @@ type ImportOptions struct {
 	MemoryLimit unit.Bytes
 }
 
-// Summary says what an import or export did.
-type Summary struct {
-	Problem   string   `json:"problem"`
-	Format    string   `json:"format"`
-	Cases     int      `json:"cases"`
-	Solutions int      `json:"solution_count"`
-	Notes     []string `json:"notes"`
-}
-
 // Import adds the package at a path, a folder or a zip file, to a course. It writes nothing unless all goes well.
 func Import(
 	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions,
-) (*Summary, error) {
+) (*result.ExchangeSummary, error) {
 	full, err := filepath.Abs(name)
 	if err != nil {
 		return nil, err
@@ -70,7 +62,7 @@ func Import(
 	if format == plainFormat {
 		d.assumeLimits()
 	}
-	summary := &Summary{Problem: d.id, Format: format, Cases: len(d.cases)}
+	summary := &result.ExchangeSummary{Problem: d.id, Format: format, Cases: len(d.cases)}
 	if err := d.install(ctx, e, summary); err != nil {
 		return nil, fmt.Errorf("%s was not imported: %w", name, err)
 	}
@@ -118,7 +110,7 @@ func (d *draft) convert() (format string, err error) {
 }
 
 // install tries the problem in a folder apart, and then copies it into the course.
-func (d *draft) install(ctx context.Context, e *engine.Engine, summary *Summary) error {
+func (d *draft) install(ctx context.Context, e *engine.Engine, summary *result.ExchangeSummary) error {
 	dir, err := e.TempDir()
 	if err != nil {
 		return err

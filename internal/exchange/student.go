@@ -14,6 +14,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/fault"
 	"gavel/internal/language"
+	"gavel/internal/result"
 	"gavel/internal/statement"
 )
 
@@ -32,7 +33,7 @@ var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowan
 	"compare", "verbatim", "function", "checker", "interactor", "include")
 
 // ExportStudent writes a starter repository, or brings one up to date. It never touches a solution.
-func ExportStudent(problems []*course.Problem, out string, options StudentOptions) ([]*Summary, error) {
+func ExportStudent(problems []*course.Problem, out string, options StudentOptions) ([]*result.ExchangeSummary, error) {
 	ledger, err := readStudentLedger(out)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 	c := problems[0].Course
 	x := &portable{files: author.Files{}}
 	starters := author.Files{}
-	var summaries []*Summary
+	var summaries []*result.ExchangeSummary
 	var languages language.Set
 	for _, p := range problems {
 		summary, used, err := x.addPublic(p)
@@ -94,7 +95,7 @@ func (x *portable) addRepositoryFiles(c *course.Course, ledger *studentLedger, l
 }
 
 // addPublic adds what students may know of a problem. It returns the languages of its referees.
-func (x *portable) addPublic(p *course.Problem) (*Summary, language.Set, error) {
+func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, language.Set, error) {
 	samples, err := x.addCases(p, func(c course.Case) bool { return c.Public })
 	if err != nil {
 		return nil, nil, err
@@ -103,7 +104,7 @@ func (x *portable) addPublic(p *course.Problem) (*Summary, language.Set, error) 
 		at := fault.In(p.Course.Show(p.CasesDir()))
 		return nil, nil, at.Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
 	}
-	summary := &Summary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
+	summary := &result.ExchangeSummary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
 	var used language.Set
 	for _, r := range referees(p) {
 		source, err := x.addProgram(p, path.Join(p.Dir(), r.Program))

@@ -17,21 +17,9 @@ import (
 	"gavel/internal/unit"
 )
 
-// Case is an input on which some program that passes the stored cases differs from the reference solver.
-type Case struct {
-	// Name is set for a case that is worth adding.
-	Name     string `json:"name,omitempty"`
-	Input    string `json:"input"`
-	Expected string `json:"expected"`
-	Size     int64  `json:"size"`
-	Unit     string `json:"unit,omitempty"`
-	// Stops counts the programs that fail it.
-	Stops int `json:"stops"`
-	// Rival is the answer on which Against of the Voters, the accepted programs besides the reference solver, agree.
-	Rival   string `json:"rival,omitempty"`
-	Against int    `json:"against,omitempty"`
-	Voters  int    `json:"voters,omitempty"`
-
+// A foundCase is a new case, with what it takes to try programs on it.
+type foundCase struct {
+	result.NewCase
 	probe *explain.Probe
 	// withheld says that the expected output is too doubtful to grade by.
 	withheld bool
@@ -57,23 +45,29 @@ func (h *hardening) search(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			c := &Case{Input: example.Input, Expected: example.Expected, Size: example.Size, Unit: example.Unit, probe: failure.Probe}
+			c := &foundCase{probe: failure.Probe}
+			c.NewCase = result.NewCase{
+				Input:    example.Input,
+				Expected: example.Expected,
+				Size:     example.Size,
+				Unit:     example.Unit,
+			}
 			h.found, p.fails[c] = append(h.found, c), true
 		}
 	}
 	return nil
 }
 
-func (h *hardening) solver() *Program {
+func (h *hardening) solver() *candidate {
 	solver, _ := h.oracle.Problem.Solver() // The oracle has found it.
 	if solver == nil {
 		return nil
 	}
-	return h.Programs[0]
+	return h.candidates[0]
 }
 
 // tryKnown notes which of the inputs found so far a program fails.
-func (h *hardening) tryKnown(ctx context.Context, p *Program) error {
+func (h *hardening) tryKnown(ctx context.Context, p *candidate) error {
 	for _, c := range h.found {
 		if p.fails[c] {
 			continue
@@ -92,12 +86,12 @@ func (h *hardening) tryKnown(ctx context.Context, p *Program) error {
 // crossCheck tries every survivor on every input, and lets the accepted programs vote on its answer.
 func (h *hardening) crossCheck(ctx context.Context) error {
 	h.Status("Comparing the programs on the new inputs")
-	var voters []*Program
+	var voters []*candidate
 	for _, p := range h.survivors() {
 		if err := h.tryKnown(ctx, p); err != nil {
 			return err
 		}
-		if (p.Origin == Accepted || p.Origin == Submission) && p != h.solver() {
+		if (p.Origin == result.OriginAccepted || p.Origin == result.OriginSubmission) && p != h.solver() {
 			voters = append(voters, p)
 		}
 	}
@@ -111,10 +105,10 @@ func (h *hardening) crossCheck(ctx context.Context) error {
 
 // vote marks a case as disputed if most voters give one other answer. It is then
 // withheld, unless the staff's own accepted solutions all side with the reference solver.
-func (h *hardening) vote(ctx context.Context, c *Case, voters []*Program) error {
+func (h *hardening) vote(ctx context.Context, c *foundCase, voters []*candidate) error {
 	votes, staff, staffAgainst := map[string]int{}, 0, 0
 	for _, p := range voters {
-		if p.Origin == Accepted {
+		if p.Origin == result.OriginAccepted {
 			staff++
 		}
 		if !p.fails[c] {
@@ -131,7 +125,7 @@ func (h *hardening) vote(ctx context.Context, c *Case, voters []*Program) error 
 		if votes[words]++; votes[words] > c.Against {
 			c.Rival, c.Against = failure.Trial.Answer, votes[words]
 		}
-		if p.Origin == Accepted {
+		if p.Origin == result.OriginAccepted {
 			staffAgainst++
 		}
 	}
@@ -140,39 +134,46 @@ func (h *hardening) vote(ctx context.Context, c *Case, voters []*Program) error 
 		c.Rival, c.Against = "", 0
 		return nil
 	}
-	c.Voters, c.withheld, h.Disputes = len(voters), staff == 0 || staffAgainst > 0, append(h.Disputes, c)
+	c.Voters = len(voters)
+	c.withheld = staff == 0 || staffAgainst > 0
+	h.Disputes = append(h.Disputes, &c.NewCase)
 	return nil
 }
 
 // choose picks cases until they stop every program that can be stopped: each
 // time the one that stops the most, and the smallest of those. Then it drops any that the others make needless.
 func (h *hardening) choose(ctx context.Context) error {
-	var wrong []*Program
+	var wrong []*candidate
 	for _, p := range h.survivors() {
 		for c := range p.fails {
-			if c.Stops++; p.Fate != Proved {
-				p.Fate = map[bool]Fate{true: Disputed, false: Proved}[c.withheld]
+			c.Stops++
+			if !c.withheld {
+				p.Fate = result.FateProved
+			} else if p.Fate != result.FateProved {
+				p.Fate = result.FateDisputed
 			}
 		}
-		if p.Fate == Proved {
+		if p.Fate == result.FateProved {
 			wrong = append(wrong, p)
 		}
 	}
-	open := func(cases []*Case) []*Program {
-		return slices.DeleteFunc(slices.Clone(wrong), func(p *Program) bool { return slices.ContainsFunc(cases, func(c *Case) bool { return p.fails[c] }) })
+	open := func(cases []*foundCase) []*candidate {
+		return slices.DeleteFunc(slices.Clone(wrong), func(p *candidate) bool {
+			return slices.ContainsFunc(cases, func(c *foundCase) bool { return p.fails[c] })
+		})
 	}
-	usable := slices.DeleteFunc(slices.Clone(h.found), func(c *Case) bool { return c.withheld })
-	slices.SortFunc(usable, func(a, b *Case) int { return a.probe.Compare(b.probe) })
-	var chosen []*Case
+	usable := slices.DeleteFunc(slices.Clone(h.found), func(c *foundCase) bool { return c.withheld })
+	slices.SortFunc(usable, func(a, b *foundCase) int { return a.probe.Compare(b.probe) })
+	var chosen []*foundCase
 	for len(open(chosen)) > 0 {
-		left := map[*Case]int{}
+		left := map[*foundCase]int{}
 		for _, c := range usable {
 			left[c] = len(open(append(slices.Clone(chosen), c)))
 		}
-		chosen = append(chosen, slices.MinFunc(usable, func(a, b *Case) int { return cmp.Compare(left[a], left[b]) }))
+		chosen = append(chosen, slices.MinFunc(usable, func(a, b *foundCase) int { return cmp.Compare(left[a], left[b]) }))
 	}
 	for _, c := range slices.Backward(usable) {
-		if others := slices.DeleteFunc(slices.Clone(chosen), func(other *Case) bool { return other == c }); len(open(others)) == 0 {
+		if others := slices.DeleteFunc(slices.Clone(chosen), func(other *foundCase) bool { return other == c }); len(open(others)) == 0 {
 			chosen = others
 		}
 	}
@@ -187,7 +188,7 @@ func (h *hardening) choose(ctx context.Context) error {
 }
 
 // name finds a new case a free name, in the first group whose bounds it meets.
-func (h *hardening) name(ctx context.Context, c *Case, wrong []*Program) error {
+func (h *hardening) name(ctx context.Context, c *foundCase, wrong []*candidate) error {
 	problem, folders := h.oracle.Problem, []string{""}
 	if len(problem.Groups) > 0 {
 		folders = nil
@@ -219,7 +220,8 @@ func (h *hardening) name(ctx context.Context, c *Case, wrong []*Program) error {
 		if !admitted || folder != "" && !slices.ContainsFunc(problem.Groups, func(g course.Group) bool { return g.Holds(name) }) {
 			continue
 		}
-		c.Name, h.Cases = name, append(h.Cases, c)
+		c.Name = name
+		h.Cases = append(h.Cases, &c.NewCase)
 		for _, p := range wrong {
 			if p.fails[c] {
 				p.Case = cmp.Or(p.Case, name)
@@ -227,7 +229,7 @@ func (h *hardening) name(ctx context.Context, c *Case, wrong []*Program) error {
 		}
 		return nil
 	}
-	h.Cases = append(h.Cases, c)
+	h.Cases = append(h.Cases, &c.NewCase)
 	h.Notes = append(h.Notes, "No group takes this input as GROUP/hardened-N, so add it by hand: "+text.Clip(c.Input, 200))
 	return nil
 }

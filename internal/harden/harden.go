@@ -30,85 +30,31 @@ type Options struct {
 	Write       bool
 }
 
-// Origin is where a program comes from.
-type Origin string
-
-// The origins.
-const (
-	Mutant Origin = "mutant"
-	// Accepted and Rejected programs lie under reference/.
-	Accepted   Origin = "accepted"
-	Rejected   Origin = "rejected"
-	Submission Origin = "submission"
-)
-
-// Fate is what became of a program.
-type Fate string
-
-// The fates.
-const (
-	Unbuilt Fate = "does_not_compile"
-	// Caught is by the stored cases.
-	Caught Fate = "caught"
-	// Proved is wrong on a new input.
-	Proved Fate = "proved_wrong"
-	// Disputed differs from the reference solver only where that may be the wrong one.
-	Disputed Fate = "disputed"
-	// Alike could not be told from the reference solver.
-	Alike Fate = "not_told_apart"
-)
-
-// Program is one program that was tried.
-type Program struct {
-	Name   string  `json:"name"`
-	Origin Origin  `json:"origin"`
-	Change *Change `json:"change,omitempty"`
-	Fate   Fate    `json:"fate"`
-	// Case names the stored or new case that stops it.
-	Case string `json:"case,omitempty"`
-
+// A candidate is a program, with what it takes to try it.
+type candidate struct {
+	result.TriedProgram
 	job     engine.Job
 	suspect *explain.Suspect
 	// fails holds the new inputs that it fails.
-	fails map[*Case]bool
+	fails map[*foundCase]bool
 }
 
-// Report is what harden found for one problem.
-type Report struct {
-	Problem string `json:"problem"`
-	// Stored counts the cases that there were.
-	Stored int `json:"stored_cases"`
-	// Changes counts the possible mutants, of which Programs may hold a sample.
-	Changes  int        `json:"changes"`
-	Programs []*Program `json:"programs"`
-	// Cases are the fewest that close the gap, and Disputes the inputs on which the reference solver may be wrong.
-	Cases    []*Case  `json:"new_cases"`
-	Disputes []*Case  `json:"disputes"`
-	Written  []string `json:"written,omitempty"`
-	Notes    []string `json:"notes,omitempty"`
-}
-
-// Count counts the programs of some fate, among the mutants or among the others.
-func (r *Report) Count(mutants bool, fate Fate) (n int) {
-	for _, p := range r.Programs {
-		if p.Fate == fate && (p.Origin == Mutant) == mutants {
-			n++
-		}
-	}
-	return n
+func newCandidate(name string, origin result.Origin, job engine.Job) *candidate {
+	return &candidate{TriedProgram: result.TriedProgram{Name: name, Origin: origin}, job: job}
 }
 
 type hardening struct {
-	*Report
+	*result.Hardening
 	Options
-	engine *engine.Engine
-	oracle *explain.Oracle
+	engine     *engine.Engine
+	oracle     *explain.Oracle
+	candidates []*candidate
 	// found holds every input that proved some program wrong.
-	found []*Case
+	found []*foundCase
 }
 
 // Harden examines one problem.
-func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Options) (*Report, error) {
+func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Options) (*result.Hardening, error) {
 	if options.Write && p.Course.Dir == "" {
 		return nil, errors.New("the bundled course cannot be changed; leave out --write")
 	}
@@ -116,7 +62,13 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 	if err != nil {
 		return nil, err
 	}
-	h := &hardening{Report: &Report{Problem: p.ID, Stored: len(plan.Cases()), Cases: []*Case{}, Disputes: []*Case{}}, Options: options, engine: e}
+	report := &result.Hardening{
+		Problem:  p.ID,
+		Stored:   len(plan.Cases()),
+		Cases:    []*result.NewCase{},
+		Disputes: []*result.NewCase{},
+	}
+	h := &hardening{Hardening: report, Options: options, engine: e}
 	// The searches' own news would hide how far the whole has come.
 	if h.oracle, err = explain.NewOracle(ctx, e, p, plan, explain.Options{Seed: options.Seed}); err != nil {
 		return nil, err
@@ -126,10 +78,14 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 			return nil, err
 		}
 	}
-	if h.Notes = append(h.Notes, h.oracle.Notes()...); options.Write {
+	for _, c := range h.candidates {
+		report.Programs = append(report.Programs, &c.TriedProgram)
+	}
+	h.Notes = append(h.Notes, h.oracle.Notes()...)
+	if options.Write {
 		err = h.write()
 	}
-	return h.Report, err
+	return report, err
 }
 
 // gather lists the solutions, the submissions, and a sample of the mutants.
@@ -139,19 +95,21 @@ func (h *hardening) gather(context.Context) error {
 	if err != nil {
 		return err
 	}
-	var mutants []*Program
+	var mutants []*candidate
 	for _, s := range solutions {
 		source, err := p.LoadProgram(s.Path)
 		if err != nil {
 			return err
 		}
 		if !slices.Equal(s.Verdicts, []result.Verdict{result.Accepted}) {
-			h.Programs = append(h.Programs, &Program{Name: s.Name, Origin: Rejected, job: plan.Job(s.Name, source)})
+			h.candidates = append(h.candidates, newCandidate(s.Name, result.OriginRejected, plan.Job(s.Name, source)))
 			continue
 		}
-		h.Programs = append(h.Programs, &Program{Name: s.Name, Origin: Accepted, job: plan.Job(s.Name, source)})
+		h.candidates = append(h.candidates, newCandidate(s.Name, result.OriginAccepted, plan.Job(s.Name, source)))
 		for _, change := range changes(source) {
-			mutants = append(mutants, &Program{Name: s.Name, Origin: Mutant, Change: &change, job: plan.Job(s.Name, change.apply(source))})
+			mutant := newCandidate(s.Name, result.OriginMutant, plan.Job(s.Name, change.apply(source)))
+			mutant.Change = &change.Mutation
+			mutants = append(mutants, mutant)
 		}
 	}
 	for _, name := range h.Submissions {
@@ -159,15 +117,15 @@ func (h *hardening) gather(context.Context) error {
 		if err != nil {
 			return err
 		}
-		h.Programs = append(h.Programs, &Program{Name: name, Origin: Submission, job: job})
+		h.candidates = append(h.candidates, newCandidate(name, result.OriginSubmission, job))
 	}
 	h.Changes = len(mutants)
-	ranks := map[*Program]content.Digest{}
+	ranks := map[*candidate]content.Digest{}
 	for _, m := range mutants {
 		ranks[m] = content.Key(h.Seed, m.job.Program.Source.Files)
 	}
-	sample := slices.SortedFunc(slices.Values(mutants), func(a, b *Program) int { return cmp.Compare(ranks[a], ranks[b]) })[:min(len(mutants), h.Mutants)]
-	h.Programs = append(h.Programs, slices.DeleteFunc(mutants, func(m *Program) bool { return !slices.Contains(sample, m) })...)
+	sample := slices.SortedFunc(slices.Values(mutants), func(a, b *candidate) int { return cmp.Compare(ranks[a], ranks[b]) })[:min(len(mutants), h.Mutants)]
+	h.candidates = append(h.candidates, slices.DeleteFunc(mutants, func(m *candidate) bool { return !slices.Contains(sample, m) })...)
 	return nil
 }
 
@@ -180,27 +138,27 @@ func (h *hardening) judge(ctx context.Context) error {
 		_ = input.Close()
 	}
 	cases := slices.SortedStableFunc(slices.Values(plan.Cases()), func(a, b engine.Case) int { return cmp.Compare(lengths[a.Name], lengths[b.Name]) })
-	jobs := make([]engine.Job, len(h.Programs))
-	for i, p := range h.Programs {
+	jobs := make([]engine.Job, len(h.candidates))
+	for i, p := range h.candidates {
 		jobs[i] = p.job
 		jobs[i].Cases = cases
 	}
 	results, err := h.engine.JudgeAll(ctx, plan.Store, jobs, h.counter(len(jobs), len(cases)))
 	for i := 0; err == nil && i < len(results); i++ {
-		p, r := h.Programs[i], results[i]
+		p, r := h.candidates[i], results[i]
 		switch failed := r.First(result.Verdict.Rejects); {
 		case r.Verdict == result.JudgeError:
 			err = fault.Machine(fmt.Errorf("%s could not be judged: %s", p.Name, r.Message))
-		case p.Origin == Accepted && r.Verdict != result.Accepted:
+		case p.Origin == result.OriginAccepted && r.Verdict != result.Accepted:
 			err = fault.In(h.oracle.Problem.Course.Show(h.oracle.Problem.ReferenceDir())).Errorf("%s must pass every case, but: %s; see gavel verify %s", p.Name, r.Message, h.Problem)
 		case r.Verdict == result.CompileError:
-			p.Fate = Unbuilt
+			p.Fate = result.FateUnbuilt
 		case failed != nil:
-			p.Fate, p.Case = Caught, failed.Name
+			p.Fate, p.Case = result.FateCaught, failed.Name
 		default:
-			p.Fate, p.fails = Alike, map[*Case]bool{}
+			p.Fate, p.fails = result.FateAlike, map[*foundCase]bool{}
 			if p.suspect, err = h.oracle.Suspect(ctx, p.job, r); err == nil {
-				p.suspect.Slow = p.Origin == Rejected
+				p.suspect.Slow = p.Origin == result.OriginRejected
 			}
 		}
 	}
@@ -214,6 +172,6 @@ func (h *hardening) counter(programs, cases int) engine.Progress {
 	}
 }
 
-func (h *hardening) survivors() []*Program {
-	return slices.DeleteFunc(slices.Clone(h.Programs), func(p *Program) bool { return p.suspect == nil })
+func (h *hardening) survivors() []*candidate {
+	return slices.DeleteFunc(slices.Clone(h.candidates), func(p *candidate) bool { return p.suspect == nil })
 }

@@ -2,34 +2,22 @@ package harden
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"gavel/internal/language"
+	"gavel/internal/result"
 )
 
-// A Change is one small edit to a source: the kind of slip that a student makes.
-type Change struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	// From is the text that was there, and To what takes its place.
-	From string `json:"from"`
-	To   string `json:"to"`
-
+// An edit is a mutation, with its place in the source.
+type edit struct {
+	result.Mutation
 	file, start, end int
 }
 
-func (c Change) String() string {
-	if c.To == "" || c.To == ";" || c.To == "pass" {
-		return fmt.Sprintf("line %d without %s", c.Line, strings.TrimSpace(c.From))
-	}
-	return fmt.Sprintf("line %d with %s for %s", c.Line, c.To, c.From)
-}
-
-func (c Change) apply(source language.Source) language.Source {
+func (c edit) apply(source language.Source) language.Source {
 	source.Files = slices.Clone(source.Files)
 	text := source.Files[c.file].Text
 	source.Files[c.file].Text = text[:c.start] + c.To + text[c.end:]
@@ -60,7 +48,7 @@ var swaps = map[string][]string{
 
 // changes lists the edits to a source, in its order. They go by tokens, so that
 // they suit any language; the compiler sorts out those that make no sense.
-func changes(source language.Source) (all []Change) {
+func changes(source language.Source) (all []edit) {
 	for i, file := range source.Files {
 		// A large header, such as testlib.h, is not the solution's own work.
 		if file.Supplied || len(file.Text) > 64<<10 {
@@ -69,7 +57,13 @@ func changes(source language.Source) (all []Change) {
 		blank := func(s string) string { return strings.Repeat(" ", len(s)) }
 		code := declaration.ReplaceAllStringFunc(source.Language.Bare(file.Text), blank)
 		add := func(start, end int, to string) {
-			all = append(all, Change{file.Name, 1 + strings.Count(code[:start], "\n"), file.Text[start:end], to, i, start, end})
+			mutation := result.Mutation{
+				File: file.Name,
+				Line: 1 + strings.Count(code[:start], "\n"),
+				From: file.Text[start:end],
+				To:   to,
+			}
+			all = append(all, edit{Mutation: mutation, file: i, start: start, end: end})
 		}
 		changeTokens(code, file.Text, add)
 		for _, at := range offByOne.FindAllStringSubmatchIndex(code, -1) {
@@ -77,7 +71,7 @@ func changes(source language.Source) (all []Change) {
 		}
 		dropStatements(code, source.Language.Dialect == language.Python, add)
 	}
-	slices.SortStableFunc(all, func(a, b Change) int { return cmp.Or(a.file-b.file, a.start-b.start) })
+	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Or(a.file-b.file, a.start-b.start) })
 	return all
 }
 
@@ -95,7 +89,11 @@ func changeTokens(code, text string, add func(start, end int, to string)) {
 		if n, err := strconv.ParseInt(strings.ReplaceAll(word, "_", ""), 10, 62); err == nil {
 			add(start, end, strconv.FormatInt(n+1, 10))
 			if n > 0 {
-				add(start, end, strconv.FormatInt(map[bool]int64{true: n / 10, false: n - 1}[n >= 100], 10))
+				smaller := n - 1
+				if n >= 100 {
+					smaller = n / 10
+				}
+				add(start, end, strconv.FormatInt(smaller, 10))
 			}
 		}
 		if slices.Contains([]string{"&&", "||", "and", "or"}, word) {
@@ -134,13 +132,23 @@ func dropOperands(code, text string, start, end int, add func(start, end int, to
 	add(from, end+len(text[end:])-len(strings.TrimLeft(text[end:], " ")), "")
 }
 
+// emptyStatement is what takes the place of a statement that is dropped.
+func emptyStatement(dropped string, python bool) string {
+	switch {
+	case python:
+		return "pass"
+	case strings.HasSuffix(dropped, ";"):
+		return ";"
+	}
+	return ""
+}
+
 func dropStatements(code string, python bool, add func(start, end int, to string)) {
-	nothing := map[bool]string{true: "pass"}[python]
 	for _, at := range effect.FindAllStringSubmatchIndex(code, -1) {
 		statement := code[at[2]:at[3]]
 		whole := strings.Count(statement, "(") == strings.Count(statement, ")") && !strings.ContainsAny(statement[len(statement)-1:], "{:,([")
 		if whole && !declares.MatchString(statement) {
-			add(at[2], at[3], cmp.Or(nothing, map[bool]string{true: ";"}[strings.HasSuffix(statement, ";")]))
+			add(at[2], at[3], emptyStatement(statement, python))
 		}
 	}
 	for _, at := range guard.FindAllStringSubmatchIndex(code, -1) {

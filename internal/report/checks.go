@@ -4,28 +4,24 @@ import (
 	"fmt"
 	"strings"
 
-	"gavel/internal/author"
-	"gavel/internal/doctor"
-	"gavel/internal/exchange"
 	"gavel/internal/result"
-	"gavel/internal/sandbox"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
 
 // Heading names the course and the sandbox, above the reports of gen or verify.
-func (t *Terminal) Heading(course string, level sandbox.Level) {
+func (t *Terminal) Heading(course string, level string) {
 	t.prose(faint, "Course: %s", course)
 	t.prose(faint, "Sandbox: %s", level)
 }
 
-func (t *Terminal) findings(r *author.Report) (summary string) {
-	counts := map[author.Severity]int{}
+func (t *Terminal) findings(r *result.CheckReport) (summary string) {
+	counts := map[result.Severity]int{}
 	for _, f := range r.Findings {
 		counts[f.Severity]++
-		t.prose(map[author.Severity]style{author.Failure: red, author.Warning: yellow}[f.Severity], "%s: %s: %s", f.Severity, f.Position(), f.Message)
+		t.prose(map[result.Severity]style{result.SeverityError: red, result.SeverityWarning: yellow}[f.Severity], "%s: %s: %s", f.Severity, f.Position(), f.Message)
 	}
-	for _, severity := range []author.Severity{author.Failure, author.Warning} {
+	for _, severity := range []result.Severity{result.SeverityError, result.SeverityWarning} {
 		if counts[severity] > 0 {
 			summary += ", " + text.Count(counts[severity], string(severity))
 		}
@@ -34,7 +30,7 @@ func (t *Terminal) findings(r *author.Report) (summary string) {
 }
 
 // Generated prints what gen did to one problem.
-func (t *Terminal) Generated(r *author.Report) {
+func (t *Terminal) Generated(r *result.CheckReport) {
 	summary, as := t.findings(r), green
 	switch {
 	case r.Failed():
@@ -48,7 +44,7 @@ func (t *Terminal) Generated(r *author.Report) {
 }
 
 // Verified prints what verify found in one problem, and with matrix each solution's verdict on each case.
-func (t *Terminal) Verified(r *author.Report, matrix bool) {
+func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	t.line("")
 	var rows [][]cell
 	for i, s := range r.Solutions {
@@ -62,7 +58,7 @@ func (t *Terminal) Verified(r *author.Report, matrix bool) {
 			on = c.Name
 		}
 		rows = append(rows, []cell{
-			{text: name}, {text: author.SpellVerdicts(s.Expected)}, got, {text: strings.Split(score(s.Result.Score, 0), "/")[0]}, markedTime(s.Result.CPU, s.Result.CachedCases() > 0), {text: on},
+			{text: name}, {text: result.SpellVerdicts(s.Expected)}, got, {text: strings.Split(score(s.Result.Score, 0), "/")[0]}, markedTime(s.Result.CPU, s.Result.CachedCases() > 0), {text: on},
 		})
 	}
 	if rows != nil {
@@ -86,7 +82,7 @@ func (t *Terminal) Verified(r *author.Report, matrix bool) {
 }
 
 // matrix has a row for each case and a column for each solution, in as many tables as it takes.
-func (t *Terminal) matrix(solutions []author.SolutionReport) {
+func (t *Terminal) matrix(solutions []result.SolutionReport) {
 	const perTable = 10
 	for first := 0; first < len(solutions); first += perTable {
 		columns := []column{{title: "Case", most: 18, path: true}}
@@ -106,7 +102,7 @@ func (t *Terminal) matrix(solutions []author.SolutionReport) {
 }
 
 // Doctor prints the state of the machine.
-func (t *Terminal) Doctor(course string, r *doctor.Report) {
+func (t *Terminal) Doctor(course string, r *result.Diagnosis) {
 	t.prose(faint, "Course: %s", course)
 	machine := fmt.Sprintf("Machine: %s, %s", r.System, text.Count(r.CPUs, "CPU"))
 	if r.Memory > 0 {
@@ -115,8 +111,8 @@ func (t *Terminal) Doctor(course string, r *doctor.Report) {
 	t.prose(plain, "%s", machine)
 	for _, section := range []struct {
 		title  string
-		trials []doctor.Trial
-	}{{"Sandboxes", r.Levels}, {"Languages", r.Languages}, {"Cache", []doctor.Trial{r.Cache}}} {
+		trials []result.MachineTrial
+	}{{"Sandboxes", r.Levels}, {"Languages", r.Languages}, {"Cache", []result.MachineTrial{r.Cache}}} {
 		t.line("")
 		t.prose(bold, "%s", section.title)
 		for _, trial := range section.trials {
@@ -139,7 +135,7 @@ func (t *Terminal) Doctor(course string, r *doctor.Report) {
 }
 
 // Exchanged prints what import or export did, and what it could not carry over.
-func (t *Terminal) Exchanged(course, verb string, summaries []*exchange.Summary) {
+func (t *Terminal) Exchanged(course, verb string, summaries []*result.ExchangeSummary) {
 	t.prose(faint, "Course: %s", course)
 	for _, s := range summaries {
 		t.Notes(fmt.Sprintf("%s %s (%s): %s, %s", verb, s.Problem, s.Format, text.Count(s.Cases, "case"), text.Count(s.Solutions, "solution")), s.Notes)

@@ -2,51 +2,19 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"gavel/internal/result"
-	"gavel/internal/sandbox"
 	"gavel/internal/text"
 )
 
-// ClassJSON writes results.json, a result on each line, so that a large class needs little memory.
-func ClassJSON(w io.Writer, class *result.Class) error {
-	head := *class
-	head.Results = nil
-	start, err := json.Marshal(struct {
-		Schema int `json:"schema"`
-		result.Class
-	}{schema, head})
-	if err != nil {
-		return err
-	}
-	if _, err = fmt.Fprintf(w, "%s,\"results\":[\n", start[:len(start)-1]); err != nil {
-		return err
-	}
-	for i := range class.Results {
-		line, err := json.Marshal(&class.Results[i])
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(w, "%s%s\n", line, map[bool]string{true: ","}[i+1 < len(class.Results)]); err != nil {
-			return err
-		}
-	}
-	_, err = io.WriteString(w, "]}\n")
-	return err
-}
-
-// MatchesJSON writes what a dry run found.
-func MatchesJSON(w io.Writer, g *result.Grading) error {
-	return writeJSON(w, struct {
-		header
-		Matches   []result.Match     `json:"matches"`
-		Attention []result.Attention `json:"attention"`
-	}{header{schema, g.Class.Course}, g.Matches, g.Class.Attention})
-}
+const (
+	// problemsPerTable is how many problems' columns fit beside a student's id and name.
+	problemsPerTable = 3
+	// shownMistakes is how many of the most common mistakes are printed. index.html has them all.
+	shownMistakes = 5
+)
 
 func statusWords(s result.Status) string { return strings.ReplaceAll(string(s), "_", " ") }
 
@@ -66,120 +34,147 @@ func totalText(row result.Row) string {
 	return points(total)
 }
 
-func gradeCell(g *result.Graded) cell {
-	if g.FinalScore == nil || g.Status != result.Judged {
-		return cell{gradeText(*g), map[bool]style{true: faint, false: yellow}[g.Status == result.Missing]}
+func gradeCell(g result.Graded) cell {
+	grade := gradeText(g)
+	switch {
+	case g.Status == result.Missing:
+		return cell{text: grade, style: faint}
+	case g.Status != result.Judged || g.FinalScore == nil:
+		return cell{text: grade, style: yellow}
 	}
-	return cell{fmt.Sprintf("%s %3s", g.Verdict, gradeText(*g)), verdictStyle(g.Verdict)}
+	return cell{text: fmt.Sprintf("%s %3s", g.Verdict, grade), style: verdictStyle(g.Verdict)}
 }
 
 // Grading prints a class's table, or a dry run's matching, and what needs attention.
 func (t *Terminal) Grading(g *result.Grading) {
-	t.Heading(g.Class.Course, sandbox.Level(g.Sandbox))
+	t.Heading(g.Class.Course, g.Sandbox)
 	for _, source := range g.Sources {
 		t.prose(plain, "%s", text.SafeLine(source))
 	}
 	t.line("")
-	if g.Matches != nil {
+	if isDryRun(g) {
 		t.matches(g.Matches)
 	} else {
 		t.grades(g.Class)
 	}
-	if workers := g.Class.Workers(); workers != nil && g.Shard == "" {
+	workers := g.Class.Workers()
+	if workers != nil && g.Shard == "" {
 		t.prose(plain, "Judged by %s", text.SafeLine(text.List(workers)))
 	}
 	for _, warning := range g.Class.Warnings {
 		t.prose(yellow, "%s", text.SafeLine(warning))
 	}
 	t.mistakes(g.Class.Mistakes)
-	for i, a := range g.Class.Attention {
-		if i == 0 {
-			t.prose(bold, "Needs attention, each with a line for the assignment file")
-		}
-		t.prose(yellow, "%s", text.SafeLine(strings.TrimPrefix(a.Student+": "+a.File+": "+a.Reason, ": ")))
-		// It is not wrapped, so that it can be copied.
-		t.line("  " + a.Key + ":\n    " + text.SafeLine(a.Settle))
-	}
-	for i, c := range g.Changes {
-		if i == 0 {
-			t.prose(bold, "Changed by this regrade")
-		}
-		t.prose(plain, "%s, %s: %s -> %s", text.SafeLine(c.After.Student), c.After.Problem, gradeText(*c.Before), gradeText(*c.After))
-	}
-	if g.History != "" {
-		t.prose(plain, "%s changed; the earlier reports are in %s", text.Count(len(g.Changes), "score"), g.History)
-	}
-	if g.Gradebook != "" {
-		t.prose(plain, "Upload %s/%s to the LMS", g.Out, g.Gradebook)
-	}
-	if g.Matches == nil && g.Shard != "" {
-		t.prose(plain, "This is shard %s. For the reports, give %s and the other shards' folders to gavel merge", g.Shard, g.Out)
-	} else if g.Matches == nil {
-		t.prose(plain, "Open %s/index.html for the report", g.Out)
-	}
+	t.attention(g.Class.Attention)
+	t.changes(g)
+	t.nextSteps(g)
 }
 
-// mistakes prints the most common ones. index.html has them all.
-func (t *Terminal) mistakes(mistakes []result.Mistake) {
-	for _, m := range mistakes[:min(len(mistakes), 5)] {
-		t.prose(bold, "%s: the smallest failing input of %s (%s):", m.Problem, text.Count(len(m.Students), "student"), text.SafeLine(text.List(m.Students)))
-		t.quoteAll(m.Input, "Expected:", m.Expected)
-		t.line("")
-	}
-}
+func isDryRun(g *result.Grading) bool { return g.Matches != nil }
 
 func (t *Terminal) matches(matches []result.Match) {
+	columns := []column{
+		{title: "Student", most: 16},
+		{title: "Name", most: 12},
+		{title: "Problem", most: 12},
+		{title: "File", most: 34, path: true},
+	}
 	var rows [][]cell
 	for _, m := range matches {
-		for _, file := range append(m.Files, "(nothing)")[:max(1, len(m.Files))] {
+		files := m.Files
+		if len(files) == 0 {
+			files = []string{"(nothing)"}
+		}
+		for _, file := range files {
 			rows = append(rows, []cell{{text: m.Student}, {text: m.Name}, {text: m.Problem}, {text: file}})
 		}
 	}
-	t.table([]column{{title: "Student", most: 16}, {title: "Name", most: 12}, {title: "Problem", most: 12}, {title: "File", most: 34, path: true}}, rows)
+	t.table(columns, rows)
 	t.line("")
 }
 
 // grades takes as many tables as the problems need.
 func (t *Terminal) grades(class *result.Class) {
-	const perTable = 3
-	for first := 0; first < len(class.Problems); first += perTable {
-		last := min(first+perTable, len(class.Problems))
-		columns := []column{{title: "Student", most: 16}, {title: "Name", most: 12}}
-		for _, id := range class.Problems[first:last] {
-			columns = append(columns, column{title: shorten(text.SafeLine(id), 12, false), number: true})
-		}
-		var rows [][]cell
-		for _, row := range class.Rows() {
-			cells := []cell{{text: row[0].Student}, {text: row[0].Name}}
-			for i := range row[first:last] {
-				cells = append(cells, gradeCell(&row[first+i]))
-			}
-			rows = append(rows, append(cells, cell{text: totalText(row)}))
-		}
-		t.table(append(columns, column{title: "Total", number: true}), rows)
+	for first := 0; first < len(class.Problems); first += problemsPerTable {
+		end := min(first+problemsPerTable, len(class.Problems))
+		t.gradeTable(class, first, end)
 		t.line("")
 	}
 }
 
-// Appeal prints one student's stored results beside fresh ones.
-func (t *Terminal) Appeal(g *result.Grading) {
-	t.Heading(g.Class.Course, sandbox.Level(g.Sandbox))
-	for _, c := range g.Changes {
-		before := map[string]result.Case{}
-		for _, old := range c.Before.Cases {
-			before[old.Name] = old
-		}
-		var rows [][]cell
-		for _, now := range c.After.Cases {
-			old := before[now.Name]
-			rows = append(rows, []cell{{text: now.Name}, verdictCell(old.Verdict), timeCell(old.CPU), verdictCell(now.Verdict), timeCell(now.CPU), {text: reason(now)}})
-		}
-		if t.line(""); rows != nil {
-			t.table([]column{
-				{title: "Case", most: 18, path: true}, {title: "Before"}, {title: "Time", number: true}, {title: "Now"}, {title: "Time", number: true}, {title: "Reason", most: 24},
-			}, rows)
-		}
-		t.prose(bold, "%s, %s: %s before, and %s now (%s)", text.SafeLine(c.After.Student), c.After.Problem, gradeText(*c.Before), gradeText(*c.After), c.After.Message)
+// gradeTable shows the problems from first up to end, and the total of all problems.
+func (t *Terminal) gradeTable(class *result.Class, first, end int) {
+	columns := []column{
+		{title: "Student", most: 16},
+		{title: "Name", most: 12},
 	}
-	t.prose(plain, "The stored grades are unchanged.")
+	for _, id := range class.Problems[first:end] {
+		columns = append(columns, column{title: shorten(text.SafeLine(id), 12, false), number: true})
+	}
+	columns = append(columns, column{title: "Total", number: true})
+	var rows [][]cell
+	for _, row := range class.Rows() {
+		cells := []cell{{text: row[0].Student}, {text: row[0].Name}}
+		for _, graded := range row[first:end] {
+			cells = append(cells, gradeCell(graded))
+		}
+		cells = append(cells, cell{text: totalText(row)})
+		rows = append(rows, cells)
+	}
+	t.table(columns, rows)
+}
+
+func (t *Terminal) mistakes(mistakes []result.Mistake) {
+	for _, m := range mistakes[:min(len(mistakes), shownMistakes)] {
+		count := text.Count(len(m.Students), "student")
+		students := text.SafeLine(text.List(m.Students))
+		t.prose(bold, "%s: the smallest failing input of %s (%s):", m.Problem, count, students)
+		t.quoteInput(m.Input)
+		t.quoteAnswer("Expected:", m.Expected)
+		t.line("")
+	}
+}
+
+func (t *Terminal) attention(items []result.Attention) {
+	if len(items) > 0 {
+		t.prose(bold, "Needs attention, each with a line for the assignment file")
+	}
+	for _, item := range items {
+		line := item.File + ": " + item.Reason
+		if item.Student != "" {
+			line = item.Student + ": " + line
+		}
+		t.prose(yellow, "%s", text.SafeLine(line))
+		// It is not wrapped, so that it can be copied.
+		t.line("  " + item.Key + ":\n    " + text.SafeLine(item.Settle))
+	}
+}
+
+func (t *Terminal) changes(g *result.Grading) {
+	if len(g.Changes) > 0 {
+		t.prose(bold, "Changed by this regrade")
+	}
+	for _, change := range g.Changes {
+		before, after := *change.Before, *change.After
+		student := text.SafeLine(after.Student)
+		t.prose(plain, "%s, %s: %s -> %s", student, after.Problem, gradeText(before), gradeText(after))
+	}
+	if g.History != "" {
+		t.prose(plain, "%s changed; the earlier reports are in %s", text.Count(len(g.Changes), "score"), g.History)
+	}
+}
+
+func (t *Terminal) nextSteps(g *result.Grading) {
+	if g.Gradebook != "" {
+		t.prose(plain, "Upload %s/%s to the LMS", g.Out, g.Gradebook)
+	}
+	if isDryRun(g) {
+		return
+	}
+	if g.Shard != "" {
+		t.prose(plain, "This is shard %s. For the reports, give %s and the other shards' folders to gavel merge",
+			g.Shard, g.Out)
+		return
+	}
+	t.prose(plain, "Open %s/index.html for the report", g.Out)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"maps"
 	"slices"
 
 	"gavel/internal/result"
@@ -17,114 +16,117 @@ import (
 var classTemplates string
 
 func parseClassTemplates() (*template.Template, error) {
-	return template.New("").Funcs(template.FuncMap{
-		"points": points, "score": score, "grade": gradeText, "total": totalText, "safe": text.Safe, "limits": spellLimits,
+	functions := template.FuncMap{
+		"points": points,
+		"score":  score,
+		"grade":  gradeText,
+		"total":  totalText,
+		"safe":   text.Safe,
+		"limits": spellLimits,
 		"clip":   func(s string) string { return firstLines(s, 12) },
 		"time":   func(cpu *result.Millis) string { return timeCell(cpu).text },
 		"memory": func(memory *result.KiB) string { return memoryCell(memory).text },
-	}).Parse(classTemplates)
+	}
+	return template.New("").Funcs(functions).Parse(classTemplates)
 }
 
-type tally struct {
+type indexPage struct {
+	*result.Class
+	Names   []string
+	Spread  []bar
+	Hardest []bar
+}
+
+// Index writes the class's page. names holds each student's file name.
+func Index(w io.Writer, class *result.Class, names []string) error {
+	templates, err := parseClassTemplates()
+	if err != nil {
+		return err
+	}
+	return templates.ExecuteTemplate(w, "index", indexPage{
+		Class:   class,
+		Names:   names,
+		Spread:  scoreSpread(class),
+		Hardest: hardestCases(class),
+	})
+}
+
+// A bar is one row of a bar chart.
+type bar struct {
 	Label string
 	Count int
 	// Share is the count as a percentage of the largest.
 	Share int
 }
 
-func withShares(tallies []tally) []tally {
-	most := 1
-	for _, t := range tallies {
-		most = max(most, t.Count)
+// The chart of scores has a bar for each tenth of the points, and then these.
+const (
+	fullScoreBar = 10 + iota
+	notJudgedBar
+	missingBar
+	barsPerChart
+)
+
+// scoreSpread counts the students by their total scores.
+func scoreSpread(class *result.Class) []bar {
+	bars := make([]bar, barsPerChart)
+	for i := range fullScoreBar {
+		bars[i].Label = fmt.Sprintf("%d–%d%%", 10*i, 10*i+9)
 	}
-	for i := range tallies {
-		tallies[i].Share = 100 * tallies[i].Count / most
+	bars[fullScoreBar].Label = "100%"
+	bars[notJudgedBar].Label = "not judged"
+	bars[missingBar].Label = "missing"
+	for _, row := range class.Rows() {
+		bars[barOf(row)].Count++
 	}
-	return tallies
+	return withShares(bars)
 }
 
-// Index writes the class's page. names holds each student's file name.
-func Index(w io.Writer, class *result.Class, names []string) error {
-	page, err := parseClassTemplates()
-	if err != nil {
-		return err
+func barOf(row result.Row) int {
+	total, most, status := row.Total()
+	switch status {
+	case result.NotJudged:
+		return notJudgedBar
+	case result.Missing:
+		return missingBar
+	case result.Judged:
+		// It keeps a division by zero away, and an exact tenth out of the bar below.
+		const epsilon = 1e-9
+		tenths := 10 * total / max(most, epsilon)
+		return min(fullScoreBar, int(tenths+epsilon))
 	}
-	spread := make([]tally, 11, 13)
-	for i := range spread {
-		spread[i].Label = map[bool]string{true: "100%", false: fmt.Sprintf("%d–%d%%", 10*i, 10*i+9)}[i == 10]
-	}
-	spread = append(spread, tally{Label: "not judged"}, tally{Label: "missing"})
+	return 0
+}
+
+// hardestCases lists the cases that the most students fail.
+func hardestCases(class *result.Class) []bar {
 	failures := map[string]int{}
 	for _, row := range class.Rows() {
-		total, most, status := row.Total()
-		bar := map[result.Status]int{result.NotJudged: 11, result.Missing: 12, result.Judged: min(10, int(10*total/max(most, 1e-9)+1e-9))}[status]
-		spread[bar].Count++
-		for _, g := range row {
-			for _, c := range g.Cases {
+		for _, graded := range row {
+			for _, c := range graded.Cases {
 				if c.Verdict.Rejects() {
-					failures[g.Problem+": "+c.Name]++
+					failures[graded.Problem+": "+c.Name]++
 				}
 			}
 		}
 	}
-	var hardest []tally
-	for _, name := range slices.SortedFunc(maps.Keys(failures), func(a, b string) int { return cmp.Or(failures[b]-failures[a], text.CompareNatural(a, b)) }) {
-		hardest = append(hardest, tally{Label: name, Count: failures[name]})
+	var bars []bar
+	for name, count := range failures {
+		bars = append(bars, bar{Label: name, Count: count})
 	}
-	return page.ExecuteTemplate(w, "index", struct {
-		*result.Class
-		Names           []string
-		Spread, Hardest []tally
-	}{class, names, withShares(spread), withShares(hardest[:min(len(hardest), len(spread))])})
+	slices.SortFunc(bars, func(a, b bar) int {
+		return cmp.Or(b.Count-a.Count, text.CompareNatural(a.Label, b.Label))
+	})
+	return withShares(bars[:min(len(bars), barsPerChart)])
 }
 
-// A shownSheet is a view, made ready for a page.
-type shownSheet struct {
-	result.View
-	Files []shownFile
-	Why   []passage
-}
-
-type shownFile struct {
-	Name  string
-	Lines []template.HTML
-}
-
-// StudentPages writes the pages about single students.
-type StudentPages struct {
-	templates *template.Template
-	class     *result.Class
-}
-
-// NewStudentPages prepares the pages for a class.
-func NewStudentPages(class *result.Class) (*StudentPages, error) {
-	templates, err := parseClassTemplates()
-	return &StudentPages{templates, class}, err
-}
-
-// Write writes one student's page for the staff, and the one for the student.
-func (p *StudentPages) Write(staff, student io.Writer, sheets []result.Sheet) error {
-	type page struct {
-		Course string
-		Staff  bool
-		Sheets []shownSheet
+func withShares(bars []bar) []bar {
+	most := 1
+	for _, b := range bars {
+		most = max(most, b.Count)
 	}
-	staffPage := page{Course: p.class.Course, Staff: true}
-	var studentPage page
-	for _, sheet := range sheets {
-		var files []shownFile
-		for _, file := range sheet.Files {
-			files = append(files, shownFile{Name: file.Name, Lines: highlight(file)})
-		}
-		staffPage.Sheets = append(staffPage.Sheets, show(sheet.View(result.RevealAll), files))
-		studentPage.Sheets = append(studentPage.Sheets, show(sheet.View(sheet.Reveal), files))
+	for i := range bars {
+		bars[i].Share = 100 * bars[i].Count / most
 	}
-	if err := p.templates.ExecuteTemplate(staff, "student", staffPage); err != nil {
-		return err
-	}
-	return p.templates.ExecuteTemplate(student, "student", studentPage)
-}
-
-func show(view result.View, files []shownFile) shownSheet {
-	return shownSheet{View: view, Files: files, Why: passages(view.Explanation)}
+	return bars
 }

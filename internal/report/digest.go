@@ -3,9 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
-	"gavel/internal/author"
 	"gavel/internal/fault"
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -14,7 +14,8 @@ import (
 // A Digest is what run, verify or grade found, in the terms that JUnit,
 // Markdown, CSV and CI annotations share. Its texts need not be safe.
 type Digest struct {
-	title, course string
+	title  string
+	course string
 	// notes are sentences to show above the table.
 	notes []string
 	// rows starts with the titles. Its cells are strings and numbers.
@@ -30,10 +31,154 @@ type suite struct {
 
 // A check is one case or solution. Its verdict is AC if all is as it should be.
 type check struct {
-	name            string
-	verdict         result.Verdict
-	message, detail string
-	time            *result.Millis
+	name    string
+	verdict result.Verdict
+	message string
+	detail  string
+	time    *result.Millis
+}
+
+// failed is the verdict of a check that no submission's verdict describes.
+const failed result.Verdict = "FAIL"
+
+// SamplesOnly is said of every result in a student's repository.
+const SamplesOnly = "These are the samples only: a check, and not a grade."
+
+func (d *Digest) addRow(cells ...any) { d.rows = append(d.rows, cells) }
+
+// DigestResults sums up run.
+func DigestResults(course string, results []result.Result, samplesOnly bool) *Digest {
+	d := &Digest{title: "gavel run", course: course}
+	if samplesOnly {
+		d.notes = []string{SamplesOnly}
+	}
+	d.addRow("Problem", "Submission", "Language", "Verdict", "Score", "Max score", "CPU ms", "Memory KiB", "Message")
+	for i := range results {
+		r := &results[i]
+		d.addRow(r.Problem, r.Submission, r.Language, string(r.Verdict),
+			orEmpty(r.Score), r.MaxScore, orEmpty(r.CPU), orEmpty(r.Memory), r.Message)
+		d.suites = append(d.suites, resultSuite(r))
+		if r.Verdict == result.CompileError {
+			message := r.Message + "\n" + detailText(r.Detail)
+			d.annotations = append(d.annotations, Annotate(result.SeverityError, fault.In(r.Submission), message)...)
+		}
+	}
+	return d
+}
+
+// resultSuite has a check for each of a result's cases.
+func resultSuite(r *result.Result) suite {
+	s := suite{name: r.Problem + ": " + r.Submission}
+	// No case shows a compile error, or a judge's failure before the first.
+	if r.Verdict != result.Accepted && decidingCase(r) == nil {
+		s.checks = append(s.checks, resultCheck("build", r))
+	}
+	for _, c := range r.Cases {
+		s.checks = append(s.checks, check{
+			name:    c.Name,
+			verdict: c.Verdict,
+			message: cmp.Or(c.Message, c.Verdict.Words()),
+			detail:  detailText(c.Detail),
+			time:    c.CPU,
+		})
+	}
+	return s
+}
+
+// DigestChecks sums up gen or verify.
+func DigestChecks(command, course string, reports []*result.CheckReport) *Digest {
+	d := &Digest{title: "gavel " + command, course: course}
+	d.addRow("Problem", "Subject", "Outcome", "Must get", "Got", "CPU ms", "Message")
+	for _, r := range reports {
+		solutions := d.addSolutions(r)
+		findings := d.addFindings(r)
+		d.suites = append(d.suites, suite{name: r.Problem, checks: slices.Concat(solutions, findings)})
+	}
+	return d
+}
+
+// addSolutions adds a row for each solution, and returns their checks.
+func (d *Digest) addSolutions(r *result.CheckReport) []check {
+	var checks []check
+	for _, solution := range r.Solutions {
+		got := &solution.Result
+		expected := result.SpellVerdicts(solution.Expected)
+		c := resultCheck(got.Submission, got)
+		c.message = fmt.Sprintf("it must get %s, and gets %s: %s", expected, got.Verdict, got.Message)
+		outcome := "error"
+		if solution.OK {
+			outcome = "ok"
+			c.verdict = result.Accepted
+		} else if got.Verdict == result.Accepted {
+			c.verdict = failed
+		}
+		checks = append(checks, c)
+		d.addRow(r.Problem, got.Submission, outcome, expected, string(got.Verdict), orEmpty(got.CPU), got.Message)
+	}
+	return checks
+}
+
+// addFindings adds a row and annotations for each finding, and returns the checks of the cases.
+func (d *Digest) addFindings(r *result.CheckReport) []check {
+	var failures []check
+	for _, f := range r.Findings {
+		headline, detail, _ := strings.Cut(f.Message, "\n")
+		d.addRow(r.Problem, f.Position().String(), string(f.Severity), "", "", "", headline)
+		d.annotations = append(d.annotations, Annotate(f.Severity, f.Position(), f.Message)...)
+		// A solution has a check of its own.
+		if f.Severity == result.SeverityError && f.Check != result.CheckSolution {
+			name := cmp.Or(f.Case, f.File)
+			failures = append(failures, check{name: name, verdict: failed, message: headline, detail: detail})
+		}
+	}
+	if len(failures) > 0 {
+		return failures
+	}
+	d.addRow(r.Problem, text.Count(r.Cases, "case"), "ok", "", "", "", "valid and current")
+	return []check{{name: "the cases are valid and current", verdict: result.Accepted}}
+}
+
+// DigestClass sums up grade, with a suite for each problem and a check for each student.
+func DigestClass(class *result.Class) *Digest {
+	d := &Digest{
+		title:  "gavel grade",
+		course: class.Course,
+		rows:   gradeRows(class),
+		suites: make([]suite, len(class.Problems)),
+	}
+	if len(class.Attention) > 0 {
+		d.notes = []string{fmt.Sprintf("Needs attention: %d. See index.html.", len(class.Attention))}
+	}
+	for i := range class.Results {
+		graded := &class.Results[i]
+		c := resultCheck(graded.Student, &graded.Result)
+		if graded.Status == result.NotJudged {
+			c.verdict = result.JudgeError
+		}
+		// Each student has a result for each problem, in the problems' order.
+		s := &d.suites[i%len(class.Problems)]
+		s.name = graded.Problem
+		s.checks = append(s.checks, c)
+	}
+	return d
+}
+
+// decidingCase is the first case that has the whole result's verdict, or nil.
+func decidingCase(r *result.Result) *result.Case { return r.First(result.Is(r.Verdict)) }
+
+// resultCheck is a whole result as one check.
+func resultCheck(name string, r *result.Result) check {
+	detail := r.Detail
+	if c := decidingCase(r); c != nil {
+		detail = cmp.Or(detail, c.Detail)
+	}
+	return check{
+		name:    name,
+		verdict: r.Verdict,
+		message: r.Message,
+		detail:  detailText(detail),
+		time:    r.CPU,
+	}
 }
 
 func orEmpty[T any](v *T) any {
@@ -43,113 +188,30 @@ func orEmpty[T any](v *T) any {
 	return *v
 }
 
+// A titledText is a text, and the words that introduce it.
+type titledText struct {
+	title string
+	text  string
+}
+
 func detailText(d *result.Detail) string {
-	var parts []string
 	if d == nil {
 		return ""
 	}
-	for _, part := range [][2]string{
-		{"", d.Compiler}, {"expected: ", d.Expected}, {"got: ", d.Actual}, {"the checker says: ", d.Checker},
-		{"the interaction:\n", d.Transcript}, {"standard output:\n", d.Stdout}, {"standard error:\n", d.Stderr},
-	} {
-		if part[1] != "" {
-			parts = append(parts, part[0]+strings.TrimRight(part[1], "\n"))
+	parts := []titledText{
+		{text: d.Compiler},
+		{title: "expected: ", text: d.Expected},
+		{title: "got: ", text: d.Actual},
+		{title: "the checker says: ", text: d.Checker},
+		{title: "the interaction:\n", text: d.Transcript},
+		{title: "standard output:\n", text: d.Stdout},
+		{title: "standard error:\n", text: d.Stderr},
+	}
+	var shown []string
+	for _, part := range parts {
+		if part.text != "" {
+			shown = append(shown, part.title+strings.TrimRight(part.text, "\n"))
 		}
 	}
-	return strings.Join(parts, "\n")
-}
-
-// whole is a result as one check.
-func whole(name string, r *result.Result) check {
-	detail := r.Detail
-	if c := r.First(result.Is(r.Verdict)); detail == nil && c != nil {
-		detail = c.Detail
-	}
-	return check{name, r.Verdict, r.Message, detailText(detail), r.CPU}
-}
-
-// SamplesOnly is said of every result in a student's repository.
-const SamplesOnly = "These are the samples only: a check, and not a grade."
-
-// DigestResults sums up run.
-func DigestResults(course string, results []result.Result, samplesOnly bool) *Digest {
-	d := &Digest{title: "gavel run", course: course}
-	if samplesOnly {
-		d.notes = []string{SamplesOnly}
-	}
-	d.rows = [][]any{{"Problem", "Submission", "Language", "Verdict", "Score", "Max score", "CPU ms", "Memory KiB", "Message"}}
-	for i := range results {
-		r := &results[i]
-		d.rows = append(d.rows, []any{r.Problem, r.Submission, r.Language, string(r.Verdict), orEmpty(r.Score), r.MaxScore, orEmpty(r.CPU), orEmpty(r.Memory), r.Message})
-		s := suite{name: r.Problem + ": " + r.Submission}
-		// No case shows a compile error, or a judge's failure before the first.
-		if r.Verdict != result.Accepted && r.First(result.Is(r.Verdict)) == nil {
-			s.checks = append(s.checks, whole("build", r))
-		}
-		for _, c := range r.Cases {
-			s.checks = append(s.checks, check{c.Name, c.Verdict, cmp.Or(c.Message, c.Verdict.Words()), detailText(c.Detail), c.CPU})
-		}
-		d.suites = append(d.suites, s)
-		if r.Verdict == result.CompileError {
-			d.annotations = append(d.annotations, Annotate(author.Failure, fault.In(r.Submission), r.Message+"\n"+detailText(r.Detail))...)
-		}
-	}
-	return d
-}
-
-// DigestChecks sums up gen or verify.
-func DigestChecks(command, course string, reports []*author.Report) *Digest {
-	d := &Digest{title: "gavel " + command, course: course, rows: [][]any{{"Problem", "Subject", "Outcome", "Must get", "Got", "CPU ms", "Message"}}}
-	for _, r := range reports {
-		s := suite{name: r.Problem}
-		for _, solution := range r.Solutions {
-			got := &solution.Result
-			c := whole(got.Submission, got)
-			if c.message = fmt.Sprintf("it must get %s, and gets %s: %s", author.SpellVerdicts(solution.Expected), got.Verdict, got.Message); solution.OK {
-				c.verdict = result.Accepted
-			} else if c.verdict == result.Accepted {
-				c.verdict = failed
-			}
-			s.checks = append(s.checks, c)
-			d.rows = append(d.rows, []any{
-				r.Problem, got.Submission, map[bool]string{true: "ok", false: "error"}[solution.OK],
-				author.SpellVerdicts(solution.Expected), string(got.Verdict), orEmpty(got.CPU), got.Message,
-			})
-		}
-		valid := true
-		for _, f := range r.Findings {
-			headline, detail, _ := strings.Cut(f.Message, "\n")
-			d.rows = append(d.rows, []any{r.Problem, f.Position().String(), string(f.Severity), "", "", "", headline})
-			d.annotations = append(d.annotations, Annotate(f.Severity, f.Position(), f.Message)...)
-			if f.Severity == author.Failure && f.Check != author.CheckSolution {
-				valid, s.checks = false, append(s.checks, check{name: cmp.Or(f.Case, f.File), verdict: failed, message: headline, detail: detail})
-			}
-		}
-		if valid {
-			s.checks = append(s.checks, check{name: "the cases are valid and current", verdict: result.Accepted})
-			d.rows = append(d.rows, []any{r.Problem, text.Count(r.Cases, "case"), "ok", "", "", "", "valid and current"})
-		}
-		d.suites = append(d.suites, s)
-	}
-	return d
-}
-
-// failed is the verdict of a check that no submission's verdict describes.
-const failed result.Verdict = "FAIL"
-
-// DigestClass sums up grade.
-func DigestClass(class *result.Class) *Digest {
-	d := &Digest{title: "gavel grade", course: class.Course, rows: gradeRows(class), suites: make([]suite, len(class.Problems))}
-	if n := len(class.Attention); n > 0 {
-		d.notes = []string{fmt.Sprintf("Needs attention: %d. See index.html.", n)}
-	}
-	for i := range class.Results {
-		r, s := &class.Results[i], &d.suites[i%len(class.Problems)]
-		c := whole(r.Student, &r.Result)
-		if r.Status == result.NotJudged {
-			c.verdict = result.JudgeError
-		}
-		s.name, s.checks = r.Problem, append(s.checks, c)
-	}
-	return d
+	return strings.Join(shown, "\n")
 }

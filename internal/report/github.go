@@ -10,14 +10,14 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/author"
 	"gavel/internal/fault"
+	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
 // An Annotation is a message at a place in a file, which GitHub shows beside that line.
 type Annotation struct {
-	severity author.Severity
+	severity result.Severity
 	at       fault.Position
 	message  string
 }
@@ -29,7 +29,7 @@ var compilerPlace = regexp.MustCompile(`^(?:\s*File "|\s*--> )?([^\s:"][^:"]*)(?
 const maxAnnotations = 10
 
 // Annotate places a message. If it is about a whole program, and quotes a compiler, each error goes to its own line.
-func Annotate(severity author.Severity, at fault.Position, message string) (found []Annotation) {
+func Annotate(severity result.Severity, at fault.Position, message string) (found []Annotation) {
 	dir := filepath.Dir(at.File)
 	if info, err := os.Stat(at.File); err == nil && info.IsDir() {
 		dir = at.File

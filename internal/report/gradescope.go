@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"gavel/internal/exchange"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
@@ -38,60 +37,100 @@ func Gradescope(w io.Writer, g *result.Grading) error {
 	if len(g.Sheets) == 0 {
 		return errors.New("a gradescope report is about one student; grade with --as")
 	}
-	// Gradescope shows standard output to the staff alone, and gavel's names secret cases.
-	r := gradescopeResults{OutputFormat: "text", TestFormat: "text", NameFormat: "text", Stdout: "hidden", Extra: map[string]string{"status": string(result.Judged)}}
+	results := gradescopeResults{
+		OutputFormat: "text",
+		TestFormat:   "text",
+		NameFormat:   "text",
+		// Gradescope then shows standard output to the staff alone, and gavel's names secret cases.
+		Stdout: "hidden",
+		Extra:  map[string]string{"status": string(result.Judged)},
+	}
 	for _, sheet := range g.Sheets {
-		shown := show(sheet.View(sheet.Reveal), nil)
-		test := gradescopeTest{
-			Name: text.SafeLine(strings.TrimSpace("Problem " + sheet.Problem + " " + sheet.Title)), Score: cmp.Or(sheet.FinalScore, new(result.Points)), MaxScore: &sheet.MaxScore,
-			Status: map[bool]string{true: "passed", false: "failed"}[sheet.Verdict == result.Accepted], Output: text.Safe(shown.plain()), Visibility: "visible",
-		}
+		test := problemTest(sheet)
 		if sheet.Verdict == result.JudgeError {
-			r.Output, r.Extra["status"], test.Output, test.Score, test.MaxScore = exchange.NotJudged, string(result.NotJudged), exchange.NotJudged, nil, nil
+			results.Output = result.NotJudgedNotice
+			results.Extra["status"] = string(result.NotJudged)
 		} else {
-			r.Score = (r.Score + *test.Score).Rounded()
+			results.Score = (results.Score + *test.Score).Rounded()
 		}
-		r.Tests = append(r.Tests, test)
+		results.Tests = append(results.Tests, test)
 	}
-	var unused []string
-	for _, a := range g.Class.Attention {
-		// A JE's reason may quote the problem's own programs.
-		if a.Key == "files" {
-			unused = append(unused, a.File+": "+a.Reason)
-		}
+	if unused := unusedFiles(g.Class); unused != nil {
+		results.Tests = append(results.Tests, gradescopeTest{
+			Name:       "Your files",
+			Status:     "failed",
+			Output:     text.Safe(strings.Join(unused, "\n")),
+			Visibility: "visible",
+		})
 	}
-	if unused != nil {
-		r.Tests = append(r.Tests, gradescopeTest{Name: "Your files", Status: "failed", Output: text.Safe(strings.Join(unused, "\n")), Visibility: "visible"})
-	}
-	return writeJSON(w, r)
+	return writeJSON(w, results)
 }
 
-// plain spells out all that a sheet shows.
-func (s shownSheet) plain() string {
-	var out strings.Builder
-	quote := func(text string) {
-		for line := range strings.Lines(strings.TrimRight(text, "\n")) {
-			fmt.Fprintln(&out, "    "+strings.TrimSuffix(line, "\n"))
+// problemTest is one problem as a test. It has no score if it could not be judged.
+func problemTest(sheet result.Sheet) gradescopeTest {
+	test := gradescopeTest{
+		Name:       text.SafeLine(problemTitle(sheet.Problem, sheet.Title)),
+		Status:     "failed",
+		Visibility: "visible",
+	}
+	if sheet.Verdict == result.JudgeError {
+		test.Output = result.NotJudgedNotice
+		return test
+	}
+	if sheet.Verdict == result.Accepted {
+		test.Status = "passed"
+	}
+	test.Score = cmp.Or(sheet.FinalScore, new(result.Points))
+	test.MaxScore = &sheet.MaxScore
+	test.Output = text.Safe(feedbackText(sheet.View(sheet.Reveal)))
+	return test
+}
+
+// unusedFiles says of each file that was not graded why it was not.
+func unusedFiles(class *result.Class) []string {
+	var unused []string
+	for _, item := range class.Attention {
+		// The other items are not for students: a JE's reason may quote the problem's own programs.
+		if item.Key == "files" {
+			unused = append(unused, item.File+": "+item.Reason)
 		}
 	}
-	fmt.Fprintln(&out, strings.TrimPrefix(fmt.Sprintf("%s: %s", s.Verdict, s.Message), "SKIP: "))
-	quote(firstLines(detailText(s.Detail), 40))
-	if s.Limits != nil {
-		fmt.Fprintln(&out, "Limits:", spellLimits(*s.Limits))
+	return unused
+}
+
+// feedbackText spells out all that a view shows.
+func feedbackText(view result.View) string {
+	var out strings.Builder
+	if view.Verdict != result.Skipped {
+		fmt.Fprintf(&out, "%s: ", view.Verdict)
 	}
-	for _, p := range s.Why {
+	fmt.Fprintln(&out, view.Message)
+	writeIndented(&out, firstLines(detailText(view.Detail), 40))
+	if view.Limits != nil {
+		fmt.Fprintln(&out, "Limits:", spellLimits(*view.Limits))
+	}
+	for _, p := range passages(view.Explanation) {
 		fmt.Fprintln(&out, p.Sentence)
-		quote(p.Quote)
+		writeIndented(&out, p.Quote)
 	}
-	for _, g := range s.Groups {
+	for _, g := range view.Groups {
 		fmt.Fprintf(&out, "Group %s: %s, %s\n", g.Name, g.Verdict, score(g.Score, g.MaxScore))
 	}
-	for _, c := range s.Cases {
-		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%s: %s, %s, %s  %s", c.Name, c.Verdict, timeCell(c.CPU).text, memoryCell(c.Memory).text, c.Message)))
+	for _, c := range view.Cases {
+		cpu := timeCell(c.CPU).text
+		memory := memoryCell(c.Memory).text
+		line := fmt.Sprintf("%s: %s, %s, %s  %s", c.Name, c.Verdict, cpu, memory, c.Message)
+		fmt.Fprintln(&out, strings.TrimSpace(line))
 		if c.Input != "" {
-			quote("input:\n" + c.Input)
+			writeIndented(&out, "input:\n"+c.Input)
 		}
-		quote(detailText(c.Detail))
+		writeIndented(&out, detailText(c.Detail))
 	}
 	return out.String()
+}
+
+func writeIndented(out *strings.Builder, s string) {
+	for line := range strings.Lines(strings.TrimRight(s, "\n")) {
+		fmt.Fprintln(out, "    "+strings.TrimSuffix(line, "\n"))
+	}
 }

@@ -3,36 +3,35 @@ package report
 import (
 	"cmp"
 	"io"
-	"strings"
 
-	"gavel/internal/harden"
+	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
 // HardeningJSON writes what harden found.
-func HardeningJSON(w io.Writer, course string, r *harden.Report) error {
+func HardeningJSON(w io.Writer, course string, r *result.Hardening) error {
 	return writeJSON(w, struct {
 		header
-		*harden.Report
+		*result.Hardening
 	}{header{schema, course}, r})
 }
 
 // Hardening prints how strong a problem's cases are, and what would make them stronger.
-func (t *Terminal) Hardening(course string, r *harden.Report) {
+func (t *Terminal) Hardening(course string, r *result.Hardening) {
 	t.prose(bold, "Problem %s, with %s", r.Problem, text.Count(r.Stored, "case"))
 	t.prose(faint, "Course: %s", course)
 	t.line("")
 	var rows [][]cell
 	mutants := 0
 	for _, row := range []struct {
-		fate  harden.Fate
+		fate  result.Fate
 		title string
 	}{
-		{harden.Caught, "caught by the cases"}, {harden.Proved, "passed them, and proved wrong"}, {harden.Disputed, "passed them, and disputed"},
-		{harden.Alike, "not told from the reference"}, {harden.Unbuilt, "did not compile"},
+		{result.FateCaught, "caught by the cases"}, {result.FateProved, "passed them, and proved wrong"}, {result.FateDisputed, "passed them, and disputed"},
+		{result.FateAlike, "not told from the reference"}, {result.FateUnbuilt, "did not compile"},
 	} {
 		changed, others := r.Count(true, row.fate), r.Count(false, row.fate)
-		if mutants += changed; changed+others > 0 || row.fate != harden.Disputed {
+		if mutants += changed; changed+others > 0 || row.fate != result.FateDisputed {
 			rows = append(rows, []cell{{text: row.title}, textCell("%d", changed), textCell("%d", others)})
 		}
 	}
@@ -44,12 +43,15 @@ func (t *Terminal) Hardening(course string, r *harden.Report) {
 	for _, c := range r.Disputes {
 		t.line("")
 		t.prose(yellow, "The reference solver may be the wrong one: %d of %s agree against it on this input:", c.Against, text.Count(c.Voters, "other accepted program"))
-		t.quoteAll(c.Input, "The reference solver says:", c.Expected, "They say:", c.Rival)
+		t.quoteInput(c.Input)
+		t.quoteAnswer("The reference solver says:", c.Expected)
+		t.quoteAnswer("They say:", c.Rival)
 	}
 	for _, c := range r.Cases {
 		t.line("")
 		t.prose(bold, "%s (%s) stops %s:", cmp.Or(c.Name, "A case"), sizeWords(c.Size, c.Unit), text.Count(c.Stops, "program"))
-		t.quoteAll(c.Input, "Expected:", c.Expected)
+		t.quoteInput(c.Input)
+		t.quoteAnswer("Expected:", c.Expected)
 	}
 	t.line("")
 	for _, note := range r.Notes {
@@ -65,18 +67,7 @@ func (t *Terminal) Hardening(course string, r *harden.Report) {
 	}
 }
 
-// quoteAll quotes a text, and then each further one below its title.
-func (t *Terminal) quoteAll(first string, titled ...string) {
-	t.quote(firstRows(strings.TrimSuffix(first, "\n"), 12))
-	for i := 0; i < len(titled); i += 2 {
-		if titled[i+1] != "" {
-			t.prose(plain, "%s", titled[i])
-			t.quote(firstLines(strings.TrimSuffix(titled[i+1], "\n"), 4))
-		}
-	}
-}
-
-func (t *Terminal) survivors(r *harden.Report) {
+func (t *Terminal) survivors(r *result.Hardening) {
 	var rows [][]cell
 	for _, p := range r.Programs {
 		change, outcome := "", cell{p.Case, red}
@@ -84,11 +75,11 @@ func (t *Terminal) survivors(r *harden.Report) {
 			change = p.Change.String()
 		}
 		switch {
-		case p.Fate == harden.Disputed:
+		case p.Fate == result.FateDisputed:
 			outcome = cell{"disputed", yellow}
-		case p.Fate == harden.Alike && (p.Origin == harden.Mutant || p.Origin == harden.Rejected):
+		case p.Fate == result.FateAlike && (p.Origin == result.OriginMutant || p.Origin == result.OriginRejected):
 			outcome = cell{"not told apart", faint}
-		case p.Fate != harden.Proved:
+		case p.Fate != result.FateProved:
 			continue
 		}
 		rows = append(rows, []cell{{text: p.Name}, {text: change}, outcome})

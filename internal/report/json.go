@@ -4,11 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"gavel/internal/author"
-	"gavel/internal/doctor"
-	"gavel/internal/exchange"
 	"gavel/internal/result"
-	"gavel/internal/sandbox"
 )
 
 // schema numbers the form of every JSON document. Adding a field does not change it.
@@ -35,34 +31,36 @@ func ResultsJSON(w io.Writer, course string, results []result.Result) error {
 }
 
 // ChecksJSON writes the reports of gen or verify.
-func ChecksJSON(w io.Writer, course string, level sandbox.Level, reports []*author.Report) error {
+func ChecksJSON(w io.Writer, course string, level string, reports []*result.CheckReport) error {
 	return writeJSON(w, struct {
 		header
-		Sandbox  sandbox.Level    `json:"sandbox"`
-		Problems []*author.Report `json:"problems"`
+		Sandbox  string                `json:"sandbox"`
+		Problems []*result.CheckReport `json:"problems"`
 	}{header{schema, course}, level, reports})
 }
 
 // ProblemsJSON writes what list or show prints.
-func ProblemsJSON(w io.Writer, course string, problems []Problem) error {
+func ProblemsJSON(w io.Writer, course string, problems []result.Problem) error {
 	return writeJSON(w, struct {
 		header
-		Problems []Problem `json:"problems"`
+		Problems []result.Problem `json:"problems"`
 	}{header{schema, course}, problems})
 }
 
 // ExchangeJSON writes what import or export did.
-func ExchangeJSON(w io.Writer, course string, summaries []*exchange.Summary) error {
+func ExchangeJSON(w io.Writer, course string, summaries []*result.ExchangeSummary) error {
 	return writeJSON(w, struct {
 		header
-		Problems []*exchange.Summary `json:"problems"`
+		Problems []*result.ExchangeSummary `json:"problems"`
 	}{header{schema, course}, summaries})
 }
 
 // DoctorJSON writes the state of the machine.
-func DoctorJSON(w io.Writer, course string, r *doctor.Report) error {
+func DoctorJSON(w io.Writer, course string, r *result.Diagnosis) error {
 	return writeJSON(w, struct {
 		header
-		*doctor.Report
+		*result.Diagnosis
 	}{header{schema, course}, r})
 }
+
+func newHeader(course string) header { return header{Schema: schema, Course: course} }

@@ -4,34 +4,33 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"path"
 	"strings"
 
-	"gavel/internal/course"
-	"gavel/internal/statement"
+	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
 //go:embed page.html
 var pageTemplate string
 
-// Page writes a problem as one self-contained page.
-func Page(w io.Writer, p *course.Problem) error {
-	described, err := Describe(p)
+type problemPage struct {
+	result.Problem
+	Body         template.HTML
+	SourceIsLink bool
+	LimitRows    []limitRow
+}
+
+// Page writes a problem as one self-contained page. statementHTML goes into it unescaped, so it must be safe.
+func Page(w io.Writer, p result.Problem, statementHTML string) error {
+	functions := template.FuncMap{"points": points, "list": text.List[string]}
+	page, err := template.New("").Funcs(functions).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	body, err := statement.HTML(described.Statement, p.Course.FS, p.Dir(), p.Course.Show(path.Join(p.Dir(), course.StatementFile)))
-	if err != nil {
-		return err
-	}
-	page, err := template.New("").Funcs(template.FuncMap{"points": points, "list": text.List[string]}).Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, struct {
-		Problem
-		Body         template.HTML
-		SourceIsLink bool
-	}{described, template.HTML(body), strings.HasPrefix(p.Source, "http://") || strings.HasPrefix(p.Source, "https://")})
+	return page.Execute(w, problemPage{
+		Problem:      p,
+		Body:         template.HTML(statementHTML),
+		SourceIsLink: strings.HasPrefix(p.Source, "http://") || strings.HasPrefix(p.Source, "https://"),
+		LimitRows:    limitRows(p.Limits),
+	})
 }

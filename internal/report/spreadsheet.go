@@ -21,48 +21,72 @@ func gradeRows(class *result.Class) [][]any {
 	for _, id := range class.Problems {
 		titles = append(titles, id+" verdict", id+" score", id+" penalty", id+" final")
 	}
-	rows := [][]any{append(titles, "Total", "Remarks")}
-	number := func(p *result.Points, otherwise result.Status) any {
-		if p == nil {
-			return statusWords(otherwise)
-		}
-		return math.Round(float64(*p)*100) / 100
-	}
+	titles = append(titles, "Total", "Remarks")
+	rows := [][]any{titles}
 	for _, row := range class.Rows() {
-		cells := []any{text.SafeLine(row[0].Student), text.SafeLine(row[0].Name)}
-		var remarks []string
-		for _, g := range row {
-			verdict := strings.TrimSuffix(string(g.Verdict), string(result.Skipped))
-			if cells = append(cells, verdict, number(g.Score, g.Status), number(&g.Penalty, ""), number(g.FinalScore, g.Status)); g.Remark != "" {
-				remarks = append(remarks, g.Problem+": "+text.SafeLine(g.Remark))
-			}
-		}
-		total, _, status := row.Total()
-		rows = append(rows, append(cells, number(map[bool]*result.Points{true: &total}[status == result.Judged], status), strings.Join(remarks, "; ")))
+		rows = append(rows, gradeRow(row))
 	}
 	return rows
 }
 
+func gradeRow(row result.Row) []any {
+	cells := []any{text.SafeLine(row[0].Student), text.SafeLine(row[0].Name)}
+	var remarks []string
+	for _, g := range row {
+		verdict := string(g.Verdict)
+		if g.Verdict == result.Skipped {
+			verdict = ""
+		}
+		cells = append(cells,
+			verdict,
+			pointsOrStatus(g.Score, g.Status),
+			hundredths(g.Penalty),
+			pointsOrStatus(g.FinalScore, g.Status),
+		)
+		if g.Remark != "" {
+			remarks = append(remarks, g.Problem+": "+text.SafeLine(g.Remark))
+		}
+	}
+	return append(cells, totalOrStatus(row), strings.Join(remarks, "; "))
+}
+
+// hundredths rounds points to two decimals.
+func hundredths(p result.Points) float64 { return math.Round(float64(p)*100) / 100 }
+
+func pointsOrStatus(p *result.Points, status result.Status) any {
+	if p == nil {
+		return statusWords(status)
+	}
+	return hundredths(*p)
+}
+
+func totalOrStatus(row result.Row) any {
+	total, _, status := row.Total()
+	if status != result.Judged {
+		return statusWords(status)
+	}
+	return hundredths(total)
+}
+
+const byteOrderMark = "\uFEFF"
+
 var (
 	formulaStart = regexp.MustCompile(`^\s*[=+\-@]`)
-	// fragile matches the digits that Excel would change by reading them as a number.
-	fragile = regexp.MustCompile(`^(0\d+|\d{12,})$`)
+	// fragileDigits matches the digits that Excel would change by reading them as a number.
+	fragileDigits = regexp.MustCompile(`^(0\d+|\d{12,})$`)
 )
 
-// CSV writes the digest's table for Excel: with a byte-order mark, so that Hangul
-// shows, and an apostrophe before any text that would run as a formula or lose digits.
+// CSV writes the digest's table for Excel, with a byte-order mark so that Hangul shows.
 func (d *Digest) CSV(w io.Writer) error {
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return err
 	}
 	out := csv.NewWriter(w)
 	out.UseCRLF = true
 	for _, row := range d.rows {
 		cells := make([]string, len(row))
-		for i, v := range row {
-			if cells[i] = text.SafeLine(fmt.Sprint(v)); formulaStart.MatchString(cells[i]) || fragile.MatchString(cells[i]) {
-				cells[i] = "'" + cells[i]
-			}
+		for i, value := range row {
+			cells[i] = csvCell(value)
 		}
 		_ = out.Write(cells) // Error reports it.
 	}
@@ -70,17 +94,29 @@ func (d *Digest) CSV(w io.Writer) error {
 	return out.Error()
 }
 
+// csvCell puts an apostrophe before any text that would run as a formula or lose digits.
+func csvCell(value any) string {
+	s := text.SafeLine(fmt.Sprint(value))
+	if formulaStart.MatchString(s) || fragileDigits.MatchString(s) {
+		return "'" + s
+	}
+	return s
+}
+
 // GradesXLSX writes the grades as a workbook, in which text is typed as text.
 func GradesXLSX(w io.Writer, class *result.Class) error {
+	const columnWidth = 16
 	book := excelize.NewFile()
 	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
 	if err != nil {
 		return err
 	}
 	rows := gradeRows(class)
-	err = errors.Join(sheet.SetColWidth(1, len(rows[0]), 16), sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
+	frozenTitles := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	err = errors.Join(sheet.SetColWidth(1, len(rows[0]), columnWidth), sheet.SetPanes(frozenTitles))
 	for i, row := range rows {
-		err = errors.Join(err, sheet.SetRow(fmt.Sprint("A", i+1), row))
+		firstCell := fmt.Sprint("A", i+1)
+		err = errors.Join(err, sheet.SetRow(firstCell, row))
 	}
 	return errors.Join(err, sheet.Flush(), book.Write(w), book.Close())
 }

@@ -218,3 +218,17 @@ func (t *Terminal) table(columns []column, rows [][]cell) {
 
 // padding matches the blanks that end a row, after which tablewriter may reset the colour once more.
 var padding = regexp.MustCompile(`(?: +(?:\x1b\[0m)*)?\n$`)
+
+// quoteInput quotes the start of an input.
+func (t *Terminal) quoteInput(input string) {
+	t.quote(firstRows(strings.TrimSuffix(input, "\n"), 12))
+}
+
+// quoteAnswer quotes the start of an answer below a title, unless it is empty.
+func (t *Terminal) quoteAnswer(title, answer string) {
+	if answer == "" {
+		return
+	}
+	t.prose(plain, "%s", title)
+	t.quote(firstLines(strings.TrimSuffix(answer, "\n"), 4))
+}

@@ -258,3 +258,5 @@ func (t *Terminal) Samples(results []result.Result) {
 	}
 	t.prose(bold, "%s", SamplesOnly)
 }
+
+func problemTitle(id, title string) string { return strings.TrimSpace("Problem " + id + " " + title) }

@@ -1,13 +1,10 @@
-// Package author does an instructor's work on a course: it starts courses and
-// problems, generates test cases, and proves problems sound.
-package author
+package result
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"gavel/internal/fault"
-	"gavel/internal/result"
 )
 
 // Severity says whether a finding fails the command.
@@ -15,8 +12,8 @@ type Severity string
 
 // The severities.
 const (
-	Failure Severity = "error"
-	Warning Severity = "warning"
+	SeverityError   Severity = "error"
+	SeverityWarning Severity = "warning"
 )
 
 // Check names what found something.
@@ -43,8 +40,8 @@ type Finding struct {
 	Message  string   `json:"message"`
 }
 
-// Report is what gen or verify did to one problem, and found.
-type Report struct {
+// CheckReport is what gen or verify did to one problem, and found.
+type CheckReport struct {
 	Problem string `json:"problem"`
 	Cases   int    `json:"cases"`
 	// Written and Removed list files, relative to the problem's folder of cases.
@@ -52,31 +49,44 @@ type Report struct {
 	Removed   []string         `json:"removed,omitempty"`
 	Solutions []SolutionReport `json:"solutions,omitempty"`
 	// SuggestedLimit leaves room above the slowest accepted solution.
-	SuggestedLimit result.Millis `json:"suggested_time_limit_ms,omitempty"`
-	Findings       []Finding     `json:"findings"`
+	SuggestedLimit Millis    `json:"suggested_time_limit_ms,omitempty"`
+	Findings       []Finding `json:"findings"`
 }
 
 // SolutionReport is one solution under reference/, judged.
 type SolutionReport struct {
-	Expected      []result.Verdict `json:"expected"`
-	ExpectedScore *result.Points   `json:"expected_score,omitempty"`
-	OK            bool             `json:"ok"`
-	Result        result.Result    `json:"result"`
-}
-
-func newFinding(severity Severity, check Check, at fault.Position, caseName, format string, args ...any) Finding {
-	return Finding{severity, check, caseName, at.File, at.Line, fmt.Sprintf(format, args...)}
+	Expected      []Verdict `json:"expected"`
+	ExpectedScore *Points   `json:"expected_score,omitempty"`
+	OK            bool      `json:"ok"`
+	Result        Result    `json:"result"`
 }
 
 // Position is where the finding applies.
 func (f Finding) Position() fault.Position { return fault.Position{File: f.File, Line: f.Line} }
 
 // Failed reports whether any check failed.
-func (r *Report) Failed() bool {
-	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity == Failure })
+func (r *CheckReport) Failed() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity == SeverityError })
 }
 
 // HasJudgeError reports whether some solution could not be judged.
-func (r *Report) HasJudgeError() bool {
+func (r *CheckReport) HasJudgeError() bool {
 	return slices.ContainsFunc(r.Solutions, func(s SolutionReport) bool { return s.Result.HasJudgeError() })
+}
+
+// Rejections lists the verdicts that a solution may get when all that is asked is that it fails.
+func Rejections() []Verdict {
+	return []Verdict{WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError}
+}
+
+// SpellVerdicts joins the verdicts that a solution may get.
+func SpellVerdicts(verdicts []Verdict) string {
+	if slices.Equal(verdicts, Rejections()) {
+		return "not AC"
+	}
+	words := make([]string, len(verdicts))
+	for i, v := range verdicts {
+		words[i] = string(v)
+	}
+	return strings.Join(words, "/")
 }

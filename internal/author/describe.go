@@ -1,0 +1,102 @@
+package author
+
+import (
+	"io"
+	"path"
+
+	"gavel/internal/course"
+	"gavel/internal/result"
+	"gavel/internal/statement"
+	"gavel/internal/text"
+)
+
+// Summarise gives a problem's row in a list.
+func Summarise(p *course.Problem) (result.Problem, error) {
+	summary := result.Problem{
+		ID:     p.ID,
+		Title:  p.Title,
+		Source: p.Source,
+		Style:  "stdio",
+		CPU:    result.InMillis(p.TimeLimit),
+		Memory: result.InKiB(p.MemoryLimit),
+		Points: p.Points,
+	}
+	if p.Interactor != nil {
+		summary.Style = "interactive"
+	}
+	if p.Function != nil {
+		summary.Style = "function"
+		summary.Function = p.Function.String()
+	}
+	cases, err := p.CasesSoFar()
+	summary.Cases = len(cases)
+	return summary, err
+}
+
+// Describe is Summarise with the statement, each language's limits, the groups and the samples.
+func Describe(p *course.Problem) (result.Problem, error) {
+	described, err := Summarise(p)
+	if err != nil {
+		return described, err
+	}
+	if described.Statement, err = p.Statement(); err != nil {
+		return described, err
+	}
+	for _, l := range p.Usable() {
+		cpu, memory := p.LimitsFor(l, false)
+		limits := result.Limits{
+			CPU:      result.InMillis(cpu),
+			Memory:   result.InKiB(memory + l.Overhead),
+			Overhead: result.InKiB(l.Overhead),
+		}
+		described.Limits = append(described.Limits, result.LanguageLimits{
+			Language: string(l.ID),
+			Name:     l.Name,
+			Limits:   limits,
+		})
+	}
+	for _, g := range p.Groups {
+		group := result.ProblemGroup{Name: g.Name, Points: g.Points, Depends: g.Depends}
+		described.Groups = append(described.Groups, group)
+	}
+	described.Samples, err = readSamples(p)
+	return described, err
+}
+
+// StatementHTML renders the text of a problem's statement, with its pictures inlined.
+func StatementHTML(p *course.Problem, markdown string) (string, error) {
+	file := p.Course.Show(path.Join(p.Dir(), course.StatementFile))
+	return statement.HTML(markdown, p.Course.FS, p.Dir(), file)
+}
+
+func readSamples(p *course.Problem) ([]result.Sample, error) {
+	cases, err := p.CasesSoFar()
+	// An interactive problem's files are the interactor's, not what the student's program sees.
+	if err != nil || p.Interactor != nil {
+		return nil, err
+	}
+	var samples []result.Sample
+	for _, c := range cases {
+		if !c.Public {
+			continue
+		}
+		input, err := readSampleFile(p, c.Input)
+		if err != nil {
+			return nil, err
+		}
+		output, err := readSampleFile(p, c.Output)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, result.Sample{Name: c.Name, Input: input, Output: output})
+	}
+	return samples, nil
+}
+
+func readSampleFile(p *course.Problem, file string) (string, error) {
+	const most = 64 << 10
+	source := p.Read(file).Open()
+	defer source.Close()
+	data, err := io.ReadAll(io.LimitReader(source, most+1))
+	return text.Clip(string(data), most), err
+}

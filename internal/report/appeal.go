@@ -1,0 +1,50 @@
+package report
+
+import (
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// Appeal prints one student's stored results beside fresh ones.
+func (t *Terminal) Appeal(g *result.Grading) {
+	t.Heading(g.Class.Course, g.Sandbox)
+	for _, change := range g.Changes {
+		before, now := *change.Before, *change.After
+		t.line("")
+		t.casesSideBySide(before.Cases, now.Cases)
+		t.prose(bold, "%s, %s: %s before, and %s now (%s)",
+			text.SafeLine(now.Student), now.Problem, gradeText(before), gradeText(now), now.Message)
+	}
+	t.prose(plain, "The stored grades are unchanged.")
+}
+
+func (t *Terminal) casesSideBySide(stored, fresh []result.Case) {
+	if len(fresh) == 0 {
+		return
+	}
+	storedByName := map[string]result.Case{}
+	for _, c := range stored {
+		storedByName[c.Name] = c
+	}
+	columns := []column{
+		{title: "Case", most: 18, path: true},
+		{title: "Before"},
+		{title: "Time", number: true},
+		{title: "Now"},
+		{title: "Time", number: true},
+		{title: "Reason", most: 24},
+	}
+	var rows [][]cell
+	for _, now := range fresh {
+		before := storedByName[now.Name]
+		rows = append(rows, []cell{
+			{text: now.Name},
+			verdictCell(before.Verdict),
+			timeCell(before.CPU),
+			verdictCell(now.Verdict),
+			timeCell(now.CPU),
+			{text: reason(now)},
+		})
+	}
+	t.table(columns, rows)
+}
