@@ -49,7 +49,7 @@ func startServer(t *testing.T, port string, args ...string) (*daemon, string) {
 	return server, server.await(t, `client connections on 127.0.0.1:(\d+)`)
 }
 
-var journalNote = regexp.MustCompile(`(?m)^\{"key":"\w+","note"`)
+var journalNote = regexp.MustCompile(`(?m)^\{"key":"\w+","sum":"\w+","value":\{"Job"`)
 
 // recorded lists the submissions in the journal of a coordinator that grades into out.
 func recorded(t *testing.T, dir string) []string {

@@ -110,7 +110,7 @@ func viewExplanation(whole *Explanation, reveal Reveal) *Explanation {
 	if reveal == RevealCounterexample {
 		return &e
 	}
-	if e.Input != "" {
+	if e.Input != "" || e.Expected != "" {
 		e.Example = Example{Withheld: true, Size: e.Size, Unit: e.Unit}
 		if whole.NeedsMessage() {
 			e.Message = whole.Message
