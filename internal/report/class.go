@@ -109,7 +109,7 @@ func (t *Terminal) gradeTable(class *result.Class, first, end int) {
 		{title: "Name", most: 12},
 	}
 	for _, id := range class.Problems[first:end] {
-		columns = append(columns, column{title: shorten(text.SafeLine(id), 12, false), number: true})
+		columns = append(columns, column{title: clipEnd(text.SafeLine(id), 12), number: true})
 	}
 	columns = append(columns, column{title: "Total", number: true})
 	var rows [][]cell

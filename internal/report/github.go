@@ -29,35 +29,67 @@ var compilerPlace = regexp.MustCompile(`^(?:\s*File "|\s*--> )?([^\s:"][^:"]*)(?
 const maxAnnotations = 10
 
 // Annotate places a message. If it is about a whole program, and quotes a compiler, each error goes to its own line.
-func Annotate(severity result.Severity, at fault.Position, message string) (found []Annotation) {
-	dir := filepath.Dir(at.File)
-	if info, err := os.Stat(at.File); err == nil && info.IsDir() {
-		dir = at.File
+func Annotate(severity result.Severity, at fault.Position, message string) []Annotation {
+	message = strings.TrimSpace(message)
+	if at.Line == 0 {
+		if found := annotateCompiler(severity, sourceDir(at.File), message); found != nil {
+			return found
+		}
 	}
-	lines := strings.Split(strings.TrimSpace(message), "\n")
-	for i := 1; at.Line == 0 && i < len(lines) && len(found) < maxAnnotations; i++ {
-		m := compilerPlace.FindStringSubmatch(lines[i])
-		if m == nil || !filepath.IsLocal(m[1]) || strings.Contains(m[3], " note: ") || strings.Contains(m[3], " warning: ") {
-			continue
-		}
-		if _, err := os.Stat(filepath.Join(dir, m[1])); err != nil {
-			continue
-		}
-		// Rust says what is wrong on the line before, and Python and Node on the lines after.
-		from, to := i, i+1
-		if strings.Contains(lines[i], "--> ") {
-			from--
-		}
-		for to < min(len(lines), i+6) && !compilerPlace.MatchString(lines[to]) {
-			to++
-		}
-		line, _ := strconv.Atoi(m[2])
-		found = append(found, Annotation{severity, fault.Position{File: filepath.Join(dir, m[1]), Line: line}, strings.Join(lines[from:to], "\n")})
+	return []Annotation{{severity: severity, at: at, message: firstLines(message, 12)}}
+}
+
+// sourceDir is the folder that holds the files of a program, which is a file or a folder.
+func sourceDir(program string) string {
+	if info, err := os.Stat(program); err == nil && info.IsDir() {
+		return program
 	}
-	if found == nil {
-		found = []Annotation{{severity, at, firstLines(strings.TrimSpace(message), 12)}}
+	return filepath.Dir(program)
+}
+
+// annotateCompiler finds the errors that a message quotes after its first line.
+func annotateCompiler(severity result.Severity, dir, message string) []Annotation {
+	var found []Annotation
+	lines := strings.Split(message, "\n")
+	for i := 1; i < len(lines) && len(found) < maxAnnotations; i++ {
+		if at, isError := errorPosition(dir, lines[i]); isError {
+			found = append(found, Annotation{severity: severity, at: at, message: errorText(lines, i)})
+		}
 	}
 	return found
+}
+
+// errorPosition reads a compiler's line, if that names an error in a file below dir.
+func errorPosition(dir, line string) (at fault.Position, isError bool) {
+	match := compilerPlace.FindStringSubmatch(line)
+	if match == nil {
+		return fault.Position{}, false
+	}
+	name, digits, rest := match[1], match[2], match[3]
+	isRemark := strings.Contains(rest, " note: ") || strings.Contains(rest, " warning: ")
+	if isRemark || !filepath.IsLocal(name) {
+		return fault.Position{}, false
+	}
+	file := filepath.Join(dir, name)
+	if _, err := os.Stat(file); err != nil {
+		return fault.Position{}, false
+	}
+	number, _ := strconv.Atoi(digits)
+	return fault.Position{File: file, Line: number}, true
+}
+
+// errorText is what a compiler says of the place that it names in lines[i].
+func errorText(lines []string, i int) string {
+	// Rust says what is wrong on the line before, and Python and Node on the lines after.
+	from := i
+	if strings.Contains(lines[i], "--> ") {
+		from--
+	}
+	to := i + 1
+	for to < min(len(lines), i+6) && !compilerPlace.MatchString(lines[to]) {
+		to++
+	}
+	return strings.Join(lines[from:to], "\n")
 }
 
 var (
@@ -68,42 +100,31 @@ var (
 // WriteAnnotations writes workflow commands. workspace is the folder that GitHub takes paths to start from.
 func WriteAnnotations(w io.Writer, workspace string, annotations []Annotation) error {
 	for _, a := range annotations {
-		file := a.at.File
-		if full, err := filepath.Abs(file); err == nil {
-			if inside, err := filepath.Rel(cmp.Or(workspace, "."), full); err == nil && filepath.IsLocal(inside) {
-				file = inside
-			}
-		}
+		file := workspacePath(workspace, a.at.File)
 		place := "file=" + propertyEscapes.Replace(text.SafeLine(file))
 		if a.at.Line > 0 {
 			place += fmt.Sprint(",line=", a.at.Line)
 		}
-		if _, err := fmt.Fprintf(w, "::%s %s::%s\n", a.severity, place, dataEscapes.Replace(text.Safe(a.message))); err != nil {
+		message := dataEscapes.Replace(text.Safe(a.message))
+		if _, err := fmt.Fprintf(w, "::%s %s::%s\n", a.severity, place, message); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// workspacePath makes a file's path relative to the workspace, if it lies inside.
+func workspacePath(workspace, file string) string {
+	full, err := filepath.Abs(file)
+	if err != nil {
+		return file
+	}
+	inside, err := filepath.Rel(cmp.Or(workspace, "."), full)
+	if err != nil || !filepath.IsLocal(inside) {
+		return file
+	}
+	return inside
+}
+
 // Annotations lists the digest's compile errors and findings.
 func (d *Digest) Annotations() []Annotation { return d.annotations }
-
-// The runner takes a line for a command if it starts with :: after any blanks, or
-// holds ##[ anywhere. Its search may pass over characters that have no width.
-var (
-	commandStart  = regexp.MustCompile(`(?m)(^|\r)([^!-~\r\n]*)(:[^ -~\r\n]*:)`)
-	commandInside = regexp.MustCompile(`(#[^ -~\r\n]*#[^ -~\r\n]*)\[`)
-)
-
-// Defused is a log on GitHub Actions, in which nothing that is written acts as a workflow command. It takes whole lines.
-type Defused struct {
-	Log io.Writer
-	// JSON says that a bracket must be spelt in a way that keeps a string's value.
-	JSON bool
-}
-
-func (d Defused) Write(p []byte) (int, error) {
-	bracket := map[bool]string{true: `${1}\u005b`, false: `${1}\[`}[d.JSON]
-	_, err := d.Log.Write(commandInside.ReplaceAll(commandStart.ReplaceAll(p, []byte(`${1}${2}\${3}`)), []byte(bracket)))
-	return len(p), err
-}

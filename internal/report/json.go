@@ -15,6 +15,8 @@ type header struct {
 	Course string `json:"course"`
 }
 
+func newHeader(course string) header { return header{Schema: schema, Course: course} }
+
 func writeJSON(w io.Writer, document any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -27,16 +29,16 @@ func ResultsJSON(w io.Writer, course string, results []result.Result) error {
 	return writeJSON(w, struct {
 		header
 		Results []result.Result `json:"results"`
-	}{header{schema, course}, results})
+	}{header: newHeader(course), Results: results})
 }
 
 // ChecksJSON writes the reports of gen or verify.
-func ChecksJSON(w io.Writer, course string, level string, reports []*result.CheckReport) error {
+func ChecksJSON(w io.Writer, course, sandbox string, reports []*result.CheckReport) error {
 	return writeJSON(w, struct {
 		header
 		Sandbox  string                `json:"sandbox"`
 		Problems []*result.CheckReport `json:"problems"`
-	}{header{schema, course}, level, reports})
+	}{header: newHeader(course), Sandbox: sandbox, Problems: reports})
 }
 
 // ProblemsJSON writes what list or show prints.
@@ -44,7 +46,7 @@ func ProblemsJSON(w io.Writer, course string, problems []result.Problem) error {
 	return writeJSON(w, struct {
 		header
 		Problems []result.Problem `json:"problems"`
-	}{header{schema, course}, problems})
+	}{header: newHeader(course), Problems: problems})
 }
 
 // ExchangeJSON writes what import or export did.
@@ -52,15 +54,13 @@ func ExchangeJSON(w io.Writer, course string, summaries []*result.ExchangeSummar
 	return writeJSON(w, struct {
 		header
 		Problems []*result.ExchangeSummary `json:"problems"`
-	}{header{schema, course}, summaries})
+	}{header: newHeader(course), Problems: summaries})
 }
 
 // DoctorJSON writes the state of the machine.
-func DoctorJSON(w io.Writer, course string, r *result.Diagnosis) error {
+func DoctorJSON(w io.Writer, course string, d *result.Diagnosis) error {
 	return writeJSON(w, struct {
 		header
 		*result.Diagnosis
-	}{header{schema, course}, r})
+	}{header: newHeader(course), Diagnosis: d})
 }
-
-func newHeader(course string) header { return header{Schema: schema, Course: course} }

@@ -17,6 +17,12 @@ type junitCounts struct {
 	Time     float32 `xml:"time,attr"`
 }
 
+type junitDocument struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
 type junitSuite struct {
 	junitCounts
 	Cases []junitCase `xml:"testcase"`
@@ -39,41 +45,47 @@ type junitProblem struct {
 
 // JUnit writes the digest as JUnit XML. A rejection is a failure, and a JE is an error.
 func (d *Digest) JUnit(w io.Writer) error {
-	all := struct {
-		XMLName xml.Name `xml:"testsuites"`
-		junitCounts
-		Suites []junitSuite `xml:"testsuite"`
-	}{junitCounts: junitCounts{Name: text.SafeLine(d.title + ": " + d.course)}}
+	var document junitDocument
+	document.Name = text.SafeLine(d.title + ": " + d.course)
 	for _, s := range d.suites {
-		written := junitSuite{junitCounts: junitCounts{Name: text.SafeLine(s.name)}}
+		var testSuite junitSuite
+		testSuite.Name = text.SafeLine(s.name)
 		for _, c := range s.checks {
-			one := junitCase{Name: text.SafeLine(c.name), Class: written.Name}
-			if c.time != nil {
-				one.Time = float32(c.time.Duration().Seconds())
-			}
-			switch problem := (&junitProblem{c.verdict, text.SafeLine(c.message), text.Safe(c.detail)}); {
-			case c.verdict == result.Skipped:
-				one.Skipped = &junitProblem{Message: problem.Message}
-			case c.verdict == result.JudgeError:
-				one.Error = problem
-			case c.verdict.Rejects():
-				one.Failure = problem
-			}
-			written.Cases = append(written.Cases, one)
-			written.count(one)
-			all.count(one)
+			testCase := newJUnitCase(testSuite.Name, c)
+			testSuite.Cases = append(testSuite.Cases, testCase)
+			testSuite.count(testCase)
+			document.count(testCase)
 		}
-		all.Suites = append(all.Suites, written)
+		document.Suites = append(document.Suites, testSuite)
 	}
-	data, err := xml.MarshalIndent(all, "", "  ")
-	if err == nil {
-		_, err = io.WriteString(w, xml.Header+string(data)+"\n")
+	data, err := xml.MarshalIndent(document, "", "  ")
+	if err != nil {
+		return err
 	}
+	_, err = io.WriteString(w, xml.Header+string(data)+"\n")
 	return err
 }
 
+func newJUnitCase(suiteName string, c check) junitCase {
+	testCase := junitCase{Name: text.SafeLine(c.name), Class: suiteName}
+	if c.time != nil {
+		testCase.Time = float32(c.time.Duration().Seconds())
+	}
+	problem := &junitProblem{Type: c.verdict, Message: text.SafeLine(c.message), Detail: text.Safe(c.detail)}
+	switch {
+	case c.verdict == result.Skipped:
+		testCase.Skipped = &junitProblem{Message: problem.Message}
+	case c.verdict == result.JudgeError:
+		testCase.Error = problem
+	case c.verdict.Rejects():
+		testCase.Failure = problem
+	}
+	return testCase
+}
+
 func (n *junitCounts) count(c junitCase) {
-	n.Tests, n.Time = n.Tests+1, n.Time+c.Time
+	n.Tests++
+	n.Time += c.Time
 	switch {
 	case c.Failure != nil:
 		n.Failures++

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gavel/internal/result"
@@ -26,7 +27,8 @@ func fence(s string, least int) string {
 
 // literal puts text in a code span, unless it is plain words.
 func literal(s string) string {
-	if s = text.SafeLine(text.Clip(s, 300)); inert.MatchString(s) {
+	s = text.SafeLine(text.Clip(s, 300))
+	if inert.MatchString(s) {
 		return s
 	}
 	return fence(s, 1) + " " + s + " " + fence(s, 1)
@@ -42,29 +44,40 @@ func (d *Digest) Markdown(w io.Writer) error {
 	for _, note := range d.notes {
 		fmt.Fprintf(&out, "%s\n\n", note)
 	}
-	for i, row := range d.rows {
-		for _, v := range row {
-			// A table ends a cell at a bar even inside a code span.
-			out.WriteString("| " + strings.ReplaceAll(literal(fmt.Sprint(v)), "|", `\|`) + " ")
-		}
-		if out.WriteString("|\n"); i == 0 {
-			out.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-		}
-	}
+	writeMarkdownTable(&out, d.rows)
 	shown := 0
 	for _, s := range d.suites {
-		for _, c := range s.checks {
-			if c.verdict == result.Accepted || c.verdict == result.Skipped || shown == shownFailures {
-				continue
-			}
-			fmt.Fprintf(&out, "\n### %s, %s\n\n%s: %s\n", literal(s.name), literal(c.name), c.verdict, literal(c.message))
-			if detail := text.Safe(firstLines(c.detail, 40)); detail != "" {
-				fmt.Fprintf(&out, "\n%stext\n%s\n%[1]s\n", fence(detail, 3), detail)
-			}
+		i := slices.IndexFunc(s.checks, isFailure)
+		if i >= 0 && shown < shownFailures {
+			writeMarkdownFailure(&out, s.name, s.checks[i])
 			shown++
-			break
 		}
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+func isFailure(c check) bool { return c.verdict != result.Accepted && c.verdict != result.Skipped }
+
+func writeMarkdownTable(out *strings.Builder, rows [][]any) {
+	for i, row := range rows {
+		for _, value := range row {
+			// A table ends a cell at a bar even inside a code span.
+			escaped := strings.ReplaceAll(literal(fmt.Sprint(value)), "|", `\|`)
+			out.WriteString("| " + escaped + " ")
+		}
+		out.WriteString("|\n")
+		if i == 0 {
+			out.WriteString(strings.Repeat("|---", len(row)) + "|\n")
+		}
+	}
+}
+
+func writeMarkdownFailure(out *strings.Builder, suiteName string, c check) {
+	fmt.Fprintf(out, "\n### %s, %s\n\n", literal(suiteName), literal(c.name))
+	fmt.Fprintf(out, "%s: %s\n", c.verdict, literal(c.message))
+	if detail := text.Safe(firstLines(c.detail, 40)); detail != "" {
+		ticks := fence(detail, 3)
+		fmt.Fprintf(out, "\n%stext\n%s\n%s\n", ticks, detail, ticks)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"strings"
 
@@ -49,9 +48,6 @@ func gradeRow(row result.Row) []any {
 	}
 	return append(cells, totalOrStatus(row), strings.Join(remarks, "; "))
 }
-
-// hundredths rounds points to two decimals.
-func hundredths(p result.Points) float64 { return math.Round(float64(p)*100) / 100 }
 
 func pointsOrStatus(p *result.Points, status result.Status) any {
 	if p == nil {

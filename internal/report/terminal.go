@@ -6,14 +6,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -79,21 +74,27 @@ func verdictStyle(v result.Verdict) style {
 func split(s string, width int) (head, rest string) {
 	used := 0
 	for i, r := range s {
-		if used += twwidth.Width(string(r)); used > width && i > 0 {
+		used += twwidth.Width(string(r))
+		if used > width && i > 0 {
 			return s[:i], s[i:]
 		}
 	}
 	return s, ""
 }
 
-// shorten cuts the end off s, or with keepEnd its start, as suits a path.
-func shorten(s string, width int, keepEnd bool) string {
+// clipEnd cuts the end off s, if it is wider than width.
+func clipEnd(s string, width int) string {
 	if twwidth.Width(s) <= width {
 		return s
 	}
-	if !keepEnd {
-		head, _ := split(s, width-1)
-		return head + "…"
+	head, _ := split(s, width-1)
+	return head + "…"
+}
+
+// clipStart cuts the start off s, as suits a path, if it is wider than width.
+func clipStart(s string, width int) string {
+	if twwidth.Width(s) <= width {
+		return s
 	}
 	for twwidth.Width(s) >= width {
 		_, s = split(s, 1)
@@ -101,123 +102,55 @@ func shorten(s string, width int, keepEnd bool) string {
 	return "…" + s
 }
 
-// prose writes a paragraph, wrapped between words. Later lines are indented.
+// prose writes a paragraph, wrapped between words. Whatever follows a line break in it is quoted.
 func (t *Terminal) prose(as style, format string, args ...any) {
-	for i, paragraph := range strings.Split(text.Safe(fmt.Sprintf(format, args...)), "\n") {
-		if i > 0 {
-			t.quote(paragraph)
-			continue
-		}
-		for indent := ""; ; indent = "  " {
-			head, rest := split(paragraph, Width-len(indent))
-			if space := strings.LastIndex(head, " "); rest != "" && rest[0] != ' ' && space > 0 {
-				head, rest = head[:space], paragraph[space:]
-			}
-			if t.line(indent + t.paint(head, as)); rest == "" {
-				break
-			}
-			paragraph = strings.TrimLeft(rest, " ")
-		}
+	lines := strings.Split(text.Safe(fmt.Sprintf(format, args...)), "\n")
+	t.wrap(as, lines[0])
+	for _, line := range lines[1:] {
+		t.quote(line)
 	}
+}
+
+// wrap writes one line as several, of which the later ones are indented.
+func (t *Terminal) wrap(as style, line string) {
+	indent := ""
+	for {
+		head, rest := splitBetweenWords(line, Width-len(indent))
+		t.line(indent + t.paint(head, as))
+		if rest == "" {
+			return
+		}
+		line = strings.TrimLeft(rest, " ")
+		indent = "  "
+	}
+}
+
+// splitBetweenWords is split, but cuts a word only if nothing comes before it.
+func splitBetweenWords(s string, width int) (head, rest string) {
+	head, rest = split(s, width)
+	cutsWord := rest != "" && rest[0] != ' '
+	space := strings.LastIndex(head, " ")
+	if cutsWord && space > 0 {
+		return s[:space], s[space:]
+	}
+	return head, rest
 }
 
 // quote writes what a program printed, behind a margin that it cannot forge its way out of.
 func (t *Terminal) quote(s string) {
 	const margin = "  | "
-	for _, rest := range strings.Split(strings.TrimRight(text.Safe(s), "\n"), "\n") {
-		for head := ""; ; {
-			head, rest = split(rest, Width-len(margin))
-			if t.line(t.paint(margin, faint) + head); rest == "" {
+	s = strings.TrimRight(text.Safe(s), "\n")
+	for line := range strings.SplitSeq(s, "\n") {
+		for {
+			head, rest := split(line, Width-len(margin))
+			t.line(t.paint(margin, faint) + head)
+			if rest == "" {
 				break
 			}
+			line = rest
 		}
 	}
 }
-
-// A column is one column of a table.
-type column struct {
-	title string
-	// most is the width that it may keep if the table is too wide; 0 for a column that is never cut.
-	most int
-	// number aligns it to the right, and path keeps the end of what is cut.
-	number, path bool
-}
-
-// A cell's text need not be safe.
-type cell struct {
-	text  string
-	style style
-}
-
-func textCell(format string, args ...any) cell { return cell{text: fmt.Sprintf(format, args...)} }
-
-func verdictCell(v result.Verdict) cell { return cell{string(v), verdictStyle(v)} }
-
-const gap = "  "
-
-// fit decides the columns' widths: the one that is furthest above its share gives way first.
-func fit(columns []column, rows [][]cell) []int {
-	widths := make([]int, len(columns))
-	total := len(gap) * (len(columns) - 1)
-	for i, c := range columns {
-		widths[i] = twwidth.Width(c.title)
-		for _, row := range rows {
-			widths[i] = min(Width, max(widths[i], twwidth.Width(row[i].text)))
-		}
-		total += widths[i]
-	}
-	for ; total > Width; total-- {
-		widest := -1
-		for i, c := range columns {
-			if c.most > 0 && widths[i] > len(c.title) && (widest < 0 || widths[i]-c.most > widths[widest]-columns[widest].most) {
-				widest = i
-			}
-		}
-		if widest < 0 {
-			break
-		}
-		widths[widest]--
-	}
-	return widths
-}
-
-func (t *Terminal) table(columns []column, rows [][]cell) {
-	for _, row := range rows {
-		for i := range row {
-			row[i].text = text.SafeLine(text.Clip(row[i].text, 1000))
-		}
-	}
-	widths := fit(columns, rows)
-	var header, rule []string
-	var alignment tw.Alignment
-	for i, c := range columns {
-		header, rule = append(header, t.paint(c.title, bold)), append(rule, t.paint(strings.Repeat("-", widths[i]), faint))
-		alignment = append(alignment, map[bool]tw.Align{false: tw.AlignLeft, true: tw.AlignRight}[c.number])
-	}
-	lines := [][]string{header, rule}
-	for _, row := range rows {
-		line := make([]string, len(row))
-		for i, c := range row {
-			line[i] = t.paint(shorten(c.text, widths[i], columns[i].path), c.style)
-		}
-		lines = append(lines, line)
-	}
-	var drawn strings.Builder
-	table := tablewriter.NewTable(&drawn,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithPadding(tw.Padding{Right: gap, Overwrite: true}),
-		tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithAlignment(slices.Clone(alignment)),
-	)
-	t.err = cmp.Or(t.err, table.Bulk(lines), table.Render())
-	for line := range strings.Lines(drawn.String()) {
-		t.line(padding.ReplaceAllString(line, ""))
-	}
-}
-
-// padding matches the blanks that end a row, after which tablewriter may reset the colour once more.
-var padding = regexp.MustCompile(`(?: +(?:\x1b\[0m)*)?\n$`)
 
 // quoteInput quotes the start of an input.
 func (t *Terminal) quoteInput(input string) {
@@ -231,4 +164,18 @@ func (t *Terminal) quoteAnswer(title, answer string) {
 	}
 	t.prose(plain, "%s", title)
 	t.quote(firstLines(strings.TrimSuffix(answer, "\n"), 4))
+}
+
+// Heading names the course and the sandbox's level, above a report.
+func (t *Terminal) Heading(course, sandbox string) {
+	t.prose(faint, "Course: %s", course)
+	t.prose(faint, "Sandbox: %s", sandbox)
+}
+
+// Notes prints a heading and a list.
+func (t *Terminal) Notes(heading string, notes []string) {
+	t.prose(plain, "%s", heading)
+	for _, note := range notes {
+		t.prose(yellow, "- %s", note)
+	}
 }

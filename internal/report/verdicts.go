@@ -3,80 +3,19 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gavel/internal/result"
 	"gavel/internal/text"
-	"gavel/internal/unit"
 )
 
-// nearMark flags a result near a limit, and cachedMark one that an earlier run gave.
-const (
-	nearMark   = "*"
-	cachedMark = "~"
-)
-
-// markedTime shows whether the time was measured now.
-func markedTime(cpu *result.Millis, cached bool) cell {
-	if c := timeCell(cpu); cached {
-		return cell{cachedMark + c.text, faint}
-	}
-	return timeCell(cpu)
-}
-
-func timeCell(cpu *result.Millis) cell {
-	if cpu == nil {
-		return cell{"-", faint}
-	}
-	return textCell("%d ms", *cpu)
-}
-
-func memoryCell(memory *result.KiB) cell {
-	if memory == nil {
-		return cell{"-", faint}
-	}
-	return textCell("%.1f MiB", float64(memory.Bytes())/float64(unit.MiB))
-}
-
-func markedVerdict(v result.Verdict, near bool) cell {
-	c := verdictCell(v)
-	if near {
-		c.text += nearMark
-	}
-	return c
-}
-
-func points(p result.Points) string {
-	return strconv.FormatFloat(math.Round(float64(p)*100)/100, 'f', -1, 64)
-}
-
-func score(earned *result.Points, most result.Points) string {
-	if earned == nil {
-		return "-"
-	}
-	return points(*earned) + "/" + points(most)
-}
-
-// reason is a case's message, with the start of what was expected and printed.
-func reason(c result.Case) string {
-	d := c.Detail
-	switch {
-	case d == nil || c.Verdict != result.WrongAnswer:
-	case d.Checker != "" && c.Credit == 0:
-		return d.Checker
-	case d.Expected != "" && d.Actual != "":
-		place := strings.NewReplacer("differs at ", "", "result differs at ", "", "returned another value", "").Replace(c.Message)
-		return strings.TrimPrefix(fmt.Sprintf("%s: expected %s, got %s", place, d.Expected, d.Actual), ": ")
-	}
-	return c.Message
-}
+// transcriptTitle introduces what a submission and an interactor said.
+const transcriptTitle = "The interaction (> from the submission, < to it):"
 
 // Results prints a row for each case of one result, or for each of several results.
 func (t *Terminal) Results(course, title string, results []result.Result) {
-	t.prose(bold, "%s", strings.TrimSpace("Problem "+results[0].Problem+" "+title))
+	t.prose(bold, "%s", problemTitle(results[0].Problem, title))
 	t.prose(faint, "Course: %s", course)
 	if len(results) == 1 {
 		t.result(&results[0])
@@ -92,139 +31,189 @@ func (t *Terminal) Results(course, title string, results []result.Result) {
 }
 
 func (t *Terminal) result(r *result.Result) {
-	t.prose(plain, "%s", strings.TrimSuffix(r.Submission+": "+cmp.Or(r.Toolchain, r.Language), ": "))
-	t.line("")
-	if r.Count(result.Is(result.Skipped)) < len(r.Cases) {
-		t.cases(r)
-		t.groups(r)
+	heading := r.Submission
+	if toolchain := cmp.Or(r.Toolchain, r.Language); toolchain != "" {
+		heading += ": " + toolchain
 	}
-	if d := r.Detail; d != nil {
-		t.quote(firstLines(d.Compiler, 40))
+	t.prose(plain, "%s", heading)
+	t.line("")
+	someCaseRan := r.Count(result.Is(result.Skipped)) < len(r.Cases)
+	if someCaseRan {
+		t.cases(r.Cases)
+		t.groups(r.Groups)
+	}
+	if r.Detail != nil {
+		t.quote(firstLines(r.Detail.Compiler, 40))
 		t.line("")
 	}
-	if c := cmp.Or(r.First(result.Is(r.Verdict)), r.First(result.Is(result.JudgeError))); c != nil && (c.Verdict != result.Accepted || c.Detail != nil) {
-		t.explain(*c)
+	if c := caseToShow(r); c != nil {
+		t.caseInFull(c)
 	}
 	t.prose(verdictStyle(r.Verdict), "%s: %s", r.Verdict, r.Message)
-	summary := []string{fmt.Sprintf("%d of %s passed", r.Count(result.Is(result.Accepted)), text.Count(len(r.Cases), "case"))}
-	if r.LeftOut > 0 {
-		summary[0] += fmt.Sprintf(" (%d more not run)", r.LeftOut)
-	}
-	if r.Score != nil {
-		summary = append(summary, "score "+score(r.Score, r.MaxScore))
-	} else {
-		summary = append(summary, "no score")
-	}
-	if r.CPU != nil {
-		summary = append(summary, "at most "+timeCell(r.CPU).text+" and "+memoryCell(r.Memory).text)
-	}
-	t.prose(plain, "%s", strings.Join(summary, ", "))
+	t.prose(plain, "%s", resultSummary(r))
 	t.limits([]result.Result{*r})
 }
 
-func firstLines(s string, most int) string {
-	lines := strings.Split(s, "\n")
-	for i, line := range lines {
-		lines[i] = text.Clip(line, 5*Width)
+// caseToShow is the case behind a result's verdict, or nil if there is nothing to say of it.
+func caseToShow(r *result.Result) *result.Case {
+	c := cmp.Or(decidingCase(r), r.First(result.Is(result.JudgeError)))
+	if c != nil && c.Verdict == result.Accepted && c.Detail == nil {
+		return nil
 	}
-	if len(lines) > most {
-		lines = append(lines[:most], fmt.Sprintf("… and %d more lines", len(lines)-most))
-	}
-	return strings.Join(lines, "\n")
+	return c
 }
 
-// firstRows is firstLines for an input, whose long lines count as the rows that they fill.
-func firstRows(s string, most int) string {
-	lines, rows := 0, 0
-	for line := range strings.Lines(s) {
-		if rows += 1 + min(len(line)/Width, 5); rows > most && lines > 0 {
-			break
-		}
-		lines++
+func resultSummary(r *result.Result) string {
+	passed := r.Count(result.Is(result.Accepted))
+	summary := fmt.Sprintf("%d of %s passed", passed, text.Count(len(r.Cases), "case"))
+	if r.LeftOut > 0 {
+		summary += fmt.Sprintf(" (%d more not run)", r.LeftOut)
 	}
-	return firstLines(s, max(lines, 1))
+	if r.Score != nil {
+		summary += ", score " + score(r.Score, r.MaxScore)
+	} else {
+		summary += ", no score"
+	}
+	if r.CPU != nil {
+		summary += ", at most " + timeCell(r.CPU).text + " and " + memoryCell(r.Memory).text
+	}
+	return summary
 }
 
-func lastLines(s string, most int) string {
-	lines := strings.Split(strings.TrimRight(s, "\n"), "\n")
-	return firstLines(strings.Join(lines[max(0, len(lines)-most):], "\n"), most)
-}
-
-func (t *Terminal) cases(r *result.Result) {
+func (t *Terminal) cases(cases []result.Case) {
+	columns := []column{
+		{title: "Case", most: 18, path: true},
+		{title: "Verdict"},
+		{title: "Time", number: true},
+		{title: "Memory", number: true},
+		{title: "Reason", most: 30},
+	}
 	var rows [][]cell
-	for _, c := range r.Cases {
-		rows = append(rows, []cell{{text: c.Name}, markedVerdict(c.Verdict, c.NearLimit), markedTime(c.CPU, c.Cached), memoryCell(c.Memory), {text: reason(c)}})
+	for _, c := range cases {
+		rows = append(rows, []cell{
+			{text: c.Name},
+			markedVerdict(c.Verdict, c.NearLimit),
+			markedTime(c.CPU, c.Cached),
+			memoryCell(c.Memory),
+			{text: reason(c)},
+		})
 	}
-	t.table([]column{
-		{title: "Case", most: 18, path: true}, {title: "Verdict"}, {title: "Time", number: true}, {title: "Memory", number: true}, {title: "Reason", most: 30},
-	}, rows)
+	t.table(columns, rows)
 	t.line("")
 }
 
-func (t *Terminal) groups(r *result.Result) {
+func (t *Terminal) groups(groups []result.GroupResult) {
+	if len(groups) == 0 {
+		return
+	}
+	columns := []column{
+		{title: "Group", most: 18},
+		{title: "Verdict"},
+		{title: "Score", number: true},
+		{title: "Reason", most: 40},
+	}
 	var rows [][]cell
-	for _, g := range r.Groups {
-		rows = append(rows, []cell{{text: g.Name}, verdictCell(g.Verdict), {text: score(g.Score, g.MaxScore)}, {text: g.Message}})
+	for _, g := range groups {
+		rows = append(rows, []cell{
+			{text: g.Name},
+			verdictCell(g.Verdict),
+			{text: score(g.Score, g.MaxScore)},
+			{text: g.Message},
+		})
 	}
-	if rows != nil {
-		t.table([]column{{title: "Group", most: 18}, {title: "Verdict"}, {title: "Score", number: true}, {title: "Reason", most: 40}}, rows)
-		t.line("")
-	}
+	t.table(columns, rows)
+	t.line("")
 }
 
-// explain prints all that is known of one case.
-func (t *Terminal) explain(c result.Case) {
+// caseInFull prints all that is known of one case.
+func (t *Terminal) caseInFull(c *result.Case) {
 	t.prose(bold, "%s: %s", c.Name, cmp.Or(c.Message, c.Verdict.Words()))
-	if d := c.Detail; d != nil {
-		if d.Expected != "" || d.Actual != "" {
-			t.line("  expected: " + shorten(cmp.Or(text.SafeLine(d.Expected), "(nothing more)"), Width-12, false))
-			t.line("  got:      " + shorten(cmp.Or(text.SafeLine(d.Actual), "(nothing more)"), Width-12, false))
-		}
-		for _, part := range [][2]string{
-			{"The checker says:", firstLines(d.Checker, 12)},
-			{"The interaction (> from the submission, < to it):", firstLines(d.Transcript, 200)},
-			{"The end of standard output:", lastLines(d.Stdout, 8)},
-			{"The end of standard error:", lastLines(d.Stderr, 12)},
-		} {
-			if strings.TrimSpace(part[1]) != "" {
-				t.line("  " + part[0])
-				t.quote(part[1])
-			}
-		}
+	if c.Detail != nil {
+		t.detail(c.Detail)
 	}
 	t.line("")
+}
+
+func (t *Terminal) detail(d *result.Detail) {
+	if d.Expected != "" || d.Actual != "" {
+		t.differingText("  expected: ", d.Expected)
+		t.differingText("  got:      ", d.Actual)
+	}
+	parts := []titledText{
+		{title: "The checker says:", text: firstLines(d.Checker, 12)},
+		{title: transcriptTitle, text: firstLines(d.Transcript, 200)},
+		{title: "The end of standard output:", text: lastLines(d.Stdout, 8)},
+		{title: "The end of standard error:", text: lastLines(d.Stderr, 12)},
+	}
+	for _, part := range parts {
+		if !isBlank(part.text) {
+			t.line("  " + part.title)
+			t.quote(part.text)
+		}
+	}
+}
+
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
+
+// differingText prints one side of a difference, on one line.
+func (t *Terminal) differingText(label, s string) {
+	s = cmp.Or(text.SafeLine(s), "(nothing more)")
+	t.line(label + clipEnd(s, Width-len(label)))
 }
 
 func (t *Terminal) submissions(results []result.Result) {
+	columns := []column{
+		{title: "Submission", most: 22, path: true},
+		{title: "Verdict"},
+		{title: "Score", number: true},
+		{title: "Time", number: true},
+		{title: "Memory", number: true},
+		{title: "Reason", most: 16},
+	}
 	var rows [][]cell
 	accepted := 0
 	for _, r := range results {
-		why := r.Message
-		if c := r.First(result.Is(r.Verdict)); c != nil && r.Verdict.Rejects() {
-			why = "on " + c.Name
-		}
 		if r.Verdict == result.Accepted {
-			why = ""
 			accepted++
 		}
 		rows = append(rows, []cell{
-			{text: r.Submission}, markedVerdict(r.Verdict, r.NearLimit), {text: score(r.Score, r.MaxScore)}, markedTime(r.CPU, r.CachedCases() > 0), memoryCell(r.Memory), {text: why},
+			{text: r.Submission},
+			markedVerdict(r.Verdict, r.NearLimit),
+			{text: score(r.Score, r.MaxScore)},
+			markedTime(r.CPU, r.CachedCases() > 0),
+			memoryCell(r.Memory),
+			{text: shortReason(&r)},
 		})
 	}
 	t.line("")
-	t.table([]column{
-		{title: "Submission", most: 22, path: true}, {title: "Verdict"}, {title: "Score", number: true},
-		{title: "Time", number: true}, {title: "Memory", number: true}, {title: "Reason", most: 16},
-	}, rows)
+	t.table(columns, rows)
 	t.line("")
 	for _, r := range results {
-		// The table has no room for these, and nothing else would show them.
-		if r.Verdict == result.JudgeError || r.Verdict == result.CompileError && r.Message != "does not compile" {
+		if needsWholeMessage(&r) {
 			t.prose(verdictStyle(r.Verdict), "%s: %s", text.SafeLine(r.Submission), r.Message)
 		}
 	}
 	t.prose(plain, "%d of %s accepted", accepted, text.Count(len(results), "submission"))
 	t.limits(results)
+}
+
+func shortReason(r *result.Result) string {
+	if r.Verdict == result.Accepted {
+		return ""
+	}
+	c := decidingCase(r)
+	if c != nil && r.Verdict.Rejects() {
+		return "on " + c.Name
+	}
+	return r.Message
+}
+
+// needsWholeMessage reports a message that the table has no room for, and that nothing else would show.
+func needsWholeMessage(r *result.Result) bool {
+	if r.Verdict == result.CompileError {
+		return r.Message != "does not compile"
+	}
+	return r.Verdict == result.JudgeError
 }
 
 func (t *Terminal) limits(results []result.Result) {
@@ -238,25 +227,12 @@ func (t *Terminal) limits(results []result.Result) {
 	t.prose(plain, "Sandbox: %s", results[0].Sandbox)
 }
 
-func spellLimits(l result.Limits) string {
-	s := unit.Seconds(l.CPU.Duration()) + ", " + (l.Memory - l.Overhead).Bytes().String()
-	if l.Overhead > 0 {
-		s += fmt.Sprintf(" + %s for the runtime", l.Overhead.Bytes())
-	}
-	if l.Allowance {
-		s += " (with its allowance)"
-	}
-	return s
-}
-
 // Samples sums up a run in a student's repository.
 func (t *Terminal) Samples(results []result.Result) {
-	for _, r := range results {
-		if len(results) > 1 {
+	if len(results) > 1 {
+		for _, r := range results {
 			t.prose(verdictStyle(r.Verdict), "%-3s %s", r.Verdict, text.SafeLine(r.Submission))
 		}
 	}
 	t.prose(bold, "%s", SamplesOnly)
 }
-
-func problemTitle(id, title string) string { return strings.TrimSpace("Problem " + id + " " + title) }

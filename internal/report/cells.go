@@ -1,0 +1,97 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"gavel/internal/result"
+	"gavel/internal/unit"
+)
+
+// nearMark flags a result near a limit, and cachedMark one that an earlier run gave.
+const (
+	nearMark   = "*"
+	cachedMark = "~"
+)
+
+func verdictCell(v result.Verdict) cell { return cell{text: string(v), style: verdictStyle(v)} }
+
+func markedVerdict(v result.Verdict, near bool) cell {
+	c := verdictCell(v)
+	if near {
+		c.text += nearMark
+	}
+	return c
+}
+
+func timeCell(cpu *result.Millis) cell {
+	if cpu == nil {
+		return cell{text: "-", style: faint}
+	}
+	return textCell("%d ms", *cpu)
+}
+
+// markedTime shows whether the time was measured now.
+func markedTime(cpu *result.Millis, cached bool) cell {
+	if cached {
+		return cell{text: cachedMark + timeCell(cpu).text, style: faint}
+	}
+	return timeCell(cpu)
+}
+
+func memoryCell(memory *result.KiB) cell {
+	if memory == nil {
+		return cell{text: "-", style: faint}
+	}
+	return textCell("%.1f MiB", float64(memory.Bytes())/float64(unit.MiB))
+}
+
+func points(p result.Points) string {
+	return strconv.FormatFloat(hundredths(p), 'f', -1, 64)
+}
+
+// hundredths rounds points to two decimals.
+func hundredths(p result.Points) float64 { return math.Round(float64(p)*100) / 100 }
+
+func score(earned *result.Points, most result.Points) string {
+	if earned == nil {
+		return "-"
+	}
+	return points(*earned) + "/" + points(most)
+}
+
+func spellLimits(l result.Limits) string {
+	s := unit.Seconds(l.CPU.Duration()) + ", " + (l.Memory - l.Overhead).Bytes().String()
+	if l.Overhead > 0 {
+		s += fmt.Sprintf(" + %s for the runtime", l.Overhead.Bytes())
+	}
+	if l.Allowance {
+		s += " (with its allowance)"
+	}
+	return s
+}
+
+func problemTitle(id, title string) string { return strings.TrimSpace("Problem " + id + " " + title) }
+
+// placeOnly takes the words from a case's message that the expected and the actual text make needless.
+var placeOnly = strings.NewReplacer("differs at ", "", "result differs at ", "", "returned another value", "")
+
+// reason is a case's message, with the start of what was expected and printed.
+func reason(c result.Case) string {
+	d := c.Detail
+	switch {
+	case d == nil || c.Verdict != result.WrongAnswer:
+		return c.Message
+	case d.Checker != "" && c.Credit == 0:
+		return d.Checker
+	case d.Expected == "" || d.Actual == "":
+		return c.Message
+	}
+	difference := fmt.Sprintf("expected %s, got %s", d.Expected, d.Actual)
+	if place := placeOnly.Replace(c.Message); place != "" {
+		return place + ": " + difference
+	}
+	return difference
+}

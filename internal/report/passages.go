@@ -1,0 +1,125 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// A passage is a sentence, and perhaps some text that it introduces. Terminals and pages show the same ones.
+type passage struct {
+	Sentence string
+	Quote    string
+	style    style
+}
+
+const (
+	endlessTime   = "No algorithm is that slow on so small an input: a loop never ends, or the program waits for ever."
+	endlessMemory = "So small an input needs no such memory: " +
+		"a recursion or a loop never ends, or a fixed array is too large."
+	unsteadyAnswers = "It answers differently from run to run on one input. " +
+		"Look for a variable that is never set, an index outside an array, or the use of time or chance."
+)
+
+// passages tell an explanation, which may be nil.
+func passages(e *result.Explanation) []passage {
+	if e == nil {
+		return nil
+	}
+	var told []passage
+	if e.Verdict == result.CompileError {
+		told = append(told, passage{Sentence: "CE: " + e.Message, Quote: firstLines(e.Compiler, 40), style: red})
+	}
+	told = append(told, examplePassages(e)...)
+	told = append(told, causePassages(e)...)
+	if e.Growth != nil {
+		told = append(told, growthPassages(e.Growth)...)
+	}
+	return told
+}
+
+// examplePassages tell the failing input, and the answers to it.
+func examplePassages(e *result.Explanation) []passage {
+	size := sizeWords(e.Size, e.Unit)
+	if e.Withheld {
+		return []passage{{Sentence: fmt.Sprintf("It gets %s on a valid input with %s.", e.Verdict, size), style: red}}
+	}
+	if e.Input == "" {
+		return nil
+	}
+	told := []passage{{
+		Sentence: fmt.Sprintf("It gets %s on this input (%s):", e.Verdict, size),
+		Quote:    firstRows(strings.TrimSuffix(e.Input, "\n"), 30),
+		style:    red,
+	}}
+	told = appendQuote(told, "Expected:", e.Expected)
+	printedNothing := e.Verdict == result.WrongAnswer && e.Transcript == "" && isBlank(e.Actual)
+	if printedNothing {
+		told = append(told, passage{Sentence: "Got nothing."})
+	}
+	told = appendQuote(told, "Got:", e.Actual)
+	told = appendQuote(told, "The checker says:", e.Checker)
+	return appendQuote(told, transcriptTitle, e.Transcript)
+}
+
+// appendQuote adds the start of a text below its title, unless the text is blank.
+func appendQuote(told []passage, title, quote string) []passage {
+	if isBlank(quote) {
+		return told
+	}
+	return append(told, passage{Sentence: title, Quote: firstLines(strings.TrimRight(quote, "\n"), 12)})
+}
+
+// causePassages tell what is known of why the program fails.
+func causePassages(e *result.Explanation) []passage {
+	var told []passage
+	crash := e.Crash
+	if crash != nil && crash.File != "" {
+		sentence := fmt.Sprintf("%s:%d: %s", crash.File, crash.Line, crash.Cause)
+		told = append(told, passage{Sentence: sentence, Quote: crash.Code, style: bold})
+	} else if showsMessage(e) {
+		told = append(told, passage{Sentence: fmt.Sprintf("%s: %s", e.Verdict, e.Message), style: bold})
+	}
+	if crash != nil && crash.Report != "" {
+		told = append(told, passage{Sentence: "The report:", Quote: firstLines(crash.Report, 12)})
+	}
+	if e.Endless {
+		sentence := endlessMemory
+		if e.Verdict == result.TimeLimit {
+			sentence = endlessTime
+		}
+		told = append(told, passage{Sentence: sentence, style: bold})
+	}
+	if e.Unsteady {
+		told = append(told, passage{Sentence: unsteadyAnswers, style: yellow})
+	}
+	return told
+}
+
+// showsMessage reports whether the case's message adds to what the example shows.
+func showsMessage(e *result.Explanation) bool {
+	if e.Withheld && e.Message != "" {
+		return true
+	}
+	return e.Input != "" && e.NeedsMessage()
+}
+
+// withCommas spells a number with its digits in threes.
+func withCommas(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func sizeWords(size int64, noun string) string {
+	if noun == "" {
+		return "numbers up to " + withCommas(size)
+	}
+	inflected := strings.TrimPrefix(text.Count(size, noun), fmt.Sprint(size))
+	return withCommas(size) + inflected
+}
