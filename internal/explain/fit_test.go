@@ -11,7 +11,8 @@ func TestFitFindsThePowerAboveTheStartUpCost(t *testing.T) {
 	for _, power := range []float64{0, 1, 2, 3} {
 		var c result.Curve
 		for size := 4.0; size < 4200; size *= math.Sqrt2 {
-			c.Points = append(c.Points, result.Point{Size: int64(size), Amount: 40 + 3000*math.Pow(size/4096, power)})
+			amount := 40 + 3000*math.Pow(size/4096, power)
+			c.Points = append(c.Points, result.Point{Size: int64(size), Amount: amount})
 		}
 		c.Points[len(c.Points)-3].Amount *= 1.3 // A disturbed run.
 		c.Points = append(c.Points, result.Point{Size: 8192, Amount: 3100, Stopped: true})
@@ -20,7 +21,10 @@ func TestFitFindsThePowerAboveTheStartUpCost(t *testing.T) {
 			if c.Exponent != nil || c.Estimate != nil {
 				t.Errorf("a flat curve grows as size^%v", *c.Exponent)
 			}
-		} else if want := 3000 * math.Pow(10, power); c.Exponent == nil || math.Abs(*c.Exponent-power) > 0.1 || math.Abs(*c.Estimate/want-1) > 0.3 {
+			continue
+		}
+		want := 3000 * math.Pow(10, power)
+		if c.Exponent == nil || math.Abs(*c.Exponent-power) > 0.1 || math.Abs(*c.Estimate/want-1) > 0.3 {
 			t.Errorf("size^%v: %+v", power, c)
 		}
 	}
@@ -29,10 +33,12 @@ func TestFitFindsThePowerAboveTheStartUpCost(t *testing.T) {
 func TestFitPassesOverAStepToEasierInputs(t *testing.T) {
 	// These are the times of a quadratic search, in mazes of which the last two are cut in half by a wall.
 	var c result.Curve
+	times := []float64{1, 2, 3, 2, 2, 3, 7, 41, 166, 868, 363, 1576}
 	for i, size := range []int64{49, 64, 81, 196, 400, 841, 1764, 3600, 7396, 15129, 30625, 61504} {
-		c.Points = append(c.Points, result.Point{Size: size, Amount: []float64{1, 2, 3, 2, 2, 3, 7, 41, 166, 868, 363, 1576}[i]})
+		c.Points = append(c.Points, result.Point{Size: size, Amount: times[i]})
 	}
-	if fit(&c, 2, 1e6); c.Exponent == nil || math.Abs(*c.Exponent-2) > 0.2 || *c.Estimate < 1e6 {
+	fit(&c, 2, 1e6)
+	if c.Exponent == nil || math.Abs(*c.Exponent-2) > 0.2 || *c.Estimate < 1e6 {
 		t.Errorf("%v, %v", *c.Exponent, *c.Estimate)
 	}
 }

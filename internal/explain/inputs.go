@@ -1,17 +1,15 @@
 package explain
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
-	"slices"
+	"strings"
 
 	"gavel/internal/content"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/fault"
 	"gavel/internal/shape"
-	"gavel/internal/text"
 )
 
 // widths are how far above their lower bounds the sizes of a sweep's batches may lie.
@@ -29,30 +27,37 @@ var batchesPerSweep = len(widths) + 1
 
 func (o *Oracle) seed(parts ...any) shape.Seed { return shape.NewSeed(o.Seed, fmt.Sprintln(parts...)) }
 
-func sorted(probes []*Probe) []*Probe {
-	probes = slices.DeleteFunc(probes, func(p *Probe) bool { return p == nil })
-	slices.SortFunc(probes, (*Probe).Compare)
-	return slices.CompactFunc(probes, func(a, b *Probe) bool { return a.Compare(b) == 0 })
-}
-
 // batch is the nth batch of small inputs, smallest first. The batches go through the widths again and again.
 func (o *Oracle) batch(ctx context.Context, n int) ([]*Probe, error) {
-	return o.batches.Get(content.Key(n), func() (probes []*Probe, err error) {
-		step, description := n%batchesPerSweep, o.Problem.Shape
+	return o.batches.Get(content.Key(n), func() ([]*Probe, error) {
+		step := n % batchesPerSweep
 		if step == len(widths) {
 			return o.reseed(ctx, n)
 		}
-		if description == nil {
-			return nil, nil
-		}
-		if n == 0 {
-			probes = append(probes, o.draw(shape.Recipe{Shape: description, Extremes: []shape.Extreme{shape.Smallest}}, o.seed()))
-		}
-		for i := 0; i < batchDraws && ctx.Err() == nil; i++ {
-			probes = append(probes, o.draw(description.Varied(widths[step], o.seed("recipe", n, i)), o.seed(n, i)))
-		}
-		return sorted(probes), ctx.Err()
+		return o.drawBatch(ctx, n, widths[step])
 	})
+}
+
+// drawBatch draws the nth batch from the description, if there is one.
+func (o *Oracle) drawBatch(ctx context.Context, n int, width uint64) ([]*Probe, error) {
+	description := o.Problem.Shape
+	if description == nil {
+		return nil, nil
+	}
+	var probes []*Probe
+	if n == 0 {
+		probes = append(probes, o.drawExtreme(shape.Smallest))
+	}
+	for i := 0; i < batchDraws && ctx.Err() == nil; i++ {
+		recipe := description.Varied(width, o.seed("recipe", n, i))
+		probes = append(probes, o.draw(recipe, o.seed(n, i)))
+	}
+	return sorted(probes), ctx.Err()
+}
+
+func (o *Oracle) drawExtreme(extreme shape.Extreme) *Probe {
+	recipe := shape.Recipe{Shape: o.Problem.Shape, Extremes: []shape.Extreme{extreme}}
+	return o.draw(recipe, o.seed())
 }
 
 // draw returns nil if the recipe cannot be met.
@@ -61,11 +66,17 @@ func (o *Oracle) draw(recipe shape.Recipe, seed shape.Seed) *Probe {
 	if err != nil {
 		return nil
 	}
-	return o.written(input)
+	return o.probeOf(input)
 }
 
 func (o *Oracle) seededTests() []course.Test {
-	return slices.DeleteFunc(slices.Clone(o.Problem.Tests), func(test course.Test) bool { return test.Usual || !seeded(test) })
+	var tests []course.Test
+	for _, test := range o.Problem.Tests {
+		if !test.Usual && takesSeed(test) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
 }
 
 // reseed makes the problem's own tests again with new seeds. Where there is a
@@ -77,10 +88,10 @@ func (o *Oracle) reseed(ctx context.Context, n int) (probes []*Probe, err error)
 			if err != nil {
 				return nil, err
 			}
-			if probe != nil && len(probe.Input) > rememberedSize {
-				try = reseeds
-			}
 			probes = append(probes, probe)
+			if probe != nil && !isSmall(probe) {
+				break
+			}
 		}
 	}
 	return sorted(probes), nil
@@ -89,45 +100,45 @@ func (o *Oracle) reseed(ctx context.Context, n int) (probes []*Probe, err error)
 // makeQuickly gives up for good on a generator that is slow, if there is a description to draw from instead.
 func (o *Oracle) makeQuickly(ctx context.Context, test course.Test, seed shape.Seed) (*Probe, error) {
 	if o.Problem.Shape == nil {
-		return o.make(ctx, test, seed)
+		return o.makeInput(ctx, test, seed)
 	}
-	quick, cancel := context.WithTimeout(ctx, basePatience)
+	quick, cancel := context.WithTimeout(ctx, baseSearchLimit)
 	defer cancel()
-	probe, err := o.make(quick, test, seed)
+	probe, err := o.makeInput(quick, test, seed)
 	if quick.Err() != nil && ctx.Err() == nil {
-		o.slow.Store(test.Names[0], true)
+		o.slowTests.Store(test.Names[0], true)
 		err = nil
 	}
 	return probe, err
 }
 
+// mayBeSmall reports whether a test is worth making again for a sweep of small inputs.
 func (o *Oracle) mayBeSmall(test course.Test) bool {
-	if _, slow := o.slow.Load(test.Names[0]); slow {
+	if _, slow := o.slowTests.Load(test.Names[0]); slow {
 		return false
 	}
-	i := slices.IndexFunc(o.Plan.Cases(), func(c engine.Case) bool { return c.Name == test.Names[0] })
 	if o.Problem.Shape == nil {
 		return true
 	}
-	if i < 0 {
+	c, found := o.Plan.Case(test.Names[0])
+	if !found {
 		return len(test.Names) > 1
 	}
-	input := o.Plan.Store.Open(o.Plan.Cases()[i].Input)
+	input := o.Plan.Store.Open(c.Input)
 	defer input.Close()
-	length, _ := io.CopyN(io.Discard, input, rememberedSize)
-	return length < rememberedSize
+	length, _ := io.CopyN(io.Discard, input, smallSize)
+	return length < smallSize
 }
 
-func (o *Oracle) make(ctx context.Context, test course.Test, seed shape.Seed) (probe *Probe, err error) {
+// makeInput draws a test's input, or runs its generator.
+func (o *Oracle) makeInput(ctx context.Context, test course.Test, seed shape.Seed) (*Probe, error) {
 	if test.Generator == nil {
 		return o.draw(test.Recipe, seed), ctx.Err()
 	}
-	err = o.programs.RunGenerator(ctx, &test, test.Names[0], seed, func(output content.Source) error {
-		var input bytes.Buffer
-		raw := output.Open()
-		defer raw.Close()
-		err := text.Tidy(&input, raw, o.Problem.Tidiness(true))
-		probe = o.Read(input.Bytes())
+	var probe *Probe
+	err := o.programs.RunGenerator(ctx, &test, test.Names[0], seed, func(output content.Source) error {
+		input, err := o.tidy(output, true)
+		probe = o.Read(input)
 		return err
 	})
 	return probe, err
@@ -143,7 +154,10 @@ func (o *Oracle) large(ctx context.Context, n int) ([]*Probe, error) {
 		}
 	}
 	for _, test := range o.Problem.Tests {
-		if !test.Usual && !slices.ContainsFunc(o.Plan.Cases(), func(c engine.Case) bool { return c.Name == test.Names[0] }) {
+		if test.Usual {
+			continue
+		}
+		if _, stored := o.Plan.Case(test.Names[0]); !stored {
 			tests = append(tests, test)
 		}
 	}
@@ -151,14 +165,17 @@ func (o *Oracle) large(ctx context.Context, n int) ([]*Probe, error) {
 		return nil, nil
 	}
 	return o.batches.Get(content.Key("large", n), func() ([]*Probe, error) {
-		probe, err := o.make(ctx, tests[n], o.seed("large", n))
+		probe, err := o.makeInput(ctx, tests[n], o.seed("large", n))
 		return sorted([]*Probe{probe}), err
 	})
 }
 
-// stored makes a probe of one of the problem's cases, with its stored answer. It returns nil if the case is not valid.
+// stored makes a probe of one of the problem's cases. It returns nil if the case is not valid.
 func (o *Oracle) stored(name string) (*Probe, error) {
-	c := o.Plan.Cases()[slices.IndexFunc(o.Plan.Cases(), func(c engine.Case) bool { return c.Name == name })]
+	c, found := o.Plan.Case(name)
+	if !found {
+		return nil, fault.Machine(fmt.Errorf("the plan has no case %s", name))
+	}
 	input, err := o.Plan.Store.Source(c.Input).ReadAll()
 	read := o.Read(input)
 	if err != nil || read == nil {
@@ -166,7 +183,15 @@ func (o *Oracle) stored(name string) (*Probe, error) {
 	}
 	probe := &Probe{Input: input, Size: read.Size}
 	if !c.Public {
-		probe.secret = len(input)
+		probe.secretLength = len(input)
 	}
 	return probe, nil
+}
+
+// takesSeed reports whether another seed can give a test another input.
+func takesSeed(test course.Test) bool {
+	if test.Generator == nil {
+		return true
+	}
+	return strings.Contains(strings.Join(test.Generator.Args, " "), course.SeedWord)
 }

@@ -10,8 +10,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,7 +22,6 @@ import (
 	"gavel/internal/plan"
 	"gavel/internal/program"
 	"gavel/internal/result"
-	"gavel/internal/shape"
 	"gavel/internal/text"
 )
 
@@ -52,19 +49,10 @@ type Oracle struct {
 	solver  *author.Solver
 	probes  program.Memo[*Probe]
 	batches program.Memo[[]*Probe]
-	// slow holds the names of the tests that take too long to make again.
-	slow sync.Map
+	// slowTests holds the names of the tests that take too long to make again.
+	slowTests sync.Map
 	// unsolved counts the valid inputs on which the reference solver failed.
 	unsolved atomic.Int64
-}
-
-// A Probe is an input.
-type Probe struct {
-	Input []byte
-	Size  shape.Size
-	// secret is the length of the secret case that it was cut from, if it was.
-	secret int
-	answer program.Memo[*answer]
 }
 
 // An answer is the reference solver's run on a valid input.
@@ -77,83 +65,63 @@ type answer struct {
 var errNoSolver = errors.New("there is no reference solver to answer new inputs; add one here, such as solution.py")
 
 // NewOracle builds the reference solver.
-func NewOracle(ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, options Options) (o *Oracle, err error) {
+func NewOracle(
+	ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, options Options,
+) (*Oracle, error) {
 	if options.Status == nil {
 		options.Status = func(string) {}
 	}
-	o = &Oracle{Options: options, Problem: p, Plan: plan, engine: e, programs: author.NewPrograms(e, p)}
+	programs := author.NewPrograms(e, p)
 	options.Status("Building the reference solver")
-	if o.solver, err = o.programs.Solver(ctx); err == nil && o.solver == nil && p.Interactor == nil {
-		err = fault.In(p.Course.Show(p.ReferenceDir())).Errorf("%w", errNoSolver)
-	}
-	if err == nil {
-		// No submission's budget should pay for these.
-		err = o.programs.BuildAll(ctx)
-	}
-	return o, err
-}
-
-// rememberedSize is the length up to which the oracle keeps every input that it meets.
-const rememberedSize = 4 << 10
-
-func (o *Oracle) newProbe(input []byte, size shape.Size) *Probe {
-	probe := &Probe{Input: input, Size: size}
-	if len(input) <= rememberedSize {
-		probe, _ = o.probes.Get(content.Digest(input), func() (*Probe, error) { return probe, nil })
-	}
-	return probe
-}
-
-func (o *Oracle) written(input shape.Input) *Probe {
-	return o.newProbe(o.Problem.Shape.Write(input), o.Problem.Shape.Size(input))
-}
-
-// Read makes a probe of an input's text. It returns nil if that breaks the description.
-func (o *Oracle) Read(input []byte) *Probe {
-	if o.Problem.Shape == nil {
-		return o.newProbe(input, shape.Size{Count: int64(len(input)), Unit: "byte"})
-	}
-	values, err := o.Problem.Shape.Read(input, nil)
+	solver, err := programs.Solver(ctx)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	return o.newProbe(input, o.Problem.Shape.Size(values))
+	if solver == nil && p.Interactor == nil {
+		return nil, referenceFolder(p).Errorf("%w", errNoSolver)
+	}
+	// No submission's budget should pay for these.
+	if err := programs.BuildAll(ctx); err != nil {
+		return nil, err
+	}
+	return &Oracle{
+		Options:  options,
+		Problem:  p,
+		Plan:     plan,
+		engine:   e,
+		programs: programs,
+		solver:   solver,
+	}, nil
 }
 
-// Compare orders probes from the smallest.
-func (p *Probe) Compare(other *Probe) int {
-	if p.Size.Count != other.Size.Count {
-		return map[bool]int{true: -1, false: 1}[p.Size.Count < other.Size.Count]
-	}
-	if len(p.Input) != len(other.Input) {
-		return len(p.Input) - len(other.Input)
-	}
-	return bytes.Compare(p.Input, other.Input)
+func referenceFolder(p *course.Problem) fault.Position {
+	return fault.In(p.Course.Show(p.ReferenceDir()))
 }
 
 // answerTo returns nil if a validator rejects the input, or the reference solver fails on it.
 func (o *Oracle) answerTo(ctx context.Context, p *Probe) (*answer, error) {
 	return p.answer.Get("", func() (*answer, error) {
-		if rejection, err := o.programs.AskValidators(ctx, "", content.Bytes(p.Input)); err != nil || rejection != "" {
+		rejection, err := o.programs.AskValidators(ctx, "", content.Bytes(p.Input))
+		if err != nil || rejection != "" {
 			return nil, err
 		}
 		return o.solve(ctx, p)
 	})
 }
 
-func (o *Oracle) solve(ctx context.Context, p *Probe) (a *answer, err error) {
-	a = &answer{run: engine.Trial{Case: result.Case{Verdict: result.Accepted}}}
-	switch {
-	case o.solver == nil:
-	case o.Problem.Interactor != nil:
-		a.run, err = o.solver.Try(ctx, content.Bytes(p.Input), content.Bytes(nil))
-	default:
-		a.run, err = o.solver.Answer(ctx, content.Bytes(p.Input), func(output content.Source) error {
-			var tidy bytes.Buffer
-			raw := output.Open()
-			defer raw.Close()
-			err := text.Tidy(&tidy, raw, o.Problem.Tidiness(false))
-			a.expected = tidy.Bytes()
+// solve runs the reference solver. It returns nil if that fails on the input.
+func (o *Oracle) solve(ctx context.Context, p *Probe) (*answer, error) {
+	if o.solver == nil {
+		return &answer{run: trialWith(result.Accepted)}, nil
+	}
+	input := content.Bytes(p.Input)
+	a := &answer{}
+	var err error
+	if o.Problem.Interactor != nil {
+		a.run, err = o.solver.Try(ctx, input, content.Bytes(nil))
+	} else {
+		a.run, err = o.solver.Answer(ctx, input, func(output content.Source) (err error) {
+			a.expected, err = o.tidy(output, false)
 			return err
 		})
 	}
@@ -162,6 +130,15 @@ func (o *Oracle) solve(ctx context.Context, p *Probe) (a *answer, err error) {
 		a = nil
 	}
 	return a, err
+}
+
+// tidy reads a program's output as gen would store it, for a case's input or for its answer.
+func (o *Oracle) tidy(output content.Source, isInput bool) ([]byte, error) {
+	raw := output.Open()
+	defer raw.Close()
+	var tidied bytes.Buffer
+	err := text.Tidy(&tidied, raw, o.Problem.Tidiness(isInput))
+	return tidied.Bytes(), err
 }
 
 // Expected is the reference solver's answer to a probe that some program has failed.
@@ -179,11 +156,13 @@ func (o *Oracle) checkSteady(ctx context.Context, p *Probe, a *answer) error {
 		return nil
 	}
 	again, err := o.solver.Try(ctx, content.Bytes(p.Input), content.Bytes(a.expected))
-	if err == nil && again.Verdict != result.Accepted {
-		return fault.In(o.Problem.Course.Show(o.Problem.ReferenceDir())).Errorf(
-			"the reference solver does not repeat its own answer (%s), so it can prove nothing wrong; mend it, or add a checker. The input:\n%s", again.Message, text.Clip(string(p.Input), 400))
+	if err != nil || again.Verdict == result.Accepted {
+		return err
 	}
-	return err
+	return referenceFolder(o.Problem).Errorf(
+		"the reference solver does not repeat its own answer (%s), so it can prove nothing wrong; "+
+			"mend it, or add a checker. The input:\n%s",
+		again.Message, text.Clip(string(p.Input), 400))
 }
 
 // Notes say what keeps the oracle from finding more.
@@ -193,10 +172,12 @@ func (o *Oracle) Notes() (notes []string) {
 		if len(o.seededTests()) > 0 {
 			source = "its cases and its generators, with new seeds"
 		}
-		notes = append(notes, fmt.Sprintf("The manifest has no input:, so the search had %s. With a description, gavel would draw the smallest inputs, shrink a failing one, and measure growth.", source))
+		notes = append(notes, "The manifest has no input:, so the search had "+source+". "+
+			"With a description, gavel would draw the smallest inputs, shrink a failing one, and measure growth.")
 	}
 	if n := o.unsolved.Load(); n > 0 {
-		notes = append(notes, fmt.Sprintf("The reference solver failed on %s, which proved nothing; it is wrong, or input: allows too much.", text.Count(n, "valid input")))
+		notes = append(notes, "The reference solver failed on "+text.Count(n, "valid input")+", "+
+			"which proved nothing; it is wrong, or input: allows too much.")
 	}
 	return notes
 }
@@ -210,8 +191,4 @@ func (o *Oracle) Admits(ctx context.Context, name string, p *Probe) (bool, error
 	}
 	rejection, err := o.programs.AskValidators(ctx, name, content.Bytes(p.Input))
 	return rejection == "", err
-}
-
-func seeded(test course.Test) bool {
-	return test.Generator == nil || strings.Contains(strings.Join(test.Generator.Args, " "), course.SeedWord)
 }

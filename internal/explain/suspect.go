@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -28,11 +29,11 @@ type Suspect struct {
 	judged result.Verdict
 
 	mu sync.Mutex
-	// patience is how long a small input may take before it is suspected to take for ever.
-	patience time.Duration
-	verdicts map[content.Digest]result.Verdict
-	tried    result.Tried
-	unsteady bool
+	// searchLimit is the time limit for a small input during the search. A run that needs more may have no end.
+	searchLimit time.Duration
+	verdicts    map[content.Digest]result.Verdict
+	tried       result.Tried
+	unsteady    bool
 	// passes holds what the small inputs that it passed took.
 	passes []engine.Trial
 }
@@ -41,38 +42,51 @@ type Suspect struct {
 type Failure struct {
 	*Probe
 	Trial engine.Trial
-	// secret is the length of the secret case that it comes from, if it does.
-	secret int
+	// secretLength is the length of the secret case that it comes from, if it does.
+	secretLength int
 	// minimal says that no smaller version of it fails.
 	minimal bool
 }
 
-// basePatience is ample for any program on a small input, once it has started.
-const basePatience = 200 * time.Millisecond
+// baseSearchLimit is ample for any program on a small input, once it has started.
+const baseSearchLimit = 200 * time.Millisecond
 
-// Suspect builds a job's program. judged is its result on the stored cases, which shows how long it takes to start.
+// Suspect builds a job's program.
+// judged is its result on the stored cases, which shows how long it takes to start.
 func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Result) (*Suspect, error) {
 	job.Check.Transcript = true
 	built, err := o.engine.BuildJob(ctx, o.Plan.Store, job)
-	s := &Suspect{oracle: o, job: job, built: built, judged: judged.Verdict, verdicts: map[content.Digest]result.Verdict{}}
-	s.patience = 3 * basePatience
+	s := &Suspect{
+		oracle:      o,
+		job:         job,
+		built:       built,
+		judged:      judged.Verdict,
+		searchLimit: 3 * baseSearchLimit,
+		verdicts:    map[content.Digest]result.Verdict{},
+	}
 	for _, c := range judged.Cases {
 		if c.CPU != nil && c.Verdict != result.TimeLimit {
-			s.patience = min(s.patience, basePatience+3*c.CPU.Duration())
+			s.searchLimit = min(s.searchLimit, baseSearchLimit+3*c.CPU.Duration())
 		}
 	}
 	return s, err
 }
 
-func small(p *Probe) bool { return len(p.Input) <= rememberedSize }
+// trialWith is a trial of which only the verdict is known.
+func trialWith(v result.Verdict) engine.Trial { return engine.Trial{Case: result.Case{Verdict: v}} }
+
+// suspectedFailure is a failure that has yet to be confirmed.
+func suspectedFailure(p *Probe, v result.Verdict) *Failure {
+	return &Failure{Probe: p, Trial: trialWith(v), secretLength: p.secretLength}
+}
 
 func overLimit(v result.Verdict) bool { return v == result.TimeLimit || v == result.MemoryLimit }
 
-// run judges an built on a probe. The verdict is SKIP if the probe is not valid.
+// run judges a build of the suspect on a probe. The verdict is SKIP if the probe is not valid.
 func (s *Suspect) run(ctx context.Context, built *engine.BuiltJob, p *Probe) (engine.Trial, error) {
 	a, err := s.oracle.answerTo(ctx, p)
 	if a == nil {
-		return engine.Trial{Case: result.Case{Verdict: result.Skipped}}, err
+		return trialWith(result.Skipped), err
 	}
 	trial, err := built.Try(ctx, content.Bytes(p.Input), content.Bytes(a.expected))
 	if err == nil && trial.Verdict == result.JudgeError {
@@ -81,14 +95,14 @@ func (s *Suspect) run(ctx context.Context, built *engine.BuiltJob, p *Probe) (en
 	return trial, err
 }
 
-// glance is the verdict of a quick run, which is remembered. A TLE is only a suspicion.
-func (s *Suspect) glance(ctx context.Context, p *Probe) (result.Verdict, error) {
+// quickVerdict is the verdict of a quick run, which is remembered. A TLE is only a suspicion.
+func (s *Suspect) quickVerdict(ctx context.Context, p *Probe) (result.Verdict, error) {
 	key := content.Key(p.Input)
 	s.mu.Lock()
 	verdict, known := s.verdicts[key]
 	built := s.built
-	if small(p) {
-		built = built.Within(s.patience)
+	if isSmall(p) {
+		built = built.Within(s.searchLimit)
 	}
 	s.mu.Unlock()
 	if known {
@@ -98,43 +112,60 @@ func (s *Suspect) glance(ctx context.Context, p *Probe) (result.Verdict, error) 
 	if err != nil {
 		return result.Skipped, err
 	}
+	s.record(key, p, trial)
+	return trial.Verdict, nil
+}
+
+// record remembers a quick run.
+func (s *Suspect) record(key content.Digest, p *Probe, trial engine.Trial) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.verdicts[key] = trial.Verdict; trial.Verdict != result.Skipped {
+	s.verdicts[key] = trial.Verdict
+	if trial.Verdict != result.Skipped {
 		s.tried.Inputs++
-		s.tried.Largest, s.tried.Unit = max(s.tried.Largest, p.Size.Count), p.Size.Unit
+		s.tried.Largest = max(s.tried.Largest, p.Size.Count)
+		s.tried.Unit = p.Size.Unit
 	}
-	if trial.Verdict == result.Accepted && small(p) {
+	if trial.Verdict == result.Accepted && isSmall(p) {
 		s.passes = append(s.passes, engine.Trial{Case: result.Case{Memory: trial.Memory}, Used: trial.Used})
 	}
-	return trial.Verdict, nil
 }
 
 // firstFailure is the first of some probes that the suspect seems to fail, or nil. It does not depend on --jobs.
 func (s *Suspect) firstFailure(ctx context.Context, probes []*Probe) (*Failure, error) {
 	verdicts := make([]result.Verdict, len(probes))
-	counts := func(i int) bool {
-		return verdicts[i] != "" && verdicts[i].Rejects() && (!overLimit(verdicts[i]) || small(probes[i]) || s.Slow)
-	}
-	more, enough := context.WithCancel(ctx)
-	defer enough()
+	// Once this is set no more runs start, but those under way end, since one may be of an earlier probe.
+	var enough atomic.Bool
 	var running errgroup.Group
 	running.SetLimit(s.oracle.engine.Jobs())
-	for i := 0; i < len(probes) && more.Err() == nil; i++ {
-		running.Go(func() (err error) {
-			if verdicts[i], err = s.glance(ctx, probes[i]); err != nil || counts(i) {
-				enough()
+	for i, p := range probes {
+		if enough.Load() || ctx.Err() != nil {
+			break
+		}
+		running.Go(func() error {
+			verdict, err := s.quickVerdict(ctx, p)
+			verdicts[i] = verdict
+			if err != nil || s.countsAsFailure(p, verdict) {
+				enough.Store(true)
 			}
 			return err
 		})
 	}
 	err := running.Wait()
 	for i, p := range probes {
-		if counts(i) {
-			return &Failure{Probe: p, Trial: engine.Trial{Case: result.Case{Verdict: verdicts[i]}}, secret: p.secret}, nil
+		if s.countsAsFailure(p, verdicts[i]) {
+			return suspectedFailure(p, verdicts[i]), nil
 		}
 	}
 	return nil, err
+}
+
+// countsAsFailure takes the empty verdict for a probe that was not run.
+func (s *Suspect) countsAsFailure(p *Probe, v result.Verdict) bool {
+	if overLimit(v) {
+		return isSmall(p) || s.Slow
+	}
+	return v != "" && v.Rejects()
 }
 
 // Fails returns the suspect's confirmed failure on a probe, or nil.
@@ -149,7 +180,8 @@ func (s *Suspect) Fails(ctx context.Context, p *Probe) (*Failure, error) {
 // shrink makes a failure as small as it can until ctx ends, with the same verdict.
 func (s *Suspect) shrink(ctx context.Context, f *Failure) (*Failure, error) {
 	description := s.oracle.Problem.Shape
-	if description == nil || overLimit(f.Trial.Verdict) && !small(f.Probe) {
+	tooCostly := overLimit(f.Trial.Verdict) && !isSmall(f.Probe)
+	if description == nil || tooCostly {
 		return f, nil
 	}
 	values, err := description.Read(f.Input, nil)
@@ -160,62 +192,17 @@ func (s *Suspect) shrink(ctx context.Context, f *Failure) (*Failure, error) {
 	defer stop(nil)
 	best := *f
 	description.Shrink(ctx, values, func(smaller shape.Input) bool {
-		probe := s.oracle.written(smaller)
-		verdict, err := s.glance(ctx, probe)
+		probe := s.oracle.probeOf(smaller)
+		verdict, err := s.quickVerdict(ctx, probe)
 		if err != nil {
 			stop(err)
 		}
-		if verdict == f.Trial.Verdict {
+		stillFails := verdict == f.Trial.Verdict
+		if stillFails {
 			best.Probe = probe
 		}
-		return verdict == f.Trial.Verdict
+		return stillFails
 	})
 	best.minimal = ctx.Err() == nil
 	return &best, context.Cause(ctx)
-}
-
-const (
-	// confirmations is how often a small failure is run afresh, to see whether it is always the same.
-	confirmations = 3
-	// retries is how often a failure that did not come back is waited for.
-	retries = 12
-)
-
-// confirm runs the suspect and the reference solver afresh, under the problem's own limits. It returns nil unless the suspect fails again.
-func (s *Suspect) confirm(ctx context.Context, f *Failure) (confirmed *Failure, err error) {
-	var first engine.Trial
-	for try := 0; try < retries && (confirmed == nil || try < confirmations && small(f.Probe)); try++ {
-		trial, err := s.run(ctx, s.built, f.Probe)
-		if err != nil || trial.Verdict == result.Skipped {
-			return nil, err
-		}
-		if try == 0 {
-			first = trial
-		}
-		if trial.Verdict.Rejects() && !trial.NearLimit && confirmed == nil {
-			confirmed = &Failure{f.Probe, trial, f.secret, f.minimal}
-		}
-		if overLimit(f.Trial.Verdict) || overLimit(trial.Verdict) {
-			s.beMorePatient(f.Probe, trial)
-			break
-		}
-		s.unsteady = s.unsteady || trial.Verdict != f.Trial.Verdict || trial.Verdict == result.WrongAnswer && trial.Answer != first.Answer
-	}
-	if confirmed == nil {
-		return nil, nil //nolint:nilnil // A failure that does not come back is none.
-	}
-	a, err := s.oracle.answerTo(ctx, f.Probe)
-	if err != nil {
-		return nil, err
-	}
-	return confirmed, s.oracle.checkSteady(ctx, f.Probe, a)
-}
-
-// beMorePatient learns from a run that was suspected of having no end, and had one.
-func (s *Suspect) beMorePatient(p *Probe, trial engine.Trial) {
-	if !overLimit(trial.Verdict) || trial.NearLimit {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.patience, s.verdicts[content.Key(p.Input)] = max(s.patience, 2*trial.Used), result.Accepted
-	}
 }

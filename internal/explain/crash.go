@@ -1,0 +1,68 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// reportLines is how much of a crash's report is kept.
+const reportLines = 8
+
+// locateCrash finds the line and the cause of a crash, in a build for debugging if the language has one.
+func (s *Suspect) locateCrash(ctx context.Context, f *Failure) (*result.Crash, error) {
+	source := s.job.Program.Source
+	site := source.FindCrash(f.Trial.Stderr)
+	if debug := source.Language.ForDebugging(); debug != nil {
+		trial, err := s.runSanitized(ctx, debug, f.Probe)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		site = source.FindCrash(trial.Stderr)
+		if err != nil {
+			site.Report = "The sanitizer could not be used here: " + err.Error()
+		}
+	}
+	report := cmp.Or(site.Report, program.Tail(f.Trial.Stderr, 600))
+	return &result.Crash{
+		File:   site.File,
+		Line:   site.Line,
+		Code:   text.Clip(site.Code, 200),
+		Cause:  cmp.Or(site.Cause, f.Trial.Message),
+		Report: clipReport(report, source.Language.Debug.Outermost),
+	}, nil
+}
+
+// runSanitized builds the suspect in its language's form for debugging, and runs it on a probe.
+func (s *Suspect) runSanitized(ctx context.Context, debug *language.Language, p *Probe) (engine.Trial, error) {
+	s.oracle.Status("Building it with a sanitizer")
+	job := s.job
+	job.Program.Source.Language = debug
+	// A sanitizer needs several times the time and the memory.
+	job.Limits.CPU *= 3
+	job.Limits.Memory *= 4
+	built, err := s.oracle.engine.BuildJob(ctx, new(content.Store), job)
+	if err != nil {
+		return engine.Trial{}, err
+	}
+	return s.run(ctx, built, p)
+}
+
+// clipReport keeps the end of a stack trace that is nearest to the crash.
+func clipReport(report string, outermostFirst bool) string {
+	lines := strings.Split(strings.TrimSpace(report), "\n")
+	kept := min(len(lines), reportLines)
+	if outermostFirst {
+		lines = lines[len(lines)-kept:]
+	} else {
+		lines = lines[:kept]
+	}
+	return text.Clip(strings.Join(lines, "\n"), 2000)
+}
