@@ -40,7 +40,9 @@ type Course struct {
 	// Dir is the course's folder, or "" if it is not on disk.
 	Dir string
 	// Seed keeps this course's drawn cases unlike another's.
-	Seed      string
+	Seed string
+	// Encoding is what the files that are not Unicode are in.
+	Encoding  text.Encoding
 	Languages language.Set
 	Limits    Limits
 	// Student marks a student's repository, which holds samples and the student's own solutions.
@@ -149,7 +151,8 @@ func (c *Course) readSettings() error {
 	c.Document = root
 	err = document.Fields{
 		"student": document.Bool(&c.Student), "name": document.Text(&c.Name), "seed": document.Text(&c.Seed),
-		"limits": c.Limits.fields().Read, "defaults": document.Keep(&c.defaults),
+		"encoding": document.Parsed(&c.Encoding, text.ParseEncoding),
+		"limits":   c.Limits.fields().Read, "defaults": document.Keep(&c.defaults),
 		"languages": func(n document.Node) (err error) {
 			c.Languages, err = c.Languages.With(n)
 			return err

@@ -15,8 +15,11 @@ const bom = "\uFEFF"
 
 // Decode turns a saved file into UTF-8 with LF line ends and no byte-order
 // mark. Line numbers stay as the author's editor shows them.
-func Decode(data []byte) []byte {
-	if enc := detect(data); enc != nil {
+func Decode(data []byte) []byte { return decode(data, detect(data)) }
+
+// decode takes nil for data that is UTF-8 already.
+func decode(data []byte, enc encoding.Encoding) []byte {
+	if enc != nil {
 		if decoded, err := enc.NewDecoder().Bytes(data); err == nil {
 			data = decoded
 		}

@@ -1,0 +1,71 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/korean"
+)
+
+// Encoding names what a course's files are in when they are not Unicode, such as cp949.
+// The zero Encoding is that of a course that does not say: each file is taken for CP949 or Windows-1252 by its bytes.
+type Encoding string
+
+// windowsNames are names that Windows and Python use, and the web's index of encodings lacks.
+var windowsNames = map[string]string{
+	"cp949": "euc-kr", "ms949": "euc-kr", "uhc": "euc-kr",
+	"cp932": "shift_jis", "cp936": "gbk", "cp950": "big5", "cp874": "windows-874", "latin-1": "latin1",
+}
+
+// ParseEncoding reads an encoding's name.
+func ParseEncoding(name string) (Encoding, error) {
+	e := Encoding(strings.ToLower(strings.TrimSpace(name)))
+	if e.lookUp() == nil {
+		return "", fmt.Errorf("%q is not an encoding that gavel knows; write it like cp949, windows-1252 or gbk", name)
+	}
+	return e, nil
+}
+
+func (e Encoding) lookUp() encoding.Encoding {
+	name := string(e)
+	if known, found := windowsNames[name]; found {
+		name = known
+	}
+	found, _ := htmlindex.Get(name)
+	return found
+}
+
+// choose is the encoding to read data in, or nil to leave it as it is.
+func (e Encoding) choose(data []byte) encoding.Encoding {
+	if e == "" {
+		return detect(data)
+	}
+	if utf16 := detectUTF16(data); utf16 != nil {
+		return utf16
+	}
+	if utf8.Valid(data) {
+		return nil
+	}
+	return e.lookUp()
+}
+
+// Decode turns a saved file into UTF-8 with LF line ends and no byte-order mark.
+func (e Encoding) Decode(data []byte) []byte { return decode(data, e.choose(data)) }
+
+// Note says how Decode reads data, and how to change that. It is "" for Unicode.
+func (e Encoding) Note(data []byte) string {
+	chosen := e.choose(data)
+	switch {
+	case chosen == nil || detectUTF16(data) != nil:
+		return ""
+	case e != "":
+		return fmt.Sprintf("it is not Unicode, and was read as %s, as encoding: in gavel.yaml says", e)
+	case chosen == korean.EUCKR:
+		return "it is not Unicode, and was read as cp949; if that is wrong, set encoding: in gavel.yaml"
+	default:
+		return "it is not Unicode, and was read as windows-1252; if that is wrong, set encoding: in gavel.yaml"
+	}
+}
