@@ -9,6 +9,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/language"
 	"gavel/internal/plan"
+	"gavel/internal/result"
 )
 
 // A batch is some submissions to one problem, ready to judge.
@@ -50,4 +51,29 @@ func (a *app) batchOptions(c *course.Course, submissions []string) engine.Option
 	options := a.engineOptions(c, others...)
 	options.Private = append(options.Private, submissions[0], filepath.Dir(submissions[0]))
 	return options
+}
+
+// warnOfEncodings names the files that are not Unicode where a wrong encoding may be behind a rejection.
+func (b batch) warnOfEncodings(results []result.Result) {
+	for i, r := range results {
+		if r.Verdict.Rejects() {
+			warnOfSources(b.jobs[i])
+		}
+	}
+	for _, note := range b.plan.CaseNotes(results) {
+		warn(note)
+	}
+}
+
+func warnOfSources(job engine.Job) {
+	for _, file := range job.Program.Source.Files {
+		if file.Note == "" {
+			continue
+		}
+		name := job.Submission
+		if filepath.Base(name) != file.Name {
+			name += ": " + file.Name
+		}
+		warn(name + ": " + file.Note)
+	}
 }

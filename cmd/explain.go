@@ -90,6 +90,10 @@ func (a *app) explain(ctx context.Context, id, submission string, f explainFlags
 	} else {
 		err = printReport(func(t *report.Terminal) { t.Explanation(c.Name, b.problem.Title, &judged[0], found) })
 	}
+	b.warnOfEncodings(judged)
+	if found.Found && !judged[0].Verdict.Rejects() {
+		warnOfSources(b.jobs[0])
+	}
 	if err == nil && f.save != "" && found.Input != "" {
 		err = author.Files{filepath.Base(f.save): content.Bytes([]byte(found.Input))}.Create(filepath.Dir(f.save))
 	}

@@ -70,7 +70,7 @@ The same command resumes after a crash, and regrades after a change.`,
 
 func (f gradeFlags) read(c *course.Course, sources []string) (assignment *grade.Assignment, err error) {
 	if assignment = new(grade.Assignment); f.assignment != "" {
-		if assignment, err = grade.ReadAssignment(f.assignment, c.Limits.Manifest); err != nil {
+		if assignment, err = grade.ReadAssignment(f.assignment, c.Limits.Manifest, c.Encoding); err != nil {
 			return nil, err
 		}
 	}

@@ -118,6 +118,9 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 		others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ResultsJSON(w, c.Name, results) }},
 		digest: report.DigestResults(c.Name, results, c.Student),
 	})
+	for i, b := range batches {
+		b.warnOfEncodings(judged[i])
+	}
 	return cmp.Or(err, outcome(
 		slices.ContainsFunc(results, func(r result.Result) bool { return r.HasJudgeError() }),
 		slices.ContainsFunc(results, func(r result.Result) bool { return r.Verdict.Rejects() }),

@@ -79,7 +79,8 @@ func Init(dir string, solver language.ID) error {
 	if err != nil {
 		return err
 	}
-	maps.Copy(files, template("course", "SEED", rand.Text()))
+	encoding := text.LocalEncoding(os.Getenv)
+	maps.Copy(files, template("course", "SEED", rand.Text(), "ENCODING", string(encoding)))
 	files[SchemaFile] = content.Bytes(Schema)
 	return files.Create(dir)
 }

@@ -87,7 +87,7 @@ func (g *generation) stage(caseName string, isInput bool, data content.Source, e
 	raw := data.Open()
 	defer raw.Close()
 	s.entry.SHA256, err = content.Source(func(hash io.Writer) error {
-		return text.Tidy(io.MultiWriter(file, hash), raw, g.problem.Tidiness(isInput))
+		return g.problem.Course.Encoding.Tidy(io.MultiWriter(file, hash), raw, g.problem.Tidiness(isInput))
 	}).Digest()
 	size, _ := file.Seek(0, io.SeekCurrent)
 	if unit.Bytes(size) >= GzipFrom {

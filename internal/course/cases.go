@@ -172,6 +172,17 @@ func (p *Problem) Read(file string) content.Source {
 // ReadVerbatim gives a test file unpacked, and otherwise as it is.
 func (p *Problem) ReadVerbatim(file string) content.Source { return p.read(file, text.Verbatim) }
 
+// EncodingNote says how Read decodes a test file. It is "" if the file is Unicode, or is not decoded.
+func (p *Problem) EncodingNote(file string) string {
+	if p.Verbatim {
+		return ""
+	}
+	stored := p.ReadVerbatim(file).Open()
+	defer stored.Close()
+	note, _ := p.Course.Encoding.NoteOnStream(stored) // Read reports a file that cannot be read.
+	return note
+}
+
 func (p *Problem) read(file string, level text.Tidiness) content.Source {
 	if file == "" {
 		return content.Bytes(nil)
@@ -191,7 +202,7 @@ func (p *Problem) read(file string, level text.Tidiness) content.Source {
 		} else if info, err := stored.Stat(); err == nil && unit.Bytes(info.Size()) > in.left {
 			return in.tooLarge()
 		}
-		return text.Tidy(w, in, level)
+		return p.Course.Encoding.Tidy(w, in, level)
 	}
 }
 

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -141,6 +143,7 @@ func Open(fsys fs.FS, name string) (*Course, error) {
 
 func (c *Course) readSettings() error {
 	c.Languages, c.Limits = language.BuiltIn(), defaultLimits()
+	c.Encoding = c.peekEncoding()
 	root, err := c.load(SettingsFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -168,6 +171,25 @@ func (c *Course) readSettings() error {
 	return trial.defaultFields().Read(c.defaults)
 }
 
+var encodingLine = regexp.MustCompile(`(?mi)^encoding:[ \t]*["']?([\w-]+)`)
+
+// peekEncoding finds the encoding before gavel.yaml is parsed, since that file may be in it too.
+// Parsing reports whatever is wrong here.
+func (c *Course) peekEncoding() text.Encoding {
+	file, err := c.FS.Open(SettingsFile)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, int64(c.Limits.Manifest)))
+	match := encodingLine.FindSubmatch(data)
+	if match == nil {
+		return ""
+	}
+	encoding, _ := text.ParseEncoding(string(match[1]))
+	return encoding
+}
+
 // Defaults is a problem that has only what gavel.yaml gives every problem.
 func (c *Course) Defaults() *Problem {
 	m := newManifest(c, "")
@@ -177,7 +199,7 @@ func (c *Course) Defaults() *Problem {
 
 // load reads a YAML file, and names the near miss if there is one in its place.
 func (c *Course) load(name string) (document.Node, error) {
-	root, err := document.Load(c.FS, name, c.Show(name), c.Limits.Manifest)
+	root, err := document.Load(c.FS, name, c.Show(name), c.Limits.Manifest, c.Encoding)
 	if errors.Is(err, fs.ErrNotExist) {
 		entries, _ := fs.ReadDir(c.FS, path.Dir(name))
 		for _, entry := range entries {

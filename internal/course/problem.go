@@ -133,14 +133,18 @@ func (p *Problem) Statement() (string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
-	return string(text.Decode(data)), err
+	return string(p.Course.Encoding.Decode(data)), err
 }
 
 // Loader reads submissions to the problem. chosen, if not nil, is their language.
 func (p *Problem) Loader(chosen *language.Language) language.Loader {
 	return language.Loader{
-		Known: p.Course.Languages, Allowed: p.Languages, Language: chosen,
-		MaxFiles: p.Course.Limits.SourceFiles, MaxSize: p.Course.Limits.SourceSize,
+		Known:    p.Course.Languages,
+		Allowed:  p.Languages,
+		Language: chosen,
+		MaxFiles: p.Course.Limits.SourceFiles,
+		MaxSize:  p.Course.Limits.SourceSize,
+		Encoding: p.Course.Encoding,
 	}
 }
 

@@ -16,13 +16,15 @@ import (
 type Node struct {
 	node *yaml.Node
 	file string
+	// note says how the file was read, if it is not Unicode.
+	note string
 }
 
 func (n Node) child(c *yaml.Node) Node {
 	for c.Kind == yaml.AliasNode {
 		c = c.Alias
 	}
-	return Node{c, n.file}
+	return Node{node: c, file: n.file, note: n.note}
 }
 
 // Present reports whether the node was in the document.
@@ -45,7 +47,17 @@ func (n Node) Position() fault.Position {
 }
 
 // Errorf reports a mistake at the node.
-func (n Node) Errorf(format string, args ...any) error { return n.Position().Errorf(format, args...) }
+func (n Node) Errorf(format string, args ...any) error {
+	return n.Position().Errorf("%w", withNote(fmt.Errorf(format, args...), n.note))
+}
+
+// withNote adds how a file was decoded to a mistake in it, since a wrong encoding may be the real cause.
+func withNote(cause error, note string) error {
+	if note == "" || strings.Contains(cause.Error(), note) {
+		return cause
+	}
+	return fmt.Errorf("%w (about this file: %s)", cause, note)
+}
 
 // Text is a scalar as it was typed, without its quotes.
 func (n Node) Text() (string, error) {

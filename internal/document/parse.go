@@ -19,7 +19,7 @@ import (
 )
 
 // Load reads the document at name. Messages call it shown.
-func Load(fsys fs.FS, name, shown string, limit unit.Bytes) (Node, error) {
+func Load(fsys fs.FS, name, shown string, limit unit.Bytes, encoding text.Encoding) (Node, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return Node{}, err
@@ -29,18 +29,28 @@ func Load(fsys fs.FS, name, shown string, limit unit.Bytes) (Node, error) {
 	if err != nil {
 		return Node{}, fault.In(shown).Errorf("%w", err)
 	}
-	return Parse(shown, data, limit)
+	note := encoding.Note(data)
+	root, err := parse(shown, data, limit, encoding)
+	if mistake, ok := errors.AsType[*fault.Mistake](err); ok {
+		mistake.Cause = withNote(mistake.Cause, note)
+	}
+	root.note = note
+	return root, err
 }
 
 // Parse reads one document, of at most limit bytes with its aliases expanded.
 func Parse(file string, data []byte, limit unit.Bytes) (Node, error) {
+	return parse(file, data, limit, "")
+}
+
+func parse(file string, data []byte, limit unit.Bytes, encoding text.Encoding) (Node, error) {
 	tooLarge := func(when string) error {
 		return fault.In(file).Errorf("it is larger than %s%s; shorten it, or raise limits.manifest in gavel.yaml", limit, when)
 	}
 	if unit.Bytes(len(data)) > limit {
 		return Node{}, tooLarge("")
 	}
-	data = plainSpaces(text.Decode(data))
+	data = plainSpaces(encoding.Decode(data))
 	root := &yaml.Node{Kind: yaml.MappingNode, Line: 1}
 	found := false
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
@@ -63,7 +73,7 @@ func Parse(file string, data []byte, limit unit.Bytes) (Node, error) {
 	if budget := int(limit); !fits(root, &budget, 0) {
 		return Node{}, tooLarge(" once its aliases are expanded")
 	}
-	return Node{root, file}, nil
+	return Node{node: root, file: file}, nil
 }
 
 var wideSpaces = regexp.MustCompile(`(?m)^[ \x{A0}]+|[:\-]\x{A0}`)

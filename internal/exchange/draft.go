@@ -20,6 +20,7 @@ import (
 	"gavel/internal/author"
 	"gavel/internal/content"
 	"gavel/internal/course"
+	"gavel/internal/language"
 	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -93,7 +94,14 @@ func (d *draft) readText(name string) (string, error) {
 		return "", fmt.Errorf("%s is larger than %s; raise limits.source_size in gavel.yaml", name, limit)
 	}
 	data, err := d.source(name).ReadAll()
-	return d.constants.Replace(string(text.Decode(data))), err
+	decoded, _ := d.loader().Decode(name, data)
+	return d.constants.Replace(string(decoded)), err
+}
+
+// loader reads programs in any of the course's languages.
+func (d *draft) loader() language.Loader {
+	anyLanguage := &course.Problem{Course: d.course, Languages: d.course.Languages}
+	return anyLanguage.Loader(nil)
 }
 
 func (d *draft) exists(name string) bool {
@@ -144,8 +152,7 @@ var python2 = regexp.MustCompile(`\A#!.*\bpython2`)
 
 // unsupported says why gavel cannot run one of the package's programs, or returns "".
 func (d *draft) unsupported(name string) string {
-	anyLanguage := &course.Problem{Course: d.course, Languages: d.course.Languages}
-	source, err := anyLanguage.Loader(nil).Load(d.pkg, name)
+	source, err := d.loader().Load(d.pkg, name)
 	switch {
 	case err != nil:
 		return "it is in no language that the course has"

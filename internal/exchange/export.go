@@ -191,7 +191,7 @@ func (x *export) describeCurrent(d *exportedProblem) {
 
 func (x *export) addSource(dir string, files []language.File) {
 	for _, file := range files {
-		x.files[path.Join(dir, file.Name)] = content.Bytes([]byte(file.Text))
+		x.files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
 	}
 }
 
@@ -217,7 +217,7 @@ func (x *export) addSolutions(solutions []course.Solution) error {
 		}
 		x.expect[name] = expected{Verdicts: s.Verdicts, Score: s.Score}
 		if len(source.Files) == 1 && path.Base(s.Name) == source.Files[0].Name {
-			x.files["submissions/"+name] = content.Bytes([]byte(source.Files[0].Text))
+			x.files["submissions/"+name] = content.Bytes(source.Files[0].Saved())
 		} else {
 			x.addSource("submissions/"+name, source.Files)
 		}

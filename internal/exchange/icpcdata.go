@@ -183,7 +183,7 @@ func (d *draft) keepBytes() error {
 			if file == "" || d.manifest.Verbatim {
 				continue
 			}
-			tidy, err := isTidy(d.source(file))
+			tidy, err := isTidy(d.source(file), d.course.Encoding)
 			if err != nil {
 				return err
 			}
@@ -194,13 +194,13 @@ func (d *draft) keepBytes() error {
 }
 
 // isTidy reports whether tidying would leave a test file as it is.
-func isTidy(file content.Source) (bool, error) {
+func isTidy(file content.Source, encoding text.Encoding) (bool, error) {
 	before, err := file.Digest()
 	if err != nil {
 		return false, err
 	}
 	stream := file.Open()
-	tidied := content.Source(func(w io.Writer) error { return text.Tidy(w, stream, text.Blanks) })
+	tidied := content.Source(func(w io.Writer) error { return encoding.Tidy(w, stream, text.Blanks) })
 	after, _ := tidied.Digest()
 	return before == after, stream.Close()
 }

@@ -49,7 +49,7 @@ func (x *portable) addManifest(p *course.Problem, manifest *document.Draft) erro
 
 // settings is gavel.yaml without the seed. keeps picks the defaults.
 func settings(c *course.Course, keeps func(string) bool) (*document.Draft, error) {
-	d, err := c.Document.Pick(among("languages", "limits"))
+	d, err := c.Document.Pick(among("encoding", "languages", "limits"))
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (x *portable) addProgram(p *course.Problem, name string) (language.Source, 
 		dir = name
 	}
 	for _, file := range source.Files {
-		x.files[path.Join(dir, file.Name)] = content.Bytes([]byte(file.Text))
+		x.files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
 	}
 	return source, err
 }
@@ -81,7 +81,7 @@ func (x *portable) addSupplied(p *course.Problem) error {
 			return err
 		}
 		for _, file := range files {
-			x.files[path.Join(dir, file.Name)] = content.Bytes([]byte(file.Text))
+			x.files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
 		}
 	}
 	return nil

@@ -11,7 +11,6 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/shape"
-	"gavel/internal/text"
 )
 
 // widths are how far above their lower bounds the sizes of a sweep's batches may lie.
@@ -126,7 +125,7 @@ func (o *Oracle) make(ctx context.Context, test course.Test, seed shape.Seed) (p
 		var input bytes.Buffer
 		raw := output.Open()
 		defer raw.Close()
-		err := text.Tidy(&input, raw, o.Problem.Tidiness(true))
+		err := o.Problem.Course.Encoding.Tidy(&input, raw, o.Problem.Tidiness(true))
 		probe = o.Read(input.Bytes())
 		return err
 	})

@@ -152,7 +152,7 @@ func (o *Oracle) solve(ctx context.Context, p *Probe) (a *answer, err error) {
 			var tidy bytes.Buffer
 			raw := output.Open()
 			defer raw.Close()
-			err := text.Tidy(&tidy, raw, o.Problem.Tidiness(false))
+			err := o.Problem.Course.Encoding.Tidy(&tidy, raw, o.Problem.Tidiness(false))
 			a.expected = tidy.Bytes()
 			return err
 		})

@@ -13,13 +13,14 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/result"
 	"gavel/internal/ruling"
+	"gavel/internal/text"
 	"gavel/internal/unit"
 )
 
 // ReadAssignment reads an assignment file. The paths in it are relative to it.
-func ReadAssignment(file string, limit unit.Bytes) (*Assignment, error) {
+func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Assignment, error) {
 	dir := filepath.Dir(file)
-	root, err := document.Load(os.DirFS(dir), filepath.Base(file), file, limit)
+	root, err := document.Load(os.DirFS(dir), filepath.Base(file), file, limit, encoding)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fault.In(file).Errorf("there is no such file; check the path")
 	}

@@ -147,7 +147,7 @@ var codingLine = regexp.MustCompile(`\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\
 func arrangePython(a *arranger) {
 	a.support["check.py"] = pythonCheck
 	for i := range a.texts {
-		a.texts[i] = codingLine.ReplaceAllString(a.texts[i], "${1}utf-8")
+		a.texts[i] = declareUTF8(a.texts[i])
 	}
 }
 

@@ -22,6 +22,8 @@ type File struct {
 	Text string
 	// Supplied marks a file that the problem adds to every submission.
 	Supplied bool
+	// Note says how the file was read, if it was not Unicode. It must stay out of the hashes that gavel has stored.
+	Note string `json:"-"`
 }
 
 func (f File) hasText() bool { return strings.TrimSpace(f.Text) != "" }
@@ -52,6 +54,8 @@ type Loader struct {
 	Language *Language
 	MaxFiles int
 	MaxSize  unit.Bytes
+	// Encoding is what files that are not Unicode are in, unless they say so themselves.
+	Encoding text.Encoding
 }
 
 // Load reads the file or folder at name. It never changes them.
@@ -111,7 +115,7 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (File, 
 	if err != nil {
 		return File{}, err
 	}
-	decoded := text.Decode(data)
+	decoded, note := l.Decode(name, data)
 	if kind := identify(name, data, decoded); kind != "" {
 		return File{}, unusable("%s is %s, not source code; hand in the source file itself", shown, kind)
 	}
@@ -119,5 +123,5 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (File, 
 	if *budget < 0 {
 		return File{}, unusable("the sources are larger than %s (limits.source_size in gavel.yaml)", l.MaxSize)
 	}
-	return File{Name: shown, Text: string(decoded)}, nil
+	return File{Name: shown, Text: string(decoded), Note: note}, nil
 }

@@ -40,6 +40,8 @@ type Plan struct {
 
 	problem *course.Problem
 	strict  bool
+	// chosen holds the files of the cases that the jobs run.
+	chosen []course.Case
 	// common is what all of the plan's jobs share.
 	common      engine.Job
 	inputStarts program.Memo[string]
@@ -63,6 +65,7 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan.chosen = chosen
 	plan.common.LeftOut = len(counted) - len(chosen)
 	plan.common.Cases, err = addCases(plan.Store, p, chosen)
 	if err != nil {

@@ -5,7 +5,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
 )
 
 // Tidiness says how much of a test file's form is the editor's and not the author's.
@@ -27,7 +31,7 @@ const sniffSize = 256 << 10
 var sniffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, sniffSize) }}
 
 // Tidy copies a test file from src to dst as a clean editor would have saved it.
-func Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
+func (e Encoding) Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
 	if level == Verbatim {
 		_, err := io.Copy(dst, src)
 		return err
@@ -38,17 +42,17 @@ func Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
 	head, err := in.Peek(sniffSize)
 	t := tidier{dst: dst, level: level}
 	if errors.Is(err, io.EOF) {
-		return t.finish(t.write(Decode(head)))
+		return t.finish(t.write(e.Decode(head)))
 	}
 	if err != nil {
 		return err
 	}
-	// A character may be cut in two at the end of head.
-	if cut := bytes.LastIndexAny(head, " \n"); cut > 0 {
-		head = head[:cut]
+	enc, err := e.chooseForStream(in, t.write)
+	if err != nil {
+		return err
 	}
 	rest := in
-	if enc := detect(head); enc != nil {
+	if enc != nil {
 		rest = bufio.NewReaderSize(enc.NewDecoder().Reader(in), sniffSize)
 	}
 	if start, _ := rest.Peek(len(bom)); string(start) == bom {
@@ -64,6 +68,52 @@ func Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
 		}
 		_, _ = rest.Discard(len(chunk))
 	}
+}
+
+// chooseForStream is choose for a long file. It may consume the ASCII at the file's start, which it gives to pass.
+func (e Encoding) chooseForStream(in *bufio.Reader, pass func([]byte) error) (encoding.Encoding, error) {
+	head, err := in.Peek(sniffSize)
+	if e == "" {
+		// A character may be cut in two at the end of head.
+		if cut := bytes.LastIndexAny(head, " \n"); cut > 0 {
+			head = head[:cut]
+		}
+		return detect(head), err
+	}
+	if utf16 := detectUTF16(head); utf16 != nil {
+		return utf16, err
+	}
+	// ASCII reads the same either way, so the choice waits for the first other byte.
+	for err == nil && head[0] < utf8.RuneSelf {
+		ascii := head
+		if end := slices.IndexFunc(head, func(b byte) bool { return b >= utf8.RuneSelf }); end >= 0 {
+			ascii = head[:end]
+		}
+		if err := pass(ascii); err != nil {
+			return nil, err
+		}
+		_, _ = in.Discard(len(ascii))
+		head, err = in.Peek(sniffSize)
+	}
+	if err == nil {
+		head = withoutLastRune(head)
+	} else if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	var chosen encoding.Encoding
+	if !utf8.Valid(head) {
+		chosen = e.lookUp()
+	}
+	return chosen, nil
+}
+
+// withoutLastRune drops the character of UTF-8 that the end of a full buffer may have cut in two.
+func withoutLastRune(head []byte) []byte {
+	end := len(head) - 1
+	for end > len(head)-utf8.UTFMax && !utf8.RuneStart(head[end]) {
+		end--
+	}
+	return head[:end]
 }
 
 // A tidier holds white space back until it knows whether text follows it.

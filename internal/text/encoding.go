@@ -1,7 +1,10 @@
 package text
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -57,9 +60,29 @@ func (e Encoding) Decode(data []byte) []byte { return decode(data, e.choose(data
 
 // Note says how Decode reads data, and how to change that. It is "" for Unicode.
 func (e Encoding) Note(data []byte) string {
-	chosen := e.choose(data)
+	if detectUTF16(data) != nil {
+		return ""
+	}
+	return e.noteOn(e.choose(data))
+}
+
+// NoteOnStream is Note for a file that Tidy reads, which may be too large to hold.
+func (e Encoding) NoteOnStream(src io.Reader) (string, error) {
+	in := bufio.NewReaderSize(src, sniffSize)
+	head, err := in.Peek(sniffSize)
+	if errors.Is(err, io.EOF) {
+		return e.Note(head), nil
+	}
+	if err != nil || detectUTF16(head) != nil {
+		return "", err
+	}
+	chosen, err := e.chooseForStream(in, func([]byte) error { return nil })
+	return e.noteOn(chosen), err
+}
+
+func (e Encoding) noteOn(chosen encoding.Encoding) string {
 	switch {
-	case chosen == nil || detectUTF16(data) != nil:
+	case chosen == nil:
 		return ""
 	case e != "":
 		return fmt.Sprintf("it is not Unicode, and was read as %s, as encoding: in gavel.yaml says", e)

@@ -33,7 +33,8 @@ func TestTidyUndoesWhatEditorsDo(t *testing.T) {
 			saved = testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved))
 		}
 		var tidy bytes.Buffer
-		if err := Tidy(&tidy, strings.NewReader(saved), Blanks); err != nil || tidy.String() != strings.Join(lines, "\n")+"\n" {
+		err := Encoding("").Tidy(&tidy, strings.NewReader(saved), Blanks)
+		if err != nil || tidy.String() != strings.Join(lines, "\n")+"\n" {
 			t.Fatalf("got %.60q, %v", tidy.String(), err)
 		}
 	})
@@ -42,7 +43,8 @@ func TestTidyUndoesWhatEditorsDo(t *testing.T) {
 func TestTidyKeepsWhatItShould(t *testing.T) {
 	for level, want := range map[Tidiness]string{Verbatim: bom + "a \r\n\r\nb ", LineEnds: "a \n\nb ", Blanks: "a\n\nb\n"} {
 		var tidy bytes.Buffer
-		if err := Tidy(&tidy, strings.NewReader(bom+"a \r\n\r\nb "), level); err != nil || tidy.String() != want {
+		err := Encoding("").Tidy(&tidy, strings.NewReader(bom+"a \r\n\r\nb "), level)
+		if err != nil || tidy.String() != want {
 			t.Errorf("level %d: got %q, %v", level, tidy.String(), err)
 		}
 	}
