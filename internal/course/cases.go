@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,9 +33,23 @@ type Case struct {
 // CasesDir is the folder of the problem's test cases.
 func (p *Problem) CasesDir() string { return path.Join(CasesDir, p.ID) }
 
-// NewCase is a case that has no files yet.
+// sampleName matches sample or samples before anything but a letter, and a lettered sample such as sampleA.
+var sampleName = regexp.MustCompile(`^(?:(?i:samples?)|[Ss]ample[A-Z])(?:\PL|$)`)
+
+// NewCase is a case that has no files yet. It is public if it, or a folder that it lies in, is named as a sample,
+// and none of those folders is a secret one.
 func NewCase(name string) Case {
-	return Case{Name: name, Public: strings.Contains("/"+strings.ToLower(name), "/sample")}
+	parts := strings.Split(name, "/")
+	folders := parts[:len(parts)-1]
+	return Case{
+		Name:   name,
+		Public: slices.ContainsFunc(parts, sampleName.MatchString) && !slices.ContainsFunc(folders, IsSecretFolder),
+	}
+}
+
+// IsSecretFolder reports whether a folder's name keeps every case below it from being a sample.
+func IsSecretFolder(name string) bool {
+	return strings.EqualFold(name, "secret") || strings.EqualFold(name, "hidden")
 }
 
 // CompareCases puts samples first, and then goes by natural order.

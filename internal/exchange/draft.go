@@ -188,17 +188,12 @@ func (d *draft) addSolution(name, to string, verdicts ...result.Verdict) error {
 	return d.copyProgram(name, d.place(course.ReferenceDir, to))
 }
 
-var samplePrefix = regexp.MustCompile(`(?i)(^|/)sample`)
-
-// addCase adds a case, and returns its name. A secret case whose name would make it public is renamed.
-func (d *draft) addCase(name string, public bool, input, output string) string {
-	if !public && course.NewCase(name).Public {
-		renamed := samplePrefix.ReplaceAllString(name, "${1}secret-sample")
-		d.note("the secret case %s is now %s, since a name that starts with \"sample\" is public", name, renamed)
-		name = renamed
+// addCase adds a case. public is what the package says; in the course, the name decides.
+func (d *draft) addCase(name string, public bool, input, output string) {
+	if public && !course.NewCase(name).Public {
+		d.note("the sample %s is now secret, since it lies in a folder called secret or hidden", name)
 	}
 	d.cases[name] = packagedCase{input: input, output: output}
-	return name
 }
 
 // stored is a test file as the course keeps it: its suffix, and its bytes.

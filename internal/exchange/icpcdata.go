@@ -138,7 +138,8 @@ func (d *draft) readCase(input string, inherited dataSettings, interactive bool)
 		answer = ""
 	}
 	public := strings.HasPrefix(stem, "data/sample/")
-	c.name = d.addCase(strings.TrimPrefix(stem, "data/"), public, input, answer)
+	c.name = strings.TrimPrefix(stem, "data/")
+	d.addCase(c.name, public, input, answer)
 	return c, nil
 }
 

@@ -77,7 +77,7 @@ func (d *draft) unwrap() error {
 		if len(top) != 1 || !d.isDir(top[0]) {
 			return nil
 		}
-		if top[0] == "data" || course.NewCase(top[0]).Public {
+		if top[0] == "data" || course.NewCase(top[0]).Public || course.IsSecretFolder(top[0]) {
 			return nil // This folder is a part of the package.
 		}
 		inner, err := fs.Sub(d.pkg, top[0])

@@ -137,7 +137,7 @@ func (d *draft) readPolygonTests(set polygonTestset) error {
 		if test.Sample {
 			name = "sample-" + name
 		}
-		name = d.addCase(name, test.Sample, input, answer)
+		d.addCase(name, test.Sample, input, answer)
 		if members[test.Group] == nil {
 			order = append(order, test.Group)
 		}

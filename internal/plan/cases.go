@@ -46,7 +46,7 @@ func (s Selection) choose(p *course.Problem, all []course.Case) ([]course.Case, 
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("problem %s has no such samples; a sample's name starts with \"sample\"", p.ID)
+		return nil, fmt.Errorf("problem %s has no such samples; name a sample like sample-1", p.ID)
 	}
 	return chosen, nil
 }
