@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,9 +33,23 @@ type Case struct {
 // CasesDir is the folder of the problem's test cases.
 func (p *Problem) CasesDir() string { return path.Join(CasesDir, p.ID) }
 
-// NewCase is a case that has no files yet.
+// sampleName matches sample or samples before anything but a letter, and a lettered sample such as sampleA.
+var sampleName = regexp.MustCompile(`^(?:(?i:samples?)|[Ss]ample[A-Z])(?:\PL|$)`)
+
+// NewCase is a case that has no files yet. It is public if it, or a folder that it lies in, is named as a sample,
+// and none of those folders is a secret one.
 func NewCase(name string) Case {
-	return Case{Name: name, Public: strings.Contains("/"+strings.ToLower(name), "/sample")}
+	parts := strings.Split(name, "/")
+	folders := parts[:len(parts)-1]
+	return Case{
+		Name:   name,
+		Public: slices.ContainsFunc(parts, sampleName.MatchString) && !slices.ContainsFunc(folders, IsSecretFolder),
+	}
+}
+
+// IsSecretFolder reports whether a folder's name keeps every case below it from being a sample.
+func IsSecretFolder(name string) bool {
+	return strings.EqualFold(name, "secret") || strings.EqualFold(name, "hidden")
 }
 
 // CompareCases puts samples first, and then goes by natural order.
@@ -172,6 +187,17 @@ func (p *Problem) Read(file string) content.Source {
 // ReadVerbatim gives a test file unpacked, and otherwise as it is.
 func (p *Problem) ReadVerbatim(file string) content.Source { return p.read(file, text.Verbatim) }
 
+// EncodingNote says how Read decodes a test file. It is "" if the file is Unicode, or is not decoded.
+func (p *Problem) EncodingNote(file string) string {
+	if p.Verbatim {
+		return ""
+	}
+	stored := p.ReadVerbatim(file).Open()
+	defer stored.Close()
+	note, _ := p.Course.Encoding.NoteOnStream(stored) // Read reports a file that cannot be read.
+	return note
+}
+
 func (p *Problem) read(file string, level text.Tidiness) content.Source {
 	if file == "" {
 		return content.Bytes(nil)
@@ -191,7 +217,7 @@ func (p *Problem) read(file string, level text.Tidiness) content.Source {
 		} else if info, err := stored.Stat(); err == nil && unit.Bytes(info.Size()) > in.left {
 			return in.tooLarge()
 		}
-		return text.Tidy(w, in, level)
+		return p.Course.Encoding.Tidy(w, in, level)
 	}
 }
 

@@ -138,7 +138,8 @@ func (d *draft) readCase(input string, inherited dataSettings, interactive bool)
 		answer = ""
 	}
 	public := strings.HasPrefix(stem, "data/sample/")
-	c.name = d.addCase(strings.TrimPrefix(stem, "data/"), public, input, answer)
+	c.name = strings.TrimPrefix(stem, "data/")
+	d.addCase(c.name, public, input, answer)
 	return c, nil
 }
 
@@ -183,7 +184,7 @@ func (d *draft) keepBytes() error {
 			if file == "" || d.manifest.Verbatim {
 				continue
 			}
-			tidy, err := isTidy(d.source(file))
+			tidy, err := isTidy(d.source(file), d.course.Encoding)
 			if err != nil {
 				return err
 			}
@@ -194,13 +195,13 @@ func (d *draft) keepBytes() error {
 }
 
 // isTidy reports whether tidying would leave a test file as it is.
-func isTidy(file content.Source) (bool, error) {
+func isTidy(file content.Source, encoding text.Encoding) (bool, error) {
 	before, err := file.Digest()
 	if err != nil {
 		return false, err
 	}
 	stream := file.Open()
-	tidied := content.Source(func(w io.Writer) error { return text.Tidy(w, stream, text.Blanks) })
+	tidied := content.Source(func(w io.Writer) error { return encoding.Tidy(w, stream, text.Blanks) })
 	after, _ := tidied.Digest()
 	return before == after, stream.Close()
 }

@@ -137,7 +137,7 @@ func (o *Oracle) tidy(output content.Source, isInput bool) ([]byte, error) {
 	raw := output.Open()
 	defer raw.Close()
 	var tidied bytes.Buffer
-	err := text.Tidy(&tidied, raw, o.Problem.Tidiness(isInput))
+	err := o.Problem.Course.Encoding.Tidy(&tidied, raw, o.Problem.Tidiness(isInput))
 	return tidied.Bytes(), err
 }
 
