@@ -38,8 +38,8 @@ func (a *app) gradeCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "grade SOURCE... --problem ID... --out DIR",
 		Short: "Grade a class, from the LMS's download to the gradebook",
-		Long: `grade reads folders and archives from Canvas, Moodle or Blackboard, or with a folder
-or file for each student. PROBLEM=SOURCE says that all of a source is for one problem.
+		Long: `grade reads folders and archives from Canvas, Moodle, Blackboard or Brightspace, or with
+a folder or file for each student. PROBLEM=SOURCE says that all of a source is for one problem.
 The same command resumes after a crash, and regrades after a change.`,
 		Example: `  gavel grade submissions.zip --problem 2206 --problem 60063 --out week3
   gavel grade submissions.zip --problem 2206 --roster roster.csv --dry-run

@@ -232,12 +232,12 @@ func TestPenaltiesDecisionsAndGradebooks(t *testing.T) {
 			args:   "canvas.zip --roster canvas.csv --column week3",
 			scores: scores{"001": "100 100"},
 			reports: files{"canvas.csv": lines(
-				"Student,ID,SIS User ID,Quiz (7),Week 3 (8)",
-				`"    Points Possible",,,5.00,10.00`,
-				`"견본, A",1,001,3,10.00`,
-				"견본,2,002,=1+1,2.50",
-				"D,4,004,,8",
-				"C,3,003,,5.00",
+				"Student,ID,SIS User ID,Week 3 (8)",
+				`"    Points Possible",,,10.00`,
+				`"견본, A",1,001,10.00`,
+				"견본,2,002,2.50",
+				"D,4,004,8",
+				"C,3,003,5.00",
 			)},
 		},
 		{
@@ -322,7 +322,7 @@ func TestBadUploadsAffectNobodyElse(t *testing.T) {
 			"a link",
 			"larger than 4 MiB",
 			"more than 3 deep",
-			"which file is the program",
+			"which of these is the program",
 			`- {file: "g/11/x.sh", problem: 11}`,
 		)
 		readResults(t, dir, "out").hasOnlyScores(t, scores{

@@ -147,6 +147,21 @@ func (l *Log) Err() error {
 	return l.err
 }
 
+// Has reports whether a key has a value.
+func (l *Log) Has(key content.Digest) bool {
+	_, found := l.read(key)
+	return found
+}
+
+// Sync waits until what was put is on the disk. It fails if any of that could not be written.
+func (l *Log) Sync() error {
+	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(l.Err(), file.Sync(), file.Close())
+}
+
 // Get reads a key's value, if there is one.
 func (l *Log) Get(key content.Digest, into any) bool {
 	if l == nil {

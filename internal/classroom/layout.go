@@ -2,23 +2,44 @@ package classroom
 
 import (
 	"errors"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// Upload is a file with its owner.
+// LMS names a learning system. It is "" for files that people named themselves.
+type LMS string
+
+// The systems. Those with a gradebook give its file its name.
+const (
+	Canvas      LMS = "canvas"
+	Moodle      LMS = "moodle"
+	Blackboard  LMS = "blackboard"
+	Brightspace LMS = "brightspace"
+)
+
+// HasOwnIDs reports whether the system's downloads name students by numbers that only it knows.
+func (l LMS) HasOwnIDs() bool { return l == Canvas || l == Moodle || l == Brightspace }
+
+// Upload is a file with what its name says.
 type Upload struct {
 	File
 	// ID is the LMS's id for the student, or else the folder's or file's name. It is "" if the name tells nothing.
-	ID, Student string
-	// Name is the file's path as the student made it.
+	ID string
+	// Student is the student's or the group's name, if the LMS gives it.
+	Student string
+	// Name is the file's path as the student made it. It is "" for a file that the LMS made.
 	Name string
+	// NumberedName, if set, is Name with a number that Canvas may have added, as in main-1.py.
+	NumberedName string
+	// Folder, if set, names the quiz's question that the file answers.
+	Folder string
 	// Time is when it was handed in, as the name spells it, or "".
 	Time string
-	Late bool
-	// Attempt orders a student's uploads of one file, where the LMS numbers them.
+	// Late and OnTime are what Canvas says.
+	Late   bool
+	OnTime bool
+	// Attempt orders a student's uploads, where the LMS numbers them.
 	Attempt string
 	// Prefix starts the name that the LMS expects of a file of feedback.
 	Prefix string
@@ -27,153 +48,129 @@ type Upload struct {
 // Layout is a way to name a download's files.
 type Layout struct {
 	Name string
-	// pattern has the groups id and file, and may have name, late, time and attempt.
+	LMS  LMS
+	// pattern has the groups id and file, and may have name, folder, late, time and attempt.
 	pattern *regexp.Regexp
+	// refine, if set, mends what one name alone cannot show. isKnown tells the ids of the class.
+	refine func(uploads []Upload, isKnown func(id string) bool)
 }
 
-// The patterns follow Canvas's lib/content_zipper.rb and Moodle's mod/assign/classes/downloader.php.
-var lmsLayouts = []Layout{
-	{"Moodle", regexp.MustCompile(`^(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_)(?P<file>.+)$`)},
-	{"Blackboard", regexp.MustCompile(`^(?P<id>[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)$`)},
-	{"Canvas", regexp.MustCompile(`^(?:(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)|(?P<name>[^/A-Z. -]*?)_(?P<late>LATE_)?(?P<id>\d+))_(?:(?P<attempt>\d+)_(?P<file>.+)|(?P<file>(?:text|link)\.html))$`)},
+// lmsLayouts are tried in this order. A quiz's names would pass for those of Canvas's assignments.
+var lmsLayouts = []*Layout{moodleLayout, blackboardLayout, brightspaceLayout, canvasQuizLayout, canvasLayout}
+
+// Pattern describes another LMS's names, such as "{name}({id})/{file}".
+type Pattern string
+
+var patternParts = strings.NewReplacer(
+	`\{id\}`, `(?P<id>[^/]+?)`,
+	`\{name\}`, `(?P<name>[^/]*?)`,
+	`\{file\}`, `(?P<file>.+)`,
+	`\{time\}`, `(?P<time>[\d][\d:T _.-]+\d)`,
+	`\*`, `[^/]*?`,
+)
+
+// ParsePattern checks a pattern.
+func ParsePattern(spelt string) (Pattern, error) {
+	_, err := Pattern(spelt).layout()
+	return Pattern(spelt), err
 }
 
-// ParsePattern reads a description of another LMS's names, such as "{name}({id})/{file}".
-func ParsePattern(pattern string) (*Layout, error) {
-	expression := strings.NewReplacer(
-		`\{id\}`, `(?P<id>[^/]+?)`, `\{name\}`, `(?P<name>[^/]*?)`, `\{file\}`, `(?P<file>.+)`, `\{time\}`, `(?P<time>[\d][\d:T _.-]+\d)`, `\*`, `[^/]*?`,
-	).Replace(regexp.QuoteMeta(pattern))
-	if !strings.Contains(pattern, "{id}") || !strings.Contains(pattern, "{file}") || strings.Contains(expression, `\{`) {
-		return nil, errors.New("a pattern needs {id} and {file}, and may have {name}, {time} and *, as in {name}({id})/{file}")
+func (p Pattern) layout() (*Layout, error) {
+	expression := patternParts.Replace(regexp.QuoteMeta(string(p)))
+	isWhole := strings.Contains(string(p), "{id}") && strings.Contains(string(p), "{file}")
+	if !isWhole || strings.Contains(expression, `\{`) {
+		return nil, errors.New(
+			"a pattern needs {id} and {file}, and may have {name}, {time} and *, as in {name}({id})/{file}")
 	}
 	compiled, err := regexp.Compile("^" + expression + "$")
-	return &Layout{"the pattern", compiled}, err
+	return &Layout{Name: "the pattern", pattern: compiled}, err
 }
 
-func (l Layout) read(file File, name string) (u Upload, ok bool) {
-	at := l.pattern.FindStringSubmatchIndex(name)
-	parts := map[string]string{}
-	for i, group := range l.pattern.SubexpNames() {
-		if at != nil && at[2*i] >= 0 {
-			parts[group] = name[at[2*i]:at[2*i+1]]
-		}
-	}
-	return Upload{
-		File: file, ID: parts["id"], Student: parts["name"], Name: parts["file"], Time: parts["time"],
-		Late: parts["late"] != "", Attempt: parts["attempt"], Prefix: strings.TrimSuffix(name, parts["file"]),
-	}, at != nil
-}
-
-// Attribute finds each file's owner, and names the layout. chosen may be nil.
-// withoutProblem removes the id of a problem from a name.
-func Attribute(files []File, chosen *Layout, fromArchive bool, withoutProblem func(string) string) (uploads []Upload, layout string) {
+// Recognise reads a download's names by a pattern or, if that is "", as the LMS does whose names most of them are.
+// The layout is nil if they are no LMS's. Otherwise there is an upload for each file, in order.
+func Recognise(files []File, pattern Pattern, isKnown func(id string) bool) ([]Upload, *Layout, error) {
 	layouts := lmsLayouts
-	if chosen != nil {
-		layouts = []Layout{*chosen}
+	if pattern != "" {
+		chosen, err := pattern.layout()
+		if err != nil {
+			return nil, nil, err
+		}
+		layouts = []*Layout{chosen}
 	}
-	for _, root := range []string{"", commonFolder(files)} {
+	for _, root := range []string{"", CommonFolder(files)} {
 		for _, l := range layouts {
-			matching := 0
-			uploads = uploads[:0]
-			for _, file := range files {
-				u, ok := l.read(file, strings.TrimPrefix(file.Path, root))
-				if ok {
-					matching++
+			uploads := l.read(files, root)
+			matching, all := countEntries(uploads, root)
+			if 2*matching > all || pattern != "" && matching > 0 {
+				if l.refine != nil {
+					l.refine(uploads, isKnown)
 				}
-				// An upload with no file is Blackboard's receipt.
-				if !ok || u.Name != "" {
-					uploads = append(uploads, u)
-				}
-			}
-			if 2*matching > len(files) || chosen != nil && matching > 0 {
-				if l.Name == "Blackboard" {
-					dropAssignment(uploads)
-				}
-				return uploads, l.Name
+				return uploads, l, nil
 			}
 		}
 	}
-	if chosen != nil {
-		return uploads, chosen.Name
+	if pattern != "" {
+		return layouts[0].read(files, ""), layouts[0], nil
 	}
-	root := commonFolder(files)
-	if !fromArchive || !wrapsClass(files, root, withoutProblem) {
-		root = ""
-	}
-	uploads = uploads[:0]
-	for _, file := range files {
-		uploads = append(uploads, byHand(file, strings.TrimPrefix(file.Path, root), withoutProblem))
-	}
-	return uploads, "a folder or file for each student"
+	return nil, nil, nil
 }
 
-// commonFolder is the one folder that holds every file, with its slash, or "".
-func commonFolder(files []File) string {
-	if len(files) == 0 {
+func (l *Layout) read(files []File, root string) []Upload {
+	uploads := make([]Upload, len(files))
+	for i, file := range files {
+		name := strings.TrimPrefix(file.Path, root)
+		at := l.pattern.FindStringSubmatchIndex(name)
+		if at == nil {
+			uploads[i] = Upload{File: file, Name: name}
+			if l.LMS == Brightspace && name == "index.html" {
+				uploads[i].Name = ""
+			}
+			continue
+		}
+		parts := namedGroups(l.pattern, name, at)
+		uploads[i] = Upload{
+			File:    file,
+			ID:      parts["id"],
+			Student: parts["name"],
+			Name:    parts["file"],
+			Folder:  parts["folder"],
+			Time:    parts["time"],
+			Late:    parts["late"] != "",
+			Attempt: parts["attempt"],
+			Prefix:  strings.TrimSuffix(name, parts["file"]),
+		}
+	}
+	return uploads
+}
+
+// countEntries counts the download's own files and folders, so that one large archive cannot outvote a class.
+func countEntries(uploads []Upload, root string) (matching, all int) {
+	matches := map[string]bool{}
+	for _, u := range uploads {
+		entry, _, _ := strings.Cut(strings.TrimPrefix(u.Path, root), "/")
+		isOthers := u.ID == "" && (u.Skipped != "" || u.Name == "")
+		if !isOthers {
+			matches[entry] = matches[entry] || u.ID != ""
+		}
+	}
+	for _, matched := range matches {
+		if matched {
+			matching++
+		}
+	}
+	return matching, len(matches)
+}
+
+// CommonFolder is the one folder that holds every file that was not skipped, with its slash, or "".
+func CommonFolder(files []File) string {
+	first := slices.IndexFunc(files, func(f File) bool { return f.Skipped == "" })
+	if first < 0 {
 		return ""
 	}
-	top, _, nested := strings.Cut(files[0].Path, "/")
-	if !nested || slices.ContainsFunc(files, func(f File) bool { return !strings.HasPrefix(f.Path, top+"/") }) {
+	top, _, nested := strings.Cut(files[first].Path, "/")
+	isOutside := func(f File) bool { return f.Skipped == "" && !strings.HasPrefix(f.Path, top+"/") }
+	if !nested || slices.ContainsFunc(files, isOutside) {
 		return ""
 	}
 	return top + "/"
-}
-
-// wrapsClass tells a folder that holds the class from the folder of its only student.
-func wrapsClass(files []File, root string, withoutProblem func(string) string) bool {
-	entries := map[string]bool{}
-	for _, file := range files {
-		entry, _, _ := strings.Cut(strings.TrimPrefix(file.Path, root), "/")
-		if entries[entry] = true; slices.Contains([]string{"", "main", "src", "solution"}, strings.ToLower(withoutProblem(stem(entry)))) {
-			return false
-		}
-	}
-	return len(entries) > 1
-}
-
-func stem(name string) string {
-	for _, outer := range []string{".txt", ".gz", ".bz2", ".xz"} {
-		if strings.Count(name, ".") > 1 {
-			name = strings.TrimSuffix(name, outer)
-		}
-	}
-	return strings.TrimSuffix(name, path.Ext(name))
-}
-
-func byHand(file File, name string, withoutProblem func(string) string) Upload {
-	owner, rest, nested := strings.Cut(name, "/")
-	if nested && withoutProblem(owner) == "" {
-		// A folder for each problem holds the students.
-		u := byHand(file, rest, withoutProblem)
-		u.Name = owner + "/" + u.Name
-		return u
-	}
-	if !nested || IsArchive(owner) {
-		owner, rest = stem(owner), name
-	}
-	id := withoutProblem(owner)
-	if id != owner {
-		rest = name
-	}
-	if !nested && file.Trouble == "" && slices.Contains([]string{".md", ".csv", ".xlsx", ".yaml", ".html"}, strings.ToLower(path.Ext(name))) {
-		id = ""
-	}
-	return Upload{File: file, ID: id, Name: rest, Prefix: id + "_"}
-}
-
-// dropAssignment takes Blackboard's ASSIGNMENT_ off each id. Either part may hold
-// underscores, so it is the longest start that all share.
-func dropAssignment(uploads []Upload) {
-	var shared []string
-	for _, u := range uploads {
-		if parts := strings.Split(u.ID, "_"); u.ID != "" && shared == nil {
-			shared = parts[:len(parts)-1]
-		}
-		for u.ID != "" && len(shared) > 0 && !strings.HasPrefix(u.ID, strings.Join(shared, "_")+"_") {
-			shared = shared[:len(shared)-1]
-		}
-	}
-	for i := range uploads {
-		uploads[i].ID = strings.TrimPrefix(uploads[i].ID, strings.Join(shared, "_")+"_")
-	}
 }

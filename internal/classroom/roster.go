@@ -2,225 +2,281 @@ package classroom
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"gavel/internal/fault"
+	"gavel/internal/text"
 )
 
-// The titles of columns, folded.
+// The titles of columns, folded, each list in order of preference.
 var (
-	numberTitles = strings.Fields("sisuserid studentnumber studentid studentno idnumber 학번 id번호 number id username userid sisloginid login 아이디")
-	otherTitles  = strings.Fields("id sisloginid username userid login github githubusername emailaddress email 이메일주소 이메일 아이디")
-	nameTitles   = strings.Fields("name fullname studentname student 이름 성명")
-	moodleTitles = strings.Fields("identifier 식별자 id")
-	timeTitles   = strings.Fields("time submitted submittedat submissiontime date timestamp 제출시각 제출시간 제출일시")
-)
+	// sureTitles can only be over student numbers.
+	sureTitles = strings.Fields("sisuserid studentnumber studentid studentno idnumber orgdefinedid 학번 id번호")
+	// vagueTitles may as well be over the rows' own numbers, or an LMS's ids.
+	vagueTitles = strings.Fields("number id no 번호")
+	loginTitles = strings.Fields("username userid sisloginid login 아이디")
+	// otherIDTitles are over ids that are never a student's number.
+	otherIDTitles = strings.Fields("github githubusername emailaddress email 이메일주소 이메일 identifier 식별자")
+	nameTitles    = strings.Fields("name fullname studentname student 이름 성명")
+	givenTitles   = strings.Fields("firstname givenname")
+	familyTitles  = strings.Fields("lastname surname familyname")
+	groupTitles   = strings.Fields("group groupname team 그룹 모둠 조 팀")
 
-// Student is one row of a roster.
-type Student struct {
-	// Number is the student number, or else the LMS's id.
-	Number, Name string
-	// Submitted is the time that Moodle's worksheet gives, as it is spelt, or "".
-	Submitted string
-	Position  fault.Position
-	row       int
-}
+	numberTitles = slices.Concat(sureTitles, vagueTitles, loginTitles)
+	idTitles     = slices.Concat(numberTitles, otherIDTitles)
+	rosterTitles = slices.Concat(idTitles, nameTitles, givenTitles, familyTitles)
+)
 
 // Roster is a list of students. It may also be a gradebook.
 type Roster struct {
-	Students []*Student
-	sheet    *sheet
-	// byID and byName go by folded text. Numbers come before other ids.
-	byNumber, byID, byName map[string][]*Student
-	// pointsRow is Canvas's "Points Possible" row, and maxColumn Moodle's "Maximum grade" column, or -1.
-	pointsRow, maxColumn int
+	Rows []Row
+	// Columns are those that may hold ids, with the likeliest to hold student numbers first.
+	Columns []*IDColumn
+	sheet   *sheet
+	canvas  *canvasExport
+	moodle  *moodleWorksheet
 }
 
-var (
-	participant  = regexp.MustCompile(`^\pL[\pL ]*?(\d+)$`)
-	yearAndClock = regexp.MustCompile(`\d{4}.*\d:\d\d`)
-	twoDecimals  = regexp.MustCompile(`^\d+[.,]\d\d$`)
-	// A spreadsheet turns a long number into this, and its last digits are lost.
-	mangled = regexp.MustCompile(`^\d[.,]\d+[eE]\+\d+$`)
+// Row is one student of a roster.
+type Row struct {
+	Name  string
+	Group string
+	// Submitted is the time that Moodle's worksheet gives, as it is spelt, or "".
+	Submitted string
+	// Alias is the word that Moodle has in place of a name, under blind marking.
+	Alias    string
+	Position fault.Position
+	// index is the row's place in the sheet.
+	index int
+}
+
+// An IDColumn is a column in which an upload's id may be found.
+type IDColumn struct {
+	Title string
+	// IDs has an entry for each of the roster's rows.
+	IDs  []string
+	kind columnKind
+	rows map[string][]int
+}
+
+// A columnKind says what a column's title, or its content, tells of it.
+type columnKind int
+
+const (
+	sureColumn columnKind = iota
+	vagueColumn
+	loginColumn
+	// lmsColumn holds the LMS's own ids, in its own export.
+	lmsColumn
+	otherIDColumn
+	// countingColumn only numbers the rows, from 1.
+	countingColumn
+	unknownColumn
 )
 
-// ReadRoster reads a list of students, Canvas's gradebook export, or Moodle's grading worksheet.
-func ReadRoster(file string) (*Roster, error) {
-	s, err := readSheet(file, asShown, func(title string) bool {
-		return slices.Contains(numberTitles, title) || slices.Contains(moodleTitles, title)
-	})
-	if err != nil {
-		return nil, err
-	}
-	r := &Roster{sheet: s, byNumber: map[string][]*Student{}, byID: map[string][]*Student{}, byName: map[string][]*Student{}, pointsRow: -1}
-	unknown := s.header < 0
-	if s.header = max(s.header, 0); len(s.rows) > 0 {
-		r.maxColumn = s.moodleMaximum()
-	}
-	if len(s.rows) == 0 || unknown && r.maxColumn < 0 {
-		return nil, fault.In(file).Errorf("no column is titled as student numbers; title one Student number, ID or 학번")
-	}
-	for _, row := range s.body() {
-		if err := r.add(row); err != nil {
-			return nil, err
-		}
-	}
-	if len(r.Students) == 0 {
-		return nil, fault.In(file).Errorf("it lists no students; add a row for each")
-	}
-	return r, nil
-}
+// HoldsIDs reports whether the column is known to hold ids, whatever the uploads are called.
+func (c *IDColumn) HoldsIDs() bool { return c.kind <= otherIDColumn }
 
-// moodleMaximum knows Moodle's worksheet by its form, since its titles are in the site's language.
-func (s *sheet) moodleMaximum() int {
-	rows := s.body()
-	all := func(column int, holds func(string) bool) bool {
-		return len(rows) > 0 && !slices.ContainsFunc(rows, func(row int) bool { return !holds(s.cell(row, column)) })
-	}
-	if all(0, participant.MatchString) {
-		// The grade comes just before the maximum, and may be the same for all too.
-		for column := len(s.rows[s.header]) - 3; column > 1; column-- {
-			if all(column, func(cell string) bool { return twoDecimals.MatchString(cell) && cell == s.cell(rows[0], column) }) {
-				return column
-			}
+// ColumnOf is the column of an LMS's own ids, if the roster is that LMS's export, or else nil.
+func (r *Roster) ColumnOf(lms LMS) *IDColumn {
+	isExport := lms == Canvas && r.canvas != nil || lms == Moodle && r.moodle != nil
+	for _, c := range r.Columns {
+		if isExport && c.kind == lmsColumn {
+			return c
 		}
-	}
-	return -1
-}
-
-func (r *Roster) add(row int) error {
-	s := r.sheet
-	if fold(s.cell(row, 0)) == "pointspossible" {
-		r.pointsRow = row
-		return nil
-	}
-	student := &Student{Name: s.cell(row, s.column(nameTitles...)), Position: s.at(row), row: row}
-	student.Name = cmp.Or(student.Name, strings.TrimSpace(s.cell(row, s.column("firstname"))+" "+s.cell(row, s.column("lastname", "surname"))))
-	var ids []string
-	for _, title := range numberTitles {
-		if column := s.column(title); column != 0 || r.maxColumn < 0 {
-			student.Number = cmp.Or(student.Number, s.cell(row, column))
-		}
-	}
-	for _, title := range otherTitles {
-		ids = append(ids, strings.Split(s.cell(row, s.column(title)), "@")[0])
-	}
-	if r.maxColumn >= 0 {
-		id := participant.FindStringSubmatch(s.cell(row, 0))[1]
-		ids, student.Number, student.Name = append(ids, id), cmp.Or(student.Number, id), cmp.Or(student.Name, s.cell(row, 1))
-		// Marking workflows put further columns before the submission's time, which is the first of two.
-		for column := r.maxColumn + 2; column < len(s.rows[row]) && s.cell(row, column) != "-" && student.Submitted == ""; column++ {
-			if cell := s.cell(row, column); yearAndClock.MatchString(cell) {
-				student.Submitted = cell
-			}
-		}
-	}
-	switch earlier := r.byNumber[foldID(student.Number)]; {
-	case student.Number == "" && student.Name == "":
-		return nil // Canvas has a row that says how each column is posted.
-	case student.Number == "":
-		return s.at(row).Errorf("%s has no student number; add it, or remove the row", student.Name)
-	case mangled.MatchString(student.Number):
-		return s.at(row).Errorf("a spreadsheet has shortened this student number to %s; export the list again", student.Number)
-	case earlier != nil && earlier[0].Name == student.Name:
-		return nil
-	case earlier != nil:
-		return s.at(row).Errorf("the number %s is also on line %d; correct one of the two", student.Number, earlier[0].Position.Line)
-	}
-	r.Students = append(r.Students, student)
-	index := func(in map[string][]*Student, key string) {
-		if key != "" && !slices.Contains(in[key], student) {
-			in[key] = append(in[key], student)
-		}
-	}
-	index(r.byNumber, foldID(student.Number))
-	index(r.byName, fold(student.Name))
-	for _, id := range ids {
-		index(r.byID, foldID(id))
 	}
 	return nil
 }
 
-// foldID ignores letter case, and the leading zeros that a spreadsheet drops.
-func foldID(id string) string { return strings.TrimLeft(strings.ToLower(id), "0") }
+// Find lists the rows that have an id.
+func (c *IDColumn) Find(id string) []int { return c.rows[FoldID(id)] }
 
-var idParts = regexp.MustCompile(`[A-Za-z0-9]{5,}|\d{5,}`)
-
-// Find lists the students that an upload could belong to: by an id, else by a
-// student number inside its id, else by name. byName says that only the name matched.
-func (r *Roster) Find(id, name string, fromLMS bool) (students []*Student, byName bool) {
-	order := []map[string][]*Student{r.byNumber, r.byID}
-	if fromLMS {
-		slices.Reverse(order)
+// FoldID ignores letter case, and the leading zeros that a spreadsheet drops.
+func FoldID(id string) string {
+	id = strings.ToLower(id)
+	if trimmed := strings.TrimLeft(id, "0"); trimmed != "" {
+		return trimmed
 	}
-	for _, index := range order {
-		if found := index[foldID(id)]; found != nil && (!fromLMS || r.couldBe(found[0], name)) {
-			return found, false
-		}
-	}
-	for _, part := range idParts.FindAllString(id+" "+name, -1) {
-		if found := r.byNumber[foldID(part)]; found != nil && !slices.Contains(students, found[0]) {
-			students = append(students, found[0])
-		}
-	}
-	if students != nil {
-		return students, false
-	}
-	return r.byName[fold(cmp.Or(name, id))], true
+	return id
 }
 
-// couldBe guards against an LMS's id that only happens to be a student's, as a group's may.
-func (r *Roster) couldBe(s *Student, name string) bool {
-	// Blind marking gives the word of the identifier in place of a name.
-	anonymous := r.maxColumn >= 0 && strings.HasPrefix(fold(r.sheet.cell(s.row, 0)), fold(name))
-	return name == "" || s.Name == "" || anonymous || slices.ContainsFunc(strings.Fields(s.Name), func(part string) bool {
-		return fold(part) != "" && strings.Contains(fold(name), fold(part))
-	})
-}
+// FoldName ignores letter case, spacing and punctuation.
+func FoldName(name string) string { return fold(name) }
 
-// Times says when work was handed in.
-type Times map[TimeKey]time.Time
-
-// TimeKey names a student's work on one problem or, with no Problem, on all.
-type TimeKey struct {
-	Student string
-	Problem string
-}
-
-// Of finds the time of a student's work on a problem.
-func (t Times) Of(student, problem string) (at time.Time, found bool) {
-	if at, found := t[TimeKey{Student: student, Problem: problem}]; found {
-		return at, true
-	}
-	at, found = t[TimeKey{Student: student}]
-	return at, found
-}
-
-// ReadTimes reads a sheet of when each student handed in. Of several times, the latest counts.
-func ReadTimes(file string, zone *time.Location) (Times, error) {
-	s, err := readSheet(file, asStored, func(title string) bool { return slices.Contains(timeTitles, title) })
+// ReadRoster reads a list of students, Canvas's gradebook export, or Moodle's grading worksheet.
+func ReadRoster(file string, encoding text.Encoding) (*Roster, error) {
+	s, err := readSheet(file, encoding, func(title string) bool { return slices.Contains(rosterTitles, title) })
 	if err != nil {
 		return nil, err
 	}
-	if s.header < 0 || s.column(append(numberTitles, "student")...) < 0 {
-		return nil, fault.In(file).Errorf("it needs columns titled Student and Time, and may have Problem")
-	}
-	times := Times{}
-	for _, row := range s.body() {
-		at, err := ParseTime(s.cell(row, s.column(timeTitles...)), zone)
-		if err != nil {
-			return nil, s.at(row).Errorf("%w", err)
-		}
-		key := TimeKey{
-			Student: s.cell(row, s.column(append(numberTitles, "student")...)),
-			Problem: s.cell(row, s.column("problem", "문제")),
-		}
-		if at.After(times[key]) {
-			times[key] = at
+	r := &Roster{sheet: s, canvas: findCanvasExport(s), moodle: findMoodleWorksheet(s)}
+	for _, index := range s.body() {
+		if r.canvas == nil || r.canvas.isStudent(index) {
+			r.Rows = append(r.Rows, r.readRow(index))
 		}
 	}
-	return times, nil
+	if len(r.Rows) == 0 {
+		return nil, s.errorf(s.header, "no students are listed below this row of titles; add a row for each")
+	}
+	r.readColumns()
+	return r, nil
 }
+
+func (r *Roster) readRow(index int) Row {
+	s := r.sheet
+	given := s.cell(index, s.column(givenTitles...))
+	family := s.cell(index, s.column(familyTitles...))
+	row := Row{
+		Name:     cmp.Or(s.cell(index, s.column(nameTitles...)), strings.TrimSpace(given+" "+family)),
+		Group:    s.cell(index, s.column(groupTitles...)),
+		Position: s.at(index),
+		index:    index,
+	}
+	switch {
+	case r.moodle != nil:
+		r.moodle.complete(&row)
+	case r.canvas != nil:
+		row.Name = s.cell(index, 0)
+	}
+	return row
+}
+
+func (r *Roster) readColumns() {
+	s := r.sheet
+	for column := range s.width() {
+		if r.moodle != nil && column == 0 {
+			r.addColumn(column, lmsColumn, r.moodle.participant)
+			continue
+		}
+		kind := kindOf(fold(s.title(column)))
+		if r.canvas != nil && column == r.canvas.idColumn {
+			kind = lmsColumn
+		}
+		if kind == unknownColumn && (r.canvas != nil || r.moodle != nil || isAboutPerson(fold(s.title(column)))) {
+			continue
+		}
+		r.addColumn(column, kind, func(row int) string { return s.id(row, column) })
+	}
+	slices.SortStableFunc(r.Columns, func(a, b *IDColumn) int {
+		return cmp.Or(
+			cmp.Compare(r.preference(a), r.preference(b)),
+			cmp.Compare(slices.Index(idTitles, fold(a.Title)), slices.Index(idTitles, fold(b.Title))),
+		)
+	})
+}
+
+// preference is lowest for the likeliest student numbers. Canvas's ID comes before its logins, and Moodle's last.
+func (r *Roster) preference(c *IDColumn) columnKind {
+	if c.kind == lmsColumn && r.canvas != nil {
+		return vagueColumn
+	}
+	return c.kind
+}
+
+func kindOf(title string) columnKind {
+	switch {
+	case slices.Contains(sureTitles, title):
+		return sureColumn
+	case slices.Contains(vagueTitles, title):
+		return vagueColumn
+	case slices.Contains(loginTitles, title):
+		return loginColumn
+	case slices.Contains(otherIDTitles, title):
+		return otherIDColumn
+	default:
+		return unknownColumn
+	}
+}
+
+func isAboutPerson(title string) bool {
+	return slices.Contains(slices.Concat(nameTitles, givenTitles, familyTitles, groupTitles), title)
+}
+
+func (r *Roster) addColumn(column int, kind columnKind, idIn func(row int) string) {
+	c := &IDColumn{Title: r.sheet.title(column), kind: kind, rows: map[string][]int{}}
+	counts := true
+	for i, row := range r.Rows {
+		id := idIn(row.index)
+		c.IDs = append(c.IDs, id)
+		counts = counts && id == strconv.Itoa(i+1)
+		if id == "" {
+			continue
+		}
+		c.rows[FoldID(id)] = append(c.rows[FoldID(id)], i)
+		if user, _, isAddress := strings.Cut(id, "@"); isAddress {
+			c.rows[FoldID(user)] = append(c.rows[FoldID(user)], i)
+		}
+	}
+	if counts && kind == vagueColumn {
+		c.kind = countingColumn
+	}
+	// A column of sections or years tells no student from another.
+	if kind != unknownColumn || 2*len(c.rows) > len(r.Rows) {
+		r.Columns = append(r.Columns, c)
+	}
+}
+
+// Numbers gives each row its student number, which is "" for a row that lists nobody.
+// matched, if not nil, is the column that students' own names for their uploads match.
+func (r *Roster) Numbers(matched *IDColumn) ([]string, error) {
+	columns := r.numberColumns(matched)
+	if len(columns) == 0 {
+		return nil, r.sheet.errorf(r.sheet.header,
+			"no column is titled as student numbers, or matches the uploads; title one Student number, ID or 학번")
+	}
+	numbers := make([]string, len(r.Rows))
+	first := map[string]int{}
+	for i, row := range r.Rows {
+		for _, c := range columns {
+			numbers[i] = cmp.Or(numbers[i], c.IDs[i])
+		}
+		earlier, isRepeated := first[FoldID(numbers[i])]
+		switch {
+		case numbers[i] == "" && row.Name == "":
+		case numbers[i] == "":
+			return nil, r.sheet.errorf(row.index, "%s has no student number; add it, or remove the row", row.Name)
+		case mangled.MatchString(numbers[i]):
+			return nil, r.sheet.errorf(row.index,
+				"a spreadsheet has shortened this student number to %s; export the list again", numbers[i])
+		case !isRepeated:
+			first[FoldID(numbers[i])] = i
+		case r.Rows[earlier].Name == row.Name:
+			numbers[i] = numbers[earlier]
+		default:
+			return nil, r.sheet.errorf(row.index, "the number %s is also on line %d; correct one of the two",
+				numbers[i], r.Rows[earlier].Position.Line)
+		}
+	}
+	return numbers, nil
+}
+
+// numberColumns lists where to look for a row's number, in order.
+func (r *Roster) numberColumns(matched *IDColumn) (columns []*IDColumn) {
+	var counting *IDColumn
+	for _, c := range r.Columns {
+		if c.kind <= lmsColumn {
+			columns = append(columns, c)
+		} else if c.kind == countingColumn {
+			counting = cmp.Or(counting, c)
+		}
+	}
+	// An LMS's export has the same numbers whatever the uploads are called, as its gradebook needs.
+	isSure := len(columns) > 0 && columns[0].kind == sureColumn || r.canvas != nil || r.moodle != nil
+	mayBeNumbers := matched != nil && matched.kind != loginColumn && matched.kind != otherIDColumn
+	switch {
+	case mayBeNumbers && !isSure:
+		return []*IDColumn{matched}
+	case len(columns) == 0 && cmp.Or(counting, matched) != nil:
+		return []*IDColumn{cmp.Or(counting, matched)}
+	default:
+		return columns
+	}
+}
+
+// EncodingNote says how a roster that is not Unicode was read, or is "".
+func (r *Roster) EncodingNote() string { return r.sheet.encodingNote }
+
+// File is the roster's path.
+func (r *Roster) File() string { return r.sheet.file }

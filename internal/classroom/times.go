@@ -1,53 +1,82 @@
 package classroom
 
 import (
-	"fmt"
-	"math"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
-	_ "time/tzdata" // A container may have no zone files.
+
+	"gavel/internal/fault"
+	"gavel/internal/text"
 )
 
-var timeLayouts = []string{
-	time.RFC3339, "2006-01-02 15:04:05 -0700", "2006-01-02 15:04:05Z07:00",
-	"Monday, 2 January 2006, 3:04 PM", "Monday, January 2, 2006, 3:04 PM", "Monday, 2 January 2006, 15:04",
-	"2 Jan 2006 15:04:05", "2 Jan 2006 15:04", "2.1.2006 15:04:05", "2.1.2006 15:04",
+var (
+	timeTitles = strings.Fields("time submitted submittedat submissiontime timestamp 제출시각 제출시간 제출일시 date")
+	// dayTitles are over the date, where the time of day has a column of its own.
+	dayTitles     = strings.Fields("date day submissiondate 제출일 날짜")
+	studentTitles = slices.Concat(sureTitles, []string{"student"}, loginTitles, []string{"id", "number"})
+	problemTitles = strings.Fields("problem 문제")
+	timesTitles   = slices.Concat(timeTitles, dayTitles, studentTitles, problemTitles)
+)
+
+// A TimeRow says when a student handed in.
+type TimeRow struct {
+	// Students holds each cell that may name the student, with the likeliest first.
+	Students []string
+	// Problem is "" for a time that holds for all of them.
+	Problem  string
+	Time     time.Time
+	Position fault.Position
 }
 
-var numbers = regexp.MustCompile(`\d+`)
-
-// ParseTime reads a time that starts with its year, or names its month in English. A date such
-// as 03/04/2026 is refused, since the day and the month cannot be told apart.
-func ParseTime(s string, zone *time.Location) (time.Time, error) {
-	// A spreadsheet stores a time as the days since 1899-12-30.
-	if days, err := strconv.ParseFloat(s, 64); err == nil && 36526 <= days && days < 73051 {
-		return time.Date(1899, 12, 30, 0, 0, int(math.Round(days*24*60*60)), 0, zone), nil
+// ReadTimes reads a sheet of when each student handed in. A row with no time is left out.
+func ReadTimes(file string, encoding text.Encoding, zone *time.Location) (rows []TimeRow, err error) {
+	s, err := readSheet(file, encoding, func(title string) bool { return slices.Contains(timesTitles, title) })
+	if err != nil {
+		return nil, err
 	}
-	for _, layout := range timeLayouts {
-		if at, err := time.ParseInLocation(layout, s, zone); err == nil {
-			return at, nil
+	timeColumn := s.column(timeTitles...)
+	if timeColumn == noColumn || s.column(studentTitles...) == noColumn {
+		return nil, s.errorf(s.header, "it needs columns titled Student and Time, and may have Problem")
+	}
+	for _, row := range s.body() {
+		spelt := s.cell(row, timeColumn)
+		if spelt == "" || spelt == "-" {
+			continue
+		}
+		moment, err := ParseTime(spelt, zone)
+		if day := s.column(dayTitles...); err != nil && day != noColumn && day != timeColumn {
+			moment, err = ParseTime(s.cell(row, day)+" "+spelt, zone)
+		}
+		if err != nil {
+			return nil, s.errorf(row, "%w", err)
+		}
+		students := s.studentsIn(row)
+		if len(students) == 0 {
+			return nil, s.errorf(row, "this time has no student; add the student's number, or remove the row")
+		}
+		if mangled.MatchString(students[0]) {
+			return nil, s.errorf(row, "a spreadsheet has shortened this student number to %s; export the list again",
+				students[0])
+		}
+		rows = append(rows, TimeRow{
+			Students: students,
+			Problem:  s.id(row, s.column(problemTitles...)),
+			Time:     moment.Start,
+			Position: s.at(row),
+		})
+	}
+	return rows, nil
+}
+
+func (s *sheet) studentsIn(row int) (ids []string) {
+	for _, title := range studentTitles {
+		// A column of that title may only count the rows, so it is the last resort.
+		if title == "number" && len(ids) > 0 {
+			break
+		}
+		if id := s.id(row, s.column(title)); id != "" {
+			ids = append(ids, id)
 		}
 	}
-	found := numbers.FindAllString(s, -1)
-	wrong := fmt.Errorf("%q is not a date and time; write it like 2026-03-20 23:59", s)
-	lower := strings.ToLower(s)
-	if len(found) < 5 || len(found) > 6 || len(found[0]) != 4 || strings.ContainsAny(strings.NewReplacer("am", "", "pm", "", "t", "").Replace(lower), "abcdefghijklmnopqrsuvwxyz+") {
-		return time.Time{}, wrong
-	}
-	var n [6]int
-	for i, digits := range found {
-		n[i], _ = strconv.Atoi(digits)
-	}
-	if strings.Contains(lower, "pm") || strings.Contains(s, "오후") {
-		n[3] = n[3]%12 + 12
-	} else if strings.Contains(lower, "am") || strings.Contains(s, "오전") {
-		n[3] %= 12
-	}
-	at := time.Date(n[0], time.Month(n[1]), n[2], n[3], n[4], n[5], 0, zone)
-	if int(at.Month()) != n[1] || at.Day() != n[2] || at.Minute() != n[4] {
-		return time.Time{}, wrong
-	}
-	return at, nil
+	return ids
 }

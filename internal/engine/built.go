@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"gavel/internal/compare"
 	"gavel/internal/content"
@@ -198,7 +200,24 @@ func (b *BuiltJob) runAndCheck(ctx context.Context, c caseData, observe func(*at
 	if a.Verdict == result.Accepted {
 		err = check(ctx, c, a)
 	}
+	if a.Verdict == result.WrongAnswer && !b.shortened {
+		a.AnswerHash = a.hashAnswer()
+	}
 	return a.Case, err
+}
+
+// hashAnswer names the start of an answer by its words. It is "" for an interaction, which has no answer.
+func (a *attempt) hashAnswer() string {
+	if a.output.File == nil {
+		return ""
+	}
+	const (
+		hashedSize = 1 << 20
+		hashDigits = 16
+	)
+	start, _ := io.ReadAll(io.LimitReader(a.output.Reader(), hashedSize))
+	digest, _ := content.Bytes(bytes.Join(bytes.Fields(start), []byte(" "))).Digest()
+	return string(digest[:hashDigits])
 }
 
 func judgeError(err error) result.Case {

@@ -62,7 +62,7 @@ func (s *storedResults) recall(c Case) (known result.Case, found bool) {
 		return result.Case{}, false
 	}
 	key := s.keyOf(c)
-	inJournal := s.journal != nil && s.journal.Get(key, &known)
+	inJournal := s.journal != nil && s.journal.Get(key, &known) && isStorable(known.Verdict)
 	if !inJournal {
 		if !s.cached.Get(key, &known) {
 			return result.Case{}, false
@@ -126,4 +126,9 @@ func Cacheable(r *result.Result) bool {
 	}
 	rejection := program.CompileError{Message: r.Message, Output: r.Detail.Compiler}
 	return rejection.Cacheable()
+}
+
+// isStorable recognises the verdicts that a stored result can have. Any other is damage, or a newer gavel's.
+func isStorable(v result.Verdict) bool {
+	return v.Words() != "" && v != result.JudgeError && v != result.Skipped
 }

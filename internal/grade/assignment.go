@@ -30,8 +30,13 @@ type Assignment struct {
 	Forbidden []string
 	// Allowed lists the uses of forbidden names that a person has let pass.
 	Allowed ruling.Decisions
+	// Confirmed lists the cases whose expected output is right, whatever the class says.
+	Confirmed ruling.Decisions
+	// Reviewed lists the work that a person has looked at, since it is another's too or only prints the samples.
+	Reviewed ruling.Decisions
 
-	// digest names the assignment file, if there is one.
+	// file is the assignment file, if there is one, and digest names its content.
+	file   string
 	digest content.Digest
 }
 
@@ -59,7 +64,7 @@ func (a *Assignment) checkProblems(graded []string) error {
 				source.Problem, text.Suggest(source.Problem, graded))
 		}
 	}
-	lines := slices.Concat(a.Policy.Overrides, a.Voids, a.Allowed)
+	lines := slices.Concat(a.Policy.Overrides, a.Voids, a.Allowed, a.Confirmed, a.Reviewed)
 	for _, rule := range a.Rules.Files {
 		lines = append(lines, ruling.Decision{Problem: rule.Problem, At: rule.At})
 	}
@@ -71,9 +76,9 @@ func (a *Assignment) checkProblems(graded []string) error {
 	return nil
 }
 
-// checkStudents finds, before anything is judged, a line that names an unknown student, or a penalty with no time.
+// checkStudents finds, before anything is judged, a line that names an unknown student.
 func (a *Assignment) checkStudents(students intake.Students) error {
-	lines := slices.Concat(a.Policy.Overrides, a.Allowed)
+	lines := slices.Concat(a.Policy.Overrides, a.Allowed, a.Reviewed)
 	extensions := a.Policy.Late.Extensions
 	for _, id := range slices.Sorted(maps.Keys(extensions)) {
 		lines = append(lines, ruling.Decision{Student: id, At: extensions[id].At})
@@ -81,14 +86,6 @@ func (a *Assignment) checkStudents(students intake.Students) error {
 	for _, line := range lines {
 		if students[line.Student] == nil {
 			return line.At.Errorf("there is no student %q; %s", line.Student, text.Suggest(line.Student, students.IDs()))
-		}
-	}
-	for _, s := range students.Submissions() {
-		if s.Work.Hash == "" {
-			continue
-		}
-		if _, err := a.Policy.Late.Penalty(s.Student, arrivalOf(s.Work)); err != nil {
-			return err
 		}
 	}
 	return nil

@@ -2,7 +2,9 @@ package grade
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -31,7 +33,7 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 	if err != nil {
 		return nil, err
 	}
-	a := &Assignment{digest: digest}
+	a := &Assignment{file: file, digest: digest}
 	// The deadlines are read last, since they need the time zone.
 	var deadline, extensions document.Node
 	mayLower := true
@@ -53,8 +55,12 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"overrides":         readDecisions(&a.Policy.Overrides, "student", "problem", "score"),
 		"void":              readDecisions(&a.Voids, "problem", "case"),
 		"allowed":           readDecisions(&a.Allowed, "student", "problem"),
+		"confirmed":         readDecisions(&a.Confirmed, "problem", "case"),
+		"reviewed":          readDecisions(&a.Reviewed, "student", "problem"),
+		"ignore":            document.List(&a.Rules.Ignore, readPattern),
+		"groups":            readGroups(&a.Rules.Groups),
 		"forbidden":         document.Texts(&a.Forbidden),
-	}.Read(root)
+	}.Read(root.JoinRepeated())
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +81,11 @@ func readPath(into *string, dir string) document.Reader {
 func readSource(dir string) func(*intake.Source) document.Reader {
 	return func(into *intake.Source) document.Reader {
 		return func(n document.Node) error {
-			path := readPath(&into.Path, dir)
+			place := readPath(&into.Path, dir)
 			if !n.IsMap() {
-				return path(n)
+				return place(n)
 			}
-			return document.Fields{"path": path, "problem": document.Text(&into.Problem)}.Read(n)
+			return document.Fields{"path": place, "problem": document.Text(&into.Problem)}.Read(n)
 		}
 	}
 }
@@ -103,11 +109,48 @@ func readAliases(into *map[string]string) document.Reader {
 	return func(n document.Node) error {
 		*into = map[string]string{}
 		return n.EachPair(func(pair document.Pair) error {
-			number, err := pair.Value.Text()
+			var number string
+			err := readStudent(&number)(pair.Value)
 			(*into)[pair.Name] = number
 			return err
 		})
 	}
+}
+
+func readGroups(into *map[string][]string) document.Reader {
+	return func(n document.Node) error {
+		*into = map[string][]string{}
+		return n.EachPair(func(pair document.Pair) error {
+			var members []string
+			if err := document.List(&members, readStudent)(pair.Value); err != nil {
+				return err
+			}
+			if len(members) == 0 {
+				return pair.Key.Errorf("list the group's members, like [20260001, 20260002]")
+			}
+			(*into)[pair.Name] = members
+			return nil
+		})
+	}
+}
+
+// readStudent refuses the word that a proposed line has in place of a student.
+func readStudent(into *string) document.Reader {
+	return document.Parsed(into, func(number string) (string, error) {
+		if number == result.StudentWord {
+			return "", errors.New("put the student's number in place of " + result.StudentWord)
+		}
+		return number, nil
+	})
+}
+
+func readPattern(into *string) document.Reader {
+	return document.Parsed(into, func(pattern string) (string, error) {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return "", fmt.Errorf("%q is not a pattern; write it like \"*.pdf\"", pattern)
+		}
+		return pattern, nil
+	})
 }
 
 func readFileRule(rule *intake.FileRule) document.Reader {
@@ -115,7 +158,7 @@ func readFileRule(rule *intake.FileRule) document.Reader {
 		rule.At = n.Position()
 		err := document.Fields{
 			"file":    document.Text(&rule.File),
-			"student": document.Text(&rule.Student),
+			"student": readStudent(&rule.Student),
 			"problem": document.Text(&rule.Problem),
 			"ignore":  document.Bool(&rule.Ignore),
 		}.Read(n)
@@ -154,10 +197,14 @@ func readDecision(n document.Node, into *ruling.Decision, keys []string) error {
 			return readers[key](value)
 		}
 	}
+	required := len(wanted)
+	if wanted["score"] != nil {
+		wanted["bonus"] = document.Bool(&into.Bonus)
+	}
 	if err := wanted.Read(n); err != nil {
 		return err
 	}
-	if given < len(wanted) || into.Reason == result.ReasonWord {
+	if given < required || into.Reason == result.ReasonWord {
 		return n.Errorf("this needs %s and a reason, for when a student asks", strings.Join(keys, ", "))
 	}
 	return nil

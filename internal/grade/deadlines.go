@@ -66,12 +66,10 @@ func readDeadlines(into *ruling.Lateness, deadline, extensions document.Node, zo
 	})
 }
 
+// readDeadline gives the last instant that is on time: 23:59 lasts until midnight.
 func readDeadline(into *time.Time, zone *time.Location) document.Reader {
 	return document.Parsed(into, func(s string) (time.Time, error) {
-		at, err := classroom.ParseTime(s, zone)
-		if strings.Count(s, ":") == 1 {
-			at = at.Add(59 * time.Second) // 23:59 lasts until midnight.
-		}
-		return at, err
+		moment, err := classroom.ParseTime(s, zone)
+		return moment.End().In(zone), err
 	})
 }

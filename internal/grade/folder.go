@@ -18,19 +18,12 @@ import (
 	"gavel/internal/language"
 )
 
-// The output folder keeps its own state in stateDir: each student's work, and the journal.
+// The output folder keeps its own state in stateDir: the downloads, each student's work, and the journal.
 const (
-	stateDir     = ".gavel"
-	studentsFile = "students.json"
-	journalFile  = "journal.jsonl"
-	workDir      = "work"
-	stateSchema  = 1
+	stateDir    = ".gavel"
+	journalFile = "journal.jsonl"
+	workDir     = "work"
 )
-
-type savedStudents struct {
-	Schema   int             `json:"schema"`
-	Students intake.Students `json:"students"`
-}
 
 // A folder is where a class's reports go, and the state that they are made from.
 type folder struct {
@@ -40,11 +33,13 @@ type folder struct {
 	lock *os.File
 }
 
-// openFolderFor opens the output folder, or for a dry run one that is thrown away.
+// openFolderFor opens the output folder. A dry run only reads it, and needs none.
 func openFolderFor(e *engine.Engine, options Options) (folder, error) {
+	if options.DryRun && options.Out == "" {
+		return folder{}, nil
+	}
 	if options.DryRun {
-		temp, err := e.TempDir()
-		return folder{state: temp}, err
+		return folder{out: options.Out, state: filepath.Join(options.Out, stateDir)}, nil
 	}
 	f, err := openFolder(options.Out)
 	if err != nil {
@@ -91,23 +86,6 @@ func (f folder) close() {
 	if f.lock != nil {
 		_ = f.lock.Close()
 	}
-}
-
-// earlierStudents reads the students that an earlier run left in the folder.
-func (f folder) earlierStudents() (intake.Students, error) {
-	saved := savedStudents{Schema: stateSchema}
-	if err := readJSON(filepath.Join(f.state, studentsFile), &saved); err != nil {
-		return nil, err
-	}
-	if saved.Schema != stateSchema {
-		return nil, fault.In(f.out).Errorf("a newer gavel wrote it; upgrade gavel")
-	}
-	return saved.Students, nil
-}
-
-func (f folder) saveStudents(students intake.Students) error {
-	saved := savedStudents{Schema: stateSchema, Students: students}
-	return content.JSON(saved).Save(filepath.Join(f.state, studentsFile))
 }
 
 // openJournal opens the log of each case's result. Where results may not be reused, it knows only this run's.

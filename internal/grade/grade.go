@@ -7,6 +7,7 @@ package grade
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"gavel/internal/author"
 	"gavel/internal/cluster"
@@ -14,7 +15,6 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/explain"
 	"gavel/internal/fault"
-	"gavel/internal/intake"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
@@ -54,7 +54,7 @@ func Grade(
 	if err != nil {
 		return nil, err
 	}
-	roster, err := readRoster(a.Roster, a.Column)
+	roster, err := readRoster(a.Roster, a.Column, c.Encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -65,56 +65,60 @@ func Grade(
 	defer folder.close()
 	s := setup{engine: e, course: c, assignment: a, options: options, problems: problems, roster: roster, folder: folder}
 
-	handedIn, err := takeIn(ctx, s)
+	in, err := takeIn(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	switch {
 	case options.Student != "":
-		return gradeAppeal(ctx, s, handedIn)
+		return gradeAppeal(ctx, s, in)
 	case options.Shard != Shard{}:
-		return gradeShard(ctx, s, handedIn)
+		return gradeShard(ctx, s, in)
 	case options.DryRun:
-		return dryRun(s, handedIn), nil
+		return dryRun(s, in), nil
 	default:
-		return gradeClass(ctx, s, handedIn)
+		return gradeClass(ctx, s, in)
 	}
 }
 
-func gradeClass(ctx context.Context, s setup, handedIn *intake.Outcome) (*result.Grading, error) {
+func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
 	earlier, err := s.folder.earlierResults("")
 	if err != nil {
 		return nil, err
 	}
-	grading, err := judgeAndScore(ctx, s, handedIn)
+	grading, err := judgeAndScore(ctx, s, in)
 	if err != nil {
 		return nil, err
 	}
 	grading.Changes = compareWithEarlier(grading.Class, earlier, s.assignment.Policy.NeverLower)
-	if err := explainClass(ctx, s, handedIn.Students, grading); err != nil {
+	doubted, err := checkAnswerKeys(ctx, s, in.Students, grading.Class)
+	if err != nil {
 		return nil, err
 	}
-	err = s.folder.write(grading, reports{students: handedIn.Students, pages: pagesOf(s.problems), roster: s.roster})
+	identical := identicalSources(grading.Class, s.assignment.Reviewed)
+	grading.Class.Attention = append(grading.Class.Attention, slices.Concat(doubted, identical)...)
+	if err := explainClass(ctx, s, in.Students, grading); err != nil {
+		return nil, err
+	}
+	err = s.folder.write(grading, reports{memory: in.Memory, pages: pagesOf(s.problems), roster: s.roster})
 	return grading, fault.Machine(err)
 }
 
 // gradeAppeal judges one student afresh, and sets each result beside the stored one.
-func gradeAppeal(ctx context.Context, s setup, handedIn *intake.Outcome) (*result.Grading, error) {
+func gradeAppeal(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
 	id := s.options.Student
-	student := handedIn.Students[id]
-	if student == nil {
-		return nil, fmt.Errorf("there is no student %q; %s", id, text.Suggest(id, handedIn.Students.IDs()))
+	if in.Students[id] == nil {
+		return nil, fmt.Errorf("there is no student %q; %s", id, text.Suggest(id, in.Students.IDs()))
 	}
-	alone := *handedIn
-	alone.Students = intake.Students{id: student}
+	alone := in.only(func(other string) bool { return other == id })
 	if s.options.DryRun {
-		return dryRun(s, &alone), nil
+		return dryRun(s, alone), nil
 	}
 	earlier, err := s.folder.earlierResults(id)
 	if err != nil {
 		return nil, err
 	}
-	grading, err := judgeAndScore(ctx, s, &alone)
+	grading, err := judgeAndScore(ctx, s, alone)
 	if err != nil {
 		return nil, err
 	}
@@ -127,11 +131,11 @@ func gradeAppeal(ctx context.Context, s setup, handedIn *intake.Outcome) (*resul
 }
 
 // dryRun says which files count for whom.
-func dryRun(s setup, handedIn *intake.Outcome) *result.Grading {
-	grading := newGrading(s, handedIn)
+func dryRun(s setup, in handedIn) *result.Grading {
+	grading := newGrading(s, in)
 	grading.Matches = []result.Match{}
-	for _, id := range handedIn.Students.IDs() {
-		student := handedIn.Students[id]
+	for _, id := range in.Students.IDs() {
+		student := in.Students[id]
 		for _, p := range s.problems {
 			match := result.Match{Student: id, Name: student.Name, Problem: p.ID, Files: []string{}}
 			if work := student.Work[p.ID]; work != nil {
@@ -143,31 +147,36 @@ func dryRun(s setup, handedIn *intake.Outcome) *result.Grading {
 	return grading
 }
 
-func judgeAndScore(ctx context.Context, s setup, handedIn *intake.Outcome) (*result.Grading, error) {
-	grading := newGrading(s, handedIn)
+func judgeAndScore(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
+	grading := newGrading(s, in)
 	class := grading.Class
-	judged, err := judge(ctx, s, handedIn.Students)
+	judged, err := judge(ctx, s, in.Students)
 	if err != nil {
 		return nil, err
 	}
-	class.Warnings = judged.warnings
-	class.Results, err = score(s, handedIn.Students, judged.results)
+	class.Warnings = append(class.Warnings, judged.warnings...)
+	class.Results, err = score(s, in.Students, judged.results)
 	if err != nil {
 		return nil, err
 	}
-	class.Attention = withoutOverridden(append(class.Attention, judged.attention...), class.Results)
+	class.Attention = append(class.Attention, judged.attention...)
 	class.Attention = append(class.Attention, judgeErrors(class.Results)...)
 	return grading, nil
 }
 
 // newGrading is a grading with no results yet.
-func newGrading(s setup, handedIn *intake.Outcome) *result.Grading {
+func newGrading(s setup, in handedIn) *result.Grading {
 	class := newClass(s.course, s.problems)
-	class.Attention = append(class.Attention, handedIn.Attention...)
+	class.Attention = withoutOverridden(append(class.Attention, in.Attention...), s.assignment.Policy.Overrides)
+	class.Files = append(class.Files, in.Files...)
+	class.Warnings = slices.Clone(in.warnings)
+	if deadline := s.assignment.Policy.Late.Deadline; !deadline.IsZero() {
+		class.Deadline = &deadline
+	}
 	return &result.Grading{
 		Class:   class,
 		Sandbox: string(s.engine.Level()),
-		Sources: handedIn.Summaries,
+		Sources: in.Summaries,
 		Out:     s.options.Out,
 	}
 }

@@ -1,50 +1,69 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"gavel/internal/classroom"
+	"gavel/internal/fault"
 	"gavel/internal/intake"
+	"gavel/internal/language"
+	"gavel/internal/text"
 )
 
-// takeIn finds out who handed in what, and when.
-func takeIn(ctx context.Context, s setup) (*intake.Outcome, error) {
-	temp, err := s.engine.TempDir()
-	if err != nil {
-		return nil, err
-	}
-	earlier, err := s.folder.earlierStudents()
-	if err != nil {
-		return nil, err
-	}
-	setting, err := intakeSetting(s, temp)
-	if err != nil {
-		return nil, err
-	}
-	var downloads []intake.Download
-	for _, source := range s.assignment.Sources {
-		files, clutter, err := classroom.Unpack(ctx, source.Path, temp, s.course.Limits)
-		if err != nil {
-			return nil, err
-		}
-		downloads = append(downloads, intake.Download{Source: source, Files: files, Clutter: clutter})
-	}
-	handedIn, err := intake.Sort(setting, downloads, earlier)
-	if err != nil {
-		return nil, err
-	}
-	if len(handedIn.Students) == 0 {
-		return nil, errors.New("name the folder or archive to grade")
-	}
-	if err := addRosterAndTimes(handedIn.Students, s.roster, s.assignment); err != nil {
-		return nil, err
-	}
-	return handedIn, s.assignment.checkStudents(handedIn.Students)
+// handedIn is who handed in what, and when.
+type handedIn struct {
+	*intake.Outcome
+	warnings []string
 }
 
-func intakeSetting(s setup, temp string) (intake.Setting, error) {
+func takeIn(ctx context.Context, s setup) (handedIn, error) {
+	earlier, err := s.folder.readMemory()
+	if err != nil {
+		return handedIn{}, err
+	}
+	setting, err := intakeSetting(s)
+	if err != nil {
+		return handedIn{}, err
+	}
+	downloads, err := unpack(ctx, s)
+	if err != nil {
+		return handedIn{}, err
+	}
+	outcome, err := intake.Sort(setting, downloads, earlier)
+	if err != nil {
+		return handedIn{}, err
+	}
+	if len(downloads) == 0 && len(outcome.Files) == 0 {
+		return handedIn{}, errors.New("name the folder or archive to grade")
+	}
+	sheets, err := readTimes(s, outcome.Listed)
+	if err != nil {
+		return handedIn{}, err
+	}
+	unmatched, err := outcome.AddTimes(setting, sheets...)
+	if err != nil {
+		return handedIn{}, err
+	}
+	in := handedIn{Outcome: outcome, warnings: s.roster.warnings}
+	if unmatched != nil {
+		in.warnings = append(in.warnings, "These rows of times are not used: "+text.List(unmatched))
+	}
+	err = s.assignment.checkStudents(outcome.Students)
+	if err == nil {
+		err = s.assignment.checkTimes(outcome.Students, unmatched)
+	}
+	return in, err
+}
+
+func intakeSetting(s setup) (intake.Setting, error) {
 	all, err := s.course.ProblemIDs()
 	if err != nil {
 		return intake.Setting{}, err
@@ -53,14 +72,135 @@ func intakeSetting(s setup, temp string) (intake.Setting, error) {
 	setting := intake.Setting{
 		OtherProblems: slices.DeleteFunc(all, func(id string) bool { return slices.Contains(graded, id) }),
 		Languages:     s.course.Languages,
+		Encoding:      s.course.Encoding,
 		Roster:        s.roster.list,
 		Rules:         s.assignment.Rules,
-		ReadProgram: func(id string, files []intake.ProgramFile) (intake.Program, error) {
-			return storeProgram(s.folder, findProblem(s.problems, id), files, temp)
+		Keep: func(hash string, files []language.File) error {
+			if s.options.DryRun {
+				return nil
+			}
+			return fault.Machine(s.folder.storeWork(hash, files))
 		},
 	}
 	for _, p := range s.problems {
-		setting.Problems = append(setting.Problems, intake.Problem{ID: p.ID, Files: p.Files})
+		problem := intake.Problem{ID: p.ID, Files: p.Files, Loader: p.Loader(nil), Function: p.Function}
+		setting.Problems = append(setting.Problems, problem)
 	}
 	return setting, nil
+}
+
+func unpack(ctx context.Context, s setup) (downloads []*intake.Download, err error) {
+	temp, err := s.engine.TempDir()
+	if err != nil {
+		return nil, err
+	}
+	options := classroom.UnpackOptions{
+		Temp:     temp,
+		Limits:   s.course.Limits,
+		Encoding: s.course.Encoding,
+		IsStaffs: staffsOwn(s.assignment),
+	}
+	for _, source := range s.assignment.Sources {
+		files, err := classroom.Unpack(ctx, source.Path, options)
+		if err != nil {
+			return nil, err
+		}
+		source.Path = filepath.Clean(source.Path)
+		downloads = append(downloads, intake.NewDownload(source, files))
+	}
+	return downloads, nil
+}
+
+// staffsOwn recognises the assignment's own files, and any of gavel's output folders.
+func staffsOwn(a *Assignment) func(path string, entry fs.DirEntry) bool {
+	own := map[string]bool{}
+	for _, path := range []string{a.file, a.Roster, a.Times} {
+		if full, err := filepath.Abs(path); path != "" && err == nil {
+			own[full] = true
+		}
+	}
+	here, _ := os.Getwd()
+	return func(path string, entry fs.DirEntry) bool {
+		if entry.IsDir() {
+			_, err := os.Stat(filepath.Join(path, stateDir, workDir))
+			return err == nil
+		}
+		return own[path] || own[filepath.Join(here, path)]
+	}
+}
+
+// readTimes reads the sheet of times, and then the roster's own if a penalty needs them.
+func readTimes(s setup, listed []intake.Listed) (sheets [][]classroom.TimeRow, err error) {
+	a := s.assignment
+	zone := cmp.Or(a.Rules.Zone, time.UTC)
+	var given []classroom.TimeRow
+	if a.Times != "" {
+		if given, err = classroom.ReadTimes(a.Times, s.course.Encoding, zone); err != nil {
+			return nil, err
+		}
+	}
+	if a.Policy.Late.Deadline.IsZero() {
+		return [][]classroom.TimeRow{given}, nil
+	}
+	var rostered []classroom.TimeRow
+	for _, student := range listed {
+		if student.Submitted == "" {
+			continue
+		}
+		moment, err := classroom.ParseTime(student.Submitted, zone)
+		if err == nil {
+			row := classroom.TimeRow{Students: []string{student.Number}, Time: moment.Start, Position: student.Position}
+			rostered = append(rostered, row)
+		} else if a.Policy.Late.Penalizes() && a.Times == "" {
+			return nil, student.Position.Errorf("%w, or give a file of times", err)
+		}
+	}
+	return [][]classroom.TimeRow{given, rostered}, nil
+}
+
+// checkTimes finds, before anything is judged, a penalty with no time. unmatched names the rows that found no student.
+func (a *Assignment) checkTimes(students intake.Students, unmatched []string) error {
+	for _, s := range students.Submissions() {
+		if s.Work.Hash == "" {
+			continue
+		}
+		_, err := a.Policy.Late.Penalty(s.Student, arrivalOf(s.Work))
+		if err == nil {
+			continue
+		}
+		if a.Times == "" {
+			return err
+		}
+		remedy := fmt.Sprintf("it has no time for %s's work on %s, and the penalty needs one; add a row", s.Student, s.Problem)
+		if unmatched != nil {
+			remedy += ", or correct one of these: " + text.List(unmatched)
+		}
+		return fault.In(a.Times).Errorf("%s", remedy)
+	}
+	return nil
+}
+
+// only is the part of a class that concerns some students. keep is asked of "" for what concerns none.
+func (in handedIn) only(keep func(student string) bool) handedIn {
+	part := &intake.Outcome{Summaries: in.Summaries}
+	part.Students = intake.Students{}
+	for id, student := range in.Students {
+		if keep(id) {
+			part.Students[id] = student
+		}
+	}
+	for _, item := range in.Attention {
+		if keep(item.Student) {
+			part.Attention = append(part.Attention, item)
+		}
+	}
+	for _, file := range in.Files {
+		if keep(file.Student) {
+			part.Files = append(part.Files, file)
+		}
+	}
+	if !keep("") {
+		return handedIn{Outcome: part}
+	}
+	return handedIn{Outcome: part, warnings: in.warnings}
 }

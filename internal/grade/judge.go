@@ -12,7 +12,7 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/language"
 	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/ruling"
 )
 
 // judged is a class's verdicts.
@@ -30,6 +30,9 @@ func judge(ctx context.Context, s setup, students intake.Students) (judged, erro
 
 	// Sources are read as there is room to judge them, so that a large class needs little memory.
 	var loadErr error
+	// Each task has a place of its own, since they end in any order.
+	attention := make([][]result.Attention, len(out.results))
+	tasked := 0
 	tasks := func(yield func(engine.Task) bool) {
 		for p, graded := range byProblem(s.problems, out.results) {
 			if graded.SourceHash == "" {
@@ -41,14 +44,15 @@ func judge(ctx context.Context, s setup, students intake.Students) (judged, erro
 			if loadErr != nil {
 				return
 			}
-			out.attention = append(out.attention, forbiddenUses(s.assignment, graded, source)...)
-			if !yield(newTask(s, p, graded, source)) {
+			tasked++
+			if !yield(newTask(s, p, graded, source, &attention[tasked-1])) {
 				return
 			}
 		}
 	}
 	warnings, err := runTasks(ctx, s, tasks)
 	out.warnings = warnings
+	out.attention = slices.Concat(attention...)
 	return out, cmp.Or(loadErr, err)
 }
 
@@ -81,6 +85,7 @@ func blankResults(s setup, students intake.Students) (results []result.Graded) {
 
 func blankResult(p *problem, work *intake.Work) result.Graded {
 	graded := result.Graded{Result: result.Result{Problem: p.ID, Verdict: result.Skipped, Cases: []result.Case{}}}
+	graded.Voided = p.voids
 	if work == nil {
 		graded.Status = result.Missing
 		graded.Message = "nothing was handed in"
@@ -91,19 +96,31 @@ func blankResult(p *problem, work *intake.Work) result.Graded {
 	graded.Submission = work.Upload
 	graded.Submitted = work.Submitted
 	graded.SourceHash = work.Hash
+	graded.EncodingNote = work.EncodingNote
 	if work.Hash != "" {
 		graded.CasesHash = p.caseSetHash
 	}
 	return graded
 }
 
-// newTask is the task that fills in a result.
-func newTask(s setup, p *problem, graded *result.Graded, source language.Source) engine.Task {
+// newTask is the task that fills in a result, and what a person should see of its source.
+func newTask(
+	s setup, p *problem, graded *result.Graded, source language.Source, attention *[]result.Attention,
+) engine.Task {
+	describeText(graded, source)
+	*attention = forbiddenUses(s.assignment, *graded, source)
+	// A coordinator has the whole class waiting, so the source is read again if it is needed.
+	work := &intake.Work{Upload: graded.Submission, Hash: graded.SourceHash}
 	return engine.Task{
 		Job:   p.plan.Job(graded.Submission, source),
 		Store: p.plan.Store,
 		Done: func(r result.Result) {
 			graded.Result = r
+			if ruling.PassesOnlySamples(r) {
+				if source, err := s.folder.loadWork(p.page, work); err == nil {
+					*attention = append(*attention, hardCoded(s.assignment, p, *graded, source)...)
+				}
+			}
 			s.options.Progress(0, 1)
 		},
 	}
@@ -138,21 +155,4 @@ func eachWith(tasks iter.Seq[engine.Task], change func(*engine.Task)) iter.Seq[e
 			}
 		}
 	}
-}
-
-// forbiddenUses lists a program's uses of forbidden names, unless a person has decided on them.
-func forbiddenUses(a *Assignment, graded *result.Graded, source language.Source) []result.Attention {
-	if _, decided := slices.Concat(a.Allowed, a.Policy.Overrides).For(graded.Student, graded.Problem); decided {
-		return nil
-	}
-	uses := source.Uses(a.Forbidden)
-	if len(uses) == 0 {
-		return nil
-	}
-	return []result.Attention{{
-		Student:    graded.Student,
-		File:       graded.Submission,
-		Reason:     "it uses what is forbidden, and is scored as usual until you override or allow it: " + text.List(uses),
-		Settlement: result.SettleAllowed(graded.Student, graded.Problem),
-	}}
 }

@@ -12,6 +12,7 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/intake"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
 	"gavel/internal/text"
 )
 
@@ -56,6 +57,7 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 		Out:     out,
 	}
 	class.FindMistakes()
+	class.Attention = append(class.Attention, reviewMerged(class, first.shardHead)...)
 	if near := studentsNearLimit(class); near != nil {
 		const warning = "Shards settle their own results near a limit; judge these on one machine with grade --student: "
 		class.Warnings = append(class.Warnings, warning+text.List(near))
@@ -63,7 +65,7 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 	if err := joinJournals(f, shards); err != nil {
 		return nil, fault.Machine(err)
 	}
-	err = f.write(grading, reports{students: students, pages: first.Pages, roster: roster})
+	err = f.write(grading, reports{memory: intake.Memory{Students: students}, pages: first.Pages, roster: roster})
 	return grading, fault.Machine(err)
 }
 
@@ -148,11 +150,13 @@ func (o origin) difference(other origin) string {
 func joinShards(f folder, shards []storedShard) (*result.Class, intake.Students, error) {
 	class := shards[0].Class
 	class.Attention = []result.Attention{}
+	class.Files = []result.FileDecision{}
 	class.Warnings = nil
 	students := intake.Students{}
 	rows := map[string]result.Row{}
 	for _, s := range shards {
 		class.Attention = append(class.Attention, s.Class.Attention...)
+		class.Files = append(class.Files, s.Class.Files...)
 		class.Warnings = append(class.Warnings, s.Class.Warnings...)
 		_, err := readShard(s.dir, func(line shardStudent) error {
 			students[line.ID] = new(line.Student)
@@ -171,6 +175,8 @@ func joinShards(f folder, shards []storedShard) (*result.Class, intake.Students,
 
 func storeWorkOf(f folder, line shardStudent) error {
 	for _, work := range line.Work {
+		// A shard holds no download, so a later run into this folder carries the work over as it is.
+		work.Remembered = false
 		if work.Hash == "" {
 			continue
 		}
@@ -183,7 +189,7 @@ func storeWorkOf(f folder, line shardStudent) error {
 
 // checkNothingLost fails if the folder has work that the shards lack. grade would judge it again, which merge cannot.
 func checkNothingLost(f folder, students intake.Students) error {
-	earlier, err := f.earlierStudents()
+	earlier, err := f.readMemory()
 	if err != nil {
 		return err
 	}
@@ -192,7 +198,7 @@ func checkNothingLost(f folder, students intake.Students) error {
 		uploads[s.Work.Upload] = true
 	}
 	var lost []string
-	for _, s := range students.Lacking(earlier, uploads) {
+	for _, s := range students.Lacking(earlier.Students, uploads) {
 		lost = append(lost, s.Student+"'s "+s.Problem)
 	}
 	if lost == nil {
@@ -200,6 +206,16 @@ func checkNothingLost(f folder, students intake.Students) error {
 	}
 	return fault.In(f.out).Errorf(
 		"it holds work that the shards lack (%s); give the shards every download, or choose another --out", text.List(lost))
+}
+
+// reviewMerged lists what only the whole class shows. Without the course, no input is shrunk.
+func reviewMerged(class *result.Class, head shardHead) (items []result.Attention) {
+	for i, problem := range class.Problems {
+		for _, q := range ruling.QuestionKey(resultsOf(class, problem), head.Confirmed) {
+			items = append(items, q.Attention(head.Pages[i].input(q.Case.Name)))
+		}
+	}
+	return append(items, identicalSources(class, head.Reviewed)...)
 }
 
 // restoreRoster reads the gradebook that came along with a shard, if one did.
@@ -212,7 +228,7 @@ func restoreRoster(f folder, head shardHead) (roster, error) {
 		return roster{}, fault.Machine(err)
 	}
 	defer os.RemoveAll(file)
-	return readRoster(file, head.Column)
+	return readRoster(file, head.Column, head.Encoding)
 }
 
 func studentsNearLimit(class *result.Class) (students []string) {

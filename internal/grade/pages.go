@@ -40,6 +40,7 @@ func (f folder) writeStudents(w io.Writer, draft draftFolder, class *result.Clas
 		return err
 	}
 	feedbackZip := zip.NewWriter(w)
+	zipped := map[string]bool{}
 	for i, row := range class.Rows() {
 		sheets, err := f.sheetsOf(row, from)
 		if err != nil {
@@ -49,7 +50,9 @@ func (f folder) writeStudents(w io.Writer, draft draftFolder, class *result.Clas
 		if err != nil {
 			return fmt.Errorf("writing the students' pages: %w", err)
 		}
-		if name := from.students[row[0].Student].Feedback; name != "" {
+		// A group's members have one name there, and the LMS gives each of them that page.
+		if name := from.memory.Students[row[0].Student].Feedback; name != "" && !zipped[name] {
+			zipped[name] = true
 			if err := addToZip(feedbackZip, name, feedback); err != nil {
 				return err
 			}
@@ -92,7 +95,7 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 	for i, p := range from.pages {
 		graded := &row[i]
 		sheet := result.Sheet{Graded: graded, Title: p.Title, Input: p.input, Reveal: p.Reveal}
-		if work := from.students.Work(graded.Student, graded.Problem); work != nil && work.Hash != "" {
+		if work := from.memory.Students.Work(graded.Student, graded.Problem); work != nil && work.Hash != "" {
 			source, err := f.loadWork(p, work)
 			if err != nil {
 				return nil, err

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/language"
 	"gavel/internal/plan"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
 	"gavel/internal/version"
 )
 
@@ -27,8 +28,11 @@ type problem struct {
 	// caseSet lists the cases that it is judged on, and caseSetHash names that list.
 	caseSet     []result.CaseHashes
 	caseSetHash string
-	// voided describes the cases that were left out.
+	// voids holds the patterns of the cases that do not count, and voided describes them.
+	voids  []string
 	voided []string
+	// tellingOutputs has the samples' outputs that would give away a program which only prints them.
+	tellingOutputs map[string]string
 }
 
 // A page is what students' pages need of a problem. Shards store it.
@@ -74,7 +78,15 @@ func loadProblems(
 		}
 		problems = append(problems, p)
 	}
-	return problems, a.checkProblems(idsOf(problems))
+	if err := a.checkProblems(idsOf(problems)); err != nil {
+		return nil, err
+	}
+	for _, override := range a.Policy.Overrides {
+		if err := ruling.CheckOverride(override, findProblem(problems, override.Problem).worth); err != nil {
+			return nil, err
+		}
+	}
+	return problems, nil
 }
 
 func newProblem(manifest *course.Problem, a *Assignment, options Options) (p *problem, err error) {
@@ -89,7 +101,12 @@ func newProblem(manifest *course.Problem, a *Assignment, options Options) (p *pr
 			p.voided = append(p.voided, fmt.Sprintf("%s of %s: %s", void.Case, p.ID, void.Reason))
 		}
 	}
+	p.voids = selection.Void
 	p.plan, err = plan.New(manifest, selection)
+	if err != nil {
+		return nil, err
+	}
+	p.tellingOutputs, err = p.readTellingOutputs()
 	if err != nil {
 		return nil, err
 	}
@@ -133,6 +150,7 @@ func newClass(c *course.Course, problems []*problem) *result.Class {
 		Problems:  idsOf(problems),
 		CaseSets:  map[string][]result.CaseHashes{},
 		Attention: []result.Attention{},
+		Files:     []result.FileDecision{},
 	}
 	for _, p := range problems {
 		class.CaseSets[p.caseSetHash] = p.caseSet

@@ -13,11 +13,11 @@ import (
 func score(s setup, students intake.Students, results []result.Graded) ([]result.Graded, error) {
 	for p, graded := range byProblem(s.problems, results) {
 		graded.Rescale(p.worth)
-		scored, err := s.assignment.Policy.Score(*graded, arrivalOf(students.Work(graded.Student, p.ID)))
+		adjustments, err := s.assignment.Policy.Adjustments(*graded, arrivalOf(students.Work(graded.Student, p.ID)))
 		if err != nil {
 			return nil, err
 		}
-		*graded = scored
+		*graded = ruling.Chain(*graded, adjustments)
 	}
 	return results, nil
 }
@@ -30,17 +30,14 @@ func arrivalOf(work *intake.Work) ruling.Arrival {
 	return ruling.Arrival{Time: work.Submitted, Late: work.Late, OnTime: work.OnTime}
 }
 
-// withoutOverridden drops the items that an override has settled.
-func withoutOverridden(items []result.Attention, results []result.Graded) []result.Attention {
-	type upload struct{ student, file string }
-	overridden := map[upload]bool{}
-	for _, r := range results {
-		if r.Overridden {
-			overridden[upload{student: r.Student, file: r.Submission}] = true
-		}
-	}
+// withoutOverridden drops the items whose every held score the staff have set.
+func withoutOverridden(items []result.Attention, overrides ruling.Decisions) []result.Attention {
 	return slices.DeleteFunc(items, func(item result.Attention) bool {
-		return item.Key == "overrides" && overridden[upload{student: item.Student, file: item.File}]
+		isOpen := func(problem string) bool {
+			_, overridden := overrides.For(item.Student, problem)
+			return !overridden
+		}
+		return len(item.Holds) > 0 && !slices.ContainsFunc(item.Holds, isOpen)
 	})
 }
 
@@ -51,8 +48,9 @@ func judgeErrors(results []result.Graded) (items []result.Attention) {
 			items = append(items, result.Attention{
 				Student:    r.Student,
 				File:       r.Submission,
+				Problem:    r.Problem,
 				Reason:     fmt.Sprintf("%s could not be judged: %s", r.Problem, r.Message),
-				Settlement: result.SettleOverride(r.Student, r.Problem, "SCORE"),
+				Settlement: result.SettleOverride(r.Student, r.Problem, result.ScoreWord),
 			})
 		}
 	}
@@ -65,7 +63,7 @@ func compareWithEarlier(class *result.Class, earlier earlierResults, neverLower 
 		now := &class.Results[i]
 		before, regraded := earlier[keyOf(now)]
 		if neverLower {
-			*now = ruling.KeepHigher(*now, before)
+			*now = ruling.KeepEarlier(*now, before)
 		}
 		if regraded && ruling.Changed(*now, before) {
 			changes = append(changes, result.Change{Before: &before, After: now})

@@ -42,13 +42,13 @@ func (s Shard) valid() bool { return 1 <= s.Index && s.Index <= s.Count && s.Cou
 func (s Shard) String() string { return fmt.Sprint(s.Index, "/", s.Count) }
 
 // gradeShard grades one share of the class, and stores it for Merge.
-func gradeShard(ctx context.Context, s setup, handedIn *intake.Outcome) (*result.Grading, error) {
+func gradeShard(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
 	shard := s.options.Shard
-	head, err := newShardHead(s, handedIn.Students)
+	head, err := newShardHead(s, in.Students)
 	if err != nil {
 		return nil, err
 	}
-	share := shard.shareOf(handedIn)
+	share := shard.shareOf(in)
 	if s.options.DryRun {
 		grading := dryRun(s, share)
 		grading.Shard = shard.String()
@@ -67,25 +67,12 @@ func gradeShard(ctx context.Context, s setup, handedIn *intake.Outcome) (*result
 }
 
 // shareOf deals the students in turn, by id. What concerns no student goes to the first shard.
-func (s Shard) shareOf(whole *intake.Outcome) *intake.Outcome {
-	share := &intake.Outcome{Students: intake.Students{}, Summaries: whole.Summaries}
+func (s Shard) shareOf(whole handedIn) handedIn {
+	isInShare := map[string]bool{"": s.Index == 1}
 	for i, id := range whole.Students.IDs() {
-		if i%s.Count == s.Index-1 {
-			share.Students[id] = whole.Students[id]
-		}
+		isInShare[id] = i%s.Count == s.Index-1
 	}
-	concernsShare := func(student string) bool {
-		if whole.Students[student] == nil {
-			return s.Index == 1
-		}
-		return share.Students[student] != nil
-	}
-	for _, item := range whole.Attention {
-		if concernsShare(item.Student) {
-			share.Attention = append(share.Attention, item)
-		}
-	}
-	return share
+	return whole.only(func(student string) bool { return isInShare[student] })
 }
 
 // nameWorker says which machine judged the results that no worker did.
@@ -113,6 +100,9 @@ func newShardHead(s setup, students intake.Students) (head shardHead, err error)
 		Sandbox:    string(s.engine.Level()),
 		KeepScores: a.Policy.NeverLower,
 		Column:     a.Column,
+		Encoding:   s.course.Encoding,
+		Confirmed:  a.Confirmed,
+		Reviewed:   a.Reviewed,
 		Origin: origin{
 			Gavel:      version.Exact(),
 			Problems:   map[string]content.Digest{},

@@ -15,6 +15,8 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
+	"gavel/internal/text"
 )
 
 // shardFile holds a shardHead, and then a shardStudent on each line. It is not
@@ -37,9 +39,13 @@ type shardHead struct {
 	Sources    []string     `json:"sources"`
 	KeepScores bool         `json:"keep_scores"`
 	// Roster is the file itself, if it is a gradebook to fill in.
-	Roster     []byte `json:"roster,omitempty"`
-	RosterName string `json:"roster_name,omitempty"`
-	Column     string `json:"column,omitempty"`
+	Roster     []byte        `json:"roster,omitempty"`
+	RosterName string        `json:"roster_name,omitempty"`
+	Column     string        `json:"column,omitempty"`
+	Encoding   text.Encoding `json:"encoding,omitempty"`
+	// Confirmed and Reviewed settle what only the whole class can show.
+	Confirmed ruling.Decisions `json:"confirmed,omitempty"`
+	Reviewed  ruling.Decisions `json:"reviewed,omitempty"`
 }
 
 // An origin is what the shards of one grading have in common.
@@ -157,5 +163,6 @@ func (s shardStudent) isWhole(problems int) bool {
 			return false
 		}
 	}
-	return len(s.Results) == problems
+	hasUnknownVerdict := func(r result.Graded) bool { return r.Verdict.Words() == "" }
+	return len(s.Results) == problems && !slices.ContainsFunc(s.Results, hasUnknownVerdict)
 }

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -32,7 +33,7 @@ var outputs = []string{
 
 // reports is what the reports are made from, besides the results.
 type reports struct {
-	students intake.Students
+	memory intake.Memory
 	// pages has an entry for each of the class's problems.
 	pages  []*page
 	roster roster
@@ -44,6 +45,7 @@ func (f folder) write(grading *result.Grading, from reports) error {
 	slices.SortStableFunc(class.Attention, func(a, b result.Attention) int {
 		return text.CompareNatural(a.Student, b.Student)
 	})
+	slices.SortStableFunc(class.Files, compareFiles)
 	class.Warnings = append(class.Warnings, class.Differences()...)
 	if level, found := weakestWorkerSandbox(class); found {
 		grading.Sandbox = level
@@ -62,7 +64,7 @@ func (f folder) write(grading *result.Grading, from reports) error {
 		"feedback.zip": func(w io.Writer) error { return f.writeStudents(w, draft, class, from, names) },
 	}
 	if gradebook := from.roster.gradebook; gradebook != nil {
-		grading.Gradebook = gradebook.LMS + ".csv"
+		grading.Gradebook = string(gradebook.LMS) + ".csv"
 		files[grading.Gradebook] = fillIn(gradebook, class)
 	}
 	for name, data := range files {
@@ -76,11 +78,15 @@ func (f folder) write(grading *result.Grading, from reports) error {
 			return err
 		}
 	}
-	if err := f.saveStudents(from.students); err != nil {
+	if err := f.saveMemory(from.memory); err != nil {
 		return err
 	}
 	grading.History, err = f.swapIn(draft)
 	return err
+}
+
+func compareFiles(a, b result.FileDecision) int {
+	return cmp.Or(text.CompareNatural(a.Student, b.Student), text.CompareNatural(a.Path, b.Path))
 }
 
 // weakestWorkerSandbox finds the weakest level that another machine used.

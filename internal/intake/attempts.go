@@ -1,46 +1,137 @@
 package intake
 
 import (
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
-	"gavel/internal/classroom"
-	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
-// resent is how Canvas renames a file that is sent again.
-var resent = regexp.MustCompile(`-\d+(\.\w+)$`)
+const laterTakesPlace = "a later upload takes its place"
 
-// attachment is the name of the file or archive that a student attached, as it was when first sent.
-func attachment(u classroom.Upload) string {
-	name, _, _ := strings.Cut(u.Name, "/")
-	return resent.ReplaceAllString(name, "$1")
+// isLater reports whether a was surely handed in after b. Files of one attempt are neither's later.
+func isLater(a, b *piece) bool {
+	switch {
+	case a.submitted != nil && b.submitted != nil && !a.submitted.Equal(*b.submitted):
+		return a.submitted.After(*b.submitted)
+	case a.submitted != nil && b.submitted != nil && a.name != b.name:
+		return false
+	case a.Attempt != "" && b.Attempt != "" && a.Attempt != b.Attempt:
+		// Canvas numbers each file, so within one download only a file's own later copy is later.
+		isOrdered := a.reading != b.reading || attachment(a) == attachment(b)
+		return isOrdered && text.CompareNatural(a.Attempt, b.Attempt) > 0
+	default:
+		return a.reading.order > b.reading.order
+	}
 }
 
-// latest keeps the uploads that a person chose, or else those of the last attempt.
-func (s *sorter) latest(student, problem string, uploads []classroom.Upload) (kept []classroom.Upload) {
-	isChosen := func(u classroom.Upload) bool { return s.Rules.ruleFor(u.Path).Problem != "" }
-	anyChosen := slices.ContainsFunc(uploads, isChosen)
-	lastTime := ""
-	lastAttempt := map[string]string{}
-	for _, u := range uploads {
-		lastTime = max(lastTime, u.Time)
-		if text.CompareNatural(u.Attempt, lastAttempt[attachment(u)]) > 0 {
-			lastAttempt[attachment(u)] = u.Attempt
+// latest keeps the pieces than which no other is later.
+func latest(pieces []*piece) []*piece {
+	if len(pieces) < 2 {
+		return pieces
+	}
+	// An attempt may have thousands of files, and one stands for them all.
+	type attempt struct {
+		reading          *reading
+		time, attachment string
+	}
+	firsts := map[attempt]*piece{}
+	for _, p := range pieces {
+		key := attempt{reading: p.reading, time: p.Time, attachment: p.Attempt}
+		if firsts[key] == nil {
+			firsts[key] = p
 		}
 	}
-	for _, u := range uploads {
-		counts := u.Time == lastTime && u.Attempt == lastAttempt[attachment(u)]
-		if anyChosen && !isHeader(u) {
-			counts = isChosen(u)
+	kept := filter(pieces, func(p *piece) bool {
+		for _, other := range firsts {
+			if isLater(other, p) {
+				return false
+			}
 		}
-		if counts {
-			kept = append(kept, u)
-		} else {
-			s.decide(u, student, problem, result.FileIgnored, "another upload takes its place")
-		}
+		return true
+	})
+	if kept == nil {
+		return pieces // Uploads by different ways may contradict each other.
 	}
 	return kept
+}
+
+// attachment is the name of what a later upload replaces whole: on Canvas a file or an archive, and elsewhere a file.
+func attachment(p *piece) string {
+	name := p.name
+	if p.Attempt != "" {
+		name, _, _ = strings.Cut(name, "/")
+	}
+	return path.Join(p.Folder, name)
+}
+
+// setAsideEarlierAttempts leaves out each file that was handed in again, unless a person has chosen it.
+func (d *desk) setAsideEarlierAttempts() {
+	type use struct{ problem, attachment string }
+	copies := map[use][]*piece{}
+	for _, p := range d.pieces {
+		if p.rule.Ignore {
+			p.setAside(dismissed, ruleSaysIgnore)
+		} else if p.rule.Problem == "" && p.name != "" {
+			key := use{problem: p.reading.assumedProblem(), attachment: attachment(p)}
+			copies[key] = append(copies[key], p)
+		}
+	}
+	for _, all := range copies {
+		isLast := setOf(latest(all))
+		for _, p := range all {
+			if !isLast[p] {
+				p.setAside(dismissed, laterTakesPlace)
+			}
+		}
+	}
+}
+
+func setOf(pieces []*piece) map[*piece]bool {
+	set := make(map[*piece]bool, len(pieces))
+	for _, p := range pieces {
+		set[p] = true
+	}
+	return set
+}
+
+// restoreOwnNumbers gives back the number in a name such as lab-2.py, where that is not one that Canvas added.
+func (d *desk) restoreOwnNumbers() {
+	copies := map[string][]*piece{}
+	for _, p := range d.pieces {
+		if p.Attempt != "" {
+			copies[attachment(p)] = append(copies[attachment(p)], p)
+		}
+	}
+	for _, all := range copies {
+		// Canvas adds a number only to a name that it has had without one.
+		hasPlain := slices.ContainsFunc(all, func(p *piece) bool { return p.NumberedName == "" })
+		numbers := map[string]bool{}
+		for _, p := range all {
+			if first, _, _ := strings.Cut(p.NumberedName, "/"); d.numberNamesProblem(first) {
+				numbers[first] = true
+			}
+		}
+		isSeries := len(numbers) > 1 && !hasPlain
+		for _, p := range all {
+			if p.NumberedName != "" && (isSeries || d.needsNumber(p)) {
+				p.name = p.NumberedName
+			}
+		}
+	}
+}
+
+// numberNamesProblem reports whether the number at the end of a name such as hw-2.py is a problem being graded.
+func (d *desk) numberNamesProblem(name string) bool {
+	name = stem(name)
+	return len(d.Problems) > 1 && d.isGraded(name[strings.LastIndex(name, "-")+1:])
+}
+
+// needsNumber reports whether a problem's id is in the name only with its number, as lab-2's is.
+func (d *desk) needsNumber(p *piece) bool {
+	without := d.names.in(p.name)
+	return slices.ContainsFunc(d.names.in(p.NumberedName), func(id string) bool {
+		return !isWeak(id) && !slices.Contains(without, id)
+	})
 }

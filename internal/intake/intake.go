@@ -1,8 +1,13 @@
 // Package intake works out who handed in what, and for which problem.
 //
-// It is pure: the names of a download's files, the roster and the staff's rules
-// go in, and one decision for each file comes out. It touches no disk. Where it
-// must know whether some files make a program, it asks the Setting's ReadProgram.
+// It is pure: the downloads' files, the roster and the staff's rules go in, and
+// one decision for each file comes out. It never guesses. Where the student, the
+// problem or the program's start is in doubt, the work gets no program, and an
+// item for attention says why.
+//
+// An output folder remembers every download that it was given, and each run
+// decides on all of them anew. So a download in parts gives what it gives whole,
+// and a rule can be added or taken back at any time.
 package intake
 
 import (
@@ -10,12 +15,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"gavel/internal/classroom"
 	"gavel/internal/language"
 	"gavel/internal/result"
 	"gavel/internal/text"
+	"gavel/internal/value"
 )
 
 // Setting is all that decides whose a file is and what it is for, besides the file itself.
@@ -24,145 +29,206 @@ type Setting struct {
 	Problems      []Problem
 	OtherProblems []string
 	Languages     language.Set
+	Encoding      text.Encoding
 	// Roster may be nil.
-	Roster      *classroom.Roster
-	Rules       Rules
-	ReadProgram ProgramReader
+	Roster *classroom.Roster
+	Rules  Rules
+	// Keep is given each program with its hash, since a large class's do not fit in memory.
+	Keep func(hash string, files []language.File) error
 }
 
 // Problem is what intake needs to know of a problem.
 type Problem struct {
 	ID string
 	// Files holds the manifest's patterns for the names of files.
-	Files []string
+	Files  []string
+	Loader language.Loader
+	// Function is nil for a problem on standard input.
+	Function *value.Signature
 }
 
-// A Download is one folder or archive, unpacked.
-type Download struct {
-	Source
-	Files []classroom.File
-	// Clutter counts the hidden files, which were not unpacked.
-	Clutter int
-}
-
-// Source names a download. Problem and Student, if set, are what and whose all of its files are.
-type Source struct {
-	Path    string
-	Problem string
-	Student string
+// Memory is what an output folder keeps from one run to the next. Its JSON is stored there.
+type Memory struct {
+	Students  Students    `json:"students"`
+	Downloads []*Download `json:"downloads,omitempty"`
+	// Numbers has the student number that a roster gave each id, for a later run that has no roster.
+	Numbers map[string]string `json:"numbers,omitempty"`
 }
 
 // Outcome is who handed in what.
 type Outcome struct {
-	Students  Students
+	Memory
 	Files     []result.FileDecision
 	Attention []result.Attention
+	// Listed has the roster's students.
+	Listed []Listed
 	// Summaries describes each download in a line.
 	Summaries []string
+
+	matcher *matcher
 }
 
-// Sort decides on every file of the downloads. A later download's work takes the place of an earlier one's.
-// Work in earlier, which an earlier run saw, stays if nothing replaces it.
-func Sort(setting Setting, downloads []Download, earlier Students) (*Outcome, error) {
-	s := &sorter{
-		Setting: setting,
-		names:   newProblemNames(setting.Problems, setting.OtherProblems),
-		outcome: &Outcome{Students: Students{}},
+// Sort decides on every file of the downloads that are given, and of those that earlier runs were given.
+func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) {
+	roll := newRoll(setting.Roster)
+	names := newProblemNames(setting.Problems, setting.OtherProblems)
+	downloads := remember(setting, given, earlier.Downloads)
+	isKnown := func(id string) bool { return roll.knows(id) || earlier.Students.isCarried(id) }
+	readings, err := readAll(setting.Rules, names, downloads, isKnown)
+	if err != nil {
+		return nil, err
 	}
-	for _, download := range downloads {
-		if err := s.sortDownload(download); err != nil {
+	class, err := identify(setting.Rules, roll, readings, earlier.Numbers)
+	if err != nil {
+		return nil, err
+	}
+
+	out := &Outcome{Memory: Memory{Students: Students{}, Numbers: class.numbers}, Listed: class.listed, matcher: class.matcher}
+	out.Attention = slices.Concat(class.attention, decideUnowned(setting.Rules, readings))
+	for _, id := range slices.SortedFunc(maps.Keys(class.uploadsOf), text.CompareNatural) {
+		d := newDesk(setting, names, id, class.uploadsOf[id])
+		student, err := d.sort()
+		if err != nil {
 			return nil, err
 		}
+		out.Students[id] = student
+		out.Attention = append(out.Attention, d.attention...)
 	}
-	s.carryOver(earlier)
-	if len(earlier) > 0 || len(s.outcome.Students) == 0 {
-		return s.outcome, nil
+	if err := checkPlausible(readings); err != nil {
+		return nil, err
 	}
-	return s.outcome, setting.Rules.checkAllUsed(s.outcome.Files)
+	out.carryOver(earlier.Students, readings)
+	out.addRoster(class, setting.Problems)
+	out.account(readings)
+	out.Attention = groupAttention(out.Attention)
+	if len(earlier.Students) == 0 && len(out.Students) > 0 {
+		return out, setting.Rules.checkAllUsed(out.Files)
+	}
+	return out, nil
 }
 
-// A sorter adds to an outcome.
-type sorter struct {
-	Setting
-	names   problemNames
-	outcome *Outcome
-}
-
-func (s *sorter) sortDownload(download Download) error {
-	firstDecision := len(s.outcome.Files)
-	uploads, layout := s.attribute(download)
-	owned := s.findOwners(download, uploads, layout)
-	if len(owned) == 0 && download.Student == "" {
-		return fmt.Errorf("%s holds no student's work that gavel can recognise; describe its names with --pattern",
-			download.Path)
-	}
-	for _, id := range slices.SortedFunc(maps.Keys(owned), text.CompareNatural) {
-		handIn := handIn{student: id, uploads: owned[id], problem: download.Problem, fromCanvas: layout == "Canvas"}
-		if err := s.sortStudent(handIn); err != nil {
-			return err
+// carryOver keeps the work that a folder holds without its download, as one that merge or an older gavel wrote does.
+func (o *Outcome) carryOver(earlier Students, readings []*reading) {
+	seenFor := map[string][]string{}
+	for _, r := range readings {
+		for _, u := range r.uploads {
+			seenFor[u.Path] = append(seenFor[u.Path], r.Problem)
 		}
 	}
-	// Blackboard's receipts are files, and no uploads.
-	ignored := download.Clutter + len(download.Files) - len(uploads)
-	for _, file := range s.outcome.Files[firstDecision:] {
-		if file.Decision == result.FileIgnored {
-			ignored++
+	carried := 0
+	for _, old := range earlier.Submissions() {
+		// A file that has been seen again was decided on anew, unless only its name is the same.
+		bound := seenFor[old.Work.Upload]
+		wasSeen := slices.Contains(bound, "") || slices.Contains(bound, old.Problem)
+		if old.Work.Remembered || wasSeen || !old.Work.outlasts(o.Students.Work(old.Student, old.Problem)) {
+			continue
+		}
+		student := o.Students.Add(old.Student)
+		student.Name = cmp.Or(student.Name, earlier[old.Student].Name)
+		student.Feedback = cmp.Or(student.Feedback, earlier[old.Student].Feedback)
+		student.Work[old.Problem] = old.Work
+		o.accountForCarried(old)
+		carried++
+	}
+	if carried > 0 {
+		o.Summaries = append(o.Summaries, text.Count(carried, "submission")+" kept from earlier downloads")
+	}
+}
+
+func (o *Outcome) accountForCarried(old Submission) {
+	file := result.FileDecision{
+		Path:     old.Work.Upload,
+		Student:  old.Student,
+		Problem:  old.Problem,
+		Decision: result.FileGraded,
+		Reason:   "it is kept from an earlier download",
+	}
+	if old.Work.Doubt != "" {
+		file.Decision = result.FileInDoubt
+		file.Reason = old.Work.Doubt
+		o.Attention = append(o.Attention, result.Attention{
+			Student:    old.Student,
+			File:       old.Work.Upload,
+			Reason:     old.Work.Doubt,
+			Settlement: result.SettleOverride(old.Student, old.Problem, "0"),
+			Holds:      []string{old.Problem},
+		})
+	}
+	o.Files = append(o.Files, file)
+}
+
+// addRoster adds the students who handed in nothing. One whose work may be under another id is not missing.
+func (o *Outcome) addRoster(class *class, problems []Problem) {
+	for _, listed := range class.listed {
+		student := o.Students.Add(listed.Number)
+		student.Name = cmp.Or(listed.Name, student.Name)
+	}
+	for number, upload := range class.mayOwn {
+		student := o.Students.Add(number)
+		for _, p := range problems {
+			if student.Work[p.ID] == nil {
+				student.Work[p.ID] = heldWork(upload, "an upload that needs attention may be this student's")
+			}
 		}
 	}
-	summary := fmt.Sprintf("%s: %s; %s, and %d ignored as clutter, earlier attempts or other problems",
-		download.Path, layout, text.Count(len(owned), "student"), ignored)
-	s.outcome.Summaries = append(s.outcome.Summaries, summary)
-	return nil
 }
 
-// attribute reads each file's name as the download's layout spells it.
-func (s *sorter) attribute(download Download) (uploads []classroom.Upload, layout string) {
-	if download.Student == "" {
-		fromArchive := classroom.IsArchive(download.Path)
-		return classroom.Attribute(download.Files, s.Rules.Pattern, fromArchive, s.names.remove)
-	}
-	s.outcome.Students.Add(download.Student)
-	for _, file := range download.Files {
-		uploads = append(uploads, classroom.Upload{File: file, ID: download.Student, Name: file.Path})
-	}
-	return uploads, "one student's files"
-}
-
-// carryOver keeps the earlier work that this run has not replaced.
-func (s *sorter) carryOver(earlier Students) {
-	seen := map[string]bool{}
-	for _, file := range s.outcome.Files {
-		seen[file.Path] = true
-	}
-	carried := s.outcome.Students.Lacking(earlier, seen)
-	for _, c := range carried {
-		student := s.outcome.Students.Add(c.Student)
-		student.Name = cmp.Or(student.Name, earlier[c.Student].Name)
-		student.Feedback = cmp.Or(student.Feedback, earlier[c.Student].Feedback)
-		student.Work[c.Problem] = c.Work
-		if c.Work.Doubt != "" {
-			s.attend(c.Student, c.Work.Upload, c.Work.Doubt, result.SettleOverride(c.Student, c.Problem, "0"))
+// account lists every file's decision, describes the downloads, and keeps those that still matter.
+func (o *Outcome) account(readings []*reading) {
+	var summaries []string
+	kept := 0
+	for _, r := range readings {
+		listed := 0
+		for _, u := range r.uploads {
+			u.file.Counted = u.decision.Decision == result.FileGraded && !u.isStrangers
+			if !u.file.Replaced {
+				o.Files = append(o.Files, u.decision)
+				listed++
+			}
+		}
+		if listed > 0 {
+			o.Downloads = append(o.Downloads, r.Download)
+		}
+		if r.isGiven {
+			summaries = append(summaries, r.summary())
+		} else {
+			kept += r.count(result.FileGraded)
 		}
 	}
-	if len(carried) > 0 {
-		summary := text.Count(len(carried), "submission") + " kept from earlier downloads"
-		s.outcome.Summaries = append(s.outcome.Summaries, summary)
+	if kept > 0 {
+		summaries = append(summaries, text.Count(kept, "graded file")+" kept from earlier downloads")
 	}
+	o.Summaries = append(summaries, o.Summaries...)
 }
 
-func (s *sorter) decide(u classroom.Upload, student, problem string, decision result.Decision, reason string) {
-	s.outcome.Files = append(s.outcome.Files, result.FileDecision{
-		Path:     u.Path,
-		Student:  student,
-		Problem:  problem,
-		Decision: decision,
-		Reason:   reason,
-	})
+func (r *reading) summary() string {
+	summary := fmt.Sprintf("%s: %s; %s; %s graded, %d ignored", r.Path, r.layout,
+		text.Count(len(r.students()), "student"), text.Count(r.count(result.FileGraded), "file"), r.count(result.FileIgnored))
+	if inDoubt := r.count(result.FileInDoubt); inDoubt > 0 {
+		summary += fmt.Sprintf(", %d for attention", inDoubt)
+	}
+	return summary
 }
 
-func (s *sorter) attend(student, file, reason string, settlement result.Settlement) {
-	item := result.Attention{Student: student, File: file, Reason: reason, Settlement: settlement}
-	s.outcome.Attention = append(s.outcome.Attention, item)
+// groupAttention makes one item of those that have the same student and reason.
+func groupAttention(items []result.Attention) (grouped []result.Attention) {
+	type subject struct{ student, reason, key string }
+	places := map[subject]int{}
+	for _, item := range items {
+		about := subject{student: item.Student, reason: item.Reason, key: item.Key}
+		place, known := places[about]
+		if !known {
+			places[about] = len(grouped)
+			grouped = append(grouped, item)
+			continue
+		}
+		group := &grouped[place]
+		if group.Files == nil {
+			group.Files = []string{group.File}
+		}
+		group.Files = append(group.Files, item.File)
+		group.Settlement = group.With(item.Settlement)
+		group.Holds = append(group.Holds, item.Holds...)
+	}
+	return grouped
 }
-
-func (s *sorter) zone() *time.Location { return cmp.Or(s.Rules.Zone, time.UTC) }

@@ -5,79 +5,151 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"gavel/internal/classroom"
 )
 
-// problemNames finds problems in the names of files and folders.
-type problemNames struct {
-	graded []problemName
-	// others match the ids of the course's problems that are not being graded.
-	others []*regexp.Regexp
-}
+// problemNames finds the course's problems in the names of files and folders.
+type problemNames []problemName
 
 type problemName struct {
-	Problem
+	id       string
+	isGraded bool
+	// patterns are the manifest's, for the names of files.
+	patterns []string
+	// mention matches the id anywhere in a name, and apart only where it is a word of its own.
 	mention *regexp.Regexp
+	apart   *regexp.Regexp
 }
 
 func newProblemNames(graded []Problem, others []string) (names problemNames) {
 	for _, p := range graded {
-		names.graded = append(names.graded, problemName{Problem: p, mention: mention(p.ID)})
+		name := newProblemName(p.ID)
+		name.isGraded = true
+		name.patterns = p.Files
+		names = append(names, name)
 	}
 	for _, id := range others {
-		names.others = append(names.others, mention(id))
+		names = append(names, newProblemName(id))
 	}
 	return names
 }
 
-var wordBreak = regexp.MustCompile(`[-_]`)
+var (
+	wordBreak   = regexp.MustCompile(`[-_]`)
+	onlyDigits  = regexp.MustCompile(`^\d+$`)
+	shortNumber = regexp.MustCompile(`^\d\d?$`)
+	longNumber  = regexp.MustCompile(`\d{7,}`)
+	// copyNumber is what a browser or a student adds to another copy of a file, as in "main (1)" and "add_v2".
+	copyNumber = regexp.MustCompile(`(?i) ?\(\d+\)|[-_ .]v(er)?\d+`)
+)
 
-// mention matches a problem's id in a name. Letters may touch a number, as in boj2206.
-func mention(id string) *regexp.Regexp {
-	edge := `[^\pL\pN]`
-	if strings.Trim(id, "0123456789") == "" {
-		edge = `\D`
-	}
+// isWeak reports whether an id is so short a number that names hold it by chance.
+func isWeak(id string) bool { return shortNumber.MatchString(id) }
+
+// newProblemName lets letters touch a number, as in boj2206.
+func newProblemName(id string) problemName {
 	spelt := wordBreak.ReplaceAllString(regexp.QuoteMeta(id), `[-_ ]?`)
-	return regexp.MustCompile(`(?i)(^|` + edge + `)` + spelt + `($|` + edge + `)`)
+	between := func(edge string) *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(^|` + edge + `)` + spelt + `($|` + edge + `)`)
+	}
+	name := problemName{id: id, apart: between(`[^\pL\pN]`)}
+	name.mention = name.apart
+	if onlyDigits.MatchString(id) {
+		name.mention = between(`\D`)
+	}
+	return name
 }
 
-// isNamedBy takes one file's or folder's own name.
-func (p problemName) isNamedBy(element string) bool {
-	if p.mention.MatchString(element) {
+// isExactly takes one file's or folder's own name.
+func (p problemName) isExactly(element string) bool {
+	if classroom.FoldName(stem(element)) == classroom.FoldName(p.id) || element == p.id {
 		return true
 	}
-	return slices.ContainsFunc(p.Files, func(pattern string) bool {
+	return slices.ContainsFunc(p.patterns, func(pattern string) bool {
 		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(element))
 		return matched
 	})
 }
 
-// in lists the problems that a file's name, or else its nearest folder's, stands for.
-func (n problemNames) in(name string) (ids []string) {
-	for _, element := range slices.Backward(strings.Split(name, "/")) {
-		for _, p := range n.graded {
-			if p.isNamedBy(element) {
-				ids = append(ids, p.ID)
-			}
-		}
-		if ids != nil {
-			return ids
+func (p problemName) isIn(element string) bool {
+	if isWeak(p.id) && !p.isGraded {
+		return false
+	}
+	return p.mention.MatchString(copyNumber.ReplaceAllString(element, ""))
+}
+
+// inElement lists the problems that one file's or folder's own name stands for.
+func (n problemNames) inElement(element string) (found problemNames, exactly bool) {
+	if exact := n.where(func(p problemName) bool { return p.isExactly(element) }); exact != nil {
+		return exact.preferGraded(), true
+	}
+	found = n.where(func(p problemName) bool { return p.isIn(element) })
+	// my-add-two.py is not for add, where there is a problem add-two.
+	longest := found.where(func(p problemName) bool {
+		return !slices.ContainsFunc(found, func(other problemName) bool {
+			return other.id != p.id && p.mention.MatchString(other.id)
+		})
+	})
+	if longest == nil {
+		longest = found
+	}
+	return longest.preferGraded(), false
+}
+
+func (n problemNames) where(holds func(problemName) bool) (kept problemNames) {
+	for _, p := range n {
+		if holds(p) {
+			kept = append(kept, p)
 		}
 	}
-	return nil
+	return kept
 }
 
-// isForOther reports whether a name stands only for a problem that is not being graded.
-func (n problemNames) isForOther(name string) bool {
-	mentioned := func(id *regexp.Regexp) bool { return id.MatchString(name) }
-	return n.in(name) == nil && slices.ContainsFunc(n.others, mentioned)
+func (n problemNames) preferGraded() problemNames {
+	if graded := n.where(func(p problemName) bool { return p.isGraded }); graded != nil {
+		return graded
+	}
+	return n
 }
 
-// remove takes a problem's id out of a name.
+// in lists the problems that a file's name, or else its nearest folder's, stands for.
+// A name that only holds one problem's id, in a folder that has exactly another's, stands for both.
+func (n problemNames) in(name string) (ids []string) {
+	for _, element := range slices.Backward(strings.Split(name, "/")) {
+		found, exactly := n.inElement(element)
+		if ids != nil && !exactly {
+			continue
+		}
+		for _, p := range found {
+			if !slices.Contains(ids, p.id) {
+				ids = append(ids, p.id)
+			}
+		}
+		if exactly {
+			break
+		}
+	}
+	return ids
+}
+
+// isID reports whether a name is nothing but the id of one of the course's problems.
+func (n problemNames) isID(name string) bool {
+	return slices.ContainsFunc(n, func(p problemName) bool { return classroom.FoldName(name) == classroom.FoldName(p.id) })
+}
+
+// remove takes a problem's id out of a name that also holds a student's. The 1 of team1 is the student's.
 func (n problemNames) remove(name string) string {
-	for _, p := range n.graded {
-		if rest := p.mention.ReplaceAllString(name, "$1$2"); rest != name {
-			return strings.Trim(rest, " ._-")
+	found, _ := n.inElement(name)
+	for _, p := range found {
+		id := p.mention
+		if isWeak(p.id) {
+			id = p.apart
+		}
+		// Of 1_1, only the last is the problem.
+		if places := id.FindAllStringSubmatchIndex(name, -1); places != nil {
+			last := places[len(places)-1]
+			return strings.Trim(name[:last[3]]+name[last[4]:], " ._-")
 		}
 	}
 	return name

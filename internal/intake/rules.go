@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -12,9 +13,13 @@ import (
 
 // Rules are what the staff have said about the downloads.
 type Rules struct {
-	// Pattern, if not nil, describes the downloads' names.
-	Pattern *classroom.Layout
+	// Pattern, if set, describes the downloads' names.
+	Pattern classroom.Pattern
 	Files   []FileRule
+	// Ignore holds patterns for files that need no attention.
+	Ignore []string
+	// Groups maps a group's name, or an id in a download, to its members.
+	Groups map[string][]string
 	// Aliases maps an id in a download to a student number.
 	Aliases map[string]string
 	// Zone is that of the times in files' names. If it is nil, they are in UTC.
@@ -30,18 +35,33 @@ type FileRule struct {
 	At      fault.Position
 }
 
-func (r FileRule) covers(path string) bool {
-	return r.File == path || strings.HasPrefix(path, strings.TrimSuffix(r.File, "/")+"/")
+func (r FileRule) covers(file string) bool {
+	return r.File == file || strings.HasPrefix(file, strings.TrimSuffix(r.File, "/")+"/")
 }
 
 // ruleFor is the last rule that covers a file, or the zero rule.
-func (r Rules) ruleFor(path string) FileRule {
+func (r Rules) ruleFor(file string) FileRule {
 	for _, rule := range slices.Backward(r.Files) {
-		if rule.covers(path) {
+		if rule.covers(file) {
 			return rule
 		}
 	}
 	return FileRule{}
+}
+
+// ignoring finds the pattern that matches a file's name, that of a folder above it, or the end of its path.
+func (r Rules) ignoring(name string) (pattern string, found bool) {
+	parts := strings.Split(strings.ToLower(name), "/")
+	for _, pattern := range r.Ignore {
+		wanted := strings.Trim(strings.ToLower(pattern), "/")
+		length := strings.Count(wanted, "/") + 1
+		for i := 0; i+length <= len(parts); i++ {
+			if matched, _ := path.Match(wanted, strings.Join(parts[i:i+length], "/")); matched {
+				return pattern, true
+			}
+		}
+	}
+	return "", false
 }
 
 // checkAllUsed finds a rule whose path is mistyped.

@@ -32,8 +32,37 @@ type Work struct {
 	Late   bool `json:"late,omitempty"`
 	OnTime bool `json:"on_time,omitempty"`
 
-	// Paths names all the files in the download, unless the work is an earlier run's.
+	// Remembered says that the folder has the work's download, and so decides on it anew in each run.
+	Remembered bool `json:"remembered,omitempty"`
+
+	// Group lists the students whom it counts for, if there are several.
+	Group []string `json:"group,omitempty"`
+
+	// Paths names all its files in the downloads.
 	Paths []string `json:"-"`
+	// EncodingNote says how a file of it that is not Unicode was read.
+	EncodingNote string `json:"encoding_note,omitempty"`
+}
+
+// heldWork is work that gets no score until a person has settled a doubt.
+func heldWork(upload, doubt string) *Work {
+	return &Work{Upload: upload, Doubt: doubt, Remembered: true}
+}
+
+// outlasts reports whether earlier work stands beside what has been handed in since, which may be nil.
+func (w *Work) outlasts(newer *Work) bool {
+	if newer == nil {
+		return true
+	}
+	return w.Submitted != nil && newer.Submitted != nil && w.Submitted.After(*newer.Submitted)
+}
+
+// isCarried reports whether a student has work whose download is not remembered.
+func (s Students) isCarried(id string) bool {
+	if s[id] == nil {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(s[id].Work)), func(w *Work) bool { return !w.Remembered })
 }
 
 // Add finds a student, who joins the class if need be.

@@ -58,6 +58,7 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 	candidates = prefer(candidates, func(i int) bool { return !s.imported(i) && s.Files[i].hasText() })
 	candidates = prefer(candidates, func(i int) bool { return slices.Contains(matching, i) })
 	candidates = prefer(candidates, func(i int) bool { return !s.Files[i].Supplied })
+	candidates = prefer(candidates, func(i int) bool { return s.Language.MayStart(s.Files[i], function) })
 	if len(candidates) > 1 {
 		var names []string
 		for _, i := range candidates {

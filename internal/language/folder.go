@@ -52,6 +52,23 @@ func (l Loader) loadFolder(fsys fs.FS, dir string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
+	return l.loadNamed(fsys, dir, names)
+}
+
+// LoadFiles reads some files as one program, wherever they lie in fsys.
+func (l Loader) LoadFiles(fsys fs.FS, names []string) (Source, error) {
+	// In the order of a folder's walk, the same files make the same source as they do for Load.
+	names = slices.SortedFunc(slices.Values(names), func(a, b string) int {
+		return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/"))
+	})
+	source, err := l.loadNamed(fsys, ".", names)
+	if err != nil {
+		return source, err
+	}
+	return source, l.checkAllowed(source.Language)
+}
+
+func (l Loader) loadNamed(fsys fs.FS, dir string, names []string) (Source, error) {
 	var sources []Source
 	for _, name := range names {
 		language := l.languageOf(name)

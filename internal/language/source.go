@@ -73,11 +73,15 @@ func (l Loader) Load(fsys fs.FS, name string) (Source, error) {
 	if err != nil {
 		return source, err
 	}
+	return source, l.checkAllowed(source.Language)
+}
+
+func (l Loader) checkAllowed(language *Language) error {
 	allowed := l.Allowed.IDs()
-	if !slices.Contains(allowed, source.Language.ID) {
-		return source, unusable("%s is not allowed for this problem; use %s", source.Language.Name, text.List(allowed))
+	if !slices.Contains(allowed, language.ID) {
+		return unusable("%s is not allowed for this problem; use %s", language.Name, text.List(allowed))
 	}
-	return source, nil
+	return nil
 }
 
 func (l Loader) languageOf(name string) *Language {

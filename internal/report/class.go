@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -51,9 +52,13 @@ func (t *Terminal) Grading(g *result.Grading) {
 	for _, source := range g.Sources {
 		t.prose(plain, "%s", text.SafeLine(source))
 	}
+	if g.Class.Deadline != nil {
+		t.prose(plain, "Deadline: %s", spellDeadline(*g.Class.Deadline))
+	}
 	t.line("")
 	if isDryRun(g) {
 		t.matches(g.Matches)
+		t.otherFiles(g.Class.Files)
 	} else {
 		t.grades(g.Class)
 	}
@@ -65,9 +70,14 @@ func (t *Terminal) Grading(g *result.Grading) {
 		t.prose(yellow, "%s", text.SafeLine(warning))
 	}
 	t.mistakes(g.Class.Mistakes)
-	t.attention(g.Class.Attention)
+	t.attention(g)
 	t.changes(g)
 	t.nextSteps(g)
+}
+
+// spellDeadline leaves no doubt of the day, the half of the day, or the zone.
+func spellDeadline(deadline time.Time) string {
+	return deadline.Format("Monday 2 January 2006, 15:04:05 (UTC-07:00)")
 }
 
 func isDryRun(g *result.Grading) bool { return g.Matches != nil }
@@ -132,21 +142,6 @@ func (t *Terminal) mistakes(mistakes []result.Mistake) {
 		t.quoteInput(m.Input)
 		t.quoteAnswer("Expected:", m.Expected)
 		t.line("")
-	}
-}
-
-func (t *Terminal) attention(items []result.Attention) {
-	if len(items) > 0 {
-		t.prose(bold, "Needs attention, each with a line for the assignment file")
-	}
-	for _, item := range items {
-		line := item.File + ": " + item.Reason
-		if item.Student != "" {
-			line = item.Student + ": " + line
-		}
-		t.prose(yellow, "%s", text.SafeLine(line))
-		// It is not wrapped, so that it can be copied.
-		t.line("  " + item.Key + ":\n    " + text.SafeLine(item.Settle))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"time"
 
 	"gavel/internal/result"
 )
@@ -46,7 +47,17 @@ func ClassJSON(w io.Writer, class *result.Class) error {
 func MatchesJSON(w io.Writer, g *result.Grading) error {
 	return writeJSON(w, struct {
 		header
-		Matches   []result.Match     `json:"matches"`
-		Attention []result.Attention `json:"attention"`
-	}{header: newHeader(g.Class.Course), Matches: g.Matches, Attention: g.Class.Attention})
+		Matches   []result.Match        `json:"matches"`
+		Files     []result.FileDecision `json:"files"`
+		Attention []result.Attention    `json:"attention"`
+		Deadline  *time.Time            `json:"deadline,omitempty"`
+		Warnings  []string              `json:"warnings,omitempty"`
+	}{
+		header:    newHeader(g.Class.Course),
+		Matches:   g.Matches,
+		Files:     g.Class.Files,
+		Attention: g.Class.Attention,
+		Deadline:  g.Class.Deadline,
+		Warnings:  g.Class.Warnings,
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"io"
 	"slices"
+	"strings"
 
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -17,15 +18,21 @@ var classTemplates string
 
 func parseClassTemplates() (*template.Template, error) {
 	functions := template.FuncMap{
-		"points": points,
-		"score":  score,
-		"grade":  gradeText,
-		"total":  totalText,
-		"safe":   text.Safe,
-		"limits": spellLimits,
-		"clip":   func(s string) string { return firstLines(s, 12) },
-		"time":   func(cpu *result.Millis) string { return timeCell(cpu).text },
-		"memory": func(memory *result.KiB) string { return memoryCell(memory).text },
+		"points":     points,
+		"score":      score,
+		"grade":      gradeText,
+		"total":      totalText,
+		"safe":       text.Safe,
+		"limits":     spellLimits,
+		"steps":      spellSteps,
+		"deadline":   spellDeadline,
+		"subject":    subject,
+		"inputTitle": inputTitle,
+		"orNothing":  orNothing,
+		"list":       text.List[string],
+		"clip":       func(s string) string { return firstLines(s, 12) },
+		"time":       func(cpu *result.Millis) string { return timeCell(cpu).text },
+		"memory":     func(memory *result.KiB) string { return memoryCell(memory).text },
 	}
 	return template.New("").Funcs(functions).Parse(classTemplates)
 }
@@ -35,6 +42,9 @@ type indexPage struct {
 	Names   []string
 	Spread  []bar
 	Hardest []bar
+	// Block would settle all that needs attention.
+	Block      string
+	FileGroups []*fileGroup
 }
 
 // Index writes the class's page. names holds each student's file name.
@@ -44,10 +54,12 @@ func Index(w io.Writer, class *result.Class, names []string) error {
 		return err
 	}
 	return templates.ExecuteTemplate(w, "index", indexPage{
-		Class:   class,
-		Names:   names,
-		Spread:  scoreSpread(class),
-		Hardest: hardestCases(class),
+		Class:      class,
+		Names:      names,
+		Spread:     scoreSpread(class),
+		Hardest:    hardestCases(class),
+		Block:      strings.Join(result.SettlingBlock(class.Attention), "\n"),
+		FileGroups: groupFiles(class.Files),
 	})
 }
 

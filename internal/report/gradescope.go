@@ -89,10 +89,9 @@ func problemTest(sheet result.Sheet) gradescopeTest {
 // unusedFiles says of each file that was not graded why it was not.
 func unusedFiles(class *result.Class) []string {
 	var unused []string
-	for _, item := range class.Attention {
-		// The other items are not for students: a JE's reason may quote the problem's own programs.
-		if item.Key == "files" {
-			unused = append(unused, item.File+": "+item.Reason)
+	for _, group := range groupFiles(class.Files) {
+		if group.Decision == result.FileInDoubt {
+			unused = append(unused, firstNames(group.Paths)+": "+group.Reason)
 		}
 	}
 	return unused

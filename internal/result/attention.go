@@ -1,8 +1,8 @@
 package result
 
 import (
-	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,29 +10,64 @@ import (
 // Attention is something that a person must look at.
 type Attention struct {
 	Student string `json:"student,omitempty"`
-	File    string `json:"file,omitempty"`
+	// File is the first file that it is about. If there are several, Files lists them.
+	File  string   `json:"file,omitempty"`
+	Files []string `json:"files,omitempty"`
+	// Problem is set for an item about one problem, and Case for one about a case.
+	Problem string `json:"problem,omitempty"`
+	Case    string `json:"case,omitempty"`
 	Reason  string `json:"reason"`
+	// Dispute is set for a case whose expected output the class puts in doubt.
+	Dispute *KeyDispute `json:"dispute,omitempty"`
 	Settlement
+	// Holds lists the student's problems that have no score because of it. Their overrides settle it too.
+	Holds []string `json:"-"`
 }
 
-// A Settlement is a line that would settle an item, under Key in the assignment file.
+// KeyDispute shows an input on which a class and the answer key disagree.
+type KeyDispute struct {
+	Input string `json:"input"`
+	// Shrunk says that Input is a smaller one than the case's, on which they disagree too.
+	Shrunk      bool   `json:"shrunk,omitempty"`
+	KeyAnswer   string `json:"key_answer"`
+	ClassAnswer string `json:"class_answer"`
+	// Students gave that answer.
+	Students []string `json:"students"`
+}
+
+// A Settlement is what would settle an item: lines to go under Key in the assignment file.
 // Its words in capitals are for a person to fill in.
 type Settlement struct {
 	Key    string `json:"key"`
 	Settle string `json:"settle"`
 }
 
-// ReasonWord stands for the reason in a line that gavel proposes.
-const ReasonWord = "REASON"
+// The words that stand for what a person must fill in.
+const (
+	ReasonWord  = "REASON"
+	StudentWord = "STUDENT"
+	ProblemWord = "PROBLEM"
+	ScoreWord   = "SCORE"
+)
 
 // SettleFile proposes a rule that gives a file a value for a key: its student, its problem, or ignore.
 func SettleFile(path, key, value string) Settlement {
 	return Settlement{Key: "files", Settle: listEntry(field("file", path), field(key, value))}
 }
 
+// SettleIgnore proposes to ignore all files with some pattern.
+func SettleIgnore(pattern string) Settlement {
+	return Settlement{Key: "ignore", Settle: "- " + strconv.Quote(pattern)}
+}
+
 // SettleAlias proposes to give an id in a download its student number.
 func SettleAlias(id string) Settlement {
-	return Settlement{Key: "aliases", Settle: fmt.Sprintf("%q: STUDENT", id)}
+	return Settlement{Key: "aliases", Settle: strconv.Quote(id) + ": " + StudentWord}
+}
+
+// SettleGroup proposes to list a group's members, of whom one is known.
+func SettleGroup(group, member string) Settlement {
+	return Settlement{Key: "groups", Settle: strconv.Quote(group) + ": [" + scalar(member) + ", " + StudentWord + "]"}
 }
 
 // SettleOverride proposes to set a final score.
@@ -42,23 +77,68 @@ func SettleOverride(student, problem, score string) Settlement {
 	return Settlement{Key: "overrides", Settle: entry}
 }
 
-// SettleAllowed proposes to let a use of something forbidden pass.
-func SettleAllowed(student, problem string) Settlement {
+// SettleWork proposes to say, under a key such as allowed, that a person has seen a student's work.
+func SettleWork(key, student, problem string) Settlement {
 	entry := listEntry(field("student", student), field("problem", problem), field("reason", ReasonWord))
-	return Settlement{Key: "allowed", Settle: entry}
+	return Settlement{Key: key, Settle: entry}
 }
 
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9]*$`)
+// SettleVoid proposes to leave a case out. The same line, under confirmed, keeps it.
+func SettleVoid(problem, caseName string) Settlement {
+	entry := listEntry(field("problem", problem), field("case", caseName), field("reason", ReasonWord))
+	return Settlement{Key: "void", Settle: entry}
+}
 
-// field spells a key and its value in YAML.
-func field(key, value string) string {
-	if !plainWord.MatchString(value) {
-		value = strconv.Quote(value)
+// With adds the lines of another settlement under the same key.
+func (s Settlement) With(other Settlement) Settlement {
+	if s.Key == "" {
+		return other
 	}
-	return key + ": " + value
+	if !slices.Contains(strings.Split(s.Settle, "\n"), other.Settle) {
+		s.Settle += "\n" + other.Settle
+	}
+	return s
 }
+
+var (
+	plainWord = regexp.MustCompile(`^[A-Za-z0-9]+$`)
+	yamlNull  = regexp.MustCompile(`^(?i:null)$`)
+)
+
+// scalar spells a value in YAML.
+func scalar(value string) string {
+	if plainWord.MatchString(value) && !yamlNull.MatchString(value) {
+		return value
+	}
+	return strconv.Quote(value)
+}
+
+func field(key, value string) string { return key + ": " + scalar(value) }
 
 func listEntry(fields ...string) string { return "- {" + strings.Join(fields, ", ") + "}" }
+
+// SettlingBlock is the YAML that would settle all the items, with each key and each line once.
+func SettlingBlock(items []Attention) (lines []string) {
+	var keys []string
+	linesUnder := map[string][]string{}
+	given := map[Settlement]bool{}
+	for _, item := range items {
+		if linesUnder[item.Key] == nil {
+			keys = append(keys, item.Key)
+		}
+		for line := range strings.SplitSeq(item.Settle, "\n") {
+			if single := (Settlement{Key: item.Key, Settle: line}); !given[single] {
+				given[single] = true
+				linesUnder[item.Key] = append(linesUnder[item.Key], "  "+line)
+			}
+		}
+	}
+	for _, key := range keys {
+		lines = append(lines, key+":")
+		lines = append(lines, linesUnder[key]...)
+	}
+	return lines
+}
 
 // Decision is what became of a file that was handed in.
 type Decision string
@@ -72,7 +152,9 @@ const (
 
 // FileDecision accounts for one file that was handed in.
 type FileDecision struct {
-	Path     string   `json:"path"`
+	Path string `json:"path"`
+	// Source is the download that holds it.
+	Source   string   `json:"source"`
 	Student  string   `json:"student"`
 	Problem  string   `json:"problem"`
 	Decision Decision `json:"decision"`

@@ -10,9 +10,14 @@ type Graded struct {
 	Student string `json:"student"`
 	Name    string `json:"name,omitempty"`
 	Result
-	// FinalScore is the score less the penalty, or an override. It is nil if there is neither a score nor an override.
+	// FinalScore is the score after the last of Steps. It is nil if there is none.
 	FinalScore *Points `json:"final_score"`
+	Steps      []Step  `json:"steps,omitempty"`
 	Penalty    Points  `json:"penalty"`
+	// EarlierScores are kept while a regrade may not lower a score.
+	EarlierScores []EarlierScore `json:"earlier_scores,omitempty"`
+	// Voided holds the assignment's patterns for the cases that do not count.
+	Voided []string `json:"voided,omitempty"`
 	// Remark says why the final score is not simply the score.
 	Remark string `json:"remark,omitempty"`
 	// Overridden says that the staff set the final score.
@@ -21,6 +26,11 @@ type Graded struct {
 	// SourceHash names the submission's files, and CasesHash the set in Class.CaseSets that it was judged on.
 	SourceHash string `json:"source_sha256,omitempty"`
 	CasesHash  string `json:"cases_sha256,omitempty"`
+	// TextHash names the source without its files' names and its blanks, and TextLength counts what is left.
+	TextHash   string `json:"text_sha256,omitempty"`
+	TextLength int    `json:"text_length,omitempty"`
+	// EncodingNote says how a file of the source that is not Unicode was read.
+	EncodingNote string `json:"encoding_note,omitempty"`
 	// Explanation is set by grade --explain.
 	Explanation *Explanation `json:"explanation,omitempty"`
 }
@@ -39,9 +49,13 @@ type Class struct {
 	Problems []string                `json:"problems"`
 	CaseSets map[string][]CaseHashes `json:"case_sets"`
 	// Voided lists the cases that were left out, each with its reason.
-	Voided    []string    `json:"voided,omitempty"`
+	Voided []string `json:"voided,omitempty"`
+	// Deadline is the last instant that is on time.
+	Deadline  *time.Time  `json:"deadline,omitempty"`
 	Attention []Attention `json:"attention"`
-	// Warnings say how the machines that judged differ.
+	// Files has an entry for every file that was handed in.
+	Files []FileDecision `json:"files"`
+	// Warnings say what the staff should know and need not settle, such as how the machines that judged differ.
 	Warnings []string `json:"warnings,omitempty"`
 	// Mistakes is set by grade --explain.
 	Mistakes []Mistake `json:"mistakes,omitempty"`

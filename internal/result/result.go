@@ -123,6 +123,8 @@ type Case struct {
 	// Credit is the share, below 1, that a checker gave a rejected answer.
 	Credit    float64 `json:"credit,omitempty"`
 	NearLimit bool    `json:"near_limit,omitempty"`
+	// AnswerHash names a wrong answer by its words, so that programs which agree on it can be found.
+	AnswerHash string `json:"answer_hash,omitempty"`
 	// Cached says that the case did not run now: this is an earlier run's result.
 	Cached bool    `json:"cached,omitempty"`
 	Detail *Detail `json:"detail,omitempty"`

@@ -13,6 +13,8 @@ const (
 	SkipNone Skip = ""
 	// SkipAfterRejection skips every case after the first that fails.
 	SkipAfterRejection Skip = "after rejection"
+	// SkipAfterCostly skips every case after the first that takes too long.
+	SkipAfterCostly Skip = "after costly"
 	// SkipDecided skips the secret cases that can no longer change the score.
 	SkipDecided Skip = "decided"
 )
@@ -60,7 +62,8 @@ func (s *Skipper) Record(place int, c Case) {
 	if !c.Verdict.Rejects() {
 		return
 	}
-	if s.rule == SkipAfterRejection || c.Verdict == CompileError {
+	isCostly := s.rule == SkipAfterCostly && c.Verdict == TimeLimit
+	if s.rule == SkipAfterRejection || isCostly || c.Verdict == CompileError {
 		s.endsAt = min(s.endsAt, place)
 	}
 	for _, i := range s.groupsOf[c.Name] {

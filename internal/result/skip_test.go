@@ -29,6 +29,10 @@ func TestSkipper(t *testing.T) {
 			name: "after the first rejection", rule: SkipAfterRejection,
 			verdicts: map[int]Case{2: wrong, 4: wrong}, skipped: []int{3, 4, 5},
 		},
+		{
+			name: "after the first that takes too long", rule: SkipAfterCostly,
+			verdicts: map[int]Case{0: wrong, 3: {Verdict: TimeLimit}}, skipped: []int{4, 5},
+		},
 		{name: "a JE rejects nothing", rule: SkipAfterRejection, verdicts: map[int]Case{0: {Verdict: JudgeError}}},
 		{name: "a dependent group is lost", rule: SkipDecided, verdicts: map[int]Case{0: wrong}, skipped: []int{2}},
 		{

@@ -1,19 +1,61 @@
 package ruling
 
-import "gavel/internal/result"
+import (
+	"slices"
 
-// KeepHigher gives a result its earlier final score back, if a regrade would lower that.
-func KeepHigher(now, before result.Graded) result.Graded {
-	if !now.Overridden && isSameWork(now, before) && isLower(now.FinalScore, before.FinalScore) {
-		now.FinalScore = before.FinalScore
-		now.Remark = "kept, since a regrade may not lower it"
+	"gavel/internal/result"
+)
+
+// KeepEarlier gives a result the floor of all that the judge gave its program before.
+// No penalty or override is part of that, so taking one back undoes it.
+func KeepEarlier(now, before result.Graded) result.Graded {
+	now.EarlierScores = nil
+	for _, earlier := range scoresSoFar(before) {
+		if stillHolds(earlier, now) {
+			now.EarlierScores = addBest(now.EarlierScores, earlier)
+		}
 	}
-	return now
+	if now.EarlierScores == nil {
+		return now
+	}
+	return Chain(now, adjustmentsOf(now))
 }
 
-// isSameWork reports whether two results are of one program, and on one scale.
-func isSameWork(a, b result.Graded) bool {
-	return a.SourceHash == b.SourceHash && a.MaxScore == b.MaxScore
+// scoresSoFar lists a result's earlier scores and its own.
+func scoresSoFar(g result.Graded) []result.EarlierScore {
+	scores := slices.Clone(g.EarlierScores)
+	if g.MaxScore == 0 {
+		return scores
+	}
+	if g.Score != nil {
+		own := result.EarlierScore{SourceHash: g.SourceHash, Share: float64(*g.Score / g.MaxScore), Voided: g.Voided}
+		scores = append(scores, own)
+	}
+	if keptByVersion1 := g.Steps == nil && g.Remark == keptRemark && g.FinalScore != nil; keptByVersion1 {
+		kept := result.EarlierScore{SourceHash: g.SourceHash, Share: float64(*g.FinalScore / g.MaxScore), AfterPenalty: true}
+		scores = append(scores, kept)
+	}
+	return scores
+}
+
+// stillHolds reports whether an earlier score is of the same program, with no case left out that counts now.
+// Work that is held for attention may yet turn out to be that program.
+func stillHolds(earlier result.EarlierScore, now result.Graded) bool {
+	countsAgain := func(voided string) bool { return !slices.Contains(now.Voided, voided) }
+	isSame := earlier.SourceHash == now.SourceHash || now.SourceHash == ""
+	return isSame && !slices.ContainsFunc(earlier.Voided, countsAgain)
+}
+
+// addBest keeps only the best of the scores that hold under the same conditions.
+func addBest(scores []result.EarlierScore, added result.EarlierScore) []result.EarlierScore {
+	for i, other := range scores {
+		isAlike := other.SourceHash == added.SourceHash && other.AfterPenalty == added.AfterPenalty
+		if isAlike && slices.Equal(other.Voided, added.Voided) {
+			scores[i].Share = max(other.Share, added.Share)
+			return scores
+		}
+	}
+	return append(scores, added)
 }
 
 // isLower takes no score for lower than any.

@@ -1,10 +1,12 @@
 // Package ruling turns judged results into final scores.
 //
 // It is pure: a result, when its work came in, and the staff's decisions go in,
-// and the final score comes out. Each step is a function of its own.
+// and the final score comes out, with each step to it kept apart. It also looks
+// over a class's results for what a person should see, and then changes no score.
 package ruling
 
 import (
+	"path"
 	"slices"
 
 	"gavel/internal/fault"
@@ -25,8 +27,10 @@ type Decision struct {
 	Problem string
 	Case    string
 	Score   result.Points
-	Reason  string
-	At      fault.Position
+	// Bonus allows a score above the problem's points.
+	Bonus  bool
+	Reason string
+	At     fault.Position
 }
 
 // Decisions is a list in the assignment file.
@@ -42,21 +46,37 @@ func (d Decisions) For(student, problem string) (decision Decision, found bool) 
 	return Decision{}, false
 }
 
-// Score gives a result, which is out of its problem's points already, its penalty and its final score.
-func (p Policy) Score(g result.Graded, arrival Arrival) (result.Graded, error) {
-	if g.Score != nil {
-		penalty, err := p.Late.Penalty(g.Student, arrival)
-		if err != nil {
-			return g, err
-		}
-		g.Penalty = (*g.Score * result.Points(penalty.Share)).Rounded()
-		g.Remark = penalty.Remark
-		g.FinalScore = new((*g.Score - g.Penalty).Rounded())
-	}
+// Has reports whether there is a decision about a problem's case.
+func (d Decisions) Has(problem, caseName string) bool {
+	return slices.ContainsFunc(d, func(each Decision) bool {
+		matched, _ := path.Match(each.Case, caseName)
+		return each.Problem == problem && (matched || each.Case == caseName)
+	})
+}
+
+// Adjustments are all that stands between a judged score and the final one.
+type Adjustments struct {
+	Penalty Penalty
+	// Override is nil unless the staff have set the score.
+	Override *Decision
+}
+
+// Adjustments looks up what applies to a result. Work that cannot be judged yet needs no time.
+func (p Policy) Adjustments(g result.Graded, arrival Arrival) (a Adjustments, err error) {
 	if override, found := p.Overrides.For(g.Student, g.Problem); found {
-		g.FinalScore = &override.Score
-		g.Remark = "set by the staff: " + override.Reason
-		g.Overridden = true
+		a.Override = &override
 	}
-	return g, nil
+	if g.SourceHash != "" {
+		a.Penalty, err = p.Late.Penalty(g.Student, arrival)
+	}
+	return a, err
+}
+
+// CheckOverride refuses a score above a problem's points, which is most often a slip.
+func CheckOverride(override Decision, most result.Points) error {
+	if override.Score > most && !override.Bonus {
+		return override.At.Errorf("%v is more than the %v points of %s; correct it, or add bonus: true",
+			override.Score, most, override.Problem)
+	}
+	return nil
 }

@@ -1,0 +1,177 @@
+package classroom
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gavel/internal/text"
+)
+
+// Canvas's names follow its lib/content_zipper.rb.
+var canvasLayout = &Layout{
+	Name: "Canvas",
+	LMS:  Canvas,
+	pattern: regexp.MustCompile(`^(?:(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)` +
+		`|(?P<name>[^/A-Z. -]*?)_(?P<late>LATE_)?(?P<id>\d+))` +
+		`_(?:(?P<attempt>\d+)_(?P<file>.+)|(?P<file>(?:text|link)\.html))$`),
+	refine: refineCanvas,
+}
+
+// A quiz's names follow Canvas's app/models/quizzes/quiz_submission_zipper.rb.
+var canvasQuizLayout = &Layout{
+	Name: "a Canvas quiz",
+	LMS:  Canvas,
+	pattern: regexp.MustCompile(
+		`^(?P<name>[-\w]*?)(?P<id>\d+)_(?P<folder>question_\d+)_(?P<attempt>\d+)_(?P<file>.+)$`),
+	refine: refineCanvasQuiz,
+}
+
+var (
+	// numberedGroup is the other reading of a name: "team_1", then the user, the file's id and its name.
+	numberedGroup = regexp.MustCompile(`^(\d+)_(.+)$`)
+	// resent is how Canvas renames a file that is sent again.
+	resent = regexp.MustCompile(`^([^/]+)-(\d+)(\.[\w.]+)(/.*)?$`)
+)
+
+func refineCanvas(uploads []Upload, isKnown func(id string) bool) {
+	// These are the users, and the size of a file's id, of the names that have only one reading.
+	plainUsers := map[string]bool{}
+	plainLength := 0
+	for _, u := range uploads {
+		if u.ID != "" && !numberedGroup.MatchString(u.Name) {
+			plainUsers[u.ID] = true
+			plainLength = len(u.Attempt)
+		}
+	}
+	for i := range uploads {
+		u := &uploads[i]
+		u.OnTime = u.ID != "" && !u.Late
+		rest := numberedGroup.FindStringSubmatch(u.Name)
+		if rest != nil && !u.Late && !plainUsers[u.ID] && isNumberedGroup(*u, rest[1], plainLength, isKnown) {
+			u.Student += "_" + u.ID
+			u.ID = u.Attempt
+			u.Attempt = rest[1]
+			u.Name = rest[2]
+			u.Prefix += rest[1] + "_"
+		}
+		u.dropResentNumber()
+	}
+}
+
+// isNumberedGroup tells team_1_101_5001_main.py from sample_101_5001_2206_main.py. third is the third number.
+func isNumberedGroup(u Upload, third string, fileIDLength int, isKnown func(string) bool) bool {
+	if isKnown(u.ID) != isKnown(u.Attempt) {
+		return isKnown(u.Attempt)
+	}
+	// Groups have small numbers, and a site has more files than users.
+	const groupDigits = 2
+	user, _ := strconv.Atoi(u.Attempt)
+	file, _ := strconv.Atoi(third)
+	fitsOtherFiles := fileIDLength == 0 || len(third) <= fileIDLength+1
+	return len(u.ID) <= groupDigits && user < file && fitsOtherFiles
+}
+
+// refineCanvasQuiz parts the user's id from a name that ends in digits, where the roster tells how.
+func refineCanvasQuiz(uploads []Upload, isKnown func(id string) bool) {
+	for i := range uploads {
+		u := &uploads[i]
+		for cut := range len(u.ID) {
+			if id := u.ID[cut:]; id[0] != '0' && isKnown(id) {
+				u.Student += u.ID[:cut]
+				u.ID = id
+				break
+			}
+		}
+		u.dropResentNumber()
+	}
+}
+
+// dropResentNumber gives an attachment its first name back. It may be that the number was the student's own.
+func (u *Upload) dropResentNumber() {
+	if parts := resent.FindStringSubmatch(u.Name); parts != nil {
+		u.NumberedName = u.Name
+		u.Name = parts[1] + parts[3] + parts[4]
+	}
+}
+
+// A canvasExport is what a sheet has of Canvas's gradebook.
+type canvasExport struct {
+	sheet    *sheet
+	idColumn int
+	// pointsRow gives each assignment's maximum. It is noRow if somebody has deleted it.
+	pointsRow   int
+	assignments []int
+}
+
+const noRow = -1
+
+var (
+	canvasAssignment = regexp.MustCompile(` \(\d+\)$`)
+	// canvasIdentities are the titles by which Canvas's importer knows a student.
+	canvasIdentities = strings.Fields(
+		"student firstname lastname id sisuserid sisloginid integrationid rootaccount section")
+)
+
+// findCanvasExport returns nil for any other sheet.
+func findCanvasExport(s *sheet) *canvasExport {
+	export := &canvasExport{sheet: s, idColumn: s.column("id"), pointsRow: noRow}
+	for column := range s.width() {
+		if canvasAssignment.MatchString(s.title(column)) {
+			export.assignments = append(export.assignments, column)
+		}
+	}
+	// The row's label may be in the site's language. It stands above the students, and has no id.
+	for _, row := range s.body() {
+		if s.cell(row, export.idColumn) != "" {
+			break
+		}
+		if s.cell(row, 0) != "" {
+			export.pointsRow = row
+		}
+	}
+	isLabelled := export.pointsRow != noRow && fold(s.cell(export.pointsRow, 0)) == "pointspossible"
+	if export.idColumn == noColumn || !isLabelled && len(export.assignments) == 0 {
+		return nil
+	}
+	return export
+}
+
+// isStudent passes over the maxima, and the row that says how each column is posted.
+func (c *canvasExport) isStudent(row int) bool {
+	return row > c.pointsRow && c.sheet.cell(row, 0) != ""
+}
+
+// gradebook finds the column named, or the only one there is.
+func (c *canvasExport) gradebook(name string) (*Gradebook, error) {
+	s := c.sheet
+	if c.pointsRow == noRow {
+		return nil, &NotWritable{Reason: "it looks like Canvas's gradebook, but has no Points Possible row; export it again"}
+	}
+	var titles []string
+	var chosen []int
+	for _, column := range c.assignments {
+		title := s.title(column)
+		titles = append(titles, title)
+		if name == "" || fold(name) == fold(title) || fold(name) == fold(canvasAssignment.ReplaceAllString(title, "")) {
+			chosen = append(chosen, column)
+		}
+	}
+	if len(chosen) != 1 {
+		return nil, s.errorf(s.header, "it is not clear which column takes the grades; name one with --column: %s",
+			text.List(titles))
+	}
+	book := &Gradebook{LMS: Canvas, column: chosen[0], maximum: parseMaximum(s.cell(c.pointsRow, chosen[0]))}
+	if book.maximum.value <= 0 {
+		return nil, s.errorf(c.pointsRow, "%s has no points possible; set them in Canvas, and export again",
+			s.title(book.column))
+	}
+	// Canvas sets every column that an upload holds, so any other assignment's would undo newer grades.
+	for column := range s.width() {
+		if column <= c.idColumn || column == book.column || slices.Contains(canvasIdentities, fold(s.title(column))) {
+			book.kept = append(book.kept, column)
+		}
+	}
+	return book, nil
+}

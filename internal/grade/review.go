@@ -1,0 +1,96 @@
+package grade
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"gavel/internal/content"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/ruling"
+	"gavel/internal/text"
+)
+
+// resultsOf lists a class's results for one problem.
+func resultsOf(class *result.Class, problem string) (results []*result.Graded) {
+	for i := range class.Results {
+		if class.Results[i].Problem == problem {
+			results = append(results, &class.Results[i])
+		}
+	}
+	return results
+}
+
+// identicalSources lists, for each problem, the programs that came from several students.
+func identicalSources(class *result.Class, reviewed ruling.Decisions) (items []result.Attention) {
+	for _, problem := range class.Problems {
+		items = append(items, ruling.IdenticalSources(resultsOf(class, problem), reviewed)...)
+	}
+	return items
+}
+
+// describeText notes in a result what tells its source from another student's.
+func describeText(graded *result.Graded, source language.Source) {
+	var texts []string
+	for _, file := range source.Files {
+		texts = append(texts, strings.Join(strings.Fields(file.Text), ""))
+	}
+	slices.Sort(texts)
+	graded.TextHash = string(content.Key(texts))
+	graded.TextLength = utf8.RuneCountInString(strings.Join(texts, ""))
+}
+
+// hardCoded lists a program that seems only to print the samples' outputs.
+func hardCoded(a *Assignment, p *problem, graded result.Graded, source language.Source) []result.Attention {
+	var all strings.Builder
+	for _, file := range source.Files {
+		all.WriteString(file.Text + "\n")
+	}
+	decided := slices.Concat(a.Reviewed, a.Policy.Overrides)
+	if item, found := ruling.HardCoded(graded, all.String(), p.tellingOutputs, decided); found {
+		return []result.Attention{item}
+	}
+	return nil
+}
+
+// readTellingOutputs reads the short outputs of the samples that no secret case shares, as it would share "YES".
+func (p *problem) readTellingOutputs() (map[string]string, error) {
+	const longest = 2000
+	isSecrets := map[content.Digest]bool{}
+	for _, c := range p.plan.Cases() {
+		isSecrets[c.Output] = isSecrets[c.Output] || !c.Public
+	}
+	outputs := map[string]string{}
+	for _, c := range p.plan.Cases() {
+		if !c.Public || isSecrets[c.Output] {
+			continue
+		}
+		output, err := p.plan.Store.Source(c.Output).ReadAll()
+		if err != nil {
+			return nil, err
+		}
+		if len(output) <= longest {
+			outputs[c.Name] = string(output)
+		}
+	}
+	return outputs, nil
+}
+
+// forbiddenUses lists a program's uses of forbidden names, unless a person has decided on them.
+func forbiddenUses(a *Assignment, graded result.Graded, source language.Source) []result.Attention {
+	if _, decided := slices.Concat(a.Allowed, a.Policy.Overrides).For(graded.Student, graded.Problem); decided {
+		return nil
+	}
+	uses := source.Uses(a.Forbidden)
+	if len(uses) == 0 {
+		return nil
+	}
+	return []result.Attention{{
+		Student:    graded.Student,
+		File:       graded.Submission,
+		Problem:    graded.Problem,
+		Reason:     "it uses what is forbidden, and is scored as usual until you override or allow it: " + text.List(uses),
+		Settlement: result.SettleWork("allowed", graded.Student, graded.Problem),
+	}}
+}

@@ -1,0 +1,226 @@
+package intake
+
+import (
+	"path"
+	"slices"
+
+	"gavel/internal/language"
+	"gavel/internal/result"
+)
+
+// An assembly picks the files of one student's program for one problem.
+type assembly struct {
+	*desk
+	problem Problem
+	// canStart remembers the answers of mayStart.
+	canStart map[*piece]bool
+}
+
+// assemble returns nil if nothing is plainly for the problem.
+func (d *desk) assemble(problem Problem) (*Work, error) {
+	a := &assembly{desk: d, problem: problem, canStart: map[*piece]bool{}}
+	candidates := a.candidates()
+	if len(candidates) == 0 {
+		return nil, nil //nolint:nilnil // Whether the problem is missing depends on the other files.
+	}
+	starts := a.starts(candidates)
+	var files []*piece
+	if len(starts) > 1 {
+		files = a.withImports(starts, a.mayJoin)
+	} else {
+		files = a.programOf(starts, candidates)
+	}
+	for _, p := range files {
+		p.used = true
+	}
+	a.noteLeftOut(candidates, files)
+	if len(starts) > 1 {
+		return a.doubtStart(starts, files), nil
+	}
+	return a.read(starts, files)
+}
+
+func (a *assembly) mayStart(p *piece) bool {
+	if _, known := a.canStart[p]; !known {
+		a.canStart[p] = p.isSource() && p.language.MayStart(p.asFile(), a.problem.Function)
+		p.mayStart = p.mayStart || a.canStart[p]
+	}
+	return a.canStart[p]
+}
+
+func (a *assembly) isFor(p *piece) bool { return slices.Equal(p.problems, []string{a.problem.ID}) }
+
+// mayJoin keeps out the other program that a shared header's name would bring along.
+func (a *assembly) mayJoin(p *piece) bool {
+	return !p.isSource() || !p.language.HasOneStart() || !a.mayStart(p) || a.isFor(p)
+}
+
+// candidates lists the code that is said to be for the problem, and any that runs it.
+func (a *assembly) candidates() []*piece {
+	own := filter(a.live(), func(p *piece) bool { return a.isFor(p) && !a.servesItsFolder(p) })
+	if !slices.ContainsFunc(own, (*piece).isSource) && len(a.Problems) > 1 {
+		return nil
+	}
+	isOwn := setOf(own)
+	// Of main.py, which imports add.py, only the import says what it is for.
+	return filter(a.live(), func(p *piece) bool {
+		return isOwn[p] || p.problems == nil && a.mayStart(p) && a.runsOnly(p, isOwn)
+	})
+}
+
+// runsOnly reports whether a piece imports some of this problem's files, and no other problem's.
+func (a *assembly) runsOnly(p *piece, isOwn map[*piece]bool) bool {
+	placed := filter(a.imports(p), func(imported *piece) bool { return imported.problems != nil })
+	return placed != nil && !slices.ContainsFunc(placed, func(imported *piece) bool { return !isOwn[imported] })
+}
+
+// servesItsFolder recognises mul/add.py as a part of mul, which imports it.
+func (a *assembly) servesItsFolder(p *piece) bool {
+	folders := a.names.in(path.Dir(p.name))
+	if p.rule.Problem != "" || len(folders) != 1 || folders[0] == a.problem.ID {
+		return false
+	}
+	return slices.ContainsFunc(a.live(), func(other *piece) bool {
+		return slices.Equal(other.problems, folders) && slices.Contains(a.imports(other), p)
+	})
+}
+
+// starts lists the files in which the program may start, of those that count: the ones that a person
+// chose, or else those of the last attempt, less any in a build's folders if the program is plainly outside.
+func (a *assembly) starts(candidates []*piece) []*piece {
+	candidates = filter(candidates, (*piece).isSource)
+	candidates = prefer(candidates, func(p *piece) bool { return p.rule.Problem != "" })
+	chosenFiles := filter(candidates, func(p *piece) bool { return p.rule.Problem != "" && p.rule.File == p.Path })
+	if len(chosenFiles) == 1 {
+		return chosenFiles
+	}
+	if len(candidates) == 1 {
+		a.mayStart(candidates[0])
+		return candidates
+	}
+	importers := a.importers(candidates)
+	starts := filter(candidates, a.mayStart)
+	starts = prefer(starts, func(p *piece) bool { return !a.isImportedModule(p, importers[p]) })
+	// A later attempt that has lost its start is still the one that counts.
+	broken := filter(candidates, func(p *piece) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
+	starts = latest(append(starts, broken...))
+	bestOutside := 0
+	for _, p := range starts {
+		if !a.isInBuildFolder(p) {
+			bestOutside = max(bestOutside, a.likeliness(p))
+		}
+	}
+	return filter(starts, func(p *piece) bool {
+		return !a.isInBuildFolder(p) || bestOutside == 0 || a.likeliness(p) > bestOutside
+	})
+}
+
+// likeliness is 2 for a file that is named for the problem, 1 for one named as a start usually is, and else 0.
+func (a *assembly) likeliness(p *piece) int {
+	switch {
+	case slices.Contains(a.names.in(path.Base(p.name)), a.problem.ID):
+		return 2
+	case language.IsUsualStart(p.name):
+		return 1
+	default:
+		return 0
+	}
+}
+
+// isBrokenAttempt recognises a source with no start that came after every start, and that nothing imports.
+func (a *assembly) isBrokenAttempt(p *piece, starts, importers []*piece) bool {
+	isAfter := func(start *piece) bool { return isLater(p, start) }
+	isAfterAll := len(starts) > 0 && len(filter(starts, isAfter)) == len(starts)
+	return !a.mayStart(p) && len(importers) == 0 && isAfterAll
+}
+
+// isImportedModule reports whether a file's own start is only there to try it out, since the program imports it.
+// That is clear only if the importer has the name of a program.
+func (a *assembly) isImportedModule(p *piece, importers []*piece) bool {
+	if p.language.HasOneStart() || language.IsUsualStart(p.name) {
+		return false
+	}
+	return slices.ContainsFunc(importers, func(importer *piece) bool { return a.likeliness(importer) > 0 })
+}
+
+// prefer keeps the pieces that are preferred, or all of them if none is.
+func prefer(pieces []*piece, preferred func(*piece) bool) []*piece {
+	if kept := filter(pieces, preferred); kept != nil {
+		return kept
+	}
+	return pieces
+}
+
+// programOf lists the files that go with a start, or with none: what it imports, and the helpers handed in with it.
+func (a *assembly) programOf(starts, candidates []*piece) []*piece {
+	if len(starts) == 0 {
+		files := prefer(latest(candidates), func(p *piece) bool { return !a.isInBuildFolder(p) })
+		return a.withImports(files, a.mayJoin)
+	}
+	start := starts[0]
+	isCandidate := setOf(candidates)
+	helpers := filter(a.live(), func(p *piece) bool {
+		if p == start {
+			return true
+		}
+		// A compiler needs no import to join a file beside the program, and any program may use a header.
+		isBeside := !start.language.IsScript() && path.Dir(p.name) == path.Dir(start.name) && !a.isOthersHelper(p)
+		belongs := isCandidate[p] || p.problems == nil && (isBeside || !p.isSource())
+		return belongs && a.isHelper(p, start)
+	})
+	return a.withImports(helpers, a.mayJoin)
+}
+
+// isOthersHelper reports whether only another problem's program imports a piece.
+func (a *assembly) isOthersHelper(p *piece) bool {
+	return slices.ContainsFunc(a.live(), func(other *piece) bool {
+		return other.problems != nil && !a.isFor(other) && slices.Contains(a.imports(other), p)
+	})
+}
+
+// isHelper reports whether a piece can be built along with a start, and is of its attempt or a later one.
+func (a *assembly) isHelper(p, start *piece) bool {
+	isByProduct := a.isInBuildFolder(p) && !a.isInBuildFolder(start)
+	isPassedOver := start.rule.Problem != "" && (isLater(p, start) || !start.rule.covers(p.Path) && start.rule.File != start.Path)
+	return start.language.Takes(p.name) && !a.mayStart(p) && !isLater(start, p) && !isByProduct && !isPassedOver
+}
+
+// noteLeftOut says why each candidate that is no part of the program is none. Another problem may still use it.
+func (a *assembly) noteLeftOut(candidates, files []*piece) {
+	isUsed := setOf(files)
+	for _, p := range candidates {
+		isBefore := func(used *piece) bool { return isLater(used, p) }
+		switch {
+		case isUsed[p]:
+		case slices.ContainsFunc(files, func(used *piece) bool { return used.rule.Problem != "" }):
+			p.leftOut = "the assignment file chooses another upload"
+		case slices.ContainsFunc(files, isBefore):
+			p.leftOut = laterTakesPlace
+		case a.isInBuildFolder(p):
+			p.leftOut = "it lies among what a build made"
+		default:
+			p.leftOut = "the program does not use it"
+		}
+	}
+}
+
+// doubtStart holds work that has several programs.
+func (a *assembly) doubtStart(starts, files []*piece) *Work {
+	reason := "it is not clear which of these is the program for " + a.problem.ID
+	likeliest := prefer(starts, func(p *piece) bool { return language.IsUsualStart(p.name) })[0]
+	settlement := result.SettleFile(likeliest.Path, "problem", a.problem.ID)
+	for _, p := range starts {
+		a.attend(p, reason, settlement, a.problem.ID)
+	}
+	return a.hold(files, reason)
+}
+
+// hold is the work of some files that get no score yet.
+func (a *assembly) hold(files []*piece, reason string) *Work {
+	work := a.newWork(files)
+	work.Doubt = reason
+	for _, p := range files {
+		p.decide(result.FileInDoubt, a.problem.ID, reason)
+	}
+	return work
+}

@@ -1,0 +1,158 @@
+package intake
+
+import (
+	"cmp"
+	"slices"
+
+	"gavel/internal/language"
+	"gavel/internal/result"
+)
+
+// A desk is where one student's uploads are sorted.
+type desk struct {
+	Setting
+	names   problemNames
+	student string
+	pieces  []*piece
+	// hasNamed remembers the answers of hasFileNamedFor.
+	hasNamed map[namedIn]bool
+	// modules has the live code by the names that other files know it by.
+	modules map[string][]*piece
+
+	attention []result.Attention
+}
+
+// A piece is an upload on a student's desk. The members of a group each have their own.
+type piece struct {
+	*upload
+	// name is its path in the student's work.
+	name string
+	// problems are those that it is said to be for. There are none if nothing says, and several if that is unclear.
+	problems []string
+
+	// The rest is set only for code. A header has no language.
+	isCode   bool
+	language *language.Language
+	data     []byte
+	text     string
+	// references is worked out when first needed.
+	references map[string]bool
+
+	// aside, if set, says why the piece is no part of any program.
+	aside *aside
+	// used says that some program holds it, or that a doubt about one does.
+	used bool
+	// leftOut says why the program for its problem does not hold it.
+	leftOut string
+	// holds lists the problems that have no score until a person has looked at it.
+	holds []string
+}
+
+// An aside is the reason for leaving a piece out.
+type aside struct {
+	reason string
+	kind   asideKind
+	// settlement is set for a stray.
+	settlement result.Settlement
+}
+
+type asideKind int
+
+const (
+	// dismissed is a piece that a person, or a later attempt, has put out of the question.
+	dismissed asideKind = iota
+	// clutter is ignored, provided that the work is whole without it.
+	clutter
+	// stray needs attention.
+	stray
+)
+
+func (p *piece) setAside(kind asideKind, reason string) { p.aside = &aside{kind: kind, reason: reason} }
+
+func (p *piece) isLive() bool { return p.aside == nil }
+
+func newDesk(setting Setting, names problemNames, student string, uploads []*upload) *desk {
+	d := &desk{Setting: setting, names: names, student: student, hasNamed: map[namedIn]bool{}}
+	givenNow := map[Source]bool{}
+	for _, u := range uploads {
+		givenNow[u.reading.Source] = givenNow[u.reading.Source] || u.reading.isGiven
+	}
+	for _, u := range uploads {
+		// The staff may settle a doubt by taking a file out of a folder, and giving that again.
+		if !u.reading.isGiven && !u.file.Counted && givenNow[u.reading.Source] {
+			u.file.Replaced = true
+			continue
+		}
+		d.pieces = append(d.pieces, &piece{upload: u, name: u.Name})
+	}
+	return d
+}
+
+// sort decides on every piece, and returns the student's work.
+func (d *desk) sort() (*Student, error) {
+	student := &Student{Work: map[string]*Work{}}
+	for _, p := range d.pieces {
+		student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
+		if len(p.owners) == 1 {
+			student.Name = cmp.Or(p.Student, student.Name)
+		}
+	}
+	d.restoreOwnNumbers()
+	for _, p := range d.pieces {
+		p.problems = d.problemsOf(p)
+	}
+	d.setAsideEarlierAttempts()
+	d.setAsideRepository()
+	for _, p := range d.live() {
+		d.examine(p)
+	}
+	d.setAsideOtherProblems()
+	d.setAsideTests()
+	d.indexModules()
+
+	for _, problem := range d.Problems {
+		work, err := d.assemble(problem)
+		if err != nil {
+			return nil, err
+		}
+		if work != nil {
+			student.Work[problem.ID] = work
+		}
+	}
+	d.decideRest(student)
+	return student, nil
+}
+
+// feedbackName is "" for work that came by a way that takes no feedback.
+func feedbackName(p *piece) string {
+	if p.Prefix == "" || p.Name == "" {
+		return ""
+	}
+	return p.Prefix + "feedback.html"
+}
+
+func (d *desk) live() (pieces []*piece) { return filter(d.pieces, (*piece).isLive) }
+
+func filter(pieces []*piece, keep func(*piece) bool) (kept []*piece) {
+	for _, p := range pieces {
+		if keep(p) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+func (d *desk) isGraded(problem string) bool {
+	return slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.ID == problem })
+}
+
+// attend asks a person to look at a piece. holds lists the problems that have no score until then.
+func (d *desk) attend(p *piece, reason string, settlement result.Settlement, holds ...string) {
+	d.attention = append(d.attention, result.Attention{
+		Student:    d.student,
+		File:       p.Path,
+		Reason:     reason,
+		Settlement: settlement,
+		Holds:      holds,
+	})
+}

@@ -1,0 +1,124 @@
+package intake
+
+import (
+	"slices"
+
+	"gavel/internal/classroom"
+	"gavel/internal/content"
+	"gavel/internal/language"
+)
+
+// Source names a download. Problem and Student, if set, are what and whose all of its files are.
+type Source struct {
+	Path    string `json:"path"`
+	Problem string `json:"problem,omitempty"`
+	Student string `json:"student,omitempty"`
+}
+
+// A Download is one folder or archive, unpacked. Its JSON is stored in output folders.
+type Download struct {
+	Source
+	// Pattern and Graded are the pattern and the problems of the run that it was given to.
+	Pattern classroom.Pattern `json:"pattern,omitempty"`
+	Graded  []string          `json:"graded"`
+	Files   []*File           `json:"files"`
+
+	isGiven bool
+}
+
+// A File is one file of a download, with what is remembered of it.
+type File struct {
+	classroom.File
+	// Digest names the bytes of a file of code. No other file's bytes are needed again.
+	Digest content.Digest `json:"sha256,omitempty"`
+	// Replaced says that a later download has the file again. It stays, since names are read together.
+	Replaced bool `json:"replaced,omitempty"`
+	// Counted says that it was graded last time, for a known student.
+	Counted bool `json:"counted,omitempty"`
+}
+
+// NewDownload lists a source's files.
+func NewDownload(source Source, files []classroom.File) *Download {
+	d := &Download{Source: source}
+	for _, file := range files {
+		d.Files = append(d.Files, &File{File: file})
+	}
+	return d
+}
+
+// isCode reports whether a file may be part of a student's program, by its name.
+func isCode(languages language.Set, name string) bool {
+	return (languages.ForFile(name) != nil || languages.IsHeader(name)) && !toolFolder.MatchString(name)
+}
+
+// remember puts the given downloads after the earlier ones, in their own order.
+// One that has not changed keeps its place, so that giving it again does not undo a later one.
+func remember(setting Setting, given, earlier []*Download) []*Download {
+	all := slices.Clone(earlier)
+	last := -1
+	for _, d := range given {
+		d.prepare(setting)
+		place := slices.IndexFunc(all, d.isSameAs)
+		if place > last {
+			all[place] = d
+			last = place
+			continue
+		}
+		all = append(slices.DeleteFunc(all, d.isSameAs), d)
+		last = len(all) - 1
+	}
+	for i, newer := range all {
+		if newer.isGiven {
+			newer.replace(all[:i])
+		}
+	}
+	return all
+}
+
+// prepare notes what a later run must know of a download that was given to this one.
+func (d *Download) prepare(setting Setting) {
+	d.isGiven = true
+	d.Pattern = setting.Rules.Pattern
+	d.Graded = nil
+	for _, p := range setting.Problems {
+		d.Graded = append(d.Graded, p.ID)
+	}
+	for _, file := range d.Files {
+		if file.Data == nil || !isCode(setting.Languages, file.Path) {
+			continue
+		}
+		digest, err := file.Data.Digest()
+		if err != nil {
+			file.Trouble = "it cannot be read: " + err.Error()
+			continue
+		}
+		file.Digest = digest
+	}
+}
+
+func (d *Download) isSameAs(other *Download) bool {
+	isSameFile := func(a, b *File) bool { return a.Path == b.Path && a.Digest == b.Digest }
+	return d.Source == other.Source && slices.EqualFunc(d.Files, other.Files, isSameFile)
+}
+
+// replace marks the files of older downloads that this one has again.
+func (d *Download) replace(older []*Download) {
+	digests := map[string]content.Digest{}
+	holds := map[content.Digest]bool{}
+	for _, file := range d.Files {
+		digests[file.Path] = file.Digest
+		holds[file.Digest] = file.Digest != ""
+	}
+	for _, old := range older {
+		samePlace := old.Path == d.Path
+		sameUse := old.Problem == d.Problem && old.Student == d.Student
+		for _, file := range old.Files {
+			digest, isThere := digests[file.Path]
+			// Two problems' downloads may have the same names, even in the same place one after the other.
+			isAgain := isThere && (samePlace && sameUse || digest == file.Digest && (samePlace || sameUse))
+			// The staff may settle a doubt by renaming a file.
+			isRenamed := samePlace && sameUse && !file.Counted && holds[file.Digest]
+			file.Replaced = file.Replaced || isAgain || isRenamed
+		}
+	}
+}

@@ -1,0 +1,209 @@
+package intake
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/course"
+	"gavel/internal/language"
+	"gavel/internal/result"
+)
+
+var (
+	// toolFolder holds other people's sources, or those that a build tool wrote.
+	toolFolder = regexp.MustCompile(`(?i)(^|/)(venv|site-packages|CMakeFiles)/`)
+	// buildFolder holds what a build made. A student's only source may lie there too.
+	buildFolder = regexp.MustCompile(`(?i)^(target|build|out|bin|obj|debug|release|x64|cmake-build.*)$`)
+	// byProduct is what building and editing leave beside the sources.
+	byProduct = regexp.MustCompile(`(?i)` +
+		`\.(class|o|obj|exe|pyc|iml|sln|vcxproj|filters|user|out|lock|toml|mod|sum|pdb|ilk|gradle)$|` +
+		`^(readme(\.\w+)?|licen[cs]e(\.\w+)?|makefile|cmakelists\.txt|package(-lock)?\.json|pom\.xml|requirements\.txt|` +
+		`.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
+)
+
+// assumedProblem is the problem that a download's files are for unless their names say otherwise, or "".
+func (r *reading) assumedProblem() string {
+	if r.Problem == "" && len(r.Graded) == 1 {
+		return r.Graded[0]
+	}
+	return r.Problem
+}
+
+// namedProblems lists the course's problems that a piece's own path stands for.
+func (d *desk) namedProblems(p *piece) []string { return d.names.in(path.Join(p.Folder, p.name)) }
+
+// problemsOf lists the problems that a piece is said to be for. They need not be among those being graded.
+func (d *desk) problemsOf(p *piece) []string {
+	if p.rule.Problem != "" {
+		return []string{p.rule.Problem}
+	}
+	named := d.namedProblems(p)
+	assumed := p.reading.assumedProblem()
+	isForOther := named != nil && !slices.Contains(named, assumed)
+	if assumed == "" || isForOther && p.reading.Problem == "" {
+		return named
+	}
+	// A download for one problem may still be a repository with a whole term's work.
+	if isForOther && d.hasFileNamedFor(assumed, p.reading) {
+		return named
+	}
+	return []string{assumed}
+}
+
+func (d *desk) hasFileNamedFor(problem string, in *reading) bool {
+	key := namedIn{problem: problem, reading: in}
+	if _, known := d.hasNamed[key]; !known {
+		d.hasNamed[key] = slices.ContainsFunc(d.pieces, func(p *piece) bool {
+			return p.reading == in && isCode(d.Languages, p.name) && slices.Contains(d.namedProblems(p), problem)
+		})
+	}
+	return d.hasNamed[key]
+}
+
+type namedIn struct {
+	problem string
+	reading *reading
+}
+
+// setAsideRepository leaves out all of a starter repository but the student's solutions.
+func (d *desk) setAsideRepository() {
+	for _, settings := range d.pieces {
+		if path.Base(settings.name) != course.SettingsFile {
+			continue
+		}
+		top := strings.TrimSuffix(settings.name, course.SettingsFile)
+		inRepository := filter(d.live(), func(p *piece) bool {
+			return p.reading == settings.reading && p.Time == settings.Time && strings.HasPrefix(p.name, top)
+		})
+		solutions := top + course.SolutionsDir + "/"
+		if !slices.ContainsFunc(inRepository, func(p *piece) bool { return strings.HasPrefix(p.name, solutions) }) {
+			continue
+		}
+		for _, p := range inRepository {
+			rest, inside := strings.CutPrefix(p.name, solutions)
+			switch {
+			case p.rule.Problem != "":
+			case !inside:
+				p.problems = nil
+				p.setAside(clutter, "it is not under the repository's "+course.SolutionsDir+"/")
+			case !slices.ContainsFunc(d.names.in(rest), d.isGraded):
+				// A student's copy of the course may have problems that this one has not.
+				p.problems = nil
+				p.setAside(clutter, forOtherProblem)
+			}
+		}
+	}
+}
+
+// examine reads a piece of code, and sets any other aside.
+func (d *desk) examine(p *piece) {
+	pattern, isIgnored := d.Rules.ignoring(p.name)
+	isChosen := p.rule.Problem != "" && p.rule.File == p.Path
+	switch {
+	case p.name == "":
+		p.setAside(clutter, madeByLMS)
+	case p.Skipped != "":
+		p.setAside(clutter, p.Skipped)
+	case isIgnored && !isChosen:
+		p.setAside(clutter, matchesIgnore(pattern))
+	case toolFolder.MatchString(p.name):
+		p.setAside(clutter, "a tool put it there")
+	case p.Trouble != "":
+		p.makeStray(p.Trouble, result.SettleFile(p.Path, "ignore", "true"))
+	case isCode(d.Languages, p.name) && !strings.HasSuffix(p.name, ".gradle.kts"):
+		d.read(p)
+	case byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
+		p.setAside(clutter, "it is a project's file, or a build made it")
+	default:
+		p.makeStray(notSource, settleNotSource(p))
+	}
+}
+
+const notSource = "it is not source code in a language that the course has"
+
+// settleNotSource proposes a pattern, which settles the same kind of file for the whole class.
+func settleNotSource(p *piece) result.Settlement {
+	extension := strings.ToLower(path.Ext(p.name))
+	if plainExtension.MatchString(extension) {
+		return result.SettleIgnore("*" + extension)
+	}
+	return result.SettleIgnore(patternSigns.Replace(path.Base(p.name)))
+}
+
+var (
+	plainExtension = regexp.MustCompile(`^\.\w+$`)
+	patternSigns   = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
+)
+
+func (p *piece) makeStray(reason string, settlement result.Settlement) {
+	p.aside = &aside{kind: stray, reason: reason, settlement: settlement}
+}
+
+func (d *desk) read(p *piece) {
+	var err error
+	if p.Data != nil {
+		p.data, err = p.Data.ReadAll()
+	}
+	if p.Data == nil || err != nil {
+		const reason = "the output folder has no copy of it; give its download again"
+		p.makeStray(reason, result.SettleFile(p.Path, "ignore", "true"))
+		return
+	}
+	p.isCode = true
+	p.language = d.Languages.ForFile(p.name)
+	p.text = string(d.Encoding.Decode(p.data))
+}
+
+// isInBuildFolder does not count a folder that is named for a problem.
+func (d *desk) isInBuildFolder(p *piece) bool {
+	folders := strings.Split(path.Dir(p.name), "/")
+	return slices.ContainsFunc(folders, func(name string) bool { return buildFolder.MatchString(name) && !d.names.isID(name) })
+}
+
+const forOtherProblem = "it is for another problem"
+
+// isForOther reports whether all that a piece is said to be for is not being graded.
+func (d *desk) isForOther(p *piece) bool {
+	return p.problems != nil && !slices.ContainsFunc(p.problems, d.isGraded)
+}
+
+// setAsideOtherProblems leaves out the work for problems that are not being graded, but for code:
+// a program may still import that.
+func (d *desk) setAsideOtherProblems() {
+	for _, p := range d.pieces {
+		if !d.isForOther(p) || p.aside != nil && p.aside.kind == dismissed {
+			continue
+		}
+		if wasGradedThen := slices.Contains(p.reading.Graded, p.problems[0]); wasGradedThen {
+			p.setAside(dismissed, forOtherProblem)
+		} else if !p.isCode {
+			p.setAside(clutter, forOtherProblem)
+		}
+	}
+}
+
+// setAsideTests leaves out a student's own tests, as long as there is other source code.
+func (d *desk) setAsideTests() {
+	sources := filter(d.live(), (*piece).isSource)
+	stems := map[string]bool{}
+	for _, p := range sources {
+		stems[strings.ToLower(language.Stem(p.name))] = true
+	}
+	hasFile := func(stem string) bool { return stems[strings.ToLower(stem)] }
+	tests := filter(sources, func(p *piece) bool {
+		isChosen := p.rule.Problem != "" && p.rule.File == p.Path
+		return !isChosen && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), hasFile)
+	})
+	if len(tests) == len(sources) {
+		return
+	}
+	for _, p := range tests {
+		p.setAside(clutter, "it is a test of the program")
+	}
+}
+
+func (p *piece) isSource() bool { return p.language != nil }
+
+func (p *piece) asFile() language.File { return language.File{Name: p.name, Text: p.text} }

@@ -1,0 +1,108 @@
+package intake
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/language"
+)
+
+func (d *desk) indexModules() {
+	d.modules = map[string][]*piece{}
+	for _, p := range d.live() {
+		name := language.ModuleName(p.name)
+		d.modules[name] = append(d.modules[name], p)
+	}
+}
+
+// languageOf is the language to read a piece in. A header is read as the first that includes such files.
+func (d *desk) languageOf(p *piece) *language.Language {
+	if p.language != nil {
+		return p.language
+	}
+	return d.Languages[slices.IndexFunc(d.Languages, func(l *language.Language) bool { return l.Takes(p.name) })]
+}
+
+// imports lists the student's files that a piece imports or includes. With a header goes the source of its name.
+func (d *desk) imports(p *piece) (imported []*piece) {
+	if len(d.modules) < 2 && len(d.modules[language.ModuleName(p.name)]) < 2 {
+		return nil
+	}
+	if p.references == nil {
+		p.references = d.languageOf(p).References(p.asFile())
+	}
+	for name := range p.references {
+		candidates := filter(d.modules[name], func(other *piece) bool { return other != p && canImport(p, other) })
+		// A class that names itself does not mean its namesake in another folder.
+		isOwnName := name == language.ModuleName(p.name)
+		if !isOwnName {
+			imported = append(imported, nearest(p, filter(candidates, (*piece).isSource))...)
+		}
+		imported = append(imported, nearest(p, filter(candidates, func(c *piece) bool { return !c.isSource() }))...)
+	}
+	return imported
+}
+
+func canImport(p, other *piece) bool {
+	switch {
+	case p.isSource():
+		return p.language.Takes(other.name)
+	case other.isSource():
+		return other.language.Takes(p.name)
+	default:
+		return true
+	}
+}
+
+// nearest keeps, of files with one name, the latest of those that share most folders with a piece.
+func nearest(to *piece, candidates []*piece) []*piece {
+	most := 0
+	for _, c := range candidates {
+		most = max(most, closeness(to, c))
+	}
+	return latest(filter(candidates, func(c *piece) bool { return closeness(to, c) == most }))
+}
+
+// closeness is 2 for each folder that two pieces share, and 1 more if they are in the same one.
+func closeness(a, b *piece) (score int) {
+	if a.reading.assumedProblem() == b.reading.assumedProblem() {
+		const sameAssignment = 1000
+		score = sameAssignment
+	}
+	first := strings.Split(path.Dir(a.name), "/")
+	second := strings.Split(path.Dir(b.name), "/")
+	for i := 0; i < min(len(first), len(second)) && first[i] == second[i]; i++ {
+		score += 2
+	}
+	if slices.Equal(first, second) {
+		score++
+	}
+	return score
+}
+
+// withImports adds to some pieces all that they import, of the pieces that may join.
+func (d *desk) withImports(pieces []*piece, mayJoin func(*piece) bool) []*piece {
+	has := setOf(pieces)
+	all := slices.Clone(pieces)
+	for i := 0; i < len(all); i++ {
+		for _, imported := range d.imports(all[i]) {
+			if !has[imported] && mayJoin(imported) {
+				has[imported] = true
+				all = append(all, imported)
+			}
+		}
+	}
+	return filter(d.pieces, func(p *piece) bool { return has[p] })
+}
+
+// importers has, for each of some pieces, those among them that import it.
+func (d *desk) importers(pieces []*piece) map[*piece][]*piece {
+	importers := map[*piece][]*piece{}
+	for _, p := range pieces {
+		for _, imported := range d.imports(p) {
+			importers[imported] = append(importers[imported], p)
+		}
+	}
+	return importers
+}

@@ -1,0 +1,158 @@
+package intake
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"gavel/internal/classroom"
+	"gavel/internal/content"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// read makes the work of a program's files. starts holds its start, if that is known.
+func (a *assembly) read(starts, files []*piece) (*Work, error) {
+	if doubtful := slices.IndexFunc(files, func(p *piece) bool { return p.ownerDoubt != "" }); doubtful >= 0 {
+		return a.hold(files, files[doubtful].ownerDoubt), nil
+	}
+	if later := a.laterStray(files); later != nil {
+		later.holds = append(later.holds, a.problem.ID)
+		return a.hold(files, "a later upload needs attention"), nil
+	}
+	source, doubt := a.load(starts, files)
+	if doubt != "" {
+		settlement := result.SettleOverride(a.student, a.problem.ID, "0")
+		if sources := filter(files, (*piece).isSource); len(sources) > 1 && len(starts) == 0 {
+			settlement = result.SettleFile(sources[0].Path, "problem", a.problem.ID)
+		}
+		a.attend(files[0], doubt, settlement, a.problem.ID)
+		return a.hold(files, doubt), nil
+	}
+	work := a.newWork(files)
+	work.Hash = string(content.Key(source.Files))
+	for _, p := range files {
+		reason := "it is part of the program"
+		if len(files) == 1 {
+			reason = "it is the program"
+		}
+		if note := a.Encoding.Note(p.data); note != "" {
+			reason += "; " + note
+			work.EncodingNote = cmp.Or(work.EncodingNote, path.Base(p.name)+": "+note)
+		}
+		p.decide(result.FileGraded, a.problem.ID, reason)
+	}
+	return work, a.Keep(work.Hash, source.Files)
+}
+
+// laterStray finds a later upload that cannot be used, but may have been meant to replace the program.
+func (a *assembly) laterStray(files []*piece) *piece {
+	if slices.ContainsFunc(files, func(p *piece) bool { return p.rule.Problem != "" }) {
+		return nil
+	}
+	for _, p := range a.pieces {
+		isUnreadable := p.aside != nil && p.aside.kind == stray && p.Trouble != ""
+		isUnplaced := p.isLive() && p.isSource() && len(p.problems) != 1
+		mayBeFor := p.problems == nil || slices.Contains(p.problems, a.problem.ID)
+		// The order of downloads is not enough, since they may be the parts of one.
+		isNotAfter := func(used *piece) bool { return p.submitted == nil || used.submitted == nil || !isLater(p, used) }
+		if !mayBeFor || slices.ContainsFunc(files, isNotAfter) {
+			continue
+		}
+		if isUnreadable || isUnplaced && a.mayStart(p) && !a.runsAnother(p) {
+			return p
+		}
+	}
+	return nil
+}
+
+// runsAnother reports whether a piece with no problem of its own imports one that has.
+func (a *assembly) runsAnother(p *piece) bool {
+	return slices.ContainsFunc(a.imports(p), func(imported *piece) bool { return imported.problems != nil })
+}
+
+// load reads files as the engine will. doubt says why they make no program.
+func (a *assembly) load(starts, files []*piece) (source language.Source, doubt string) {
+	names := programNames(files)
+	folder := fstest.MapFS{}
+	for _, p := range files {
+		if folder[names[p]] != nil {
+			return source, "it has two files called " + names[p]
+		}
+		folder[names[p]] = &fstest.MapFile{Data: p.data}
+	}
+	source, err := a.problem.Loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
+	if err != nil {
+		return source, err.Error()
+	}
+	arranged, err := language.Arrange(source, a.problem.Function)
+	if err != nil {
+		return source, err.Error()
+	}
+	entry := arranged.Names[arranged.Layout.Entry]
+	if len(starts) == 1 && entry != names[starts[0]] {
+		return source, "it is not clear whether the program starts in " + names[starts[0]] + " or in " + entry
+	}
+	return source, ""
+}
+
+// programNames gives each file its name in the program: without the student's archives, and the folders that all share.
+func programNames(files []*piece) map[*piece]string {
+	names := map[*piece]string{}
+	for _, p := range files {
+		parts := strings.Split(p.name, "/")
+		folders := slices.DeleteFunc(slices.Clone(parts[:len(parts)-1]), classroom.IsArchive)
+		names[p] = path.Join(append(folders, parts[len(parts)-1])...)
+	}
+	shared := path.Dir(names[files[0]])
+	for _, name := range names {
+		for shared != "." && !strings.HasPrefix(name, shared+"/") {
+			shared = path.Dir(shared)
+		}
+	}
+	for p, name := range names {
+		names[p] = strings.TrimPrefix(name, shared+"/")
+	}
+	return names
+}
+
+// newWork says when some files were handed in, which is when the last of them was.
+func (a *assembly) newWork(files []*piece) *Work {
+	work := &Work{Remembered: true, OnTime: true}
+	isTimed := true
+	for _, p := range files {
+		work.Paths = append(work.Paths, p.Path)
+		if len(p.owners) > 1 {
+			work.Group = p.owners
+		}
+		work.Late = work.Late || p.Late
+		work.OnTime = work.OnTime && p.OnTime
+		isTimed = isTimed && p.submitted != nil
+		if p.submitted != nil && (work.Submitted == nil || p.submitted.After(*work.Submitted)) {
+			work.Submitted = p.submitted
+		}
+	}
+	// The order of the downloads must not show in the result.
+	slices.SortFunc(work.Paths, text.CompareNatural)
+	work.Upload = work.Paths[0]
+	if !isTimed {
+		work.Submitted = nil
+	}
+	if slices.ContainsFunc(a.pieces, func(p *piece) bool { return a.makesLate(p, files) }) {
+		work.Late = true
+		work.OnTime = false
+	}
+	return work
+}
+
+// makesLate reports whether a file such as a report was marked late in the same submission as a program's.
+func (a *assembly) makesLate(p *piece, files []*piece) bool {
+	isSameSubmission := func(used *piece) bool { return used.reading == p.reading && used.rule.Problem == "" }
+	isDismissed := p.aside != nil && p.aside.kind == dismissed
+	isAnothers := p.isCode && p.problems != nil && !a.isFor(p)
+	return p.Late && !isDismissed && !isAnothers && slices.ContainsFunc(files, isSameSubmission)
+}

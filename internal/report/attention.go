@@ -1,0 +1,170 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+const (
+	// shownItems and shownLines bound what a terminal shows where index.html has it all.
+	shownItems = 30
+	shownLines = 60
+	// namedFiles is how many of an item's files are named.
+	namedFiles = 3
+)
+
+// subject says whom or what an item is about.
+func subject(item result.Attention) string {
+	if item.Case != "" {
+		return item.Problem + ", case " + item.Case
+	}
+	files := item.File
+	if item.Files != nil {
+		files = firstNames(item.Files)
+	}
+	return strings.TrimPrefix(item.Student+": "+files, ": ")
+}
+
+func firstNames(names []string) string {
+	if len(names) <= namedFiles {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:namedFiles], ", "), len(names)-namedFiles)
+}
+
+// attention prints the items, and then one block that would settle them all.
+func (t *Terminal) attention(g *result.Grading) {
+	items := g.Class.Attention
+	if len(items) == 0 {
+		return
+	}
+	hasPage := !isDryRun(g) && g.Shard == ""
+	t.prose(bold, "Needs attention")
+	disputed := map[string]bool{}
+	for i, item := range items {
+		if hasPage && i == shownItems {
+			t.prose(yellow, "There are %d more in index.html", len(items)-shownItems)
+			break
+		}
+		// One wrong solver puts many cases in doubt.
+		if item.Dispute != nil && disputed[item.Problem] {
+			t.prose(yellow, "%s: the answer key may be wrong here too", text.SafeLine(subject(item)))
+			continue
+		}
+		t.prose(yellow, "%s", text.SafeLine(subject(item)+": "+item.Reason))
+		if item.Dispute != nil {
+			disputed[item.Problem] = true
+			t.keyDispute(*item.Dispute)
+		}
+	}
+	t.line("")
+	block := result.SettlingBlock(items)
+	if hasPage && len(block) > shownLines {
+		t.prose(bold, "index.html has the lines that would settle these, for the assignment file")
+		return
+	}
+	t.prose(bold, "To settle these, add this to the assignment file, and fill in any capitals:")
+	for _, line := range block {
+		t.line(text.SafeLine(line)) // It is not wrapped, so that it can be copied.
+	}
+	t.line("")
+}
+
+func inputTitle(d result.KeyDispute) string {
+	if d.Shrunk {
+		return "The smallest input found on which they differ:"
+	}
+	return "The input:"
+}
+
+func (t *Terminal) keyDispute(d result.KeyDispute) {
+	if d.Input != "" {
+		t.prose(plain, "%s", inputTitle(d))
+		t.quoteInput(d.Input)
+	}
+	t.quoteAnswer("The key says:", orNothing(d.KeyAnswer, d.ClassAnswer))
+	t.quoteAnswer("The class says:", orNothing(d.ClassAnswer, d.KeyAnswer))
+}
+
+// orNothing spells out that one of two answers has ended where the other goes on.
+func orNothing(answer, other string) string {
+	if strings.TrimSpace(answer) == "" && other != "" {
+		return "(nothing more)"
+	}
+	return answer
+}
+
+// A fileGroup is the files of one student that share a decision and its reason.
+type fileGroup struct {
+	result.FileDecision
+	Paths []string
+}
+
+func groupFiles(files []result.FileDecision) (groups []*fileGroup) {
+	byDecision := map[result.FileDecision]*fileGroup{}
+	for _, file := range files {
+		shared := file
+		shared.Path = ""
+		if byDecision[shared] == nil {
+			byDecision[shared] = &fileGroup{FileDecision: shared}
+			groups = append(groups, byDecision[shared])
+		}
+		byDecision[shared].Paths = append(byDecision[shared].Paths, file.Path)
+	}
+	return groups
+}
+
+// otherFiles accounts for the files that are not graded, by their reasons.
+func (t *Terminal) otherFiles(files []result.FileDecision) {
+	var reasons []result.FileDecision
+	paths := map[result.FileDecision][]string{}
+	for _, file := range files {
+		reason := result.FileDecision{Decision: file.Decision, Reason: file.Reason}
+		if file.Decision == result.FileGraded {
+			continue
+		}
+		if paths[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		paths[reason] = append(paths[reason], file.Path)
+	}
+	for _, reason := range reasons {
+		lead := "Ignored"
+		if reason.Decision == result.FileInDoubt {
+			lead = "For attention"
+		}
+		t.prose(bold, "%s, since %s:", lead, text.SafeLine(reason.Reason))
+		for _, path := range paths[reason] {
+			t.line("  " + text.SafeLine(path))
+		}
+		t.line("")
+	}
+}
+
+// spellSteps tells how a final score came about. It is "" if that is simply the judged score.
+func spellSteps(g result.Graded) string {
+	var parts []string
+	for _, step := range g.Steps {
+		score := "no score"
+		if step.Score != nil {
+			score = points(*step.Score)
+		}
+		switch step.Kind {
+		case result.StepJudged:
+			parts = append(parts, "judged: "+score)
+		case result.StepPenalty:
+			parts = append(parts, fmt.Sprintf("%s, less a penalty of %.4g%%: %s", step.Reason, 100*step.Share, score))
+		case result.StepFloor:
+			parts = append(parts, "an earlier score is "+step.Reason+": "+score)
+		case result.StepOverride:
+			parts = append(parts, "set by the staff ("+step.Reason+"): "+score)
+		}
+	}
+	if len(g.Steps) == 1 && g.Steps[0].Kind == result.StepJudged {
+		return ""
+	}
+	return strings.Join(parts, "; ")
+}
