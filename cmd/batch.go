@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"gavel/internal/author"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
@@ -38,7 +39,16 @@ func loadBatch(c *course.Course, id string, submissions []string, languageID str
 	for i := 0; err == nil && i < len(submissions); i++ {
 		b.jobs[i], err = b.plan.Load(submissions[i], chosen)
 	}
+	if err == nil {
+		warnIfStale(b.problem, b.plan.Cases())
+	}
 	return b, err
+}
+
+func warnIfStale(p *course.Problem, read []engine.Case) {
+	if warning := author.StaleWarning(p, read); warning != "" {
+		warn(warning)
+	}
 }
 
 // batchOptions keep submissions from each other.

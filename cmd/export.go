@@ -62,6 +62,9 @@ export overwrites nothing that a person wrote.`,
 			if err != nil {
 				return err
 			}
+			for _, p := range problems {
+				warnIfStale(p, nil)
+			}
 			return a.printExchange(c.Name, "Exported", summaries...)
 		},
 	}

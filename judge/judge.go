@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"gavel/internal/author"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
@@ -52,6 +53,8 @@ type Result struct {
 	Score    *float64
 	MaxScore float64
 	Cases    []Case
+	// Warnings say that the cases may be stale, and how to mend that.
+	Warnings []string
 }
 
 // Case is the judgement of one test case.
@@ -65,8 +68,8 @@ type Case struct {
 }
 
 // Judge judges the file or folder at a path. A rejection is a Result, and so is
-// a JE. An error says that the call or the course is wrong, that no sandbox can
-// start, or that ctx ended.
+// a JE. An error says that the call or the course is wrong, that cases have yet
+// to be generated, that no sandbox can start, or that ctx ended.
 func (c *Course) Judge(ctx context.Context, problem, submission string, options Options) (*Result, error) {
 	p, err := c.course.Problem(problem)
 	if err != nil {
@@ -103,7 +106,11 @@ func (c *Course) Judge(ctx context.Context, problem, submission string, options 
 	if err = errors.Join(err, e.Close()); err != nil {
 		return nil, err
 	}
-	return export(results[0]), nil
+	judged := export(results[0])
+	if warning := author.StaleWarning(p, plan.Cases()); warning != "" {
+		judged.Warnings = append(judged.Warnings, warning)
+	}
+	return judged, nil
 }
 
 func export(r result.Result) *Result {

@@ -105,6 +105,9 @@ func (x *export) build() (*result.ExchangeSummary, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := p.RequireMade(p.Unmade(cases)); err != nil {
+		return nil, err
+	}
 	solutions, err := p.Solutions()
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"gavel/internal/author"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -67,6 +68,9 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 		Stored:   len(plan.Cases()),
 		Cases:    []*result.NewCase{},
 		Disputes: []*result.NewCase{},
+	}
+	if warning := author.StaleWarning(p, plan.Cases()); warning != "" {
+		report.Notes = append(report.Notes, warning)
 	}
 	h := &hardening{Hardening: report, Options: options, engine: e}
 	// The searches' own news would hide how far the whole has come.

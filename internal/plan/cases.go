@@ -18,11 +18,14 @@ import (
 )
 
 // casesThatCount lists a problem's cases, less those that match a pattern in void.
+// Those that gen has yet to make are among them, without files, so that the rest cannot earn their points.
 func casesThatCount(p *course.Problem, void []string) ([]course.Case, error) {
 	all, err := p.Cases()
 	if err != nil {
 		return nil, err
 	}
+	all = append(all, p.Unmade(all)...)
+	slices.SortFunc(all, course.CompareCases)
 	voided, err := matching(p, all, void)
 	if err != nil {
 		return nil, err
@@ -48,8 +51,15 @@ func (s Selection) choose(p *course.Problem, all []course.Case) ([]course.Case, 
 	if len(chosen) == 0 {
 		return nil, fmt.Errorf("problem %s has no such samples; name a sample like sample-1", p.ID)
 	}
-	return chosen, nil
+	// Whoever picks cases asks for no score, and can do with those that there are.
+	picks := s.SamplesOnly || len(s.Cases) > 0
+	if picks && slices.ContainsFunc(chosen, isMade) {
+		return slices.DeleteFunc(chosen, func(c course.Case) bool { return !isMade(c) }), nil
+	}
+	return chosen, p.RequireMade(slices.DeleteFunc(slices.Clone(chosen), isMade))
 }
+
+func isMade(c course.Case) bool { return c.Input != "" }
 
 // matching is the set of names that any of the patterns stands for. Each must stand for one at least.
 func matching(p *course.Problem, all []course.Case, patterns []string) (map[string]bool, error) {

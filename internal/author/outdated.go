@@ -1,0 +1,103 @@
+package author
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/course"
+	"gavel/internal/engine"
+)
+
+// StaleWarning says that gen may change a problem's cases, or is "". Unlike RequireCurrent it runs no program and
+// reads no generated file: it compares the ledger with the sources, and with any cases that have been read already.
+func StaleWarning(p *course.Problem, read []engine.Case) string {
+	if p.Course.Dir == "" {
+		return "" // gen cannot change the bundled course.
+	}
+	stored, err := p.CasesSoFar()
+	if err == nil {
+		err = p.RequireMade(p.Unmade(stored))
+	}
+	if err != nil {
+		return err.Error()
+	}
+	a, err := newAudit(p, read)
+	if err != nil {
+		return err.Error()
+	}
+	for _, c := range stored {
+		if reason := a.doubt(c); reason != "" {
+			return fmt.Sprintf("case %s may be stale: %s; run gavel gen %s", c.Name, reason, p.ID)
+		}
+	}
+	return ""
+}
+
+// An audit holds what a problem's cases would be made from now.
+type audit struct {
+	*generation
+	tests map[string]*course.Test
+	read  map[string]engine.Case
+	// solver is "" if there is none to compare with.
+	solver content.Digest
+}
+
+func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
+	made, err := readLedger(p)
+	if err != nil {
+		return nil, err
+	}
+	a := &audit{
+		generation: &generation{Programs: NewPrograms(nil, p), ledger: made},
+		tests:      map[string]*course.Test{},
+		read:       map[string]engine.Case{},
+	}
+	for i, test := range p.Tests {
+		for _, name := range test.Names {
+			a.tests[name] = &p.Tests[i]
+		}
+	}
+	for _, c := range read {
+		a.read[c.Name] = c
+	}
+	if solver, _ := p.Solver(); solver != nil {
+		source, _ := p.LoadProgram(solver.Path) // One that cannot be read matches no key.
+		a.solver = content.Key(source.Files)
+	}
+	return a, nil
+}
+
+// doubt says why a case may be stale, or is "".
+func (a *audit) doubt(c course.Case) string {
+	input, madeInput := a.entryOf(c.Input)
+	output, madeOutput := a.entryOf(c.Output)
+	read, wasRead := a.read[c.Name]
+	test := a.tests[c.Name]
+	switch {
+	case wasRead && madeInput && read.Input != input.SHA256:
+		return "its input is not as gen made it"
+	case wasRead && madeOutput && read.Output != output.SHA256:
+		return "its expected output is not as gen made it"
+	case madeInput && test == nil:
+		return "tests no longer lists it"
+	case madeInput && input.Key != a.inputKey(&draft{Case: c, test: test}):
+		return "its entry, its generator or the seed has changed"
+	case !madeOutput || a.solver == "":
+		return ""
+	}
+	digest := cmp.Or(read.Input, input.SHA256)
+	if digest == "" {
+		digest, _ = a.problem.Read(c.Input).Digest() // One that cannot be read matches no key.
+	}
+	if output.Key != outputKey(a.solver, digest) {
+		return "the reference solver or the input has changed since its output was made"
+	}
+	return ""
+}
+
+func (a *audit) entryOf(file string) (entry ledgerEntry, listed bool) {
+	entry, listed = a.ledger.Files[strings.TrimPrefix(file, a.problem.CasesDir()+"/")]
+	return entry, listed
+}
