@@ -89,7 +89,7 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 	root.AddCommand(
 		a.runCommand(), a.explainCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(), a.hardenCommand(),
 		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.mergeCommand(), a.workerCommand(),
-		a.importCommand(), a.exportCommand(), a.doctorCommand(), a.cacheCommand(), manCommand(),
+		a.importCommand(), a.exportCommand(), a.doctorCommand(), a.calibrateCommand(), a.cacheCommand(), manCommand(),
 	)
 	return root
 }

@@ -57,7 +57,7 @@ needs no arguments: it judges the solution to each problem, or to the one named.
 	flags.StringSliceVar(&f.Cases, "case", nil, "run only the cases that match `NAME`; * is a wildcard")
 	flags.BoolVar(&f.SamplesOnly, "samples", false, "run only the samples")
 	addSwitch(flags, "fail-fast", &f.Skip, result.SkipAfterRejection, "skip the cases after the first that fails")
-	flags.BoolVar(&f.Strict, "strict-limits", false, "ignore the allowances for slow languages")
+	flags.BoolVar(&f.Strict, "strict-limits", false, "take the manifest's limits as they stand, in any language and on any machine")
 	flags.BoolVar(&f.Transcript, "transcript", false, "show what was said in an interactive problem")
 	flags.BoolVar(&f.watch, "watch", false, "judge again on every save, until Ctrl-C")
 	return c

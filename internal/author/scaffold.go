@@ -22,6 +22,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/fault"
 	"gavel/internal/language"
+	"gavel/internal/speed"
 	"gavel/internal/text"
 )
 
@@ -79,8 +80,9 @@ func Init(dir string, solver language.ID) error {
 	if err != nil {
 		return err
 	}
+	own := speed.Measure(speed.Thorough)
 	encoding := text.LocalEncoding(os.Getenv)
-	maps.Copy(files, template("course", "SEED", rand.Text(), "ENCODING", string(encoding)))
+	maps.Copy(files, template("course", "SEED", rand.Text(), "ENCODING", string(encoding), "SPEED", own.String()))
 	files[SchemaFile] = content.Bytes(Schema)
 	return files.Create(dir)
 }

@@ -1,83 +1,206 @@
 package author
 
 import (
+	"path"
 	"slices"
 	"time"
 
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/speed"
+	"gavel/internal/text"
 	"gavel/internal/unit"
 )
 
-// The margins are those that the ICPC package format uses by default.
-const (
-	// acceptedMargin is how many times over the limit should hold the slowest accepted solution.
-	acceptedMargin = 2
-	// tooSlowMargin is how many times the limit a too-slow solution should need.
-	tooSlowMargin = 1.5
-)
-
-// A timing is a solution's longest run, scaled to a language with no allowance.
+// A timing is a solution's longest run, as it would be on the machine that the course's limits are for.
 type timing struct {
-	name          string
-	actual, level time.Duration
+	name     string
+	language *language.Language
+	time     time.Duration
+	// stopped says that the run was cut short, so that the solution needs more.
+	stopped bool
 }
 
-func newTiming(p *course.Problem, r result.Result, limit time.Duration) timing {
-	actual := r.CPU.Duration()
-	return timing{r.Submission, actual, time.Duration(float64(actual) * float64(p.TimeLimit) / float64(limit))}
+// timings are those of a problem's solutions that must be accepted, and of those that must be too slow.
+type timings struct {
+	accepted []timing
+	tooSlow  []timing
 }
 
-// checkTimeLimit warns of a limit that another machine's speed could put on the wrong side of a solution.
-func checkTimeLimit(
-	r *result.CheckReport, p *course.Problem, jobs []engine.Job, judgeAll func([]engine.Job) ([]result.Result, error),
-) error {
-	var slowest timing
-	var longer []engine.Job
-	var limits []time.Duration
-	for i, s := range r.Solutions {
-		job := jobs[i]
-		if s.Result.CPU == nil {
-			continue
-		}
-		if t := newTiming(p, s.Result, job.Limits.CPU); slices.Equal(s.Expected, []result.Verdict{result.Accepted}) && t.level >= slowest.level {
-			slowest = t
-		}
-		if failed := s.Result.First(result.Is(result.TimeLimit)); s.OK && s.Result.Verdict == result.TimeLimit && failed.CPU.Duration() > job.Limits.CPU {
-			limits = append(limits, job.Limits.CPU)
-			job.Cases = job.Cases[slices.IndexFunc(job.Cases, func(c engine.Case) bool { return c.Name == failed.Name }):]
-			job.Limits.CPU = time.Duration(float64(job.Limits.CPU) * tooSlowMargin)
-			job.Skip = result.SkipAfterRejection
-			longer = append(longer, job)
-		}
-	}
-	const step = 500 * time.Millisecond
-	suggested := max(2*step, (acceptedMargin*slowest.level*5/4 + step - 1).Truncate(step))
-	if slowest.name != "" {
-		r.SuggestedLimit = result.InMillis(suggested)
-	}
-	warn := func(format string, args ...any) {
-		r.Findings = append(r.Findings, newFinding(result.SeverityWarning, result.CheckTimeLimit, p.Manifest(), "", format, args...))
-	}
-	if acceptedMargin*slowest.level > p.TimeLimit {
-		warn("the time limit is too near %s, which takes %s, more than half of what it may; suggested: time_limit: %s",
-			slowest.name, unit.Seconds(slowest.actual), suggested)
-	}
-	results, err := judgeAll(longer)
+type judgeAll func([]engine.Job) ([]result.Result, error)
+
+// A stopwatch times a problem's solutions.
+type stopwatch struct {
+	problem *course.Problem
+	judge   judgeAll
+	// ratio is how many times as long this machine takes as the course's.
+	ratio float64
+}
+
+// checkTimeLimit shows where the limits lie between the solutions, and warns where another machine could cross one.
+func checkTimeLimit(r *result.CheckReport, p *course.Problem, jobs []engine.Job, own speed.Speed, judge judgeAll) error {
+	watch := stopwatch{problem: p, judge: judge, ratio: own.Ratio(p.Course.MachineSpeed)}
+	measured, err := watch.time(r.Solutions, jobs)
 	if err != nil {
 		return err
 	}
-	for i, rerun := range results {
-		if rerun.Verdict == result.TimeLimit || rerun.CPU == nil {
-			continue
-		}
-		t := newTiming(p, rerun, limits[i])
-		remedy := "no limit keeps it apart from the accepted solutions, so add a harder case"
-		if between := min(suggested, time.Duration(float64(t.level)/(tooSlowMargin+0.25)).Truncate(step/10)); between >= acceptedMargin*slowest.level && between > 0 {
-			remedy, r.SuggestedLimit = "add a harder case; or suggested: time_limit: "+between.String(), result.InMillis(between)
-		}
-		warn("the time limit is too near %s, which must be too slow and takes only %s; %s", t.name, unit.Seconds(t.actual), remedy)
+	proposal := propose(p, measured)
+	r.SuggestedLimit = result.InMillis(proposal.limit)
+	r.Gaps = gaps(p, measured, proposal)
+	for _, warning := range slices.Concat(tightLimits(p, measured, proposal), unprovidedLanguages(p, measured)) {
+		finding := newFinding(result.SeverityWarning, result.CheckTimeLimit, p.Manifest(), "", "%s", warning)
+		r.Findings = append(r.Findings, finding)
 	}
 	return nil
+}
+
+func (s stopwatch) time(solutions []result.SolutionReport, jobs []engine.Job) (measured timings, err error) {
+	for i, solution := range solutions {
+		got := solution.Result
+		mustPass := slices.Equal(solution.Expected, []result.Verdict{result.Accepted})
+		failed := got.First(result.Is(result.TimeLimit))
+		isOverTime := got.Verdict == result.TimeLimit && failed.CPU.Duration() >= jobs[i].Limits.CPU
+		if got.CPU == nil || !mustPass && !(solution.OK && isOverTime) {
+			continue
+		}
+		t := s.timingOf(got, jobs[i])
+		// One that is too slow may need far more on the cases that it did not get to.
+		if isOverTime && (mustPass || !t.stopped) {
+			if t, err = s.timeFrom(failed.Name, jobs[i], mustPass); err != nil {
+				return timings{}, err
+			}
+		}
+		if mustPass {
+			measured.accepted = append(measured.accepted, t)
+		} else {
+			measured.tooSlow = append(measured.tooSlow, t)
+		}
+	}
+	return measured, nil
+}
+
+func (s stopwatch) timingOf(r result.Result, job engine.Job) timing {
+	t := timing{name: r.Submission, language: job.Program.Source.Language}
+	for _, c := range r.Cases {
+		if c.CPU == nil {
+			continue
+		}
+		// A cached result has the factor of its own day.
+		ratio := max(float64(c.SpeedFactor), 1)
+		if ratio == 1 {
+			ratio = min(s.ratio, 1)
+		}
+		t.time = max(t.time, time.Duration(float64(c.CPU.Duration())/ratio).Round(time.Millisecond))
+		t.stopped = t.stopped || c.Verdict == result.TimeLimit && (!c.NearLimit || job.TimingOnly)
+	}
+	return t
+}
+
+// timeFrom runs a solution again with more time, from the case on which it had too little.
+func (s stopwatch) timeFrom(caseName string, job engine.Job, mustPass bool) (timing, error) {
+	// A right solution in a slow language may lack only its allowance. An endless one must not take all day.
+	const (
+		mostAllowance = 10
+		mostPatience  = 20 * time.Second
+	)
+	limit := 2 * job.Limits.CPU
+	if mustPass {
+		limit = max(limit, min(mostAllowance*job.Limits.CPU, mostPatience))
+	}
+	job.Cases = job.Cases[slices.IndexFunc(job.Cases, func(c engine.Case) bool { return c.Name == caseName }):]
+	job.Limits.CPU = limit
+	job.Skip = result.SkipAfterCostly
+	job.TimingOnly = true
+	results, err := s.judge([]engine.Job{job})
+	if err != nil {
+		return timing{}, err
+	}
+	return s.timingOf(results[0], job), nil
+}
+
+// gaps has a row for each language that has a solution.
+func gaps(p *course.Problem, measured timings, proposal proposal) (rows []result.Gap) {
+	for _, l := range p.Course.Languages {
+		accepted, hasAccepted := slowest(in(measured.accepted, l))
+		tooSlow, hasTooSlow := fastest(in(measured.tooSlow, l))
+		if !hasAccepted && !hasTooSlow {
+			continue
+		}
+		limit, _ := p.LimitsFor(l, false)
+		row := result.Gap{Language: string(l.ID), Limit: result.InMillis(limit)}
+		if hasAccepted {
+			row.Accepted = accepted.report()
+		}
+		if hasTooSlow {
+			row.TooSlow = tooSlow.report()
+		}
+		if proposal.limit > 0 {
+			row.Proposed = result.InMillis(proposal.limitFor(p, l))
+			row.ProposedAllowance = proposal.spellAllowance(l)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (t timing) report() *result.Timing {
+	return &result.Timing{Solution: t.name, CPU: result.InMillis(t.time), Stopped: t.stopped}
+}
+
+func tightLimits(p *course.Problem, measured timings, proposal proposal) (warnings []string) {
+	remedy := "no limit keeps the solutions apart, so add a harder case"
+	if proposal.limit > 0 {
+		remedy = "suggested: " + proposal.String() + ", which verify --write stores"
+	}
+	for _, t := range measured.accepted {
+		if limit, _ := p.LimitsFor(t.language, false); !t.stopped && acceptedMargin*t.time > limit {
+			warnings = append(warnings, "the time limit is too near "+t.name+", which takes "+unit.Seconds(t.time)+
+				", more than half of what it may; "+remedy)
+		}
+	}
+	for _, t := range measured.tooSlow {
+		if limit, _ := p.LimitsFor(t.language, false); !t.stopped && float64(t.time) < tooSlowMargin*float64(limit) {
+			warnings = append(warnings, "the time limit is too near "+t.name+", which must be too slow and takes only "+
+				unit.Seconds(t.time)+"; "+remedy)
+		}
+	}
+	return warnings
+}
+
+// unprovidedLanguages warns of the allowed languages in which nothing shows that the limit can be met.
+func unprovidedLanguages(p *course.Problem, measured timings) []string {
+	if len(measured.accepted) == 0 {
+		return nil
+	}
+	var unprovided []language.ID
+	for _, l := range p.Usable() {
+		_, hasAllowance := p.Allowance(l)
+		isAsSlow := func(t timing) bool { return slownessOf(t.language) >= slownessOf(l) }
+		if !hasAllowance && !slices.ContainsFunc(measured.accepted, isAsSlow) {
+			unprovided = append(unprovided, l.ID)
+		}
+	}
+	if unprovided == nil {
+		return nil
+	}
+	return []string{"students may use " + text.List(unprovided) + ", with no allowance and no accepted solution to go by; " +
+		"add either, as in allowances: {" + string(unprovided[0]) + ": {time: x3+2s}}, or list the languages"}
+}
+
+// WriteLimits stores the limit and the allowances that a report proposes, if it proposes any.
+func WriteLimits(p *course.Problem, r *result.CheckReport) error {
+	if r.SuggestedLimit == 0 {
+		return nil
+	}
+	settings := []course.Setting{{Path: []string{"time_limit"}, Value: r.SuggestedLimit.Duration().String()}}
+	for _, gap := range r.Gaps {
+		if gap.ProposedAllowance != "" {
+			setting := course.Setting{Path: []string{"allowances", gap.Language, "time"}, Value: gap.ProposedAllowance}
+			settings = append(settings, setting)
+		}
+	}
+	r.LimitsWritten = true
+	return p.Course.Set(path.Join(p.Dir(), course.ManifestFile), settings...)
 }

@@ -66,7 +66,7 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 	for i, s := range solutions {
 		addSolution(report, fault.In(p.Course.Show(s.Path)), s, results[i])
 	}
-	return report, checkTimeLimit(report, p, jobs, judgeAll)
+	return report, checkTimeLimit(report, p, jobs, e.Speed(), judgeAll)
 }
 
 func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, got result.Result) {

@@ -20,6 +20,7 @@ import (
 	"gavel/internal/language"
 	"gavel/internal/plan"
 	"gavel/internal/result"
+	"gavel/internal/speed"
 	"gavel/internal/testenv"
 	"gavel/internal/version"
 )
@@ -97,7 +98,7 @@ func (g *grading) impersonate(t testing.TB, h hello) (*link, jetstream.Consumer)
 }
 
 // answer takes one order, and replies with the result that judge makes up, once for each gavel.
-func answer(ctx context.Context, l *link, s *supplies, from jetstream.Consumer, p pace, judge func(engine.Job, *result.Result), gavels ...string) error {
+func answer(ctx context.Context, l *link, s *supplies, from jetstream.Consumer, p speed.Speed, judge func(engine.Job, *result.Result), gavels ...string) error {
 	message, err := from.Next(jetstream.FetchContext(ctx))
 	if err != nil {
 		return err
@@ -108,7 +109,7 @@ func answer(ctx context.Context, l *link, s *supplies, from jetstream.Consumer, 
 	}
 	job, err := s.job(ctx, o)
 	for _, gavel := range gavels {
-		r := reply{ticket: o.ticket, Gavel: gavel, Pace: p, Result: engine.NewResult(job)}
+		r := reply{ticket: o.ticket, Gavel: gavel, Speed: p, Result: engine.NewResult(job)}
 		r.Result.Worker, r.Result.Cases[0].Verdict = gavel, result.Accepted
 		judge(job, &r.Result)
 		r.Result.Settle(job.Scoring)
@@ -119,11 +120,11 @@ func answer(ctx context.Context, l *link, s *supplies, from jetstream.Consumer, 
 
 func TestASlowWorkerCostsNoGrade(t *testing.T) {
 	g := startGrading(t, "", "echo ok # stopped", "echo ok # near", "echo no # quick", "echo ok # stopped")
-	slow := 3 * measurePace()
+	slow := g.engine.Speed() / 3
 	if _, lane := g.impersonate(t, hello{ID: "1", Name: "elder", Gavel: "0.0.1"}); lane != nil {
 		t.Error("another gavel was given a lane")
 	}
-	l, lane := g.impersonate(t, hello{ID: "2", Name: "snail", Gavel: version.Exact(), Pace: slow})
+	l, lane := g.impersonate(t, hello{ID: "2", Name: "snail", Gavel: version.Exact(), Speed: slow})
 	s := testenv.Must(newSupplies(g.engine, l))
 	// The twins share an order. Another gavel's reply does not count, and nor does a second one.
 	for range 3 {
@@ -147,7 +148,7 @@ func TestASlowWorkerCostsNoGrade(t *testing.T) {
 
 func TestAWorkerLeavesAnotherGavel(t *testing.T) {
 	g := startGrading(t, strings.Repeat("a large input\n", 1<<20), "echo ok")
-	g.impersonate(t, hello{ID: "1", Gavel: version.Exact(), Pace: measurePace()})
+	g.impersonate(t, hello{ID: "1", Gavel: version.Exact(), Speed: g.engine.Speed()})
 	options := WorkerOptions{Access: g.access, Say: func(string) {}}
 	if err := work(t.Context(), g.engine, options, "0.0.1"); err == nil || !strings.Contains(err.Error(), "refused: this gavel is 0.0.1") {
 		t.Error(err)
@@ -188,11 +189,11 @@ func BenchmarkEmptyJobs(b *testing.B) {
 				g, ctx := startGrading(b, "", scripts...), b.Context()
 				ctx, stop := context.WithTimeout(ctx, time.Hour)
 				for range 8 {
-					l, lane := g.impersonate(b, hello{Gavel: version.Exact(), Pace: measurePace()})
+					l, lane := g.impersonate(b, hello{Gavel: version.Exact(), Speed: g.engine.Speed()})
 					s := testenv.Must(newSupplies(g.engine, l))
 					go func() {
 						for err := error(nil); err == nil; {
-							err = answer(ctx, l, s, lane, measurePace(), func(engine.Job, *result.Result) {}, version.Exact())
+							err = answer(ctx, l, s, lane, g.engine.Speed(), func(engine.Job, *result.Result) {}, version.Exact())
 						}
 					}()
 					_ = l.Publish(l.queue.subject(hellos), encode(hello{Leaving: true}))

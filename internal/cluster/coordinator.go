@@ -19,6 +19,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/program"
+	"gavel/internal/speed"
 )
 
 // Options say how to coordinate a grading.
@@ -48,7 +49,7 @@ type coordinator struct {
 	Home
 	link    *link
 	session session
-	pace    pace
+	speed   speed.Speed
 	roster  *roster
 	// resumed says that the object store may hold some of this run's objects already.
 	resumed bool
@@ -66,7 +67,7 @@ type coordinator struct {
 // Coordinate is Engine.JudgeEach on workers. It returns warnings about the grading's fairness.
 func Coordinate(ctx context.Context, home Home, options Options, tasks iter.Seq[engine.Task]) (warnings []string, err error) {
 	c := &coordinator{
-		Options: options, Home: home, session: session(rand.Text()[:10]), pace: measurePace(),
+		Options: options, Home: home, session: session(rand.Text()[:10]), speed: home.Engine.Speed(),
 		waiting: map[content.Digest]*pending{}, emptied: make(chan struct{}, 1), settling: make(chan struct{}, home.Engine.Jobs()),
 	}
 	var within []nats.Option
@@ -89,7 +90,7 @@ func Coordinate(ctx context.Context, home Home, options Options, tasks iter.Seq[
 	if _, err := c.link.js.AccountInfo(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
 		return nil, fmt.Errorf("%s has no JetStream for this user; start it with --jetstream", c.URL)
 	}
-	c.roster = newRoster(c.session, c.pace, options)
+	c.roster = newRoster(c.session, c.speed, options)
 	if err := c.run(ctx, tasks); err != nil {
 		return nil, fault.Machine(fmt.Errorf("the queue failed: %w; the same command resumes", err))
 	}

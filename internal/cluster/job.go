@@ -75,7 +75,7 @@ func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (e
 	if err := w.link.open(ctx, message, &o); err != nil {
 		return err
 	}
-	r := reply{ticket: o.ticket, Gavel: w.self.Gavel, Pace: w.self.Pace}
+	r := reply{ticket: o.ticket, Gavel: w.self.Gavel, Speed: w.self.Speed}
 	job, err := w.supplies.job(ctx, o)
 	if err == nil && alone {
 		var survived func()

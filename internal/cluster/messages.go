@@ -17,6 +17,7 @@ import (
 	"gavel/internal/engine"
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/speed"
 )
 
 const (
@@ -74,7 +75,7 @@ func (l lane) String() string {
 type hello struct {
 	ID, Name, Gavel string
 	Jobs            int
-	Pace            pace
+	Speed           speed.Speed
 	Session         session
 	// Lacks has an entry for each lane that the worker knows: why it cannot serve it, or "".
 	Lacks   map[laneID]string
@@ -109,7 +110,7 @@ type order struct {
 type reply struct {
 	ticket
 	Gavel  string
-	Pace   pace
+	Speed  speed.Speed
 	Result result.Result
 	Lines  lines
 }

@@ -40,7 +40,7 @@ func (c *coordinator) take(ctx context.Context, r reply) {
 	case p == nil && c.Journal.Get(r.Submission, &known) && known.Job == r.Job:
 		return
 	}
-	doubted := func(verdict result.Case) bool { return r.Pace.over(c.pace).doubts(verdict, r.Result.Limits) }
+	doubted := func(verdict result.Case) bool { return slownessOf(r.Speed, c.speed).doubts(verdict, r.Result.Limits) }
 	maps.DeleteFunc(r.Lines, func(_ content.Digest, verdict result.Case) bool { return doubted(verdict) })
 	for key, verdict := range r.Lines {
 		if !c.Journal.Get(key, new(result.Case)) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"gavel/internal/speed"
 	"gavel/internal/text"
 	"gavel/internal/version"
 )
@@ -19,7 +20,7 @@ import (
 type roster struct {
 	Options
 	session session
-	pace    pace
+	speed   speed.Speed
 
 	mu      sync.Mutex
 	members map[string]member
@@ -43,8 +44,8 @@ type laneState struct {
 	said string
 }
 
-func newRoster(s session, own pace, options Options) *roster {
-	return &roster{Options: options, session: s, pace: own, members: map[string]member{}, refused: map[string]bool{}, lanes: map[laneID]*laneState{}}
+func newRoster(s session, own speed.Speed, options Options) *roster {
+	return &roster{Options: options, session: s, speed: own, members: map[string]member{}, refused: map[string]bool{}, lanes: map[laneID]*laneState{}}
 }
 
 // answer welcomes a worker.
@@ -71,7 +72,7 @@ func (r *roster) admit(h hello) welcome {
 		return w
 	case !known:
 		r.Say(fmt.Sprintf("%s joined, with %s", h.Name, text.Count(h.Jobs, "job")))
-		if remark := h.Pace.over(r.pace).remark(); remark != "" {
+		if remark := slownessOf(h.Speed, r.speed).remark(); remark != "" {
 			r.warnLocked(fmt.Sprintf("Worker %s %s, which settles the results that this may have changed", h.Name, remark))
 		}
 	}

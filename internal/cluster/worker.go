@@ -57,7 +57,7 @@ func Work(ctx context.Context, e *engine.Engine, options WorkerOptions) error {
 func work(ctx context.Context, e *engine.Engine, options WorkerOptions, gavel string) (err error) {
 	w := &worker{WorkerOptions: options, engine: e, places: int64(e.Jobs()) + 1}
 	w.Name, w.room = cmp.Or(w.Name, fmt.Sprint(hostname(), "-", os.Getpid())), semaphore.NewWeighted(w.places)
-	w.self = hello{ID: rand.Text(), Name: w.Name, Gavel: gavel, Jobs: e.Jobs(), Pace: measurePace()}
+	w.self = hello{ID: rand.Text(), Name: w.Name, Gavel: gavel, Jobs: e.Jobs(), Speed: e.Speed()}
 	if w.link, err = dial(ctx, w.Access, w.Wait, w.Say); err != nil && ctx.Err() != nil {
 		return nil // Ctrl-C is how a worker is told to leave.
 	} else if err != nil {

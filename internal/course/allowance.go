@@ -79,14 +79,20 @@ func (m *manifest) readAllowance(pair document.Pair) error {
 	return err
 }
 
+// Allowance is a language's own, or else that of the language whose allowance it shares.
+func (p *Problem) Allowance(l *language.Language) (a Allowance, found bool) {
+	if a, own := p.Allowances[l.ID]; own {
+		return a, true
+	}
+	a, found = p.Allowances[l.AllowanceOf]
+	return a, found
+}
+
 // LimitsFor gives a language's time and memory limits, without its runtime's overhead.
 func (p *Problem) LimitsFor(l *language.Language, strict bool) (time.Duration, unit.Bytes) {
-	a, own := p.Allowances[l.ID]
-	if !own {
-		a = p.Allowances[l.AllowanceOf]
-	}
 	if strict {
-		a = Allowance{}
+		return p.TimeLimit, p.MemoryLimit
 	}
+	a, _ := p.Allowance(l)
 	return a.Time.Apply(p.TimeLimit), a.Memory.Apply(p.MemoryLimit)
 }

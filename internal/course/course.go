@@ -21,6 +21,7 @@ import (
 	"gavel/internal/document"
 	"gavel/internal/fault"
 	"gavel/internal/language"
+	"gavel/internal/speed"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
@@ -43,6 +44,8 @@ type Course struct {
 	Dir string
 	// Seed keeps this course's drawn cases unlike another's.
 	Seed string
+	// MachineSpeed is that of the machine that the time limits were set on, or 0.
+	MachineSpeed speed.Speed
 	// Encoding is what the files that are not Unicode are in.
 	Encoding  text.Encoding
 	Languages language.Set
@@ -154,8 +157,9 @@ func (c *Course) readSettings() error {
 	c.Document = root
 	err = document.Fields{
 		"student": document.Bool(&c.Student), "name": document.Text(&c.Name), "seed": document.Text(&c.Seed),
-		"encoding": document.Parsed(&c.Encoding, text.ParseEncoding),
-		"limits":   c.Limits.fields().Read, "defaults": document.Keep(&c.defaults),
+		"encoding":      document.Parsed(&c.Encoding, text.ParseEncoding),
+		"machine_speed": document.Parsed(&c.MachineSpeed, speed.Parse),
+		"limits":        c.Limits.fields().Read, "defaults": document.Keep(&c.defaults),
 		"languages": func(n document.Node) (err error) {
 			c.Languages, err = c.Languages.With(n)
 			return err

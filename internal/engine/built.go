@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"time"
 
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/result"
+	"gavel/internal/speed"
 	"gavel/internal/unit"
 	"gavel/internal/value"
 )
@@ -26,6 +29,11 @@ type BuiltJob struct {
 	checkerProgram    *program.Program
 	interactorProgram *program.Program
 
+	// job has the time limit that holds here, which is statedCPU times factor. factor is 0 if the job states no speed.
+	statedCPU time.Duration
+	factor    speed.Factor
+	// stopsEarly says that a run need not go on far past its limit.
+	stopsEarly bool
 	// shortened says that the time limit is a search's and not the problem's, so that a near miss means nothing.
 	shortened bool
 }
@@ -44,14 +52,19 @@ func (e *Engine) BuildJob(ctx context.Context, store *content.Store, job Job) (*
 	if err != nil {
 		return nil, err
 	}
-	return &BuiltJob{
+	built := &BuiltJob{
 		engine:            e,
 		store:             store,
 		job:               job,
 		submission:        submission,
 		checkerProgram:    checker,
 		interactorProgram: interactor,
-	}, nil
+		statedCPU:         job.Limits.CPU,
+	}
+	if job.MachineSpeed == 0 {
+		return built, nil
+	}
+	return built.widened(e.Speed().Factor(job.MachineSpeed)), nil
 }
 
 func (e *Engine) buildReferee(ctx context.Context, r *Referee) (*program.Program, error) {
@@ -163,6 +176,11 @@ func (b *BuiltJob) memoryNeeded() unit.Bytes {
 	return b.job.Limits.Memory + b.job.Program.Source.Language.Overhead
 }
 
+// newRun is a run of the submission with some files as its descriptors.
+func (b *BuiltJob) newRun(files []*os.File) program.Run {
+	return program.Run{Files: files, Limits: b.job.Limits, StopAt: b.stopAt()}
+}
+
 // newAttempt gives a run of the submission the verdict that its way of ending calls for.
 func (b *BuiltJob) newAttempt(outcome program.Outcome) *attempt {
 	return &attempt{
@@ -180,6 +198,7 @@ func (b *BuiltJob) judgeCase(ctx context.Context, c Case, observe func(*attempt)
 	if err != nil {
 		verdict = judgeError(err)
 	}
+	verdict.SpeedFactor = b.factor
 	if !isWorthShowing(verdict) {
 		verdict.Detail = nil
 	}

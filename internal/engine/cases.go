@@ -13,6 +13,7 @@ func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored 
 	board := &scoreboard{
 		verdicts: verdicts,
 		skipper:  result.NewSkipper(b.job.Skip, b.job.Scoring),
+		decided:  result.NewSkipper(result.SkipDecided, b.job.Scoring),
 		running:  map[int]context.CancelFunc{},
 	}
 	var runs sync.WaitGroup
@@ -37,7 +38,8 @@ func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored 
 			continue
 		}
 		runs.Go(func() {
-			verdict := b.judgeFairly(caseCtx, c, release, nil)
+			matters := func() bool { return board.matters(place) }
+			verdict := b.judgeFairly(caseCtx, c, hearing{release: release, matters: matters})
 			stored.record(caseCtx, c, verdict)
 			board.finish(place, verdict)
 			counter.add(1)
@@ -52,7 +54,15 @@ type scoreboard struct {
 	mu       sync.Mutex
 	verdicts []result.Case
 	skipper  *result.Skipper
-	running  map[int]context.CancelFunc
+	// decided knows which cases can no longer change the score, whether or not they are skipped.
+	decided *result.Skipper
+	running map[int]context.CancelFunc
+}
+
+func (s *scoreboard) matters(place int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.decided.Skips(place, s.verdicts[place])
 }
 
 func (s *scoreboard) skips(place int) bool {
@@ -80,6 +90,7 @@ func (s *scoreboard) finish(place int, verdict result.Case) {
 	verdict.Public = s.verdicts[place].Public
 	s.verdicts[place] = verdict
 	s.skipper.Record(place, verdict)
+	s.decided.Record(place, verdict)
 	for other, cancel := range s.running {
 		if other == place || s.skipper.Skips(other, s.verdicts[other]) {
 			cancel()

@@ -46,7 +46,11 @@ func classify(o program.Outcome, limits program.Limits, l *language.Language) re
 
 func verdictOf(o program.Outcome, limits program.Limits, l *language.Language) (v result.Verdict, message string) {
 	died := o.Breach == sandbox.Within && !o.Succeeded()
+	overTime := "used more than " + unit.Seconds(limits.CPU) + " of CPU"
 	switch {
+	// A run goes on this far only to show how slow it is, so nothing that it does then counts.
+	case o.CPU > limits.StopAt():
+		return result.TimeLimit, overTime
 	case o.Breach == sandbox.OverMemory:
 		return result.MemoryLimit, "used more than " + (limits.Memory + l.Overhead).String()
 	case o.Breach == sandbox.OverOutput:
@@ -60,7 +64,7 @@ func verdictOf(o program.Outcome, limits program.Limits, l *language.Language) (
 	case died && l.RanOutOfMemory(o.Stderr):
 		return result.MemoryLimit, l.Name + " ran out of memory"
 	case o.CPU > limits.CPU:
-		return result.TimeLimit, "used more than " + unit.Seconds(limits.CPU) + " of CPU"
+		return result.TimeLimit, overTime
 	case o.Breach == sandbox.OverWall:
 		return result.TimeLimit, "still asleep or blocked after " + unit.Seconds(limits.Wall())
 	case died:

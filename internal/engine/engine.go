@@ -48,12 +48,13 @@ type Options struct {
 
 // An Engine is safe for concurrent use.
 type Engine struct {
-	pool    *sandbox.Pool
-	builder *program.Builder
-	slots   *slots
-	cache   *cache.Cache
-	reuse   Reuse
-	inputs  sharedInputs
+	pool        *sandbox.Pool
+	builder     *program.Builder
+	slots       *slots
+	cache       *cache.Cache
+	reuse       Reuse
+	inputs      sharedInputs
+	speedometer speedometer
 	// selfChecks remembers whether each checker accepts each expected output.
 	selfChecks program.Memo[struct{}]
 }

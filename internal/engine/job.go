@@ -5,6 +5,7 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/result"
+	"gavel/internal/speed"
 )
 
 // Job is all that decides one submission's result. It is plain data with its
@@ -20,9 +21,14 @@ type Job struct {
 	Limits   program.Limits
 	// Allowance says that Limits are wider than the problem's own.
 	Allowance bool
-	Check     Check
-	Cases     []Case
-	Scoring   result.Scoring
+	// MachineSpeed, if set, is the speed of the machine that Limits are for. A slower one widens the time limit.
+	// Only this speed is part of a result's key, so results stay valid while the measured one wobbles.
+	MachineSpeed speed.Speed
+	// TimingOnly says that the job is run to be timed, and so needs no hearing for a close call.
+	TimingOnly bool
+	Check      Check
+	Cases      []Case
+	Scoring    result.Scoring
 	// LeftOut counts the problem's cases that were not chosen.
 	LeftOut int
 	Skip    result.Skip

@@ -139,6 +139,14 @@ func (b *BuiltJob) settle(ctx context.Context, r *result.Result) error {
 	}
 	err := b.checkRuntimeIfAllCrashed(ctx, r)
 	r.Settle(b.job.Scoring)
+	// Stored results keep the factor of their own day, so that a regrade reports the same.
+	for _, c := range r.Cases {
+		if c.SpeedFactor > r.Limits.SpeedFactor {
+			r.Limits.SpeedFactor = c.SpeedFactor
+			r.Limits.StatedCPU = result.InMillis(b.statedCPU)
+			r.Limits.CPU = result.InMillis(c.SpeedFactor.Widen(b.statedCPU))
+		}
+	}
 	return err
 }
 

@@ -75,10 +75,8 @@ func (b *BuiltJob) converse(ctx context.Context, c caseData, output *os.File) (d
 		pipes.toInteractor.discard()
 	})
 
-	d.submission, err = b.engine.builder.Run(ctx, b.submission, program.Run{
-		Files:  []*os.File{pipes.toSubmission.reader, pipes.toInteractor.writer, nil},
-		Limits: b.job.Limits,
-	})
+	submissionRun := b.newRun([]*os.File{pipes.toSubmission.reader, pipes.toInteractor.writer, nil})
+	d.submission, err = b.engine.builder.Run(ctx, b.submission, submissionRun)
 	d.unreadByInteractor = pipes.toInteractor.pending()
 	d.unreadBySubmission = pipes.toSubmission.pending()
 	pipes.toSubmission.discard()

@@ -29,8 +29,7 @@ func (b *BuiltJob) runWithOutput(ctx context.Context, input testFile, arrange de
 	if err != nil {
 		return nil, err
 	}
-	run := program.Run{Files: arrange(stdin, output.File), Limits: b.job.Limits}
-	outcome, err := b.engine.builder.Run(ctx, b.submission, run)
+	outcome, err := b.engine.builder.Run(ctx, b.submission, b.newRun(arrange(stdin, output.File)))
 	if err != nil {
 		return nil, errors.Join(err, output.Close())
 	}

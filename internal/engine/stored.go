@@ -35,7 +35,9 @@ var gavelID = version.Exact
 
 // key names all that can change a result, but for the case and the machine.
 func (b *BuiltJob) key() content.Digest {
-	parts := []any{gavelID(), b.engine.Level(), b.job.forKey()}
+	stated := b.job.forKey()
+	stated.Limits.CPU = b.statedCPU
+	parts := []any{gavelID(), b.engine.Level(), stated}
 	// A program's id holds its toolchain.
 	for _, built := range []*program.Program{b.submission, b.checkerProgram, b.interactorProgram} {
 		if built != nil {

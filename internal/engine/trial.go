@@ -70,6 +70,7 @@ func (b *BuiltJob) Try(ctx context.Context, input, expected content.Source) (Tri
 	// The case gets a store of its own, so that a long search keeps nothing.
 	once := *b
 	once.store = new(content.Store)
+	once.stopsEarly = true
 	inputDigest, err := once.store.Add(input)
 	if err != nil {
 		return Trial{}, err
@@ -83,7 +84,8 @@ func (b *BuiltJob) Try(ctx context.Context, input, expected content.Source) (Tri
 		return Trial{}, err
 	}
 	var trial Trial
-	verdict := once.judgeFairly(ctx, Case{Input: inputDigest, Output: expectedDigest}, release, trial.observe)
+	c := Case{Input: inputDigest, Output: expectedDigest}
+	verdict := once.judgeFairly(ctx, c, hearing{release: release, observe: trial.observe})
 	trial.Case = verdict
 	return trial, ctx.Err()
 }

@@ -49,7 +49,7 @@ func (x *portable) addManifest(p *course.Problem, manifest *document.Draft) erro
 
 // settings is gavel.yaml without the seed. keeps picks the defaults.
 func settings(c *course.Course, keeps func(string) bool) (*document.Draft, error) {
-	d, err := c.Document.Pick(among("encoding", "languages", "limits"))
+	d, err := c.Document.Pick(among("encoding", "machine_speed", "languages", "limits"))
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ type Selection struct {
 	// Void holds patterns for cases that are to count as if they were not there.
 	Void []string
 	Skip result.Skip
-	// Strict ignores the problem's allowances.
+	// Strict takes the manifest's limits as they stand, with no allowance and on any machine.
 	Strict     bool
 	Transcript bool
 }
@@ -115,6 +115,9 @@ func (p *Plan) Job(name string, source language.Source) engine.Job {
 		Scratch:   limits.Scratch,
 		Threads:   limits.Threads,
 		Processes: problem.Processes,
+	}
+	if !p.strict {
+		job.MachineSpeed = problem.Course.MachineSpeed
 	}
 	job.Allowance = cpu != problem.TimeLimit || memory != problem.MemoryLimit
 	return job

@@ -40,6 +40,8 @@ type Run struct {
 	Limits Limits
 	// Collect names files to read from the scratch folder afterwards.
 	Collect []string
+	// StopAt, if it is later, takes the place of the limits' own.
+	StopAt time.Duration
 	// Patience, if set, lengthens the limits' bound on CPU time and sleep together.
 	Patience time.Duration
 	// WindDown, once closed, ends the run as soon as the program is asleep.
@@ -84,7 +86,7 @@ func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
 		Env:      c.Environment(box.Scratch(), true),
 		WindDown: run.WindDown,
 		Limits: sandbox.Limits{
-			CPU:       limits.StopAt(),
+			CPU:       max(limits.StopAt(), run.StopAt),
 			Wall:      max(limits.Wall(), run.Patience),
 			Deadline:  Deadline(max(limits.CPU, run.Patience/2)),
 			Memory:    limits.Memory + c.Language.Overhead,

@@ -63,14 +63,14 @@ func score(earned *result.Points, most result.Points) string {
 }
 
 func spellLimits(l result.Limits) string {
-	s := unit.Seconds(l.CPU.Duration()) + ", " + (l.Memory - l.Overhead).Bytes().String()
+	s := unit.Seconds(l.Stated().Duration()) + ", " + (l.Memory - l.Overhead).Bytes().String()
 	if l.Overhead > 0 {
 		s += fmt.Sprintf(" + %s for the runtime", l.Overhead.Bytes())
 	}
 	if l.Allowance {
 		s += " (with its allowance)"
 	}
-	return s
+	return s + spellWidening(l)
 }
 
 func problemTitle(id, title string) string { return strings.TrimSpace("Problem " + id + " " + title) }

@@ -32,10 +32,14 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	if matrix {
 		t.matrix(r.Solutions)
 	}
+	t.gaps(r.Gaps)
+	t.widened(widenedInChecks(r))
 	t.findings(r.Findings)
 	summary := text.Count(r.Cases, "case") + ", " + text.Count(len(r.Solutions), "solution")
 	summary += findingCounts(r.Findings)
-	if r.SuggestedLimit > 0 {
+	if r.LimitsWritten {
+		summary += "; the proposed limits are now in its manifest"
+	} else if r.SuggestedLimit > 0 {
 		summary += "; a time limit of " + unit.Seconds(r.SuggestedLimit.Duration()) + " would do"
 	}
 	if r.Failed() {

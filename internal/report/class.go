@@ -62,6 +62,7 @@ func (t *Terminal) Grading(g *result.Grading) {
 	} else {
 		t.grades(g.Class)
 	}
+	t.widened(widenedInClass(g.Class))
 	workers := g.Class.Workers()
 	if workers != nil && g.Shard == "" {
 		t.prose(plain, "Judged by %s", text.SafeLine(text.List(workers)))

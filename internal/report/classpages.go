@@ -42,6 +42,7 @@ type indexPage struct {
 	Names   []string
 	Spread  []bar
 	Hardest []bar
+	Widened []string
 	// Block would settle all that needs attention.
 	Block      string
 	FileGroups []*fileGroup
@@ -57,6 +58,7 @@ func Index(w io.Writer, class *result.Class, names []string) error {
 		Class:      class,
 		Names:      names,
 		Spread:     scoreSpread(class),
+		Widened:    widenedInClass(class),
 		Hardest:    hardestCases(class),
 		Block:      strings.Join(result.SettlingBlock(class.Attention), "\n"),
 		FileGroups: groupFiles(class.Files),

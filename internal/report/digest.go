@@ -16,7 +16,7 @@ import (
 type Digest struct {
 	title  string
 	course string
-	// notes are sentences to show above the table.
+	// notes are sentences to show above the table, or with each suite.
 	notes []string
 	// rows starts with the titles. Its cells are strings and numbers.
 	rows        [][]any
@@ -52,11 +52,18 @@ func DigestResults(course string, results []result.Result, samplesOnly bool) *Di
 	if samplesOnly {
 		d.notes = []string{SamplesOnly}
 	}
-	d.addRow("Problem", "Submission", "Language", "Verdict", "Score", "Max score", "CPU ms", "Memory KiB", "Message")
+	d.notes = append(d.notes, widenedInResults(results)...)
+	d.addRow("Problem", "Submission", "Language", "Verdict", "Score", "Max score", "CPU ms", "Memory KiB", "Message",
+		"Time limit ms", "Speed factor")
 	for i := range results {
 		r := &results[i]
+		var limit, factor any = "", ""
+		if r.Limits != nil {
+			limit = r.Limits.Stated()
+			factor = max(1, r.Limits.SpeedFactor)
+		}
 		d.addRow(r.Problem, r.Submission, r.Language, string(r.Verdict),
-			orEmpty(r.Score), r.MaxScore, orEmpty(r.CPU), orEmpty(r.Memory), r.Message)
+			orEmpty(r.Score), r.MaxScore, orEmpty(r.CPU), orEmpty(r.Memory), r.Message, limit, factor)
 		d.suites = append(d.suites, resultSuite(r))
 		if r.Verdict == result.CompileError {
 			message := r.Message + "\n" + detailText(r.Detail)
@@ -87,7 +94,7 @@ func resultSuite(r *result.Result) suite {
 
 // DigestChecks sums up gen or verify.
 func DigestChecks(command, course string, reports []*result.CheckReport) *Digest {
-	d := &Digest{title: "gavel " + command, course: course}
+	d := &Digest{title: "gavel " + command, course: course, notes: widenedInChecks(reports...)}
 	d.addRow("Problem", "Subject", "Outcome", "Must get", "Got", "CPU ms", "Message")
 	for _, r := range reports {
 		solutions := d.addSolutions(r)
@@ -149,6 +156,7 @@ func DigestClass(class *result.Class) *Digest {
 	if len(class.Attention) > 0 {
 		d.notes = []string{fmt.Sprintf("Needs attention: %d. See index.html.", len(class.Attention))}
 	}
+	d.notes = append(d.notes, widenedInClass(class)...)
 	for i := range class.Results {
 		graded := &class.Results[i]
 		c := resultCheck(graded.Student, &graded.Result)

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"io"
+	"strings"
 
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -26,6 +27,7 @@ type junitDocument struct {
 type junitSuite struct {
 	junitCounts
 	Cases []junitCase `xml:"testcase"`
+	Notes string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -50,6 +52,7 @@ func (d *Digest) JUnit(w io.Writer) error {
 	for _, s := range d.suites {
 		var testSuite junitSuite
 		testSuite.Name = text.SafeLine(s.name)
+		testSuite.Notes = text.Safe(strings.Join(d.notes, "\n"))
 		for _, c := range s.checks {
 			testCase := newJUnitCase(testSuite.Name, c)
 			testSuite.Cases = append(testSuite.Cases, testCase)

@@ -219,9 +219,12 @@ func needsWholeMessage(r *result.Result) bool {
 func (t *Terminal) limits(results []result.Result) {
 	var shown []string
 	for _, r := range results {
-		if r.Limits != nil && !slices.Contains(shown, r.Language) {
-			shown = append(shown, r.Language)
-			t.prose(plain, "Limits for %s: %s", r.Language, spellLimits(*r.Limits))
+		if r.Limits == nil {
+			continue
+		}
+		if line := fmt.Sprintf("Limits for %s: %s", r.Language, spellLimits(*r.Limits)); !slices.Contains(shown, line) {
+			shown = append(shown, line)
+			t.prose(plain, "%s", line)
 		}
 	}
 	t.prose(plain, "Sandbox: %s", results[0].Sandbox)

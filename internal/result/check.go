@@ -49,8 +49,31 @@ type CheckReport struct {
 	Removed   []string         `json:"removed,omitempty"`
 	Solutions []SolutionReport `json:"solutions,omitempty"`
 	// SuggestedLimit leaves room above the slowest accepted solution.
-	SuggestedLimit Millis    `json:"suggested_time_limit_ms,omitempty"`
-	Findings       []Finding `json:"findings"`
+	SuggestedLimit Millis `json:"suggested_time_limit_ms,omitempty"`
+	// Gaps has a row for each language with a solution, and LimitsWritten says that its proposals were stored.
+	Gaps          []Gap     `json:"gaps,omitempty"`
+	LimitsWritten bool      `json:"limits_written,omitempty"`
+	Findings      []Finding `json:"findings"`
+}
+
+// A Gap is where one language's time limit lies between its solutions. All its times are for the course's machine.
+type Gap struct {
+	Language string `json:"language"`
+	// Accepted is the slowest accepted solution, and TooSlow the fastest that must be too slow. Either may be nil.
+	Accepted *Timing `json:"accepted"`
+	TooSlow  *Timing `json:"too_slow"`
+	Limit    Millis  `json:"limit_ms"`
+	// Proposed is the language's limit under the suggested one. ProposedAllowance is set if its allowance must change.
+	Proposed          Millis `json:"proposed_ms,omitempty"`
+	ProposedAllowance string `json:"proposed_allowance,omitempty"`
+}
+
+// Timing is a solution's longest run.
+type Timing struct {
+	Solution string `json:"solution"`
+	CPU      Millis `json:"cpu_ms"`
+	// Stopped says that the run was cut short, so that the solution needs more.
+	Stopped bool `json:"stopped,omitempty"`
 }
 
 // SolutionReport is one solution under reference/, judged.

@@ -1,5 +1,7 @@
 package result
 
+import "gavel/internal/speed"
+
 // Diagnosis is the state of the machine.
 type Diagnosis struct {
 	System string `json:"system"`
@@ -21,4 +23,13 @@ type MachineTrial struct {
 	OK   bool   `json:"ok"`
 	// Message is a version or a size, or else the reason for a failure and its remedy.
 	Message string `json:"message"`
+}
+
+// Calibration is what calibrate measured.
+type Calibration struct {
+	Speed speed.Speed `json:"machine_speed"`
+	// Stated is the speed that the course had, or 0, and Factor what its time limits were multiplied by here.
+	Stated  speed.Speed  `json:"stated_speed"`
+	Factor  speed.Factor `json:"speed_factor"`
+	Written bool         `json:"written"`
 }

@@ -3,9 +3,11 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"gavel/internal/speed"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
@@ -91,6 +93,8 @@ type Result struct {
 	Message string `json:"message"`
 	// NearLimit marks a verdict that another machine might not repeat.
 	NearLimit bool `json:"near_limit,omitempty"`
+	// CloseCall says that the score might be higher but for a TLE that is in doubt.
+	CloseCall bool `json:"close_call,omitempty"`
 	// LeftOut counts the problem's cases that the caller did not choose.
 	LeftOut int           `json:"left_out,omitempty"`
 	Limits  *Limits       `json:"limits,omitempty"`
@@ -102,12 +106,18 @@ type Result struct {
 // Limits are those that applied to each case.
 type Limits struct {
 	CPU Millis `json:"cpu_ms"`
+	// For a course that states its machine's speed, CPU is StatedCPU times SpeedFactor.
+	StatedCPU   Millis       `json:"stated_cpu_ms,omitempty"`
+	SpeedFactor speed.Factor `json:"speed_factor,omitempty"`
 	// Memory includes Overhead, the room that is added for the language's runtime.
 	Memory   KiB `json:"memory_kib"`
 	Overhead KiB `json:"overhead_kib,omitempty"`
 	// Allowance says that the problem gave the language more than its stated limits.
 	Allowance bool `json:"allowance,omitempty"`
 }
+
+// Stated is the time limit as the manifest has it, with any allowance.
+func (l Limits) Stated() Millis { return cmp.Or(l.StatedCPU, l.CPU) }
 
 // Case is the judgement of one test case.
 type Case struct {
@@ -123,12 +133,17 @@ type Case struct {
 	// Credit is the share, below 1, that a checker gave a rejected answer.
 	Credit    float64 `json:"credit,omitempty"`
 	NearLimit bool    `json:"near_limit,omitempty"`
+	// SpeedFactor is what the time limit was multiplied by for this run.
+	SpeedFactor speed.Factor `json:"speed_factor,omitempty"`
 	// AnswerHash names a wrong answer by its words, so that programs which agree on it can be found.
 	AnswerHash string `json:"answer_hash,omitempty"`
 	// Cached says that the case did not run now: this is an earlier run's result.
 	Cached bool    `json:"cached,omitempty"`
 	Detail *Detail `json:"detail,omitempty"`
 }
+
+// IsCloseCall reports a TLE that another run might not repeat.
+func (c Case) IsCloseCall() bool { return c.Verdict == TimeLimit && c.NearLimit }
 
 // Detail is what a student's report may have to leave out.
 type Detail struct {

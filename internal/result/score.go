@@ -48,7 +48,7 @@ func (p Points) Rounded() Points { return Points(math.Round(float64(p)*1e6) / 1e
 
 // hope is the credit given to cases without a verdict on the submission, when
 // working out what a score could still be.
-type hope struct{ judgeError, notRun float64 }
+type hope struct{ judgeError, notRun, closeCall float64 }
 
 func (h hope) credit(c *Case) float64 {
 	switch {
@@ -58,6 +58,8 @@ func (h hope) credit(c *Case) float64 {
 		return h.judgeError
 	case c.Verdict == Accepted:
 		return 1
+	case c.IsCloseCall():
+		return h.closeCall
 	}
 	return c.Credit
 }
@@ -100,9 +102,11 @@ func (r *Result) Settle(s Scoring) {
 		cases[c.Name] = c
 		r.CPU, r.Memory, r.NearLimit = larger(r.CPU, c.CPU), larger(r.Memory, c.Memory), r.NearLimit || c.NearLimit
 	}
-	least, leastEach, _ := s.earn(cases, hope{0, 0})
-	despiteErrors, _, _ := s.earn(cases, hope{0, 1})
-	most, mostEach, blockers := s.earn(cases, hope{1, 1})
+	least, leastEach, _ := s.earn(cases, hope{})
+	despiteErrors, _, _ := s.earn(cases, hope{notRun: 1})
+	most, mostEach, blockers := s.earn(cases, hope{judgeError: 1, notRun: 1})
+	withLuck, _, _ := s.earn(cases, hope{judgeError: 1, notRun: 1, closeCall: 1})
+	r.CloseCall = withLuck > most
 	r.Status, r.Score = Judged, settled(least, most)
 	rejected, broken := r.First(Verdict.Rejects), r.First(Is(JudgeError))
 	switch {
