@@ -150,9 +150,11 @@ func (t timing) report() *result.Timing {
 }
 
 func tightLimits(p *course.Problem, measured timings, proposal proposal) (warnings []string) {
-	remedy := "no limit keeps the solutions apart, so add a harder case"
+	remedy := "mend the solution that does not end, and verify again"
 	if proposal.limit > 0 {
 		remedy = "suggested: " + proposal.String() + ", which verify --write stores"
+	} else if roomy := propose(p, timings{accepted: measured.accepted}); roomy.limit > 0 {
+		remedy = "no limit keeps the solutions apart, so add a harder case; then suggested: " + roomy.String()
 	}
 	for _, t := range measured.accepted {
 		if limit, _ := p.LimitsFor(t.language, false); !t.stopped && acceptedMargin*t.time > limit {

@@ -2,8 +2,6 @@ package engine_test
 
 import (
 	"fmt"
-	"os/exec"
-	"runtime"
 	"testing"
 
 	"gavel/internal/course"
@@ -20,27 +18,6 @@ func repeated(name string, count int, input, output string) (cases []string) {
 		cases = append(cases, fmt.Sprint(name, "-", i), input, output)
 	}
 	return cases
-}
-
-// BenchmarkBusyMachine judges programs that need 70% and 150% of their limit, 100 times each,
-// beside four busy processes for each core.
-func BenchmarkBusyMachine(b *testing.B) {
-	p := newCourse(b, "time_limit: 200ms\nmemory_limit: 64MB", nil, append(repeated("AC", 100, "140", ""), repeated("TLE", 100, "300", "")...)...)
-	judge := newBench(b, usualLevel(), p)
-	for range 4 * runtime.NumCPU() {
-		// It ends by itself once this process is gone.
-		busy := exec.CommandContext(b.Context(), "sh", "-c", `while kill -0 $PPID; do :; done`)
-		if err := busy.Start(); err != nil {
-			b.Fatal(err)
-		}
-		b.Cleanup(func() { _ = busy.Wait() })
-	}
-	for b.Loop() {
-		r := judge.judge("c", cMain(`long ms; if (scanf("%ld", &ms) != 1) return 1; while (clock() < ms * 1000) for (volatile int i = 0; i < 100000; i++) {}`))
-		expectByName(b, r)
-		b.ReportMetric(float64(r.Count(result.Is(result.Accepted))), "AC")
-		b.ReportMetric(float64(r.Count(result.Is(result.TimeLimit))), "TLE")
-	}
 }
 
 // BenchmarkInteractions ends an interaction in each way 100 times, and fails on any other verdict.

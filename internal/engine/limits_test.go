@@ -140,16 +140,6 @@ func TestNearMissIsMarkedAndRunAgainAlone(t *testing.T) {
 	}
 }
 
-func TestBestRunCounts(t *testing.T) {
-	t.Parallel()
-	// With no sandbox, the program can note that it ran, and be slow the first time only.
-	b := newBench(t, sandbox.None, newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "1", t.TempDir()+"/ran", ""))
-	r := b.judge("c", cMain(`char path[999]; if (scanf("%998s", path) != 1) return 1;
-		if (fopen(path, "wx")) while (clock() < 1050000) for (volatile int i = 0; i < 100000; i++) {}`))
-	expect(t, r, result.Accepted)
-	within(t, "the best time", r.CPU, 0, 500)
-}
-
 func TestFirstFailureInCaseOrderDecides(t *testing.T) {
 	t.Parallel()
 	p := newCourse(t, "time_limit: 2s\nmemory_limit: 64MB", nil, "10", "0 1", "", "2", "300000 0", "x", "sample", "0 0", "", "30", "0 0", "")

@@ -161,6 +161,7 @@ func judgeAndScore(ctx context.Context, s setup, in handedIn) (*result.Grading, 
 	}
 	class.Attention = append(class.Attention, judged.attention...)
 	class.Attention = append(class.Attention, judgeErrors(class.Results)...)
+	class.Attention = append(class.Attention, closeCalls(class.Results, s.assignment.Reviewed)...)
 	return grading, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/result"
 	"gavel/internal/ruling"
+	"gavel/internal/unit"
 )
 
 // score scales each result to its problem's points, and works out its final score.
@@ -53,6 +54,27 @@ func judgeErrors(results []result.Graded) (items []result.Attention) {
 				Settlement: result.SettleOverride(r.Student, r.Problem, result.ScoreWord),
 			})
 		}
+	}
+	return items
+}
+
+// closeCalls lists the scores that hang on a TLE which another run might not repeat.
+func closeCalls(results []result.Graded, reviewed ruling.Decisions) (items []result.Attention) {
+	for _, r := range results {
+		if _, seen := reviewed.For(r.Student, r.Problem); !r.CloseCall || r.Overridden || seen {
+			continue
+		}
+		c := r.Cases[slices.IndexFunc(r.Cases, result.Case.IsCloseCall)]
+		reason := fmt.Sprintf("its score hangs on a close call: the best run on %s took %s of %s; "+
+			"--student judges it again, and an override changes the score",
+			c.Name, unit.Seconds(c.CPU.Duration()), unit.Seconds(c.SpeedFactor.Widen(r.Limits.Stated().Duration())))
+		items = append(items, result.Attention{
+			Student:    r.Student,
+			File:       r.Submission,
+			Problem:    r.Problem,
+			Reason:     reason,
+			Settlement: result.SettleWork("reviewed", r.Student, r.Problem),
+		})
 	}
 	return items
 }
