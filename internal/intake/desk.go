@@ -79,7 +79,7 @@ func newDesk(setting Setting, names problemNames, student string, uploads []*upl
 	}
 	for _, u := range uploads {
 		// The staff may settle a doubt by taking a file out of a folder, and giving that again.
-		if !u.reading.isGiven && !u.file.Counted && givenNow[u.reading.Source] {
+		if !u.reading.isGiven && u.reading.isGivenAgain && !u.file.Counted && givenNow[u.reading.Source] {
 			u.file.Replaced = true
 			continue
 		}

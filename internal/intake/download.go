@@ -24,6 +24,8 @@ type Download struct {
 	Files   []*File           `json:"files"`
 
 	isGiven bool
+	// isGivenAgain says that this run has a newer state of it, and not merely another part under its name.
+	isGivenAgain bool
 }
 
 // A File is one file of a download, with what is remembered of it.
@@ -44,6 +46,14 @@ func NewDownload(source Source, files []classroom.File) *Download {
 		d.Files = append(d.Files, &File{File: file})
 	}
 	return d
+}
+
+// assumedProblem is the problem that a download's files are for unless their names say otherwise, or "".
+func (d *Download) assumedProblem() string {
+	if d.Problem == "" && len(d.Graded) == 1 {
+		return d.Graded[0]
+	}
+	return d.Problem
 }
 
 // isCode reports whether a file may be part of a student's program, by its name.
@@ -111,7 +121,7 @@ func (d *Download) replace(older []*Download) {
 	}
 	for _, old := range older {
 		samePlace := old.Path == d.Path
-		sameUse := old.Problem == d.Problem && old.Student == d.Student
+		sameUse := d.hasSameUse(old)
 		for _, file := range old.Files {
 			digest, isThere := digests[file.Path]
 			// Two problems' downloads may have the same names, even in the same place one after the other.
@@ -119,6 +129,18 @@ func (d *Download) replace(older []*Download) {
 			// The staff may settle a doubt by renaming a file.
 			isRenamed := samePlace && sameUse && !file.Counted && holds[file.Digest]
 			file.Replaced = file.Replaced || isAgain || isRenamed
+			if samePlace && sameUse && file.Digest != "" && (isAgain || isRenamed) {
+				old.isGivenAgain = true
+			}
 		}
 	}
+}
+
+// hasSameUse reports whether two downloads were given for the same student and problem, as far as either says.
+func (d *Download) hasSameUse(other *Download) bool {
+	if d.Problem != other.Problem || d.Student != other.Student {
+		return false
+	}
+	own, others := d.assumedProblem(), other.assumedProblem()
+	return own == others || own == "" || others == ""
 }

@@ -109,17 +109,16 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 
 // carryOver keeps the work that a folder holds without its download, as one that merge or an older gavel wrote does.
 func (o *Outcome) carryOver(earlier Students, readings []*reading) {
-	seenFor := map[string][]string{}
+	byPath := map[string][]*upload{}
 	for _, r := range readings {
 		for _, u := range r.uploads {
-			seenFor[u.Path] = append(seenFor[u.Path], r.Problem)
+			byPath[u.Path] = append(byPath[u.Path], u)
 		}
 	}
 	carried := 0
 	for _, old := range earlier.Submissions() {
-		// A file that has been seen again was decided on anew, unless only its name is the same.
-		bound := seenFor[old.Work.Upload]
-		wasSeen := slices.Contains(bound, "") || slices.Contains(bound, old.Problem)
+		// A file that has been seen again was decided on anew.
+		wasSeen := slices.ContainsFunc(byPath[old.Work.Upload], old.mayComeFrom)
 		if old.Work.Remembered || wasSeen || !old.Work.outlasts(o.Students.Work(old.Student, old.Problem)) {
 			continue
 		}
@@ -133,6 +132,15 @@ func (o *Outcome) carryOver(earlier Students, readings []*reading) {
 	if carried > 0 {
 		o.Summaries = append(o.Summaries, text.Count(carried, "submission")+" kept from earlier downloads")
 	}
+}
+
+// mayComeFrom takes an upload with the submission's path. Another problem's or student's download may have that too.
+func (s Submission) mayComeFrom(u *upload) bool {
+	if u.reading.Student != "" && !slices.Contains(u.owners, s.Student) {
+		return false
+	}
+	problem := u.reading.assumedProblem()
+	return problem == "" || problem == s.Problem
 }
 
 func (o *Outcome) accountForCarried(old Submission) {

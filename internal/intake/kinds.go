@@ -23,14 +23,6 @@ var (
 		`.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
 )
 
-// assumedProblem is the problem that a download's files are for unless their names say otherwise, or "".
-func (r *reading) assumedProblem() string {
-	if r.Problem == "" && len(r.Graded) == 1 {
-		return r.Graded[0]
-	}
-	return r.Problem
-}
-
 // namedProblems lists the course's problems that a piece's own path stands for.
 func (d *desk) namedProblems(p *piece) []string { return d.names.in(path.Join(p.Folder, p.name)) }
 

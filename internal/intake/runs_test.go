@@ -120,3 +120,52 @@ func TestTimes(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestPartsUnderOneNameKeepEachOthersWork(t *testing.T) {
+	t.Run("work that is held", func(t *testing.T) {
+		f := newFolder("add", "mul")
+		testenv.Must(f.run(download("class", files{"101/add/a.py": "print(1)", "101/add/b.py": "print(2)"})))
+		outcome := testenv.Must(f.run(download("class", files{"101/mul.py": script})))
+		f.hasWork(t, outcome, map[string]string{"101/add": held, "101/mul": "mul.py"})
+	})
+	t.Run("work for the problem that was graded then", func(t *testing.T) {
+		f := newFolder("add")
+		testenv.Must(f.run(download("class", files{"101/main.py": "print(1)"})))
+		f.grades("mul")
+		testenv.Must(f.run(download("class", files{"101/main.py": "print(2)"})))
+		f.grades("add", "mul")
+		f.hasWork(t, testenv.Must(f.run()), map[string]string{"101/add": "main.py", "101/mul": "main.py"})
+	})
+}
+
+func TestWorkWithNoDownloadIsCarriedOver(t *testing.T) {
+	asAnother := download("mail", files{"main.py": script})
+	asAnother.Student = "102"
+	tests := []struct {
+		name     string
+		problems []string
+		// upload is the name that 101's work on add had.
+		upload string
+		given  *Download
+	}{
+		{
+			name: "past a report", problems: []string{"add", "mul"}, upload: "101/add.py",
+			given: download("late", files{"101/mul.py": script, "101/report.pdf": ""}),
+		},
+		{
+			name: "past another problem's file of the same name", problems: []string{"mul"}, upload: "101/main.py",
+			given: download("late", files{"101/main.py": script}),
+		},
+		{name: "past another student's file of the same name", problems: []string{"add"}, upload: "main.py", given: asAnother},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			f := newFolder(test.problems...)
+			f.memory.Students = Students{"101": {Work: map[string]*Work{"add": {Upload: test.upload, Hash: "old"}}}}
+			work := testenv.Must(f.run(test.given)).Students.Work("101", "add")
+			if work == nil || work.Hash != "old" {
+				t.Errorf("the work is %+v", work)
+			}
+		})
+	}
+}

@@ -51,7 +51,8 @@ func heldWork(upload, doubt string) *Work {
 
 // outlasts reports whether earlier work stands beside what has been handed in since, which may be nil.
 func (w *Work) outlasts(newer *Work) bool {
-	if newer == nil {
+	// Work with no files only holds the place for a stray, which may yet be ignored.
+	if newer == nil || newer.Paths == nil {
 		return true
 	}
 	return w.Submitted != nil && newer.Submitted != nil && w.Submitted.After(*newer.Submitted)
