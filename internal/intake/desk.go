@@ -92,6 +92,10 @@ func newDesk(setting Setting, names problemNames, student string, uploads []*upl
 func (d *desk) sort() (*Student, error) {
 	student := &Student{Work: map[string]*Work{}}
 	for _, p := range d.pieces {
+		// The names on a file that the staff gave to this student may be another's.
+		if p.rule.Student != "" {
+			continue
+		}
 		student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
 		if len(p.owners) == 1 {
 			student.Name = cmp.Or(p.Student, student.Name)

@@ -140,3 +140,13 @@ func TestADownloadThatIsNotUnderstoodStops(t *testing.T) {
 		})
 	}
 }
+
+func TestFeedbackDoesNotGoToWhoeverUploadedAnothersFile(t *testing.T) {
+	f := newFolder("add", "mul")
+	f.setting.Rules.Files = []FileRule{{File: "b_102_5003_mul.py", Student: "101"}}
+	class := files{"a_101_5001_add.py": script, "b_102_5002_add.py": script, "b_102_5003_mul.py": script}
+	student := testenv.Must(f.run(download("class", class))).Students["101"]
+	if student.Feedback != "a_101_5001_feedback.html" || student.Name != "a" {
+		t.Errorf("got %+v", student)
+	}
+}
