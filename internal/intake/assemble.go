@@ -24,20 +24,42 @@ func (d *desk) assemble(problem Problem) (*Work, error) {
 		return nil, nil //nolint:nilnil // Whether the problem is missing depends on the other files.
 	}
 	starts := a.starts(candidates)
+	isInDoubt := len(starts) > 1
 	var files []*piece
-	if len(starts) > 1 {
+	if isInDoubt {
 		files = a.withImports(starts, a.mayJoin)
 	} else {
 		files = a.programOf(starts, candidates)
+	}
+	if runners := a.runnersLeftOut(files); runners != nil {
+		starts = slices.Concat(runners, starts)
+		files = slices.Concat(runners, files)
+		isInDoubt = true
 	}
 	for _, p := range files {
 		p.used = true
 	}
 	a.noteLeftOut(candidates, files)
-	if len(starts) > 1 {
+	if isInDoubt {
 		return a.doubtStart(starts, files), nil
 	}
 	return a.read(starts, files)
+}
+
+// runnersLeftOut lists the starts that import a program which has none of its own. Their names made them
+// a test or another problem's work, but the program is not whole without them.
+func (a *assembly) runnersLeftOut(files []*piece) []*piece {
+	if slices.ContainsFunc(files, a.mayStart) || slices.ContainsFunc(files, (*piece).isChosen) {
+		return nil
+	}
+	isInProgram := setOf(files)
+	return filter(a.pieces, func(p *piece) bool {
+		isLeftOut := p.isTestByName || p.isLive() && a.isForOther(p)
+		if !isLeftOut || !a.mayStart(p) {
+			return false
+		}
+		return slices.ContainsFunc(a.imports(p), func(imported *piece) bool { return isInProgram[imported] })
+	})
 }
 
 func (a *assembly) mayStart(p *piece) bool {
@@ -90,7 +112,7 @@ func (a *assembly) servesItsFolder(p *piece) bool {
 func (a *assembly) starts(candidates []*piece) []*piece {
 	candidates = filter(candidates, (*piece).isSource)
 	candidates = prefer(candidates, func(p *piece) bool { return p.rule.Problem != "" })
-	chosenFiles := filter(candidates, func(p *piece) bool { return p.rule.Problem != "" && p.rule.File == p.Path })
+	chosenFiles := filter(candidates, (*piece).isChosen)
 	if len(chosenFiles) == 1 {
 		return chosenFiles
 	}
@@ -135,12 +157,17 @@ func (a *assembly) isBrokenAttempt(p *piece, starts, importers []*piece) bool {
 }
 
 // isImportedModule reports whether a file's own start is only there to try it out, since the program imports it.
-// That is clear only if the importer has the name of a program.
+// That is clear only if the importer has the name of a program. Beside add.py, check_add.py has not.
 func (a *assembly) isImportedModule(p *piece, importers []*piece) bool {
 	if p.language.HasOneStart() || language.IsUsualStart(p.name) {
 		return false
 	}
-	return slices.ContainsFunc(importers, func(importer *piece) bool { return a.likeliness(importer) > 0 })
+	return slices.ContainsFunc(importers, func(importer *piece) bool {
+		if language.IsUsualStart(importer.name) || a.names.isID(language.Stem(importer.name)) {
+			return a.likeliness(importer) > 0
+		}
+		return a.likeliness(importer) > a.likeliness(p)
+	})
 }
 
 // prefer keeps the pieces that are preferred, or all of them if none is.
@@ -159,30 +186,59 @@ func (a *assembly) programOf(starts, candidates []*piece) []*piece {
 	}
 	start := starts[0]
 	isCandidate := setOf(candidates)
+	isOthers := a.othersImports()
 	helpers := filter(a.live(), func(p *piece) bool {
 		if p == start {
 			return true
 		}
-		// A compiler needs no import to join a file beside the program, and any program may use a header.
-		isBeside := !start.language.IsScript() && path.Dir(p.name) == path.Dir(start.name) && !a.isOthersHelper(p)
-		belongs := isCandidate[p] || p.problems == nil && (isBeside || !p.isSource())
-		return belongs && a.isHelper(p, start)
+		return (isCandidate[p] || a.needsNoImport(p, start, isOthers)) && a.isHelper(p, start)
 	})
 	return a.withImports(helpers, a.mayJoin)
 }
 
-// isOthersHelper reports whether only another problem's program imports a piece.
-func (a *assembly) isOthersHelper(p *piece) bool {
-	return slices.ContainsFunc(a.live(), func(other *piece) bool {
-		return other.problems != nil && !a.isFor(other) && slices.Contains(a.imports(other), p)
-	})
+// needsNoImport reports whether a piece that is not said to be for the problem may still be built with its start.
+// Any program may use a header, and a compiler joins a file that lies beside the program.
+func (a *assembly) needsNoImport(p, start *piece, isOthers map[*piece]bool) bool {
+	if p.problems == nil && !p.isSource() {
+		return true
+	}
+	if start.language.IsScript() || path.Dir(p.name) != path.Dir(start.name) || isOthers[p] {
+		return false
+	}
+	// Beside main.go, stack.go is a helper even if the course has a problem called stack.
+	return p.problems == nil || a.isForOther(p) && language.IsUsualStart(start.name)
+}
+
+// othersImports is the set of pieces that other problems' files import.
+func (a *assembly) othersImports() map[*piece]bool {
+	isImported := map[*piece]bool{}
+	for _, other := range a.live() {
+		if other.problems == nil || a.isFor(other) {
+			continue
+		}
+		for _, imported := range a.imports(other) {
+			isImported[imported] = true
+		}
+	}
+	return isImported
 }
 
 // isHelper reports whether a piece can be built along with a start, and is of its attempt or a later one.
 func (a *assembly) isHelper(p, start *piece) bool {
 	isByProduct := a.isInBuildFolder(p) && !a.isInBuildFolder(start)
-	isPassedOver := start.rule.Problem != "" && (isLater(p, start) || !start.rule.covers(p.Path) && start.rule.File != start.Path)
-	return start.language.Takes(p.name) && !a.mayStart(p) && !isLater(start, p) && !isByProduct && !isPassedOver
+	if isByProduct || isLater(start, p) || isPassedOver(p, start) {
+		return false
+	}
+	return start.language.Takes(p.name) && !a.mayStart(p)
+}
+
+// isPassedOver reports whether a person, by choosing a start or its folder, has left a piece out.
+func isPassedOver(p, start *piece) bool {
+	if start.rule.Problem == "" {
+		return false
+	}
+	isOutsideFolder := !start.isChosen() && !start.rule.covers(p.Path)
+	return isOutsideFolder || isLater(p, start)
 }
 
 // noteLeftOut says why each candidate that is no part of the program is none. Another problem may still use it.

@@ -35,6 +35,8 @@ type piece struct {
 	language *language.Language
 	data     []byte
 	text     string
+	// isTestByName says that it was set aside as a test, though its text does not show that it is one.
+	isTestByName bool
 	// references is worked out when first needed.
 	references map[string]bool
 
@@ -70,6 +72,9 @@ const (
 func (p *piece) setAside(kind asideKind, reason string) { p.aside = &aside{kind: kind, reason: reason} }
 
 func (p *piece) isLive() bool { return p.aside == nil }
+
+// isChosen reports whether the assignment file names this very file for a problem.
+func (p *piece) isChosen() bool { return p.rule.Problem != "" && p.rule.File == p.Path }
 
 func newDesk(setting Setting, names problemNames, student string, uploads []*upload) *desk {
 	d := &desk{Setting: setting, names: names, student: student, hasNamed: map[namedIn]bool{}}

@@ -154,6 +154,36 @@ func TestWhichFilesAreAProgram(t *testing.T) {
 			files: files{"report.pdf": ""}, work: map[string]string{"add": held},
 		},
 		{
+			name: "a start that is named like a test", problems: one, items: 1,
+			files: files{"test/test.py": "import util\n" + script, "test/util.py": module},
+			work:  map[string]string{"add": held},
+		},
+		{
+			name: "unit tests of a module that the staff's program starts", problems: one,
+			files: files{"add.py": module, "test_add.py": "import unittest\nimport add\n" + guard},
+			work:  map[string]string{"add": "add.py"},
+		},
+		{
+			name: "a start that is named for another problem", problems: one, items: 1,
+			files: files{"other.py": "import util\n" + script, "util.py": module},
+			work:  map[string]string{"add": held},
+		},
+		{
+			name: "a script that tries the program out, and is named for it", problems: one, items: 1,
+			files: files{"add.py": module + script, "check_add.py": "import add\n" + guard},
+			work:  map[string]string{"add": held},
+		},
+		{
+			name: "a helper that needs no import, and is named for another problem", problems: one,
+			files: files{"main.go": "package main\nfunc main() { f() }\n", "other.go": "package main\nfunc f() {}\n"},
+			work:  map[string]string{"add": "main.go other.go"},
+		},
+		{
+			name: "a program under bin that names no problem", problems: two, items: 1,
+			files: files{"add.py": script, "bin/homework.py": script},
+			work:  map[string]string{"add": "add.py", "mul": held},
+		},
+		{
 			name: "a starter repository", problems: two,
 			files: files{"gavel.yaml": "", "problems/mul/starter.py": script, "solutions/add.py": script},
 			work:  map[string]string{"add": "add.py"},

@@ -92,13 +92,12 @@ func (d *desk) setAsideRepository() {
 // examine reads a piece of code, and sets any other aside.
 func (d *desk) examine(p *piece) {
 	pattern, isIgnored := d.Rules.ignoring(p.name)
-	isChosen := p.rule.Problem != "" && p.rule.File == p.Path
 	switch {
 	case p.name == "":
 		p.setAside(clutter, madeByLMS)
 	case p.Skipped != "":
 		p.setAside(clutter, p.Skipped)
-	case isIgnored && !isChosen:
+	case isIgnored && !p.isChosen():
 		p.setAside(clutter, matchesIgnore(pattern))
 	case toolFolder.MatchString(p.name):
 		p.setAside(clutter, "a tool put it there")
@@ -185,13 +184,13 @@ func (d *desk) setAsideTests() {
 	}
 	hasFile := func(stem string) bool { return stems[strings.ToLower(stem)] }
 	tests := filter(sources, func(p *piece) bool {
-		isChosen := p.rule.Problem != "" && p.rule.File == p.Path
-		return !isChosen && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), hasFile)
+		return !p.isChosen() && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), hasFile)
 	})
 	if len(tests) == len(sources) {
 		return
 	}
 	for _, p := range tests {
+		p.isTestByName = !language.UsesTestFramework(p.asFile())
 		p.setAside(clutter, "it is a test of the program")
 	}
 }

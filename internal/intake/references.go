@@ -26,7 +26,8 @@ func (d *desk) languageOf(p *piece) *language.Language {
 
 // imports lists the student's files that a piece imports or includes. With a header goes the source of its name.
 func (d *desk) imports(p *piece) (imported []*piece) {
-	if len(d.modules) < 2 && len(d.modules[language.ModuleName(p.name)]) < 2 {
+	isOnlyModule := p.isLive() && len(d.modules) == 1 && len(d.modules[language.ModuleName(p.name)]) == 1
+	if isOnlyModule {
 		return nil
 	}
 	if p.references == nil {

@@ -17,7 +17,7 @@ func (d *desk) decideRest(student *Student) {
 	}
 	rest := filter(d.pieces, func(p *piece) bool { return !p.used })
 	for _, p := range filter(rest, (*piece).isLive) {
-		d.setAsideUnused(p)
+		d.setAsideUnused(p, lacking)
 	}
 	d.dismissEarlierStrays(rest, lacking)
 	for _, p := range rest {
@@ -31,14 +31,14 @@ func (d *desk) decideRest(student *Student) {
 	}
 }
 
-// setAsideUnused takes a piece of code.
-func (d *desk) setAsideUnused(p *piece) {
+// setAsideUnused takes a piece of code. lacking lists the problems that have no program.
+func (d *desk) setAsideUnused(p *piece, lacking []string) {
 	switch {
 	case p.leftOut != "":
 		p.setAside(clutter, p.leftOut)
 	case d.isForOther(p):
 		p.setAside(clutter, forOtherProblem)
-	case d.isInBuildFolder(p) && len(filter(d.pieces, func(other *piece) bool { return other.used })) > 0:
+	case d.isInBuildFolder(p) && !slices.ContainsFunc(lacking, p.mayBeFor):
 		p.setAside(clutter, "it lies among what a build made")
 	case len(p.problems) == 1:
 		p.makeStray("it is a header with no program", result.SettleFile(p.Path, "ignore", "true"))

@@ -113,6 +113,9 @@ var (
 	testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|__tests__)/`)
 )
 
+// UsesTestFramework reports whether a file imports a library for unit tests.
+func UsesTestFramework(file File) bool { return testFramework.MatchString(file.Text) }
+
 // IsTest reports whether a file is a test of the program, and no part of it. hasFile tells the stems of the others.
 // A name such as test.py is not enough, since students give it to their programs too.
 func IsTest(file File, hasFile func(stem string) bool) bool {
@@ -121,7 +124,7 @@ func IsTest(file File, hasFile func(stem string) bool) bool {
 	}
 	named := testName.FindStringSubmatch(stem(file.Name))
 	if named == nil {
-		return testFolder.MatchString(file.Name) && testFramework.MatchString(file.Text)
+		return testFolder.MatchString(file.Name) && UsesTestFramework(file)
 	}
-	return testFolder.MatchString(file.Name) || testFramework.MatchString(file.Text) || hasFile(named[1]+named[2])
+	return testFolder.MatchString(file.Name) || UsesTestFramework(file) || hasFile(named[1]+named[2])
 }
