@@ -79,7 +79,9 @@ func (a *assembly) mayJoin(p *piece) bool {
 
 // candidates lists the code that is said to be for the problem, and any that runs it.
 func (a *assembly) candidates() []*piece {
-	own := filter(a.live(), func(p *piece) bool { return a.isFor(p) && !a.servesItsFolder(p) })
+	own := filter(a.live(), a.isFor)
+	importers := a.importers(filter(a.live(), func(p *piece) bool { return len(p.problems) == 1 && !a.isFor(p) }))
+	own = filter(own, func(p *piece) bool { return !a.servesItsFolder(p, importers[p]) })
 	if !slices.ContainsFunc(own, (*piece).isSource) && len(a.Problems) > 1 {
 		return nil
 	}
@@ -97,14 +99,12 @@ func (a *assembly) runsOnly(p *piece, isOwn map[*piece]bool) bool {
 }
 
 // servesItsFolder recognises mul/add.py as a part of mul, which imports it.
-func (a *assembly) servesItsFolder(p *piece) bool {
+func (a *assembly) servesItsFolder(p *piece, importers []*piece) bool {
 	folders := a.names.in(path.Dir(p.name))
 	if p.rule.Problem != "" || len(folders) != 1 || folders[0] == a.problem.ID {
 		return false
 	}
-	return slices.ContainsFunc(a.live(), func(other *piece) bool {
-		return slices.Equal(other.problems, folders) && slices.Contains(a.imports(other), p)
-	})
+	return slices.ContainsFunc(importers, func(other *piece) bool { return slices.Equal(other.problems, folders) })
 }
 
 // starts lists the files in which the program may start, of those that count: the ones that a person

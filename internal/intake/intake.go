@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"gavel/internal/classroom"
 	"gavel/internal/language"
@@ -221,22 +222,37 @@ func (r *reading) summary() string {
 // groupAttention makes one item of those that have the same student and reason.
 func groupAttention(items []result.Attention) (grouped []result.Attention) {
 	type subject struct{ student, reason, key string }
-	places := map[subject]int{}
+	var subjects []subject
+	alike := map[subject][]result.Attention{}
 	for _, item := range items {
 		about := subject{student: item.Student, reason: item.Reason, key: item.Key}
-		place, known := places[about]
-		if !known {
-			places[about] = len(grouped)
-			grouped = append(grouped, item)
-			continue
+		if alike[about] == nil {
+			subjects = append(subjects, about)
 		}
-		group := &grouped[place]
-		if group.Files == nil {
-			group.Files = []string{group.File}
-		}
-		group.Files = append(group.Files, item.File)
-		group.Settlement = group.With(item.Settlement)
-		group.Holds = append(group.Holds, item.Holds...)
+		alike[about] = append(alike[about], item)
+	}
+	for _, about := range subjects {
+		grouped = append(grouped, joinItems(alike[about]))
 	}
 	return grouped
+}
+
+func joinItems(items []result.Attention) result.Attention {
+	joined := items[0]
+	if len(items) == 1 {
+		return joined
+	}
+	joined.Holds = nil
+	var lines []string
+	hasLine := map[string]bool{}
+	for _, item := range items {
+		joined.Files = append(joined.Files, item.File)
+		joined.Holds = append(joined.Holds, item.Holds...)
+		if !hasLine[item.Settle] {
+			hasLine[item.Settle] = true
+			lines = append(lines, item.Settle)
+		}
+	}
+	joined.Settle = strings.Join(lines, "\n")
+	return joined
 }

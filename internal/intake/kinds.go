@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/course"
 	"gavel/internal/language"
 	"gavel/internal/result"
 )
@@ -57,36 +56,6 @@ func (d *desk) hasFileNamedFor(problem string, in *reading) bool {
 type namedIn struct {
 	problem string
 	reading *reading
-}
-
-// setAsideRepository leaves out all of a starter repository but the student's solutions.
-func (d *desk) setAsideRepository() {
-	for _, settings := range d.pieces {
-		if path.Base(settings.name) != course.SettingsFile {
-			continue
-		}
-		top := strings.TrimSuffix(settings.name, course.SettingsFile)
-		inRepository := filter(d.live(), func(p *piece) bool {
-			return p.reading == settings.reading && p.Time == settings.Time && strings.HasPrefix(p.name, top)
-		})
-		solutions := top + course.SolutionsDir + "/"
-		if !slices.ContainsFunc(inRepository, func(p *piece) bool { return strings.HasPrefix(p.name, solutions) }) {
-			continue
-		}
-		for _, p := range inRepository {
-			rest, inside := strings.CutPrefix(p.name, solutions)
-			switch {
-			case p.rule.Problem != "":
-			case !inside:
-				p.problems = nil
-				p.setAside(clutter, "it is not under the repository's "+course.SolutionsDir+"/")
-			case !slices.ContainsFunc(d.names.in(rest), d.isGraded):
-				// A student's copy of the course may have problems that this one has not.
-				p.problems = nil
-				p.setAside(clutter, forOtherProblem)
-			}
-		}
-	}
 }
 
 // examine reads a piece of code, and sets any other aside.

@@ -63,11 +63,13 @@ func (d *desk) dismissEarlierStrays(rest []*piece, lacking []string) {
 		if p.aside.kind != stray || slices.ContainsFunc(lacking, p.mayBeFor) {
 			continue
 		}
+		// A report is not replaced by a program.
+		if !p.isCode && p.Trouble == "" {
+			continue
+		}
 		rivals := filter(programs, func(used *piece) bool { return slices.ContainsFunc(used.problems, p.mayBeFor) })
 		isNotLater := func(used *piece) bool { return !isLater(used, p) }
-		// A report is not replaced by a program.
-		isProgram := p.isCode || p.Trouble != ""
-		if isProgram && rivals != nil && !slices.ContainsFunc(rivals, isNotLater) {
+		if rivals != nil && !slices.ContainsFunc(rivals, isNotLater) {
 			p.setAside(dismissed, laterTakesPlace)
 		}
 	}
