@@ -147,7 +147,9 @@ func (c *canvasExport) isStudent(row int) bool {
 func (c *canvasExport) gradebook(name string) (*Gradebook, error) {
 	s := c.sheet
 	if c.pointsRow == noRow {
-		return nil, &NotWritable{Reason: "it looks like Canvas's gradebook, but has no Points Possible row; export it again"}
+		return nil, &NotWritable{
+			Reason: "it looks like Canvas's gradebook, but has no Points Possible row; export it again",
+		}
 	}
 	var titles []string
 	var chosen []int

@@ -27,8 +27,8 @@ func (m Moment) End() time.Time { return m.Start.Add(m.Length - time.Nanosecond)
 func ParseTime(spelt string, zone *time.Location) (Moment, error) {
 	moment, err := parseTime(strings.ToLower(norm.NFKC.String(strings.TrimSpace(spelt))), zone)
 	if err != nil {
-		return Moment{}, fmt.Errorf("%q is not a date and time that gavel is sure of (%w); write it like 2026-03-20 23:59",
-			spelt, err)
+		return Moment{}, fmt.Errorf("%q is not a date and time that gavel is sure of (%w); "+
+			"write it like 2026-03-20 23:59", spelt, err)
 	}
 	return moment, nil
 }

@@ -100,7 +100,8 @@ func parseDay(s string) (time.Time, error) {
 	case 1:
 		return days[0], nil
 	default:
-		return time.Time{}, errors.New("it may be " + days[0].Format("2 January") + " or " + days[1].Format("2 January"))
+		const spelling = "2 January"
+		return time.Time{}, errors.New("it may be " + days[0].Format(spelling) + " or " + days[1].Format(spelling))
 	}
 }
 

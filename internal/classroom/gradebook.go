@@ -31,8 +31,9 @@ var otherGradebooks = []struct {
 	reason string
 }{
 	{
-		title:  regexp.MustCompile(`\[.*\] ?\|\d+$`),
-		reason: "it looks like Blackboard's Grade Center, which gavel does not fill in; copy the totals from grades.xlsx",
+		title: regexp.MustCompile(`\[.*\] ?\|\d+$`),
+		reason: "it looks like Blackboard's Grade Center, which gavel does not fill in; " +
+			"copy the totals from grades.xlsx",
 	},
 	{
 		title:  regexp.MustCompile(`(?i)^end-of-line indicator$|<.*MaxPoints`),

@@ -62,7 +62,8 @@ func findMoodleMaximum(s *sheet, rows []int) int {
 		first := s.cell(rows[0], column)
 		isConstant := amount.MatchString(first) && s.all(rows, column, func(cell string) bool { return cell == first })
 		hasRoomAfter := column <= s.width()-3
-		if isConstant && hasRoomAfter && s.all(rows, column-1, isGrade) && (timeFollows || twoDecimals.MatchString(first)) {
+		looksLikeMoodles := timeFollows || twoDecimals.MatchString(first)
+		if isConstant && hasRoomAfter && looksLikeMoodles && s.all(rows, column-1, isGrade) {
 			return column
 		}
 		timeFollows = timeFollows || s.all(rows, column, timeOrDash.MatchString)

@@ -37,8 +37,9 @@ var twoSamples = []string{"20260001 Sample A", "20260002 Sample B"}
 
 func TestRostersAsPeopleSaveThem(t *testing.T) {
 	for name, data := range map[string]string{
-		"plain":             "Student number,Name\n20260001,Sample A\n20260002,Sample B\n",
-		"titled":            "\uFEFFWeek 3;\r\n\r\nNAME;student_number\r\nSample A;=\"20260001\"\r\n;\r\nSample B; 20260002 \r\n",
+		"plain": "Student number,Name\n20260001,Sample A\n20260002,Sample B\n",
+		"titled": "\uFEFFWeek 3;\r\n\r\nNAME;student_number\r\n" +
+			"Sample A;=\"20260001\"\r\n;\r\nSample B; 20260002 \r\n",
 		"CP949":             "\xc7\xd0\xb9\xf8\t\xc0\xcc\xb8\xa7\n20260001\tSample A\n20260002\tSample B",
 		"rows are numbered": "Number,ID,Name\n1,20260001,Sample A\n2,20260002,Sample B\n",
 		"ids as amounts":    "ID,Name\n20260001.0,Sample A\n\"20,260,002.00\",Sample B\n",
@@ -163,7 +164,8 @@ func TestGradebooks(t *testing.T) {
 		{
 			name: "Canvas keeps only the identities and one assignment",
 			export: "Student,ID,SIS User ID,Section,Notes,Old (7),Week (8),Final Score\n,,,,,Manual Posting,,\n" +
-				"    Points Possible,,,,,5.00,20.00,(read only)\nSample A,1,101,S,n,4.00,,80\nSample B,2,102,S,,3.00,9.00,60\n",
+				"    Points Possible,,,,,5.00,20.00,(read only)\n" +
+				"Sample A,1,101,S,n,4.00,,80\nSample B,2,102,S,,3.00,9.00,60\n",
 			column: "week",
 			want: "Student,ID,SIS User ID,Section,Week (8)\n,,,,\n" +
 				"\"    Points Possible\",,,,20.00\nSample A,1,101,S,10.00\nSample B,2,102,S,9.00\n",
@@ -191,7 +193,8 @@ func TestGradebooks(t *testing.T) {
 				t.Fatalf("there is no gradebook: %v", err)
 			}
 			var got strings.Builder
-			if err := book.Write(&got, map[string]float64{"101": 0.5}); err != nil || got.String() != "\uFEFF"+test.want {
+			err = book.Write(&got, map[string]float64{"101": 0.5})
+			if err != nil || got.String() != "\uFEFF"+test.want {
 				t.Errorf("got %v and\n%s", err, got.String())
 			}
 		})
@@ -235,7 +238,8 @@ func TestTimesSheets(t *testing.T) {
 		"a workbook from a Mac": inWorkbook(true),
 	} {
 		rows, err := ReadTimes(file, "", seoul)
-		if err != nil || len(rows) != 1 || !slices.Equal(rows[0].Students, []string{"101"}) || !rows[0].Time.Equal(want) {
+		if err != nil || len(rows) != 1 || !slices.Equal(rows[0].Students, []string{"101"}) ||
+			!rows[0].Time.Equal(want) {
 			t.Errorf("%s: got %v, %v", name, rows, err)
 		}
 	}

@@ -109,7 +109,9 @@ func (k keyCheck) withSkippedCases(
 }
 
 // answerOf runs a student's program on an input.
-func (k keyCheck) answerOf(ctx context.Context, r *result.Graded, input, expected content.Source) (engine.Trial, error) {
+func (k keyCheck) answerOf(
+	ctx context.Context, r *result.Graded, input, expected content.Source,
+) (engine.Trial, error) {
 	job, err := k.jobOf(r)
 	if err != nil {
 		return engine.Trial{}, err

@@ -85,7 +85,8 @@ func (a *Assignment) checkStudents(students intake.Students) error {
 	}
 	for _, line := range lines {
 		if students[line.Student] == nil {
-			return line.At.Errorf("there is no student %q; %s", line.Student, text.Suggest(line.Student, students.IDs()))
+			suggestion := text.Suggest(line.Student, students.IDs())
+			return line.At.Errorf("there is no student %q; %s", line.Student, suggestion)
 		}
 	}
 	return nil

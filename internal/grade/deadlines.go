@@ -48,7 +48,8 @@ func readLateness(into *ruling.Lateness) document.Reader {
 // readDeadlines reads the class's deadline and the students' own. Either may be absent.
 func readDeadlines(into *ruling.Lateness, deadline, extensions document.Node, zone *time.Location) error {
 	if zone == nil && (deadline.Present() || extensions.Present()) {
-		return cmp.Or(deadline, extensions).Errorf("a deadline needs its time zone; add a line like: time_zone: Asia/Seoul")
+		return cmp.Or(deadline, extensions).Errorf(
+			"a deadline needs its time zone; add a line like: time_zone: Asia/Seoul")
 	}
 	if deadline.Present() {
 		if err := readDeadline(&into.Deadline, zone)(deadline); err != nil {

@@ -56,7 +56,8 @@ func openFolderFor(e *engine.Engine, options Options) (folder, error) {
 func openFolder(out string) (folder, error) {
 	f := folder{out: out, state: filepath.Join(out, stateDir)}
 	if _, err := os.Stat(f.state); err != nil && holdsOutputs(out) {
-		return folder{}, fault.In(out).Errorf("it holds files that gavel did not write and would replace; choose another --out")
+		return folder{}, fault.In(out).Errorf(
+			"it holds files that gavel did not write and would replace; choose another --out")
 	}
 	// The folder holds every student's work and grades.
 	if err := os.MkdirAll(filepath.Join(f.state, workDir), 0o700); err != nil {

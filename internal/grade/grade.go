@@ -63,7 +63,15 @@ func Grade(
 		return nil, err
 	}
 	defer folder.close()
-	s := setup{engine: e, course: c, assignment: a, options: options, problems: problems, roster: roster, folder: folder}
+	s := setup{
+		engine:     e,
+		course:     c,
+		assignment: a,
+		options:    options,
+		problems:   problems,
+		roster:     roster,
+		folder:     folder,
+	}
 
 	in, err := takeIn(ctx, s)
 	if err != nil {

@@ -66,7 +66,8 @@ func gradeInTurn(t *testing.T, class testenv.Class, downloads ...map[string]stri
 		assignment.Problems = append(assignment.Problems, Part{ID: id})
 	}
 	if class.Roster != "" {
-		assignment.Roster = filepath.Join(testenv.Write(t, dir, map[string]string{"roster.csv": class.Roster}), "roster.csv")
+		written := testenv.Write(t, dir, map[string]string{"roster.csv": class.Roster})
+		assignment.Roster = filepath.Join(written, "roster.csv")
 	}
 	var grading *result.Grading
 	for i, download := range downloads {

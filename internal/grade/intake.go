@@ -171,7 +171,8 @@ func (a *Assignment) checkTimes(students intake.Students, unmatched []string) er
 		if a.Times == "" {
 			return err
 		}
-		remedy := fmt.Sprintf("it has no time for %s's work on %s, and the penalty needs one; add a row", s.Student, s.Problem)
+		remedy := fmt.Sprintf("it has no time for %s's work on %s, and the penalty needs one; add a row",
+			s.Student, s.Problem)
 		if unmatched != nil {
 			remedy += ", or correct one of these: " + text.List(unmatched)
 		}

@@ -59,7 +59,8 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 	class.FindMistakes()
 	class.Attention = append(class.Attention, reviewMerged(class, first.shardHead)...)
 	if near := studentsNearLimit(class); near != nil {
-		const warning = "Shards settle their own results near a limit; judge these on one machine with grade --student: "
+		const warning = "Shards settle their own results near a limit; " +
+			"judge these on one machine with grade --student: "
 		class.Warnings = append(class.Warnings, warning+text.List(near))
 	}
 	if err := joinJournals(f, shards); err != nil {
@@ -205,7 +206,8 @@ func checkNothingLost(f folder, students intake.Students) error {
 		return nil
 	}
 	return fault.In(f.out).Errorf(
-		"it holds work that the shards lack (%s); give the shards every download, or choose another --out", text.List(lost))
+		"it holds work that the shards lack (%s); give the shards every download, or choose another --out",
+		text.List(lost))
 }
 
 // reviewMerged lists what only the whole class shows. Without the course, no input is shrunk.

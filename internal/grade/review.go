@@ -87,10 +87,11 @@ func forbiddenUses(a *Assignment, graded result.Graded, source language.Source) 
 		return nil
 	}
 	return []result.Attention{{
-		Student:    graded.Student,
-		File:       graded.Submission,
-		Problem:    graded.Problem,
-		Reason:     "it uses what is forbidden, and is scored as usual until you override or allow it: " + text.List(uses),
+		Student: graded.Student,
+		File:    graded.Submission,
+		Problem: graded.Problem,
+		Reason: "it uses what is forbidden, and is scored as usual until you override or allow it: " +
+			text.List(uses),
 		Settlement: result.SettleWork("allowed", graded.Student, graded.Problem),
 	}}
 }

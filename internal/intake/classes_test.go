@@ -60,7 +60,10 @@ func checkClass(t *rapid.T, class testenv.Class, f *folder, o *Outcome, files in
 		for _, problem := range class.Problems {
 			work := o.Students.Work(student, problem)
 			program, handedIn := truth[problem]
-			isTrue := handedIn && strings.Contains(f.textOf(o, student, problem), program.Mark) || !handedIn && work == nil
+			isTrue := work == nil
+			if handedIn {
+				isTrue = strings.Contains(f.textOf(o, student, problem), program.Mark)
+			}
 			isHeld := work != nil && work.Hash == "" && hasItem
 			if !isTrue && !isHeld {
 				t.Fatalf("%s has the wrong work for %s\n%s", student, problem, describe(student))

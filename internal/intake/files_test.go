@@ -41,9 +41,14 @@ func TestWhichFilesAreAProgram(t *testing.T) {
 		},
 		{
 			name: "an only source under bin", problems: one,
-			files: files{"hw/src/bin/add.rs": "fn main() {}", "hw/Cargo.toml": ""}, work: map[string]string{"add": "add.rs"},
+			files: files{"hw/src/bin/add.rs": "fn main() {}", "hw/Cargo.toml": ""},
+			work:  map[string]string{"add": "add.rs"},
 		},
-		{name: "an only source under Debug", problems: two, files: files{"Debug/add.py": script}, work: map[string]string{"add": "add.py"}},
+		{
+			name: "an only source under Debug", problems: two,
+			files: files{"Debug/add.py": script},
+			work:  map[string]string{"add": "add.py"},
+		},
 		{
 			name: "a build's own sources", problems: one,
 			files: files{"main.c": cMain, "build/old.c": cMain, "build/CMakeFiles/id.c": cMain, "build/x.ninja": ""},
@@ -55,7 +60,8 @@ func TestWhichFilesAreAProgram(t *testing.T) {
 		},
 		{
 			name: "a test beside the program", problems: one,
-			files: files{"add.py": module + guard, "test_add.py": "import add\n" + guard}, work: map[string]string{"add": "add.py"},
+			files: files{"add.py": module + guard, "test_add.py": "import add\n" + guard},
+			work:  map[string]string{"add": "add.py"},
 		},
 		{
 			name: "a Maven folder", problems: one,
@@ -70,11 +76,13 @@ func TestWhichFilesAreAProgram(t *testing.T) {
 		},
 		{
 			name: "a program that is called test", problems: one,
-			files: files{"test.py": "import util\n" + script, "util.py": module}, work: map[string]string{"add": "test.py util.py"},
+			files: files{"test.py": "import util\n" + script, "util.py": module},
+			work:  map[string]string{"add": "test.py util.py"},
 		},
 		{
 			name: "a script that tries the program out", problems: one, items: 1,
-			files: files{"add.py": module + guard, "check.py": "import add\n" + guard}, work: map[string]string{"add": held},
+			files: files{"add.py": module + guard, "check.py": "import add\n" + guard},
+			work:  map[string]string{"add": held},
 		},
 		{
 			name: "two programs", problems: one, items: 1,
@@ -102,7 +110,8 @@ func TestWhichFilesAreAProgram(t *testing.T) {
 		},
 		{
 			name: "main imports the problem's module", problems: two,
-			files: files{"add.py": module, "main.py": "import add\n" + script}, work: map[string]string{"add": "add.py main.py"},
+			files: files{"add.py": module, "main.py": "import add\n" + script},
+			work:  map[string]string{"add": "add.py main.py"},
 		},
 		{
 			name: "a module that is named for another problem", problems: two,
@@ -112,14 +121,16 @@ func TestWhichFilesAreAProgram(t *testing.T) {
 		{
 			name: "Java's classes need no import", problems: two,
 			files: files{
-				"add/Main.java": "class Main { Stack s; " + javaRun + " }", "add/Stack.java": "class Stack { " + javaRun + " }",
-				"mul/Main.java": "class Main { " + javaRun + " }",
+				"add/Main.java":  "class Main { Stack s; " + javaRun + " }",
+				"add/Stack.java": "class Stack { " + javaRun + " }",
+				"mul/Main.java":  "class Main { " + javaRun + " }",
 			},
 			work: map[string]string{"add": "Main.java Stack.java", "mul": "Main.java"},
 		},
 		{
 			name: "a file that names no problem", problems: two, items: 1,
-			files: files{"add.py": script, "homework.py": script}, work: map[string]string{"add": "add.py", "mul": held},
+			files: files{"add.py": script, "homework.py": script},
+			work:  map[string]string{"add": "add.py", "mul": held},
 		},
 		{
 			name: "a browser's copy is not for problem 1", problems: []string{"1", "2"}, items: 1,
@@ -147,7 +158,8 @@ func TestWhichFilesAreAProgram(t *testing.T) {
 		},
 		{
 			name: "an ignored report", problems: two, rules: Rules{Ignore: []string{"*.pdf", "data/"}},
-			files: files{"add.py": script, "Report.PDF": "", "x/data/1.txt": ""}, work: map[string]string{"add": "add.py"},
+			files: files{"add.py": script, "Report.PDF": "", "x/data/1.txt": ""},
+			work:  map[string]string{"add": "add.py"},
 		},
 		{
 			name: "nothing but an ignored report", problems: one, rules: Rules{Ignore: []string{"*.pdf"}}, items: 1,
@@ -221,7 +233,8 @@ func TestAttentionStaysShort(t *testing.T) {
 	f := newFolder("add")
 	outcome := testenv.Must(f.run(download("class", class)))
 	block := result.SettlingBlock(outcome.Attention)
-	if want := []string{"ignore:", `  - "*.hwp"`, `  - "*.dat"`}; len(outcome.Attention) != 120 || !slices.Equal(block, want) {
+	want := []string{"ignore:", `  - "*.hwp"`, `  - "*.dat"`}
+	if len(outcome.Attention) != 120 || !slices.Equal(block, want) {
 		t.Errorf("%d items, settled by %q", len(outcome.Attention), block)
 	}
 	f.setting.Rules.Ignore = []string{"*.hwp", "*.dat"}
@@ -242,7 +255,8 @@ func TestAttempts(t *testing.T) {
 	}{
 		{
 			name: "Canvas's number for a file that is sent again", problems: []string{"2", "1"}, holds: "new",
-			files: files{"a_101_5001_hw2.py": "old", "a_101_5002_hw2-1.py": "new"}, work: map[string]string{"101/2": "hw2.py"},
+			files: files{"a_101_5001_hw2.py": "old", "a_101_5002_hw2-1.py": "new"},
+			work:  map[string]string{"101/2": "hw2.py"},
 		},
 		{
 			name: "the student's own numbers on Canvas", problems: []string{"1", "2"},
@@ -274,12 +288,17 @@ func TestAttempts(t *testing.T) {
 		},
 		{
 			name: "a module that was not sent again", problems: []string{"add"},
-			files: files{first + "main.py": "old", first + "util.py": module, second + "main.py": "import util\n" + script},
-			work:  map[string]string{"a1/add": "main.py util.py"},
+			files: files{
+				first + "main.py":  "old",
+				first + "util.py":  module,
+				second + "main.py": "import util\n" + script,
+			},
+			work: map[string]string{"a1/add": "main.py util.py"},
 		},
 		{
 			name: "a later attempt that cannot be read", problems: []string{"add"},
-			files: files{first + "add.py": script, second + "add.zip": "broken"}, work: map[string]string{"a1/add": held},
+			files: files{first + "add.py": script, second + "add.zip": "broken"},
+			work:  map[string]string{"a1/add": held},
 		},
 		{
 			name: "only a receipt", problems: []string{"add"},

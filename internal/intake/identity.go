@@ -135,6 +135,8 @@ func (c *claimant) add(u *upload) {
 	}
 }
 
+func (c *claimant) allNames() string { return text.List(append([]string{c.name}, c.otherNames...)) }
+
 const sharedName = "several students go by this name, and it is not clear which this is"
 
 // doubtNamesakes takes a row away from a claimant that has it by name alone, if another claims it too.

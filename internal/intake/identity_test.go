@@ -20,9 +20,15 @@ func TestWhoseFile(t *testing.T) {
 		// judged and held list the students with such work, and attended those with an item.
 		judged, held, attended []string
 	}{
-		{name: "a team's number is no problem", paths: []string{"team1/1.py", "team_2/1.py"}, judged: []string{"team1", "team_2"}},
+		{
+			name: "a team's number is no problem", paths: []string{"team1/1.py", "team_2/1.py"},
+			judged: []string{"team1", "team_2"},
+		},
 		{name: "students named like problems", paths: []string{"1/1.py", "3/1.py"}, judged: []string{"1", "3"}},
-		{name: "a folder for each problem", paths: []string{"1/101.py", "1/102/main.py"}, judged: []string{"101", "102"}},
+		{
+			name: "a folder for each problem", paths: []string{"1/101.py", "1/102/main.py"},
+			judged: []string{"101", "102"},
+		},
 		{
 			name:   "a quiz",
 			paths:  []string{"sample_a101_question_777_5001_1.py", "sample_b102_question_777_5002_1.py"},
@@ -33,18 +39,24 @@ func TestWhoseFile(t *testing.T) {
 			paths: []string{"sample_a7101_question_777_5001_1.py"}, judged: []string{"s1"},
 		},
 		{name: "a group with a number", paths: []string{"team_1_101_5001_1.py"}, judged: []string{"101"}},
-		{name: "a file that starts with a number", paths: []string{"samplea_101_5001_1_main.py"}, judged: []string{"101"}},
+		{
+			name: "a file that starts with a number", paths: []string{"samplea_101_5001_1_main.py"},
+			judged: []string{"101"},
+		},
 		{
 			name: "a group that nobody has listed", roster: canvasExport,
 			paths: []string{"team_1_101_5001_1.py"}, judged: []string{"s1"}, attended: []string{"s1"},
 		},
 		{
-			name: "a listed group", roster: canvasExport, rules: Rules{Groups: map[string][]string{"Team 1": {"s1", "s2"}}},
-			paths: []string{"team_1_101_5001_1.py"}, judged: []string{"s1", "s2"},
+			name:   "a listed group",
+			roster: canvasExport,
+			rules:  Rules{Groups: map[string][]string{"Team 1": {"s1", "s2"}}},
+			paths:  []string{"team_1_101_5001_1.py"}, judged: []string{"s1", "s2"},
 		},
 		{
-			name: "a roster's group, whose id is also a student's", roster: "ID,Name,Group\n7,Sample A,Red\n8,Sample B,Blue\n9,Sample C,Blue\n",
-			paths: []string{"Blue_7_assignsubmission_file/1.py"}, judged: []string{"8", "9"},
+			name:   "a roster's group, whose id is also a student's",
+			roster: "ID,Name,Group\n7,Sample A,Red\n8,Sample B,Blue\n9,Sample C,Blue\n",
+			paths:  []string{"Blue_7_assignsubmission_file/1.py"}, judged: []string{"8", "9"},
 		},
 		{
 			name: "an LMS's id that happens to be a student's", roster: "ID,Name\n7,Sample A\n8,Sample B\n",
@@ -63,16 +75,18 @@ func TestWhoseFile(t *testing.T) {
 			judged: []string{"20260001", "20260002"},
 		},
 		{
-			name: "the column that the uploads match", roster: "Number,ID,Name\n17,20260001,Sample A\n3,20260002,Sample B\n",
-			paths: []string{"20260001/1.py"}, judged: []string{"20260001"},
+			name:   "the column that the uploads match",
+			roster: "Number,ID,Name\n17,20260001,Sample A\n3,20260002,Sample B\n",
+			paths:  []string{"20260001/1.py"}, judged: []string{"20260001"},
 		},
 		{
 			name: "a column with an unknown title", roster: "Matrikel,Name\n4711,Sample A\n4712,Sample B\n",
 			paths: []string{"4711/1.py"}, judged: []string{"4711"},
 		},
 		{
-			name: "an LMS's ids are not the rows' numbers", roster: "Number,ID,Name\n1,20260001,Sample A\n2,20260002,Sample B\n",
-			paths: []string{"bsample_1_5001_1.py"}, judged: []string{"20260002"},
+			name:   "an LMS's ids are not the rows' numbers",
+			roster: "Number,ID,Name\n1,20260001,Sample A\n2,20260002,Sample B\n",
+			paths:  []string{"bsample_1_5001_1.py"}, judged: []string{"20260002"},
 		},
 		{
 			name: "a number among other words", roster: "ID,Name\n20260001,Sample A\n",
@@ -106,7 +120,8 @@ func TestWhoseFile(t *testing.T) {
 				}
 			}
 			slices.Sort(held)
-			if !slices.Equal(judged, test.judged) || !slices.Equal(held, test.held) || !slices.Equal(attended(outcome), test.attended) {
+			hasWork := slices.Equal(judged, test.judged) && slices.Equal(held, test.held)
+			if !hasWork || !slices.Equal(attended(outcome), test.attended) {
 				t.Errorf("judged %q, held %q, and %+v", judged, held, outcome.Attention)
 			}
 		})
@@ -122,7 +137,10 @@ func TestADownloadThatIsNotUnderstoodStops(t *testing.T) {
 		want string
 	}{
 		{name: "another class", roster: canvasExport, path: "90%d/add.py", want: "5 of its 5 students match no row"},
-		{name: "a folder too high", path: "section/10%d/add.py", want: "only 1 student (section), with 5 separate programs"},
+		{
+			name: "a folder too high", path: "section/10%d/add.py",
+			want: "only 1 student (section), with 5 separate programs",
+		},
 		{name: "one id for all", path: "sample%dx_777_5001_add.py", want: "the id 777 under many names"},
 		{name: "nobody", path: "%d.md", want: "no student's work"},
 	}

@@ -84,7 +84,11 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 		return nil, err
 	}
 
-	out := &Outcome{Memory: Memory{Students: Students{}, Numbers: class.numbers}, Listed: class.listed, matcher: class.matcher}
+	out := &Outcome{
+		Memory:  Memory{Students: Students{}, Numbers: class.numbers},
+		Listed:  class.listed,
+		matcher: class.matcher,
+	}
 	out.Attention = slices.Concat(class.attention, decideUnowned(setting.Rules, readings))
 	for _, id := range slices.SortedFunc(maps.Keys(class.uploadsOf), text.CompareNatural) {
 		d := newDesk(setting, names, id, class.uploadsOf[id])
@@ -211,8 +215,10 @@ func (o *Outcome) account(readings []*reading) {
 }
 
 func (r *reading) summary() string {
-	summary := fmt.Sprintf("%s: %s; %s; %s graded, %d ignored", r.Path, r.layout,
-		text.Count(len(r.students()), "student"), text.Count(r.count(result.FileGraded), "file"), r.count(result.FileIgnored))
+	students := text.Count(len(r.students()), "student")
+	graded := text.Count(r.count(result.FileGraded), "file")
+	ignored := r.count(result.FileIgnored)
+	summary := fmt.Sprintf("%s: %s; %s; %s graded, %d ignored", r.Path, r.layout, students, graded, ignored)
 	if inDoubt := r.count(result.FileInDoubt); inDoubt > 0 {
 		summary += fmt.Sprintf(", %d for attention", inDoubt)
 	}

@@ -18,8 +18,8 @@ var (
 	// byProduct is what building and editing leave beside the sources.
 	byProduct = regexp.MustCompile(`(?i)` +
 		`\.(class|o|obj|exe|pyc|iml|sln|vcxproj|filters|user|out|lock|toml|mod|sum|pdb|ilk|gradle)$|` +
-		`^(readme(\.\w+)?|licen[cs]e(\.\w+)?|makefile|cmakelists\.txt|package(-lock)?\.json|pom\.xml|requirements\.txt|` +
-		`.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
+		`^(readme(\.\w+)?|licen[cs]e(\.\w+)?|makefile|cmakelists\.txt|package(-lock)?\.json|` +
+		`pom\.xml|requirements\.txt|.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
 )
 
 // namedProblems lists the course's problems that a piece's own path stands for.
@@ -119,7 +119,9 @@ func (d *desk) read(p *piece) {
 // isInBuildFolder does not count a folder that is named for a problem.
 func (d *desk) isInBuildFolder(p *piece) bool {
 	folders := strings.Split(path.Dir(p.name), "/")
-	return slices.ContainsFunc(folders, func(name string) bool { return buildFolder.MatchString(name) && !d.names.isID(name) })
+	return slices.ContainsFunc(folders, func(name string) bool {
+		return buildFolder.MatchString(name) && !d.names.isID(name)
+	})
 }
 
 const forOtherProblem = "it is for another problem"

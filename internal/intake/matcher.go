@@ -102,7 +102,7 @@ func (m *matcher) match(c *claimant) {
 	switch {
 	case c.found == byStaff:
 	case len(c.otherNames) > 0:
-		c.doubt = "one download has this id under several names: " + text.List(append([]string{c.name}, c.otherNames...))
+		c.doubt = "one download has this id under several names: " + c.allNames()
 	case len(c.students) > 1 && c.found == byName:
 		c.doubt = sharedName
 	case len(c.students) > 1:
@@ -220,7 +220,7 @@ func (m *matcher) checkMostMatch(readings []*reading, claimants []*claimant) err
 			}
 			if len(c.otherNames) > 1 && c.found != byStaff {
 				return fault.In(r.Path).Errorf("read as %s, it has the id %s under many names (%s); "+
-					"describe its names with --pattern", r.layout, c.id, text.List(append([]string{c.name}, c.otherNames...)))
+					"describe its names with --pattern", r.layout, c.id, c.allNames())
 			}
 		}
 		if m.roll.roster != nil && len(strangers) > 1 && 2*len(strangers) > all {

@@ -135,7 +135,9 @@ func (n problemNames) in(name string) (ids []string) {
 
 // isID reports whether a name is nothing but the id of one of the course's problems.
 func (n problemNames) isID(name string) bool {
-	return slices.ContainsFunc(n, func(p problemName) bool { return classroom.FoldName(name) == classroom.FoldName(p.id) })
+	return slices.ContainsFunc(n, func(p problemName) bool {
+		return classroom.FoldName(name) == classroom.FoldName(p.id)
+	})
 }
 
 // remove takes a problem's id out of a name that also holds a student's. The 1 of team1 is the student's.

@@ -214,13 +214,16 @@ func checkPlausible(readings []*reading) error {
 		}
 		students := r.students()
 		if len(students) == 0 {
-			return fmt.Errorf("%s holds no student's work that gavel can recognise; describe its names with --pattern", r.Path)
+			return fmt.Errorf("%s holds no student's work that gavel can recognise; "+
+				"describe its names with --pattern", r.Path)
 		}
 		programs := r.mostProgramsInDoubt()
 		if len(students) <= 2 && len(programs) >= manyPrograms && r.lms == "" {
 			return fault.In(r.Path).Errorf("read as %s, it has only %s (%s), with %d separate programs (%s); "+
-				"give the folder that holds the students, describe the names with --pattern, or pass --as for one student's work",
-				r.layout, text.Count(len(students), "student"), text.List(students), len(programs), text.List(programs[:3]))
+				"give the folder that holds the students, describe the names with --pattern, "+
+				"or pass --as for one student's work",
+				r.layout, text.Count(len(students), "student"), text.List(students),
+				len(programs), text.List(programs[:3]))
 		}
 	}
 	return nil

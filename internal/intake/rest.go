@@ -44,7 +44,8 @@ func (d *desk) setAsideUnused(p *piece, lacking []string) {
 		p.makeStray("it is a header with no program", result.SettleFile(p.Path, "ignore", "true"))
 	default:
 		p.mayStart = p.mayStart || p.isSource()
-		p.makeStray("its name does not say which problem it is for", result.SettleFile(p.Path, "problem", result.ProblemWord))
+		settlement := result.SettleFile(p.Path, "problem", result.ProblemWord)
+		p.makeStray("its name does not say which problem it is for", settlement)
 	}
 }
 

@@ -59,7 +59,9 @@ func (r roll) columns() []*classroom.IDColumn {
 
 // knows reports whether any of the roster's ids is this one.
 func (r roll) knows(id string) bool {
-	return slices.ContainsFunc(r.columns(), func(c *classroom.IDColumn) bool { return c.HoldsIDs() && c.Find(id) != nil })
+	return slices.ContainsFunc(r.columns(), func(c *classroom.IDColumn) bool {
+		return c.HoldsIDs() && c.Find(id) != nil
+	})
 }
 
 // bestColumn finds the column in which most of some claimants are found. It is nil if none is in any.

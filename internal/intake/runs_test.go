@@ -16,7 +16,8 @@ func TestALateDownloadDoesNotGoToAShorterUsername(t *testing.T) {
 	for _, roster := range []string{"", "Username\nsample\na_sample\nb\n"} {
 		f := newFolder("add")
 		f.useRoster(roster)
-		testenv.Must(f.run(download("first", files{"HW1_sample" + time + "own.py": script, "HW1_b" + time + "b.py": script})))
+		first := files{"HW1_sample" + time + "own.py": script, "HW1_b" + time + "b.py": script}
+		testenv.Must(f.run(download("first", first)))
 		outcome := testenv.Must(f.run(download("late", files{"HW1_a_sample" + time + "main.py": script})))
 		f.hasWork(t, outcome, map[string]string{"sample/add": "own.py", "b/add": "b.py", "a_sample/add": "main.py"})
 	}
@@ -37,10 +38,17 @@ func TestMoodleNumbersEachAssignmentAnew(t *testing.T) {
 	f := newFolder("add", "mul")
 	f.useRoster("ID,Name\n101,Sample A\n102,Sample B\n")
 	outcome := testenv.Must(f.run(
-		download("first", files{"Sample A_7_assignsubmission_file/add.py": script, "Sample B_8_assignsubmission_file/add.py": script}),
-		download("second", files{"Sample A_17_assignsubmission_file/mul.py": script, "Sample B_18_assignsubmission_file/mul.py": script}),
+		download("first", files{
+			"Sample A_7_assignsubmission_file/add.py": script,
+			"Sample B_8_assignsubmission_file/add.py": script,
+		}),
+		download("second", files{
+			"Sample A_17_assignsubmission_file/mul.py": script,
+			"Sample B_18_assignsubmission_file/mul.py": script,
+		}),
 	))
-	f.hasWork(t, outcome, map[string]string{"101/add": "add.py", "101/mul": "mul.py", "102/add": "add.py", "102/mul": "mul.py"})
+	want := map[string]string{"101/add": "add.py", "101/mul": "mul.py", "102/add": "add.py", "102/mul": "mul.py"}
+	f.hasWork(t, outcome, want)
 }
 
 func TestANamesakeInALaterRunPutsTheFirstInDoubt(t *testing.T) {
@@ -103,9 +111,15 @@ func TestTimes(t *testing.T) {
 	}
 	f := newFolder("add", "mul")
 	f.useRoster("ID,Username\n101,samplea\n0102,sampleb\n")
-	outcome := testenv.Must(f.run(download("class", files{"101/add.py": script, "101/mul.py": script, "0102/add.py": script})))
+	class := files{"101/add.py": script, "101/mul.py": script, "0102/add.py": script}
+	outcome := testenv.Must(f.run(download("class", class)))
 	sheet := []classroom.TimeRow{
-		row("0101", "Add", 2), row("SampleA", "", 3), row("102", "", 5), row("102", "", 4), row("999", "", 6), row("101", "other", 7),
+		row("0101", "Add", 2),
+		row("SampleA", "", 3),
+		row("102", "", 5),
+		row("102", "", 4),
+		row("999", "", 6),
+		row("101", "other", 7),
 	}
 	warnings := testenv.Must(outcome.AddTimes(f.setting, sheet, []classroom.TimeRow{row("101", "", 9)}))
 	var days []int
@@ -156,7 +170,10 @@ func TestWorkWithNoDownloadIsCarriedOver(t *testing.T) {
 			name: "past another problem's file of the same name", problems: []string{"mul"}, upload: "101/main.py",
 			given: download("late", files{"101/main.py": script}),
 		},
-		{name: "past another student's file of the same name", problems: []string{"add"}, upload: "main.py", given: asAnother},
+		{
+			name: "past another student's file of the same name", problems: []string{"add"}, upload: "main.py",
+			given: asAnother,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -30,7 +30,8 @@ func (o *Outcome) AddTimes(setting Setting, sheets ...[]classroom.TimeRow) (warn
 			}
 			student := find(row.Students)
 			if student == "" {
-				warnings = append(warnings, fmt.Sprintf("%s: the class has no student %q", row.Position, row.Students[0]))
+				warning := fmt.Sprintf("%s: the class has no student %q", row.Position, row.Students[0])
+				warnings = append(warnings, warning)
 				continue
 			}
 			if key := (timeKey{student: student, problem: problem}); row.Time.After(times[key]) {

@@ -46,7 +46,8 @@ func matches(pattern, text string) bool {
 var (
 	// action is a script's line that does something, where a module's would only define.
 	action = regexp.MustCompile(
-		`(?m)^(?:[\w.$]+ ?\(|\(|(?:for|while|if|try|with|await)\b|\S.*(?:\binput\(|\bstdin\b|\breadFileSync\b|\bopen\())`)
+		`(?m)^(?:[\w.$]+ ?\(|\(|(?:for|while|if|try|with|await)\b` +
+			`|\S.*(?:\binput\(|\bstdin\b|\breadFileSync\b|\bopen\())`)
 	// setUp is such a line that modules have too.
 	setUp = regexp.MustCompile(`(?m)^(?:sys\.set|sys\.path|(?:import|from|def|function)\b|input *=).*`)
 )
@@ -72,7 +73,8 @@ func IsUsualStart(name string) bool {
 
 var (
 	importingLine = regexp.MustCompile(
-		`(?m)^[ \t]*(?:#[ \t]*include[ \t]*"|(?:import|from|source|(?:pub )?(?:mod|use))\b|\. ).*|\brequire\w* ?\(.*|\bfrom ['"].*`)
+		`(?m)^[ \t]*(?:#[ \t]*include[ \t]*"|(?:import|from|source|(?:pub )?(?:mod|use))\b|\. ).*` +
+			`|\brequire\w* ?\(.*|\bfrom ['"].*`)
 	moduleWord = regexp.MustCompile(`[\pL\pN_-]+`)
 	classWord  = regexp.MustCompile(`[\pL\pN_]+`)
 )

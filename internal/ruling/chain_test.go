@@ -123,7 +123,8 @@ func TestTheLastOverrideCounts(t *testing.T) {
 }
 
 func TestAnOverrideAboveThePointsMustBeABonus(t *testing.T) {
-	for override, refused := range map[Decision]bool{{Score: 60}: false, {Score: 600}: true, {Score: 65, Bonus: true}: false} {
+	isRefused := map[Decision]bool{{Score: 60}: false, {Score: 600}: true, {Score: 65, Bonus: true}: false}
+	for override, refused := range isRefused {
 		if err := CheckOverride(override, 60); (err != nil) != refused {
 			t.Errorf("%+v: got %v", override, err)
 		}

@@ -32,7 +32,11 @@ func scoresSoFar(g result.Graded) []result.EarlierScore {
 		scores = append(scores, own)
 	}
 	if keptByVersion1 := g.Steps == nil && g.Remark == keptRemark && g.FinalScore != nil; keptByVersion1 {
-		kept := result.EarlierScore{SourceHash: g.SourceHash, Share: float64(*g.FinalScore / g.MaxScore), AfterPenalty: true}
+		kept := result.EarlierScore{
+			SourceHash:   g.SourceHash,
+			Share:        float64(*g.FinalScore / g.MaxScore),
+			AfterPenalty: true,
+		}
 		scores = append(scores, kept)
 	}
 	return scores

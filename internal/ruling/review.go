@@ -88,10 +88,11 @@ func HardCoded(r result.Graded, source string, telling map[string]string, review
 		held = append(held, c.Name)
 	}
 	return result.Attention{
-		Student:    r.Student,
-		File:       r.Submission,
-		Problem:    r.Problem,
-		Reason:     "it passes only samples, and has the output of " + text.List(held) + " in its text; it is scored as usual",
+		Student: r.Student,
+		File:    r.Submission,
+		Problem: r.Problem,
+		Reason: "it passes only samples, and has the output of " + text.List(held) + " in its text; " +
+			"it is scored as usual",
 		Settlement: result.SettleWork(reviewedKey, r.Student, r.Problem),
 	}, held != nil
 }

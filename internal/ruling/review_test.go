@@ -70,7 +70,8 @@ func TestWhenTheKeyIsQuestioned(t *testing.T) {
 
 func TestIdenticalSources(t *testing.T) {
 	class := classOf(".= . .=")
-	if items := IdenticalSources(class, nil); len(items) != 1 || !slices.Equal(items[0].Files, []string{"0.py", "2.py"}) {
+	items := IdenticalSources(class, nil)
+	if len(items) != 1 || !slices.Equal(items[0].Files, []string{"0.py", "2.py"}) {
 		t.Errorf("got %+v", items)
 	}
 	reviewed := Decisions{{Student: "0", Problem: "add"}, {Student: "2", Problem: "add"}}

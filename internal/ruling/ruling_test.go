@@ -31,12 +31,21 @@ func TestPenalty(t *testing.T) {
 		{name: "no policy", arrival: after(day)},
 		{name: "left to the LMS", policy: Lateness{Deadline: deadline, ByLMS: true}, arrival: after(day)},
 		{name: "at the deadline", policy: daily, arrival: after(0)},
-		{name: "a day begun", policy: daily, arrival: after(time.Second), want: Penalty{Share: 0.3, Remark: "1 day late"}},
+		{
+			name: "a day begun", policy: daily, arrival: after(time.Second),
+			want: Penalty{Share: 0.3, Remark: "1 day late"},
+		},
 		{name: "a whole day", policy: daily, arrival: after(day), want: Penalty{Share: 0.3, Remark: "1 day late"}},
-		{name: "no more than all", policy: daily, arrival: after(9 * day), want: Penalty{Share: 1, Remark: "9 days late"}},
+		{
+			name: "no more than all", policy: daily, arrival: after(9 * day),
+			want: Penalty{Share: 1, Remark: "9 days late"},
+		},
 		{name: "within an extension", policy: extended, arrival: after(day)},
 		{name: "on time by the LMS's word", policy: daily, arrival: Arrival{OnTime: true}},
-		{name: "late by the LMS's word", policy: flat, arrival: Arrival{Late: true}, want: Penalty{Share: 0.1, Remark: "late"}},
+		{
+			name: "late by the LMS's word", policy: flat, arrival: Arrival{Late: true},
+			want: Penalty{Share: 0.1, Remark: "late"},
+		},
 		{name: "a daily penalty needs the time", policy: daily, arrival: Arrival{Late: true}, refused: true},
 		{name: "nothing is known", policy: flat, refused: true},
 	}
