@@ -35,6 +35,8 @@ type piece struct {
 	language *language.Language
 	data     []byte
 	text     string
+	// isTestByName says that it was set aside as a test, though its text does not show that it is one.
+	isTestByName bool
 	// references is worked out when first needed.
 	references map[string]bool
 
@@ -71,6 +73,9 @@ func (p *piece) setAside(kind asideKind, reason string) { p.aside = &aside{kind:
 
 func (p *piece) isLive() bool { return p.aside == nil }
 
+// isChosen reports whether the assignment file names this very file for a problem.
+func (p *piece) isChosen() bool { return p.rule.Problem != "" && p.rule.File == p.Path }
+
 func newDesk(setting Setting, names problemNames, student string, uploads []*upload) *desk {
 	d := &desk{Setting: setting, names: names, student: student, hasNamed: map[namedIn]bool{}}
 	givenNow := map[Source]bool{}
@@ -79,7 +84,7 @@ func newDesk(setting Setting, names problemNames, student string, uploads []*upl
 	}
 	for _, u := range uploads {
 		// The staff may settle a doubt by taking a file out of a folder, and giving that again.
-		if !u.reading.isGiven && !u.file.Counted && givenNow[u.reading.Source] {
+		if !u.reading.isGiven && u.reading.isGivenAgain && !u.file.Counted && givenNow[u.reading.Source] {
 			u.file.Replaced = true
 			continue
 		}
@@ -92,6 +97,10 @@ func newDesk(setting Setting, names problemNames, student string, uploads []*upl
 func (d *desk) sort() (*Student, error) {
 	student := &Student{Work: map[string]*Work{}}
 	for _, p := range d.pieces {
+		// The names on a file that the staff gave to this student may be another's.
+		if p.rule.Student != "" {
+			continue
+		}
 		student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
 		if len(p.owners) == 1 {
 			student.Name = cmp.Or(p.Student, student.Name)

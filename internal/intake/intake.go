@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"gavel/internal/classroom"
 	"gavel/internal/language"
@@ -83,7 +84,11 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 		return nil, err
 	}
 
-	out := &Outcome{Memory: Memory{Students: Students{}, Numbers: class.numbers}, Listed: class.listed, matcher: class.matcher}
+	out := &Outcome{
+		Memory:  Memory{Students: Students{}, Numbers: class.numbers},
+		Listed:  class.listed,
+		matcher: class.matcher,
+	}
 	out.Attention = slices.Concat(class.attention, decideUnowned(setting.Rules, readings))
 	for _, id := range slices.SortedFunc(maps.Keys(class.uploadsOf), text.CompareNatural) {
 		d := newDesk(setting, names, id, class.uploadsOf[id])
@@ -109,17 +114,16 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 
 // carryOver keeps the work that a folder holds without its download, as one that merge or an older gavel wrote does.
 func (o *Outcome) carryOver(earlier Students, readings []*reading) {
-	seenFor := map[string][]string{}
+	byPath := map[string][]*upload{}
 	for _, r := range readings {
 		for _, u := range r.uploads {
-			seenFor[u.Path] = append(seenFor[u.Path], r.Problem)
+			byPath[u.Path] = append(byPath[u.Path], u)
 		}
 	}
 	carried := 0
 	for _, old := range earlier.Submissions() {
-		// A file that has been seen again was decided on anew, unless only its name is the same.
-		bound := seenFor[old.Work.Upload]
-		wasSeen := slices.Contains(bound, "") || slices.Contains(bound, old.Problem)
+		// A file that has been seen again was decided on anew.
+		wasSeen := slices.ContainsFunc(byPath[old.Work.Upload], old.mayComeFrom)
 		if old.Work.Remembered || wasSeen || !old.Work.outlasts(o.Students.Work(old.Student, old.Problem)) {
 			continue
 		}
@@ -133,6 +137,15 @@ func (o *Outcome) carryOver(earlier Students, readings []*reading) {
 	if carried > 0 {
 		o.Summaries = append(o.Summaries, text.Count(carried, "submission")+" kept from earlier downloads")
 	}
+}
+
+// mayComeFrom takes an upload with the submission's path. Another problem's or student's download may have that too.
+func (s Submission) mayComeFrom(u *upload) bool {
+	if u.reading.Student != "" && !slices.Contains(u.owners, s.Student) {
+		return false
+	}
+	problem := u.reading.assumedProblem()
+	return problem == "" || problem == s.Problem
 }
 
 func (o *Outcome) accountForCarried(old Submission) {
@@ -202,8 +215,10 @@ func (o *Outcome) account(readings []*reading) {
 }
 
 func (r *reading) summary() string {
-	summary := fmt.Sprintf("%s: %s; %s; %s graded, %d ignored", r.Path, r.layout,
-		text.Count(len(r.students()), "student"), text.Count(r.count(result.FileGraded), "file"), r.count(result.FileIgnored))
+	students := text.Count(len(r.students()), "student")
+	graded := text.Count(r.count(result.FileGraded), "file")
+	ignored := r.count(result.FileIgnored)
+	summary := fmt.Sprintf("%s: %s; %s; %s graded, %d ignored", r.Path, r.layout, students, graded, ignored)
 	if inDoubt := r.count(result.FileInDoubt); inDoubt > 0 {
 		summary += fmt.Sprintf(", %d for attention", inDoubt)
 	}
@@ -213,22 +228,37 @@ func (r *reading) summary() string {
 // groupAttention makes one item of those that have the same student and reason.
 func groupAttention(items []result.Attention) (grouped []result.Attention) {
 	type subject struct{ student, reason, key string }
-	places := map[subject]int{}
+	var subjects []subject
+	alike := map[subject][]result.Attention{}
 	for _, item := range items {
 		about := subject{student: item.Student, reason: item.Reason, key: item.Key}
-		place, known := places[about]
-		if !known {
-			places[about] = len(grouped)
-			grouped = append(grouped, item)
-			continue
+		if alike[about] == nil {
+			subjects = append(subjects, about)
 		}
-		group := &grouped[place]
-		if group.Files == nil {
-			group.Files = []string{group.File}
-		}
-		group.Files = append(group.Files, item.File)
-		group.Settlement = group.With(item.Settlement)
-		group.Holds = append(group.Holds, item.Holds...)
+		alike[about] = append(alike[about], item)
+	}
+	for _, about := range subjects {
+		grouped = append(grouped, joinItems(alike[about]))
 	}
 	return grouped
+}
+
+func joinItems(items []result.Attention) result.Attention {
+	joined := items[0]
+	if len(items) == 1 {
+		return joined
+	}
+	joined.Holds = nil
+	var lines []string
+	hasLine := map[string]bool{}
+	for _, item := range items {
+		joined.Files = append(joined.Files, item.File)
+		joined.Holds = append(joined.Holds, item.Holds...)
+		if !hasLine[item.Settle] {
+			hasLine[item.Settle] = true
+			lines = append(lines, item.Settle)
+		}
+	}
+	joined.Settle = strings.Join(lines, "\n")
+	return joined
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/course"
 	"gavel/internal/language"
 	"gavel/internal/result"
 )
@@ -19,17 +18,9 @@ var (
 	// byProduct is what building and editing leave beside the sources.
 	byProduct = regexp.MustCompile(`(?i)` +
 		`\.(class|o|obj|exe|pyc|iml|sln|vcxproj|filters|user|out|lock|toml|mod|sum|pdb|ilk|gradle)$|` +
-		`^(readme(\.\w+)?|licen[cs]e(\.\w+)?|makefile|cmakelists\.txt|package(-lock)?\.json|pom\.xml|requirements\.txt|` +
-		`.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
+		`^(readme(\.\w+)?|licen[cs]e(\.\w+)?|makefile|cmakelists\.txt|package(-lock)?\.json|` +
+		`pom\.xml|requirements\.txt|.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
 )
-
-// assumedProblem is the problem that a download's files are for unless their names say otherwise, or "".
-func (r *reading) assumedProblem() string {
-	if r.Problem == "" && len(r.Graded) == 1 {
-		return r.Graded[0]
-	}
-	return r.Problem
-}
 
 // namedProblems lists the course's problems that a piece's own path stands for.
 func (d *desk) namedProblems(p *piece) []string { return d.names.in(path.Join(p.Folder, p.name)) }
@@ -67,46 +58,15 @@ type namedIn struct {
 	reading *reading
 }
 
-// setAsideRepository leaves out all of a starter repository but the student's solutions.
-func (d *desk) setAsideRepository() {
-	for _, settings := range d.pieces {
-		if path.Base(settings.name) != course.SettingsFile {
-			continue
-		}
-		top := strings.TrimSuffix(settings.name, course.SettingsFile)
-		inRepository := filter(d.live(), func(p *piece) bool {
-			return p.reading == settings.reading && p.Time == settings.Time && strings.HasPrefix(p.name, top)
-		})
-		solutions := top + course.SolutionsDir + "/"
-		if !slices.ContainsFunc(inRepository, func(p *piece) bool { return strings.HasPrefix(p.name, solutions) }) {
-			continue
-		}
-		for _, p := range inRepository {
-			rest, inside := strings.CutPrefix(p.name, solutions)
-			switch {
-			case p.rule.Problem != "":
-			case !inside:
-				p.problems = nil
-				p.setAside(clutter, "it is not under the repository's "+course.SolutionsDir+"/")
-			case !slices.ContainsFunc(d.names.in(rest), d.isGraded):
-				// A student's copy of the course may have problems that this one has not.
-				p.problems = nil
-				p.setAside(clutter, forOtherProblem)
-			}
-		}
-	}
-}
-
 // examine reads a piece of code, and sets any other aside.
 func (d *desk) examine(p *piece) {
 	pattern, isIgnored := d.Rules.ignoring(p.name)
-	isChosen := p.rule.Problem != "" && p.rule.File == p.Path
 	switch {
 	case p.name == "":
 		p.setAside(clutter, madeByLMS)
 	case p.Skipped != "":
 		p.setAside(clutter, p.Skipped)
-	case isIgnored && !isChosen:
+	case isIgnored && !p.isChosen():
 		p.setAside(clutter, matchesIgnore(pattern))
 	case toolFolder.MatchString(p.name):
 		p.setAside(clutter, "a tool put it there")
@@ -159,7 +119,9 @@ func (d *desk) read(p *piece) {
 // isInBuildFolder does not count a folder that is named for a problem.
 func (d *desk) isInBuildFolder(p *piece) bool {
 	folders := strings.Split(path.Dir(p.name), "/")
-	return slices.ContainsFunc(folders, func(name string) bool { return buildFolder.MatchString(name) && !d.names.isID(name) })
+	return slices.ContainsFunc(folders, func(name string) bool {
+		return buildFolder.MatchString(name) && !d.names.isID(name)
+	})
 }
 
 const forOtherProblem = "it is for another problem"
@@ -193,13 +155,13 @@ func (d *desk) setAsideTests() {
 	}
 	hasFile := func(stem string) bool { return stems[strings.ToLower(stem)] }
 	tests := filter(sources, func(p *piece) bool {
-		isChosen := p.rule.Problem != "" && p.rule.File == p.Path
-		return !isChosen && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), hasFile)
+		return !p.isChosen() && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), hasFile)
 	})
 	if len(tests) == len(sources) {
 		return
 	}
 	for _, p := range tests {
+		p.isTestByName = !language.UsesTestFramework(p.asFile())
 		p.setAside(clutter, "it is a test of the program")
 	}
 }

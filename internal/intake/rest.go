@@ -17,7 +17,7 @@ func (d *desk) decideRest(student *Student) {
 	}
 	rest := filter(d.pieces, func(p *piece) bool { return !p.used })
 	for _, p := range filter(rest, (*piece).isLive) {
-		d.setAsideUnused(p)
+		d.setAsideUnused(p, lacking)
 	}
 	d.dismissEarlierStrays(rest, lacking)
 	for _, p := range rest {
@@ -31,20 +31,21 @@ func (d *desk) decideRest(student *Student) {
 	}
 }
 
-// setAsideUnused takes a piece of code.
-func (d *desk) setAsideUnused(p *piece) {
+// setAsideUnused takes a piece of code. lacking lists the problems that have no program.
+func (d *desk) setAsideUnused(p *piece, lacking []string) {
 	switch {
 	case p.leftOut != "":
 		p.setAside(clutter, p.leftOut)
 	case d.isForOther(p):
 		p.setAside(clutter, forOtherProblem)
-	case d.isInBuildFolder(p) && len(filter(d.pieces, func(other *piece) bool { return other.used })) > 0:
+	case d.isInBuildFolder(p) && !slices.ContainsFunc(lacking, p.mayBeFor):
 		p.setAside(clutter, "it lies among what a build made")
 	case len(p.problems) == 1:
 		p.makeStray("it is a header with no program", result.SettleFile(p.Path, "ignore", "true"))
 	default:
 		p.mayStart = p.mayStart || p.isSource()
-		p.makeStray("its name does not say which problem it is for", result.SettleFile(p.Path, "problem", result.ProblemWord))
+		settlement := result.SettleFile(p.Path, "problem", result.ProblemWord)
+		p.makeStray("its name does not say which problem it is for", settlement)
 	}
 }
 
@@ -63,11 +64,13 @@ func (d *desk) dismissEarlierStrays(rest []*piece, lacking []string) {
 		if p.aside.kind != stray || slices.ContainsFunc(lacking, p.mayBeFor) {
 			continue
 		}
+		// A report is not replaced by a program.
+		if !p.isCode && p.Trouble == "" {
+			continue
+		}
 		rivals := filter(programs, func(used *piece) bool { return slices.ContainsFunc(used.problems, p.mayBeFor) })
 		isNotLater := func(used *piece) bool { return !isLater(used, p) }
-		// A report is not replaced by a program.
-		isProgram := p.isCode || p.Trouble != ""
-		if isProgram && rivals != nil && !slices.ContainsFunc(rivals, isNotLater) {
+		if rivals != nil && !slices.ContainsFunc(rivals, isNotLater) {
 			p.setAside(dismissed, laterTakesPlace)
 		}
 	}

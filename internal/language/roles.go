@@ -46,7 +46,8 @@ func matches(pattern, text string) bool {
 var (
 	// action is a script's line that does something, where a module's would only define.
 	action = regexp.MustCompile(
-		`(?m)^(?:[\w.$]+ ?\(|\(|(?:for|while|if|try|with|await)\b|\S.*(?:\binput\(|\bstdin\b|\breadFileSync\b|\bopen\())`)
+		`(?m)^(?:[\w.$]+ ?\(|\(|(?:for|while|if|try|with|await)\b` +
+			`|\S.*(?:\binput\(|\bstdin\b|\breadFileSync\b|\bopen\())`)
 	// setUp is such a line that modules have too.
 	setUp = regexp.MustCompile(`(?m)^(?:sys\.set|sys\.path|(?:import|from|def|function)\b|input *=).*`)
 )
@@ -72,7 +73,8 @@ func IsUsualStart(name string) bool {
 
 var (
 	importingLine = regexp.MustCompile(
-		`(?m)^[ \t]*(?:#[ \t]*include[ \t]*"|(?:import|from|source|(?:pub )?(?:mod|use))\b|\. ).*|\brequire\w* ?\(.*|\bfrom ['"].*`)
+		`(?m)^[ \t]*(?:#[ \t]*include[ \t]*"|(?:import|from|source|(?:pub )?(?:mod|use))\b|\. ).*` +
+			`|\brequire\w* ?\(.*|\bfrom ['"].*`)
 	moduleWord = regexp.MustCompile(`[\pL\pN_-]+`)
 	classWord  = regexp.MustCompile(`[\pL\pN_]+`)
 )
@@ -113,6 +115,9 @@ var (
 	testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|__tests__)/`)
 )
 
+// UsesTestFramework reports whether a file imports a library for unit tests.
+func UsesTestFramework(file File) bool { return testFramework.MatchString(file.Text) }
+
 // IsTest reports whether a file is a test of the program, and no part of it. hasFile tells the stems of the others.
 // A name such as test.py is not enough, since students give it to their programs too.
 func IsTest(file File, hasFile func(stem string) bool) bool {
@@ -121,7 +126,7 @@ func IsTest(file File, hasFile func(stem string) bool) bool {
 	}
 	named := testName.FindStringSubmatch(stem(file.Name))
 	if named == nil {
-		return testFolder.MatchString(file.Name) && testFramework.MatchString(file.Text)
+		return testFolder.MatchString(file.Name) && UsesTestFramework(file)
 	}
-	return testFolder.MatchString(file.Name) || testFramework.MatchString(file.Text) || hasFile(named[1]+named[2])
+	return testFolder.MatchString(file.Name) || UsesTestFramework(file) || hasFile(named[1]+named[2])
 }
