@@ -322,7 +322,7 @@ func TestBadUploadsAffectNobodyElse(t *testing.T) {
 			"a link",
 			"larger than 4 MiB",
 			"more than 3 deep",
-			"which of these is the program",
+			"which file is the program",
 			`- {file: "g/11/x.sh", problem: 11}`,
 		)
 		readResults(t, dir, "out").hasOnlyScores(t, scores{

@@ -47,7 +47,7 @@ func (u *unpacker) readArchive(ctx context.Context, disk string, in container) (
 	format, stream, err := archives.Identify(ctx, "", file)
 	extractor, ok := format.(archives.Extractor)
 	if err != nil || !ok {
-		return errors.New("it is not a zip, tar, 7z or RAR archive")
+		return errors.New("it is empty, or not a zip, tar, 7z or RAR archive")
 	}
 	return extractor.Extract(ctx, stream, func(ctx context.Context, entry archives.FileInfo) error {
 		return u.readEntry(ctx, entry, in)

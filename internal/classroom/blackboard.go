@@ -105,3 +105,21 @@ func idsOfSameAssignment(own []string, all [][]string) []string {
 }
 
 var numberedPart = regexp.MustCompile(`^\d{1,2}_`)
+
+var (
+	receiptName     = regexp.MustCompile(`_attempt_\d{4}(-\d\d){5}\.txt$`)
+	submissionField = regexp.MustCompile(`(?s)Submission Field:(.*?)(\nComments:|$)`)
+	looksLikeCode   = regexp.MustCompile(`\w\(.*\)|#include`)
+)
+
+// pastedCode says why a receipt needs a person, if a student has pasted code into the attempt's text box.
+func pastedCode(file File) (trouble string) {
+	if !receiptName.MatchString(file.Path) {
+		return ""
+	}
+	receipt, _ := file.Data.ReadAll()
+	if field := submissionField.FindSubmatch(receipt); field != nil && looksLikeCode.Match(field[1]) {
+		return "code was pasted into the submission's text box; save it as a file, and grade that with --as"
+	}
+	return ""
+}

@@ -9,12 +9,12 @@ import (
 	"gavel/internal/text"
 )
 
-// Canvas's names follow its lib/content_zipper.rb.
+// Canvas's names follow its lib/content_zipper.rb. Older versions mark late work in lower case.
 var canvasLayout = &Layout{
 	Name: "Canvas",
 	LMS:  Canvas,
-	pattern: regexp.MustCompile(`^(?:(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)` +
-		`|(?P<name>[^/A-Z. -]*?)_(?P<late>LATE_)?(?P<id>\d+))` +
+	pattern: regexp.MustCompile(`^(?:(?P<late>LATE_|late_)?anon_(?P<id>[A-Za-z0-9]+)` +
+		`|(?P<name>[^/A-Z. -]*?)_(?P<late>LATE_|late_)?(?P<id>\d+))` +
 		`_(?:(?P<attempt>\d+)_(?P<file>.+)|(?P<file>(?:text|link)\.html))$`),
 	refine: refineCanvas,
 }
@@ -98,8 +98,9 @@ func (u *Upload) dropResentNumber() {
 
 // A canvasExport is what a sheet has of Canvas's gradebook.
 type canvasExport struct {
-	sheet    *sheet
-	idColumn int
+	sheet      *sheet
+	idColumn   int
+	nameColumn int
 	// pointsRow gives each assignment's maximum. It is noRow if somebody has deleted it.
 	pointsRow   int
 	assignments []int
@@ -117,6 +118,7 @@ var (
 // findCanvasExport returns nil for any other sheet.
 func findCanvasExport(s *sheet) *canvasExport {
 	export := &canvasExport{sheet: s, idColumn: s.column("id"), pointsRow: noRow}
+	export.nameColumn = max(0, s.column("student"))
 	for column := range s.width() {
 		if canvasAssignment.MatchString(s.title(column)) {
 			export.assignments = append(export.assignments, column)
@@ -127,11 +129,11 @@ func findCanvasExport(s *sheet) *canvasExport {
 		if s.cell(row, export.idColumn) != "" {
 			break
 		}
-		if s.cell(row, 0) != "" {
+		if s.cell(row, export.nameColumn) != "" {
 			export.pointsRow = row
 		}
 	}
-	isLabelled := export.pointsRow != noRow && fold(s.cell(export.pointsRow, 0)) == "pointspossible"
+	isLabelled := export.pointsRow != noRow && fold(s.cell(export.pointsRow, export.nameColumn)) == "pointspossible"
 	if export.idColumn == noColumn || !isLabelled && len(export.assignments) == 0 {
 		return nil
 	}
@@ -140,7 +142,7 @@ func findCanvasExport(s *sheet) *canvasExport {
 
 // isStudent passes over the maxima, and the row that says how each column is posted.
 func (c *canvasExport) isStudent(row int) bool {
-	return row > c.pointsRow && c.sheet.cell(row, 0) != ""
+	return row > c.pointsRow && c.sheet.cell(row, c.nameColumn) != ""
 }
 
 // gradebook finds the column named, or the only one there is.
@@ -171,7 +173,7 @@ func (c *canvasExport) gradebook(name string) (*Gradebook, error) {
 	}
 	// Canvas sets every column that an upload holds, so any other assignment's would undo newer grades.
 	for column := range s.width() {
-		if column <= c.idColumn || column == book.column || slices.Contains(canvasIdentities, fold(s.title(column))) {
+		if column == c.nameColumn || column == book.column || slices.Contains(canvasIdentities, fold(s.title(column))) {
 			book.kept = append(book.kept, column)
 		}
 	}

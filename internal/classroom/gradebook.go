@@ -40,6 +40,10 @@ var otherGradebooks = []struct {
 		reason: "it looks like Brightspace's grades, which gavel does not fill in; copy the totals from grades.xlsx",
 	},
 	{
+		title:  regexp.MustCompile(`(?i)^maximum grade$`),
+		reason: "it looks like Moodle's grading worksheet with its columns or rows changed; download it again",
+	},
+	{
 		title: regexp.MustCompile(`(?i)^course total|^last downloaded from this course$`),
 		reason: "it looks like an export of Moodle's whole gradebook, which gavel does not fill in; " +
 			"give the assignment's own grading worksheet",
@@ -111,7 +115,9 @@ func (g *Gradebook) Write(w io.Writer, shares map[string]float64) error {
 	}
 	rows := slices.Clone(s.rows)
 	for i, student := range g.roster.Rows {
-		if share, graded := shares[numbers[i]]; graded {
+		// Canvas marks a student who is excused from the assignment.
+		isExcused := strings.EqualFold(s.cell(student.index, g.column), "EX")
+		if share, graded := shares[numbers[i]]; graded && !isExcused {
 			row := padded(rows[student.index], g.column+1)
 			row[g.column] = g.maximum.spell(share)
 			rows[student.index] = row

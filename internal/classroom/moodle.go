@@ -36,15 +36,22 @@ var (
 
 // findMoodleWorksheet returns nil for any other sheet.
 func findMoodleWorksheet(s *sheet) *moodleWorksheet {
-	rows := s.body()
-	if len(rows) == 0 || !s.all(rows, 0, identifier.MatchString) {
+	worksheet := &moodleWorksheet{sheet: s}
+	all := s.body()
+	rows := slices.DeleteFunc(slices.Clone(all), func(row int) bool { return !worksheet.isStudent(row) })
+	// Somebody may have added a row of totals.
+	if len(rows) == 0 || len(rows) < len(all)-1 {
 		return nil
 	}
-	worksheet := &moodleWorksheet{sheet: s, maxColumn: findMoodleMaximum(s, rows)}
+	worksheet.maxColumn = findMoodleMaximum(s, rows)
 	if worksheet.maxColumn == noColumn && s.column(moodleTitles...) != 0 {
 		return nil
 	}
 	return worksheet
+}
+
+func (w *moodleWorksheet) isStudent(row int) bool {
+	return identifier.MatchString(w.sheet.cell(row, 0))
 }
 
 func (s *sheet) all(rows []int, column int, holds func(cell string) bool) bool {

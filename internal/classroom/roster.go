@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"gavel/internal/fault"
 	"gavel/internal/text"
@@ -102,8 +105,11 @@ func FoldID(id string) string {
 	return id
 }
 
-// FoldName ignores letter case, spacing and punctuation.
-func FoldName(name string) string { return fold(name) }
+// FoldName ignores letter case, accents, spacing and punctuation.
+func FoldName(name string) string {
+	isAccent := func(r rune) bool { return unicode.Is(unicode.Mn, r) }
+	return fold(string(slices.DeleteFunc([]rune(norm.NFD.String(name)), isAccent)))
+}
 
 // ReadRoster reads a list of students, Canvas's gradebook export, or Moodle's grading worksheet.
 func ReadRoster(file string, encoding text.Encoding) (*Roster, error) {
@@ -113,7 +119,7 @@ func ReadRoster(file string, encoding text.Encoding) (*Roster, error) {
 	}
 	r := &Roster{sheet: s, canvas: findCanvasExport(s), moodle: findMoodleWorksheet(s)}
 	for _, index := range s.body() {
-		if r.canvas == nil || r.canvas.isStudent(index) {
+		if r.isStudent(index) {
 			r.Rows = append(r.Rows, r.readRow(index))
 		}
 	}
@@ -122,6 +128,18 @@ func ReadRoster(file string, encoding text.Encoding) (*Roster, error) {
 	}
 	r.readColumns()
 	return r, nil
+}
+
+// isStudent passes over the rows of an LMS's export that list nobody.
+func (r *Roster) isStudent(row int) bool {
+	switch {
+	case r.moodle != nil:
+		return r.moodle.isStudent(row)
+	case r.canvas != nil:
+		return r.canvas.isStudent(row)
+	default:
+		return true
+	}
 }
 
 func (r *Roster) readRow(index int) Row {
@@ -138,7 +156,7 @@ func (r *Roster) readRow(index int) Row {
 	case r.moodle != nil:
 		r.moodle.complete(&row)
 	case r.canvas != nil:
-		row.Name = s.cell(index, 0)
+		row.Name = s.cell(index, r.canvas.nameColumn)
 	}
 	return row
 }

@@ -171,6 +171,11 @@ func TestGradebooks(t *testing.T) {
 				"\"    Points Possible\",,,,20.00\nSample A,1,101,S,10.00\nSample B,2,102,S,9.00\n",
 		},
 		{
+			name:   "an excused student, and columns in another order",
+			export: "ID,Student,Week (8)\n,Points Possible,20\n101,Sample A,EX\n",
+			want:   "ID,Student,Week (8)\n,Points Possible,20\n101,Sample A,EX\n",
+		},
+		{
 			name:   "Canvas in another language",
 			export: "Student;ID;Woche (8)\nMögliche Punkte;;20,00\nSample A;101;\n",
 			want:   "Student;ID;Woche (8)\nMögliche Punkte;;20,00\nSample A;101;10,00\n",

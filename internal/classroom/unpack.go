@@ -179,7 +179,9 @@ func (u *unpacker) skip(name string, entry fs.DirEntry, why string) error {
 // add lists a file, or what it holds if it is a student's archive.
 func (u *unpacker) add(ctx context.Context, name, disk string, in container) {
 	if !IsArchive(name) {
-		u.files = append(u.files, File{Path: name, Data: fileStart(disk, u.Limits.SourceSize+1)})
+		file := File{Path: name, Data: fileStart(disk, u.Limits.SourceSize+1)}
+		file.Trouble = pastedCode(file)
+		u.files = append(u.files, file)
 		return
 	}
 	before := len(u.files)

@@ -44,11 +44,11 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	if len(downloads) == 0 && len(outcome.Files) == 0 {
 		return handedIn{}, errors.New("name the folder or archive to grade")
 	}
-	sheets, err := readTimes(s, outcome.Listed)
+	sheet, worksheet, err := readTimes(s, outcome.Listed)
 	if err != nil {
 		return handedIn{}, err
 	}
-	unmatched, err := outcome.AddTimes(setting, sheets...)
+	unmatched, err := outcome.AddTimes(setting, sheet, worksheet)
 	if err != nil {
 		return handedIn{}, err
 	}
@@ -56,11 +56,21 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	if unmatched != nil {
 		in.warnings = append(in.warnings, "These rows of times are not used: "+text.List(unmatched))
 	}
-	err = s.assignment.checkStudents(outcome.Students)
-	if err == nil {
-		err = s.assignment.checkTimes(outcome.Students, unmatched)
+	if err := s.assignment.checkStudents(outcome.Students); err != nil {
+		return handedIn{}, err
 	}
-	return in, err
+	err = s.assignment.checkTimes(outcome.Students, unmatched)
+	switch {
+	case err == nil:
+	case s.options.DryRun:
+		// A dry run is how to find out whose work that is.
+		in.warnings = append(in.warnings, "Grading would stop: "+err.Error())
+	case len(outcome.Attention)+len(in.warnings) > 0:
+		return handedIn{}, fmt.Errorf("%w. The cause may be among what --dry-run lists", err)
+	default:
+		return handedIn{}, err
+	}
+	return in, nil
 }
 
 func intakeSetting(s setup) (intake.Setting, error) {
@@ -130,19 +140,17 @@ func staffsOwn(a *Assignment) func(path string, entry fs.DirEntry) bool {
 }
 
 // readTimes reads the sheet of times, and then the roster's own if a penalty needs them.
-func readTimes(s setup, listed []intake.Listed) (sheets [][]classroom.TimeRow, err error) {
+func readTimes(s setup, listed []intake.Listed) (given, rostered []classroom.TimeRow, err error) {
 	a := s.assignment
 	zone := cmp.Or(a.Rules.Zone, time.UTC)
-	var given []classroom.TimeRow
 	if a.Times != "" {
 		if given, err = classroom.ReadTimes(a.Times, s.course.Encoding, zone); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if a.Policy.Late.Deadline.IsZero() {
-		return [][]classroom.TimeRow{given}, nil
+		return given, nil, nil
 	}
-	var rostered []classroom.TimeRow
 	for _, student := range listed {
 		if student.Submitted == "" {
 			continue
@@ -152,10 +160,10 @@ func readTimes(s setup, listed []intake.Listed) (sheets [][]classroom.TimeRow, e
 			row := classroom.TimeRow{Students: []string{student.Number}, Time: moment.Start, Position: student.Position}
 			rostered = append(rostered, row)
 		} else if a.Policy.Late.Penalizes() && a.Times == "" {
-			return nil, student.Position.Errorf("%w, or give a file of times", err)
+			return nil, nil, student.Position.Errorf("%w, or give a file of times", err)
 		}
 	}
-	return [][]classroom.TimeRow{given, rostered}, nil
+	return given, rostered, nil
 }
 
 // checkTimes finds, before anything is judged, a penalty with no time. unmatched names the rows that found no student.

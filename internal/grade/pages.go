@@ -7,9 +7,11 @@ import (
 	"io"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gavel/internal/content"
+	"gavel/internal/intake"
 	"gavel/internal/language"
 	"gavel/internal/report"
 	"gavel/internal/result"
@@ -50,8 +52,8 @@ func (f folder) writeStudents(w io.Writer, draft draftFolder, class *result.Clas
 		if err != nil {
 			return fmt.Errorf("writing the students' pages: %w", err)
 		}
-		// A group's members have one name there, and the LMS gives each of them that page.
-		if name := from.memory.Students[row[0].Student].Feedback; name != "" && !zipped[name] {
+		student := from.memory.Students[row[0].Student]
+		if name := student.Feedback; name != "" && !zipped[name] && !isPrivateInGroup(student, row) {
 			zipped[name] = true
 			if err := addToZip(feedbackZip, name, feedback); err != nil {
 				return err
@@ -59,6 +61,14 @@ func (f folder) writeStudents(w io.Writer, draft draftFolder, class *result.Clas
 		}
 	}
 	return feedbackZip.Close()
+}
+
+// isPrivateInGroup recognises a page that must not go to a whole group, as the LMS would send it.
+func isPrivateInGroup(student *intake.Student, row result.Row) bool {
+	return slices.ContainsFunc(row, func(r result.Graded) bool {
+		work := student.Work[r.Problem]
+		return r.Overridden && work != nil && work.Group != nil
+	})
 }
 
 // writeStudent returns the page that is for the student.

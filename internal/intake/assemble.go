@@ -1,11 +1,14 @@
 package intake
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strconv"
 
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/text"
 )
 
 // An assembly picks the files of one student's program for one problem.
@@ -262,9 +265,13 @@ func (a *assembly) noteLeftOut(candidates, files []*piece) {
 
 // doubtStart holds work that has several programs.
 func (a *assembly) doubtStart(starts, files []*piece) *Work {
-	reason := "it is not clear which of these is the program for " + a.problem.ID
-	likeliest := prefer(starts, func(p *piece) bool { return language.IsUsualStart(p.name) })[0]
+	reason := "it is not clear which file is the program for " + a.problem.ID
+	likeliest := slices.MaxFunc(starts, func(x, y *piece) int {
+		return cmp.Or(a.likeliness(x)-a.likeliness(y), text.CompareNatural(x.Attempt, y.Attempt))
+	})
 	settlement := result.SettleFile(likeliest.Path, "problem", a.problem.ID)
+	other := filter(starts, func(p *piece) bool { return p != likeliest })[0]
+	settlement.Settle += "  # check this: it may as well be " + strconv.Quote(other.Path)
 	for _, p := range starts {
 		a.attend(p, reason, settlement, a.problem.ID)
 	}

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -21,8 +22,10 @@ func isLater(a, b *piece) bool {
 		// Canvas numbers each file, so within one download only a file's own later copy is later.
 		isOrdered := a.reading != b.reading || attachment(a) == attachment(b)
 		return isOrdered && text.CompareNatural(a.Attempt, b.Attempt) > 0
+	case a.reading == b.reading:
+		return false
 	default:
-		return a.reading.order > b.reading.order
+		return cmp.Or(a.file.Run-b.file.Run, a.reading.order-b.reading.order) > 0
 	}
 }
 
@@ -34,11 +37,12 @@ func latest(pieces []*piece) []*piece {
 	// An attempt may have thousands of files, and one stands for them all.
 	type attempt struct {
 		reading          *reading
+		run              int
 		time, attachment string
 	}
 	firsts := map[attempt]*piece{}
 	for _, p := range pieces {
-		key := attempt{reading: p.reading, time: p.Time, attachment: p.Attempt}
+		key := attempt{reading: p.reading, run: p.file.Run, time: p.Time, attachment: p.Attempt}
 		if firsts[key] == nil {
 			firsts[key] = p
 		}

@@ -35,6 +35,8 @@ type File struct {
 	Digest content.Digest `json:"sha256,omitempty"`
 	// Replaced says that a later download has the file again. It stays, since names are read together.
 	Replaced bool `json:"replaced,omitempty"`
+	// Run counts the runs into the folder, up to the one in which the file came as it is.
+	Run int `json:"run"`
 	// Counted says that it was graded last time, for a known student.
 	Counted bool `json:"counted,omitempty"`
 }
@@ -61,21 +63,29 @@ func isCode(languages language.Set, name string) bool {
 	return (languages.ForFile(name) != nil || languages.IsHeader(name)) && !toolFolder.MatchString(name)
 }
 
-// remember puts the given downloads after the earlier ones, in their own order.
-// One that has not changed keeps its place, so that giving it again does not undo a later one.
+// remember puts the given downloads after the earlier ones, in their own order. One that was
+// given before keeps its place, so that its unchanged files do not undo a later download.
 func remember(setting Setting, given, earlier []*Download) []*Download {
 	all := slices.Clone(earlier)
+	thisRun := 1
+	for _, d := range earlier {
+		thisRun = max(thisRun, d.lastRun()+1)
+	}
 	last := -1
-	for _, d := range given {
-		d.prepare(setting)
-		place := slices.IndexFunc(all, d.isSameAs)
-		if place > last {
-			all[place] = d
-			last = place
+	for i, d := range given {
+		d.prepare(setting, thisRun)
+		place := lastFrom(all, d.Source)
+		if place <= last {
+			all = append(slices.DeleteFunc(all, d.isSameAs), d)
+			last = len(all) - 1
 			continue
 		}
-		all = append(slices.DeleteFunc(all, d.isSameAs), d)
-		last = len(all) - 1
+		// The order of the command holds for its changed files too.
+		isFollowed := slices.ContainsFunc(given[i+1:], func(next *Download) bool { return lastFrom(all, next.Source) > place })
+		d.inheritRuns(all[place], isFollowed)
+		all = slices.Insert(all, place+1, d)
+		all = slices.DeleteFunc(all, func(old *Download) bool { return old != d && d.isSameAs(old) })
+		last = slices.Index(all, d)
 	}
 	for i, newer := range all {
 		if newer.isGiven {
@@ -85,8 +95,41 @@ func remember(setting Setting, given, earlier []*Download) []*Download {
 	return all
 }
 
+// lastFrom is the place of the latest download from a source, or -1.
+func lastFrom(downloads []*Download, source Source) int {
+	for place, d := range slices.Backward(downloads) {
+		if d.Source == source {
+			return place
+		}
+	}
+	return -1
+}
+
+func (d *Download) lastRun() (run int) {
+	for _, file := range d.Files {
+		run = max(run, file.Run)
+	}
+	return run
+}
+
+// inheritRuns dates each unchanged file back to when it first came. With changedToo, the others come with the last.
+func (d *Download) inheritRuns(old *Download, changedToo bool) {
+	before := map[string]*File{}
+	for _, file := range old.Files {
+		before[file.Path] = file
+	}
+	lastRun := old.lastRun()
+	for _, file := range d.Files {
+		if earlier := before[file.Path]; earlier != nil && earlier.Digest == file.Digest {
+			file.Run = earlier.Run
+		} else if changedToo {
+			file.Run = lastRun
+		}
+	}
+}
+
 // prepare notes what a later run must know of a download that was given to this one.
-func (d *Download) prepare(setting Setting) {
+func (d *Download) prepare(setting Setting, run int) {
 	d.isGiven = true
 	d.Pattern = setting.Rules.Pattern
 	d.Graded = nil
@@ -94,6 +137,7 @@ func (d *Download) prepare(setting Setting) {
 		d.Graded = append(d.Graded, p.ID)
 	}
 	for _, file := range d.Files {
+		file.Run = run
 		if file.Data == nil || !isCode(setting.Languages, file.Path) {
 			continue
 		}

@@ -301,6 +301,16 @@ func TestAttempts(t *testing.T) {
 			work:  map[string]string{"a1/add": held},
 		},
 		{
+			name: "a later program with the name of a test", problems: []string{"add"},
+			files: files{first + "add.py": script, second + "add_test.py": script},
+			work:  map[string]string{"a1/add": "add_test.py"},
+		},
+		{
+			name: "a later notebook", problems: []string{"add"},
+			files: files{first + "add.py": script, second + "add.ipynb": "{}"},
+			work:  map[string]string{"a1/add": held},
+		},
+		{
 			name: "only a receipt", problems: []string{"add"},
 			files: files{strings.TrimSuffix(first, "_") + ".txt": ""}, work: map[string]string{"a1/add": held},
 		},
@@ -318,8 +328,8 @@ func TestAttempts(t *testing.T) {
 }
 
 func TestOneLateFileMakesTheWorkLate(t *testing.T) {
-	for _, second := range []string{"util.py", "report.pdf"} {
-		class := files{"a_101_5001_main.py": "import util\n" + script, "a_LATE_101_5002_" + second: module}
+	for _, second := range []string{"LATE_101_5002_util.py", "late_101_5002_report.pdf"} {
+		class := files{"a_101_5001_main.py": "import util\n" + script, "a_" + second: module}
 		work := testenv.Must(newFolder("add").run(download("class", class))).Students.Work("101", "add")
 		if !work.Late || work.OnTime {
 			t.Errorf("with %s: %+v", second, work)

@@ -104,6 +104,7 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 	}
 	out.carryOver(earlier.Students, readings)
 	out.addRoster(class, setting.Problems)
+	out.holdUnseen(setting.Problems, readings)
 	out.account(readings)
 	out.Attention = groupAttention(out.Attention)
 	if len(earlier.Students) == 0 && len(out.Students) > 0 {
@@ -183,6 +184,27 @@ func (o *Outcome) addRoster(class *class, problems []Problem) {
 				student.Work[p.ID] = heldWork(upload, "an upload that needs attention may be this student's")
 			}
 		}
+	}
+}
+
+// holdUnseen asks about the students who handed in by Moodle's worksheet, and of whom its download has nothing.
+func (o *Outcome) holdUnseen(problems []Problem, readings []*reading) {
+	if !slices.ContainsFunc(readings, func(r *reading) bool { return r.lms == classroom.Moodle }) {
+		return
+	}
+	const reason = "the worksheet says that something was handed in, and no download has it"
+	for _, listed := range o.Listed {
+		student := o.Students[listed.Number]
+		if listed.Submitted == "" || len(student.Work) > 0 || student.Feedback != "" {
+			continue
+		}
+		item := result.Attention{Student: listed.Number, File: listed.Position.String(), Reason: reason}
+		for _, p := range problems {
+			student.Work[p.ID] = heldWork("", reason)
+			item.Settlement = item.With(result.SettleOverride(listed.Number, p.ID, result.ScoreWord))
+			item.Holds = append(item.Holds, p.ID)
+		}
+		o.Attention = append(o.Attention, item)
 	}
 }
 

@@ -62,7 +62,7 @@ type namedIn struct {
 func (d *desk) examine(p *piece) {
 	pattern, isIgnored := d.Rules.ignoring(p.name)
 	switch {
-	case p.name == "":
+	case p.name == "" && p.Trouble == "":
 		p.setAside(clutter, madeByLMS)
 	case p.Skipped != "":
 		p.setAside(clutter, p.Skipped)
@@ -76,9 +76,18 @@ func (d *desk) examine(p *piece) {
 		d.read(p)
 	case byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
 		p.setAside(clutter, "it is a project's file, or a build made it")
+	case d.mayBeProgram(p):
+		p.makeStray("it is named for a problem, and is not source code that gavel reads", result.SettleFile(p.Path, "ignore", "true"))
 	default:
 		p.makeStray(notSource, settleNotSource(p))
 	}
+}
+
+// holdsPrograms matches the kinds of file that students put code in, and whose pattern must not be ignored unseen.
+var holdsPrograms = regexp.MustCompile(`(?i)\.(ipynb|txt|rtf|html?)$`)
+
+func (d *desk) mayBeProgram(p *piece) bool {
+	return holdsPrograms.MatchString(p.name) && d.names.isID(stem(path.Base(p.name)))
 }
 
 const notSource = "it is not source code in a language that the course has"
@@ -153,8 +162,9 @@ func (d *desk) setAsideTests() {
 	for _, p := range sources {
 		stems[strings.ToLower(language.Stem(p.name))] = true
 	}
-	hasFile := func(stem string) bool { return stems[strings.ToLower(stem)] }
 	tests := filter(sources, func(p *piece) bool {
+		// add_test.py, which does not use add.py, is another program.
+		hasFile := func(stem string) bool { return stems[strings.ToLower(stem)] && refersTo(p, stem) }
 		return !p.isChosen() && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), hasFile)
 	})
 	if len(tests) == len(sources) {
@@ -164,6 +174,15 @@ func (d *desk) setAsideTests() {
 		p.isTestByName = !language.UsesTestFramework(p.asFile())
 		p.setAside(clutter, "it is a test of the program")
 	}
+}
+
+func refersTo(p *piece, module string) bool {
+	for name := range p.language.References(p.asFile()) {
+		if strings.EqualFold(name, module) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *piece) isSource() bool { return p.language != nil }

@@ -98,8 +98,8 @@ func (r roll) mayBeNamed(row int, name string) bool {
 	}
 	for _, part := range strings.Fields(listed.Name) {
 		// A Canvas quiz drops every letter outside ASCII.
-		part = classroom.FoldName(part)
 		for _, spelt := range []string{part, notASCII.ReplaceAllString(part, "")} {
+			spelt = classroom.FoldName(spelt)
 			if isInitial := len(spelt) < 2; !isInitial && strings.Contains(folded, spelt) {
 				return true
 			}

@@ -129,7 +129,7 @@ func TestTimes(t *testing.T) {
 	if !slices.Equal(days, []int{2, 3, 5}) || len(warnings) != 1 || !strings.HasPrefix(warnings[0], "times.csv:6") {
 		t.Errorf("the days are %v, and the warnings %q", days, warnings)
 	}
-	_, err := outcome.AddTimes(f.setting, []classroom.TimeRow{row("101", "ad", 8)})
+	_, err := outcome.AddTimes(f.setting, []classroom.TimeRow{row("101", "ad", 8)}, nil)
 	if err == nil || !strings.Contains(err.Error(), `times.csv:8: the course has no problem "ad"`) {
 		t.Errorf("got %v", err)
 	}
@@ -185,4 +185,52 @@ func TestWorkWithNoDownloadIsCarriedOver(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAChangeToOneFileDoesNotUndoALaterDownload(t *testing.T) {
+	mail := files{"101/add.py": "print('mail')", "102/add.py": "print('mail')"}
+	changed := files{"101/add.py": "print('old')", "102/add.py": "print('changed')"}
+	for withMail, want := range map[bool]string{false: "print('changed')", true: "print('mail')"} {
+		f := newFolder("add")
+		testenv.Must(f.run(download("first", files{"101/add.py": "print('old')", "102/add.py": "print('old')"})))
+		testenv.Must(f.run(download("mail", mail)))
+		again := []*Download{download("first", changed)}
+		if withMail {
+			again = append(again, download("mail", mail))
+		}
+		for _, given := range [][]*Download{again, nil} {
+			outcome := testenv.Must(f.run(given...))
+			if f.textOf(outcome, "101", "add") != "print('mail')" || f.textOf(outcome, "102", "add") != want {
+				t.Errorf("with the mail given again (%v): %+v", withMail, outcome.Files)
+			}
+		}
+	}
+}
+
+func TestMailedWorkHasATimeOfItsOwn(t *testing.T) {
+	at := func(day int) []classroom.TimeRow {
+		return []classroom.TimeRow{{Students: []string{"7"}, Time: time.Date(2026, 3, day, 0, 0, 0, 0, time.UTC)}}
+	}
+	outcome := testenv.Must(newFolder("add", "mul").run(
+		download("moodle", files{"Sample A_7_assignsubmission_file/add.py": script}),
+		download("mail", files{"7/mul.py": script}),
+	))
+	testenv.Must(outcome.AddTimes(Setting{}, nil, at(1)))
+	if mailed := outcome.Students.Work("7", "mul").Submitted; mailed != nil {
+		t.Errorf("it has the worksheet's time, %v", mailed)
+	}
+	testenv.Must(outcome.AddTimes(Setting{}, at(9), at(1)))
+	work := outcome.Students["7"].Work
+	if work["add"].Submitted.Day() != 1 || work["mul"].Submitted.Day() != 9 {
+		t.Errorf("the times are %v and %v", work["add"].Submitted, work["mul"].Submitted)
+	}
+}
+
+func TestWorkThatOnlyTheWorksheetKnowsIsNotMissing(t *testing.T) {
+	f := newFolder("add")
+	f.useRoster("Identifier,Full name,Grade,Maximum grade,Changeable,Last modified (submission)\n" +
+		"Participant 7,Sämple A,,20,Yes,-\nParticipant 8,Sample B,,20,Yes,2026-03-01 10:00\n" +
+		"Participant 9,Sample C,,20,Yes,-\nTotal,,,60,,\n")
+	outcome := testenv.Must(f.run(download("moodle", files{"Sample A_70_assignsubmission_file/add.py": script})))
+	f.hasWork(t, outcome, map[string]string{"7/add": "add.py", "8/add": held})
 }

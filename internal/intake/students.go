@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"gavel/internal/classroom"
 	"gavel/internal/text"
 )
 
@@ -38,6 +39,8 @@ type Work struct {
 	// Group lists the students whom it counts for, if there are several.
 	Group []string `json:"group,omitempty"`
 
+	// lms is the system that it came through in this run, if any.
+	lms classroom.LMS
 	// Paths names all its files in the downloads.
 	Paths []string `json:"-"`
 	// EncodingNote says how a file of it that is not Unicode was read.

@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,42 +17,62 @@ type timeKey struct {
 	problem string
 }
 
-// AddTimes gives the work its times, from the rows of some sheets. The first sheet that has a student's time
-// counts, and in it the latest. It returns a warning for each row that names no student of the class.
-func (o *Outcome) AddTimes(setting Setting, sheets ...[]classroom.TimeRow) (warnings []string, err error) {
-	find := o.studentFinder()
-	isTimed := map[*Work]bool{}
-	for _, rows := range sheets {
-		times := map[timeKey]time.Time{}
-		for _, row := range rows {
-			problem, err := problemInRow(setting, row)
-			if err != nil {
-				return nil, err
-			}
-			student := find(row.Students)
-			if student == "" {
-				warning := fmt.Sprintf("%s: the class has no student %q", row.Position, row.Students[0])
-				warnings = append(warnings, warning)
-				continue
-			}
-			if key := (timeKey{student: student, problem: problem}); row.Time.After(times[key]) {
-				times[key] = row.Time
-			}
+// AddTimes gives the work its times, from the staff's sheet or else from the LMS's worksheet.
+// It returns a warning for each row that names no student of the class.
+func (o *Outcome) AddTimes(setting Setting, sheet, worksheet []classroom.TimeRow) (warnings []string, err error) {
+	given, warnings, err := o.latestTimes(setting, sheet)
+	if err != nil {
+		return nil, err
+	}
+	recorded, _, err := o.latestTimes(setting, worksheet)
+	if err != nil {
+		return nil, err
+	}
+	all := o.Students.Submissions()
+	classUsesLMS := slices.ContainsFunc(all, func(s Submission) bool { return s.Work.lms != "" })
+	isMailed := func(w *Work) bool { return classUsesLMS && w.lms == "" && w.Remembered && w.Hash != "" }
+	for _, s := range all {
+		// Where some of a student's work came past the LMS, a row that names no problem is about that.
+		hasMailed := slices.ContainsFunc(slices.Collect(maps.Values(o.Students[s.Student].Work)), isMailed)
+		needsProblem := hasMailed && !isMailed(s.Work) && !s.Work.Late
+		at := timeOf(s, given, needsProblem)
+		if at.IsZero() && !isMailed(s.Work) {
+			at = timeOf(s, recorded, false)
 		}
-		for _, s := range o.Students.Submissions() {
-			if at := timeOf(s, times); !at.IsZero() && !isTimed[s.Work] {
-				s.Work.Submitted = &at
-				isTimed[s.Work] = true
-			}
+		if !at.IsZero() {
+			s.Work.Submitted = &at
 		}
 	}
 	return warnings, nil
 }
 
+func (o *Outcome) latestTimes(
+	setting Setting, rows []classroom.TimeRow,
+) (times map[timeKey]time.Time, warnings []string, err error) {
+	find := o.studentFinder()
+	times = map[timeKey]time.Time{}
+	for _, row := range rows {
+		problem, err := problemInRow(setting, row)
+		if err != nil {
+			return nil, nil, err
+		}
+		key := timeKey{student: find(row.Students), problem: problem}
+		if key.student == "" {
+			warnings = append(warnings, fmt.Sprintf("%s: the class has no student %q", row.Position, row.Students[0]))
+		} else if row.Time.After(times[key]) {
+			times[key] = row.Time
+		}
+	}
+	return times, warnings, nil
+}
+
 // timeOf is zero if there is none. A group's work came in when any member's row says so.
-func timeOf(s Submission, times map[timeKey]time.Time) (at time.Time) {
+func timeOf(s Submission, times map[timeKey]time.Time, needsProblem bool) (at time.Time) {
 	for _, student := range append([]string{s.Student}, s.Work.Group...) {
-		at = cmp.Or(at, times[timeKey{student: student, problem: s.Problem}], times[timeKey{student: student}])
+		at = cmp.Or(at, times[timeKey{student: student, problem: s.Problem}])
+		if !needsProblem {
+			at = cmp.Or(at, times[timeKey{student: student}])
+		}
 	}
 	return at
 }

@@ -55,7 +55,7 @@ func (a *assembly) laterStray(files []*piece) *piece {
 		return nil
 	}
 	for _, p := range a.pieces {
-		isUnreadable := p.aside != nil && p.aside.kind == stray && p.Trouble != ""
+		isUnreadable := p.aside != nil && p.aside.kind == stray && (p.Trouble != "" || a.mayBeProgram(p))
 		isUnplaced := p.isLive() && p.isSource() && len(p.problems) != 1
 		mayBeFor := p.problems == nil || slices.Contains(p.problems, a.problem.ID)
 		// The order of downloads is not enough, since they may be the parts of one.
@@ -129,6 +129,7 @@ func (a *assembly) newWork(files []*piece) *Work {
 		if len(p.owners) > 1 {
 			work.Group = p.owners
 		}
+		work.lms = cmp.Or(work.lms, p.reading.lms)
 		work.Late = work.Late || p.Late
 		work.OnTime = work.OnTime && p.OnTime
 		isTimed = isTimed && p.submitted != nil
