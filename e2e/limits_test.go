@@ -46,7 +46,7 @@ func TestLimitsAreWidenedOnASlowerMachine(t *testing.T) {
 	t.Run("a student's repository has the speed", func(t *testing.T) {
 		write(t, dir, files{"testcases/p/sample.in": "", "testcases/p/sample.out": "ok"})
 		out := t.TempDir()
-		gavel(t, dir, "export", "--format", "student", "--out", out).exits(0)
+		gavel(t, dir, "export", "--to", "student", "--out", out).exits(0)
 		contains(t, read(t, out, "gavel.yaml"), "machine_speed: 900000000")
 	})
 }
