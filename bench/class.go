@@ -56,7 +56,12 @@ func (b *bench) class() {
 	fmt.Printf("the shell script       %v\ngavel, empty cache     %v, %.2f times as fast\n", round(baseline), round(first), ratio(baseline, first))
 	for _, into := range []string{out, b.temp()} {
 		again, ran := b.grade(c, into, "--jobs", "2")
-		fmt.Printf("again, into %-10s %v, %.2f%% of the first; %d cases ran\n", map[bool]string{true: "the same", false: "another"}[into == out], round(again), 100*ratio(again, first), ran)
+		folder := "another"
+		if into == out {
+			folder = "the same"
+		}
+		share := 100 * ratio(again, first)
+		fmt.Printf("again, into %-10s %v, %.2f%% of the first; %d cases ran\n", folder, round(again), share, ran)
 	}
 	for ending, text := range map[string]string{".in": "1 1\n0\n", ".out": "1\n"} {
 		check(os.WriteFile(filepath.Join(c.course, "testcases/2206/added"+ending), []byte(text), 0o644))

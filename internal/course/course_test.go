@@ -123,7 +123,11 @@ func TestCases(t *testing.T) {
 		cases, err := testenv.Must(load(limits, more...)).Cases()
 		var names []string
 		for _, c := range cases {
-			names = append(names, c.Name+map[bool]string{true: "*"}[c.Public])
+			name := c.Name
+			if c.Public {
+				name += "*"
+			}
+			names = append(names, name)
 		}
 		if got := fmt.Sprint(strings.Join(names, " "), err); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", files, got, want)

@@ -48,7 +48,11 @@ func TestEachVerdict(t *testing.T) {
 			}
 			r := b.in(t).judge("c", test.code)
 			expect(t, r, test.want, test.words...)
-			if wanted := map[bool]result.Points{true: 100}[test.want == result.Accepted]; r.Score == nil || *r.Score != wanted {
+			var wanted result.Points
+			if test.want == result.Accepted {
+				wanted = 100
+			}
+			if r.Score == nil || *r.Score != wanted {
 				t.Errorf("score %v, want %v", r.Score, wanted)
 			}
 		})

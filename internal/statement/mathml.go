@@ -73,7 +73,11 @@ func mathML(tex string, display bool) (string, error) {
 	if r.err != nil {
 		return "", fmt.Errorf("in the formula %s: %w", text.Clip(tex, 60), r.err)
 	}
-	return fmt.Sprintf(`<math display="%s">%s</math>`, map[bool]string{false: "inline", true: "block"}[display], body), nil
+	layout := "inline"
+	if display {
+		layout = "block"
+	}
+	return fmt.Sprintf(`<math display="%s">%s</math>`, layout, body), nil
 }
 
 func (r *texReader) fail(err error) {

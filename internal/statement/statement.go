@@ -205,6 +205,10 @@ func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 		return nil
 	}
 	n := &formulaNode{tex: string(m[1]) + string(m[2]), display: m[1] != nil}
-	block.Advance(len(n.tex) + map[bool]int{false: 2, true: 4}[n.display])
+	delimiter := "$"
+	if n.display {
+		delimiter = "$$"
+	}
+	block.Advance(len(n.tex) + 2*len(delimiter))
 	return n
 }
