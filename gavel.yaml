@@ -1,2 +1,13 @@
 name: gavel examples
 seed: bundled
+
+# The limits suit a recent server, which is about twice as fast as a 2 GHz Xeon.
+machine_speed: 2000
+
+# Slow languages get more room, in every problem.
+defaults:
+  allowances:
+    python: {time: x3+2s, memory: x2+32MB}
+    java: {time: x2+1s, memory: +64MB}
+    kotlin: {time: x2+1s, memory: +64MB}
+    javascript: {time: x3+2s, memory: x2}

@@ -2,6 +2,11 @@ title: Move the robot
 source: https://school.programmers.co.kr/learn/courses/30/lessons/60063
 time_limit: 10s
 memory_limit: 512MB
+# Programmers accepts solutions that search a list of the visited poses, which is slow on an open board.
+allowances:
+  python: {time: x10}
+  java: {time: x4}
+  kotlin: {time: x4}
 function: int solution(int[][] board)
 
 input:
