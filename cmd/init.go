@@ -44,7 +44,7 @@ func (a *app) init(ctx context.Context, dir string, f initFlags) error {
 	}
 	starts := f.service == "" || !course.IsRoot(dir)
 	if starts {
-		if err := author.Init(dir, f.solver); err != nil {
+		if err := author.Init(ctx, dir, f.solver, a.options.Sandbox); err != nil {
 			return err
 		}
 	}

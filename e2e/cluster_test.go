@@ -73,8 +73,9 @@ func TestThreeWorkersAreOneRun(t *testing.T) {
 	t.Parallel()
 	dir := newMixedClass(t)
 	out := filepath.Join(dir, "out")
-	coordinate := func(t *testing.T) *daemon {
-		command := gradeCommand(dir, "in", "--assignment", "a.yaml", "--out", "out", "--listen", "0")
+	coordinate := func(t *testing.T, more ...string) *daemon {
+		args := append([]string{"in", "--assignment", "a.yaml", "--out", "out", "--listen", "0"}, more...)
+		command := gradeCommand(dir, args...)
 		return launch(t, command, noCredential)
 	}
 	first := coordinate(t)
@@ -136,8 +137,8 @@ func TestThreeWorkersAreOneRun(t *testing.T) {
 		startCoordinator(t, dir, "in", "--assignment", "a.yaml", "--out", "other", "--listen", address)
 		joined[0].finish(t).exits(2).says("certificate is not the one")
 	})
-	step(t, "with every result in the journal, no worker is needed", func(t *testing.T) {
-		coordinate(t).finish(t).exits(0).omits("joined")
+	step(t, "with every result in the journal, they stand if no worker comes", func(t *testing.T) {
+		coordinate(t, "--wait", "1s").finish(t).exits(0).omits("joined").says("Earlier results in")
 	})
 }
 

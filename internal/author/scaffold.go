@@ -2,6 +2,7 @@ package author
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"embed"
 	"errors"
@@ -22,6 +23,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/fault"
 	"gavel/internal/language"
+	"gavel/internal/sandbox"
 	"gavel/internal/speed"
 	"gavel/internal/text"
 )
@@ -72,7 +74,8 @@ func template(name string, replacements ...string) Files {
 }
 
 // Init starts a course in dir, with a seed of its own and one problem, whose cases are still to be generated.
-func Init(dir string, solver language.ID) error {
+// It asks for the toolchains that a sandbox of that level can use here.
+func Init(ctx context.Context, dir string, solver language.ID, level sandbox.Level) error {
 	if course.IsRoot(dir) {
 		return fmt.Errorf("%s is a course already; add a problem to it with gavel new", dir)
 	}
@@ -80,9 +83,18 @@ func Init(dir string, solver language.ID) error {
 	if err != nil {
 		return err
 	}
+	versions, err := minVersions(ctx, level)
+	if err != nil {
+		return err
+	}
 	own := speed.Measure(speed.Thorough)
 	encoding := text.LocalEncoding(os.Getenv)
-	maps.Copy(files, template("course", "SEED", rand.Text(), "ENCODING", string(encoding), "SPEED", own.String()))
+	maps.Copy(files, template("course",
+		"SEED", rand.Text(),
+		"ENCODING", string(encoding),
+		"SPEED", own.String(),
+		"VERSIONS\n", versions,
+	))
 	files[SchemaFile] = content.Bytes(Schema)
 	return files.Create(dir)
 }

@@ -49,8 +49,12 @@ type coordinator struct {
 	Home
 	link    *link
 	session session
-	speed   speed.Speed
-	roster  *roster
+	// grading is the first session of this grading, which is an earlier one if this one resumes it.
+	grading session
+	// replaced says of a lane's earlier toolchains whether the workers have others now.
+	replaced program.Memo[bool]
+	speed    speed.Speed
+	roster   *roster
 	// resumed says that the object store may hold some of this run's objects already.
 	resumed bool
 	stored  program.Memo[struct{}]
@@ -91,9 +95,11 @@ func Coordinate(ctx context.Context, home Home, options Options, tasks iter.Seq[
 		return nil, fmt.Errorf("%s has no JetStream for this user; start it with --jetstream", c.URL)
 	}
 	c.roster = newRoster(c.session, c.speed, options)
+	c.grading = startOrResume(c.Journal, c.session)
 	if err := c.run(ctx, tasks); err != nil {
 		return nil, fault.Machine(fmt.Errorf("the queue failed: %w; the same command resumes", err))
 	}
+	c.Journal.Put(gradingKey, gradingNote{First: c.grading, Finished: true})
 	c.clearUp(ctx)
 	return c.roster.warnings(), nil
 }

@@ -93,6 +93,9 @@ func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (e
 		r.Result = engine.NewResult(job)
 		r.Result.Abandon(err.Error())
 	default:
+		if r.Toolchains, err = toolchainsOf(ctx, w.engine, laneOf(job)); err != nil {
+			return unfit{err}
+		}
 		book := &notebook{known: o.Known}
 		r.Result = w.engine.Judge(ctx, engine.Task{Job: job, Store: w.supplies.store, Reuse: o.Reuse, Journal: book})
 		if r.Lines = book.used; r.Result.HasJudgeError() {

@@ -57,7 +57,8 @@ type laneID string
 // consumer holds the session, so that a late acknowledgement cannot hit a later run's order.
 func (s session) consumer(lane laneID) string { return string(s) + "-" + string(lane) }
 
-// A lane's languages have only a name and tools. The submission's comes first, and then its referees'.
+// A lane's languages have only what it takes to find and accept their tools.
+// The submission's comes first, and then its referees'.
 type lane struct {
 	ID        laneID
 	Languages []*language.Language
@@ -78,8 +79,10 @@ type hello struct {
 	Speed           speed.Speed
 	Session         session
 	// Lacks has an entry for each lane that the worker knows: why it cannot serve it, or "".
-	Lacks   map[laneID]string
-	Leaving bool
+	Lacks map[laneID]string
+	// Toolchains names the worker's toolchains for each lane whose tools it has found.
+	Toolchains map[laneID]content.Digest
+	Leaving    bool
 }
 
 // A welcome answers a hello, with the lanes that the worker does not know yet.
@@ -109,10 +112,11 @@ type order struct {
 // A reply is the result of an order.
 type reply struct {
 	ticket
-	Gavel  string
-	Speed  speed.Speed
-	Result result.Result
-	Lines  lines
+	Gavel      string
+	Speed      speed.Speed
+	Toolchains content.Digest
+	Result     result.Result
+	Lines      lines
 }
 
 // lines are entries of the engine's journal.

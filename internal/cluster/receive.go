@@ -37,7 +37,7 @@ func (c *coordinator) take(ctx context.Context, r reply) {
 	switch {
 	case p != nil && p.settling:
 		return
-	case p == nil && c.Journal.Get(r.Submission, &known) && known.Job == r.Job:
+	case p == nil && c.Journal.Get(r.Submission, &known) && c.isRepeat(r, known):
 		return
 	}
 	doubted := func(verdict result.Case) bool { return slownessOf(r.Speed, c.speed).doubts(verdict, r.Result.Limits) }
@@ -58,9 +58,14 @@ func (c *coordinator) take(ctx context.Context, r reply) {
 	}
 }
 
+// isRepeat reports whether a record already holds what a reply says, or as good.
+func (c *coordinator) isRepeat(r reply, known record) bool {
+	return known.Job == r.Job && (known.Grading == c.grading || known.Toolchains == r.Toolchains)
+}
+
 // conclude records a job's result, and hands it to its tasks. The caller holds the lock.
 func (c *coordinator) conclude(r reply, final bool) {
-	note := record{Job: r.Job, Keys: r.Lines.keys()}
+	note := record{Job: r.Job, Keys: r.Lines.keys(), Grading: c.grading, Toolchains: r.Toolchains}
 	if final {
 		note.Result = &r.Result
 	}

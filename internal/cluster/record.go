@@ -17,7 +17,12 @@ type record struct {
 	Keys []content.Digest
 	// Result is nil unless it is final for Job.
 	Result *result.Result
+	// Grading is the one that made the record, and Toolchains are those of its worker.
+	Grading    session
+	Toolchains content.Digest
 }
+
+func (r record) answers(job content.Digest) bool { return r.Job == job && r.Result != nil }
 
 // A notebook is one job's view of a journal. It collects the lines that the job used or made.
 type notebook struct {

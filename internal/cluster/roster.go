@@ -11,6 +11,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"gavel/internal/content"
 	"gavel/internal/speed"
 	"gavel/internal/text"
 	"gavel/internal/version"
@@ -78,6 +79,7 @@ func (r *roster) admit(h hello) welcome {
 	}
 	if h.Session != r.session {
 		h.Lacks = nil
+		h.Toolchains = nil
 	}
 	r.members[h.ID] = member{h, time.Now()}
 	for id, l := range r.lanes {
@@ -158,6 +160,26 @@ func (r *roster) whyUnserved(id laneID) (why string) {
 		why = max(why, m.Name+": "+m.Lacks[id])
 	}
 	return cmp.Or(why, "none is there")
+}
+
+// toolchains is the set of those with which workers serve a lane.
+func (r *roster) toolchains(id laneID) map[content.Digest]bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	offered := map[content.Digest]bool{}
+	for _, m := range r.members {
+		if toolchains, found := m.Toolchains[id]; found && m.Lacks[id] == "" {
+			offered[toolchains] = true
+		}
+	}
+	return offered
+}
+
+// say takes its turn with the roster's own remarks.
+func (r *roster) say(remark string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.Say(remark)
 }
 
 // warn says something once, and keeps it for the report.

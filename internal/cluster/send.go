@@ -33,7 +33,11 @@ func (c *coordinator) send(ctx context.Context, task engine.Task) error {
 	o := order{Problem: digestOf(problem), Source: digestOf(source), Reuse: c.Engine.Reuse(), Known: lines{}}
 	o.ticket = ticket{content.Key(version.Exact(), o.Problem, o.Source), content.Key("submission", job.Problem, o.Source), c.session}
 	l := laneOf(job)
-	earlier, first := c.enter(o, task, l.ID)
+	outdated, err := c.isOutdated(ctx, o, l)
+	if err != nil {
+		return err
+	}
+	earlier, first := c.enter(o, task, l.ID, outdated)
 	if !first {
 		return nil
 	}
@@ -53,14 +57,16 @@ func (c *coordinator) send(ctx context.Context, task engine.Task) error {
 	return c.link.post(ctx, c.link.queue.subject(orders, string(l.ID)), o)
 }
 
-// enter answers a task from the journal, or has it wait. first says that it needs an order.
-func (c *coordinator) enter(o order, task engine.Task, l laneID) (earlier []content.Digest, first bool) {
+// enter answers a task from the journal, or has it wait. outdated says that an earlier
+// grading's result will not do. first says that it needs an order.
+func (c *coordinator) enter(o order, task engine.Task, l laneID, outdated bool) (earlier []content.Digest, first bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	p := c.waiting[o.Job]
 	if first = p == nil; first {
 		var known record
-		if c.Journal.Get(o.Submission, &known) && known.Job == o.Job && known.Result != nil {
+		answered := c.Journal.Get(o.Submission, &known) && known.answers(o.Job)
+		if answered && (!outdated || known.Grading == c.grading) {
 			for i := range known.Result.Cases {
 				known.Result.Cases[i].Cached = known.Result.Cases[i].Verdict != result.Skipped
 			}
@@ -96,15 +102,22 @@ func laneOf(job engine.Job) (l lane) {
 	for _, spec := range programsOf(job) {
 		each := spec.Source.Language
 		if !slices.ContainsFunc(l.Languages, func(known *language.Language) bool { return known.ID == each.ID }) {
-			l.Languages = append(l.Languages, &language.Language{ID: each.ID, Name: each.Name, Tools: each.Tools})
+			l.Languages = append(l.Languages, &language.Language{
+				ID:         each.ID,
+				Name:       each.Name,
+				Dialect:    each.Dialect,
+				Tools:      each.Tools,
+				MinVersion: each.MinVersion,
+			})
 		}
 	}
-	l.ID = laneID(content.Key(l.Languages)[:16])
+	// A worker on which one function's driver fails leaves only that function to others.
+	l.ID = laneID(content.Key(l.Languages, job.Program.Function)[:16])
 	return l
 }
 
-// offer stores a problem with its test files, and opens its lane.
-func (c *coordinator) offer(ctx context.Context, task engine.Task, l lane, digest content.Digest, problem []byte) error {
+// openLane makes a lane's consumer, and tells the workers of it.
+func (c *coordinator) openLane(ctx context.Context, l lane) error {
 	q := c.link.queue
 	err := c.link.do(ctx, func(ctx context.Context) error {
 		_, err := c.link.js.CreateOrUpdateConsumer(ctx, q.stream(orders), jetstream.ConsumerConfig{
@@ -117,6 +130,14 @@ func (c *coordinator) offer(ctx context.Context, task engine.Task, l lane, diges
 	}
 	if c.roster.add(l) {
 		c.announce(news)
+	}
+	return nil
+}
+
+// offer stores a problem with its test files, and opens its lane.
+func (c *coordinator) offer(ctx context.Context, task engine.Task, l lane, digest content.Digest, problem []byte) error {
+	if err := c.openLane(ctx, l); err != nil {
+		return err
 	}
 	for _, file := range filesOf(task.Job) {
 		if err := c.store(ctx, file, task.Store.Source(file), 0); err != nil {

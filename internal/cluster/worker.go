@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/semaphore"
 
+	"gavel/internal/content"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/text"
@@ -142,6 +143,7 @@ func (w *worker) greeting() hello {
 	defer w.mu.Unlock()
 	h := w.self
 	h.Lacks = maps.Clone(h.Lacks)
+	h.Toolchains = maps.Clone(h.Toolchains)
 	return h
 }
 
@@ -150,6 +152,9 @@ func (w *worker) join(ctx context.Context, s session) (context.Context, context.
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.self.Session, w.self.Lacks = s, map[laneID]string{}
+	w.self.Toolchains = map[laneID]content.Digest{}
+	// A worker that stays may have had a toolchain upgraded under it.
+	w.engine.ForgetToolchains()
 	w.Say(fmt.Sprintf("Joined as %s, with %s in the %s sandbox", w.Name, text.Count(w.self.Jobs, "job"), w.engine.Level()))
 	return context.WithCancel(ctx)
 }
@@ -169,11 +174,14 @@ func (w *worker) enter(ctx, pulling context.Context, s session, l lane) {
 	w.mu.Lock()
 	w.self.Lacks[l.ID] = ""
 	w.mu.Unlock()
-	for _, each := range l.Languages {
-		if _, err := w.engine.Toolchain(ctx, each); err != nil {
-			leave(err)
-		}
+	toolchains, err := toolchainsOf(ctx, w.engine, l)
+	if err != nil {
+		leave(err)
+		return
 	}
+	w.mu.Lock()
+	w.self.Toolchains[l.ID] = toolchains
+	w.mu.Unlock()
 	w.busy.Go(func() { w.pull(ctx, pulling, s.consumer(l.ID), leave) })
 }
 

@@ -76,10 +76,14 @@ func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *lan
 	err = e.CheckRuntime(ctx, spec, program.Limits{
 		CPU: 10 * time.Second, Memory: 256 * unit.MiB, Output: c.Limits.Output, Scratch: c.Limits.Scratch, Threads: c.Limits.Threads,
 	})
-	if l.Starter == "" {
-		return newTrial(string(l.ID), chain.Version+" (not tried: it has no starter)", err)
+	message := chain.Version
+	if l.MinVersion != "" {
+		message += " (min_version: " + string(l.MinVersion) + ")"
 	}
-	return newTrial(string(l.ID), chain.Version, err)
+	if l.Starter == "" {
+		message += " (not tried: it has no starter)"
+	}
+	return newTrial(string(l.ID), message, err)
 }
 
 func tryCache() result.MachineTrial {

@@ -162,6 +162,9 @@ func (e *Engine) Toolchain(ctx context.Context, l *language.Language) (*language
 	return e.builder.Toolchain(ctx, l)
 }
 
+// ForgetToolchains has the engine look for toolchains again.
+func (e *Engine) ForgetToolchains() { e.builder.ForgetToolchains() }
+
 // compilerMemory is what a compiler is expected to use. Few come near their limit.
 const compilerMemory = 512 * unit.MiB
 

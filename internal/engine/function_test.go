@@ -7,8 +7,11 @@ import (
 	"testing"
 
 	"gavel/internal/language"
+	"gavel/internal/plan"
+	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/testenv"
+	"gavel/internal/unit"
 	"gavel/internal/value"
 )
 
@@ -115,4 +118,109 @@ func TestFunctionThatMisbehaves(t *testing.T) {
 	}
 	r := b.judge("cpp", "#include <vector>\nstd::vector<int> solution(int n) {\n  return oops;\n}")
 	expect(t, r, result.CompileError, "does not compile", "answer.cpp:3")
+}
+
+func TestResultsAsProgrammersTakesThem(t *testing.T) {
+	t.Parallel()
+	java := func(returns, body string) string {
+		return "import java.util.*;\nclass Solution { public " + returns + " solution() { return " + body + "; } }"
+	}
+	kotlin := func(body string) string { return "class Solution { fun solution() = " + body + " }" }
+	type solution struct{ returns, expected, code string }
+	for id, solutions := range map[language.ID][]solution{
+		"java": {
+			{"int[]", "[1,2]", java("Queue<Integer>", "new ArrayDeque<>(Arrays.asList(1, 2))")},
+			{"int[]", "[1,2]", java("Set<Integer>", "new TreeSet<>(Arrays.asList(2, 1))")},
+			{"int[]", "[1,2]", java("long[]", "new long[] {1, 2}")},
+			{"long[][]", "[[1]]", java("int[][]", "new int[][] {{1}}")},
+			{"int[][]", "[[1]]", java("Integer[][]", "new Integer[][] {{1}}")},
+			{"bool[]", "[true]", java("Boolean[]", "new Boolean[] {true}")},
+		},
+		"kotlin": {
+			{"int[]", "[1,2]", kotlin("longArrayOf(1, 2)")},
+			{"int[]", "[1,2]", kotlin("arrayOf(1, 2)")},
+			{"int[][]", "[[1,2]]", kotlin("arrayOf(sortedSetOf(2, 1))")},
+			{"string", `"A"`, kotlin(`"a".toUpperCase()`)},
+			{"string", `"a"`, "@file:Suppress(\"unused\")\npackage week3\n" + kotlin(`"A".toLowerCase()`)},
+		},
+	} {
+		t.Run(string(id), func(t *testing.T) {
+			t.Parallel()
+			skipSlowToolchain(t, id)
+			b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil))
+			for _, s := range sized(solutions[:3], solutions) {
+				b.problem = newCourse(t, functionLimits+s.returns+" solution()", nil, "1", "", s.expected)
+				expect(t, b.judge(id, s.code), result.Accepted)
+			}
+		})
+	}
+}
+
+func TestAFailingDriverIsTheJudges(t *testing.T) {
+	t.Parallel()
+	const withoutJSON = "import runpy, sys; sys.modules['json'] = None; runpy.run_path(sys.argv[1])"
+	for name, test := range map[string]struct {
+		language       language.ID
+		settings, code string
+		want           result.Verdict
+		word           string
+	}{
+		"it does not compile": {
+			language: "c",
+			settings: "{flags: -Dfdopen=no_such_function}",
+			code:     "int solution(int n) { return n; }",
+			want:     result.JudgeError,
+			word:     "gavel's own driver for C functions does not compile",
+		},
+		"it does not run": {
+			language: "python",
+			settings: `{run: ["{python}", -c, "` + withoutJSON + `", "{main}"]}`,
+			code:     "def solution(n): return n",
+			want:     result.JudgeError,
+			word:     "gavel's own driver for Python functions fails",
+		},
+		"strict flags leave a CE the student's": {
+			language: "c",
+			settings: "{flags: -Wall -Wextra -Werror}",
+			code:     "int solution(int n) { return oops; }",
+			want:     result.CompileError,
+			word:     "oops",
+		},
+		"a parameter named by a keyword leaves an RE the student's": {
+			language: "python",
+			settings: "{}",
+			code:     "def solution(n): return n // 0",
+			want:     result.RuntimeError,
+			word:     "division by zero",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			settings := files{"gavel.yaml": fmt.Sprintf("languages: {%s: %s}", test.language, test.settings)}
+			p := newCourse(t, functionLimits+"int solution(int from)", settings, "1", "2", "2")
+			expect(t, newBench(t, usualLevel(), p).judge(test.language, test.code), test.want, test.word)
+		})
+	}
+}
+
+// A trial that failed on a sound toolchain would turn every student's CE and RE into JE.
+func TestEveryDriverPassesItsTrial(t *testing.T) {
+	t.Parallel()
+	eachLanguage(t, func(t *testing.T, l *language.Language) {
+		if !buildsQuickly(l.ID) {
+			testenv.OnlyInCI(t)
+		}
+		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil))
+		for _, returns := range []string{"double", "bool", "string", "bool[]", "double[]", "string[][]"} {
+			signature := returns + " solution(string[] a, bool b, double[][] c)"
+			spec := program.Spec{
+				Source:   language.Source{Language: b.needs(l.ID)},
+				Function: testenv.Must(value.ParseSignature(signature)),
+				Limits:   plan.BuildLimits(b.problem.Course.Limits),
+			}
+			limits := program.Limits{Memory: 256 * unit.MiB, Output: unit.MiB, Scratch: unit.MiB, Threads: 64}
+			if err := b.engine.CheckRuntime(t.Context(), spec, limits); err != nil {
+				t.Errorf("%s: %v", returns, err)
+			}
+		}
+	})
 }

@@ -205,3 +205,78 @@ func TestShimIsSeenThroughBelowAHomeFolder(t *testing.T) {
 		t.Errorf("the shim ran %d times", len(calls))
 	}
 }
+
+// scripts/test-toolchains would prove nothing if gavel passed over the toolchain that it installed.
+func TestTheToolchainUnderTest(t *testing.T) {
+	prefix := os.Getenv("GAVEL_TEST_TOOLCHAIN")
+	if prefix == "" {
+		t.Skip("scripts/test-toolchains runs this")
+	}
+	eachLanguage(t, func(t *testing.T, l *language.Language) {
+		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil))
+		chain := testenv.Must(b.engine.Toolchain(t.Context(), l))
+		if !strings.HasPrefix(chain.Path[0], prefix+"/") {
+			t.Errorf("gavel took %s from %s", chain.Version, chain.Path[0])
+		}
+	})
+}
+
+func TestAnOlderToolchainIsTheJudges(t *testing.T) {
+	t.Parallel()
+	asking := func(version string) *course.Problem {
+		settings := files{"gavel.yaml": "languages: {python: {min_version: " + version + "}}"}
+		return newCourse(t, "time_limit: 5s\nmemory_limit: 64MB", settings, "1", "", "7")
+	}
+	b := newBench(t, usualLevel(), asking("3.0"))
+	expect(t, b.judge("python", "print(7)"), result.Accepted)
+	b.problem = asking("3.100")
+	r := b.judgePath(writeProgram(t, "a.py", "print(7 from the future)"), nil)
+	expect(t, r, result.JudgeError, "asks for 3.100 or later", "this machine has 3.", "languages.python.min_version")
+}
+
+func TestOrdinaryStudentC(t *testing.T) {
+	t.Parallel()
+	sources := []string{
+		"#include <stdio.h>\nint main() { printf(\"%d\", (int)strlen(\"1234567\")); }",
+		"#include <stdio.h>\nseven(n) { return n; }\nmain() { printf(\"%d\", seven(7)); }",
+		"#include <stdio.h>\nint first(int *a) { return *a; }\n" +
+			"int main() { int a[1][1] = {{7}}; printf(\"%d\", first(a)); }",
+		"#include <stdio.h>\n#include <stdlib.h>\nint less(int *a, int *b) { return *a - *b; }\n" +
+			"int main() { int a[] = {9, 7}; qsort(a, 2, sizeof *a, less); printf(\"%d\", *a); }",
+		"#include <stdio.h>\nint main() { char end = NULL; printf(\"%d\", 7 + end); }",
+		"#include <stdio.h>\nint show() { puts(\"7\"); return; }\nint main() { show(); }",
+		"#include <stdio.h>\ntypedef enum { false, true } bool;\nint main() { bool b = true; printf(\"%d\", 6 + b); }",
+	}
+	for name, settings := range map[string]string{"c": "{}", "clang": "{tools: {cc: clang}}"} {
+		t.Run(name, func(t *testing.T) {
+			more := files{"gavel.yaml": "languages: {c: " + settings + "}"}
+			b := newBench(t, usualLevel(), newCourse(t, "time_limit: 5s\nmemory_limit: 64MB", more, "1", "", "7"))
+			for _, source := range sources {
+				expect(t, b.judge("c", source), result.Accepted)
+			}
+			b.problem = newCourse(t, functionLimits+"int solution(int[] a)", more, "1", "[7]", "7")
+			r := b.judge("c", "int solution(double *a, unsigned long n) { return 7; }")
+			expect(t, r, result.CompileError, "the function is missing or has other types")
+		})
+	}
+}
+
+func TestHugeArraysAreExplained(t *testing.T) {
+	t.Parallel()
+	const use = "\nint main(int n, char **words) { a[n] = b[n + 1] = n; return a[5] + b[7]; }"
+	for _, id := range []language.ID{"c", "cpp"} {
+		t.Run(string(id), func(t *testing.T) {
+			b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "1", "", ""))
+			for arrays, cause := range map[string]string{
+				"int a[100000000] = {1}, b[9];":   "array with an initial value",
+				"int a[900000000], b[900000000];": "arrays take more than 2 GiB",
+			} {
+				r := b.judge(id, arrays+use)
+				expect(t, r, result.CompileError, cause)
+				if told := describe(r); strings.Contains(told, "internal") || strings.Contains(told, "relocation") {
+					t.Errorf("got %s", told)
+				}
+			}
+		})
+	}
+}

@@ -67,6 +67,7 @@ func ExportGradescope(
 		languages = append(languages, p.Usable()...)
 	}
 	summaries[0].Notes = append(summaries[0].Notes, caveat...)
+	summaries[0].Notes = append(summaries[0].Notes, author.MinVersionNotes(languages)...)
 	own, err := settings(problems[0].Course, func(string) bool { return true })
 	if err != nil {
 		return nil, err

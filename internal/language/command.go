@@ -40,7 +40,7 @@ const (
 var placeholder = regexp.MustCompile(`\{(\w+(?:\.\w+)?)(\+\d+)?\}`)
 
 var fixedPlaceholders = []string{
-	"main", "sources", "class", "src", "lib", "bin", "flags", "standard",
+	"main", "sources", "class", "src", "lib", "bin", "flags", "lenient", "standard",
 	"memory_mb", "heap_mb", "stack_mb", "stack_kb",
 }
 
@@ -114,6 +114,8 @@ func (c Context) expand(command Command, main string) []string {
 			for _, flag := range c.Language.Flags {
 				args = append(args, c.fill(flag, main))
 			}
+		case "{lenient}":
+			args = append(args, c.Language.lenientFlags(c.Toolchain)...)
 		case "{sources}":
 			for _, source := range c.Layout.Sources {
 				args = append(args, path.Join(c.Dir, source))

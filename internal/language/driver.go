@@ -127,6 +127,25 @@ func (d driverData) Types() []value.Type {
 	return types
 }
 
+// Results lists the result's type, and then those of the same shape whose numbers may stand for its own.
+func (d driverData) Results() []value.Type {
+	types := []value.Type{d.Result}
+	if !d.ReturnsNumbers() {
+		return types
+	}
+	for _, base := range []value.Base{value.Int, value.Long} {
+		if base != d.Result.Base {
+			types = append(types, value.Type{Base: base, Depth: d.Result.Depth})
+		}
+	}
+	return types
+}
+
+// ReturnsNumbers reports whether the result is a number, or an array of them at any depth.
+func (d driverData) ReturnsNumbers() bool {
+	return d.Result.Base != value.Bool && d.Result.Base != value.String
+}
+
 func (a *arranger) addDriver(d dialect) {
 	data := driverData{Signature: a.function, Package: a.pkg, Entry: path.Join("..", SourceDir, a.paths[a.entry])}
 	switch a.Language.Dialect {

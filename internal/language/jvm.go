@@ -105,4 +105,25 @@ func arrangeKotlin(a *arranger) {
 	if !found && a.function == nil {
 		a.missing = "there is no main function; add: fun main()"
 	}
+	for i, text := range a.texts {
+		if a.Language.isSource(a.Files[i].Name) {
+			a.texts[i] = allowRetired(text, a.Language.code(text))
+		}
+	}
+}
+
+var kotlinSuppress = regexp.MustCompile(`@file\s*:\s*(?:\[[^\]]*?)?\b(?:kotlin\.)?Suppress\s*\(`)
+
+// allowRetired lets a Kotlin file call what newer compilers refuse as deprecated, such as toUpperCase.
+// No flag does that in every version. code is the source without its comments and literals.
+func allowRetired(source, code string) string {
+	const diagnostic = `"DEPRECATION_ERROR"`
+	// A file may have only one such annotation.
+	if at := kotlinSuppress.FindStringIndex(code); at != nil {
+		return source[:at[1]] + diagnostic + ", " + source[at[1]:]
+	}
+	if rest, isScript := strings.CutPrefix(source, "#!"); isScript {
+		source = "//" + rest
+	}
+	return "@file:Suppress(" + diagnostic + ") " + source
 }

@@ -28,10 +28,12 @@ type Language struct {
 	// Entry is a regular expression that finds the file where a program starts.
 	Entry string
 	// Tools lists the programs that the commands need. The first one's version is reported.
-	Tools    []Tool
-	Standard string
-	Flags    Command
-	Compile  []Command
+	Tools []Tool
+	// MinVersion applies to the first tool.
+	MinVersion MinVersion `json:",omitempty"`
+	Standard   string
+	Flags      Command
+	Compile    []Command
 	// Keep names the files and folders of a build that the program needs; by default, all.
 	Keep []string
 	Run  Command

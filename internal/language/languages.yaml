@@ -11,7 +11,7 @@ c:
     cc: {find: [gcc, clang], install: gcc}
   standard: gnu17
   flags: -O2 -DONLINE_JUDGE
-  compile: "{cc} -std={standard} {flags} -idirafter {lib} -idirafter {src} -o main {sources} -lm -pthread"
+  compile: "{cc} -std={standard} {lenient} {flags} -idirafter {lib} -idirafter {src} -o main {sources} -lm -pthread"
   run: "{bin}/main"
   errors: &c-errors
     "Assertion ": an assertion failed

@@ -39,7 +39,7 @@ func (u *Unit) Primer(l *Language, chain *Toolchain) *Primer {
 }
 
 func (u *Unit) canPrecompileHeader(l *Language, chain *Toolchain) bool {
-	if strings.Contains(chain.Version, "clang") {
+	if chain.compiler() == "clang" {
 		return false // Clang uses no header that it was not told to.
 	}
 	words := append(slices.Concat(l.Compile...), l.Flags...)

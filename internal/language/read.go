@@ -74,6 +74,7 @@ func (l *Language) fields() document.Fields {
 		"dialect":       document.Choice(&l.Dialect, slices.Sorted(maps.Keys(dialects))...),
 		"entry":         readPattern(&l.Entry),
 		"tools":         func(n document.Node) error { return n.EachPair(l.readTool) },
+		"min_version":   document.Parsed(&l.MinVersion, parseMinVersion),
 		"standard":      document.Text(&l.Standard),
 		"flags":         readCommand(&l.Flags),
 		"compile":       document.List(&l.Compile, readCommand),

@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"syscall"
 
 	"gavel/internal/cache"
 	"gavel/internal/content"
@@ -67,6 +68,10 @@ func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env
 		if err != nil {
 			return compilation{}, err
 		}
+		if cause := oversizedData(usage, output, p.Limits); cause != "" {
+			// The tools' own words speak of a bug in the compiler, or of relocations.
+			return compilation{rejection: CompileError{Message: cause}}, nil
+		}
 		message, err := b.whyRejected(usage, output, p.Limits)
 		if err != nil {
 			return compilation{}, err
@@ -77,6 +82,27 @@ func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env
 		limits.CPU -= usage.CPU
 	}
 	return compilation{}, nil
+}
+
+// These match the tools' own lines, and not the source that they quote after a bar.
+var (
+	fileTooLarge = regexp.MustCompile(`(?m)^[^|\n]*([Ff]ile size limit exceeded|[Ff]ile too large|SIGXFSZ)`)
+	dataTooFar   = regexp.MustCompile(`(?m)^[^|\n]*(relocation truncated to fit|relocation \S+ out of range|` +
+		`failed to convert GOTPCREL relocation|too much data|symbol too large)`)
+)
+
+// oversizedData is the cause of a step's failure if that is the size of the program's arrays, or else "".
+func oversizedData(usage sandbox.Usage, output string, limits BuildLimits) string {
+	switch {
+	case usage.Succeeded():
+		return ""
+	case dataTooFar.MatchString(output):
+		return "the global and static arrays take more than 2 GiB together, which cannot be linked; make them smaller"
+	case usage.Breach == sandbox.OverScratch, usage.Signal == syscall.SIGXFSZ, fileTooLarge.MatchString(output):
+		return overBuildLimit(sandbox.OverScratch, limits)
+	default:
+		return ""
+	}
 }
 
 // machineTrouble matches a compiler's report of a failure that is not the source's.
@@ -108,7 +134,9 @@ func overBuildLimit(breach sandbox.Breach, l BuildLimits) string {
 	case sandbox.OverMemory:
 		return fmt.Sprintf("compiling took more than %s of memory (limits.compile_memory in gavel.yaml)", l.Memory)
 	case sandbox.OverScratch:
-		return fmt.Sprintf("compiling wrote more than %s (limits.compile_output in gavel.yaml)", l.Written)
+		return fmt.Sprintf("compiling wrote more than %s (limits.compile_output in gavel.yaml); "+
+			"a global array with an initial value is stored whole in the program, so fill a large one at run time",
+			l.Written)
 	case sandbox.OverOutput:
 		return "the compiler's messages had no end"
 	case sandbox.OverTasks:

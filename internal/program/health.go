@@ -14,11 +14,19 @@ import (
 	"gavel/internal/text"
 )
 
-// checkCompiler proves, once, that a program which does nothing can be built in spec's language.
+// checkCompiler proves, once, that a program which does nothing can be built in spec's language,
+// and with the driver for its function if it has one.
 func (b *Builder) checkCompiler(ctx context.Context, spec Spec, room Room) error {
 	key := content.Key(spec.Source.Language, spec.Limits)
 	_, err := b.health.Get(key, func() (struct{}, error) {
 		_, err := b.buildStarter(ctx, spec, room)
+		return struct{}{}, err
+	})
+	if err != nil || spec.Function == nil {
+		return err
+	}
+	_, err = b.health.Get(content.Key(key, spec.Function), func() (struct{}, error) {
+		_, _, err := b.buildTrial(ctx, spec, room)
 		return struct{}{}, err
 	})
 	return err
@@ -41,14 +49,30 @@ func (b *Builder) buildStarter(ctx context.Context, spec Spec, room Room) (*Prog
 	return p, err
 }
 
-// CheckRuntime proves that a program which does nothing, in p's language, can
-// run within limits. If it cannot, a crash of p is not its author's fault.
+// CheckRuntime proves that a program which does nothing, in spec's language, can run within limits, and so can
+// the driver for its function if it has one. If not, a crash of spec's program is not its author's fault.
 func (b *Builder) CheckRuntime(ctx context.Context, spec Spec, limits Limits) error {
+	limits.CPU = max(limits.CPU, 10*time.Second)
 	key := content.Key(spec.Source.Language, limits)
 	_, err := b.health.Get(key, func() (struct{}, error) {
 		return struct{}{}, b.runStarter(ctx, spec, limits)
 	})
+	if err != nil || !hasDriver(spec) {
+		return err
+	}
+	_, err = b.health.Get(content.Key(key, spec.Function), func() (struct{}, error) {
+		return struct{}{}, b.runTrial(ctx, spec, limits)
+	})
 	return err
+}
+
+func hasDriver(spec Spec) bool {
+	return spec.Function != nil && spec.Source.Language.CheckFunction(spec.Function) == nil
+}
+
+func tooLittleMemory(l *language.Language, limits Limits) error {
+	return fmt.Errorf("even an empty %s program needs more than %s; raise the limit, or give the language an allowance",
+		l.Name, limits.Memory)
 }
 
 func (b *Builder) runStarter(ctx context.Context, spec Spec, limits Limits) error {
@@ -61,17 +85,14 @@ func (b *Builder) runStarter(ctx context.Context, spec Spec, limits Limits) erro
 		return err
 	}
 	defer nothing.Close()
-	limits.CPU = max(limits.CPU, 10*time.Second)
 	outcome, err := b.Run(ctx, starter, Run{Files: []*os.File{nothing, nil, nil}, Limits: limits})
 	if err != nil || outcome.Succeeded() {
 		return err
 	}
-	name := spec.Source.Language.Name
+	l := spec.Source.Language
 	if outcome.Breach == sandbox.OverMemory {
-		return fmt.Errorf(
-			"even an empty %s program needs more than %s; raise the limit, or give the language an allowance",
-			name, limits.Memory)
+		return tooLittleMemory(l, limits)
 	}
 	return fmt.Errorf("even an empty %s program fails here; check the toolchain with gavel doctor: %s",
-		name, text.Clip(strings.TrimSpace(outcome.Stderr+outcome.Stdout), 600))
+		l.Name, text.Clip(strings.TrimSpace(outcome.Stderr+outcome.Stdout), 600))
 }

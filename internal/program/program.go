@@ -73,10 +73,23 @@ func NewBuilder(pool *sandbox.Pool, store *cache.Cache) *Builder {
 	return &Builder{pool: pool, cache: store}
 }
 
-// Toolchain finds a language's tools, once.
+// Toolchain finds a language's tools, once. It refuses those that are older than the course allows.
 func (b *Builder) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
-	return b.toolchains.Get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
+	chain, err := b.toolchains.Get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
 		answers := b.cache.Log(cache.Facts, content.Key("toolchain", l.Tools))
 		return l.FindToolchain(ctx, b.pool.Reach, answers)
 	})
+	if err != nil {
+		return nil, err
+	}
+	if err := l.CheckVersion(chain); err != nil {
+		return nil, err
+	}
+	return chain, nil
+}
+
+// ForgetToolchains has the builder look for toolchains again, and try them again.
+func (b *Builder) ForgetToolchains() {
+	b.toolchains.answers.Clear()
+	b.health.answers.Clear()
 }
