@@ -29,7 +29,7 @@ var systemFolders = []string{"/", "/usr", "/usr/local"}
 
 // usualSubfolders are where toolchains keep their parts below a prefix.
 var usualSubfolders = []string{
-	"bin", "include", "lib", "lib64", "libexec", "Cellar", "opt", "share/kotlin", "*-linux-gnu",
+	"bin", "include", "jre", "lib", "lib64", "libexec", "Cellar", "opt", "share/kotlin", "*-linux-gnu",
 }
 
 // folderGrants lists what to show of one of a tool's folders. Of a folder that holds much

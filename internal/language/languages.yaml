@@ -195,6 +195,8 @@ java:
       find: [javac]
       install: default-jdk-headless
       version_file: release
+      # Some builds of Java 8 have no such file.
+      version: [-version]
       paths: [/etc/java*]
   compile: >-
     {jdk} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx1500m

@@ -195,6 +195,9 @@ func (t Tool) home(target string) (string, error) {
 
 var versionInFile = regexp.MustCompile(`(?m)^(?:JAVA_VERSION=|Implementation-Version: )"?([^"\r\n]+)`)
 
+// jvmNotice matches what a JVM prints first when the environment gives it options.
+var jvmNotice = regexp.MustCompile(`(?m)^(NOTE: )?Picked up .*`)
+
 func (t Tool) version(ctx context.Context, found *installation, answers Memory) (string, error) {
 	program := found.places["path"]
 	if t.VersionFile != "" {
@@ -202,7 +205,9 @@ func (t Tool) version(ctx context.Context, found *installation, answers Memory) 
 		if m := versionInFile.FindSubmatch(data); m != nil {
 			return filepath.Base(program) + " " + string(m[1]), nil
 		}
-		return filepath.Base(program), nil
+		if t.Version == nil {
+			return filepath.Base(program), nil
+		}
 	}
 	args := t.Version
 	if args == nil {
@@ -212,7 +217,7 @@ func (t Tool) version(ctx context.Context, found *installation, answers Memory) 
 	if _, ran := errors.AsType[*exec.ExitError](err); ran && t.Install == "" {
 		return filepath.Base(program), nil // A course's own tool may know no such flag.
 	}
-	line := firstLine(strings.TrimSpace(output))
+	line := firstLine(strings.TrimSpace(jvmNotice.ReplaceAllString(output, "")))
 	if !strings.Contains(line, " ") {
 		line = filepath.Base(program) + " " + line
 	}
