@@ -135,7 +135,9 @@ func (c *coordinator) openLane(ctx context.Context, l lane) error {
 }
 
 // offer stores a problem with its test files, and opens its lane.
-func (c *coordinator) offer(ctx context.Context, task engine.Task, l lane, digest content.Digest, problem []byte) error {
+func (c *coordinator) offer(
+	ctx context.Context, task engine.Task, l lane, digest content.Digest, problem []byte,
+) error {
 	if err := c.openLane(ctx, l); err != nil {
 		return err
 	}

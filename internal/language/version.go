@@ -113,7 +113,11 @@ var (
 func (t *Toolchain) number() string {
 	_, description, _ := strings.Cut(t.Version, " ")
 	outside := inBrackets.ReplaceAllString(description, "")
-	return cmp.Or(dottedNumber.FindString(outside), dottedNumber.FindString(description), wholeNumber.FindString(outside))
+	return cmp.Or(
+		dottedNumber.FindString(outside),
+		dottedNumber.FindString(description),
+		wholeNumber.FindString(outside),
+	)
 }
 
 // compiler is the family of a toolchain for C or C++. On a Mac, the program gcc is clang.
