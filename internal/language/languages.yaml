@@ -11,7 +11,7 @@ c:
     cc: {find: [gcc, clang], install: gcc}
   standard: gnu17
   flags: -O2 -DONLINE_JUDGE
-  compile: "{cc} -std={standard} {flags} -idirafter {lib} -idirafter {src} -o main {sources} -lm -pthread"
+  compile: "{cc} -std={standard} {lenient} {flags} -idirafter {lib} -idirafter {src} -o main {sources} -lm -pthread"
   run: "{bin}/main"
   errors: &c-errors
     "Assertion ": an assertion failed
@@ -195,6 +195,8 @@ java:
       find: [javac]
       install: default-jdk-headless
       version_file: release
+      # Some builds of Java 8 have no such file.
+      version: [-version]
       paths: [/etc/java*]
   compile: >-
     {jdk} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx1500m
