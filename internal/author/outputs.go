@@ -56,7 +56,7 @@ func (g *generation) checkOutput(ctx context.Context, d *draft, input content.So
 		if err != nil {
 			return err
 		}
-		if _, err := value.Parse(p.Function.Result, data); err != nil {
+		if err := value.Check(p.Function.Result, data); err != nil {
 			return at.Errorf("%w; write the result as JSON", err)
 		}
 	}

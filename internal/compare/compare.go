@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"math"
+	"math/big"
 	"strconv"
 
 	"gavel/internal/text"
@@ -79,15 +80,52 @@ func (r Rules) same(want, got []byte) bool {
 	}
 	a, okA := parseNumber(want)
 	b, okB := parseNumber(got)
-	return okA && okB && r.near(a, b)
+	if !okA || !okB {
+		return false
+	}
+	distance := math.Abs(a - b)
+	allowed := r.allowance(a, b)
+	// Large numbers lose more in the rounding to binary than the tolerance allows. Then their digits decide.
+	rounding := 0x1p-51 * max(math.Abs(a), math.Abs(b))
+	if math.Abs(distance-allowed) <= rounding {
+		distance = exactDistance(want, got)
+	}
+	return distance <= allowed
 }
 
-func (r Rules) near(want, got float64) bool {
+// exactDistance subtracts two numbers before it rounds. It is infinite for one of absurd length.
+func exactDistance(want, got []byte) float64 {
+	a, okA := parseExactly(want)
+	b, okB := parseExactly(got)
+	if !okA || !okB {
+		return math.Inf(1)
+	}
+	distance, _ := a.Sub(a, b).Float64()
+	return math.Abs(distance)
+}
+
+func parseExactly(token []byte) (*big.Rat, bool) {
+	// Any double fits, written in full.
+	const longest = 2000
+	// A number such as 1e-999999 would take far more room than its token.
+	if rough, _ := parseNumber(token); rough == 0 {
+		return new(big.Rat), true
+	}
+	if len(token) > longest {
+		return nil, false
+	}
+	return new(big.Rat).SetString(string(token))
+}
+
+func (r Rules) near(want, got float64) bool { return math.Abs(want-got) <= r.allowance(want, got) }
+
+// allowance is how far apart two numbers may be.
+func (r Rules) allowance(want, got float64) float64 {
 	// The slack covers the rounding of both numbers to binary, so that an
 	// error of exactly the tolerance passes.
 	tolerance := max(r.Absolute, r.Relative*math.Abs(want))
 	slack := min(0x1p-52*max(math.Abs(want), math.Abs(got)), tolerance/1024)
-	return math.Abs(want-got) <= tolerance+slack
+	return tolerance + slack
 }
 
 // parseNumber takes finite decimals only: not nan, inf, hexadecimal or underscores.

@@ -140,6 +140,8 @@ type attempt struct {
 	// returned is a function's result, and expected the one that the case wants.
 	returned value.Value
 	expected value.Value
+	// returnedJSON is that result in the usual spelling. It is set even where returned is not needed.
+	returnedJSON content.Source
 }
 
 func (a *attempt) close() {
@@ -151,8 +153,8 @@ func (a *attempt) close() {
 // answer is what the submission printed, or the JSON of what it returned.
 func (a *attempt) answer() content.Source {
 	switch {
-	case a.returned != nil:
-		return content.Bytes(append(value.Append(nil, a.returned), '\n'))
+	case a.returnedJSON != nil:
+		return a.returnedJSON
 	case a.output.File == nil:
 		return content.Bytes(nil)
 	default:
@@ -218,6 +220,9 @@ func (b *BuiltJob) runAndCheck(ctx context.Context, c caseData, observe func(*at
 	}
 	if a.Verdict == result.Accepted {
 		err = check(ctx, c, a)
+	}
+	if b.job.Check.Interactor == nil && earnsNothing(a.Case) {
+		b.blameDeadThread(a)
 	}
 	if a.Verdict == result.WrongAnswer && !b.shortened {
 		a.AnswerHash = a.hashAnswer()

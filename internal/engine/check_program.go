@@ -57,7 +57,7 @@ func (b *BuiltJob) askChecker(ctx context.Context, c caseData, answer content.So
 	if err != nil {
 		return judgement{}, err
 	}
-	return checker.readJudgement(outcome, checkerRole)
+	return checker.readJudgement(outcome, checkerRole, answer)
 }
 
 // selfCheck fails if the checker does not accept a case's own expected output.

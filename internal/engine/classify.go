@@ -101,5 +101,52 @@ func explainCrash(o program.Outcome, l *language.Language) string {
 	if o.ProcessRefused {
 		message += "; starting a process is not allowed"
 	}
-	return message
+	return message + explainRefusal(o)
+}
+
+var refusalWords = map[sandbox.Refusal]string{
+	sandbox.RefusedWrite:      "writing outside the working folder is not allowed",
+	sandbox.RefusedAttributes: "changing the mode or times of a file that it did not make is not allowed",
+	sandbox.RefusedOwner:      "changing a file's owner is not allowed",
+	sandbox.RefusedLock:       "locking a file that it did not make is not allowed",
+	sandbox.RefusedLink:       "making links, named pipes or devices is not allowed",
+	sandbox.RefusedTruncate:   "truncating a file by its name is not allowed, so open it first",
+	sandbox.RefusedSocket:     "sockets and the network are not allowed",
+	sandbox.RefusedSession:    "starting a session or process group is not allowed",
+}
+
+// explainRefusal is a clause on what the sandbox last refused to a run, or "".
+func explainRefusal(o program.Outcome) string {
+	if o.Refused == "" {
+		return ""
+	}
+	return "; " + refusalWords[o.Refused]
+}
+
+// earnsNothing reports an answer that was rejected outright.
+func earnsNothing(c result.Case) bool { return c.Verdict == result.WrongAnswer && c.Credit == 0 }
+
+// hasDeadThread reports a run that ended cleanly, but for a thread that the runtime says has died.
+func (b *BuiltJob) hasDeadThread(o program.Outcome) bool {
+	return o.Succeeded() && b.job.Program.Source.Language.DeadThread(o.Stderr) != ""
+}
+
+// blameDeadThread gives a run with such a thread the verdict that the same death of its main thread would get.
+// A program can print such a report itself, so this must never take the place of a verdict that earns anything.
+func (b *BuiltJob) blameDeadThread(a *attempt) {
+	if !b.hasDeadThread(a.outcome) || a.Verdict == result.TimeLimit {
+		return
+	}
+	l := b.job.Program.Source.Language
+	report := l.DeadThread(a.outcome.Stderr)
+	a.Detail.Expected = ""
+	a.Detail.Actual = ""
+	a.Detail.Checker = ""
+	if l.RanOutOfMemory(report) {
+		a.Verdict = result.MemoryLimit
+		a.Message = "a thread died: " + l.Name + " ran out of memory"
+		return
+	}
+	a.Verdict = result.RuntimeError
+	a.Message = "a thread died: " + cmp.Or(l.NameError(report), "uncaught error") + explainRefusal(a.outcome)
 }

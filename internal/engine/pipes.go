@@ -30,7 +30,8 @@ type pipe struct {
 	copying *sync.WaitGroup
 }
 
-func newPipes(recorded bool) (*pipes, error) {
+// newPipes makes the pipes. A listener, if not nil, gets all that the submission writes.
+func newPipes(recorded bool, listener io.Writer) (*pipes, error) {
 	p := &pipes{}
 	err := errors.Join(p.toInteractor.open(&p.copying), p.toSubmission.open(&p.copying))
 	if err == nil && recorded {
@@ -38,6 +39,9 @@ func newPipes(recorded bool) (*pipes, error) {
 			p.toInteractor.tap(speaker{transcript: &p.transcript, mark: "> "}),
 			p.toSubmission.tap(speaker{transcript: &p.transcript, mark: "< "}),
 		)
+	}
+	if err == nil && listener != nil {
+		err = p.toInteractor.tap(listener)
 	}
 	if err != nil {
 		p.close()

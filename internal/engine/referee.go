@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"gavel/internal/compare"
+	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -21,17 +22,6 @@ const (
 	// ICPCAccept also says that an input is valid.
 	ICPCAccept = 42
 	icpcReject = 43
-)
-
-// The exit statuses of testlib.
-const (
-	testlibOK            = 0
-	testlibWrong         = 1
-	testlibPresentation  = 2
-	testlibFailed        = 3
-	testlibExtraOutput   = 4
-	testlibPoints        = 7
-	testlibUnexpectedEOF = 8
 )
 
 // The files that an ICPC validator may leave in its feedback folder.
@@ -127,7 +117,8 @@ func (j judgement) apply(c *result.Case) {
 }
 
 // readJudgement reads a referee's judgement from how it ended.
-func (r *Referee) readJudgement(o program.Outcome, by role) (judgement, error) {
+// The answer is read only if the referee may have echoed words that would change its judgement.
+func (r *Referee) readJudgement(o program.Outcome, by role, answer content.Source) (judgement, error) {
 	said := strings.TrimSpace(cmp.Or(
 		o.Collected[teamMessage]+o.Collected[judgeMessage],
 		program.Tail(o.Stderr, tailSize),
@@ -138,7 +129,10 @@ func (r *Referee) readJudgement(o program.Outcome, by role) (judgement, error) {
 	if r.Convention == compare.ICPC {
 		judged.credit, err = r.icpcCredit(o)
 	} else {
-		judged.credit, err = r.testlibCredit(o, said)
+		judged.credit, err = r.testlibCredit(o, answer)
+	}
+	if _, unread := errors.AsType[unreadAnswerError](err); unread {
+		return judged, err
 	}
 	if err != nil {
 		return judged, refereeError{message: fmt.Sprintf("the %s %v", by, err), detail: judged.message}
@@ -158,29 +152,6 @@ func (r *Referee) icpcCredit(o program.Outcome) (float64, error) {
 	case 0:
 		return 0, errors.New("exited with 0, where the ICPC convention has 42 or 43; " +
 			"set convention: testlib if that is what it follows")
-	default:
-		return 0, r.crash(o)
-	}
-}
-
-func (r *Referee) testlibCredit(o program.Outcome, said string) (float64, error) {
-	switch exitCode(o) {
-	case testlibOK:
-		return 1, nil
-	case testlibFailed:
-		return 0, errors.New("reports that it, or the expected output, is at fault")
-	case testlibPoints:
-		score := strings.TrimPrefix(said, "points")
-		if strings.TrimSpace(score) == "" {
-			return 0, errors.New("gave points, but did not say how many")
-		}
-		return parseCredit(score, r.MaxScore)
-	case testlibWrong, testlibPresentation, testlibExtraOutput, testlibUnexpectedEOF:
-		// A script that crashes also exits with 1, and that must not fail a student.
-		if r.Program.Source.Language.Crashed(o.Stderr) {
-			return 0, r.crash(o)
-		}
-		return 0, nil
 	default:
 		return 0, r.crash(o)
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -36,7 +37,7 @@ func (b *BuiltJob) runFunction(ctx context.Context, c caseData) (*attempt, error
 	if a.Verdict != result.Accepted {
 		return a, nil
 	}
-	if err := b.readReturned(a); err != nil {
+	if err := b.readReturned(a, c); err != nil {
 		a.close()
 		return nil, err
 	}
@@ -63,34 +64,53 @@ func (b *BuiltJob) driverInput(input testFile, expected value.Value) testFile {
 }
 
 // readReturned reads what the driver wrote, and rejects the attempt if that is not a result.
-func (b *BuiltJob) readReturned(a *attempt) error {
+func (b *BuiltJob) readReturned(a *attempt, c caseData) error {
 	function := b.job.Program.Function
-	data, err := a.output.Source().ReadAll()
-	if err != nil {
-		return err
-	}
-	if string(data) == language.WrongFunction {
+	switch a.output.Head(len(language.WrongFunction) + 1) {
+	case language.WrongFunction:
 		a.Verdict = result.CompileError
 		a.Message = b.submission.WrongFunction()
 		return nil
-	}
-	if len(data) == 0 {
+	case "":
 		a.Verdict = result.RuntimeError
 		a.Message = fmt.Sprintf("the program ended before %s returned", function.Name)
+		b.blameDeadThread(a)
 		return nil
 	}
-	returned, mismatch := value.Parse(function.Result, data)
-	if mismatch != nil {
-		const shown = 60
-		a.reject(&compare.Difference{
-			Message:  "returned a value that is not of type " + function.Result.String(),
-			Expected: text.Clip(string(value.Append(nil, a.expected)), shown),
-			Actual:   text.Clip(string(data), shown),
-		})
-		return nil
+	rewritten := func(w io.Writer) error { return value.Rewrite(w, function.Result, a.output.Reader()) }
+	var err error
+	if c.expected.source != nil && b.job.Check.Checker == nil {
+		a.returned, err = value.Read(function.Result, a.output.Reader(), roomFor(a.expected))
+	} else {
+		// An answer of any size may be right, so it is only ever streamed.
+		err = rewritten(io.Discard)
 	}
-	a.returned = returned
+	switch {
+	case errors.Is(err, value.ErrTooLarge):
+		a.rejectReturned("returned a far larger value than expected")
+	case errors.Is(err, value.ErrMismatch):
+		a.rejectReturned("returned a value that is not of type " + function.Result.String())
+	case err != nil:
+		return err
+	default:
+		a.returnedJSON = rewritten
+	}
 	return nil
+}
+
+// roomFor is the size up to which a result is read. It leaves room to say where a near miss differs.
+func roomFor(expected value.Value) int {
+	const spare = 1 << 20
+	return 2*value.Size(expected) + spare
+}
+
+func (a *attempt) rejectReturned(message string) {
+	const shown = 60
+	a.reject(&compare.Difference{
+		Message:  message,
+		Expected: text.Clip(string(value.Append(nil, a.expected)), shown),
+		Actual:   a.output.Head(shown),
+	})
 }
 
 // ReadArguments reads the input of a function's case.

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"sync"
+	"syscall"
 
+	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
@@ -22,49 +25,91 @@ type dialogue struct {
 	transcript         string
 }
 
+// A staging says how one conversation is held.
+type staging struct {
+	// output is where the interactor may write, for a checker.
+	output *os.File
+	// listener, if not nil, gets all that the submission writes.
+	listener io.Writer
+	// distrustsExit treats the submission as failed, however it ends.
+	distrustsExit bool
+}
+
 // runInteraction runs the submission against the interactor, which also rules on it.
 func (b *BuiltJob) runInteraction(ctx context.Context, c caseData) (*attempt, error) {
 	output, err := program.NewOutput()
 	if err != nil {
 		return nil, err
 	}
-	d, err := b.converse(ctx, c, output.File)
+	d, err := b.converse(ctx, c, staging{output: output.File})
 	if err != nil {
 		return nil, errors.Join(err, output.Close())
 	}
 	a := b.newAttempt(d.submission)
 	a.interactorOutput = output
 	a.Detail.Transcript = d.transcript
-	if err := d.rule(b.job.Check.Interactor, &a.Case); err != nil {
+	// Listening slows a conversation down, so the rare need for it is met by a second one.
+	answer := func(w io.Writer) error {
+		_, err := b.converseAgain(ctx, c, staging{listener: w})
+		return err
+	}
+	err = d.rule(b.job.Check.Interactor, &a.Case, answer)
+	if err == nil && earnsNothing(a.Case) && b.hasDeadThread(d.submission) {
+		err = b.weighDeadThread(ctx, c, a)
+	}
+	if err != nil {
 		a.close()
 		return nil, err
 	}
 	return a, nil
 }
 
-// converse runs both sides to their ends. The interactor may write to output, for a checker.
+// weighDeadThread blames a dead thread for a rejection, unless that was of something printed.
+// It was not if the interactor waits for more when it is not told of the submission's end.
+func (b *BuiltJob) weighDeadThread(ctx context.Context, c caseData, a *attempt) error {
+	again, err := b.converseAgain(ctx, c, staging{distrustsExit: true})
+	if err == nil && again.interactor.Breach == sandbox.OverWall {
+		b.blameDeadThread(a)
+	}
+	return err
+}
+
+// converseAgain holds a conversation whose output no checker will read.
+func (b *BuiltJob) converseAgain(ctx context.Context, c caseData, s staging) (dialogue, error) {
+	output, err := program.NewOutput()
+	if err != nil {
+		return dialogue{}, err
+	}
+	defer output.Close()
+	s.output = output.File
+	return b.converse(ctx, c, s)
+}
+
+// converse runs both sides to their ends.
 //
 // The verdict must not depend on which of the two the machine lets end first.
-// So the judge holds both ends of both pipes: neither side can die of SIGPIPE,
-// and neither sees the end of its input until the judge says so. After a clean
-// exit the interactor gets that end. After a failure it does not: it is stopped
-// once it waits, so a rejection from it is always of something that was printed.
-func (b *BuiltJob) converse(ctx context.Context, c caseData, output *os.File) (dialogue, error) {
+// So the judge holds the reading ends of both pipes, and neither side can die of SIGPIPE.
+// It also holds the submission's writing end. After a clean exit the interactor
+// gets the end of its input. After a failure it does not: it is stopped once it
+// waits, so a rejection from it is always of something that was printed.
+// The interactor alone holds its own writing end, and may close that when it likes.
+func (b *BuiltJob) converse(ctx context.Context, c caseData, s staging) (dialogue, error) {
 	files, err := b.openForReferee(c)
 	if err != nil {
 		return dialogue{}, err
 	}
 	defer files.close()
-	pipes, err := newPipes(b.job.Check.Transcript)
+	pipes, err := newPipes(b.job.Check.Transcript, s.listener)
 	if err != nil {
 		return dialogue{}, err
 	}
 
 	referee := b.job.Check.Interactor
 	submissionFailed := make(chan struct{})
-	interactorRun := referee.newRun(pipes.toInteractor.reader, pipes.toSubmission.writer, files, output)
+	interactorRun := referee.newRun(pipes.toInteractor.reader, pipes.toSubmission.writer, files, s.output)
 	interactorRun.Patience = referee.Limits.Wall() + 2*b.job.Limits.Wall()
 	interactorRun.WindDown = submissionFailed
+	interactorRun.HandedOver = []int{syscall.Stdout}
 
 	var d dialogue
 	var interactorErr error
@@ -80,7 +125,7 @@ func (b *BuiltJob) converse(ctx context.Context, c caseData, output *os.File) (d
 	d.unreadByInteractor = pipes.toInteractor.pending()
 	d.unreadBySubmission = pipes.toSubmission.pending()
 	pipes.toSubmission.discard()
-	if err == nil && d.submission.Succeeded() {
+	if err == nil && d.submission.Succeeded() && !s.distrustsExit {
 		pipes.toInteractor.end()
 	} else {
 		close(submissionFailed)
@@ -91,12 +136,12 @@ func (b *BuiltJob) converse(ctx context.Context, c caseData, output *os.File) (d
 }
 
 // rule puts the interactor's judgement on the verdict that the submission's own ending gave.
-func (d dialogue) rule(interactor *Referee, verdict *result.Case) error {
+func (d dialogue) rule(interactor *Referee, verdict *result.Case, answer content.Source) error {
 	interactorWasStopped := !d.submission.Succeeded() && d.interactor.Breach == sandbox.OverWall
 	if interactorWasStopped {
 		return d.explainStall(verdict)
 	}
-	judged, err := interactor.readJudgement(d.interactor, interactorRole)
+	judged, err := interactor.readJudgement(d.interactor, interactorRole, answer)
 	if err != nil {
 		return err
 	}

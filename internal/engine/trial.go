@@ -58,6 +58,7 @@ func (b *BuiltJob) Answer(ctx context.Context, input content.Source, use func(co
 		return Trial{}, err
 	}
 	defer a.close()
+	b.blameDeadThread(a)
 	trial := Trial{Case: a.Case, Stderr: a.outcome.Stderr, Used: a.outcome.CPU}
 	if a.Verdict != result.Accepted {
 		return trial, nil

@@ -65,6 +65,39 @@ func (s Source) FindCrash(stderr string) Site {
 	return site
 }
 
+// DeadThread is stderr from the first report of a thread that died, or "" if there is none.
+func (l *Language) DeadThread(stderr string) string {
+	if l.ThreadCrash == "" || stderr == "" {
+		return ""
+	}
+	at := regexp.MustCompile(l.ThreadCrash).FindStringIndex(stderr)
+	if at == nil {
+		return ""
+	}
+	return stderr[at[0]:]
+}
+
+// CrashSigns lists the texts that make stderr look like the report of a crash: the runtime's
+// own words, and the mentions of lines of the source. It is empty if stderr does not.
+func (s Source) CrashSigns(stderr string) []string {
+	const most = 20
+	var signs []string
+	for _, pattern := range []string{s.Language.Crash, s.Language.ThreadCrash} {
+		if pattern != "" {
+			signs = append(signs, regexp.MustCompile(pattern).FindAllString(stderr, most)...)
+		}
+	}
+	if len(signs) == 0 {
+		return nil
+	}
+	for _, file := range s.Files {
+		for _, place := range placePattern(file.Name).FindAllString(stderr, most) {
+			signs = append(signs, place[strings.LastIndex(place, path.Base(file.Name)):])
+		}
+	}
+	return signs
+}
+
 // crashReport is stderr from the line on which the report of a crash starts.
 func (l *Language) crashReport(stderr string) (report string, found bool) {
 	pattern := cmp.Or(l.Debug.Report, l.Crash)

@@ -46,6 +46,8 @@ type Language struct {
 	OutOfMemory []string
 	// Crash is a regular expression for the runtime's report of an uncaught error.
 	Crash string
+	// ThreadCrash is one for its report of a thread that died while the program went on.
+	ThreadCrash string
 	// Errors maps what a crash prints to plain words for it.
 	Errors map[string]string
 	// Debug says how to find where a program crashed.

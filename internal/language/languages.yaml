@@ -101,6 +101,7 @@ python: &python
   env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0", OPENBLAS_NUM_THREADS: "1"}
   out_of_memory: [MemoryError]
   crash: '(?m)^Traceback \(most recent call last\)'
+  thread_crash: '(?m)Exception (in thread .*:$|ignored in thread started by)'
   errors:
     "Traceback (most recent call last)": uncaught exception
     AssertionError: "AssertionError: an assertion failed"
@@ -207,6 +208,7 @@ java:
   overhead: 96MB
   out_of_memory: &jvm-memory [java.lang.OutOfMemoryError, java.lang.StackOverflowError]
   crash: &jvm-crash '(?m)^(Exception in thread|Error: )'
+  thread_crash: &jvm-thread-crash 'Exception in thread "|thrown from the UncaughtExceptionHandler in thread'
   errors: &jvm-errors
     "Exception in thread": uncaught exception
     ArithmeticException: "ArithmeticException: division by zero or overflow"
@@ -257,6 +259,7 @@ kotlin:
   overhead: 96MB
   out_of_memory: *jvm-memory
   crash: *jvm-crash
+  thread_crash: *jvm-thread-crash
   errors: *jvm-errors
   starter: |
     fun main() {
@@ -314,6 +317,7 @@ rust:
     "`Result::unwrap()` on an `Err`": "panic: unwrapped an Err"
     "capacity overflow": "panic: a size is too large"
     "has overflowed its stack": a thread overflowed its stack
+  thread_crash: "thread '.*'.* panicked at "
   debug: {report: " panicked at "}
   starter: |
     use std::io::Read;

@@ -85,6 +85,7 @@ func (l *Language) fields() document.Fields {
 		"processes":     document.Bool(&l.Processes),
 		"out_of_memory": document.Texts(&l.OutOfMemory),
 		"crash":         readPattern(&l.Crash),
+		"thread_crash":  readPattern(&l.ThreadCrash),
 		"errors":        readInto(&l.Errors),
 		"debug": document.Fields{
 			"flags":           readCommand(&l.Debug.Flags),

@@ -38,6 +38,8 @@ type Run struct {
 	// Files are descriptors 0, 1, 2 and so on. A nil one is a pipe whose text is in the Outcome.
 	Files  []*os.File
 	Limits Limits
+	// HandedOver lists the descriptors whose files are closed as the program starts, so that it alone holds them.
+	HandedOver []int
 	// Collect names files to read from the scratch folder afterwards.
 	Collect []string
 	// StopAt, if it is later, takes the place of the limits' own.
@@ -82,9 +84,10 @@ func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
 	limits := run.Limits
 	c := p.context(box.Dir(), limits.Memory)
 	return sandbox.Command{
-		Args:     append(c.RunCommand(), run.Args...),
-		Env:      c.Environment(box.Scratch(), true),
-		WindDown: run.WindDown,
+		Args:       append(c.RunCommand(), run.Args...),
+		Env:        c.Environment(box.Scratch(), true),
+		WindDown:   run.WindDown,
+		HandedOver: run.HandedOver,
 		Limits: sandbox.Limits{
 			CPU:       max(limits.StopAt(), run.StopAt),
 			Wall:      max(limits.Wall(), run.Patience),

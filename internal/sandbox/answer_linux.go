@@ -28,7 +28,16 @@ func (p *tracee) answer(tid int) error {
 	case askSignal:
 		refusal = p.checkSignal(r)
 	case askWrite:
-		refusal = p.checkWrite(tid, r)
+		return p.makeEdited(tid, r, p.checkWrite)
+	case askLink:
+		return p.makeEdited(tid, r, p.checkLink)
+	case askAttributes:
+		return p.skipCall(tid, r, p.checkAttributes(tid, r))
+	case askLock:
+		return p.lock(tid, r)
+	case askRefused:
+		p.usage.Refused = refusalOf(callName(r))
+		refusal = unix.EPERM
 	case askSharedMemory:
 		refusal, err = p.shareMemory(tid, r)
 		resume = unix.PTRACE_SYSCALL
@@ -42,6 +51,66 @@ func (p *tracee) answer(tid int) error {
 		return err
 	}
 	return p.ptrace(resume, tid, 0)
+}
+
+// skipCall lets a thread go on without its call, which fails with errno, or returns 0 if that is 0.
+func (p *tracee) skipCall(tid int, r *registers, errno syscall.Errno) error {
+	if err := p.refuse(tid, r, errno); err != nil {
+		return err
+	}
+	return p.ptrace(unix.PTRACE_CONT, tid, 0)
+}
+
+// makeEdited lets a call through as check leaves its registers, unless check refuses it.
+func (p *tracee) makeEdited(tid int, r *registers, check func(int, *registers) syscall.Errno) error {
+	edited := *r
+	if refusal := check(tid, &edited); refusal != 0 {
+		return p.skipCall(tid, r, refusal)
+	}
+	if edited == *r {
+		return p.ptrace(unix.PTRACE_CONT, tid, 0)
+	}
+	if err := p.setRegisters(tid, &edited); err != nil {
+		return err
+	}
+	p.unedited[tid] = r
+	return p.ptrace(unix.PTRACE_SYSCALL, tid, 0)
+}
+
+// finishCall looks at the end of a call that the tracer asked to see.
+func (p *tracee) finishCall(tid int) error {
+	unedited := p.unedited[tid]
+	delete(p.unedited, tid)
+	delete(p.locking, tid)
+	r, err := p.registers(tid)
+	if err != nil {
+		return err
+	}
+	if r.result() == -int64(unix.ENOMEM) {
+		p.usage.AllocationRefused = true
+	}
+	if unedited == nil {
+		return nil
+	}
+	// Compiled code counts on a call to leave its arguments' registers as they were.
+	unedited.setResult(r.result())
+	return p.setRegisters(tid, unedited)
+}
+
+// refusalOf sorts the calls that the filter asks about only so that their refusal can be explained.
+func refusalOf(call string) Refusal {
+	switch call {
+	case "socket":
+		return RefusedSocket
+	case "truncate":
+		return RefusedTruncate
+	case "chown", "lchown", "fchownat":
+		return RefusedOwner
+	case "setsid", "setpgid":
+		return RefusedSession
+	default:
+		return RefusedLink
+	}
 }
 
 // checkSignal lets a program signal its own threads and processes only.

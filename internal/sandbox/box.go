@@ -91,7 +91,7 @@ func (b *Box) start() error {
 	if err := b.startHelper(); err != nil {
 		return explainLevel(config.Level, err)
 	}
-	if _, err := b.exchange(config); err != nil {
+	if _, err := b.exchange(config, nil); err != nil {
 		return explainLevel(config.Level, err)
 	}
 	return nil
@@ -141,9 +141,13 @@ func (b *Box) destroy() {
 }
 
 // exchange sends one message and waits for the reply. A box that fails is not used again.
-func (b *Box) exchange(message any, fds ...int) (Usage, error) {
+// The files that are handed over are closed in between.
+func (b *Box) exchange(message any, handedOver []*os.File, fds ...int) (Usage, error) {
 	var answer reply
 	err := b.link.send(message, fds...)
+	for _, file := range handedOver {
+		_ = file.Close()
+	}
 	if err == nil {
 		_, err = b.link.receive(&answer)
 	}
@@ -175,6 +179,10 @@ func (b *Box) Run(ctx context.Context, command Command) (Usage, error) {
 			return Usage{}, err
 		}
 	}
+	var handedOver []*os.File
+	for _, i := range command.HandedOver {
+		handedOver = append(handedOver, command.Files[i])
+	}
 	b.runs++
 	if command.WindDown != nil {
 		ended := make(chan struct{})
@@ -182,7 +190,7 @@ func (b *Box) Run(ctx context.Context, command Command) (Usage, error) {
 		go b.windDown(b.runs, command.WindDown, ended)
 	}
 	stop := context.AfterFunc(ctx, func() { _ = b.lifeline.Close() })
-	usage, err := b.exchange(command, fds...)
+	usage, err := b.exchange(command, handedOver, fds...)
 	runtime.KeepAlive(command.Files)
 	if !stop() {
 		b.broken = true

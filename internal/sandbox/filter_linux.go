@@ -84,7 +84,7 @@ func assembleFilter(level Level, key uintptr) ([]bpf.Instruction, error) {
 	}
 	rules, otherwise := measuringRules, allow
 	if level != None {
-		rules, otherwise = confiningRules(level), refuse(unix.ENOSYS)
+		rules, otherwise = confiningRules(), refuse(unix.ENOSYS)
 	}
 	// Another architecture numbers its calls differently. x32's numbers are in no list.
 	code := when(otherwise, test{offsetArch, allBits, uint32(info.ID), true})

@@ -141,6 +141,9 @@ func buildRoot(config setup, s *scratch) error {
 	for fd, name := range []string{"stdin", "stdout", "stderr"} {
 		b.symlink(fmt.Sprint("/proc/self/fd/", fd), "/dev/"+name)
 	}
+	// They stay empty, but libraries look for them before they ask for a temporary file.
+	b.mountPoint("/tmp", true)
+	b.mountPoint("/dev/shm", true)
 	b.mountPoint("/proc", true)
 	b.try("mounting /proc", func() (err error) {
 		// subset needs Linux 5.8.

@@ -38,6 +38,11 @@ const (
 	askLargeMemory
 	askSharedMemory
 	askWrite
+	askLink
+	askAttributes
+	askLock
+	// askRefused is for a call that always fails, so that the verdict can say why.
+	askRefused
 )
 
 // largeMemory is the size from which the tracer checks whether a mapping was
@@ -70,16 +75,13 @@ const (
 )
 
 // confiningRules decide the calls that are not simply allowed. The first rule that matches wins.
-func confiningRules(level Level) []rule {
-	write := allow
-	if level == UID {
-		write = ask(askWrite)
-	}
+func confiningRules() []rule {
 	rules := slices.Concat(
 		[]rule{{"mmap", []test{hasAny(argMapFlags, unix.MAP_SHARED), hasAny(argMapFlags, unix.MAP_ANONYMOUS)}, ask(askSharedMemory)}},
 		measuringRules,
-		openRules("open", 1, write),
-		openRules("openat", 2, write),
+		openRules("open", 1),
+		openRules("openat", 2),
+		lockRules(),
 		allowOnly("ioctl", 1, unix.ENOTTY, unix.TCGETS, unix.TCGETS2, unix.TIOCGWINSZ,
 			ioctlPending, ioctlNonblocking, ioctlKeepOnExec, ioctlCloseOnExec),
 		allowOnly("fcntl", 1, unix.EINVAL, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD,
@@ -89,31 +91,50 @@ func confiningRules(level Level) []rule {
 	)
 	return append(rules, []rule{
 		{"mmap mremap", nil, allow},
-		{"creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2", nil, write},
+		{"creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2", nil, ask(askWrite)},
 
 		{"clone", []test{hasAny(0, escapingCloneFlags)}, refuse(unix.EPERM)},
 		{"clone", []test{hasAny(0, unix.CLONE_THREAD)}, allow},
+		// The check on a lock counts on only threads sharing descriptors.
+		{"clone", []test{hasAny(0, unix.CLONE_FILES)}, refuse(unix.EPERM)},
 		{"clone fork vfork", nil, ask(askProcess)},
 		{"kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", nil, ask(askSignal)},
 
 		{"socketpair", []test{equals(0, unix.AF_UNIX), masked(1, socketTypeMask, unix.SOCK_STREAM)}, allow},
 		{"socketpair", []test{equals(0, unix.AF_UNIX), masked(1, socketTypeMask, unix.SOCK_SEQPACKET)}, allow},
-		{"socket socketpair connect bind listen accept accept4 sendmsg sendmmsg setsockopt", nil, refuse(unix.EPERM)},
+		// The C library tries such a socket whenever it looks a user up, so its refusal explains nothing.
+		{"socket", []test{equals(0, unix.AF_UNIX), hasAny(1, unix.SOCK_NONBLOCK)}, refuse(unix.EPERM)},
+		{"socket", nil, ask(askRefused)},
+		{"socketpair connect bind listen accept accept4 sendmsg sendmmsg setsockopt", nil, refuse(unix.EPERM)},
 
-		{"chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat", nil, refuse(unix.EPERM)},
-		{"truncate link linkat symlink symlinkat mknod mknodat flock", nil, refuse(unix.EPERM)},
-		{"setsid setpgid setpriority sched_setaffinity sched_setscheduler sched_setparam sched_setattr", nil, refuse(unix.EPERM)},
-		{"fallocate", nil, refuse(unix.EOPNOTSUPP)},
+		{"chmod fchmod fchmodat utime utimes utimensat futimesat", nil, ask(askAttributes)},
+		{"link linkat", nil, ask(askLink)},
+		{"truncate symlink symlinkat mknod mknodat chown lchown fchownat setsid setpgid", nil, ask(askRefused)},
+		// Libraries try these of their own accord, and do without.
+		{"fchown setpriority sched_setaffinity sched_setscheduler sched_setparam sched_setattr", nil, refuse(unix.EPERM)},
+		// Libraries that copy files take this for a file system that lacks the feature.
+		{"fallocate listxattr llistxattr flistxattr", nil, refuse(unix.EOPNOTSUPP)},
 	}...)
+}
+
+// lockRules ask about every kind of advisory lock.
+func lockRules() []rule {
+	rules := []rule{{calls: "flock", action: ask(askLock)}}
+	for _, command := range []uint32{
+		unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_GETLK, unix.F_OFD_SETLK, unix.F_OFD_SETLKW,
+	} {
+		rules = append(rules, rule{calls: "fcntl", tests: []test{equals(1, command)}, action: ask(askLock)})
+	}
+	return rules
 }
 
 // openRules refuse truncation without the right to write, which Landlock before
 // version 3 lets through.
-func openRules(call string, flags int, write action) []rule {
+func openRules(call string, flags int) []rule {
 	return []rule{
 		{call, []test{masked(flags, unix.O_ACCMODE|unix.O_TRUNC, unix.O_RDONLY|unix.O_TRUNC)}, refuse(unix.EACCES)},
 		{call, []test{masked(flags, unix.O_ACCMODE, unix.O_ACCMODE)}, refuse(unix.EACCES)},
-		{call, []test{hasAny(flags, writingOpenFlags)}, write},
+		{call, []test{hasAny(flags, writingOpenFlags)}, ask(askWrite)},
 		{call, nil, allow},
 	}
 }

@@ -22,3 +22,11 @@ func (t *tracer) refuse(tid int, r *registers, errno syscall.Errno) error {
 	r.Orig_rax, r.Rax = ^uint64(0), uint64(-int64(errno))
 	return t.setRegisters(tid, r)
 }
+
+func (r *registers) setResult(result int64) { r.Rax = uint64(result) }
+
+// replaceCall has a thread make another call, once its registers are set.
+func (t *tracer) replaceCall(_ int, r *registers, call int32) error {
+	r.Orig_rax = uint64(call)
+	return nil
+}

@@ -28,3 +28,11 @@ func (t *tracer) refuse(tid int, r *registers, errno syscall.Errno) error {
 	r.Regs[0] = uint64(-int64(errno))
 	return t.setRegisters(tid, r)
 }
+
+func (r *registers) setResult(result int64) { r.Regs[0] = uint64(result) }
+
+// replaceCall has a thread make another call, once its registers are set.
+func (t *tracer) replaceCall(tid int, r *registers, call int32) error {
+	r.Regs[8] = uint64(call)
+	return registerSet(t, unix.PTRACE_SETREGSET, tid, ntSystemCall, &call)
+}

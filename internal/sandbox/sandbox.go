@@ -68,6 +68,9 @@ type Command struct {
 	// Drained lists the descriptors that are pipes which the caller empties. A
 	// program that waits for the caller to do so is not asleep.
 	Drained []int
+	// HandedOver lists the descriptors that the program alone is to hold, so that a pipe ends
+	// when the program closes it. Run closes those files.
+	HandedOver []int
 	// Files become descriptors 0, 1, 2 and so on.
 	Files []*os.File `json:"-"`
 	// WindDown, once closed, ends the run as OverWall as soon as the program is asleep.
@@ -89,6 +92,21 @@ const (
 	Starved     Breach = "starved"
 )
 
+// A Refusal names something that the sandbox does not allow.
+type Refusal string
+
+// The refusals that an ordinary program may meet.
+const (
+	RefusedWrite      Refusal = "write"
+	RefusedAttributes Refusal = "attributes"
+	RefusedOwner      Refusal = "owner"
+	RefusedLock       Refusal = "lock"
+	RefusedLink       Refusal = "link"
+	RefusedTruncate   Refusal = "truncate"
+	RefusedSocket     Refusal = "socket"
+	RefusedSession    Refusal = "session"
+)
+
 // Usage is how a run ended and what it used.
 type Usage struct {
 	ExitCode int
@@ -105,6 +123,8 @@ type Usage struct {
 	AllocationRefused bool
 	// ProcessRefused says that the program tried to start a process, and may not.
 	ProcessRefused bool
+	// Refused is the last thing of another kind that the program tried, and may not do.
+	Refused Refusal
 	// KilledFromOutside says that neither the program nor a limit ended it, but
 	// something else on the machine, such as the kernel when memory ran out.
 	KilledFromOutside bool

@@ -33,16 +33,21 @@ type tracee struct {
 	deadCPU time.Duration
 	// borrowing holds the processes that still use their parent's memory, after vfork.
 	borrowing map[int]bool
-	shared    unit.Bytes
-	usage     Usage
+	// unedited holds the registers of each thread that is inside a call which the tracer changed.
+	unedited map[int]*registers
+	// locking holds the threads that are inside a call for a file lock.
+	locking map[int]bool
+	shared  unit.Bytes
+	usage   Usage
 
-	running, killed, sentKill, racedWrite bool
+	running, killed, sentKill, racedWrite, locksStalled bool
 }
 
 func newTracee(t *tracer, pid int, limits Limits, started time.Time) *tracee {
 	return &tracee{
 		tracer: t, pid: pid, limits: limits, started: started,
 		tasks: map[int]int{pid: pid}, cpu: map[int]time.Duration{pid: 0}, borrowing: map[int]bool{},
+		unedited: map[int]*registers{}, locking: map[int]bool{},
 	}
 }
 
@@ -100,8 +105,8 @@ func (p *tracee) handle(tid int, status unix.WaitStatus, rusage *unix.Rusage) er
 	case event == unix.PTRACE_EVENT_SECCOMP:
 		return p.answer(tid)
 	case signal == syscallStop:
-		if r, err := p.registers(tid); err == nil && r.result() == -int64(unix.ENOMEM) {
-			p.usage.AllocationRefused = true
+		if err := p.finishCall(tid); err != nil {
+			return err
 		}
 	case event == unix.PTRACE_EVENT_EXIT:
 		// The last moment at which the thread's memory can be asked about.
@@ -116,6 +121,8 @@ func (p *tracee) handle(tid int, status unix.WaitStatus, rusage *unix.Rusage) er
 		}
 	case event == unix.PTRACE_EVENT_EXEC:
 		p.borrowing[tid] = false
+		delete(p.unedited, tid)
+		delete(p.locking, tid)
 		// A thread that calls exec takes over its leader's id.
 		if former, err := p.peek(unix.PTRACE_GETEVENTMSG, tid, 0); err == nil && int(former) != tid {
 			delete(p.tasks, int(former))
@@ -150,6 +157,8 @@ func (p *tracee) born(tid int) {
 func (p *tracee) ended(tid int, status unix.WaitStatus, rusage *unix.Rusage) {
 	delete(p.tasks, tid)
 	delete(p.borrowing, tid)
+	delete(p.unedited, tid)
+	delete(p.locking, tid)
 	p.deadCPU += p.cpu[tid]
 	delete(p.cpu, tid)
 	if status.Signaled() && status.Signal() == unix.SIGKILL && !p.killed && !p.sentKill {

@@ -1,22 +1,17 @@
 package sandbox
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/user"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
-	"github.com/elastic/go-seccomp-bpf/arch"
 	"golang.org/x/sys/unix"
 )
 
@@ -81,73 +76,6 @@ func (b *Box) lend(file *os.File) error {
 		return err
 	}
 	return file.Chmod(0o666)
-}
-
-// A pathArg says which arguments of a call hold a path and the folder that it starts from.
-type pathArg struct{ dir, path int }
-
-const workingDir = -1
-
-func pathArgs(call string) []pathArg {
-	switch call {
-	case "rename":
-		return []pathArg{{workingDir, 0}, {workingDir, 1}}
-	case "renameat", "renameat2":
-		return []pathArg{{0, 1}, {2, 3}}
-	case "openat", "mkdirat", "unlinkat":
-		return []pathArg{{0, 1}}
-	}
-	return []pathArg{{workingDir, 0}}
-}
-
-var ownDescriptor = regexp.MustCompile(`^(/dev/(null|stdout|stderr)|(/dev|/proc/self)/fd/[123])$`)
-
-// checkWrite keeps a program out of folders such as /tmp, where file modes let
-// any user write.
-func (p *tracee) checkWrite(tid int, r *registers) syscall.Errno {
-	info, err := arch.GetInfo("")
-	if err != nil {
-		return unix.EACCES
-	}
-	// Another thread could change a path after it was checked.
-	p.racedWrite = p.racedWrite || len(p.tasks) > 1
-	for _, arg := range pathArgs(info.SyscallNumbers[int(r.call())]) {
-		path, err := p.readString(tid, uintptr(*r.arg(arg.path)))
-		if err != nil {
-			return unix.EFAULT
-		}
-		if !filepath.IsAbs(path) {
-			start := "cwd"
-			if arg.dir != workingDir && int32(*r.arg(arg.dir)) != unix.AT_FDCWD {
-				start = fmt.Sprint("fd/", int32(*r.arg(arg.dir)))
-			}
-			dir, _ := os.Readlink(procPath(tid, start))
-			path = dir + "/" + path
-		}
-		// A program cannot make links, so a path that never leaves the folder stays in it.
-		rest, inside := strings.CutPrefix(path+"/", p.scratch.path+"/")
-		if (!inside || !filepath.IsLocal("./"+rest)) && !ownDescriptor.MatchString(path) {
-			return unix.EACCES
-		}
-	}
-	return 0
-}
-
-func (p *tracee) readString(tid int, address uintptr) (string, error) {
-	// Aligned words never reach into a page that the string does not touch.
-	skip := int(address % 8)
-	var data []byte
-	for at := address - uintptr(skip); len(data) < unix.PathMax; at += 8 {
-		word, err := p.peek(unix.PTRACE_PEEKDATA, tid, at)
-		if err != nil {
-			return "", err
-		}
-		data = binary.LittleEndian.AppendUint64(data, word)
-		if end := bytes.IndexByte(data[skip:], 0); end >= 0 {
-			return string(data[skip:][:end]), nil
-		}
-	}
-	return "", unix.ENAMETOOLONG
 }
 
 // removeStrays deletes what the box's user has made since a time in the

@@ -65,6 +65,10 @@ func (w *watch) run(r runner, command *Command, fds []int, s *scratch) (Usage, e
 		w.mu.Unlock()
 		return Usage{}, err
 	}
+	for _, i := range command.HandedOver {
+		_ = unix.Close(fds[i])
+		fds[i] = -1 // The number may be used again.
+	}
 	w.process, w.command, w.fds, w.scratch = p, command, fds, s
 	w.state = watchState{started: started, lastTick: started}
 	if w.timer == nil {

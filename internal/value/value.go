@@ -19,6 +19,23 @@ type Value = any
 
 // Parse reads the JSON of one value of type t.
 func Parse(t Type, data []byte) (Value, error) {
+	if v, err := Read(t, bytes.NewReader(data), math.MaxInt); err == nil {
+		return v, nil
+	}
+	return decode(t, data)
+}
+
+// Check is Parse for a caller that does not need the value.
+func Check(t Type, data []byte) error {
+	if Rewrite(io.Discard, t, bytes.NewReader(data)) == nil {
+		return nil
+	}
+	_, err := decode(t, data)
+	return err
+}
+
+// decode takes many times the memory that Read does, but can say what is wrong.
+func decode(t Type, data []byte) (Value, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	var raw any
@@ -124,6 +141,14 @@ func Append(out []byte, v Value) []byte {
 	switch v := v.(type) {
 	case int64:
 		return strconv.AppendInt(out, v, 10)
+	case bool:
+		return strconv.AppendBool(out, v)
+	case string:
+		if !strings.ContainsFunc(v, mayNeedEscape) {
+			out = append(out, '"')
+			out = append(out, v...)
+			return append(out, '"')
+		}
 	case float64:
 		start := len(out)
 		format := byte('f')
@@ -151,6 +176,8 @@ func Append(out []byte, v Value) []byte {
 	_ = encoder.Encode(v) // What was decoded can be encoded.
 	return append(out, strings.TrimSuffix(encoded.String(), "\n")...)
 }
+
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
 
 // AppendPlain writes a value in the form that drivers in compiled languages
 // read, which needs no parser. Each scalar ends with a space. An array is its
