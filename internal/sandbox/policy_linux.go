@@ -111,7 +111,8 @@ func confiningRules() []rule {
 		{"link linkat", nil, ask(askLink)},
 		{"truncate symlink symlinkat mknod mknodat chown lchown fchownat setsid setpgid", nil, ask(askRefused)},
 		// Libraries try these of their own accord, and do without.
-		{"fchown setpriority sched_setaffinity sched_setscheduler sched_setparam sched_setattr", nil, refuse(unix.EPERM)},
+		{"fchown setpriority", nil, refuse(unix.EPERM)},
+		{"sched_setaffinity sched_setscheduler sched_setparam sched_setattr", nil, refuse(unix.EPERM)},
 		// Libraries that copy files take this for a file system that lacks the feature.
 		{"fallocate listxattr llistxattr flistxattr", nil, refuse(unix.EOPNOTSUPP)},
 	}...)
