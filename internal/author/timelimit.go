@@ -62,7 +62,8 @@ func (s stopwatch) time(solutions []result.SolutionReport, jobs []engine.Job) (m
 		mustPass := slices.Equal(solution.Expected, []result.Verdict{result.Accepted})
 		failed := got.First(result.Is(result.TimeLimit))
 		isOverTime := got.Verdict == result.TimeLimit && failed.CPU.Duration() >= jobs[i].Limits.CPU
-		if got.CPU == nil || !mustPass && !(solution.OK && isOverTime) {
+		isTooSlow := solution.OK && isOverTime
+		if got.CPU == nil || !mustPass && !isTooSlow {
 			continue
 		}
 		t := s.timingOf(got, jobs[i])

@@ -5,6 +5,8 @@
 #define DIRT_EXIT_CODE 43
 #define POINTS_EXIT_CODE 43
 #define UNEXPECTED_EOF_EXIT_CODE 43
+// _pc(N) exits with this plus N, which must never be 42.
+#define PC_BASE_EXIT_CODE 44
 #define main testlib_main
 #include "testlib_program.h"
 #undef main
