@@ -58,6 +58,8 @@ func TestCalibrate(t *testing.T) {
 	gavel(t, dir, "calibrate", "--dry-run").exits(0).says("states none")
 	gavel(t, dir, "calibrate").exits(0).says("gavel.yaml now says so")
 	gavel(t, dir, "calibrate").exits(0).says("in place of")
+	gavel(t, newTimedCourse(t, "machine_speed: 900000000"), "calibrate", "--dry-run").exits(0).says("past the cap")
+	gavel(t, newTimedCourse(t, "machine_speed: 1.349"), "calibrate", "--dry-run").exits(0).says("times as fast")
 	matches(t, read(t, dir, "gavel.yaml"), `\A`+settings+`machine_speed: [1-9]\d*\n\z`)
 }
 
@@ -91,6 +93,15 @@ func TestVerifyChoosesALimit(t *testing.T) {
 		})
 		gavel(t, dir, "verify", "--write").exits(1).says("suggested: time_limit: 2s")
 		gavel(t, dir, "verify").exits(0)
+	})
+	t.Run("a solution that fails gives no advice", func(t *testing.T) {
+		t.Parallel()
+		dir := write(t, newTimedCourse(t, ""), files{
+			"reference/p/solution.c":       spinning(0),
+			"reference/p/accepted/wrong.c": "int main(void) { return 0; }",
+		})
+		gavel(t, dir, "verify", "--write").exits(1).omits("would do", "manifest")
+		contains(t, read(t, dir, "problems/p/problem.yaml"), "300ms")
 	})
 	t.Run("a run that was stopped gives no advice", func(t *testing.T) {
 		t.Parallel()

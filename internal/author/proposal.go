@@ -95,9 +95,10 @@ func (w window) pick() (limit time.Duration, found bool) {
 }
 
 // propose sets the limit by the accepted solutions in the fastest kind of language, and fits the others' allowances.
-// A run that was stopped tells nothing of what an accepted solution needs, so then there is no proposal.
+// A run that failed or was stopped tells nothing of what an accepted solution needs, so then there is no proposal.
 func propose(p *course.Problem, measured timings) proposal {
-	if len(measured.accepted) == 0 || slices.ContainsFunc(measured.accepted, func(t timing) bool { return t.stopped }) {
+	wasStopped := func(t timing) bool { return t.stopped }
+	if len(measured.accepted) == 0 || measured.incomplete || slices.ContainsFunc(measured.accepted, wasStopped) {
 		return proposal{}
 	}
 	// The limit itself is for the languages with no allowance. Another's time says only what share of its own it needs.
@@ -143,7 +144,11 @@ func (t timing) withoutAllowance(p *course.Problem) timing {
 
 // limitFor is a language's time limit under the proposal.
 func (made proposal) limitFor(p *course.Problem, l *language.Language) time.Duration {
-	if factor, changes := made.factors[l.ID]; changes {
+	factor, changes := made.factors[l.ID]
+	if _, hasOwn := p.Allowances[l.ID]; !changes && !hasOwn {
+		factor, changes = made.factors[l.AllowanceOf]
+	}
+	if changes {
 		return course.Stretch[time.Duration]{Factor: factor}.Apply(made.limit)
 	}
 	allowance, _ := p.Allowance(l)

@@ -8,7 +8,9 @@ import (
 
 	"gavel/internal/course"
 	"gavel/internal/language"
+	"gavel/internal/result"
 	"gavel/internal/testenv"
+	"gavel/internal/unit"
 )
 
 func problemWith(manifest string) *course.Problem {
@@ -51,6 +53,7 @@ func TestProposals(t *testing.T) {
 			name: "its allowance lets a too-slow solution through", manifest: usual,
 			accepted: "cpp=100ms python=500ms", tooSlow: "python=6s", want: "time_limit: 1s, x1.5 for python",
 		},
+		{name: "PyPy shares a new allowance", accepted: "cpp=100ms python=3s pypy=1s", want: "time_limit: 1s, x7.5 for python"},
 		{name: "only a slow language", manifest: usual, accepted: "python=4s", want: "time_limit: 2.5s"},
 	}
 	for _, test := range tests {
@@ -79,5 +82,45 @@ func TestLanguagesWithNothingToGoBy(t *testing.T) {
 		if !strings.Contains(got, test.want) || (got == "") != (test.want == "") {
 			t.Errorf("with %q and %s: got %q", test.manifest, test.accepted, got)
 		}
+	}
+}
+
+func TestAWrittenProposalIsWhatTheManifestThenMeans(t *testing.T) {
+	tests := []struct {
+		name       string
+		allowances string
+		language   string
+		memory     unit.Bytes
+	}{
+		{name: "no allowance yet", allowances: "{c: {time: x1}}", language: "python", memory: 64 << 20},
+		{name: "under an alias", allowances: "{py: {time: x1, memory: x4}}", language: "python", memory: 256 << 20},
+		{name: "PyPy keeps Python's memory", allowances: "{python: {memory: x8}}", language: "pypy", memory: 512 << 20},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			dir := testenv.Write(t, t.TempDir(), map[string]string{
+				"problems/p/problem.yaml": "time_limit: 5s\nmemory_limit: 64MB\nallowances: " + test.allowances + "\n",
+			})
+			open := func() *course.Problem { return testenv.Must(testenv.Must(course.OpenDir(dir)).Problem("p")) }
+			report := &result.CheckReport{
+				SuggestedLimit: 1000,
+				Gaps:           []result.Gap{{Language: test.language, ProposedAllowance: "x2"}},
+			}
+			if err := WriteLimits(open(), report); err != nil {
+				t.Fatal(err)
+			}
+			limit, memory := open().LimitsFor(testenv.Must(language.BuiltIn().Lookup(test.language)), false)
+			if limit != 2*time.Second || memory != test.memory {
+				t.Errorf("it has %v and %v", limit, memory)
+			}
+		})
+	}
+}
+
+func TestALimitThatFitsIsNotRewritten(t *testing.T) {
+	report := &result.CheckReport{SuggestedLimit: 2000}
+	// This course is in memory, so a write would fail.
+	if err := WriteLimits(problemWith(""), report); err != nil || report.LimitsWritten {
+		t.Errorf("written: %v, %v", report.LimitsWritten, err)
 	}
 }

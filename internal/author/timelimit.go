@@ -21,12 +21,16 @@ type timing struct {
 	time     time.Duration
 	// stopped says that the run was cut short, so that the solution needs more.
 	stopped bool
+	// failed says that a case failed for another cause than time, so that the cases after it were not timed.
+	failed bool
 }
 
 // timings are those of a problem's solutions that must be accepted, and of those that must be too slow.
 type timings struct {
 	accepted []timing
 	tooSlow  []timing
+	// incomplete says that a solution that must be accepted could not be timed.
+	incomplete bool
 }
 
 type judgeAll func([]engine.Job) ([]result.Result, error)
@@ -63,6 +67,10 @@ func (s stopwatch) time(solutions []result.SolutionReport, jobs []engine.Job) (m
 		failed := got.First(result.Is(result.TimeLimit))
 		isOverTime := got.Verdict == result.TimeLimit && failed.CPU.Duration() >= jobs[i].Limits.CPU
 		isTooSlow := solution.OK && isOverTime
+		if mustPass && got.Verdict != result.Accepted && !isOverTime {
+			measured.incomplete = true
+			continue
+		}
 		if got.CPU == nil || !mustPass && !isTooSlow {
 			continue
 		}
@@ -73,10 +81,13 @@ func (s stopwatch) time(solutions []result.SolutionReport, jobs []engine.Job) (m
 				return timings{}, err
 			}
 		}
-		if mustPass {
-			measured.accepted = append(measured.accepted, t)
-		} else {
+		switch {
+		case !mustPass:
 			measured.tooSlow = append(measured.tooSlow, t)
+		case t.failed:
+			measured.incomplete = true
+		default:
+			measured.accepted = append(measured.accepted, t)
 		}
 	}
 	return measured, nil
@@ -95,6 +106,7 @@ func (s stopwatch) timingOf(r result.Result, job engine.Job) timing {
 		}
 		t.time = max(t.time, time.Duration(float64(c.CPU.Duration())/ratio).Round(time.Millisecond))
 		t.stopped = t.stopped || c.Verdict == result.TimeLimit && (!c.NearLimit || job.TimingOnly)
+		t.failed = t.failed || c.Verdict != result.Accepted && c.Verdict != result.TimeLimit && c.Verdict != result.Skipped
 	}
 	return t
 }
@@ -151,10 +163,11 @@ func (t timing) report() *result.Timing {
 }
 
 func tightLimits(p *course.Problem, measured timings, proposal proposal) (warnings []string) {
-	remedy := "mend the solution that does not end, and verify again"
+	remedy := "mend the solution that fails or does not end, and verify again"
+	roomy := propose(p, timings{accepted: measured.accepted, incomplete: measured.incomplete})
 	if proposal.limit > 0 {
 		remedy = "suggested: " + proposal.String() + ", which verify --write stores"
-	} else if roomy := propose(p, timings{accepted: measured.accepted}); roomy.limit > 0 {
+	} else if roomy.limit > 0 {
 		remedy = "no limit keeps the solutions apart, so add a harder case; then suggested: " + roomy.String()
 	}
 	for _, t := range measured.accepted {
@@ -174,7 +187,7 @@ func tightLimits(p *course.Problem, measured timings, proposal proposal) (warnin
 
 // unprovidedLanguages warns of the allowed languages in which nothing shows that the limit can be met.
 func unprovidedLanguages(p *course.Problem, measured timings) []string {
-	if len(measured.accepted) == 0 {
+	if len(measured.accepted) == 0 || measured.incomplete {
 		return nil
 	}
 	var unprovided []language.ID
@@ -192,17 +205,27 @@ func unprovidedLanguages(p *course.Problem, measured timings) []string {
 		"add either, as in allowances: {" + string(unprovided[0]) + ": {time: x3+2s}}, or list the languages"}
 }
 
-// WriteLimits stores the limit and the allowances that a report proposes, if it proposes any.
+// WriteLimits stores the limit and the allowances that a report proposes, where they differ from the problem's.
 func WriteLimits(p *course.Problem, r *result.CheckReport) error {
 	if r.SuggestedLimit == 0 {
 		return nil
 	}
-	settings := []course.Setting{{Path: []string{"time_limit"}, Value: r.SuggestedLimit.Duration().String()}}
+	var settings []course.Setting
+	if limit := r.SuggestedLimit.Duration(); limit != p.TimeLimit {
+		settings = append(settings, course.Setting{Path: []string{"time_limit"}, Value: limit.String()})
+	}
 	for _, gap := range r.Gaps {
-		if gap.ProposedAllowance != "" {
-			setting := course.Setting{Path: []string{"allowances", gap.Language, "time"}, Value: gap.ProposedAllowance}
-			settings = append(settings, setting)
+		if gap.ProposedAllowance == "" {
+			continue
 		}
+		l, err := p.Course.Languages.Lookup(gap.Language)
+		if err != nil {
+			return err
+		}
+		settings = append(settings, p.TimeAllowanceSettings(l, gap.ProposedAllowance)...)
+	}
+	if settings == nil {
+		return nil
 	}
 	r.LimitsWritten = true
 	return p.Course.Set(path.Join(p.Dir(), course.ManifestFile), settings...)

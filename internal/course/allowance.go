@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -17,6 +18,8 @@ import (
 type Allowance struct {
 	Time   Stretch[time.Duration]
 	Memory Stretch[unit.Bytes]
+	// Key is the name that the language goes by in the file, which may be an alias.
+	Key string
 }
 
 // Stretch turns a limit into Factor times itself, plus Extra. The zero Stretch changes nothing.
@@ -25,6 +28,8 @@ type Stretch[T ~int64] struct {
 	Extra  T
 	// Replaces says that Extra is the whole limit.
 	Replaces bool
+	// Typed is how the file spells it.
+	Typed string
 }
 
 // Apply stretches a limit.
@@ -43,6 +48,7 @@ var stretchPattern = regexp.MustCompile(`^(?:[xX×*]([\d.]+)|([\d.]+)[xX×])?(?:
 // readStretch reads "x3+2s", "x3", "+2s", or a limit of its own such as "8s".
 func readStretch[T ~int64](into *Stretch[T], parse func(string) (T, error), example string) document.Reader {
 	return document.Parsed(into, func(typed string) (s Stretch[T], err error) {
+		s.Typed = typed
 		m := stretchPattern.FindStringSubmatch(strings.Join(strings.Fields(typed), ""))
 		wrong := fmt.Errorf("%q is not an allowance; write it like %s", typed, example)
 		if m == nil {
@@ -71,6 +77,7 @@ func (m *manifest) readAllowance(pair document.Pair) error {
 		return pair.Key.Errorf("%w", err)
 	}
 	a := m.Allowances[l.ID]
+	a.Key = pair.Name
 	err = document.Fields{
 		"time":   readStretch(&a.Time, unit.ParseDuration, "x3, +2s or x3+2s"),
 		"memory": readStretch(&a.Memory, unit.ParseBytes, "x2, +32MB or x2+32MB"),
@@ -86,6 +93,18 @@ func (p *Problem) Allowance(l *language.Language) (a Allowance, found bool) {
 	}
 	a, found = p.Allowances[l.AllowanceOf]
 	return a, found
+}
+
+// TimeAllowanceSettings give a language another allowance for time, and leave it the memory that it has.
+func (p *Problem) TimeAllowanceSettings(l *language.Language, allowance string) []Setting {
+	own, hasOwn := p.Allowances[l.ID]
+	key := cmp.Or(own.Key, string(l.ID))
+	settings := []Setting{{Path: []string{"allowances", key, "time"}, Value: allowance}}
+	// An entry of its own hides the one that it has shared so far.
+	if shared := p.Allowances[l.AllowanceOf].Memory.Typed; !hasOwn && shared != "" {
+		settings = append(settings, Setting{Path: []string{"allowances", key, "memory"}, Value: shared})
+	}
+	return settings
 }
 
 // LimitsFor gives a language's time and memory limits, without its runtime's overhead.

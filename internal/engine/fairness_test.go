@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -74,15 +75,15 @@ func TestLimitsTravel(t *testing.T) {
 	defer func() { *engine.MeasureSpeed = measure }()
 	source := filepath.Join(testenv.Write(t, t.TempDir(), files{"a.c": countingProgram}), "a.c")
 	logs := t.TempDir()
-	// The program needs 150% of the manifest's limit. speeds are what is measured in turn; the last holds from then on.
-	judge := func(t *testing.T, name, settings string, strict bool, speeds ...speed.Speed) result.Result {
+	// speeds are what is measured in turn; the last holds from then on.
+	judge := func(t *testing.T, name, settings, needs string, strict bool, speeds ...speed.Speed) result.Result {
 		*engine.MeasureSpeed = func() speed.Speed {
 			now := speeds[0]
 			speeds = speeds[min(1, len(speeds)-1):]
 			return now
 		}
 		log := filepath.Join(logs, strings.ReplaceAll(name, " ", "-"))
-		p := newCourse(t, "time_limit: 200ms\nmemory_limit: 64MB", files{"gavel.yaml": settings}, "1", log+" 300", "")
+		p := newCourse(t, "time_limit: 200ms\nmemory_limit: 64MB", files{"gavel.yaml": settings}, "1", log+" "+needs, "")
 		newBench(t, sandbox.None, p).needs("c")
 		e := testenv.Must(engine.Open(t.Context(), engine.Options{Sandbox: sandbox.None}))
 		defer func() { _ = e.Close() }()
@@ -94,8 +95,10 @@ func TestLimitsTravel(t *testing.T) {
 	tests := []struct {
 		name     string
 		settings string
-		strict   bool
-		speeds   []speed.Speed
+		// needs is the program's time in ms. By default that is 150% of the manifest's limit.
+		needs  string
+		strict bool
+		speeds []speed.Speed
 		// want is the verdict, the limit, the factor, and whether the result came from the cache.
 		want string
 	}{
@@ -106,10 +109,12 @@ func TestLimitsTravel(t *testing.T) {
 		{name: "a faster machine", settings: stated, speeds: []speed.Speed{9000}, want: "TLE 200 1 false"},
 		{name: "a faster machine", settings: stated, speeds: []speed.Speed{9000}, want: "TLE 200 1 false"},
 		{name: "it slows down", settings: stated, speeds: []speed.Speed{1000, 400}, want: "AC 500 2.5 false"},
+		{name: "too slow even so", settings: stated, needs: "20000", speeds: []speed.Speed{1000, 500}, want: "TLE 400 2 false"},
+		{name: "too slow even so", settings: stated, needs: "20000", speeds: []speed.Speed{1000}, want: "TLE 400 2 true"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			r := judge(t, test.name, test.settings, test.strict, test.speeds...)
+			r := judge(t, test.name, test.settings, cmp.Or(test.needs, "300"), test.strict, test.speeds...)
 			got := fmt.Sprintf("%s %d %v %v", r.Verdict, r.Limits.CPU, r.Limits.SpeedFactor, r.Cases[0].Cached)
 			if got != test.want || r.Limits.Stated() != 200 {
 				t.Errorf("got %s, want %s", got, test.want)

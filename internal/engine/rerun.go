@@ -38,7 +38,8 @@ func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Ca
 		again = b.onMachineAsItIsNow()
 	}
 	h.release()
-	if again.factor > b.factor {
+	hasSlowedDown := again.factor > b.factor
+	if hasSlowedDown {
 		best.NearLimit = true
 	}
 	if !b.isInDoubt(best) || h.matters != nil && !h.matters() {
@@ -52,6 +53,17 @@ func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Ca
 	// Another case may have settled the score while this one waited.
 	if h.matters != nil && !h.matters() {
 		return best
+	}
+	if hasSlowedDown {
+		// The hearing starts afresh, and may show that the program is plainly too slow for the wider limit too.
+		fresh := again.judgeCase(ctx, c, h.observe)
+		switch {
+		case fresh.Verdict == result.JudgeError:
+			return best
+		case !again.isInDoubt(fresh):
+			return fresh
+		}
+		best = fresh
 	}
 	return again.rerun(ctx, c, best, h.observe)
 }

@@ -54,12 +54,17 @@ func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...r
 			t.notes.note("%s did not count towards the time limit: %s", r.Submission, r.Message)
 			continue
 		}
-		if r.CPU.Duration() >= t.slowest {
-			t.slowest = r.CPU.Duration()
+		if taken := t.atCourseSpeed(r.CPU.Duration()); taken >= t.slowest {
+			t.slowest = taken
 			t.slowestName = r.Submission
 		}
 	}
 	return err
+}
+
+// atCourseSpeed is how long a run here would take on the machine that the course's limits are for.
+func (t *timing) atCourseSpeed(taken time.Duration) time.Duration {
+	return time.Duration(float64(taken) / t.judge.Speed().Ratio(t.problem.Course.MachineSpeed))
 }
 
 // deriveTimeLimit sets the time limit by the package's rule, from how its solutions run here.
@@ -78,7 +83,7 @@ func (d *draft) deriveTimeLimit(ctx context.Context, t *timing) error {
 		}
 	}
 	d.manifest.TimeLimit = seconds(d.derive(t.slowest))
-	d.note("the package gives no time limit; by its rules, and %s for %s on this machine, it is %s",
+	d.note("the package gives no time limit; by its rules, and %s for %s at the course's speed, it is %s",
 		unit.Seconds(t.slowest), t.slowestName, d.manifest.TimeLimit)
 	return nil
 }

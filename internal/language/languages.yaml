@@ -140,7 +140,7 @@ pypy:
   overhead: 96MB
   # The nursery's size would otherwise follow the processor's cache.
   env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0", PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX: "{memory_mb+32}MB"}
-  out_of_memory: [MemoryError, Using too much memory]
+  out_of_memory: [MemoryError, Using too much memory, using too much memory]
 
 go:
   name: Go

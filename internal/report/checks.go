@@ -38,7 +38,7 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	summary := text.Count(r.Cases, "case") + ", " + text.Count(len(r.Solutions), "solution")
 	summary += findingCounts(r.Findings)
 	if r.LimitsWritten {
-		summary += "; the proposed limits are now in its manifest"
+		summary += "; that was under the old limits, and the proposed ones are now in its manifest: verify again"
 	} else if r.SuggestedLimit > 0 {
 		summary += "; a time limit of " + unit.Seconds(r.SuggestedLimit.Duration()) + " would do"
 	}

@@ -139,7 +139,18 @@ func (t *Terminal) Calibration(course string, c result.Calibration) {
 		t.prose(green, "gavel.yaml now says so. On a slower machine, time limits are widened up to ×%v.", speed.MaxFactor)
 	case c.Stated > 0:
 		t.prose(plain, "The course's is %s, so time limits are ×%v here.", c.Stated, c.Factor)
+		t.speedWarning(c.Speed.Ratio(c.Stated))
 	default:
 		t.prose(plain, "The course states none, so its time limits are the same on every machine.")
+	}
+}
+
+// speedWarning says where widening cannot make up for the difference between two machines.
+func (t *Terminal) speedWarning(timesAsSlow float64) {
+	switch {
+	case timesAsSlow > float64(speed.MaxFactor):
+		t.prose(yellow, "It is %.1f times as slow, which is past the cap: a right program may be TLE here.", timesAsSlow)
+	case timesAsSlow < 1:
+		t.prose(yellow, "It is %.1f times as fast: a program that is too slow there may pass here.", 1/timesAsSlow)
 	}
 }

@@ -22,7 +22,7 @@ func Parse(spelt string) (Speed, error) {
 	const fastest = 1e9
 	number, err := strconv.ParseFloat(spelt, 64)
 	if inRange := 0 < number && number < fastest; err != nil || !inRange {
-		return 0, fmt.Errorf("%q is not a speed; let gavel calibrate write one", spelt)
+		return 0, fmt.Errorf("%q is not a speed; delete the line, and let gavel calibrate write one", spelt)
 	}
 	return Speed(number), nil
 }
