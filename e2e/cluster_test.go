@@ -342,6 +342,7 @@ func TestAWorkerTakesOnlyItsLanguages(t *testing.T) {
 			"defaults: {time_limit: 5s, memory_limit: 64MB}",
 			"languages:",
 			"  rare: {extensions: [.rare], run: 'rare {main}', starter: ':'}",
+			"  absent: {extensions: [.absent], run: 'absent {main}'}",
 			"  sh: {extensions: [.sh], run: 'sh {main}'}",
 		),
 		"in/a/11.sh":   right,
@@ -375,8 +376,20 @@ func TestAWorkerTakesOnlyItsLanguages(t *testing.T) {
 	step(t, "a worker that has the language takes it", func(t *testing.T) {
 		judgeWith(t, "old", "rare 1.0")
 	})
+	step(t, "a grading is cut short after a result on the old toolchain", func(t *testing.T) {
+		earlier := len(recorded(t, dir))
+		// No worker can take the second, so the grading does not end by itself.
+		write(t, dir, files{"in/d/11.rare": "# d\n" + right, "in/b/22.absent": right})
+		startWorker(t, "old", coordinate(t).invitation(t), withRare(t, "rare 1.0"))
+		testenv.Eventually(t, "the result", func() bool { return len(recorded(t, dir)) > earlier })
+	})
 	step(t, "toolchains that differ are named", func(t *testing.T) {
-		judgeWith(t, "new", "rare 2.0").says("rare toolchains differ; rare 1.0 on old; rare 2.0 on new")
+		check(t, os.Remove(filepath.Join(dir, "in/b/22.absent")))
+		graded := judgeWith(t, "new", "rare 2.0")
+		graded.says("rare toolchains differ; rare 1.0 on old; rare 2.0 on new")
 		contains(t, read(t, dir, "out/index.html"), "rare 2.0 on new.</p>")
+	})
+	step(t, "a regrade of the class notices the new toolchain", func(t *testing.T) {
+		judgeWith(t, "new", "rare 2.0").says("Judged by new: 4").omits("toolchains differ")
 	})
 }

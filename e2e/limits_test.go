@@ -28,12 +28,12 @@ func TestLimitsAreWidenedOnASlowerMachine(t *testing.T) {
 	t.Parallel()
 	// No machine is near this fast, so the factor is the cap.
 	dir := write(t, newTimedCourse(t, "machine_speed: 900000000\n"), files{"in/a/p.c": spinning(700)})
-	const note = "Time limits were widened for a slower machine: p in c, 300 ms ×4"
+	const note = "Time limits were widened for a slower machine: p in c, 0.3 s ×4"
 	t.Run("run", func(t *testing.T) {
-		gavel(t, dir, "run", "p", "in/a/p.c").exits(0).says("Limits for c: 300 ms, 64 MiB; ×4 for a slower machine: 1.2 s")
+		gavel(t, dir, "run", "p", "in/a/p.c").exits(0).says("Limits for c: 0.3 s, 64 MiB; ×4 for a slower machine: 1.2 s")
 		gavel(t, dir, "run", "p", "in/a/p.c", "--strict-limits").exits(1).says("TLE").omits("×")
 		for format, want := range map[string]string{
-			"markdown": "300 ms ×4", "junit": note, "csv": ",300,4", "json": `"stated_cpu_ms": 300, "speed_factor": 4`,
+			"markdown": "0.3 s ×4", "junit": note, "csv": ",300,4", "json": `"stated_cpu_ms": 300, "speed_factor": 4`,
 		} {
 			gavel(t, dir, "run", "p", "in/a/p.c", "--format", format).exits(0).says(want)
 		}
@@ -46,7 +46,7 @@ func TestLimitsAreWidenedOnASlowerMachine(t *testing.T) {
 	t.Run("a student's repository has the speed", func(t *testing.T) {
 		write(t, dir, files{"testcases/p/sample.in": "", "testcases/p/sample.out": "ok"})
 		out := t.TempDir()
-		gavel(t, dir, "export", "--to", "student", "--out", out).exits(0)
+		gavel(t, dir, "export", "p", "--to", "student", "--out", out).exits(0)
 		contains(t, read(t, out, "gavel.yaml"), "machine_speed: 900000000")
 	})
 }
@@ -67,7 +67,7 @@ func TestAScoreThatHangsOnACloseCallIsListed(t *testing.T) {
 	t.Parallel()
 	dir := write(t, newTimedCourse(t, ""), files{"in/near/p.c": spinning(450), "in/far/p.c": spinning(20000)})
 	graded := gavel(t, dir, "grade", "in", "--problem", "p", "--out", "out").exits(0)
-	graded.says("near/p.c: its score hangs on a close call", "of 300 ms").omits("far/p.c")
+	graded.says("near/p.c: its score hangs on a close call", "of 0.3 s").omits("far/p.c")
 	write(t, dir, files{"a.yaml": strings.ReplaceAll(graded.block(), "REASON", "too slow")})
 	gavel(t, dir, "grade", "in", "--problem", "p", "--out", "out", "--assignment", "a.yaml").exits(0).omits("attention")
 }
@@ -79,8 +79,9 @@ func TestVerifyChoosesALimit(t *testing.T) {
 		dir := write(t, newTimedCourse(t, ""), files{
 			"reference/p/solution.c":                 spinning(0),
 			"reference/p/time_limit_exceeded/slow.c": spinning(20000),
+			"problems/p/problem.yaml":                "# the limit\ntime_limit: 320ms # a guess\nmemory_limit: 64MB\nlanguages: [c]\n",
 		})
-		gavel(t, dir, "verify").exits(0).matches(`^c +\d+ ms +300 ms +over \d+ ms +\d+ ms`)
+		gavel(t, dir, "verify").exits(0).matches(`^c +\d+ ms +0.32 s +over \d+ ms +[\d.]+ s`)
 		gavel(t, dir, "verify", "--write").exits(0).says("now in its manifest")
 		matches(t, read(t, dir, "problems/p/problem.yaml"), `\A# the limit\ntime_limit: \d+ms # a guess\nmemory_limit`)
 		gavel(t, dir, "verify").exits(0).omits("warning")
