@@ -168,6 +168,6 @@ func TestTheStudentExportHoldsNoSecret(t *testing.T) {
 		if exported["problems/pair-sum/check.py"] == "" {
 			t.Error("it lacks a checker")
 		}
-		contains(t, exported["problems/2206/problem.yaml"], "x3+2s")
+		contains(t, exported["problems/2206/problem.yaml"], "x7+2s")
 	})
 }

@@ -109,6 +109,8 @@ func TestLimitsTravel(t *testing.T) {
 		{name: "a faster machine", settings: stated, speeds: []speed.Speed{9000}, want: "TLE 200 1 false"},
 		{name: "a faster machine", settings: stated, speeds: []speed.Speed{9000}, want: "TLE 200 1 false"},
 		{name: "it slows down", settings: stated, speeds: []speed.Speed{1000, 400}, want: "AC 500 2.5 false"},
+		{name: "one bad moment", settings: stated, speeds: []speed.Speed{1000, 400, 1000}, want: "TLE 200 1 false"},
+		{name: "two bad moments", settings: stated, speeds: []speed.Speed{1000, 400, 400, 1000}, want: "TLE 200 1 false"},
 		{name: "too slow even so", settings: stated, needs: "20000", speeds: []speed.Speed{1000, 500}, want: "TLE 400 2 false"},
 		{name: "too slow even so", settings: stated, needs: "20000", speeds: []speed.Speed{1000}, want: "TLE 400 2 true"},
 	}

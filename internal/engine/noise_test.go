@@ -52,12 +52,13 @@ public class Main {
 // 100 times each, beside a neighbour on each core that sweeps memory. It fails if 60% or 250% ever errs.
 func BenchmarkNoisyMachine(b *testing.B) {
 	const runs = 100
-	settings := files{"gavel.yaml": "machine_speed: " + speed.Measure(speed.Thorough).String()}
 	for _, work := range fixedWork {
 		manifest := fmt.Sprintf("time_limit: %v\nmemory_limit: 256MB\nscoring: cases", work.limit)
 		for _, percent := range []time.Duration{60, 250, 70, 200, 80, 150} {
 			b.Run(fmt.Sprintf("%s/%d", work.language, percent), func(b *testing.B) {
 				steps := stepsThatTake(b, work.language, work.code, work.limit*percent/100)
+				// The speed belongs with the limit, so both are taken at one time.
+				settings := files{"gavel.yaml": "machine_speed: " + speed.Measure(speed.Thorough).String()}
 				judge := newBench(b, usualLevel(), newCourse(b, manifest, settings, repeated("c", runs, steps, "")...))
 				defer sweepMemory()()
 				for b.Loop() {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"gavel/internal/result"
+	"gavel/internal/speed"
 )
 
 // One machine's CPU time for the same run varies by two times and more, so a run a little over its limit proves nothing.
@@ -55,17 +56,29 @@ func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Ca
 		return best
 	}
 	if hasSlowedDown {
-		// The hearing starts afresh, and may show that the program is plainly too slow for the wider limit too.
-		fresh := again.judgeCase(ctx, c, h.observe)
-		switch {
-		case fresh.Verdict == result.JudgeError:
-			return best
-		case !again.isInDoubt(fresh):
-			return fresh
-		}
-		best = fresh
+		return b.judgeOnSlowerMachine(ctx, c, best, again.factor, h.observe)
 	}
-	return again.rerun(ctx, c, best, h.observe)
+	return b.rerun(ctx, c, best, h.observe)
+}
+
+// judgeOnSlowerMachine starts a hearing afresh, with a wider limit. One measurement may have met a bad moment,
+// so the limit is only as wide as the machine is slow after the first run, and both before and after this one.
+func (b *BuiltJob) judgeOnSlowerMachine(
+	ctx context.Context, c Case, first result.Case, factor speed.Factor, observe func(*attempt),
+) result.Case {
+	wider := b.widened(min(factor, b.onMachineAsItIsNow().factor))
+	fresh := wider.judgeCase(ctx, c, observe)
+	if fresh.Verdict == result.JudgeError {
+		return first
+	}
+	confirmed := b.widened(min(wider.factor, b.onMachineAsItIsNow().factor))
+	switch {
+	case wider.isInDoubt(fresh):
+		return confirmed.rerun(ctx, c, fresh, observe)
+	case fresh.Verdict != result.TimeLimit && fresh.CPU != nil && fresh.CPU.Duration() > confirmed.job.Limits.CPU:
+		return confirmed.rerun(ctx, c, first, observe)
+	}
+	return fresh
 }
 
 func (b *BuiltJob) isOverTime(c result.Case) bool {

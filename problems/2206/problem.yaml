@@ -3,7 +3,7 @@ source: https://www.acmicpc.net/problem/2206
 time_limit: 2s
 memory_limit: 192MB
 allowances:
-  python: {time: x3+2s, memory: x2+32MB}
+  python: {time: x7+2s, memory: x2+32MB}
   java: {time: x2+1s, memory: +64MB}
   kotlin: {time: x2+1s, memory: +64MB}
   javascript: {time: x3+2s, memory: x2}
