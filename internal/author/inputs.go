@@ -63,7 +63,7 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 		if try == strictDraws {
 			recipe = recipe.Loosened()
 		}
-		drawn, err := recipe.Draw(shape.NewSeed(seed, d.Name, strconv.Itoa(try)))
+		drawn, err := recipe.Draw(ctx, shape.NewSeed(seed, d.Name, strconv.Itoa(try)))
 		if err != nil {
 			return d.test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
 		}

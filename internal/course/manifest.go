@@ -25,7 +25,7 @@ type manifest struct {
 func newManifest(c *Course, id string) *manifest {
 	return &manifest{Problem: &Problem{
 		Course: c, ID: id, Languages: c.Languages, Allowances: map[language.ID]Allowance{}, Supplied: map[language.ID][]language.File{},
-		Compare: compare.Rules{Mode: compare.Tokens}, Points: 100,
+		Compare: compare.Rules{Mode: compare.Tokens}, Points: 100, Draw: shape.FirstMethod,
 	}}
 }
 
@@ -38,6 +38,7 @@ func (m *manifest) defaultFields() document.Fields {
 		"languages":     m.readLanguages,
 		"processes":     document.Bool(&m.Processes),
 		"compare":       m.readCompare,
+		"draw":          shape.ReadMethod(&m.Draw),
 		"verbatim":      document.Bool(&m.Verbatim),
 		"scoring":       document.Choice(&m.Scoring, ScoreAll, ScoreCases, ScoreGroups),
 		"reveal":        document.Choice(&m.Reveal, result.Reveals()...),
@@ -99,7 +100,7 @@ func (m *manifest) checkKeys(root document.Node) error {
 
 func (m *manifest) readShape(document.Node) (err error) {
 	if m.input.Present() {
-		m.Shape, err = shape.Parse(m.input, m.require, m.Function)
+		m.Shape, err = shape.Parse(m.input, m.require, m.Function, m.Draw)
 	}
 	return err
 }

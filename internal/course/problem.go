@@ -55,6 +55,8 @@ type Problem struct {
 	// Expect holds what solutions must get, beyond what their folders say.
 	Expect []Expectation
 
+	// Draw is how cases are drawn, and how strictly verify measures them.
+	Draw shape.Method
 	// Shape is nil without `input:`.
 	Shape      *shape.Shape
 	Tests      []Test

@@ -62,6 +62,10 @@ func (m *manifest) readTests(document.Node) error {
 // shapeKey names all that decides which inputs are valid for a case.
 func (m *manifest) shapeKey(name string) content.Digest {
 	parts := []any{m.input.Canonical(), m.require.Canonical(), m.Function}
+	// Stored ledgers hold the first method's keys.
+	if m.Draw != shape.FirstMethod {
+		parts = append(parts, m.Draw)
+	}
 	for _, g := range m.Groups {
 		if g.Holds(name) && g.narrowed() {
 			parts = append(parts, g.bounds.Canonical(), g.require.Canonical())

@@ -63,7 +63,7 @@ func (s *Suspect) measureGrowth(ctx context.Context, budget time.Duration, faile
 	if err := s.addPoints(timed, g, s.built.Within(budget/5), o.scaledDown(timed, failedCase)); err != nil {
 		return nil, err
 	}
-	g.Largest = max(g.Largest, o.largestSize())
+	g.Largest = max(g.Largest, o.largestSize(ctx))
 	fit(&g.Submission, noiseOf(g.Resource), g.Largest)
 	fit(&g.Reference, noiseOf(g.Resource), g.Largest)
 	return g, ctx.Err()
@@ -112,9 +112,9 @@ func (s *Suspect) addPoints(ctx context.Context, g *result.Growth, built *engine
 }
 
 // largestSize is the size of the description's largest input, or 0 if that cannot be drawn.
-func (o *Oracle) largestSize() int64 {
+func (o *Oracle) largestSize(ctx context.Context) int64 {
 	largest, _ := o.batches.Get("largest", func() ([]*Probe, error) {
-		return sorted([]*Probe{o.drawExtreme(shape.Largest)}), nil
+		return sorted([]*Probe{o.drawExtreme(ctx, shape.Largest)}), nil
 	})
 	if len(largest) == 0 {
 		return 0

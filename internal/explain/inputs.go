@@ -46,23 +46,23 @@ func (o *Oracle) drawBatch(ctx context.Context, n int, width uint64) ([]*Probe, 
 	}
 	var probes []*Probe
 	if n == 0 {
-		probes = append(probes, o.drawExtreme(shape.Smallest))
+		probes = append(probes, o.drawExtreme(ctx, shape.Smallest))
 	}
 	for i := 0; i < batchDraws && ctx.Err() == nil; i++ {
 		recipe := description.Varied(width, o.seed("recipe", n, i))
-		probes = append(probes, o.draw(recipe, o.seed(n, i)))
+		probes = append(probes, o.draw(ctx, recipe, o.seed(n, i)))
 	}
 	return sorted(probes), ctx.Err()
 }
 
-func (o *Oracle) drawExtreme(extreme shape.Extreme) *Probe {
+func (o *Oracle) drawExtreme(ctx context.Context, extreme shape.Extreme) *Probe {
 	recipe := shape.Recipe{Shape: o.Problem.Shape, Extremes: []shape.Extreme{extreme}}
-	return o.draw(recipe, o.seed())
+	return o.draw(ctx, recipe, o.seed())
 }
 
 // draw returns nil if the recipe cannot be met.
-func (o *Oracle) draw(recipe shape.Recipe, seed shape.Seed) *Probe {
-	input, err := recipe.Draw(seed)
+func (o *Oracle) draw(ctx context.Context, recipe shape.Recipe, seed shape.Seed) *Probe {
+	input, err := recipe.Draw(ctx, seed)
 	if err != nil {
 		return nil
 	}
@@ -133,7 +133,7 @@ func (o *Oracle) mayBeSmall(test course.Test) bool {
 // makeInput draws a test's input, or runs its generator.
 func (o *Oracle) makeInput(ctx context.Context, test course.Test, seed shape.Seed) (*Probe, error) {
 	if test.Generator == nil {
-		return o.draw(test.Recipe, seed), ctx.Err()
+		return o.draw(ctx, test.Recipe, seed), ctx.Err()
 	}
 	var probe *Probe
 	err := o.programs.RunGenerator(ctx, &test, test.Names[0], seed, func(output content.Source) error {

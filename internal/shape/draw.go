@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,7 +18,7 @@ const (
 
 // Draw makes a valid input. The same recipe and seed give the same input on
 // every machine and in every release. An error says what could not be met.
-func (r Recipe) Draw(seed Seed) (Input, error) {
+func (r Recipe) Draw(ctx context.Context, seed Seed) (Input, error) {
 	stream := &random{state: uint64(seed)}
 	search := &search{work: maxWork}
 	var reason error

@@ -62,10 +62,6 @@ type limits struct {
 	decimals int
 }
 
-func (l *limits) lowerBound() Bound { return Bound{Name: l.path, Text: l.low.text} }
-
-func (l *limits) upperBound() Bound { return Bound{Name: l.path, Upper: true, Text: l.high.text} }
-
 // resolved is limits with their formulas worked out.
 type resolved struct {
 	*limits
@@ -116,15 +112,7 @@ func (r *resolved) admit(n int64) string {
 	case n > r.most:
 		return "above its upper bound " + r.tightest.high.show(r.most/pow10(r.decimals))
 	}
-	if r.reached == nil {
-		return ""
-	}
-	if n == r.least && r.tightest.low.text == r.low.text {
-		r.reached[r.lowerBound()] = true
-	}
-	if n == r.most && r.tightest.high.text == r.high.text {
-		r.reached[r.upperBound()] = true
-	}
+	r.reached.noteNumber(r, n)
 	return ""
 }
 

@@ -12,13 +12,13 @@ import (
 )
 
 // Parse reads a manifest's `input:` and `require:`. function is nil for a problem on standard input.
-func Parse(input, require document.Node, function *value.Signature) (*Shape, error) {
+func Parse(input, require document.Node, function *value.Signature, method Method) (*Shape, error) {
 	d := &declarer{function: function}
 	top, err := d.block(input)
 	if err != nil {
 		return nil, err
 	}
-	s := &Shape{block: top, function: function}
+	s := &Shape{method: method, block: top, function: function}
 	if function != nil {
 		if err := s.fitFunction(); err != nil {
 			return nil, input.Errorf("%w", err)

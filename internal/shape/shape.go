@@ -28,6 +28,7 @@ type Input = map[string]Value
 
 // Shape is a whole description.
 type Shape struct {
+	method     Method
 	block      block
 	conditions []*condition
 	function   *value.Signature
@@ -182,28 +183,6 @@ func (s *Shape) field(path string) *field {
 		}
 	})
 	return found
-}
-
-// Bound is one end of a name's range.
-type Bound struct {
-	Name  string
-	Upper bool
-	// Text is the bound as the manifest spells it.
-	Text string
-}
-
-// Reached is the set of bounds that some value has touched.
-type Reached map[Bound]bool
-
-// Unreached lists the description's bounds that no value touched, in its order.
-func (s *Shape) Unreached(reached Reached) []Bound {
-	var missed []Bound
-	s.block.each(func(f *field) {
-		if r := rangeOf(f.kind); r != nil {
-			missed = append(missed, r.lowerBound(), r.upperBound())
-		}
-	})
-	return slices.DeleteFunc(missed, func(b Bound) bool { return reached[b] })
 }
 
 // rangeOf finds the range that `random:` narrows for a kind: a number's own, a

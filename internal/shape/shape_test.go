@@ -2,6 +2,7 @@ package shape
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -24,17 +25,19 @@ func TestMain(m *testing.M) { testenv.Seeded(m) }
 func parse(source string) (Recipe, error) {
 	var input, require, random, extreme, weights document.Node
 	var function *value.Signature
+	method := FirstMethod
 	root, err := document.Parse("problem.yaml", []byte(source), unit.MiB)
 	if err == nil {
 		err = document.Fields{
 			"input": document.Keep(&input), "require": document.Keep(&require), "function": document.Parsed(&function, value.ParseSignature),
+			"draw":   ReadMethod(&method),
 			"random": document.Keep(&random), "extreme": document.Keep(&extreme), "weights": document.Keep(&weights),
 		}.Read(root)
 	}
 	if err != nil {
 		return Recipe{}, err
 	}
-	s, err := Parse(input, require, function)
+	s, err := Parse(input, require, function, method)
 	if err != nil {
 		return Recipe{}, err
 	}
@@ -72,7 +75,7 @@ func TestWhatIsDrawnIsValidAndRoundTrips(t *testing.T) {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			r := testenv.Must(parse(source))
 			r.Extremes = rapid.SliceOfN(rapid.SampledFrom(extremes), 0, 2).Draw(t, "extremes")
-			drawn, err := r.Draw(Seed(rapid.Uint64().Draw(t, "seed")))
+			drawn, err := r.Draw(context.Background(), Seed(rapid.Uint64().Draw(t, "seed")))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -95,7 +98,7 @@ func TestDrawingIsPinned(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(descriptions)) {
 		s := testenv.Must(parse(descriptions[name])).Shape
 		for _, batch := range s.Usual() {
-			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(NewSeed("golden", batch.Name)))))
+			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(context.Background(), NewSeed("golden", batch.Name)))))
 		}
 	}
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != "8ceebbfdeb8c537ab5a303526c936fd29276474c4d1b207485bf47940a7017ef" {
@@ -115,7 +118,7 @@ func TestRecipes(t *testing.T) {
 		"function: int f(int[] a)\n" + size + "- a: {list: n, of: {int: 5..9}}\nrandom: {n: 2..9}\nextreme: smallest": "[5,5]\n",
 	} {
 		r := testenv.Must(parse(source))
-		if got := string(r.Shape.Write(testenv.Must(r.Draw(1)))); got != want {
+		if got := string(r.Shape.Write(testenv.Must(r.Draw(context.Background(), 1)))); got != want {
 			t.Errorf("%s\ngot %q, want %q", source, got, want)
 		}
 	}
@@ -129,7 +132,7 @@ func TestDrawSaysWhatItCannotMeet(t *testing.T) {
 		"input:\n- g: {graph: [3, 4]}":                                     "4 edges on 3 nodes",
 		size + "- a: {list: n, of: {int: 1..9}}\nrequire: sum(a) == 10000": "condition sum(a) == 10000",
 	} {
-		if _, err := testenv.Must(parse(source)).Draw(1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := testenv.Must(parse(source)).Draw(context.Background(), 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", source, err, want)
 		}
 	}
@@ -190,7 +193,7 @@ func TestMistakesInADescription(t *testing.T) {
 func TestAnyTextIsReadWithoutAPanic(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := testenv.Must(parse(descriptions[rapid.SampledFrom(slices.Sorted(maps.Keys(descriptions))).Draw(t, "description")]))
-		data := r.Shape.Write(testenv.Must(r.Draw(1)))
+		data := r.Shape.Write(testenv.Must(r.Draw(context.Background(), 1)))
 		data[rapid.IntRange(0, len(data)-1).Draw(t, "place")] = rapid.SampledFrom([]byte("09- \n[]x\xff")).Draw(t, "byte")
 		if input, err := r.Shape.Read(data, nil); err == nil && r.Shape.Check(input) != nil {
 			t.Fatalf("reading and checking disagree on\n%s", data)
@@ -207,7 +210,7 @@ func BenchmarkDrawAndValidate(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for r := testenv.Must(parse(source)); b.Loop(); {
-				testenv.Must(r.Shape.Read(r.Shape.Write(testenv.Must(r.Draw(1))), nil))
+				testenv.Must(r.Shape.Read(r.Shape.Write(testenv.Must(r.Draw(context.Background(), 1))), nil))
 			}
 		})
 	}

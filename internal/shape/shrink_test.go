@@ -17,7 +17,7 @@ func TestShrinkingKeepsAnInputValidAndFailing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := testenv.Must(parse(descriptions[rapid.SampledFrom(names).Draw(t, "description")]))
 		r.SizeWidth = 5
-		s, start := r.Shape, testenv.Must(r.Draw(Seed(rapid.Uint64().Draw(t, "seed"))))
+		s, start := r.Shape, testenv.Must(r.Draw(context.Background(), Seed(rapid.Uint64().Draw(t, "seed"))))
 		before := s.Write(start)
 		needed := before[rapid.IntRange(0, len(before)-1).Draw(t, "byte")]
 		fails := func(input Input) bool {
@@ -54,7 +54,7 @@ func TestReducingKeepsAnInputValidAndNoLarger(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := testenv.Must(parse(descriptions[rapid.SampledFrom(names).Draw(t, "description")])).Shape
 		seed := Seed(rapid.Uint64().Draw(t, "seed"))
-		start, err := s.Varied(20, seed).Draw(seed)
+		start, err := s.Varied(20, seed).Draw(context.Background(), seed)
 		if err != nil {
 			t.Skip(err)
 		}

@@ -11,7 +11,11 @@ import (
 )
 
 // A symbolKind is one symbol of an alphabet: a choice of words, or a grid's cell.
-type symbolKind struct{ alphabet }
+type symbolKind struct {
+	alphabet
+	// isChoice marks a choice or a command's word, as opposed to a cell.
+	isChoice bool
+}
 
 func (*declarer) declareChoice(n document.Node, path string) (kind, error) {
 	var words []string
@@ -23,7 +27,7 @@ func (*declarer) declareChoice(n document.Node, path string) (kind, error) {
 	if len(words) == 0 || slices.ContainsFunc(words, notOneWord) {
 		return nil, n.Errorf("list single words, like {choice: [push, pop]}")
 	}
-	return &symbolKind{alphabet: newAlphabet(path, strings.Join(words, ", "), words, false)}, nil
+	return &symbolKind{alphabet: newAlphabet(path, strings.Join(words, ", "), words, false), isChoice: true}, nil
 }
 
 func (*symbolKind) read(r *reader, _ *scope) (Value, error) {
@@ -38,7 +42,10 @@ func (*symbolKind) write(out []byte, v Value) []byte {
 	return append(out, byte('0'+integer(v)))
 }
 
-func (k *symbolKind) check(v Value, _ *scope) error {
+func (k *symbolKind) check(v Value, s *scope) error {
+	if k.isChoice {
+		s.reached.noteWord(k, v)
+	}
 	if len(k.values) <= 4 && slices.Contains(k.values, v) {
 		return nil
 	}
@@ -48,8 +55,8 @@ func (k *symbolKind) check(v Value, _ *scope) error {
 	return nil
 }
 
-func (k *symbolKind) checker(*scope) (func(Value) error, error) {
-	return func(v Value) error { return k.check(v, nil) }, nil
+func (k *symbolKind) checker(s *scope) (func(Value) error, error) {
+	return func(v Value) error { return k.check(v, s) }, nil
 }
 
 func (k *symbolKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
