@@ -172,6 +172,8 @@ func (p *Problem) Tidiness(isInput bool) text.Tidiness {
 	switch {
 	case p.Verbatim:
 		return text.Verbatim
+	case isInput && p.Shape != nil && p.Shape.KeepsBlanks():
+		return text.LineEnds
 	case !isInput && p.Compare.Mode == compare.Exact:
 		return text.LineEnds
 	}

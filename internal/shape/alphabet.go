@@ -3,7 +3,10 @@ package shape
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"gavel/internal/document"
 )
@@ -16,6 +19,8 @@ type alphabet struct {
 	// values are the symbols as an Input holds them. A grid's digits are numbers.
 	values []Value
 	index  map[Value]int
+	// ascii marks the symbols that are one byte, which are quicker to look up here.
+	ascii [utf8.RuneSelf]bool
 }
 
 func newAlphabet(path, spelt string, symbols []string, digitsAreNumbers bool) alphabet {
@@ -27,8 +32,60 @@ func newAlphabet(path, spelt string, symbols []string, digitsAreNumbers bool) al
 			a.symbols = append(a.symbols, symbol)
 			a.values = append(a.values, v)
 		}
+		if len(symbol) == 1 && symbol[0] < utf8.RuneSelf {
+			a.ascii[symbol[0]] = true
+		}
 	}
 	return a
+}
+
+func (a *alphabet) has(v Value) bool {
+	if len(a.values) <= 4 {
+		return slices.Contains(a.values, v)
+	}
+	_, known := a.index[v]
+	return known
+}
+
+func (a *alphabet) hasChar(c rune) bool {
+	if c < utf8.RuneSelf {
+		return a.ascii[c]
+	}
+	return a.has(string(c))
+}
+
+// readWeights reads how often each symbol is drawn, as running totals. A symbol that is left out has the given weight.
+func (a *alphabet) readWeights(n document.Node, unlisted float64) ([]uint64, error) {
+	weights := slices.Repeat([]float64{unlisted}, len(a.symbols))
+	err := n.EachPair(func(entry document.Pair) error {
+		i := slices.Index(a.symbols, entry.Name)
+		if i < 0 {
+			return entry.Key.Errorf("%q is not one of the symbols of %s, which are %s", entry.Name, a.path, a.spelt)
+		}
+		return document.Amount(&weights[i])(entry.Value)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var total uint64
+	totals := make([]uint64, len(weights))
+	for i, weight := range weights {
+		total += uint64(math.Round(min(weight, 1e8) * 1e6))
+		totals[i] = total
+	}
+	if total == 0 {
+		return nil, n.Errorf("give some symbol a weight above 0")
+	}
+	return totals, nil
+}
+
+// only gives running totals by which one symbol alone is drawn.
+func (a *alphabet) only(symbol int) []uint64 {
+	totals := make([]uint64, len(a.symbols))
+	for i := symbol; i < len(totals); i++ {
+		totals[i] = 1
+	}
+	return totals
 }
 
 // allDigits reports whether every symbol is held as a number.

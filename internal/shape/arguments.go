@@ -79,7 +79,11 @@ func fromArgument(k kind, v Value) (Value, error) {
 	case *listKind:
 		return mapItems(v, func(item Value) (Value, error) { return fromArgument(k.of, item) })
 	case *tableKind:
-		return mapItems(v, k.fromRow)
+		layers, err := mapItems(k.layersOf(v), func(layer Value) (Value, error) { return mapItems(layer, k.fromRow) })
+		if err != nil {
+			return nil, err
+		}
+		return k.fromLayers(items(layers)), nil
 	case *repeatKind:
 		return mapItems(v, k.fromRound)
 	}
@@ -93,8 +97,8 @@ func fromArgument(k kind, v Value) (Value, error) {
 }
 
 func (k *tableKind) fromRow(row Value) (Value, error) {
-	if joined, ok := row.(string); ok {
-		return splitCells(joined), nil
+	if joined, ok := row.(string); ok && k.cells != nil {
+		return k.splitCells(joined), nil
 	}
 	return mapItems(row, func(cell Value) (Value, error) {
 		if symbol, ok := cell.(string); ok && k.cells != nil {
@@ -137,7 +141,7 @@ func toArgument(k kind, v Value, t value.Type) Value {
 	case *listKind:
 		return mapEach(v, func(item Value) Value { return toArgument(k.of, item, t.Elem()) })
 	case *tableKind:
-		return mapEach(v, func(row Value) Value { return k.toRow(row, t.Elem()) })
+		return k.toTable(v, t)
 	case *repeatKind:
 		fieldType := value.Type{Base: t.Base, Depth: t.Depth - k.depth()}
 		return mapEach(v, func(round Value) Value { return k.toRound(record(round), fieldType) })
@@ -152,6 +156,16 @@ func toArgument(k kind, v Value, t value.Type) Value {
 	default:
 		return v
 	}
+}
+
+func (k *tableKind) toTable(v Value, t value.Type) Value {
+	if k.layers != nil {
+		t = t.Elem()
+	}
+	toLayer := func(layer Value) Value {
+		return mapEach(layer, func(row Value) Value { return k.toRow(row, t.Elem()) })
+	}
+	return k.fromLayers(items(mapEach(k.layersOf(v), toLayer)))
 }
 
 func (k *tableKind) toRow(row Value, rowType value.Type) Value {

@@ -10,7 +10,62 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-var errUnsupported = errors.New("a bound may use whole numbers, earlier names, + - * / % ^, min, max, abs and len")
+var errUnsupported = errors.New(
+	"a bound may use whole numbers, earlier names, + - * / % ^, min, max, abs, len, previous(name, first) and held()")
+
+// calculateSmall works out the commonest formulas, such as n and l+1, without the cost of big numbers.
+func calculateSmall(node ast.Node, s *scope) (n int64, ok bool) {
+	switch node := node.(type) {
+	case *ast.IntegerNode:
+		return int64(node.Value), true
+	case *ast.IdentifierNode:
+		v, _ := s.lookup(node.Value)
+		n, ok = v.(int64)
+		return n, ok
+	case *ast.BuiltinNode:
+		if name, isPrevious := previousName(node); isPrevious {
+			return s.previous(name)
+		}
+	case *ast.BinaryNode:
+		a, leftOK := calculateSmall(node.Left, s)
+		b, rightOK := calculateSmall(node.Right, s)
+		const safe = 1 << 62
+		ok = leftOK && rightOK && min(a, b) > -safe && max(a, b) < safe
+		switch node.Operator {
+		case "+":
+			return a + b, ok
+		case "-":
+			return a - b, ok
+		}
+	}
+	return 0, false
+}
+
+func previousName(node *ast.BuiltinNode) (string, bool) {
+	if node.Name != "previous" {
+		return "", false
+	}
+	name, ok := node.Arguments[0].(*ast.StringNode)
+	return name.Value, ok
+}
+
+func calculateFunction(node *ast.BuiltinNode, s *scope) (*big.Int, error) {
+	if name, isPrevious := previousName(node); isPrevious {
+		if n, found := s.previous(name); found {
+			return big.NewInt(n), nil
+		}
+		return calculate(node.Arguments[1], s)
+	}
+	switch {
+	case node.Name == "held":
+		held, err := s.held()
+		return big.NewInt(held), err
+	case node.Name == "len" && len(node.Arguments) == 1:
+		v, _ := s.lookup(node.Arguments[0].String())
+		return big.NewInt(int64(lengthOf(v))), nil
+	}
+	return apply(node.Name, s, node.Arguments...)
+}
 
 func calculate(node ast.Node, s *scope) (*big.Int, error) {
 	switch node := node.(type) {
@@ -32,11 +87,7 @@ func calculate(node ast.Node, s *scope) (*big.Int, error) {
 	case *ast.BinaryNode:
 		return apply(node.Operator, s, node.Left, node.Right)
 	case *ast.BuiltinNode:
-		if node.Name == "len" && len(node.Arguments) == 1 {
-			v, _ := s.lookup(node.Arguments[0].String())
-			return big.NewInt(int64(lengthOf(v))), nil
-		}
-		return apply(node.Name, s, node.Arguments...)
+		return calculateFunction(node, s)
 	}
 	return nil, errUnsupported
 }

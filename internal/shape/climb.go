@@ -59,7 +59,7 @@ func (s *search) climb() {
 	const patience = 150
 	distance, gap := s.distance()
 	batch := [moveCount]int{1, 1, 1, 1, 1}
-	for stale := 0; distance > 0 && stale < patience && s.work > 0; stale++ {
+	for stale := 0; distance > 0 && stale < patience && s.mayImprove(); stale++ {
 		s.work -= 50 + 3*s.size
 		m := move(s.drawer.random.below(int(moveCount)))
 		undo := s.change(m, batch[m], gap)
@@ -84,7 +84,7 @@ func (s *search) climb() {
 // distance sums the conditions' distances, and gives the size of the first one's gap.
 func (s *search) distance() (total, gap float64) {
 	for _, c := range s.conditions {
-		distance := c.distance(s.scope.names)
+		distance := c.distance(s.scope.names, s.meter)
 		if total == 0 {
 			gap = distance - 1
 		}
@@ -119,7 +119,26 @@ func (s *search) change(m move, count int, gap float64) (undo func()) {
 		}
 	}
 	s.sortField()
-	return history.undo
+	table, isTable := s.field.kind.(*tableKind)
+	if !isTable {
+		return history.undo
+	}
+	table.conform(s.fieldPlace().get())
+	return func() {
+		history.undo()
+		table.conform(s.fieldPlace().get())
+	}
+}
+
+// A roundKind draws one round of a repeat whole, since a command's word cannot change without its values.
+type roundKind struct {
+	*repeatKind
+	rounds *run
+	index  int
+}
+
+func (k roundKind) draw(d *drawer, _ *scope) (Value, error) {
+	return k.drawRound(d, k.rounds, k.index, nil)
 }
 
 // An undoLog holds the values that places had before they were changed.
@@ -165,22 +184,35 @@ func (s *search) randomPart(at place, k kind, in *scope) (place, kind, *scope) {
 	switch k := k.(type) {
 	case *listKind:
 		if !k.isPermutation {
-			return s.randomPart(pick(at), k.of, in)
+			element := pick(at)
+			return s.randomPart(element, k.of, k.elementScope(element.list, element.index, in))
 		}
 	case *tableKind:
 		row := pick(at)
+		if k.layers != nil && len(items(row.get())) > 0 {
+			row = pick(row)
+		}
 		if len(items(row.get())) > 0 {
 			return pick(row), k.of, in
 		}
 	case *graphKind:
-		if k.weight != nil && random.below(8) > 0 {
+		if len(k.weights) > 0 && random.below(8) > 0 {
 			edge := items(pick(at).get())
-			return place{list: edge, index: 2}, k.weight, in
+			i := 0
+			if len(k.weights) > 1 {
+				i = random.below(len(k.weights))
+			}
+			return place{list: edge, index: 2 + i}, k.weights[i], in
 		}
 	case *repeatKind:
-		round := record(pick(at).get())
-		f := k.each.fields[random.below(len(k.each.fields))]
-		return s.randomPart(place{names: round, name: f.name}, f.kind, in.inner(round))
+		picked := pick(at)
+		rounds := k.over(picked.list, in)
+		round := rounds.scopeAt(picked.index)
+		f := oneOf(random, slices.Collect(k.each.present(round.names))...)
+		if commandsOf(f.kind) != nil {
+			return picked, roundKind{repeatKind: k, rounds: rounds, index: picked.index}, in
+		}
+		return s.randomPart(place{names: round.names, name: f.name}, f.kind, round)
 	}
 	return at, k, in
 }

@@ -29,6 +29,8 @@ type condition struct {
 	sides    [2]*vm.Program
 	// each, for all(list, …), gives the test's result for every element.
 	each *vm.Program
+	// keys, for len(uniq(list)) == n, gives what must differ for every element. Only the second method has it.
+	keys *vm.Program
 	// pin, for list[i] == x, gives the indices and then x.
 	pin *vm.Program
 }
@@ -38,7 +40,10 @@ func (s *Shape) addCondition(n document.Node) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.compile(source, expr.AsBool()); err != nil {
+	if _, err := s.compileWith(source, expr.AsBool()); err != nil {
+		if n.IsCutByComment() {
+			return n.CommentError()
+		}
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		if name, unknown := strings.CutPrefix(first, "unknown name "); unknown {
 			name, _, _ = strings.Cut(name, " ")
@@ -67,13 +72,18 @@ func conjuncts(tree ast.Node) []ast.Node {
 	return []ast.Node{tree}
 }
 
-func (s *Shape) compile(source string, options ...expr.Option) (*vm.Program, error) {
-	names := types.Map{}
+// compile makes a program that reports its work to a meter.
+func (s *Shape) compile(source string) (*vm.Program, error) {
+	return s.compileWith(source, metering()...)
+}
+
+func (s *Shape) compileWith(source string, options ...expr.Option) (*vm.Program, error) {
+	names := types.Map{meterName: types.Any}
 	for _, f := range s.block.fields {
 		names[f.name] = types.Any
 	}
-	options = append(options, expr.Env(names), expr.Patch(visitor(makeWhole)), expr.DisableBuiltin("now"))
-	return expr.Compile(source, options...)
+	common := []expr.Option{expr.Env(names), expr.Patch(visitor(makeWhole)), expr.DisableBuiltin("now")}
+	return expr.Compile(source, append(common, options...)...)
 }
 
 // makeWhole makes 1e18 a whole number, as it is in a bound, so that comparing with it is exact.
@@ -105,6 +115,9 @@ func (s *Shape) newCondition(tree ast.Node) (*condition, error) {
 	case *ast.BinaryNode:
 		s.compileSides(c, node)
 		c.pin = s.compilePin(node, subject)
+		if s.method != FirstMethod {
+			c.keys = s.compileKeys(node, subject)
+		}
 	case *ast.BuiltinNode:
 		c.each = s.compileEach(node, subject)
 	}
@@ -177,4 +190,9 @@ func stepsTo(place ast.Node, name string) ([]ast.Node, bool) {
 		return append(steps, place.Property), ok
 	}
 	return nil, false
+}
+
+// isLimit reports a condition that may rightly keep sizes below their bounds, as a limit on a sum or a product does.
+func (c *condition) isLimit() bool {
+	return strings.ContainsAny(c.operator, "<>") || (c.operator == "==" && strings.Contains(c.text, "sum("))
 }

@@ -28,7 +28,7 @@ func (c cut) apply(v Value) Value {
 func (c cut) shortens(f formula) bool { return slices.Contains(f.names, c.size) }
 
 func (b block) cut(s *scope, c cut) {
-	for _, f := range b.fields {
+	for f := range b.present(s.names) {
 		s.names[f.name] = c.value(f.kind, s.names[f.name], s)
 	}
 }
@@ -54,17 +54,19 @@ func (c cut) value(of kind, v Value, s *scope) Value {
 		if of.isPermutation && c.shortens(of.length.low) {
 			return renumber(items(c.apply(v)), of)
 		}
+		if of.parents != nil && c.shortens(of.parents.nodes) {
+			return of.parents.cut(items(v), c)
+		}
 		length = of.length.low
 		each(func(item Value) Value { return c.value(of.of, item, s) })
 	case *tableKind:
-		length = of.rows
-		if c.shortens(of.columns) {
-			each(c.apply)
-		}
+		return c.table(of, v)
 	case *repeatKind:
-		length = of.count
-		for _, round := range items(v) {
-			of.each.cut(s.inner(record(round)), c)
+		if of.length.single() {
+			length = of.length.low
+		}
+		for _, round := range of.over(items(v), s).scopes() {
+			of.each.cut(round, c)
 		}
 	case *graphKind:
 		length = of.edges
@@ -76,6 +78,22 @@ func (c cut) value(of kind, v Value, s *scope) Value {
 		return c.apply(v)
 	}
 	return v
+}
+
+func (c cut) table(of *tableKind, v Value) Value {
+	layers := of.layersOf(v)
+	for i, layer := range layers {
+		if c.shortens(of.columns) {
+			layers[i] = mapEach(layer, c.apply)
+		}
+		if c.shortens(of.rows) {
+			layers[i] = c.apply(layers[i])
+		}
+	}
+	if of.layers != nil && c.shortens(*of.layers) {
+		return c.apply(layers)
+	}
+	return of.fromLayers(layers)
 }
 
 // renumber makes a list a permutation again, in the same order.
@@ -99,7 +117,7 @@ func (c cut) nodes(g *graphKind, edges []Value, s *scope) Value {
 	for _, edge := range edges {
 		m.contract(items(edge))
 	}
-	seen := map[arc]bool{}
+	seen := map[uint64]bool{}
 	edges = slices.DeleteFunc(edges, func(edge Value) bool {
 		a, survives := m.relabel(items(edge))
 		if !survives {
@@ -112,12 +130,7 @@ func (c cut) nodes(g *graphKind, edges []Value, s *scope) Value {
 	if g.isTree {
 		return edges
 	}
-	counter := g.edges.bare()
-	for owner := s; owner != nil; owner = owner.parent {
-		if _, declared := owner.names[counter]; declared {
-			owner.names[counter] = int64(len(edges))
-		}
-	}
+	s.assign(g.edges.bare(), int64(len(edges)))
 	return edges
 }
 

@@ -3,7 +3,6 @@ package shape
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 )
 
@@ -11,6 +10,8 @@ const (
 	// maxAttempts bounds the fresh starts of one draw, and maxWork the values that it may look at in all.
 	maxAttempts = 300
 	maxWork     = 5 * maxValues
+	// maxConditionSteps bounds the steps that all its tests of conditions may take.
+	maxConditionSteps = 5 * baseSteps
 	// Attempts that fail loosen the recipe: first its extremes of value, then those of size.
 	plainFrom  = 3
 	unevenFrom = 8
@@ -19,168 +20,109 @@ const (
 // Draw makes a valid input. The same recipe and seed give the same input on
 // every machine and in every release. An error says what could not be met.
 func (r Recipe) Draw(ctx context.Context, seed Seed) (Input, error) {
-	stream := &random{state: uint64(seed)}
-	search := &search{work: maxWork}
+	s := &search{work: maxWork, meter: newMeter(ctx)}
+	first := &drawer{Recipe: r, random: &random{state: uint64(seed)}, stop: ctx.Done()}
+	attempts := s.attemptEvenly
+	if r.Shape.method != FirstMethod {
+		attempts = s.attemptLargestFirst
+	}
+	input, err := attempts(first)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case s.meter.refusal != nil:
+		return nil, s.refusal()
+	}
+	return input, err
+}
+
+// attemptEvenly is the first method. Once large sizes have failed, it takes any.
+func (s *search) attemptEvenly(first *drawer) (Input, error) {
 	var reason error
-	for attempt := 0; attempt < maxAttempts && search.work > 0; attempt++ {
-		input, err := search.attempt(r.drawerFor(attempt, stream))
+	for attempt := 0; attempt < maxAttempts && s.mayGoOn(); attempt++ {
+		input, err := s.attempt(first.loosened(attempt))
 		if err == nil {
 			return input, nil
 		}
 		if attempt == 0 && errors.Is(err, errTooLarge) {
 			return input, err
 		}
-		// An unmet condition says more than any other failure.
-		_, unmet := errors.AsType[unmetError](err)
-		if reason == nil || unmet {
-			reason = err
+		reason = betterReason(reason, err)
+	}
+	return nil, reason
+}
+
+// attemptLargestFirst is the second method. It gives up sizes by halves, and spends little on each attempt.
+func (s *search) attemptLargestFirst(first *drawer) (Input, error) {
+	const (
+		// Each attempt at an input of this many values counts as one more.
+		valuesPerAttempt = 50_000
+		lastHalving      = unevenFrom + 24
+		// mostHalvings is how far a condition may cut the largest sizes, unless it is a limit.
+		mostHalvings = 2
+	)
+	var reason error
+	var largestSize int64
+	s.work = maxWork / 4
+	for attempt := 0; attempt < maxAttempts && s.mayGoOn(); attempt++ {
+		d := first.loosened(attempt)
+		if unevenFrom <= attempt && attempt <= lastHalving && first.has(Largest) {
+			d = first.loosened(unevenFrom - 1)
+			d.halvings = 1 + attempt - unevenFrom
+		}
+		unmet, isUnmet := errors.AsType[unmetError](reason)
+		if isUnmet && !unmet.isLimit() && d.halvings > mostHalvings && first.SizeWidth == 0 && largestSize > smallInput {
+			unmet.onlySmall = true
+			return nil, unmet
+		}
+		input, err := s.attempt(d)
+		if tests, ok := errors.AsType[tooManyTests](err); ok {
+			first.mostTests = tests.fit
+			attempt--
+			continue
+		}
+		if err == nil || (attempt == 0 && errors.Is(err, errTooLarge)) {
+			return input, err
+		}
+		reason = betterReason(reason, err)
+		largestSize = max(largestSize, s.size)
+		for _, stage := range []int{plainFrom, unevenFrom} {
+			if attempt < stage {
+				attempt = min(stage-1, attempt+int(s.size/valuesPerAttempt))
+				break
+			}
 		}
 	}
 	return nil, reason
 }
 
-// drawerFor follows the recipe more loosely the more attempts have failed.
-func (r Recipe) drawerFor(attempt int, stream *random) *drawer {
-	d := &drawer{Recipe: r, random: stream, budget: fullBudget()}
+// smallInput is how many values an input can have and still be drawn again and again at no cost to speak of.
+const smallInput = 30
+
+// betterReason prefers an unmet condition, which says more than any other failure.
+func betterReason(old, latest error) error {
+	if _, unmet := errors.AsType[unmetError](latest); unmet || old == nil {
+		return latest
+	}
+	return old
+}
+
+// loosened follows the recipe more loosely the more attempts have failed.
+func (d *drawer) loosened(attempt int) *drawer {
+	looser := d.copy()
+	looser.budget = fullBudget()
 	if attempt >= plainFrom {
-		d = d.plain()
-		if r.has(Smallest) {
-			d.SizeWidth = uint64(attempt / plainFrom)
-			d.ValueWidth = uint64(attempt * attempt)
+		looser = looser.plain()
+		if d.has(Smallest) {
+			looser.SizeWidth = uint64(attempt / plainFrom)
+			looser.ValueWidth = uint64(attempt * attempt)
 		}
 	}
 	if attempt >= unevenFrom {
-		d = d.without(Largest, Sorted, Reversed)
-		d.uneven = attempt%2 == 1
+		looser = looser.without(Largest, Sorted, Reversed)
+		looser.uneven = attempt%2 == 1
 	}
-	return d
+	return looser
 }
 
 func (r Recipe) has(e Extreme) bool { return slices.Contains(r.Extremes, e) }
-
-type unmetError struct{ *condition }
-
-func (e unmetError) Error() string {
-	return fmt.Sprintf(
-		"no draw met the condition %s; narrow the ranges so that it can hold, or write a generator", e.text)
-}
-
-// A search draws an input field by field, and meets each condition as soon as its last field is there.
-type search struct {
-	// work is how many more values may be drawn or tested.
-	work int64
-
-	// What follows is the field in hand.
-	drawer     *drawer
-	scope      *scope
-	field      *field
-	conditions []*condition
-	size       int64
-}
-
-func (s *search) attempt(d *drawer) (Input, error) {
-	s.scope = d.Shape.newScope(Input{}, nil)
-	for i, f := range d.Shape.block.fields {
-		s.drawer = d.fork()
-		s.field = f
-		s.conditions = nil
-		for _, c := range d.Shape.conditions {
-			if c.last == i {
-				s.conditions = append(s.conditions, c)
-			}
-		}
-		if err := s.settle(); err != nil {
-			return nil, within(err, f.name, 0)
-		}
-	}
-	return s.scope.names, s.drawer.Shape.Check(s.scope.names)
-}
-
-// settle draws the field so that its conditions hold. Each way that it tries
-// suits one common form of condition, and the last suits any.
-func (s *search) settle() error {
-	for _, c := range s.conditions {
-		isLimit := c.operator != "" && c.operator != "!="
-		if isLimit && c.pin == nil {
-			s.squeeze(c)
-		}
-	}
-	before := s.drawer.left()
-	err := s.redraw(s.drawer)
-	s.size = 1 + before - s.drawer.left()
-	if err != nil {
-		return err
-	}
-	if s.drawer.left() < 0 {
-		return errTooLarge
-	}
-	for _, c := range s.conditions {
-		s.redrawFailing(c)
-	}
-	for _, c := range s.conditions {
-		s.pin(c)
-	}
-	s.climb()
-	for _, c := range s.conditions {
-		if !c.holds(s.scope.names) || s.valid() != nil {
-			return unmetError{condition: c}
-		}
-	}
-	return nil
-}
-
-func (s *search) valid() error { return s.field.kind.check(s.scope.names[s.field.name], s.scope) }
-
-// fieldPlace is where the field in hand is stored.
-func (s *search) fieldPlace() place { return place{names: s.scope.names, name: s.field.name} }
-
-func (s *search) redraw(d *drawer) error {
-	before := d.left()
-	v, err := s.field.kind.draw(d, s.scope)
-	s.fieldPlace().set(v)
-	s.work -= 1 + min(before-d.left(), maxValues)
-	return err
-}
-
-// redrawFailing meets all(list, …) by drawing again only the elements that fail.
-func (s *search) redrawFailing(c *condition) {
-	const rounds = 200
-	d := s.drawer.plain()
-	for round := 0; round < rounds && s.work > 0; round++ {
-		failing := c.failing(s.scope.names)
-		if len(failing) == 0 {
-			break
-		}
-		s.work -= s.size
-		d.budget = fullBudget()
-		d.uneven = round%2 == 1
-		list := items(s.scope.names[s.field.name])
-		for _, i := range failing {
-			if v, err := s.drawElement(d); err == nil && v != nil {
-				list[i] = v
-			}
-		}
-		s.sortField()
-	}
-}
-
-// drawElement draws one element of the field, or nil if its kind has none that stand alone.
-func (s *search) drawElement(d *drawer) (Value, error) {
-	switch k := s.field.kind.(type) {
-	case *repeatKind:
-		return k.drawRound(d, s.scope)
-	case *listKind:
-		return k.of.draw(d, s.scope)
-	case *tableKind:
-		columns, _ := k.columns.count(s.scope)
-		return drawMany(k.of, d, s.scope, columns)
-	}
-	return nil, nil //nolint:nilnil // Having no such element is no failure.
-}
-
-// sortField puts the field back in order, if it is a sorted list.
-func (s *search) sortField() {
-	if list, ok := s.field.kind.(*listKind); ok {
-		list.sort(items(s.scope.names[s.field.name]))
-	}
-}

@@ -1,9 +1,9 @@
 package shape
 
 import (
+	"context"
 	"errors"
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -25,6 +25,12 @@ type drawer struct {
 	squeezes []squeeze
 	// sketch, if not nil, names the only lists inside a repeat that are worth drawing.
 	sketch map[string]bool
+	// mostTests, if not 0, is how many tests have been found to fit in one input.
+	mostTests int
+	// halvings is how often the ranges of sizes are halved, after larger draws have failed.
+	halvings int
+	// stop is closed when the draw is no longer wanted.
+	stop <-chan struct{}
 }
 
 // A squeeze keeps the named numbers within width of one end of their ranges.
@@ -51,6 +57,8 @@ const (
 type interval struct {
 	least, most int64
 	uneven      bool
+	// atEdges and scattered say that the extremes of those names act on it.
+	atEdges, scattered bool
 }
 
 func (i interval) width() uint64 { return uint64(i.most) - uint64(i.least) }
@@ -65,6 +73,19 @@ func (i *interval) keep(width uint64, upward bool) {
 	}
 }
 
+func (d *drawer) copy() *drawer {
+	c := *d
+	return &c
+}
+
+// variantOf picks one of an extreme's forms, counted from 0.
+func (d *drawer) variantOf(forms int) int {
+	if d.variant > 0 {
+		return (d.variant - 1) % forms
+	}
+	return d.random.below(forms)
+}
+
 func (d *drawer) without(extremes ...Extreme) *drawer {
 	c := *d
 	c.Extremes = slices.DeleteFunc(slices.Clone(d.Extremes), func(e Extreme) bool {
@@ -74,7 +95,9 @@ func (d *drawer) without(extremes ...Extreme) *drawer {
 }
 
 // plain drops the extremes that fix values.
-func (d *drawer) plain() *drawer { return d.without(Smallest, Lowest, Highest, Equal) }
+func (d *drawer) plain() *drawer {
+	return d.without(Smallest, Lowest, Highest, Equal, Palindrome, Periodic, Nearly, Collisions)
+}
 
 // fork gives a copy its own random stream.
 func (d *drawer) fork() *drawer {
@@ -93,7 +116,12 @@ func (d *drawer) spend(values int64) error {
 	if *d.budget < 0 {
 		return errTooLarge
 	}
-	return nil
+	select {
+	case <-d.stop:
+		return context.Canceled
+	default:
+		return nil
+	}
 }
 
 // interval is the part of a range to draw from.
@@ -126,20 +154,40 @@ func (d *drawer) distinctInterval(r resolved, as role, count uint64) (interval, 
 		}
 	}
 	if as == roleSize || as == roleTests {
-		i.uneven = d.uneven
-		if d.SizeWidth > 0 {
-			i.keep(d.SizeWidth, false)
+		d.limitSize(&i, as)
+	} else {
+		i.atEdges = d.has(Edges)
+		i.scattered = d.has(Scattered)
+		if d.ValueWidth > 0 && d.Shape.method == FirstMethod {
+			i.aroundZero(max(d.ValueWidth, needed))
+		} else if d.ValueWidth > 0 {
+			i.nearZero(max(d.ValueWidth, needed))
 		}
-	} else if d.ValueWidth > 0 {
-		i.aroundZero(max(d.ValueWidth, needed))
 	}
 	switch {
-	case d.wantsLeast(as):
+	case r.isRangeEnd && (d.has(Wide) || d.has(Narrow)):
+	case d.wantsLeast(as) || slices.Contains(d.yielding, r.path):
 		i.keep(needed, false)
 	case d.wantsMost(as):
 		i.keep(needed, true)
 	}
 	return i, nil
+}
+
+// limitSize narrows the choices for a size, or for a number of tests.
+func (d *drawer) limitSize(i *interval, as role) {
+	const smallTest = 4
+	i.uneven = d.uneven
+	if d.SizeWidth > 0 {
+		i.keep(d.SizeWidth, false)
+	}
+	i.keep(i.width()>>d.halvings, false)
+	if as == roleSize && d.has(Many) {
+		i.keep(smallTest, false)
+	}
+	if as == roleTests && d.mostTests > 0 {
+		i.most = max(i.least, min(i.most, int64(d.mostTests)))
+	}
 }
 
 // wantsLeast reports whether an extreme puts numbers of a role at their lower bounds.
@@ -156,15 +204,28 @@ func (d *drawer) wantsLeast(as role) bool {
 
 // wantsMost reports whether an extreme puts numbers of a role at their upper bounds.
 func (d *drawer) wantsMost(as role) bool {
-	if as == roleValue {
+	switch as {
+	case roleValue:
 		return d.has(Highest)
+	case roleTests:
+		return d.has(Largest) || d.has(Many)
+	case roleOuter:
+		return d.has(Largest) && !d.has(Edges) && !d.has(Scattered) && !d.freesOuter
+	default:
+		return d.has(Largest)
 	}
-	return d.has(Largest)
 }
 
 // aroundZero keeps the width+1 numbers that are nearest to zero.
 func (i *interval) aroundZero(width uint64) {
-	if width >= i.width() || width > math.MaxInt32 {
+	if width <= math.MaxInt32 {
+		i.nearZero(width)
+	}
+}
+
+// nearZero is aroundZero for any width. The first method leaves a range alone if the width is large.
+func (i *interval) nearZero(width uint64) {
+	if width >= i.width() {
 		return
 	}
 	i.least = min(max(i.least, -int64(width/2)), i.most-int64(width))
@@ -172,20 +233,30 @@ func (i *interval) aroundZero(width uint64) {
 }
 
 func (d *drawer) pick(i interval) int64 {
-	width := i.width()
-	if i.uneven {
-		width >>= d.random.below(bits.Len64(width) + 1)
+	switch {
+	case i.uneven:
+		i.keep(d.random.magnitudeUpTo(i.width()), false)
+	case i.atEdges:
+		i.keep(oneOf[uint64](d.random, 0, 0, 1, i.width()/16), d.random.below(2) == 0)
+	case i.scattered:
+		i.nearZero(d.random.magnitudeUpTo(i.width()))
 	}
-	return i.least + int64(d.random.upTo(width))
+	return i.least + int64(d.random.upTo(i.width()))
 }
+
+// pickUpTo draws a small number of a role, such as how often a part of a pattern is repeated.
+func (d *drawer) pickUpTo(least, most int, as role) int {
+	choices, _ := d.interval(resolved{limits: unnamed, least: int64(least), most: int64(most)}, as)
+	return int(d.pick(choices))
+}
+
+// unnamed stands for the limits of a number that no name in the description has.
+var unnamed = &limits{}
 
 // symbols returns what draws indices into an alphabet.
 func (d *drawer) symbols(a *alphabet) func() int {
 	if weights := d.weights[a.path]; weights != nil {
-		return func() int {
-			i, _ := slices.BinarySearch(weights, 1+d.random.upTo(weights[len(weights)-1]-1))
-			return i
-		}
+		return func() int { return d.random.weighted(weights) }
 	}
 	choices := len(a.symbols)
 	switch {
@@ -204,19 +275,5 @@ func (d *drawer) symbols(a *alphabet) func() int {
 			return 0
 		}
 		return 1 + d.random.below(choices-1)
-	}
-}
-
-// arrange applies the extremes that order a list.
-func arrange[T any](d *drawer, list []T, compare func(a, b T) int) {
-	switch {
-	case d.has(Equal):
-		for i := range list {
-			list[i] = list[0]
-		}
-	case d.has(Sorted):
-		slices.SortStableFunc(list, compare)
-	case d.has(Reversed):
-		slices.SortStableFunc(list, func(a, b T) int { return compare(b, a) })
 	}
 }

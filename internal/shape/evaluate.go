@@ -6,58 +6,59 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/vm"
 
 	"gavel/internal/text"
 )
 
-func evaluate(program *vm.Program, input Input) (Value, error) {
-	machine := vm.VM{MemoryBudget: 8 * maxValues}
-	return machine.Run(program, input)
-}
-
-func (c *condition) holds(input Input) bool {
-	result, err := evaluate(c.program, input)
+func (c *condition) holds(input Input, m *meter) bool {
+	result, err := m.evaluate(c, c.program, input)
 	return err == nil && result == true
 }
 
-func (s *Shape) checkConditions(input Input) error {
+func (s *Shape) checkConditions(input Input, m *meter) error {
 	for _, c := range s.conditions {
-		result, err := evaluate(c.program, input)
+		result, err := m.evaluate(c, c.program, input)
 		if err != nil {
-			first, _, _ := strings.Cut(err.Error(), "\n")
-			return violation("the condition %s cannot be worked out: %s", c.text, first)
+			return c.cannotBeWorkedOut(err)
 		}
 		if result != true {
-			return violation("the condition %s does not hold%s", c.text, c.explain(input))
+			return violation("the condition %s does not hold%s", c.text, c.explain(input, m))
 		}
 	}
 	return nil
 }
 
+func (c *condition) cannotBeWorkedOut(cause error) error {
+	first, _, _ := strings.Cut(cause.Error(), "\n")
+	return violation("the condition %s cannot be worked out: %s", c.text, first)
+}
+
 // explain says what a false condition found.
-func (c *condition) explain(input Input) string {
+func (c *condition) explain(input Input, m *meter) string {
 	if comparison, ok := c.tree.(*ast.BinaryNode); ok && c.operator != "" {
 		var found []string
 		for i, side := range []ast.Node{comparison.Left, comparison.Right} {
-			if v, err := evaluate(c.sides[i], input); err == nil && len(namesIn(side)) > 0 {
+			if v, err := m.evaluate(c, c.sides[i], input); err == nil && len(namesIn(side)) > 0 {
 				found = append(found, fmt.Sprintf("%s is %s", side, text.Clip(fmt.Sprint(v), 40)))
 			}
 		}
 		return ": " + strings.Join(found, ", and ")
 	}
-	if failing := c.failing(input); len(failing) > 0 {
+	if failing := c.failing(input, m); len(failing) > 0 {
 		return fmt.Sprintf(" for element %d", failing[0])
 	}
 	return ""
 }
 
 // failing lists the elements for which an all(…) or none(…) fails.
-func (c *condition) failing(input Input) []int {
+func (c *condition) failing(input Input, m *meter) []int {
+	if c.keys != nil {
+		return c.repeated(input, m)
+	}
 	if c.each == nil {
 		return nil
 	}
-	results, _ := evaluate(c.each, input)
+	results, _ := m.evaluate(c, c.each, input)
 	wanted := strings.HasPrefix(c.text, "all")
 	var indices []int
 	for i, result := range items(results) {
@@ -69,13 +70,13 @@ func (c *condition) failing(input Input) []int {
 }
 
 // gap is a comparison's left side minus its right, if both are numbers.
-func (c *condition) gap(input Input) (float64, bool) {
+func (c *condition) gap(input Input, m *meter) (float64, bool) {
 	if c.operator == "" {
 		return 0, false
 	}
 	var sides [2]Value
 	for i, side := range c.sides {
-		v, _ := evaluate(side, input)
+		v, _ := m.evaluate(c, side, input)
 		sides[i] = fromExpr(v)
 	}
 	left, leftWhole := sides[0].(int64)
@@ -106,10 +107,10 @@ func asFloat(v Value) (float64, bool) {
 }
 
 // distance is 0 if the condition holds, and otherwise grows with how far it is from holding.
-func (c *condition) distance(input Input) float64 {
-	if c.holds(input) {
+func (c *condition) distance(input Input, m *meter) float64 {
+	if c.holds(input, m) {
 		return 0
 	}
-	gap, _ := c.gap(input)
-	return 1 + math.Abs(gap) + float64(len(c.failing(input)))
+	gap, _ := c.gap(input, m)
+	return 1 + math.Abs(gap) + float64(len(c.failing(input, m)))
 }

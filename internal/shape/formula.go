@@ -19,6 +19,9 @@ type formula struct {
 	text string
 	// names lists the names that it uses.
 	names []string
+	// previous lists the names that it takes from the round before.
+	previous []string
+	usesHeld bool
 	// tree is nil for a constant.
 	tree     ast.Node
 	constant int64
@@ -42,19 +45,16 @@ func parseFormula(text string, decimals int) (formula, error) {
 	if err != nil {
 		return f, fmt.Errorf("%q is not a number or a formula; write it like 1000, 1e9 or n-1", f.text)
 	}
+	ast.Walk(&tree.Node, visitor(f.adoptCall))
 	f.tree = tree.Node
 	f.names = namesIn(tree.Node)
 	if decimals > 0 {
 		f.tree = &ast.BinaryNode{Operator: "*", Left: f.tree, Right: &ast.IntegerNode{Value: int(scale.Int64())}}
 	}
 	// Working it out once finds what it may not use.
-	trial := Input{}
-	for _, name := range f.names {
-		trial[name] = int64(2)
-	}
-	result, err := calculate(f.tree, &scope{names: trial})
+	result, err := calculate(f.tree, f.trialScope(2))
 	// With names, other errors may only come from the trial's values.
-	isConstant := len(f.names) == 0
+	isConstant := len(f.names) == 0 && !f.usesRounds()
 	switch {
 	case errors.Is(err, errUnsupported), err != nil && isConstant:
 		return f, fmt.Errorf("%s: %w", f.text, err)
@@ -62,6 +62,40 @@ func parseFormula(text string, decimals int) (formula, error) {
 		return f, f.setConstant(result)
 	}
 	return f, nil
+}
+
+// adoptCall turns previous(name, first) and held() into functions that calculate knows, and notes them.
+func (f *formula) adoptCall(node *ast.Node) {
+	call, isCall := (*node).(*ast.CallNode)
+	if !isCall {
+		return
+	}
+	switch function := call.Callee.String(); {
+	case function == "held" && len(call.Arguments) == 0:
+		f.usesHeld = true
+		*node = &ast.BuiltinNode{Name: function}
+	case function == "previous" && len(call.Arguments) == 2:
+		name := &ast.StringNode{Value: call.Arguments[0].String()}
+		f.previous = append(f.previous, name.Value)
+		*node = &ast.BuiltinNode{Name: function, Arguments: []ast.Node{name, call.Arguments[1]}}
+	}
+}
+
+// trialScope gives the same value to all that the formula uses.
+func (f formula) trialScope(n int64) *scope {
+	names := Input{}
+	for _, name := range slices.Concat(f.names, f.previous) {
+		names[name] = n
+	}
+	rounds := &sequence{roundNames: f.previous, order: &commandOrder{start: formula{constant: n}}}
+	return rounds.over([]Value{names}, &scope{}).scopeWith(1, names)
+}
+
+// usesRounds reports a formula that rests on the rounds or elements before its own.
+func (f formula) usesRounds() bool { return len(f.previous) > 0 || f.usesHeld }
+
+func (f formula) usesAny(names []string) bool {
+	return slices.ContainsFunc(f.names, func(name string) bool { return slices.Contains(names, name) })
 }
 
 // parseLiteral reads a decimal number exactly.
@@ -102,8 +136,8 @@ func (f formula) eval(s *scope) (int64, error) {
 	if f.isConstant() {
 		return f.constant, nil
 	}
-	if v, ok := s.lookup(f.bare()); ok {
-		return integer(v), nil
+	if n, ok := calculateSmall(f.tree, s); ok {
+		return n, nil
 	}
 	result, err := calculate(f.tree, s)
 	if err == nil && !result.IsInt64() {

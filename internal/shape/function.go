@@ -55,21 +55,29 @@ func fits(k kind, t value.Type) error {
 		ok = t.Depth == 0 && (t.Base == value.Int || t.Base == value.Long || isFlag)
 	case *floatKind:
 		ok = t == value.Type{Base: value.Double}
-	case *stringKind:
+	case *stringKind, *patternKind:
 		ok = t == value.Type{Base: value.String}
 	case *symbolKind:
+		if k.commands != nil {
+			return errors.New("a command has values of different shapes, which no type holds; use choice")
+		}
 		asNumber := k.allDigits() && t.Base != value.Double
 		ok = t.Depth == 0 && (t.Base == value.String || asNumber)
 	case *listKind:
 		return fitsElement(k.of, t, 1)
 	case *tableKind:
+		if k.layers != nil {
+			t.Depth--
+		}
 		if k.cells != nil && t == (value.Type{Base: value.String, Depth: 1}) {
 			return nil
 		}
 		return fitsElement(k.of, t, 2)
 	case *graphKind:
-		if k.weight != nil {
-			return fitsElement(k.weight, t, 2)
+		for _, weight := range k.weights {
+			if err := fitsElement(weight, t, 2); err != nil {
+				return err
+			}
 		}
 		return fitsElement(k.node, t, 2)
 	case *repeatKind:
@@ -99,10 +107,6 @@ func (k *repeatKind) depth() int { return min(len(k.each.fields), 2) }
 
 // measure reports each size of a kind, with how large it is in v.
 func measure(k kind, v Value, report func(size formula, actual int)) {
-	var first Value
-	if len(items(v)) > 0 {
-		first = items(v)[0]
-	}
 	switch k := k.(type) {
 	case *stringKind:
 		word, ok := v.(string)
@@ -113,10 +117,9 @@ func measure(k kind, v Value, report func(size formula, actual int)) {
 		if k.length.single() {
 			report(k.length.low, len(items(v)))
 		}
-		measure(k.of, first, report)
+		measure(k.of, firstItem(v), report)
 	case *tableKind:
-		report(k.rows, len(items(v)))
-		report(k.columns, len(items(first)))
+		k.measure(v, report)
 	case *graphKind:
 		report(k.edges, len(items(v)))
 		highest := int64(k.base)
@@ -127,6 +130,25 @@ func measure(k kind, v Value, report func(size formula, actual int)) {
 		}
 		report(k.nodes, int(highest)-k.base+1)
 	case *repeatKind:
-		report(k.count, len(items(v)))
+		if k.length.single() {
+			report(k.length.low, len(items(v)))
+		}
 	}
+}
+
+func (k *tableKind) measure(v Value, report func(size formula, actual int)) {
+	if k.layers != nil {
+		report(*k.layers, len(items(v)))
+		v = firstItem(v)
+	}
+	report(k.rows, len(items(v)))
+	report(k.columns, len(items(firstItem(v))))
+}
+
+// firstItem is nil for an empty list.
+func firstItem(v Value) Value {
+	if len(items(v)) == 0 {
+		return nil
+	}
+	return items(v)[0]
 }

@@ -5,19 +5,26 @@ func (k *graphKind) check(v Value, s *scope) error {
 	if err != nil {
 		return err
 	}
-	if err := checkLength(items(v), k.edges, "edge", s); err != nil {
+	if err := checkSize(len(items(v)), k.edges, "edge", s); err != nil {
 		return err
 	}
 	arcs, err := k.checkEdges(items(v), s)
 	if err != nil {
 		return err
 	}
+	// In a tree, a repeated edge closes a cycle.
+	if k.simple && !k.isTree {
+		if i, earlier := firstRepeated(len(arcs), func(i int) uint64 { return k.key(arcs[i]) }); i >= 0 {
+			ends := items(items(v)[i])
+			return within(violation("joins %d and %d, as edge %d does", ends[0], ends[1], earlier), index(i), i)
+		}
+	}
 	if k.connected {
 		if err := k.checkConnected(arcs, nodes); err != nil {
 			return err
 		}
 	}
-	if k.acyclic && hasCycle(arcs) {
+	if k.acyclic && hasCycle(arcs, nodes) {
 		return violation("has a cycle")
 	}
 	return nil
@@ -30,11 +37,14 @@ func (k *graphKind) edgeCheckers(s *scope) ([]func(Value) error, error) {
 		return nil, err
 	}
 	checks := []func(Value) error{node, node}
-	if k.weight == nil {
-		return checks, nil
+	for _, weight := range k.weights {
+		check, err := weight.checker(s)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, check)
 	}
-	weight, err := k.weight.checker(s)
-	return append(checks, weight), err
+	return checks, nil
 }
 
 func (k *graphKind) checkEdges(edges []Value, s *scope) ([]arc, error) {
@@ -43,7 +53,6 @@ func (k *graphKind) checkEdges(edges []Value, s *scope) ([]arc, error) {
 		return nil, err
 	}
 	arcs := make([]arc, len(edges))
-	seen := make(map[arc]int, len(edges))
 	for i, edge := range edges {
 		parts := items(edge)
 		if len(parts) != len(checks) {
@@ -55,16 +64,9 @@ func (k *graphKind) checkEdges(edges []Value, s *scope) ([]arc, error) {
 			}
 		}
 		arcs[i] = newArc(int(integer(parts[0]))-k.base, int(integer(parts[1]))-k.base)
-		if !k.simple {
-			continue
-		}
-		if arcs[i].isLoop() {
+		if k.simple && arcs[i].isLoop() {
 			return nil, within(violation("joins node %d to itself", parts[0]), index(i), i)
 		}
-		if earlier, twice := seen[k.key(arcs[i])]; twice {
-			return nil, within(violation("joins %d and %d, as edge %d does", parts[0], parts[1], earlier), index(i), i)
-		}
-		seen[k.key(arcs[i])] = i
 	}
 	return arcs, nil
 }
@@ -115,22 +117,26 @@ func (parent disjointSets) find(node int32) int32 {
 }
 
 // hasCycle takes away the arcs of nodes that nothing enters. Only a cycle leaves some over.
-func hasCycle(arcs []arc) bool {
-	leaving := map[int32][]int32{}
-	entering := map[int32]int{}
-	for _, a := range arcs {
-		leaving[a.from] = append(leaving[a.from], a.to)
+func hasCycle(arcs []arc, nodes int) bool {
+	// Each node's arcs are a linked list, by their positions counted from 1.
+	firstLeaving := make([]int32, nodes)
+	nextLeaving := make([]int32, len(arcs))
+	entering := make([]int32, nodes)
+	for i, a := range arcs {
+		nextLeaving[i] = firstLeaving[a.from]
+		firstLeaving[a.from] = int32(i + 1)
 		entering[a.to]++
 	}
 	var free []int32
-	for node := range leaving {
-		if entering[node] == 0 {
-			free = append(free, node)
+	for node, count := range entering {
+		if count == 0 {
+			free = append(free, int32(node))
 		}
 	}
 	left := len(arcs)
 	for ; len(free) > 0; free = free[1:] {
-		for _, next := range leaving[free[0]] {
+		for i := firstLeaving[free[0]]; i > 0; i = nextLeaving[i-1] {
+			next := arcs[i-1].to
 			left--
 			entering[next]--
 			if entering[next] == 0 {

@@ -8,7 +8,7 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 	nodes, nodesErr := k.nodes.count(s)
 	count, edgesErr := k.edges.count(s)
 	// A draw that fails is charged too, and later draws depend on what is left.
-	budgetErr := d.spend(int64(nodes) + 4*int64(count))
+	budgetErr := d.spend(int64(nodes) + int64(max(4, k.width()))*int64(count))
 	err := cmp.Or(nodesErr, edgesErr, budgetErr)
 	if err != nil {
 		return nil, err
@@ -29,13 +29,11 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 			shuffle(d.random, labels[1:nodes-1])
 		}
 	}
-	var weights []Value
-	if k.weight != nil {
-		weights, err = drawMany(k.weight, d, s, count)
-		if err != nil {
+	weights := make([][]Value, len(k.weights))
+	for i, weight := range k.weights {
+		if weights[i], err = drawArranged(weight, d, s, count); err != nil {
 			return nil, err
 		}
-		arrange(d, weights, compareValues)
 	}
 	edges := make([]Value, count)
 	for i, a := range arcs {
@@ -43,8 +41,8 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 			a = a.reversed()
 		}
 		edge := append(make([]Value, 0, k.width()), int64(labels[a.from]), int64(labels[a.to]))
-		if k.weight != nil {
-			edge = append(edge, weights[i])
+		for _, column := range weights {
+			edge = append(edge, column[i])
 		}
 		edges[i] = edge
 	}
@@ -53,7 +51,10 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 
 // drawArcs starts with a spanning tree, if there is to be one, whose arcs lead away from node 0.
 func (k *graphKind) drawArcs(d *drawer, nodes, count int, most int64) []arc {
-	set := &arcSet{graph: k, arcs: make([]arc, 0, count), taken: make(map[arc]bool, count)}
+	set := &arcSet{graph: k, arcs: make([]arc, 0, count)}
+	if k.simple && !k.isTree {
+		set.taken = make(map[uint64]struct{}, count)
+	}
 	if k.connected || d.has(Path) || d.has(Star) {
 		for node := 1; node < nodes && len(set.arcs) < count; node++ {
 			set.add(newArc(drawParent(d, node), node))
@@ -93,7 +94,8 @@ func drawParent(d *drawer, node int) int {
 type arcSet struct {
 	graph *graphKind
 	arcs  []arc
-	taken map[arc]bool
+	// taken is nil where an edge may be repeated, or never is.
+	taken map[uint64]struct{}
 }
 
 func (s *arcSet) add(a arc) {
@@ -104,9 +106,11 @@ func (s *arcSet) add(a arc) {
 	if a.isLoop() && (g.simple || g.acyclic) {
 		return
 	}
-	if g.simple && s.taken[g.key(a)] {
-		return
+	if s.taken != nil {
+		if _, twice := s.taken[g.key(a)]; twice {
+			return
+		}
+		s.taken[g.key(a)] = struct{}{}
 	}
 	s.arcs = append(s.arcs, a)
-	s.taken[g.key(a)] = true
 }

@@ -1,56 +1,58 @@
 package shape
 
 import (
+	"fmt"
 	"math"
 
 	"gavel/internal/document"
 )
 
-// A graphKind is a list of edges, a line each: two nodes and perhaps a weight.
+// A graphKind is a list of edges, a line each: two nodes and any weights.
 // A tree is a connected graph with one edge fewer than it has nodes.
 type graphKind struct {
 	nodes, edges formula
 	base         int
 	node         *intKind
-	weight       *intKind
+	weights      []*intKind
 
 	isTree, connected, simple, directed, acyclic bool
 }
 
-func (d *declarer) declareGraph(n document.Node, path string, isTree bool) (kind, error) {
-	k := &graphKind{base: 1, isTree: isTree, connected: isTree, simple: true}
-	fields := document.Fields{
+// edgeFields are the keys that a tree and a graph share.
+func (d *declarer) edgeFields(k *graphKind, path string) document.Fields {
+	return document.Fields{
 		"base":     document.Int(&k.base, 0, 1),
 		"directed": document.Bool(&k.directed),
 		"weight": func(n document.Node) error {
-			k.weight = &intKind{limits: limits{path: path}}
-			return d.span(&k.weight.span, 0, false)(n)
+			return n.Each(func(n document.Node) error {
+				weight := &intKind{limits: limits{path: path}}
+				if len(k.weights) > 0 {
+					weight.path = fmt.Sprintf("%s weight %d", path, len(k.weights)+1)
+				}
+				k.weights = append(k.weights, weight)
+				return d.span(&weight.span, 0, false)(n)
+			})
 		},
 	}
-	if isTree {
-		fields["tree"] = d.size(&k.nodes)
-	} else {
-		fields["graph"] = d.sizes(&k.nodes, &k.edges)
-		fields["connected"] = document.Bool(&k.connected)
-		fields["simple"] = document.Bool(&k.simple)
-		fields["acyclic"] = document.Bool(&k.acyclic)
-	}
+}
+
+func (d *declarer) declareGraph(n document.Node, path string) (kind, error) {
+	k := &graphKind{base: 1, simple: true}
+	fields := d.edgeFields(k, path)
+	fields["graph"] = d.sizes(&k.nodes, &k.edges)
+	fields["connected"] = document.Bool(&k.connected)
+	fields["simple"] = document.Bool(&k.simple)
+	fields["acyclic"] = document.Bool(&k.acyclic)
 	if err := fields.Read(n); err != nil {
 		return nil, err
 	}
 	if k.acyclic && !k.directed {
 		return nil, n.Errorf("acyclic is for directed graphs; add directed: true, or use tree")
 	}
-	var err error
-	if isTree {
-		k.edges, err = parseFormula(k.nodes.text+"-1", 0)
-		if err != nil {
-			return nil, err
-		}
-	}
 	if counter := d.findInt(k.edges.bare()); counter != nil {
 		counter.edgesOf = k
 	}
+	var err error
 	k.node, err = labelKind(path+" node", k.base, k.nodes)
 	return k, err
 }
@@ -80,12 +82,7 @@ func (k *graphKind) edgeRange(s *scope) (least, most int64, known bool) {
 	return least, most, err == nil
 }
 
-func (k *graphKind) width() int {
-	if k.weight != nil {
-		return 3
-	}
-	return 2
-}
+func (k *graphKind) width() int { return 2 + len(k.weights) }
 
 func (k *graphKind) read(r *reader, s *scope) (Value, error) {
 	count, err := k.edges.count(s)
@@ -112,9 +109,9 @@ func (a arc) reversed() arc { return arc{from: a.to, to: a.from} }
 func (a arc) isLoop() bool { return a.from == a.to }
 
 // key is the same for two arcs that are the same edge.
-func (k *graphKind) key(a arc) arc {
+func (k *graphKind) key(a arc) uint64 {
 	if !k.directed && a.from > a.to {
-		return a.reversed()
+		a = a.reversed()
 	}
-	return a
+	return uint64(a.from)<<32 | uint64(a.to)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"gavel/internal/text"
 )
 
 // A span is a range with both ends included. A single formula is a span of one.
@@ -46,6 +48,8 @@ func (r span) excludes(f formula) bool {
 	return below || above
 }
 
+func (r span) isConstant() bool { return r.low.isConstant() && r.high.isConstant() }
+
 func (r span) single() bool { return r.low.text == r.high.text }
 
 func (r span) String() string {
@@ -69,6 +73,8 @@ type resolved struct {
 	// tightest holds the formulas that gave least and most.
 	tightest span
 	reached  Reached
+	// isRangeEnd marks a number on which Wide and Narrow act in place of the other extremes.
+	isRangeEnd bool
 }
 
 func (l *limits) resolve(s *scope) (resolved, error) {
@@ -117,3 +123,30 @@ func (r *resolved) admit(n int64) string {
 }
 
 func pow10(n int) int64 { return int64(math.Pow10(n)) }
+
+// checkCount checks how many elements or rounds a value has.
+func (l *limits) checkCount(count int, noun string, s *scope) error {
+	if l.single() {
+		return checkSize(count, l.low, noun, s)
+	}
+	r, err := l.resolve(s)
+	if err != nil {
+		return err
+	}
+	outside := r.admit(int64(count))
+	switch {
+	case outside == "":
+		return nil
+	case noun == "element":
+		return violation("has a length of %d, %s", count, outside)
+	}
+	return violation("has %s, %s", text.Count(count, noun), outside)
+}
+
+func checkSize(count int, want formula, noun string, s *scope) error {
+	wanted, err := want.count(s)
+	if err == nil && count != wanted {
+		err = violation("has %s, not %s", text.Count(count, noun), want.show(int64(wanted)))
+	}
+	return err
+}

@@ -1,11 +1,16 @@
 package shape
 
-import (
-	"slices"
-)
+import "slices"
 
 func (k *listKind) draw(d *drawer, s *scope) (Value, error) {
-	lengths, err := d.intervalIn(&k.length, s, roleSize)
+	r, err := k.length.resolve(s)
+	if err != nil {
+		return nil, err
+	}
+	if most, known := k.capacity(s); known && d.Shape.method != FirstMethod {
+		r.most = max(r.least, min(r.most, most))
+	}
+	lengths, err := d.interval(r, roleSize)
 	if err != nil {
 		return nil, err
 	}
@@ -13,27 +18,79 @@ func (k *listKind) draw(d *drawer, s *scope) (Value, error) {
 	if err := d.spend(count); err != nil {
 		return nil, err
 	}
-	var list []Value
-	if k.distinct {
-		list, err = k.drawDistinct(d, s, int(count))
-	} else {
-		list, err = drawMany(k.of, d, s, int(count))
-	}
+	list, err := k.drawElements(d, s, int(count))
 	if err != nil {
 		return nil, err
 	}
-	if k.distinct && d.has(Equal) {
-		d = d.without(Equal)
-	}
-	arrange(d, list, compareValues)
 	k.sort(list)
 	return list, nil
+}
+
+func (k *listKind) drawElements(d *drawer, s *scope, count int) ([]Value, error) {
+	switch {
+	case k.parents != nil:
+		return k.parents.draw(d, count), nil
+	case k.isPositional:
+		return k.drawInTurn(d, s, count)
+	case k.distinct:
+		list, err := k.drawDistinct(d, s, count)
+		arrangeDistinct(d, list)
+		return list, err
+	}
+	return drawArranged(k.of, d, s, count)
+}
+
+// capacity is the most elements that the list can have, if they are whole numbers that must differ.
+func (k *listKind) capacity(s *scope) (most int64, known bool) {
+	number, isNumber := k.of.(*intKind)
+	if !k.distinct || !isNumber || k.isPositional {
+		return 0, false
+	}
+	r, err := number.resolve(s)
+	if err != nil {
+		return 0, false
+	}
+	if r.least > r.most {
+		return 0, true
+	}
+	return combinations([]interval{{least: r.least, most: r.most}}), true
 }
 
 func (k *listKind) sort(list []Value) {
 	if k.sorted != unsorted {
 		slices.SortFunc(list, k.compare)
 	}
+}
+
+// drawArranged draws elements that may repeat, in the order that the extremes ask for.
+func drawArranged(of kind, d *drawer, s *scope, count int) ([]Value, error) {
+	if number, ok := of.(*intKind); ok && d.has(Collisions) {
+		choices, err := number.interval(d, s)
+		table := hashTable(d.variantOf(int(hashTableCount)))
+		if list := collidingNumbers(table, choices, count); list != nil && err == nil {
+			return list, nil
+		}
+	}
+	list, err := drawMany(of, d, s, count)
+	if err != nil {
+		return nil, err
+	}
+	arrange(d, list, compareValues)
+	if i, changes := d.flaw(count); changes {
+		list[i] = drawAnother(of, d, s, list[i])
+	}
+	return list, nil
+}
+
+// drawAnother draws a value that differs from old, if it soon finds one.
+func drawAnother(of kind, d *drawer, s *scope, old Value) Value {
+	const tries = 20
+	for range tries {
+		if v, err := of.draw(d.plain(), s); err == nil && compareValues(v, old) != 0 {
+			return v
+		}
+	}
+	return old
 }
 
 func drawMany(of kind, d *drawer, s *scope, count int) ([]Value, error) {
@@ -61,7 +118,19 @@ func drawMany(of kind, d *drawer, s *scope, count int) ([]Value, error) {
 	return list, nil
 }
 
-// drawDistinctInts shuffles the whole range, but keeps only the places that the shuffle touches.
+// drawInTurn draws elements whose bounds depend on their positions, or on the element before.
+func (k *listKind) drawInTurn(d *drawer, s *scope, count int) ([]Value, error) {
+	elements := k.over(make([]Value, count), s)
+	for i, at := range elements.scopes() {
+		v, err := k.of.draw(d, at)
+		if err != nil {
+			return nil, within(err, index(i), 0)
+		}
+		elements.list[i] = v
+	}
+	return elements.list, nil
+}
+
 func drawDistinctInts(of *intKind, d *drawer, s *scope, count int) ([]Value, error) {
 	r, err := of.resolve(s)
 	if err != nil {
@@ -71,18 +140,9 @@ func drawDistinctInts(of *intKind, d *drawer, s *scope, count int) ([]Value, err
 	if err != nil {
 		return nil, err
 	}
-	moved := map[uint64]uint64{}
-	at := func(i uint64) uint64 {
-		if v, ok := moved[i]; ok {
-			return v
-		}
-		return i
-	}
-	list := make([]Value, 0, count)
-	for i := range uint64(count) {
-		j := i + d.random.upTo(choices.width()-i)
-		list = append(list, choices.least+int64(at(j)))
-		moved[j] = at(i)
+	list := make([]Value, count)
+	for i, pick := range d.random.distinct(choices.width(), count) {
+		list[i] = choices.least + int64(pick)
 	}
 	return list, nil
 }

@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"math"
 	"strconv"
 
 	"gavel/internal/document"
@@ -43,6 +42,15 @@ type intKind struct {
 	countsTests bool
 	// edgesOf is the graph that this counts the edges of, if any.
 	edgesOf *graphKind
+	// capacities give the most that it can count of things that must all differ, if that is known in a scope.
+	capacities []func(*scope) (most int64, known bool)
+	// isUsed marks a number that a bound or a length depends on.
+	isUsed bool
+	// isEven marks the length of balanced brackets.
+	isEven bool
+	end    rangeEnd
+	// drift is nil unless the number moves one way from round to round.
+	drift *drift
 }
 
 func (d *declarer) declareInt(n document.Node, path string) (kind, error) {
@@ -66,16 +74,24 @@ func (*intKind) read(r *reader, _ *scope) (Value, error) {
 
 func (*intKind) write(out []byte, v Value) []byte { return strconv.AppendInt(out, integer(v), 10) }
 
-func (k *intKind) check(v Value, s *scope) error { return checkOne(k, v, s) }
+func (k *intKind) check(v Value, s *scope) error {
+	r, err := k.resolve(s)
+	if err != nil {
+		return err
+	}
+	return r.checkInt(v)
+}
+
+func (r *resolved) checkInt(v Value) error {
+	if outside := r.admit(integer(v)); outside != "" {
+		return violation("is %d, %s", v, outside)
+	}
+	return nil
+}
 
 func (k *intKind) checker(s *scope) (func(Value) error, error) {
 	r, err := k.resolve(s)
-	return func(v Value) error {
-		if outside := r.admit(integer(v)); outside != "" {
-			return violation("is %d, %s", v, outside)
-		}
-		return nil
-	}, err
+	return r.checkInt, err
 }
 
 func (k *intKind) role() role {
@@ -101,75 +117,34 @@ func (k *intKind) interval(d *drawer, s *scope) (interval, error) {
 			r.most = min(r.most, most)
 		}
 	}
-	return d.interval(r, k.role())
+	for _, capacity := range k.capacities {
+		if most, known := capacity(s); known {
+			r.most = min(r.most, most)
+		}
+	}
+	if k.drift != nil {
+		k.drift.share(&r, d.random, s)
+	}
+	r.isRangeEnd = k.end.opens || k.end.closes
+	choices, err := d.interval(r, k.role())
+	k.end.lean(&choices, d, s)
+	return choices, err
 }
 
-func (k *intKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
+func (k *intKind) draw(d *drawer, s *scope) (Value, error) {
+	choices, err := k.interval(d, s)
+	if err != nil {
+		return nil, err
+	}
+	n := d.pick(choices)
+	if k.isEven {
+		r, _ := k.resolve(s) // Finding the choices has shown that this works.
+		n = nearestEven(n, interval{least: r.least, most: r.most})
+	}
+	return n, nil
+}
 
 func (k *intKind) sampler(d *drawer, s *scope) (func() Value, error) {
 	choices, err := k.interval(d, s)
 	return func() Value { return d.pick(choices) }, err
-}
-
-// A floatKind is drawn as a whole number of its last decimal, so that every machine draws alike.
-type floatKind struct{ limits }
-
-func (d *declarer) declareFloat(n document.Node, path string) (kind, error) {
-	k := &floatKind{limits: limits{path: path, decimals: 6}}
-	var bounds document.Node
-	fields := document.Fields{"float": document.Keep(&bounds), "decimals": document.Int(&k.decimals, 0, 15)}
-	if err := fields.Read(n); err != nil {
-		return nil, err
-	}
-	if err := d.span(&k.span, k.decimals, false)(bounds); err != nil {
-		return nil, err
-	}
-	const exact = 2e15
-	if k.low.constant < -exact || k.high.constant > exact {
-		return nil, bounds.Errorf("a double cannot hold %s with %d decimals; lower decimals:", k.span, k.decimals)
-	}
-	return k, nil
-}
-
-func (*floatKind) read(r *reader, _ *scope) (Value, error) {
-	token, err := r.token()
-	if err != nil {
-		return nil, err
-	}
-	if _, ok := parseLiteral(string(token)); !ok {
-		return nil, r.fail("is %q, which is not a number", text.Clip(string(token), 30))
-	}
-	number, _ := strconv.ParseFloat(string(token), 64)
-	return number, nil
-}
-
-func (k *floatKind) write(out []byte, v Value) []byte {
-	number, _ := v.(float64)
-	return strconv.AppendFloat(out, number, 'f', k.decimals, 64)
-}
-
-func (k *floatKind) check(v Value, s *scope) error { return checkOne(k, v, s) }
-
-func (k *floatKind) checker(s *scope) (func(Value) error, error) {
-	r, err := k.resolve(s)
-	return func(v Value) error {
-		number, _ := v.(float64)
-		units := int64(max(-9e18, min(9e18, math.Round(number*math.Pow10(k.decimals)))))
-		if outside := r.admit(units); outside != "" {
-			return violation("is %v, %s", number, outside)
-		}
-		if k.fromUnits(units) != number {
-			return violation("is %v, which has more than %d decimals", number, k.decimals)
-		}
-		return nil
-	}, err
-}
-
-func (k *floatKind) fromUnits(units int64) float64 { return float64(units) / math.Pow10(k.decimals) }
-
-func (k *floatKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
-
-func (k *floatKind) sampler(d *drawer, s *scope) (func() Value, error) {
-	choices, err := d.intervalIn(&k.limits, s, roleValue)
-	return func() Value { return k.fromUnits(d.pick(choices)) }, err
 }

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,9 +14,12 @@ import (
 
 // Parse reads a manifest's `input:` and `require:`. function is nil for a problem on standard input.
 func Parse(input, require document.Node, function *value.Signature, method Method) (*Shape, error) {
-	d := &declarer{function: function}
+	d := &declarer{function: function, method: method, backReferences: new([]backReference)}
 	top, err := d.block(input)
 	if err != nil {
+		return nil, err
+	}
+	if err := d.checkBackReferences(); err != nil {
 		return nil, err
 	}
 	s := &Shape{method: method, block: top, function: function}
@@ -30,9 +34,15 @@ func Parse(input, require document.Node, function *value.Signature, method Metho
 // A declarer reads one block's declarations.
 type declarer struct {
 	function *value.Signature
+	method   Method
 	prefix   string
+	// round is the nearest repeat around the block, if any.
+	round *sequence
 	// before lists the fields that formulas may use, the nearest last.
 	before []*field
+	// commandValues lists the names that commands have taken. Only their own lines may use them.
+	commandValues  []string
+	backReferences *[]backReference
 }
 
 var (
@@ -50,6 +60,12 @@ func (d *declarer) block(n document.Node) (block, error) {
 		if err != nil {
 			return err
 		}
+		if len(b.fields) > 0 && endsFile(b.fields[len(b.fields)-1].kind) {
+			return entry.Errorf("nothing can follow a repeat with until: eof; move this entry before it")
+		}
+		if endsFile(line[0].kind) && d.round != nil {
+			return entry.Errorf("only the outermost repeat can have until: eof")
+		}
 		b.lines = append(b.lines, line)
 		b.fields = append(b.fields, line...)
 		return nil
@@ -65,46 +81,74 @@ func (d *declarer) block(n document.Node) (block, error) {
 
 // line reads one entry of a block, whose fields share a line of the input.
 func (d *declarer) line(entry document.Node) ([]*field, error) {
+	line, err := d.fieldsOf(entry)
+	if err == nil && len(line) == 0 {
+		return nil, entry.Errorf("this entry is empty; remove it")
+	}
+	return line, err
+}
+
+// fieldsOf reads names that share a line, with the values of any command among them.
+func (d *declarer) fieldsOf(entry document.Node) ([]*field, error) {
 	var line []*field
 	err := entry.EachPair(func(pair document.Pair) error {
-		f, err := d.field(pair)
+		f, values, err := d.field(pair)
 		if err != nil {
 			return err
 		}
-		if len(line) > 0 && d.function == nil {
-			previous := line[len(line)-1]
-			if endsLine(previous.kind) || takesLines(f.kind) {
-				return pair.Key.Errorf(
-					"%s cannot share a line with %s; start a new entry for it with -", f.name, previous.name)
+		if d.function == nil {
+			if err := follow(line, f); err != nil {
+				return pair.Key.Errorf("%w", err)
 			}
 		}
-		line = append(line, f)
+		line = append(append(line, f), values...)
 		d.before = append(d.before, f)
+		for _, v := range values {
+			d.commandValues = append(d.commandValues, v.name)
+		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	if len(line) == 0 {
-		return nil, entry.Errorf("this entry is empty; remove it")
-	}
-	return line, nil
+	return line, err
 }
 
-func (d *declarer) field(pair document.Pair) (*field, error) {
-	if !namePattern.MatchString(pair.Name) || slices.Contains(reservedWords, pair.Name) {
-		return nil, pair.Key.Errorf(
-			"%q cannot be a name; use letters, digits and _, and no word of expr-lang", pair.Name)
+// follow checks that a field can come after others on a line.
+// A list of varying length among them leaves one more token for it.
+func follow(line []*field, next *field) error {
+	for _, f := range line {
+		list, isList := f.kind.(*listKind)
+		if isList && list.takesRest() && isOneToken(next.kind) {
+			list.tokensAfter++
+			continue
+		}
+		if endsLine(f.kind) || takesLines(next.kind) {
+			return fmt.Errorf("%s cannot share a line with %s; start a new entry for it with -", next.name, f.name)
+		}
 	}
-	if d.find(pair.Name) != nil {
-		return nil, pair.Key.Errorf("the name %s is taken; choose another", pair.Name)
+	return nil
+}
+
+// field reads one name's declaration. For a command it also returns the values that can follow the word.
+func (d *declarer) field(pair document.Pair) (f *field, values []*field, err error) {
+	if err := d.checkName(pair.Name, pair.Key); err != nil {
+		return nil, nil, err
 	}
-	path := d.prefix + pair.Name
-	k, err := d.kind(pair.Value, path)
-	if err != nil {
-		return nil, err
+	f = &field{name: pair.Name, path: d.prefix + pair.Name, sees: d.names()}
+	if kindKey(pair.Value) == "one_of" {
+		values, err = d.declareCommand(f, pair.Value)
+	} else {
+		f.kind, err = d.kind(pair.Value, f.path)
 	}
-	return &field{name: pair.Name, path: path, kind: k, sees: d.names()}, nil
+	return f, values, err
+}
+
+func (d *declarer) checkName(name string, at document.Node) error {
+	if !namePattern.MatchString(name) || slices.Contains(reservedWords, name) {
+		return at.Errorf("%q cannot be a name; use letters, digits and _, and no word of expr-lang", name)
+	}
+	if d.find(name) != nil || slices.Contains(d.commandValues, name) {
+		return at.Errorf("the name %s is taken; choose another", name)
+	}
+	return nil
 }
 
 func (d *declarer) names() []string {
@@ -128,130 +172,57 @@ func (d *declarer) findInt(name string) *intKind {
 	if f == nil {
 		return nil
 	}
-	number, _ := f.kind.(*intKind)
-	return number
-}
-
-// takesLines reports a kind that is written as whole lines.
-func takesLines(k kind) bool {
-	switch k.(type) {
-	case *tableKind, *graphKind, *repeatKind:
-		return true
-	}
-	return false
-}
-
-// endsLine reports a kind that nothing can follow on its line.
-func endsLine(k kind) bool {
-	switch k := k.(type) {
-	case *listKind:
-		return !k.length.single()
-	case *stringKind:
-		return k.wholeLine()
-	}
-	return takesLines(k)
-}
-
-// Kinds lists the keys that name a kind of value.
-func Kinds() []string {
-	return []string{
-		"int", "float", "string", "choice", "list", "permutation", "grid", "matrix", "tree", "graph", "repeat",
-	}
-}
-
-func (d *declarer) kind(n document.Node, path string) (kind, error) {
-	if !n.IsMap() {
-		return nil, n.Errorf("say what kind of value %s is, like {int: 1..100}", path)
-	}
-	pairs, err := n.Pairs()
-	if err != nil {
-		return nil, err
-	}
-	for _, pair := range pairs {
-		switch strings.ToLower(pair.Name) {
-		case "int":
-			return d.declareInt(n, path)
-		case "float":
-			return d.declareFloat(n, path)
-		case "string":
-			return d.declareString(n, path)
-		case "choice":
-			return d.declareChoice(n, path)
-		case "list":
-			return d.declareList(n, path)
-		case "permutation":
-			return d.declarePermutation(n, path)
-		case "grid":
-			return d.declareGrid(n, path)
-		case "matrix":
-			return d.declareMatrix(n, path)
-		case "tree", "graph":
-			return d.declareGraph(n, path, strings.EqualFold(pair.Name, "tree"))
-		case "repeat":
-			return d.declareRepeat(n, path)
-		}
-	}
-	if len(pairs) == 0 {
-		return nil, n.Errorf("say what kind of value %s is: %s", path, text.List(Kinds()))
-	}
-	first := pairs[0]
-	return nil, first.Key.Errorf("%q is not a kind of value; %s", first.Name, text.Suggest(first.Name, Kinds()))
-}
-
-// element reads the `of:` of a list or matrix.
-func (d *declarer) element(into *kind, path string) document.Reader {
-	return func(n document.Node) error {
-		k, err := d.kind(n, path)
-		if err != nil {
-			return err
-		}
-		if !d.canBeElement(k) {
-			return n.Errorf("an element must be one token: an int, a float, a string or a choice; for more, use repeat")
-		}
-		*into = k
-		return nil
-	}
-}
-
-// canBeElement admits one token of a line. A function's arguments are JSON, so they admit any scalar or list.
-func (d *declarer) canBeElement(k kind) bool {
-	_, isScalar := k.(scalar)
-	if d.function == nil {
-		return isScalar && !endsLine(k)
-	}
-	_, isList := k.(*listKind)
-	return isScalar || isList
+	return f.number()
 }
 
 // span reads a range over earlier names. Those in a length become sizes.
 func (d *declarer) span(into *span, decimals int, isLength bool) document.Reader {
-	return document.Parsed(into, func(typed string) (span, error) {
-		r, err := parseSpan(typed, decimals)
+	return func(n document.Node) error {
+		err := document.Parsed(into, func(typed string) (span, error) { return parseSpan(typed, decimals) })(n)
 		if err != nil {
-			return r, err
+			return err
 		}
-		for _, name := range slices.Concat(r.low.names, r.high.names) {
-			f := d.find(name)
-			if f == nil {
-				return r, fmt.Errorf("%s is not a name that comes earlier; %s", name, text.Suggest(name, d.names()))
-			}
-			number, whole := f.kind.(*intKind)
-			if !whole && !strings.Contains(typed, "len(") {
-				return r, fmt.Errorf("%s is not an int, so a bound cannot use it; say it under require", name)
-			}
-			if whole && isLength {
-				number.isSize = true
-			}
+		if err := d.useNames(*into, isLength); err != nil {
+			return n.Errorf("%w", err)
 		}
-		return r, nil
-	})
+		for _, name := range slices.Concat(into.low.previous, into.high.previous) {
+			*d.backReferences = append(*d.backReferences, backReference{name: name, at: n})
+		}
+		return nil
+	}
+}
+
+func (d *declarer) useNames(r span, isLength bool) error {
+	if (r.low.usesHeld || r.high.usesHeld) && d.round == nil {
+		return errors.New("held() counts what the commands of a repeat have added, and there is no repeat around it")
+	}
+	for _, name := range slices.Concat(r.low.names, r.high.names) {
+		f := d.find(name)
+		if f == nil {
+			return fmt.Errorf("%s is not a name that comes earlier; %s", name, text.Suggest(name, d.names()))
+		}
+		number := f.number()
+		if number == nil && !strings.Contains(r.String(), "len(") {
+			return fmt.Errorf("%s is not an int, so a bound cannot use it; say it under require", name)
+		}
+		if number != nil {
+			number.isUsed = true
+			number.isSize = number.isSize || isLength
+		}
+	}
+	return nil
 }
 
 // size reads one length.
-func (d *declarer) size(into *formula) document.Reader {
+func (d *declarer) size(into *formula) document.Reader { return d.single(into, true) }
+
+// amount reads one number that is not a length.
+func (d *declarer) amount(into *formula) document.Reader { return d.single(into, false) }
+
+func (d *declarer) single(into *formula, isLength bool) document.Reader {
 	return func(n document.Node) error {
 		var r span
-		if err := d.span(&r, 0, true)(n); err != nil {
+		if err := d.span(&r, 0, isLength)(n); err != nil {
 			return err
 		}
 		if !r.single() {

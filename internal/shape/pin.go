@@ -7,10 +7,10 @@ import (
 
 // pin meets board[0][0] == 0 by storing the value.
 func (s *search) pin(c *condition) {
-	if c.pin == nil || c.holds(s.scope.names) {
+	if c.pin == nil || c.holds(s.scope.names, s.meter) {
 		return
 	}
-	result, _ := evaluate(c.pin, s.scope.names)
+	result, _ := s.meter.evaluate(c, c.pin, s.scope.names)
 	parts := items(result)
 	if len(parts) == 0 {
 		return

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +41,45 @@ func (r *random) upTo(most uint64) uint64 {
 }
 
 func (r *random) below(n int) int { return int(r.upTo(uint64(n - 1))) }
+
+// magnitudeUpTo is most, halved a number of times, so that each magnitude is equally likely.
+func (r *random) magnitudeUpTo(most uint64) uint64 { return most >> r.below(bits.Len64(most)+1) }
+
+// weighted is an index into running totals of weights.
+func (r *random) weighted(totals []uint64) int {
+	i, _ := slices.BinarySearch(totals, 1+r.upTo(totals[len(totals)-1]-1))
+	return i
+}
+
+// distinct is count different numbers from 0 to most: the start of a shuffle of them all.
+func (r *random) distinct(most uint64, count int) []uint64 {
+	if most < 4*uint64(count) {
+		all := make([]uint64, most+1)
+		for i := range all {
+			all[i] = uint64(i)
+		}
+		for i := range uint64(count) {
+			j := i + r.upTo(most-i)
+			all[i], all[j] = all[j], all[i]
+		}
+		return all[:count]
+	}
+	// Of a large range, only the places that the shuffle touches are kept.
+	moved := make(map[uint64]uint64, count)
+	at := func(i uint64) uint64 {
+		if v, ok := moved[i]; ok {
+			return v
+		}
+		return i
+	}
+	picks := make([]uint64, count)
+	for i := range uint64(count) {
+		j := i + r.upTo(most-i)
+		picks[i] = at(j)
+		moved[j] = at(i)
+	}
+	return picks
+}
 
 func shuffle[T any](r *random, list []T) {
 	for i := len(list) - 1; i > 0; i-- {

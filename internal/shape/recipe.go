@@ -1,9 +1,6 @@
 package shape
 
 import (
-	"math"
-	"slices"
-
 	"gavel/internal/document"
 	"gavel/internal/text"
 )
@@ -31,7 +28,35 @@ const (
 	Star Extreme = "star"
 	// Winding makes a grid one corridor of its first symbol, between rows of its last.
 	Winding Extreme = "winding"
+	// Many makes an input hold as many tests as it can, all small.
+	Many Extreme = "many"
+	// Edges puts each number at or near one of its bounds, where sums and products overflow.
+	Edges Extreme = "edges"
+	// Scattered makes numbers of every magnitude equally likely.
+	Scattered Extreme = "scattered"
+	// Wide and Narrow act on each pair of numbers that stands for a range.
+	Wide   Extreme = "wide"
+	Narrow Extreme = "narrow"
+	// Palindrome and Periodic order the elements of each list and string.
+	Palindrome Extreme = "palindrome"
+	Periodic   Extreme = "periodic"
+	// Nearly changes one element of each list and string, after the other extremes have acted.
+	Nearly Extreme = "nearly"
+	// Quicksort orders each list so that a quicksort with a fixed choice of pivot takes quadratic time.
+	Quicksort Extreme = "quicksort"
+	// Collisions fills each list with numbers that collide in a standard hash table.
+	Collisions Extreme = "collisions"
+	// Phased makes the first half of a repeat's commands the one that fills a container.
+	Phased Extreme = "phased"
 )
+
+// Extremes lists them all.
+func Extremes() []Extreme {
+	return []Extreme{
+		Smallest, Largest, Single, Lowest, Highest, Equal, Sorted, Reversed, Path, Star, Winding,
+		Many, Edges, Scattered, Wide, Narrow, Palindrome, Periodic, Nearly, Quicksort, Collisions, Phased,
+	}
+}
 
 // Recipe says how to draw inputs.
 type Recipe struct {
@@ -44,6 +69,12 @@ type Recipe struct {
 	ValueWidth uint64
 	// Skew, if not 0, is the percentage of symbols that are their alphabet's first.
 	Skew int
+	// yielding names the sizes that stay at their lower bounds, to leave room for a later one.
+	yielding []string
+	// freesOuter keeps Largest to the sizes.
+	freesOuter bool
+	// variant, if not 0, picks one of the forms of an extreme that has several, counted from 1.
+	variant int
 	// weights holds running totals of each symbol's weight, by path.
 	weights map[string][]uint64
 }
@@ -62,8 +93,7 @@ func (s *Shape) ParseRecipe(ranges, extremes, weights document.Node) (Recipe, er
 }
 
 func readExtreme(into *Extreme) document.Reader {
-	return document.Choice(into,
-		Smallest, Largest, Single, Lowest, Highest, Equal, Sorted, Reversed, Path, Star, Winding)
+	return document.Choice(into, Extremes()...)
 }
 
 func alphabetOf(k kind) *alphabet {
@@ -71,7 +101,9 @@ func alphabetOf(k kind) *alphabet {
 	case *symbolKind:
 		return &k.alphabet
 	case *stringKind:
-		return &k.chars
+		if k.form == nil {
+			return &k.chars
+		}
 	case *listKind:
 		return alphabetOf(k.of)
 	case *tableKind:
@@ -91,28 +123,9 @@ func (r *Recipe) readWeights(pair document.Pair) error {
 		return pair.Key.Errorf(
 			"%s is not a grid, a string or a choice, so it has no symbols to weigh; narrow it with random:", pair.Name)
 	}
-	totals := make([]uint64, len(a.symbols))
-	err := pair.Value.EachPair(func(entry document.Pair) error {
-		i := slices.Index(a.symbols, entry.Name)
-		if i < 0 {
-			return entry.Key.Errorf("%q is not one of the symbols of %s, which are %s", entry.Name, pair.Name, a.spelt)
-		}
-		var weight float64
-		err := document.Amount(&weight)(entry.Value)
-		totals[i] = uint64(math.Round(min(weight, 1e8) * 1e6))
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	for i := 1; i < len(totals); i++ {
-		totals[i] += totals[i-1]
-	}
-	if totals[len(totals)-1] == 0 {
-		return pair.Value.Errorf("give some symbol a weight above 0")
-	}
+	totals, err := a.readWeights(pair.Value, 0)
 	r.weights[f.path] = totals
-	return nil
+	return err
 }
 
 // Loosened is the recipe without the extremes that fix values, for when a validator has rejected all that they give.

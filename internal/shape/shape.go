@@ -12,8 +12,10 @@
 package shape
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -50,6 +52,40 @@ type field struct {
 	kind kind
 	// sees lists the names that come before it.
 	sees []string
+	// onlyWith is nil unless the field is one of a command's values.
+	onlyWith *alternative
+}
+
+// number is the field's kind if that is a whole number, and otherwise nil.
+func (f *field) number() *intKind {
+	number, _ := f.kind.(*intKind)
+	return number
+}
+
+// present gives the fields that a round has, which its command's word decides as soon as that is among the names.
+func (b block) present(names Input) iter.Seq[*field] {
+	return func(yield func(*field) bool) {
+		for _, f := range b.fields {
+			if f.isIn(names) && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// widest is about the most fields that one round has.
+func (b block) widest() int {
+	always, longest := 0, 0
+	byWord := map[alternative]int{}
+	for _, f := range b.fields {
+		if f.onlyWith == nil {
+			always++
+			continue
+		}
+		byWord[*f.onlyWith]++
+		longest = max(longest, byWord[*f.onlyWith])
+	}
+	return always + longest
 }
 
 // A kind is one kind of value. Its methods get the scope that holds the names before it.
@@ -68,6 +104,9 @@ type scope struct {
 	names  Input
 	parent *scope
 	*walk
+	// run, if not nil, is the sequence of which this is the round or the element at index.
+	run   *run
+	index int
 }
 
 // A walk is one pass over an input.
@@ -81,12 +120,13 @@ func (s *Shape) newScope(names Input, reached Reached) *scope {
 	return &scope{names: names, walk: &walk{shape: s, reached: reached}}
 }
 
-func (s *scope) inner(names Input) *scope { return &scope{names: names, parent: s, walk: s.walk} }
-
 func (s *scope) lookup(name string) (Value, bool) {
 	for ; s != nil; s = s.parent {
 		if v, ok := s.names[name]; ok {
 			return v, true
+		}
+		if s.run != nil && name != "" && name == s.run.indexName {
+			return int64(s.index + 1), true
 		}
 	}
 	return nil, false
@@ -142,16 +182,18 @@ func record(v Value) Input {
 }
 
 // Check says how an input breaks the description, if it does.
-func (s *Shape) Check(input Input) error {
+func (s *Shape) Check(input Input) error { return s.checkWith(input, newMeter(context.Background())) }
+
+func (s *Shape) checkWith(input Input, m *meter) error {
 	top := s.newScope(input, nil)
 	if err := s.block.check(top); err != nil {
 		return err
 	}
-	return s.checkConditions(input)
+	return s.checkConditions(input, m)
 }
 
 func (b block) check(s *scope) error {
-	for _, f := range b.fields {
+	for f := range b.present(s.names) {
 		if err := f.kind.check(s.names[f.name], s); err != nil {
 			return within(err, f.name, 0)
 		}
@@ -186,7 +228,7 @@ func (s *Shape) field(path string) *field {
 }
 
 // rangeOf finds the range that `random:` narrows for a kind: a number's own, a
-// string's length, a list's elements' or an edge's weight's. It may be nil.
+// string's length, a list's elements', an edge's first weight's or a number of rounds. It may be nil.
 func rangeOf(k kind) *limits {
 	switch k := k.(type) {
 	case *intKind:
@@ -196,14 +238,18 @@ func rangeOf(k kind) *limits {
 	case *stringKind:
 		return &k.length
 	case *listKind:
-		if !k.isPermutation {
+		if !k.isPermutation && k.parents == nil {
 			return rangeOf(k.of)
 		}
 	case *tableKind:
 		return rangeOf(k.of)
 	case *graphKind:
-		if k.weight != nil {
-			return &k.weight.limits
+		if len(k.weights) > 0 {
+			return &k.weights[0].limits
+		}
+	case *repeatKind:
+		if !k.length.single() {
+			return &k.length
 		}
 	}
 	return nil
@@ -215,4 +261,14 @@ func (s *Shape) clone() *Shape {
 	c.narrowed = map[string][]span{}
 	maps.Copy(c.narrowed, s.narrowed)
 	return &c
+}
+
+// KeepsBlanks reports whether blanks at the end of a line can be part of a value.
+func (s *Shape) KeepsBlanks() bool {
+	keeps := false
+	s.block.each(func(f *field) {
+		text, isText := f.kind.(*stringKind)
+		keeps = keeps || (isText && text.blankEnds)
+	})
+	return keeps
 }

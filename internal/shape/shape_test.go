@@ -70,11 +70,11 @@ var descriptions = map[string]string{
 }
 
 func TestWhatIsDrawnIsValidAndRoundTrips(t *testing.T) {
-	extremes := []Extreme{Smallest, Largest, Single, Lowest, Highest, Equal, Sorted, Reversed, Path, Star}
-	for name, source := range descriptions {
+	for name, source := range everyDescription() {
+		parsed := testenv.Must(parse(source))
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
-			r := testenv.Must(parse(source))
-			r.Extremes = rapid.SliceOfN(rapid.SampledFrom(extremes), 0, 2).Draw(t, "extremes")
+			r := parsed
+			r.Extremes = rapid.SliceOfN(rapid.SampledFrom(Extremes()), 0, 2).Draw(t, "extremes")
 			drawn, err := r.Draw(context.Background(), Seed(rapid.Uint64().Draw(t, "seed")))
 			if err != nil {
 				t.Fatal(err)
@@ -192,26 +192,11 @@ func TestMistakesInADescription(t *testing.T) {
 
 func TestAnyTextIsReadWithoutAPanic(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r := testenv.Must(parse(descriptions[rapid.SampledFrom(slices.Sorted(maps.Keys(descriptions))).Draw(t, "description")]))
+		r := anyDescription(t)
 		data := r.Shape.Write(testenv.Must(r.Draw(context.Background(), 1)))
 		data[rapid.IntRange(0, len(data)-1).Draw(t, "place")] = rapid.SampledFrom([]byte("09- \n[]x\xff")).Draw(t, "byte")
 		if input, err := r.Shape.Read(data, nil); err == nil && r.Shape.Check(input) != nil {
 			t.Fatalf("reading and checking disagree on\n%s", data)
 		}
 	})
-}
-
-func BenchmarkDrawAndValidate(b *testing.B) {
-	for name, source := range map[string]string{
-		"grid":        "input:\n- g: {grid: [1000, 1000], cells: 01}\nrequire: g[0][0] == 0 && g[999][999] == 0",
-		"tree":        "input:\n- t: {tree: 200000}",
-		"tree-10x":    "input:\n- t: {tree: 2000000}",
-		"sum-of-rows": "input:\n- t: {repeat: 100, each: [{n: {int: 1..200000}}, {a: {list: n, of: {int: 1..1e9}}}]}\nrequire: sum(t, .n) <= 200000",
-	} {
-		b.Run(name, func(b *testing.B) {
-			for r := testenv.Must(parse(source)); b.Loop(); {
-				testenv.Must(r.Shape.Read(r.Shape.Write(testenv.Must(r.Draw(context.Background(), 1))), nil))
-			}
-		})
-	}
 }

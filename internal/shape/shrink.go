@@ -3,6 +3,7 @@ package shape
 import (
 	"context"
 	"math"
+	"reflect"
 )
 
 // Shrink returns a valid input, as small as it can find, for which fails still
@@ -61,15 +62,10 @@ func (k *shrinker) try(edit func(top *scope)) bool {
 	}
 	top := k.shape.newScope(record(deepCopy(k.best)), nil)
 	edit(top)
-	// A smaller size may leave numbers outside their bounds.
-	k.shape.block.eachLeaf(top, func(at place, of kind, in *scope) {
-		if number, ok := of.(*intKind); ok && !number.isSize {
-			if r, err := number.resolve(in); err == nil {
-				at.set(r.clamp(integer(at.get())))
-			}
-		}
-	})
-	kept := k.shape.Check(top.names) == nil && k.fails(top.names)
+	k.shape.block.repair(top)
+	// Repair may have undone the edit.
+	isNew := !reflect.DeepEqual(top.names, k.best)
+	kept := isNew && k.shape.checkWith(top.names, newMeter(k.ctx)) == nil && k.fails(top.names)
 	if kept {
 		k.best = top.names
 	}
@@ -79,7 +75,7 @@ func (k *shrinker) try(edit func(top *scope)) bool {
 // removeWithin shortens each size of a block, and reports whether any got shorter.
 func (k *shrinker) removeWithin(b block, enter scopeFinder) bool {
 	shrunk := false
-	for _, f := range b.fields {
+	for f := range b.present(enter(k.shape.newScope(k.best, nil)).names) {
 		if k.removeFrom(b, f, enter) {
 			shrunk = true
 		}
@@ -90,6 +86,13 @@ func (k *shrinker) removeWithin(b block, enter scopeFinder) bool {
 // removeFrom is removeWithin for one of b's fields.
 func (k *shrinker) removeFrom(b block, f *field, enter scopeFinder) bool {
 	current := func() Value { return enter(k.shape.newScope(k.best, nil)).names[f.name] }
+	removeElements := func() bool {
+		length := func() int { return lengthOf(current()) }
+		return k.removeRuns(length, func(top *scope, from, to int) {
+			names := enter(top).names
+			names[f.name] = cut{from: from, to: to}.apply(names[f.name])
+		})
+	}
 	switch of := f.kind.(type) {
 	case *intKind:
 		if !of.isSize {
@@ -100,15 +103,11 @@ func (k *shrinker) removeFrom(b block, f *field, enter scopeFinder) bool {
 			b.cutSize(enter(top), cut{size: f.name, from: from, to: to})
 		})
 	case *listKind, *stringKind:
-		length := func() int { return lengthOf(current()) }
-		return k.removeRuns(length, func(top *scope, from, to int) {
-			names := enter(top).names
-			names[f.name] = cut{from: from, to: to}.apply(names[f.name])
-		})
+		return removeElements()
 	case *repeatKind:
-		shrunk := false
-		for i := range items(current()) {
-			if k.removeWithin(of.each, roundFinder(enter, f.name, i)) {
+		shrunk := !of.length.single() && removeElements()
+		for i := 0; i < len(items(current())); i++ {
+			if k.removeWithin(of.each, of.roundFinder(enter, f.name, i)) {
 				shrunk = true
 			}
 		}
@@ -118,11 +117,10 @@ func (k *shrinker) removeFrom(b block, f *field, enter scopeFinder) bool {
 }
 
 // roundFinder finds round i of the repeat called name, in the block that enter finds.
-func roundFinder(enter scopeFinder, name string, i int) scopeFinder {
+func (k *repeatKind) roundFinder(enter scopeFinder, name string, i int) scopeFinder {
 	return func(top *scope) *scope {
 		outer := enter(top)
-		rounds := items(outer.names[name])
-		return outer.inner(record(rounds[i]))
+		return k.over(items(outer.names[name]), outer).scopeAt(i)
 	}
 }
 

@@ -3,8 +3,6 @@ package shape
 import (
 	"bytes"
 	"context"
-	"maps"
-	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,9 +11,8 @@ import (
 )
 
 func TestShrinkingKeepsAnInputValidAndFailing(t *testing.T) {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(descriptions)), func(name string) bool { return name == "every element" })
 	rapid.Check(t, func(t *rapid.T) {
-		r := testenv.Must(parse(descriptions[rapid.SampledFrom(names).Draw(t, "description")]))
+		r := anyDescription(t)
 		r.SizeWidth = 5
 		s, start := r.Shape, testenv.Must(r.Draw(context.Background(), Seed(rapid.Uint64().Draw(t, "seed"))))
 		before := s.Write(start)
@@ -50,9 +47,8 @@ func TestShrinkingFindsTheSmallest(t *testing.T) {
 }
 
 func TestReducingKeepsAnInputValidAndNoLarger(t *testing.T) {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(descriptions)), func(name string) bool { return name == "every element" })
 	rapid.Check(t, func(t *rapid.T) {
-		s := testenv.Must(parse(descriptions[rapid.SampledFrom(names).Draw(t, "description")])).Shape
+		s := anyDescription(t).Shape
 		seed := Seed(rapid.Uint64().Draw(t, "seed"))
 		start, err := s.Varied(20, seed).Draw(context.Background(), seed)
 		if err != nil {

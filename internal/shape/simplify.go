@@ -1,39 +1,50 @@
 package shape
 
 import (
+	"math"
 	"strings"
 )
 
+// A partVisitor is given one value of an input, with its kind and the scope of its bounds.
+type partVisitor func(at place, of kind, in *scope)
+
 // eachLeaf visits every number, symbol and string that can change by itself.
-func (b block) eachLeaf(s *scope, visit func(at place, of kind, in *scope)) {
-	var descend func(at place, of kind)
-	each := func(list Value, of kind) {
-		for i := range items(list) {
-			descend(place{list: items(list), index: i}, of)
-		}
-	}
-	descend = func(at place, of kind) {
+func (b block) eachLeaf(s *scope, visit partVisitor) {
+	var descend partVisitor
+	descend = func(at place, of kind, in *scope) {
 		switch of := of.(type) {
-		case *listKind:
-			each(at.get(), of.of)
-		case *tableKind:
-			for _, row := range items(at.get()) {
-				each(row, of.of)
-			}
-		case *graphKind:
-			for _, edge := range items(at.get()) {
-				each(items(edge)[2:], of.weight)
-			}
+		case *listKind, *tableKind, *graphKind:
+			eachPart(at.get(), of, in, descend)
 		case *repeatKind:
-			for _, round := range items(at.get()) {
-				of.each.eachLeaf(s.inner(record(round)), visit)
+			for _, round := range of.over(items(at.get()), in).scopes() {
+				of.each.eachLeaf(round, visit)
 			}
 		default:
-			visit(at, of, s)
+			if commandsOf(of) == nil {
+				visit(at, of, in)
+			}
 		}
 	}
-	for _, f := range b.fields {
-		descend(place{names: s.names, name: f.name}, f.kind)
+	for f := range b.present(s.names) {
+		descend(place{names: s.names, name: f.name}, f.kind, s)
+	}
+}
+
+// eachPart visits a list's elements, a table's free cells or a graph's weights.
+func eachPart(v Value, of kind, s *scope, visit partVisitor) {
+	switch of := of.(type) {
+	case *listKind:
+		for i := range items(v) {
+			visit(place{list: items(v), index: i}, of.of, of.elementScope(items(v), i, s))
+		}
+	case *tableKind:
+		of.eachFreeCell(v, func(at place) { visit(at, of.of, s) })
+	case *graphKind:
+		for _, edge := range items(v) {
+			for i, weight := range of.weights {
+				visit(place{list: items(edge), index: 2 + i}, weight, s)
+			}
+		}
 	}
 }
 
@@ -83,6 +94,9 @@ func simpler(v Value, of kind, in *scope) []Value {
 	case *stringKind:
 		word, _ := v.(string)
 		return of.simpler(word)
+	case *patternKind:
+		word, _ := v.(string)
+		return of.simpler(word)
 	}
 	return nil
 }
@@ -108,7 +122,14 @@ func (k *floatKind) simpler(v Value, in *scope) []Value {
 	if v == simplest {
 		return nil
 	}
-	return []Value{simplest}
+	values := []Value{simplest}
+	number, _ := v.(float64)
+	for decimals := range min(k.decimals, 3) {
+		if shorter := math.Trunc(number*math.Pow10(decimals)) / math.Pow10(decimals); math.Abs(shorter) < math.Abs(number) {
+			values = append(values, shorter)
+		}
+	}
+	return values
 }
 
 func (k *stringKind) simpler(word string) []Value {
@@ -119,8 +140,20 @@ func (k *stringKind) simpler(word string) []Value {
 		if len(values)*len(word) >= 1<<20 {
 			break
 		}
-		if string(c) != first {
-			values = append(values, word[:i]+strings.Replace(word[i:], string(c), first, 1))
+		// Cutting by halves misses a pair of brackets that starts at an odd position.
+		if _, isBrackets := k.form.(*bracketsForm); isBrackets && i+2 <= len(word) {
+			values = append(values, word[:i]+word[i+2:])
+		}
+		if string(c) == first {
+			continue
+		}
+		plainer := word[:i] + strings.Replace(word[i:], string(c), first, 1)
+		if k.form != nil {
+			plainer = k.form.mend(plainer)
+		}
+		// Mending may undo the change, or make a word that is no simpler.
+		if k.form == nil || plainer < word {
+			values = append(values, plainer)
 		}
 	}
 	return values

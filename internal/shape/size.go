@@ -42,10 +42,10 @@ func (s *Shape) Size(input Input) Size {
 }
 
 func (b block) count(names Input, counts map[string]int64) {
-	for _, f := range b.fields {
+	for f := range b.present(names) {
 		v := names[f.name]
 		switch k := f.kind.(type) {
-		case *stringKind:
+		case *stringKind, *patternKind:
 			counts["character"] += int64(lengthOf(v))
 		case *graphKind:
 			counts["edge"] += int64(lengthOf(v))
@@ -56,8 +56,8 @@ func (b block) count(names Input, counts map[string]int64) {
 			if k.cells != nil {
 				unit = "cell"
 			}
-			for _, row := range items(v) {
-				counts[unit] += int64(lengthOf(row))
+			for row := range k.rowsOf(v) {
+				counts[unit] += int64(len(row))
 			}
 		case *repeatKind:
 			counts["value"] += int64(lengthOf(v))
@@ -81,14 +81,14 @@ func (s *Shape) Reduce(ctx context.Context, input Input, share float64) Input {
 		}
 	}
 	all := k.try(func(top *scope) {
-		for _, f := range s.block.fields {
+		for f := range s.block.present(input) {
 			reduce(top, f)
 		}
 	})
 	if all {
 		return k.best
 	}
-	for _, f := range s.block.fields {
+	for f := range s.block.present(input) {
 		k.try(func(top *scope) { reduce(top, f) })
 	}
 	return k.best
@@ -117,9 +117,10 @@ func (b block) reduce(in *scope, f *field, once Value, share float64) {
 	case *stringKind:
 		shorten(of.length)
 	case *repeatKind:
-		for _, round := range items(in.names[f.name]) {
-			for _, inner := range of.each.fields {
-				of.each.reduce(in.inner(record(round)), inner, record(round)[inner.name], share)
+		shorten(of.length)
+		for _, round := range of.over(items(in.names[f.name]), in).scopes() {
+			for inner := range of.each.present(round.names) {
+				of.each.reduce(round, inner, round.names[inner.name], share)
 			}
 		}
 	}

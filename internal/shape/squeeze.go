@@ -15,7 +15,7 @@ func (s *search) squeeze(c *condition) {
 			paths = append(paths, f.path)
 		}
 	})
-	if len(paths) == 0 {
+	if len(paths) == 0 || !s.mayGoOn() {
 		return
 	}
 	start, holds, ok := s.sketch(c, squeeze{})
@@ -54,8 +54,8 @@ func (s *search) sketch(c *condition, q squeeze) (gap float64, holds, ok bool) {
 	if s.redraw(&d) != nil {
 		return 0, false, false
 	}
-	gap, ok = c.gap(s.scope.names)
-	return gap, c.holds(s.scope.names), ok
+	gap, ok = c.gap(s.scope.names, s.meter)
+	return gap, c.holds(s.scope.names, s.meter), ok
 }
 
 // widest finds a width that fits and whose successor does not. 0 must fit.

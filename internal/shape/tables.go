@@ -1,105 +1,293 @@
 package shape
 
 import (
-	"cmp"
+	"iter"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"gavel/internal/document"
-	"gavel/internal/text"
 )
 
 // A tableKind is a matrix of tokens, or a grid of characters with nothing between them.
+// Its value is a list of rows or, in three dimensions, a list of layers that are such lists.
 type tableKind struct {
 	rows, columns formula
-	of            kind
+	// layers is nil in two dimensions. With gap, an empty line follows each layer.
+	layers *formula
+	gap    bool
+	of     kind
 	// cells is of, for a grid.
 	cells *symbolKind
-	// counts holds the symbols that occur a set number of times, as a maze's start does.
-	counts []symbolCount
+	// counts holds the values that occur a set number of times, as a maze's start does.
+	counts    []symbolCount
+	symmetric bool
+	// diagonal and border, if not nil, are the values of those cells, which may lie outside the others' range.
+	diagonal, border Value
 }
 
-type symbolCount struct {
-	symbol Value
-	times  limits
+// dimensions are a table's sizes in one input.
+type dimensions struct{ layers, rows, columns int }
+
+// tableKeys are the keys that can only be read once the kind of the cells is known.
+type tableKeys struct{ counts, diagonal, border document.Node }
+
+// tableFields are the keys that a grid and a matrix share.
+func (d *declarer) tableFields(k *tableKind, name string, later *tableKeys) document.Fields {
+	return document.Fields{
+		name:        d.tableSizes(k),
+		"gap":       document.Bool(&k.gap),
+		"symmetric": document.Bool(&k.symmetric),
+		"counts":    document.Keep(&later.counts),
+		"diagonal":  document.Keep(&later.diagonal),
+		"border":    document.Keep(&later.border),
+	}
+}
+
+func (d *declarer) tableSizes(k *tableKind) document.Reader {
+	return func(n document.Node) error {
+		sizes, err := n.Items()
+		if err != nil {
+			return err
+		}
+		into := []*formula{&k.rows, &k.columns}
+		if len(sizes) == 3 {
+			k.layers = &formula{}
+			into = []*formula{k.layers, &k.rows, &k.columns}
+		}
+		if len(sizes) != len(into) {
+			return n.Errorf("give two sizes, like [n, m], or three, with the number of layers first")
+		}
+		for i, size := range sizes {
+			if err := d.size(into[i])(size); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 func (d *declarer) declareMatrix(n document.Node, path string) (kind, error) {
 	k := &tableKind{}
-	fields := document.Fields{"matrix": d.sizes(&k.rows, &k.columns), "of": d.element(&k.of, path)}
-	if err := fields.Read(n); err != nil {
+	var later tableKeys
+	var of document.Node
+	fields := d.tableFields(k, "matrix", &later)
+	fields["of"] = document.Keep(&of)
+	err := fields.Read(n)
+	if err != nil {
 		return nil, err
 	}
-	return k, adoptElement(n, k.of)
+	if k.of, err = d.element(n, of, path); err != nil {
+		return nil, err
+	}
+	return k, d.finishTable(k, later, path, n)
 }
 
 func (d *declarer) declareGrid(n document.Node, path string) (kind, error) {
 	k := &tableKind{cells: &symbolKind{}}
 	k.of = k.cells
-	var counts document.Node
-	err := document.Fields{
-		"grid":   d.sizes(&k.rows, &k.columns),
-		"cells":  readAlphabet(&k.cells.alphabet, path, true),
-		"counts": document.Keep(&counts),
-	}.Read(n)
-	if err != nil {
+	var later tableKeys
+	fields := d.tableFields(k, "grid", &later)
+	fields["cells"] = readAlphabet(&k.cells.alphabet, path, true)
+	if err := fields.Read(n); err != nil {
 		return nil, err
 	}
 	if k.cells.symbols == nil {
 		return nil, n.Errorf(`say what the cells are, like cells: "01"`)
 	}
-	err = counts.EachPair(func(pair document.Pair) error {
-		if !slices.Contains(k.cells.symbols, pair.Name) {
-			return pair.Key.Errorf("%q is not one of the cells, %s", pair.Name, k.cells.spelt)
-		}
-		count := symbolCount{symbol: symbolValue(pair.Name, true), times: limits{path: path + " " + pair.Name}}
-		err := d.span(&count.times.span, 0, false)(pair.Value)
-		k.counts = append(k.counts, count)
-		return err
-	})
-	if err == nil && len(k.counts) == len(k.cells.symbols) {
-		err = counts.Errorf("leave one symbol out of counts, to fill the rest of the grid")
-	}
-	return k, err
+	return k, d.finishTable(k, later, path, n)
 }
 
-func (k *tableKind) sizes(s *scope) (rows, columns int, err error) {
-	rows, err = k.rows.count(s)
-	if err != nil {
-		return rows, 0, err
+func (d *declarer) finishTable(k *tableKind, later tableKeys, path string, n document.Node) error {
+	var err error
+	if k.diagonal, err = k.readCell(later.diagonal); err != nil {
+		return err
 	}
-	columns, err = k.columns.count(s)
-	return rows, columns, err
+	if k.border, err = k.readCell(later.border); err != nil {
+		return err
+	}
+	if err := d.readCounts(k, later.counts, path); err != nil {
+		return err
+	}
+	isSquare := k.rows.text == k.columns.text
+	switch {
+	case (k.symmetric || k.diagonal != nil) && !isSquare:
+		return n.Errorf("symmetric and diagonal need as many rows as columns, like [n, n]")
+	case k.symmetric && len(k.counts) > 0:
+		return n.Errorf("a symmetric table cannot have counts; say them under require")
+	case k.gap && k.layers == nil:
+		return n.Errorf("gap puts an empty line after each layer; give three sizes, or remove it")
+	}
+	return nil
+}
+
+// readCell reads one cell's value from the manifest. It gives nil for a key that is absent.
+func (k *tableKind) readCell(n document.Node) (Value, error) {
+	if !n.Present() {
+		return nil, nil //nolint:nilnil // The key is optional.
+	}
+	if k.cells == nil {
+		return readToken(k.of, n)
+	}
+	spelt, err := n.Text()
+	if err == nil && (utf8.RuneCountInString(spelt) != 1 || spelt == " ") {
+		return nil, n.Errorf("%q is not one character", spelt)
+	}
+	return symbolValue(spelt, true), err
+}
+
+func (k *tableKind) dimensions(s *scope) (dimensions, error) {
+	size := dimensions{layers: 1}
+	var err error
+	if k.layers != nil {
+		if size.layers, err = k.layers.count(s); err != nil {
+			return size, err
+		}
+	}
+	if size.rows, err = k.rows.count(s); err != nil {
+		return size, err
+	}
+	size.columns, err = k.columns.count(s)
+	return size, err
+}
+
+// layersOf views any table as a list of layers.
+func (k *tableKind) layersOf(v Value) []Value {
+	if k.layers == nil {
+		return []Value{v}
+	}
+	return items(v)
+}
+
+// fromLayers undoes layersOf.
+func (k *tableKind) fromLayers(layers []Value) Value {
+	if k.layers == nil {
+		return layers[0]
+	}
+	return layers
+}
+
+// rowsOf gives the cells of each row of each layer.
+func (k *tableKind) rowsOf(v Value) iter.Seq[[]Value] {
+	return func(yield func([]Value) bool) {
+		for _, layer := range k.layersOf(v) {
+			for _, row := range items(layer) {
+				if !yield(items(row)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// fixedCell is the value that a cell must have, or nil if it is free.
+func (k *tableKind) fixedCell(row, column int, size dimensions) Value {
+	if k.border != nil && (row == 0 || column == 0 || row == size.rows-1 || column == size.columns-1) {
+		return k.border
+	}
+	if row == column {
+		return k.diagonal
+	}
+	return nil
+}
+
+// eachFreeCell visits the cells whose values do not follow from the description or from another cell.
+func (k *tableKind) eachFreeCell(v Value, visit func(place)) {
+	for _, layer := range k.layersOf(v) {
+		rows := items(layer)
+		for i, row := range rows {
+			size := dimensions{rows: len(rows), columns: len(items(row))}
+			for j := range size.columns {
+				if k.fixedCell(i, j, size) == nil && (!k.symmetric || i <= j) {
+					visit(place{list: items(row), index: j})
+				}
+			}
+		}
+	}
+}
+
+// conform sets the cells that are not free.
+func (k *tableKind) conform(v Value) {
+	if !k.symmetric && k.diagonal == nil && k.border == nil {
+		return
+	}
+	for _, layer := range k.layersOf(v) {
+		rows := items(layer)
+		for i, row := range rows {
+			cells := items(row)
+			size := dimensions{rows: len(rows), columns: len(cells)}
+			for j := range cells {
+				if fixed := k.fixedCell(i, j, size); fixed != nil {
+					cells[j] = fixed
+				} else if k.symmetric && j < i && size.rows == size.columns {
+					cells[j] = items(rows[j])[i]
+				}
+			}
+		}
+	}
 }
 
 func (k *tableKind) read(r *reader, s *scope) (Value, error) {
-	rows, columns, err := k.sizes(s)
+	size, err := k.dimensions(s)
 	if err != nil {
 		return nil, err
 	}
-	return r.rows(rows, func() (Value, error) {
-		if k.cells == nil || columns == 0 {
-			return r.tokens(columns, k.of, s)
+	readRow := func() (Value, error) {
+		if k.cells == nil || size.columns == 0 {
+			return r.tokens(size.columns, k.of, s)
 		}
 		token, err := r.token()
-		return splitCells(string(token)), err
-	})
+		return k.splitCells(string(token)), err
+	}
+	layers := make([]Value, 0, min(size.layers, len(r.rest)+1))
+	for i := range size.layers {
+		layer, err := r.rows(size.rows, readRow)
+		if err == nil && k.gap {
+			r.nextLine()
+			err = r.endLine()
+		}
+		if err != nil {
+			return nil, k.atLayer(err, i, size)
+		}
+		layers = append(layers, layer)
+	}
+	return k.fromLayers(layers), nil
 }
 
-func splitCells(row string) []Value {
+func (k *tableKind) atLayer(err error, i int, size dimensions) error {
+	if k.layers == nil {
+		return err
+	}
+	lines := size.rows
+	if k.gap {
+		lines++
+	}
+	return within(err, index(i), i*lines)
+}
+
+// splitCells takes a grid's row apart.
+func (k *tableKind) splitCells(row string) []Value {
 	cells := make([]Value, 0, len(row))
 	for row != "" {
 		_, size := utf8.DecodeRuneInString(row)
-		cells = append(cells, symbolValue(row[:size], true))
+		// The alphabet's own value takes no new memory.
+		if i := slices.Index(k.cells.symbols[:min(len(k.cells.symbols), 16)], row[:size]); i >= 0 {
+			cells = append(cells, k.cells.values[i])
+		} else {
+			cells = append(cells, symbolValue(row[:size], true))
+		}
 		row = row[size:]
 	}
 	return cells
 }
 
 func (k *tableKind) write(out []byte, v Value) []byte {
-	for _, row := range items(v) {
-		out = append(k.writeRow(out, row), '\n')
+	for _, layer := range k.layersOf(v) {
+		for _, row := range items(layer) {
+			out = append(k.writeRow(out, row), '\n')
+		}
+		if k.gap {
+			out = append(out, '\n')
+		}
 	}
 	return out
 }
@@ -112,136 +300,4 @@ func (k *tableKind) writeRow(out []byte, row Value) []byte {
 		out = k.cells.write(out, cell)
 	}
 	return out
-}
-
-func (k *tableKind) check(v Value, s *scope) error {
-	check, err := checkerOf(k.of, s)
-	if err != nil {
-		return err
-	}
-	if err := checkLength(items(v), k.rows, "row", s); err != nil {
-		return err
-	}
-	for i, row := range items(v) {
-		if err := k.checkRow(items(row), check, s); err != nil {
-			return within(err, index(i), i)
-		}
-	}
-	for _, count := range k.counts {
-		if err := count.check(items(v), s); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (k *tableKind) checkRow(cells []Value, check func(Value) error, s *scope) error {
-	if err := checkLength(cells, k.columns, "cell", s); err != nil {
-		return err
-	}
-	for i, cell := range cells {
-		if err := check(cell); err != nil {
-			return within(err, index(i), 0)
-		}
-	}
-	return nil
-}
-
-func (c *symbolCount) check(rows []Value, s *scope) error {
-	r, err := c.times.resolve(s)
-	if err != nil {
-		return err
-	}
-	times := 0
-	for _, row := range rows {
-		for _, cell := range items(row) {
-			if cell == c.symbol {
-				times++
-			}
-		}
-	}
-	if outside := r.admit(int64(times)); outside != "" {
-		outside = strings.Replace(outside, "its", "the", 1)
-		return violation("holds %v %s, %s", c.symbol, text.Count(times, "time"), outside)
-	}
-	return nil
-}
-
-func (k *tableKind) draw(d *drawer, s *scope) (Value, error) {
-	rows, columns, sizeErr := k.sizes(s)
-	// A draw that fails is charged too, and later draws depend on what is left.
-	budgetErr := d.spend(int64(rows) * int64(max(columns, 1)))
-	if err := cmp.Or(sizeErr, budgetErr); err != nil {
-		return nil, err
-	}
-	cells, err := drawMany(k.of, d, s, rows*columns)
-	if err != nil {
-		return nil, err
-	}
-	arrange(d, cells, compareValues)
-	if k.cells != nil && d.has(Winding) {
-		k.wind(cells, columns)
-	}
-	if err := k.placeCounted(d, s, cells); err != nil {
-		return nil, err
-	}
-	table := make([]Value, rows)
-	for i := range table {
-		table[i] = cells[i*columns : (i+1)*columns : (i+1)*columns]
-	}
-	return table, nil
-}
-
-// wind closes every other row but for one end, the right and the left in turn.
-func (k *tableKind) wind(cells []Value, columns int) {
-	open := k.cells.values[0]
-	wall := k.cells.values[len(k.cells.values)-1]
-	for i := range cells {
-		row, column := i/columns, i%columns
-		switch {
-		case row%4 == 1 && column < columns-1:
-			cells[i] = wall
-		case row%4 == 3 && column > 0:
-			cells[i] = wall
-		default:
-			cells[i] = open
-		}
-	}
-}
-
-// placeCounted makes each counted symbol occur as often as it should.
-func (k *tableKind) placeCounted(d *drawer, s *scope, cells []Value) error {
-	if len(k.counts) == 0 {
-		return nil
-	}
-	counted := func(v Value) bool {
-		return slices.ContainsFunc(k.counts, func(count symbolCount) bool { return count.symbol == v })
-	}
-	// Counted symbols give way to the others, in the shares in which those were drawn.
-	fillers := slices.DeleteFunc(slices.Clone(cells), counted)
-	if len(fillers) == 0 {
-		fillers = slices.DeleteFunc(slices.Clone(k.cells.values), counted)
-	}
-	for i, cell := range cells {
-		if counted(cell) {
-			cells[i] = fillers[d.random.below(len(fillers))]
-		}
-	}
-	places := d.random.permutation(len(cells))
-	for _, count := range k.counts {
-		r, err := count.times.resolve(s)
-		if err != nil {
-			return err
-		}
-		r.most = min(r.most, int64(len(places)))
-		times, err := d.interval(r, roleValue)
-		if err != nil {
-			return err
-		}
-		for range d.pick(times) {
-			cells[places[0]] = count.symbol
-			places = places[1:]
-		}
-	}
-	return nil
 }

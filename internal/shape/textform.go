@@ -2,6 +2,7 @@ package shape
 
 import (
 	"bytes"
+	"context"
 	"errors"
 
 	"gavel/internal/text"
@@ -19,7 +20,7 @@ func (s *Shape) Read(data []byte, reached Reached) (Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return top.names, s.checkConditions(top.names)
+	return top.names, s.checkConditions(top.names, newMeter(context.Background()))
 }
 
 func (s *Shape) readText(data []byte, top *scope) error {
@@ -44,11 +45,14 @@ type reader struct {
 	// current is what is left of the line numbered line.
 	current []byte
 	line    int
+	// hasTaken says that a token of that line has been read.
+	hasTaken bool
 }
 
 func (r *reader) nextLine() {
 	r.current, r.rest, _ = bytes.Cut(r.rest, []byte{'\n'})
 	r.line++
+	r.hasTaken = false
 }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }
@@ -74,7 +78,24 @@ func (r *reader) token() ([]byte, error) {
 	}
 	token := r.current[:end]
 	r.current = r.current[end:]
+	r.hasTaken = true
 	return token, nil
+}
+
+func (r *reader) restOfLine() string {
+	rest := bytes.Trim(r.current, " \t\r")
+	r.current = nil
+	return string(rest)
+}
+
+// restOfLineWithBlanks leaves out only the blank that parts it from a token before it.
+func (r *reader) restOfLineWithBlanks() string {
+	rest := bytes.TrimSuffix(r.current, []byte{'\r'})
+	if r.hasTaken {
+		rest = bytes.TrimPrefix(rest, []byte{' '})
+	}
+	r.current = nil
+	return string(rest)
 }
 
 func (r *reader) endLine() error {
@@ -123,10 +144,21 @@ func (r *reader) rows(count int, row func() (Value, error)) (Value, error) {
 	return rows, nil
 }
 
-// tokens reads count values from the current line, or with a negative count all that it has.
+// tokensLeft counts the tokens of the current line, up to any that is the given one.
+func (r *reader) tokensLeft(until string) (count int, found bool) {
+	line := reader{current: r.current}
+	for ; line.more(); count++ {
+		if token, _ := line.token(); string(token) == until {
+			return count, true
+		}
+	}
+	return count, false
+}
+
+// tokens reads count values from the current line.
 func (r *reader) tokens(count int, of kind, s *scope) (Value, error) {
-	list := make([]Value, 0, min(max(count, 0), len(r.current)))
-	for len(list) < count || (count < 0 && r.more()) {
+	list := make([]Value, 0, min(count, len(r.current)))
+	for len(list) < count {
 		v, err := of.read(r, s)
 		if err != nil {
 			return nil, within(err, index(len(list)), 0)
@@ -143,15 +175,20 @@ func (b block) read(r *reader, s *scope) error {
 		if !takesLines(line[0].kind) {
 			r.nextLine()
 		}
-		for i, f := range line {
-			v, err := f.readChecked(r, s)
-			if err == nil && i == len(line)-1 {
-				err = r.endLine()
+		var last *field
+		for _, f := range line {
+			if !f.isIn(s.names) {
+				continue
 			}
+			v, err := f.readChecked(r, s)
 			if err != nil {
 				return atLine(within(err, f.name, 0), first)
 			}
 			s.names[f.name] = v
+			last = f
+		}
+		if err := r.endLine(); err != nil {
+			return within(err, last.name, 0)
 		}
 	}
 	return nil
@@ -172,6 +209,9 @@ func (b block) write(out []byte, input Input) []byte {
 	for _, line := range b.lines {
 		start := len(out)
 		for _, f := range line {
+			if !f.isIn(input) {
+				continue
+			}
 			before := len(out)
 			if before > start {
 				out = append(out, ' ')

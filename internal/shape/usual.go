@@ -1,5 +1,12 @@
 package shape
 
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
 // Batch is some inputs of one recipe.
 type Batch struct {
 	Name   string
@@ -7,66 +14,181 @@ type Batch struct {
 	Recipe Recipe
 }
 
-// features says which sorts of value a description has, and so which extremes are worth drawing.
-type features struct {
-	sequences, symbols, grids, graphs bool
-	// severalTests says that one input holds several tests.
-	severalTests bool
+// batches collects a description's default cases.
+type batches struct {
+	shape *Shape
+	has   features
+	list  []Batch
 }
 
-func (s *Shape) features() features {
-	var has features
-	s.block.each(func(f *field) {
-		if alphabetOf(f.kind) != nil {
-			has.symbols = true
-		}
-		switch k := f.kind.(type) {
-		case *listKind, *stringKind:
-			has.sequences = true
-		case *tableKind:
-			has.sequences = true
-			has.grids = has.grids || k.cells != nil
-		case *graphKind:
-			has.graphs = true
-		case *intKind:
-			has.severalTests = has.severalTests || k.countsTests
-		}
-	})
-	return has
+func (b *batches) add(name string, count int, r Recipe, extremes ...Extreme) {
+	r.Shape = b.shape
+	r.Extremes = extremes
+	b.list = append(b.list, Batch{Name: name, Count: count, Recipe: r})
+}
+
+// addVariants adds one large case for each form of an extreme.
+func (b *batches) addVariants(name string, forms int, extreme Extreme) {
+	for variant := 1; variant <= forms; variant++ {
+		b.add(fmt.Sprintf("%s-%d", name, variant), 1, Recipe{variant: variant}, b.large(extreme)...)
+	}
+}
+
+// large adds the extremes that make one test as large as it can be.
+func (b *batches) large(extremes ...Extreme) []Extreme {
+	return slices.Concat([]Extreme{Largest, Single}, extremes)
 }
 
 // Usual is a set of tests for any description: small inputs, where mistakes in
 // logic show, and the extremes that its kinds have.
 func (s *Shape) Usual() []Batch {
-	var batches []Batch
-	add := func(name string, count int, r Recipe, extremes ...Extreme) {
-		r.Shape = s
-		r.Extremes = extremes
-		batches = append(batches, Batch{Name: name, Count: count, Recipe: r})
+	b := &batches{shape: s, has: s.features()}
+	b.addBasic()
+	if s.method != FirstMethod {
+		b.addNumbers()
+		b.addOrders()
+		b.addRanges()
+		b.addCommands()
+		b.addVariants("winding", b.has.windings, Winding)
+		b.addRivalSizes()
 	}
-	has := s.features()
-	add("smallest", 1, Recipe{}, Smallest)
-	add("tiny", 6, Recipe{SizeWidth: 5, ValueWidth: 6})
-	add("small", 4, Recipe{SizeWidth: 20, ValueWidth: 100})
-	add("medium", 3, Recipe{SizeWidth: 300})
-	add("largest", 1, Recipe{}, Largest)
-	add("lowest", 1, Recipe{}, Largest, Lowest)
-	add("highest", 1, Recipe{}, Largest, Highest)
-	if has.sequences {
-		add("equal", 1, Recipe{}, Largest, Equal)
-		add("sorted", 1, Recipe{}, Largest, Sorted)
-		add("reversed", 1, Recipe{}, Largest, Reversed)
-	}
-	if has.symbols {
-		add("sparse", 3, Recipe{SizeWidth: 20, Skew: 75})
-		add("largest-sparse", 1, Recipe{Skew: 80}, Largest)
-	}
-	if has.graphs {
-		add("path", 1, Recipe{}, Largest, Path, Highest)
-		add("star", 1, Recipe{}, Largest, Star)
-	}
-	if has.severalTests {
-		add("single", 1, Recipe{}, Largest, Single)
-	}
-	return batches
+	return b.list
 }
+
+func (b *batches) addBasic() {
+	b.add("smallest", 1, Recipe{}, Smallest)
+	b.add("tiny", 6, Recipe{SizeWidth: 5, ValueWidth: 6})
+	b.add("small", 4, Recipe{SizeWidth: 20, ValueWidth: 100})
+	b.add("medium", 3, Recipe{SizeWidth: 300})
+	b.add("largest", 1, Recipe{}, Largest)
+	if b.has.innerValues || b.shape.method == FirstMethod {
+		b.add("lowest", 1, Recipe{}, Largest, Lowest)
+		b.add("highest", 1, Recipe{}, Largest, Highest)
+	}
+	if b.has.sequences {
+		b.add("equal", 1, Recipe{}, Largest, Equal)
+		b.add("sorted", 1, Recipe{}, Largest, Sorted)
+		b.add("reversed", 1, Recipe{}, Largest, Reversed)
+	}
+	if b.has.symbols {
+		b.add("sparse", 3, Recipe{SizeWidth: 20, Skew: 75})
+		b.add("largest-sparse", 1, Recipe{Skew: 80}, Largest)
+	}
+	if b.has.graphs {
+		b.add("path", 1, Recipe{}, Largest, Path, Highest)
+		b.add("star", 1, Recipe{}, Largest, Star)
+	}
+	if b.has.severalTests {
+		b.add("single", 1, Recipe{}, Largest, Single)
+	}
+}
+
+// addRivalSizes adds a case for each size that an earlier one leaves no room, as n does m in n*m <= 1e6.
+func (b *batches) addRivalSizes() {
+	var earlier []*field
+	b.shape.block.each(func(f *field) {
+		if f.number() == nil || !f.number().isSize {
+			return
+		}
+		var yielding []string
+		for _, other := range earlier {
+			if b.shape.areRivals(other, f) {
+				yielding = append(yielding, other.path)
+			}
+		}
+		if len(yielding) > 0 {
+			b.add(b.freeName("largest-", f.name), 1, Recipe{yielding: yielding}, b.large()...)
+		}
+		earlier = append(earlier, f)
+	})
+}
+
+func (s *Shape) areRivals(earlier, later *field) bool {
+	bound := later.number().high
+	fallsWithIt := bound.usesAny([]string{earlier.name}) && s.highest(bound) < bound.atLowest()
+	return fallsWithIt || slices.ContainsFunc(s.conditions, func(c *condition) bool {
+		return c.isLimit() && c.words[earlier.name] && c.words[later.name]
+	})
+}
+
+// addNumbers adds the values on which sums and products overflow, and those between the extremes.
+func (b *batches) addNumbers() {
+	if b.has.severalTests {
+		b.add("many", 1, Recipe{ValueWidth: 10}, Many)
+	}
+	if !b.has.numbers {
+		return
+	}
+	b.add("edges", 3, Recipe{SizeWidth: 8}, Edges)
+	b.add("scattered", 2, Recipe{SizeWidth: 300}, Scattered)
+	if b.has.innerValues {
+		b.add("largest-edges", 1, Recipe{}, Largest, Edges)
+	}
+	// A number such as k in k: 1..n is at its bound in every other large case, where it often makes the answer plain.
+	if b.has.innerValues && b.has.outerNumbers {
+		b.add("large", 2, Recipe{freesOuter: true}, Largest)
+	}
+}
+
+func (b *batches) addOrders() {
+	if b.has.strings {
+		small := Recipe{SizeWidth: 12}
+		b.add("palindrome", 2, small, Palindrome)
+		b.add("near-palindrome", 2, small, Palindrome, Nearly)
+		b.add("periodic", 2, Recipe{SizeWidth: 30, ValueWidth: 3}, Periodic)
+		b.add("largest-palindrome", 1, Recipe{}, Largest, Palindrome)
+		b.add("largest-near-palindrome", 1, Recipe{}, Largest, Palindrome, Nearly)
+		b.add("largest-periodic", 1, Recipe{}, Largest, Periodic)
+		b.add("largest-near-periodic", 1, Recipe{}, Largest, Periodic, Nearly)
+		b.add("largest-near-equal", 1, Recipe{}, Largest, Lowest, Nearly)
+	}
+	if b.has.longLists {
+		b.addVariants("quicksort", int(pivotCount), Quicksort)
+		b.addVariants("collisions", b.has.collisions, Collisions)
+	}
+}
+
+func (b *batches) addRanges() {
+	if b.has.ranges {
+		b.add("wide", 1, Recipe{}, b.large(Wide)...)
+		b.add("wide-highest", 1, Recipe{}, b.large(Wide, Highest)...)
+		b.add("narrow", 1, Recipe{}, b.large(Narrow)...)
+	}
+}
+
+// addCommands adds each word of a command by itself. Every other case has them mixed.
+func (b *batches) addCommands() {
+	const mostWords = 12
+	if len(b.has.commands) == 0 {
+		return
+	}
+	b.add("phased", 2, Recipe{SizeWidth: 20, ValueWidth: 20}, Phased)
+	b.add("largest-phased", 1, Recipe{}, b.large(Phased, Wide)...)
+	for _, command := range b.has.commands {
+		if len(command.symbols) < 2 || len(command.symbols) > mostWords {
+			continue
+		}
+		for i, word := range command.symbols {
+			extremes := b.large(Wide)
+			if command.commands != nil && command.commands.order != nil {
+				extremes = append(extremes, Phased)
+			}
+			alone := Recipe{weights: map[string][]uint64{command.path: command.only(i)}}
+			b.add(b.freeName("only-", word), 1, alone, extremes...)
+		}
+	}
+}
+
+// freeName names a case by a word of the manifest, where that makes a file's name of its own, and otherwise by a number.
+func (b *batches) freeName(prefix, word string) string {
+	isTaken := func(name string) bool {
+		return slices.ContainsFunc(b.list, func(other Batch) bool { return strings.EqualFold(other.Name, name) })
+	}
+	name := prefix + word
+	for number := 1; isTaken(name) || !plainName.MatchString(name); number++ {
+		name = fmt.Sprintf("%sother-%d", prefix, number)
+	}
+	return name
+}
+
+var plainName = regexp.MustCompile(`^[\w-]{1,40}$`)

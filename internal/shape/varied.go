@@ -18,6 +18,13 @@ func (s *Shape) Varied(width uint64, seed Seed) Recipe {
 		extreme := oneOf(r, Lowest, Highest, Highest, Equal, Sorted, Reversed, Path, Star, Single, Winding)
 		recipe.Extremes = append(recipe.Extremes, extreme)
 	}
+	if len(recipe.Extremes) < 2 && r.below(4) == 0 {
+		extreme := oneOf(r, Edges, Scattered, Wide, Narrow, Palindrome, Periodic, Phased)
+		recipe.Extremes = append(recipe.Extremes, extreme)
+	}
+	if r.below(8) == 0 {
+		recipe.Extremes = append(recipe.Extremes, Nearly)
+	}
 	return recipe
 }
 
@@ -25,12 +32,12 @@ func oneOf[T any](r *random, choices ...T) T { return choices[r.below(len(choice
 
 // Large lists recipes for the largest inputs, and for some of a tenth to a third of their sizes.
 func (s *Shape) Large() []Recipe {
+	// A search may use the strongest method, since no course has stored what it draws.
+	strongest := s.clone()
+	strongest.method = SecondMethod
 	var recipes []Recipe
 	for _, width := range []uint64{300, 0} {
-		if s.features().grids {
-			recipes = append(recipes, Recipe{Shape: s, SizeWidth: width, Extremes: []Extreme{Largest, Winding}})
-		}
-		for _, batch := range s.Usual() {
+		for _, batch := range strongest.Usual() {
 			if recipe := batch.Recipe; recipe.has(Largest) {
 				recipe.SizeWidth = width
 				recipes = append(recipes, recipe)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"gavel/internal/document"
 	"gavel/internal/text"
@@ -15,6 +14,8 @@ type symbolKind struct {
 	alphabet
 	// isChoice marks a choice or a command's word, as opposed to a cell.
 	isChoice bool
+	// commands is nil unless it is a command's word.
+	commands *commands
 }
 
 func (*declarer) declareChoice(n document.Node, path string) (kind, error) {
@@ -30,8 +31,12 @@ func (*declarer) declareChoice(n document.Node, path string) (kind, error) {
 	return &symbolKind{alphabet: newAlphabet(path, strings.Join(words, ", "), words, false), isChoice: true}, nil
 }
 
-func (*symbolKind) read(r *reader, _ *scope) (Value, error) {
+func (k *symbolKind) read(r *reader, _ *scope) (Value, error) {
 	token, err := r.token()
+	// The alphabet's own value takes no new memory.
+	if i := slices.Index(k.symbols[:min(len(k.symbols), 16)], string(token)); i >= 0 && k.isChoice {
+		return k.values[i], nil
+	}
 	return string(token), err
 }
 
@@ -43,14 +48,14 @@ func (*symbolKind) write(out []byte, v Value) []byte {
 }
 
 func (k *symbolKind) check(v Value, s *scope) error {
+	if !k.has(v) {
+		return violation("is %q, which is not one of %s", text.Clip(fmt.Sprint(v), 30), k.spelt)
+	}
 	if k.isChoice {
 		s.reached.noteWord(k, v)
 	}
-	if len(k.values) <= 4 && slices.Contains(k.values, v) {
-		return nil
-	}
-	if _, known := k.index[v]; !known {
-		return violation("is %q, which is not one of %s", text.Clip(fmt.Sprint(v), 30), k.spelt)
+	if k.commands != nil && k.commands.order != nil {
+		return k.commands.order.check(v, s)
 	}
 	return nil
 }
@@ -59,106 +64,19 @@ func (k *symbolKind) checker(s *scope) (func(Value) error, error) {
 	return func(v Value) error { return k.check(v, s) }, nil
 }
 
-func (k *symbolKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
+func (k *symbolKind) draw(d *drawer, s *scope) (Value, error) {
+	if k.commands != nil {
+		return k.drawCommand(d, s)
+	}
+	return drawOne(k, d, s)
+}
 
 func (k *symbolKind) sampler(d *drawer, _ *scope) (func() Value, error) {
+	// A few letters make a string's repeats likely, but each word of a choice is worth trying.
+	if k.isChoice && d.Shape.method != FirstMethod {
+		d = d.copy()
+		d.ValueWidth = 0
+	}
 	next := d.symbols(&k.alphabet)
 	return func() Value { return k.values[next()] }, nil
-}
-
-type stringKind struct {
-	length limits
-	chars  alphabet
-}
-
-func (d *declarer) declareString(n document.Node, path string) (kind, error) {
-	k := &stringKind{length: limits{path: path}}
-	k.chars = newAlphabet(path, "a-z", strings.Split("abcdefghijklmnopqrstuvwxyz", ""), false)
-	return k, document.Fields{
-		"string": d.span(&k.length.span, 0, true),
-		"chars":  readAlphabet(&k.chars, path, false),
-	}.Read(n)
-}
-
-// wholeLine reports a string that may hold spaces or be empty, and so takes the rest of its line.
-func (k *stringKind) wholeLine() bool {
-	_, spaces := k.chars.index[" "]
-	mayBeEmpty := k.length.low.isConstant() && k.length.low.constant == 0
-	return spaces || mayBeEmpty
-}
-
-func (k *stringKind) read(r *reader, _ *scope) (Value, error) {
-	if !k.wholeLine() {
-		token, err := r.token()
-		return string(token), err
-	}
-	r.skipBlanks()
-	line := string(r.current)
-	r.current = nil
-	return line, nil
-}
-
-func (*stringKind) write(out []byte, v Value) []byte {
-	word, _ := v.(string)
-	return append(out, word...)
-}
-
-func (k *stringKind) check(v Value, s *scope) error { return checkOne(k, v, s) }
-
-func (k *stringKind) checker(s *scope) (func(Value) error, error) {
-	r, err := k.length.resolve(s)
-	return func(v Value) error {
-		word, _ := v.(string)
-		length := utf8.RuneCountInString(word)
-		if outside := r.admit(int64(length)); outside != "" {
-			return violation("has a length of %d, %s", length, outside)
-		}
-		for _, c := range word {
-			if _, known := k.chars.index[string(c)]; !known {
-				return violation("holds %q, which is not one of %s", c, k.chars.spelt)
-			}
-		}
-		if s.shape.function == nil && strings.Trim(word, " ") != word {
-			return violation("starts or ends with a space")
-		}
-		return nil
-	}, err
-}
-
-func (k *stringKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
-
-func (k *stringKind) sampler(d *drawer, s *scope) (func() Value, error) {
-	lengths, err := d.intervalIn(&k.length, s, roleSize)
-	// This may take a random step, so it comes before any return.
-	next := d.symbols(&k.chars)
-	if err != nil {
-		return nil, err
-	}
-	return func() Value {
-		length := max(0, d.pick(lengths))
-		if d.spend(length) != nil {
-			return ""
-		}
-		picks := make([]int, length)
-		for i := range picks {
-			picks[i] = next()
-		}
-		arrange(d, picks, func(a, b int) int { return a - b })
-		return k.spell(picks, s.shape.function == nil)
-	}, nil
-}
-
-// spell makes a word from indices into the alphabet.
-// Blanks at the ends of a line do not survive in a test file, so a word on a line has none there.
-func (k *stringKind) spell(picks []int, onLine bool) string {
-	var word strings.Builder
-	for i, pick := range picks {
-		symbol := k.chars.symbols[pick]
-		atEnd := i == 0 || i == len(picks)-1
-		if onLine && atEnd && symbol == " " {
-			symbol = k.chars.firstVisible()
-		}
-		word.WriteString(symbol)
-	}
-	return word.String()
 }
