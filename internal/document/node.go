@@ -72,6 +72,18 @@ func (n Node) Text() (string, error) {
 	return n.node.Value, nil
 }
 
+// IsCutByComment reports an unquoted scalar that a comment follows on its line, as in all(a, # != 5).
+// A caller that cannot make sense of the scalar should then report CommentError.
+func (n Node) IsCutByComment() bool {
+	return n.Present() && n.node.Kind == yaml.ScalarNode && n.node.Style == 0 && n.node.LineComment != ""
+}
+
+// CommentError says that YAML took the end of a scalar for a comment.
+func (n Node) CommentError() error {
+	return n.Errorf("YAML took the # and all after it for a comment; put the whole value in quotes: %q",
+		n.node.Value+" "+n.node.LineComment)
+}
+
 // Items lists a sequence. Any other value is a list of one, and an empty one a list of none.
 func (n Node) Items() ([]Node, error) {
 	if n.isEmpty() {

@@ -117,6 +117,7 @@ var slips = []struct {
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs", false},
 	{regexp.MustCompile(`^\s*(- )?\w+:[^\s/]`), "put a space after the colon", false},
 	{regexp.MustCompile(`^\s*(- )?\w+\s*[=：]`), "write key: value, with a plain colon", false},
+	{regexp.MustCompile(`[\[{][^"'#]*\([^"'#)]* #`), "YAML takes # for a comment; put the whole value in quotes", true},
 	{regexp.MustCompile(`\{[^"']*[\w)]\[`), "inside braces YAML splits at a bracket; put the whole value in quotes", true},
 	{regexp.MustCompile(`^\s*(- |\w+: )[^"'{\[#]*: .*|^\s*\w+: [\[{][^\]}]*[\]}]\s*[^\s#]`), "put the value in quotes", true},
 }
