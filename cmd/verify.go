@@ -20,8 +20,8 @@ func (a *app) verifyCommand() *cobra.Command {
 		Short: "Prove problems sound",
 		Long: `verify checks that the cases are valid and current, that the reference solver
 agrees with the samples, and that each solution under reference/ gets the verdict
-that its folder names. It warns of weak cases, shows where the time limit lies
-between the accepted and the too-slow solutions, and proposes one.`,
+that its folder names. It measures how strong the cases are, shows where the time
+limit lies between the accepted and the too-slow solutions, and proposes one.`,
 		Example: "  gavel verify\n  gavel verify 2206 --matrix\n  gavel verify --changed origin/main --report junit=verify.xml",
 		RunE: func(command *cobra.Command, args []string) error {
 			c, err := a.openCourse(orFail, reportFormats...)

@@ -43,7 +43,9 @@ type draft struct {
 	input, output *staged
 	inputDigest   content.Digest
 	reached       shape.Reached
-	findings      []result.Finding
+	// size is how many values the input holds, by its description.
+	size     int64
+	findings []result.Finding
 }
 
 // Generate makes a problem's inputs and expected outputs. If anything fails, the old files stay.

@@ -137,7 +137,9 @@ func (g *generation) readInput(d *draft, input content.Source) (line int, cause 
 	switch {
 	case err != nil:
 	case description != nil:
-		_, err = description.Read(data, d.reached)
+		var read shape.Input
+		read, err = description.Read(data, d.reached)
+		d.size = description.Size(read).Count
 	default:
 		_, err = function.ParseArguments(data)
 	}

@@ -3,7 +3,6 @@ package author
 import (
 	"cmp"
 	"context"
-	"maps"
 	"path"
 	"slices"
 
@@ -22,7 +21,8 @@ type proof struct {
 	// Input and Output are zero for a file that a person wrote.
 	Input, Output provenFile
 	InputDigest   content.Digest
-	Reached       []shape.Bound
+	Reached       shape.Reached
+	Size          int64
 }
 
 type provenFile struct {
@@ -80,16 +80,24 @@ func (g *generation) makeOrRecall(ctx context.Context, d *draft, proofs *cache.L
 	key := g.proofKey(d)
 	var known proof
 	if proofs.Get(key, &known) && g.holds(known) {
-		d.input, d.output, d.inputDigest, d.reached = known.Input.staged(), known.Output.staged(), known.InputDigest, shape.Reached{}
-		for _, bound := range known.Reached {
-			d.reached[bound] = true
-		}
+		d.input = known.Input.staged()
+		d.output = known.Output.staged()
+		d.inputDigest = known.InputDigest
+		d.reached = known.Reached
+		d.size = known.Size
 		return nil
 	}
 	if err := g.make(ctx, d); err != nil || len(d.findings) > 0 {
 		return err
 	}
-	if made := (proof{d.input.proven(), d.output.proven(), d.inputDigest, slices.Collect(maps.Keys(d.reached))}); g.holds(made) {
+	made := proof{
+		Input:       d.input.proven(),
+		Output:      d.output.proven(),
+		InputDigest: d.inputDigest,
+		Reached:     d.reached,
+		Size:        d.size,
+	}
+	if g.holds(made) {
 		proofs.Put(key, made)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -14,11 +13,10 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/plan"
 	"gavel/internal/result"
-	"gavel/internal/shape"
 )
 
-// Verify proves a problem sound: its cases are valid and current, and each
-// solution gets its verdict. With everyCase, a rejected solution is not stopped
+// Verify proves a problem sound: its cases are valid, current and not weak, and
+// each solution gets its verdict. With everyCase, a rejected solution is not stopped
 // at its first failure.
 func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress) (*result.CheckReport, error) {
 	solutions, err := p.Solutions()
@@ -33,7 +31,12 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 	if report.Failed() {
 		return report, nil
 	}
-	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached())
+	measures, err := g.measure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached(measures.Sizes))
+	reportMeasures(report, p, measures)
 	if !slices.ContainsFunc(solutions, func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }) {
 		report.Findings = append(report.Findings, newFinding(result.SeverityWarning, result.CheckSolution, fault.In(p.Course.Show(p.ReferenceDir())), "",
 			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py"))
@@ -129,15 +132,18 @@ func (g *generation) groupsOf(name string) (groups []string) {
 	return groups
 }
 
-func (g *generation) unreached() (findings []result.Finding) {
+// unreached warns of the bounds that no case touches, other than those that the sizes account for.
+func (g *generation) unreached(sizes []result.SizeReach) (findings []result.Finding) {
 	if g.problem.Shape == nil {
 		return nil
 	}
-	reached := shape.Reached{}
-	for _, d := range g.cases {
-		maps.Copy(reached, d.reached)
-	}
-	for _, bound := range g.problem.Shape.Unreached(reached) {
+	for _, bound := range g.problem.Shape.Unreached(reachedBy(g.cases)) {
+		isAccountedFor := func(size result.SizeReach) bool {
+			return size.Name == bound.Name && (!size.Reached || size.Reachable < size.Bound)
+		}
+		if bound.Upper && slices.ContainsFunc(sizes, isAccountedFor) {
+			continue
+		}
 		end := "lower"
 		if bound.Upper {
 			end = "upper"

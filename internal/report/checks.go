@@ -34,6 +34,7 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	}
 	t.gaps(r.Gaps)
 	t.widened(widenedInChecks(r))
+	t.measures(r.Measures, r.Cases)
 	t.findings(r.Findings)
 	summary := text.Count(r.Cases, "case") + ", " + text.Count(len(r.Solutions), "solution")
 	summary += findingCounts(r.Findings)
@@ -42,9 +43,12 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	} else if r.SuggestedLimit > 0 {
 		summary += "; a time limit of " + unit.Seconds(r.SuggestedLimit.Duration()) + " would do"
 	}
-	if r.Failed() {
+	switch {
+	case r.Failed():
 		t.prose(red, "%s is NOT sound: %s", r.Problem, summary)
-	} else {
+	case r.Weak:
+		t.prose(yellow, "%s has weak cases: %s", r.Problem, summary)
+	default:
 		t.prose(green, "%s is sound: %s", r.Problem, summary)
 	}
 }

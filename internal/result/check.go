@@ -28,6 +28,8 @@ const (
 	CheckDuplicate Check = "duplicate"
 	CheckBounds    Check = "bounds"
 	CheckTimeLimit Check = "time_limit"
+	CheckWeak      Check = "weak"
+	CheckVariety   Check = "variety"
 )
 
 // Finding is one thing that is wrong or doubtful.
@@ -51,9 +53,13 @@ type CheckReport struct {
 	// SuggestedLimit leaves room above the slowest accepted solution.
 	SuggestedLimit Millis `json:"suggested_time_limit_ms,omitempty"`
 	// Gaps has a row for each language with a solution, and LimitsWritten says that its proposals were stored.
-	Gaps          []Gap     `json:"gaps,omitempty"`
-	LimitsWritten bool      `json:"limits_written,omitempty"`
-	Findings      []Finding `json:"findings"`
+	Gaps          []Gap `json:"gaps,omitempty"`
+	LimitsWritten bool  `json:"limits_written,omitempty"`
+	// Measures is nil for gen, and for cases that are invalid or stale.
+	Measures *Measures `json:"measures,omitempty"`
+	// Weak says that the measures keep the problem from being sound, even if no check failed.
+	Weak     bool      `json:"weak,omitempty"`
+	Findings []Finding `json:"findings"`
 }
 
 // A Gap is where one language's time limit lies between its solutions. All its times are for the course's machine.

@@ -1,0 +1,226 @@
+package shape
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// A lean is where in its range a mockup puts a number.
+type lean int
+
+const (
+	leanLeast lean = iota
+	// leanAlong is as near to the target as the range allows, as k: 1..n needs of n.
+	leanAlong
+	leanMost
+)
+
+// A leaning gives every number one lean, and perhaps one number another.
+type leaning struct {
+	usual     lean
+	exception string
+	other     lean
+}
+
+// A mockup is an input that has true sizes, and the least of values for its elements. It shows whether the
+// description allows those sizes, also where drawing would not find elements that meet the conditions.
+type mockup struct {
+	shape   *Shape
+	names   Input
+	leaning leaning
+	// target is the path of the size that is to be as near to wanted as its range allows.
+	target string
+	wanted int64
+	// targetValue is what the target came to, and targetBound the most that its range allowed.
+	targetValue int64
+	targetBound int64
+	impossible  bool
+	// made counts the elements that were made, and room is how many may be.
+	made int64
+	room int64
+}
+
+func newMockup(s *Shape, target string, wanted int64, leaning leaning) *mockup {
+	return &mockup{shape: s, names: Input{}, leaning: leaning, target: target, wanted: wanted, room: maxValues}
+}
+
+// build reports whether the kinds allow these sizes, and drawing has room for them.
+func (m *mockup) build() bool {
+	cost := m.fill(m.shape.block, m.shape.newScope(m.names, nil))
+	return !m.impossible && cost <= maxValues
+}
+
+// fill gives a block's names their values, and returns how many values a draw would be charged for.
+func (m *mockup) fill(b block, s *scope) (cost float64) {
+	for _, f := range b.fields {
+		v, fieldCost := m.value(f.kind, f.name, s)
+		s.names[f.name] = v
+		cost += fieldCost
+	}
+	return cost
+}
+
+func (m *mockup) value(k kind, name string, s *scope) (v Value, cost float64) {
+	var length int64
+	if lengths := lengthRangeOf(k); lengths != nil {
+		length = m.choose(m.resolve(lengths, s))
+		m.require(length >= 0)
+	}
+	switch k := k.(type) {
+	case *intKind:
+		return m.number(k, s), 0
+	case *floatKind:
+		return k.fromUnits(m.resolve(&k.limits, s).least), 0
+	case *symbolKind:
+		return k.values[0], 0
+	case *stringKind:
+		return strings.Repeat(k.chars.firstVisible(), m.allot(name, length)), float64(length)
+	case *listKind:
+		m.require(!k.distinct || float64(length) <= m.variety(k.of, s))
+		return m.list(k.of, name, length, s)
+	case *tableKind:
+		return m.table(k, name, s)
+	case *graphKind:
+		return m.graph(k, name, s)
+	case *repeatKind:
+		if length <= 0 {
+			return []Value{}, 0
+		}
+		round := s.inner(Input{})
+		roundCost := m.fill(k.each, round) + float64(4+len(k.each.fields))
+		return m.copies(round.names, name, length), float64(length) * roundCost
+	}
+	return nil, float64(length)
+}
+
+func (m *mockup) require(holds bool) {
+	if !holds {
+		m.impossible = true
+	}
+}
+
+func (m *mockup) resolve(l *limits, s *scope) resolved {
+	r, err := l.resolve(s)
+	m.require(err == nil && r.least <= r.most)
+	if err != nil {
+		return resolved{limits: l}
+	}
+	if l.path == m.target {
+		m.targetBound = r.most
+	}
+	return r
+}
+
+func (m *mockup) count(f formula, s *scope) int64 {
+	n, err := f.count(s)
+	m.require(err == nil)
+	return int64(n)
+}
+
+func (m *mockup) choose(r resolved) int64 {
+	if r.path == m.target {
+		m.targetValue = r.clamp(m.wanted)
+		return m.targetValue
+	}
+	chosen := m.leaning.usual
+	if r.path == m.leaning.exception {
+		chosen = m.leaning.other
+	}
+	switch chosen {
+	case leanAlong:
+		return r.clamp(m.wanted)
+	case leanMost:
+		return r.most
+	default:
+		return r.least
+	}
+}
+
+func (m *mockup) number(k *intKind, s *scope) int64 {
+	r := m.resolve(&k.limits, s)
+	if k.edgesOf != nil {
+		if least, most, known := k.edgesOf.edgeRange(s); known {
+			r.least = max(r.least, least)
+			r.most = min(r.most, most)
+			m.require(r.least <= r.most)
+		}
+	}
+	return m.choose(r)
+}
+
+func (m *mockup) list(of kind, name string, length int64, s *scope) (v Value, cost float64) {
+	if length <= 0 {
+		return []Value{}, 0
+	}
+	var element Value
+	if number, ok := of.(*intKind); ok {
+		element = m.resolve(&number.limits, s).least
+	} else {
+		element, cost = m.value(of, name, s)
+	}
+	return m.copies(element, name, length), float64(length) * (1 + cost)
+}
+
+func (m *mockup) table(k *tableKind, name string, s *scope) (v Value, cost float64) {
+	rows := m.count(k.rows, s)
+	columns := m.count(k.columns, s)
+	row, rowCost := m.list(k.of, name, columns, s)
+	// A condition may look at every cell, though the rows are one.
+	m.allot(name, (rows-1)*columns)
+	return m.copies(row, name, rows), float64(rows) * rowCost
+}
+
+func (m *mockup) graph(k *graphKind, name string, s *scope) (v Value, cost float64) {
+	edges := m.count(k.edges, s)
+	least, most, known := k.edgeRange(s)
+	m.require(known && least <= edges && edges <= most)
+	// An edge is charged as a round of a repeat is, which is no less than drawing charges.
+	cost = float64(m.count(k.nodes, s)) + float64(edges)*float64(4+k.width())
+	return m.copies(nil, name, edges), cost
+}
+
+// variety is how many different values a kind has.
+func (m *mockup) variety(k kind, s *scope) float64 {
+	switch k := k.(type) {
+	case *intKind, *floatKind:
+		r := m.resolve(rangeOf(k), s)
+		return 1 + float64(interval{least: r.least, most: r.most}.width())
+	case *symbolKind:
+		return float64(len(k.values))
+	case *stringKind:
+		return sequences(float64(len(k.chars.symbols)), m.resolve(&k.length, s))
+	case *listKind:
+		return sequences(m.variety(k.of, s), m.resolve(&k.length, s))
+	}
+	return math.Inf(1)
+}
+
+// sequences counts the sequences of some symbols whose lengths lie in a range, or says that they are plenty.
+func sequences(symbols float64, lengths resolved) float64 {
+	if symbols == 1 {
+		return float64(lengths.most-lengths.least) + 1
+	}
+	var count float64
+	for length := max(lengths.least, 0); length <= lengths.most && count <= maxValues; length++ {
+		count += math.Pow(symbols, float64(length))
+	}
+	return count
+}
+
+func (m *mockup) copies(element Value, name string, length int64) []Value {
+	return slices.Repeat([]Value{element}, m.allot(name, length))
+}
+
+// allot says how many of a value's elements to make: none, unless something looks at them.
+func (m *mockup) allot(name string, length int64) int {
+	if length <= 0 || !m.shape.looksInto(name) {
+		return 0
+	}
+	if length > m.room-m.made {
+		m.impossible = true
+		return 0
+	}
+	m.made += length
+	return int(length)
+}
