@@ -48,9 +48,13 @@ only files that it made, and changes nothing if any case fails.`,
 type problemWork func(context.Context, *engine.Engine, *course.Problem, author.Progress) (*result.CheckReport, error)
 
 // eachProblem does gen's or verify's work on each problem, and reports on each as it ends.
-func (a *app) eachProblem(ctx context.Context, command string, c *course.Course, problems []*course.Problem, work problemWork, show func(*report.Terminal, *result.CheckReport)) error {
+func (a *app) eachProblem(
+	ctx context.Context, command string, c *course.Course, problems []*course.Problem,
+	work problemWork, show func(*report.Terminal, *result.CheckReport),
+) error {
 	return withEngine(ctx, a.engineOptions(c), func(e *engine.Engine) error {
-		t, reports := newTerminal(), make([]*result.CheckReport, len(problems))
+		t := newTerminal()
+		reports := make([]*result.CheckReport, len(problems))
 		if a.format == asTable {
 			t.Heading(c.Name, string(e.Level()))
 		}
@@ -66,6 +70,7 @@ func (a *app) eachProblem(ctx context.Context, command string, c *course.Course,
 				show(t, reports[i])
 			}
 		}
+		writeJSON := func(w io.Writer) error { return report.ChecksJSON(w, c.Name, string(e.Level()), reports) }
 		err := a.emit(output{
 			shown: true,
 			table: func(t *report.Terminal) {
@@ -74,10 +79,12 @@ func (a *app) eachProblem(ctx context.Context, command string, c *course.Course,
 					show(t, r)
 				}
 			},
-			others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ChecksJSON(w, c.Name, string(e.Level()), reports) }},
+			others: map[format]content.Source{asJSON: writeJSON},
 			digest: report.DigestChecks(command, c.Name, reports),
 		})
-		return cmp.Or(err, t.Err(), outcome(slices.ContainsFunc(reports, (*result.CheckReport).HasJudgeError), slices.ContainsFunc(reports, (*result.CheckReport).Failed)))
+		hasJudgeError := slices.ContainsFunc(reports, (*result.CheckReport).HasJudgeError)
+		hasFailed := slices.ContainsFunc(reports, (*result.CheckReport).Failed)
+		return cmp.Or(err, t.Err(), outcome(hasJudgeError, hasFailed))
 	})
 }
 

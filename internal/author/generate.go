@@ -49,7 +49,9 @@ type draft struct {
 }
 
 // Generate makes a problem's inputs and expected outputs. If anything fails, the old files stay.
-func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*result.CheckReport, error) {
+func Generate(
+	ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress,
+) (*result.CheckReport, error) {
 	staging, unlock, err := lockCases(ctx, p)
 	if err != nil {
 		return nil, err
@@ -64,12 +66,16 @@ func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress
 }
 
 // CheckGenerated is Generate without the writing. It reports each case that Generate would change.
-func CheckGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*result.CheckReport, error) {
+func CheckGenerated(
+	ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress,
+) (*result.CheckReport, error) {
 	_, report, err := checkGenerated(ctx, e, p, progress)
 	return report, err
 }
 
-func checkGenerated(ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress) (*generation, *result.CheckReport, error) {
+func checkGenerated(
+	ctx context.Context, e *engine.Engine, p *course.Problem, progress Progress,
+) (*generation, *result.CheckReport, error) {
 	staging, err := e.TempDir()
 	if err != nil {
 		return nil, nil, err
@@ -89,7 +95,8 @@ func (g *generation) run(ctx context.Context, progress Progress) (*result.CheckR
 	}
 	progress(len(g.cases), 0)
 	// Cases start in order and none is cut short by a later one's failure, so the error is the same with any --jobs.
-	failures, proofs := make([]error, len(g.cases)), g.openProofs(ctx)
+	failures := make([]error, len(g.cases))
+	proofs := g.openProofs(ctx)
 	making, failed := errgroup.WithContext(ctx)
 	making.SetLimit(g.engine.Jobs())
 	for i := 0; i < len(g.cases) && failed.Err() == nil; i++ {
@@ -134,7 +141,8 @@ func (g *generation) survey() (err error) {
 			drafts[name].test = &p.Tests[i]
 		}
 	}
-	g.cases = slices.SortedFunc(maps.Values(drafts), func(a, b *draft) int { return course.CompareCases(a.Case, b.Case) })
+	inOrder := func(a, b *draft) int { return course.CompareCases(a.Case, b.Case) }
+	g.cases = slices.SortedFunc(maps.Values(drafts), inOrder)
 	var all []course.Case
 	for _, d := range g.cases {
 		if d.Input == "" && d.test == nil {
@@ -143,7 +151,8 @@ func (g *generation) survey() (err error) {
 		all = append(all, d.Case)
 	}
 	if len(all) == 0 {
-		return p.Manifest().Errorf("there is nothing to make cases from; describe the input under input, list generators under tests, or put .in files in %s", p.Course.Show(p.CasesDir()))
+		return p.Manifest().Errorf("there is nothing to make cases from; describe the input under input, "+
+			"list generators under tests, or put .in files in %s", p.Course.Show(p.CasesDir()))
 	}
 	_, err = p.Worth(all)
 	return err
@@ -181,16 +190,21 @@ func (g *generation) made() map[string]*staged {
 
 // stale names each case whose files are not what gen would leave.
 func (g *generation) stale() (findings []result.Finding) {
-	p, made, named := g.problem, g.made(), map[string]bool{}
+	p := g.problem
+	made := g.made()
+	named := map[string]bool{}
 	for _, d := range g.cases {
 		named[d.Name] = len(d.findings) > 0
 	}
 	report := func(file, how string) {
-		if name, _, _ := course.SplitCaseFile(file); !named[name] {
-			named[name] = true
-			at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file)))
-			findings = append(findings, newFinding(result.SeverityError, result.CheckStale, at, name, "case %s is stale: %s; run gavel gen %s", name, how, p.ID))
+		name, _, _ := course.SplitCaseFile(file)
+		if named[name] {
+			return
 		}
+		named[name] = true
+		at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file)))
+		findings = append(findings, newFinding(result.SeverityError, result.CheckStale, at, name,
+			"case %s is stale: %s; run gavel gen %s", name, how, p.ID))
 	}
 	for _, file := range slices.SortedFunc(maps.Keys(made), text.CompareNatural) {
 		switch have := g.ours[file]; {

@@ -26,7 +26,9 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 		return g.checkOutput(ctx, d, input, solver)
 	case solver == nil:
 		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
-			"case %s has no expected output, and there is no reference solver to make it; add one here, such as solution.py, or write %s.out", d.Name, path.Base(d.Name))
+			"case %s has no expected output, and there is no reference solver to make it; "+
+				"add one here, such as solution.py, or write %s.out",
+			d.Name, path.Base(d.Name))
 	}
 	entry := ledgerEntry{From: solver.name, Key: outputKey(solver.key, d.inputDigest)}
 	run, err := solver.Answer(ctx, input, func(answer content.Source) (err error) {
@@ -34,7 +36,8 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 		return err
 	})
 	if err == nil && run.Verdict != result.Accepted {
-		d.fail(result.CheckSolver, fault.In(p.Course.Show(solver.path)), "the reference solver fails on case %s: %s", d.Name, describe(run.Case))
+		d.fail(result.CheckSolver, fault.In(p.Course.Show(solver.path)),
+			"the reference solver fails on case %s: %s", d.Name, describe(run.Case))
 	}
 	return err
 }
@@ -50,7 +53,8 @@ func (g *generation) outputWasEdited(d *draft) bool {
 
 func (g *generation) checkOutput(ctx context.Context, d *draft, input content.Source, solver *Solver) error {
 	p := g.problem
-	at, written := fault.In(p.Course.Show(d.Output)), p.Read(d.Output)
+	at := fault.In(p.Course.Show(d.Output))
+	written := p.Read(d.Output)
 	if p.Function != nil {
 		data, err := written.ReadAll()
 		if err != nil {
@@ -69,9 +73,12 @@ func (g *generation) checkOutput(ctx context.Context, d *draft, input content.So
 	case run.Verdict == result.JudgeError:
 		return fault.Machine(errors.New("case " + d.Name + ": " + describe(run.Case)))
 	case g.outputWasEdited(d):
-		d.fail(result.CheckStale, at, "case %s is stale: this file was changed by hand, and the reference solver disagrees with it; delete it to have it made again: %s", d.Name, describe(run.Case))
+		d.fail(result.CheckStale, at, "case %s is stale: this file was changed by hand, "+
+			"and the reference solver disagrees with it; delete it to have it made again: %s",
+			d.Name, describe(run.Case))
 	default:
-		d.fail(result.CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s", d.Name, solver.name, describe(run.Case))
+		d.fail(result.CheckSolver, at, "the reference solver disagrees with case %s; correct %s or this file: %s",
+			d.Name, solver.name, describe(run.Case))
 	}
 	return err
 }

@@ -18,7 +18,9 @@ import (
 // Verify proves a problem sound: its cases are valid, current and not weak, and
 // each solution gets its verdict. With everyCase, a rejected solution is not stopped
 // at its first failure.
-func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress) (*result.CheckReport, error) {
+func Verify(
+	ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress,
+) (*result.CheckReport, error) {
 	solutions, err := p.Solutions()
 	if err != nil {
 		return nil, err
@@ -37,8 +39,10 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 	}
 	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached(measures.Sizes))
 	reportMeasures(report, p, measures)
-	if !slices.ContainsFunc(solutions, func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }) {
-		report.Findings = append(report.Findings, newFinding(result.SeverityWarning, result.CheckSolution, fault.In(p.Course.Show(p.ReferenceDir())), "",
+	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
+	if !slices.ContainsFunc(solutions, mustPass) {
+		at := fault.In(p.Course.Show(p.ReferenceDir()))
+		report.Findings = append(report.Findings, newFinding(result.SeverityWarning, result.CheckSolution, at, "",
 			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py"))
 	}
 	plan, err := plan.New(p, plan.Selection{})
@@ -83,8 +87,11 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 			complaint += "; add a case that stops it, or move it to accepted/"
 		} else if c := got.First(result.Verdict.Rejects); c != nil {
 			complaint += fmt.Sprintf(" on %s: %s", c.Name, describe(*c))
-		} else if complaint += ": " + got.Message; got.Detail != nil {
-			complaint += "\n" + got.Detail.Compiler
+		} else {
+			complaint += ": " + got.Message
+			if got.Detail != nil {
+				complaint += "\n" + got.Detail.Compiler
+			}
 		}
 	case s.Score != nil && (got.Score == nil || math.Abs(float64(*got.Score-*s.Score)) > 0.005):
 		complaint = fmt.Sprintf("it must score %v, but scores %v", *s.Score, *cmp.Or(got.Score, new(result.Points)))
@@ -96,7 +103,8 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 		Result:        got,
 	})
 	if complaint != "" {
-		r.Findings = append(r.Findings, newFinding(result.SeverityError, result.CheckSolution, at, "", "%s", complaint))
+		finding := newFinding(result.SeverityError, result.CheckSolution, at, "", "%s", complaint)
+		r.Findings = append(r.Findings, finding)
 	}
 }
 
@@ -118,7 +126,8 @@ func (g *generation) duplicates() (findings []result.Finding) {
 		if d.test != nil {
 			at = d.test.Position
 		}
-		findings = append(findings, newFinding(result.SeverityWarning, result.CheckDuplicate, at, d.Name, "case %s is a duplicate of %s; remove or change one", d.Name, earlier.Name))
+		findings = append(findings, newFinding(result.SeverityWarning, result.CheckDuplicate, at, d.Name,
+			"case %s is a duplicate of %s; remove or change one", d.Name, earlier.Name))
 	}
 	return findings
 }
@@ -149,7 +158,8 @@ func (g *generation) unreached(sizes []result.SizeReach) (findings []result.Find
 			end = "upper"
 		}
 		findings = append(findings, newFinding(result.SeverityWarning, result.CheckBounds, g.problem.Manifest(), "",
-			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}", end, bound.Name, bound.Text, bound.Name, bound.Text))
+			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}",
+			end, bound.Name, bound.Text, bound.Name, bound.Text))
 	}
 	return findings
 }

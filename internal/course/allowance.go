@@ -28,8 +28,21 @@ type Stretch[T ~int64] struct {
 	Extra  T
 	// Replaces says that Extra is the whole limit.
 	Replaces bool
-	// Typed is how the file spells it.
-	Typed string
+}
+
+// Spell writes a stretch as a manifest does, such as x3+2s. The zero Stretch is "".
+func (s Stretch[T]) Spell(spellAmount func(T) string) string {
+	if s.Replaces {
+		return spellAmount(s.Extra)
+	}
+	spelt := ""
+	if s.Factor != 0 {
+		spelt = fmt.Sprint("x", s.Factor)
+	}
+	if s.Extra != 0 {
+		spelt += "+" + spellAmount(s.Extra)
+	}
+	return spelt
 }
 
 // Apply stretches a limit.
@@ -48,7 +61,6 @@ var stretchPattern = regexp.MustCompile(`^(?:[xX×*]([\d.]+)|([\d.]+)[xX×])?(?:
 // readStretch reads "x3+2s", "x3", "+2s", or a limit of its own such as "8s".
 func readStretch[T ~int64](into *Stretch[T], parse func(string) (T, error), example string) document.Reader {
 	return document.Parsed(into, func(typed string) (s Stretch[T], err error) {
-		s.Typed = typed
 		m := stretchPattern.FindStringSubmatch(strings.Join(strings.Fields(typed), ""))
 		wrong := fmt.Errorf("%q is not an allowance; write it like %s", typed, example)
 		if m == nil {
@@ -101,7 +113,7 @@ func (p *Problem) TimeAllowanceSettings(l *language.Language, allowance string) 
 	key := cmp.Or(own.Key, string(l.ID))
 	settings := []Setting{{Path: []string{"allowances", key, "time"}, Value: allowance}}
 	// An entry of its own hides the one that it has shared so far.
-	if shared := p.Allowances[l.AllowanceOf].Memory.Typed; !hasOwn && shared != "" {
+	if shared := p.Allowances[l.AllowanceOf].Memory.Spell(unit.Megabytes); !hasOwn && shared != "" {
 		settings = append(settings, Setting{Path: []string{"allowances", key, "memory"}, Value: shared})
 	}
 	return settings

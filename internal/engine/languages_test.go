@@ -58,7 +58,11 @@ func TestSyntaxErrorNamesTheStudentsFileAndLine(t *testing.T) {
 		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "1", "", ""))
 		name := "-과제 1" + strings.ToUpper(l.Extensions[0])
 		r := b.judgePath(writeProgram(t, name, "\r\n\r\n) oops (\r\n"), b.needs(l.ID))
-		expect(t, r, result.CompileError, name+map[bool]string{false: ":3", true: `", line 3`}[l.Dialect == language.Python])
+		line := ":3"
+		if l.Dialect == language.Python {
+			line = `", line 3`
+		}
+		expect(t, r, result.CompileError, name+line)
 		if r.CPU != nil || strings.Contains(describe(r), "/program/") {
 			t.Errorf("got %s", describe(r))
 		}

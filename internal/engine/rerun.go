@@ -34,12 +34,12 @@ type hearing struct {
 func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Case {
 	best := b.judgeCase(ctx, c, h.observe)
 	// A run that was stopped is in doubt only if the machine has slowed down since it was measured.
-	again := b
+	factor := b.factor
 	if b.isOverTime(best) && !b.shortened {
-		again = b.onMachineAsItIsNow()
+		factor = b.currentFactor()
 	}
 	h.release()
-	hasSlowedDown := again.factor > b.factor
+	hasSlowedDown := factor > b.factor
 	if hasSlowedDown {
 		best.NearLimit = true
 	}
@@ -56,7 +56,7 @@ func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Ca
 		return best
 	}
 	if hasSlowedDown {
-		return b.judgeOnSlowerMachine(ctx, c, best, again.factor, h.observe)
+		return b.judgeOnSlowerMachine(ctx, c, best, factor, h.observe)
 	}
 	return b.rerun(ctx, c, best, h.observe)
 }
@@ -66,16 +66,20 @@ func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Ca
 func (b *BuiltJob) judgeOnSlowerMachine(
 	ctx context.Context, c Case, first result.Case, factor speed.Factor, observe func(*attempt),
 ) result.Case {
-	wider := b.widened(min(factor, b.onMachineAsItIsNow().factor))
+	wider := b.widened(min(factor, b.currentFactor()))
 	fresh := wider.judgeCase(ctx, c, observe)
 	if fresh.Verdict == result.JudgeError {
 		return first
 	}
-	confirmed := b.widened(min(wider.factor, b.onMachineAsItIsNow().factor))
+	// What is plainly too slow for the wider limit is so for any narrower one.
+	if fresh.Verdict == result.TimeLimit && !wider.isInDoubt(fresh) {
+		return fresh
+	}
+	confirmed := b.widened(min(wider.factor, b.currentFactor()))
 	switch {
 	case wider.isInDoubt(fresh):
 		return confirmed.rerun(ctx, c, fresh, observe)
-	case fresh.Verdict != result.TimeLimit && fresh.CPU != nil && fresh.CPU.Duration() > confirmed.job.Limits.CPU:
+	case fresh.CPU != nil && fresh.CPU.Duration() > confirmed.job.Limits.CPU:
 		return confirmed.rerun(ctx, c, first, observe)
 	}
 	return fresh

@@ -29,14 +29,14 @@ func (b *BuiltJob) widened(factor speed.Factor) *BuiltJob {
 	return &wider
 }
 
-// onMachineAsItIsNow widens the limit further if the machine has become clearly slower.
-func (b *BuiltJob) onMachineAsItIsNow() *BuiltJob {
+// currentFactor measures the machine again. It is the job's own factor unless the machine has become clearly slower.
+func (b *BuiltJob) currentFactor() speed.Factor {
 	if b.job.MachineSpeed == 0 {
-		return b
+		return b.factor
 	}
 	now := measureSpeed()
 	if factor := now.Factor(b.job.MachineSpeed); factor > b.factor && now.Ratio(b.engine.Speed()) > 1 {
-		return b.widened(factor)
+		return factor
 	}
-	return b
+	return b.factor
 }

@@ -1,13 +1,13 @@
 package exchange
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"gavel/internal/course"
 	"gavel/internal/result"
+	"gavel/internal/unit"
 )
 
 // extrasFile holds what the ICPC format has no place for, so that gavel can
@@ -23,20 +23,6 @@ type extras struct {
 	Statement  string               `yaml:"statement,omitempty"`
 }
 
-func spellStretch[T ~int64](s course.Stretch[T], spell func(T) string) string {
-	if s.Replaces {
-		return spell(s.Extra)
-	}
-	spelt := ""
-	if s.Factor != 0 {
-		spelt = fmt.Sprint("x", s.Factor)
-	}
-	if s.Extra != 0 {
-		spelt += "+" + spell(s.Extra)
-	}
-	return spelt
-}
-
 func (x *export) extras() extras {
 	p := x.problem
 	e := extras{
@@ -48,8 +34,8 @@ func (x *export) extras() extras {
 	}
 	for id, a := range p.Allowances {
 		e.Allowances[string(id)] = allowance{
-			Time:   spellStretch(a.Time, seconds),
-			Memory: spellStretch(a.Memory, megabytes),
+			Time:   a.Time.Spell(seconds),
+			Memory: a.Memory.Spell(unit.Megabytes),
 		}
 	}
 	if len(e.Allowances) > 0 {

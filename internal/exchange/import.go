@@ -57,7 +57,7 @@ func Import(
 		d.derive = nil
 	}
 	if options.MemoryLimit > 0 {
-		d.manifest.MemoryLimit = megabytes(options.MemoryLimit)
+		d.manifest.MemoryLimit = unit.Megabytes(options.MemoryLimit)
 	}
 	if format == plainFormat {
 		d.assumeLimits()

@@ -13,7 +13,6 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
-	"gavel/internal/unit"
 )
 
 // manifest is the part of a problem.yaml that an import writes.
@@ -87,10 +86,6 @@ func encodeYAML(v any) content.Source {
 }
 
 func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + "s" }
-
-func megabytes(b unit.Bytes) string {
-	return strconv.FormatFloat(float64(b)/float64(unit.MiB), 'f', -1, 64) + "MB"
-}
 
 // commandLine joins words so that a manifest splits them again as they were.
 func commandLine(words ...string) string {

@@ -116,7 +116,7 @@ func (d *draft) readPolygon() error {
 
 func (d *draft) readPolygonTests(set polygonTestset) error {
 	d.manifest.TimeLimit = seconds(time.Duration(set.TimeLimit) * time.Millisecond)
-	d.manifest.MemoryLimit = megabytes(unit.Bytes(set.MemoryLimit))
+	d.manifest.MemoryLimit = unit.Megabytes(unit.Bytes(set.MemoryLimit))
 	var order []string // The groups, as they first appear.
 	members := map[string][]string{}
 	worth := map[string]float64{}

@@ -64,7 +64,11 @@ func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...r
 
 // atCourseSpeed is how long a run here would take on the machine that the course's limits are for.
 func (t *timing) atCourseSpeed(taken time.Duration) time.Duration {
-	return time.Duration(float64(taken) / t.judge.Speed().Ratio(t.problem.Course.MachineSpeed))
+	stated := t.problem.Course.MachineSpeed
+	if stated == 0 {
+		return taken
+	}
+	return time.Duration(float64(taken) / t.judge.Speed().Ratio(stated))
 }
 
 // deriveTimeLimit sets the time limit by the package's rule, from how its solutions run here.

@@ -72,6 +72,11 @@ func (b Bytes) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(b)/float64(scale)), ".0") + " " + name
 }
 
+// Megabytes spells a size exactly, as a manifest does.
+func Megabytes(b Bytes) string {
+	return strconv.FormatFloat(float64(b)/float64(MiB), 'f', -1, 64) + "MB"
+}
+
 // ParseDuration reads "2s", "1500ms" or a bare number of seconds.
 func ParseDuration(s string) (time.Duration, error) {
 	number, suffix, ok := split(s)
