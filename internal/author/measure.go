@@ -194,7 +194,8 @@ func lacksIn(m *result.Measures, cases int) []string {
 		}
 		if len(words.NeverLarge) > 0 {
 			lacks = append(lacks, fmt.Sprintf(
-				"%s is never %s in a large case; add a tests entry with extreme: largest and weights: {%s: {%s: 1, …}}",
+				"%s is never %s in a large case; "+
+					"add a tests entry with extreme: largest and weights: {%s: {%s: 1, …}}",
 				words.Name, anyOf(words.NeverLarge), words.Name, words.NeverLarge[0]))
 		}
 	}
