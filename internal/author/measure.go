@@ -167,9 +167,10 @@ func weaknessesIn(m *result.Measures) []string {
 		if size.Reached {
 			continue
 		}
-		entry := fmt.Sprintf("random: {%s: %d}", size.Name, size.Reachable)
-		if strings.HasPrefix(size.Name, "len(") {
-			entry = "extreme: largest" // random: cannot name a length.
+		entry := "extreme: largest"
+		// random: cannot name a list's length.
+		if !strings.HasPrefix(size.Name, "len(") {
+			entry += fmt.Sprintf(" and random: {%s: %d}", size.Name, size.Reachable)
 		}
 		weaknesses = append(weaknesses, fmt.Sprintf(
 			"%s is at most %d in the cases, and can be %d; add a tests entry with %s, or a generator if that "+
