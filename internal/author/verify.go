@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -14,13 +13,14 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/plan"
 	"gavel/internal/result"
-	"gavel/internal/shape"
 )
 
-// Verify proves a problem sound: its cases are valid and current, and each
-// solution gets its verdict. With everyCase, a rejected solution is not stopped
+// Verify proves a problem sound: its cases are valid, current and not weak, and
+// each solution gets its verdict. With everyCase, a rejected solution is not stopped
 // at its first failure.
-func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress) (*result.CheckReport, error) {
+func Verify(
+	ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress Progress,
+) (*result.CheckReport, error) {
 	solutions, err := p.Solutions()
 	if err != nil {
 		return nil, err
@@ -33,9 +33,16 @@ func Verify(ctx context.Context, e *engine.Engine, p *course.Problem, everyCase 
 	if report.Failed() {
 		return report, nil
 	}
-	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached())
-	if !slices.ContainsFunc(solutions, func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }) {
-		report.Findings = append(report.Findings, newFinding(result.SeverityWarning, result.CheckSolution, fault.In(p.Course.Show(p.ReferenceDir())), "",
+	measures, err := g.measure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached(measures.Sizes))
+	reportMeasures(report, p, measures)
+	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
+	if !slices.ContainsFunc(solutions, mustPass) {
+		at := fault.In(p.Course.Show(p.ReferenceDir()))
+		report.Findings = append(report.Findings, newFinding(result.SeverityWarning, result.CheckSolution, at, "",
 			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py"))
 	}
 	plan, err := plan.New(p, plan.Selection{})
@@ -80,8 +87,11 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 			complaint += "; add a case that stops it, or move it to accepted/"
 		} else if c := got.First(result.Verdict.Rejects); c != nil {
 			complaint += fmt.Sprintf(" on %s: %s", c.Name, describe(*c))
-		} else if complaint += ": " + got.Message; got.Detail != nil {
-			complaint += "\n" + got.Detail.Compiler
+		} else {
+			complaint += ": " + got.Message
+			if got.Detail != nil {
+				complaint += "\n" + got.Detail.Compiler
+			}
 		}
 	case s.Score != nil && (got.Score == nil || math.Abs(float64(*got.Score-*s.Score)) > 0.005):
 		complaint = fmt.Sprintf("it must score %v, but scores %v", *s.Score, *cmp.Or(got.Score, new(result.Points)))
@@ -93,7 +103,8 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 		Result:        got,
 	})
 	if complaint != "" {
-		r.Findings = append(r.Findings, newFinding(result.SeverityError, result.CheckSolution, at, "", "%s", complaint))
+		finding := newFinding(result.SeverityError, result.CheckSolution, at, "", "%s", complaint)
+		r.Findings = append(r.Findings, finding)
 	}
 }
 
@@ -115,7 +126,8 @@ func (g *generation) duplicates() (findings []result.Finding) {
 		if d.test != nil {
 			at = d.test.Position
 		}
-		findings = append(findings, newFinding(result.SeverityWarning, result.CheckDuplicate, at, d.Name, "case %s is a duplicate of %s; remove or change one", d.Name, earlier.Name))
+		findings = append(findings, newFinding(result.SeverityWarning, result.CheckDuplicate, at, d.Name,
+			"case %s is a duplicate of %s; remove or change one", d.Name, earlier.Name))
 	}
 	return findings
 }
@@ -129,21 +141,25 @@ func (g *generation) groupsOf(name string) (groups []string) {
 	return groups
 }
 
-func (g *generation) unreached() (findings []result.Finding) {
+// unreached warns of the bounds that no case touches, other than those that the sizes account for.
+func (g *generation) unreached(sizes []result.SizeReach) (findings []result.Finding) {
 	if g.problem.Shape == nil {
 		return nil
 	}
-	reached := shape.Reached{}
-	for _, d := range g.cases {
-		maps.Copy(reached, d.reached)
-	}
-	for _, bound := range g.problem.Shape.Unreached(reached) {
+	for _, bound := range g.problem.Shape.Unreached(reachedBy(g.cases)) {
+		isAccountedFor := func(size result.SizeReach) bool {
+			return size.Name == bound.Name && (!size.Reached || size.Reachable < size.Bound)
+		}
+		if bound.Upper && slices.ContainsFunc(sizes, isAccountedFor) {
+			continue
+		}
 		end := "lower"
 		if bound.Upper {
 			end = "upper"
 		}
 		findings = append(findings, newFinding(result.SeverityWarning, result.CheckBounds, g.problem.Manifest(), "",
-			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}", end, bound.Name, bound.Text, bound.Name, bound.Text))
+			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}",
+			end, bound.Name, bound.Text, bound.Name, bound.Text))
 	}
 	return findings
 }
