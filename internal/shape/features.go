@@ -15,8 +15,8 @@ type features struct {
 	outerNumbers, innerValues bool
 	// windings and collisions count the forms of those extremes that apply.
 	windings, collisions int
-	// commands holds the words and choices that stand in a repeat.
-	commands []*symbolKind
+	// commands holds the words of commands, and the choices that stand in a repeat.
+	commands []*field
 }
 
 func (s *Shape) features() features {
@@ -62,6 +62,10 @@ func (has *features) noteForSecondMethod(f *field, s *Shape) {
 		has.ranges = has.ranges || k.end.closes
 	case *floatKind:
 		has.numbers = true
+	case *symbolKind:
+		if k.commands != nil {
+			has.commands = append(has.commands, f)
+		}
 	case *stringKind:
 		has.strings = has.strings || k.form == nil
 	case *graphKind:
@@ -80,8 +84,8 @@ func (has *features) noteForSecondMethod(f *field, s *Shape) {
 
 func (has *features) noteRounds(k *repeatKind, s *Shape) {
 	for _, f := range k.each.fields {
-		if word, isWord := f.kind.(*symbolKind); isWord && f.onlyWith == nil {
-			has.commands = append(has.commands, word)
+		if _, isChoice := f.kind.(*symbolKind); isChoice && commandsOf(f.kind) == nil && f.onlyWith == nil {
+			has.commands = append(has.commands, f)
 		}
 		// Positions, which a size bounds, are seldom sorted or hashed.
 		if number := f.number(); number != nil && k.isFree(f) && !k.holdsTests && number.high.isConstant() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 // Work is counted in glances. One is an element that a function such as sum or in passes over.
 const (
 	// glancesPerStep is what one step costs, which is one test of an element, as in all or map.
-	glancesPerStep = 10
+	glancesPerStep = 4
 	// One evaluation may take baseSteps, and stepsPerValue for each value of its input.
 	baseSteps     = 20_000_000
 	stepsPerValue = 10
@@ -116,23 +117,32 @@ func countValues(v Value, most int64) int64 {
 func metering() []expr.Option {
 	return []expr.Option{
 		expr.Patch(visitor(addMetering)),
-		expr.Function(stepName, func(args ...any) (any, error) { return chargeFor(args, glancesPerStep) }),
-		expr.Function(scanName, func(args ...any) (any, error) { return chargeFor(args, countValues(args[1], baseSteps*glancesPerStep)) }),
+		expr.Function(stepName, charging(costOfTests)),
+		expr.Function(scanName, charging(costOfScan)),
 		expr.Function("uniq", uniq),
 	}
 }
 
-// chargeFor takes a meter and a value, and passes the value on.
-func chargeFor(args []any, glances int64) (any, error) {
-	m, _ := args[0].(*meter)
-	return args[1], m.charge(glances)
+// charging makes a function that takes a meter and a value, charges for the value, and passes it on.
+func charging(cost func(Value) int64) func(...any) (any, error) {
+	return func(args ...any) (any, error) {
+		m, _ := args[0].(*meter)
+		return args[1], m.charge(cost(args[1]))
+	}
 }
 
-// addMetering makes each test of an element pay a step, and each operation that goes through a value pay for its size.
+func costOfTests(v Value) int64 {
+	if list := reflect.ValueOf(v); list.Kind() == reflect.Slice {
+		return int64(list.Len()) * glancesPerStep
+	}
+	return 1
+}
+
+func costOfScan(v Value) int64 { return countValues(v, baseSteps*glancesPerStep+maxValues) }
+
+// addMetering makes each operation that goes through a value pay for that first.
 func addMetering(node *ast.Node) {
 	switch node := (*node).(type) {
-	case *ast.PredicateNode:
-		wrap(&node.Node, stepName)
 	case *ast.BinaryNode:
 		if slices.Contains([]string{"in", "==", "!=", "contains", "matches"}, node.Operator) {
 			wrapOperands(node)
@@ -143,7 +153,9 @@ func addMetering(node *ast.Node) {
 		}
 	case *ast.BuiltinNode:
 		isQuick := slices.Contains([]string{"len", "first", "last", "get", "abs", "type"}, node.Name)
-		if !isQuick && !slices.ContainsFunc(node.Arguments, isPredicate) {
+		if slices.ContainsFunc(node.Arguments, isPredicate) {
+			wrap(&node.Arguments[0], stepName)
+		} else if !isQuick {
 			wrapEach(node.Arguments)
 		}
 	}

@@ -53,12 +53,39 @@ func (m *mockup) build() bool {
 
 // fill gives a block's names their values, and returns how many values a draw would be charged for.
 func (m *mockup) fill(b block, s *scope) (cost float64) {
-	for _, f := range b.fields {
+	for f := range b.present(s.names) {
+		if commandsOf(f.kind) != nil {
+			s.names[f.name] = m.command(f, b)
+			continue
+		}
 		v, fieldCost := m.value(f.kind, f.name, s)
 		s.names[f.name] = v
 		cost += fieldCost
 	}
 	return cost
+}
+
+// command picks the word that the target goes with, or else the first.
+func (m *mockup) command(word *field, b block) Value {
+	for _, f := range b.fields {
+		isTarget := f.path == m.target || "len("+f.path+")" == m.target
+		for a := f.onlyWith; isTarget && a != nil; a = a.command.onlyWith {
+			if a.command == word {
+				return a.word
+			}
+		}
+	}
+	return alphabetOf(word.kind).values[0]
+}
+
+// lastOf is the scope of a sequence's last position, with as many items held as there can be.
+func lastOf(q *sequence, length int64, names Input, s *scope) *scope {
+	last := int(length) - 1
+	r := q.over(nil, s)
+	r.count = int(length)
+	r.tallied = last
+	r.change = int64(last)
+	return r.scopeWith(last, names)
 }
 
 func (m *mockup) value(k kind, name string, s *scope) (v Value, cost float64) {
@@ -74,11 +101,13 @@ func (m *mockup) value(k kind, name string, s *scope) (v Value, cost float64) {
 		return k.fromUnits(m.resolve(&k.limits, s).least), 0
 	case *symbolKind:
 		return k.values[0], 0
+	case *patternKind:
+		return "", 1
 	case *stringKind:
 		return strings.Repeat(k.chars.firstVisible(), m.allot(name, length)), float64(length)
 	case *listKind:
 		m.require(!k.distinct || float64(length) <= m.variety(k.of, s))
-		return m.list(k.of, name, length, s)
+		return m.list(k.of, name, length, lastOf(&k.sequence, length, nil, s))
 	case *tableKind:
 		return m.table(k, name, s)
 	case *graphKind:
@@ -87,8 +116,11 @@ func (m *mockup) value(k kind, name string, s *scope) (v Value, cost float64) {
 		if length <= 0 {
 			return []Value{}, 0
 		}
-		round := s.inner(Input{})
-		roundCost := m.fill(k.each, round) + float64(4+len(k.each.fields))
+		round := lastOf(&k.sequence, length, Input{}, s)
+		roundCost := m.fill(k.each, round) + float64(4+k.each.widest())
+		for _, key := range k.keys {
+			m.require(float64(length) <= m.keyVariety(k, key, round))
+		}
 		return m.copies(round.names, name, length), float64(length) * roundCost
 	}
 	return nil, float64(length)
@@ -138,7 +170,7 @@ func (m *mockup) choose(r resolved) int64 {
 }
 
 func (m *mockup) number(k *intKind, s *scope) int64 {
-	r := m.resolve(&k.limits, s)
+	r := m.rangeWithRoom(k, s)
 	if k.edgesOf != nil {
 		if least, most, known := k.edgesOf.edgeRange(s); known {
 			r.least = max(r.least, least)
@@ -146,7 +178,35 @@ func (m *mockup) number(k *intKind, s *scope) int64 {
 			m.require(r.least <= r.most)
 		}
 	}
+	if k.isEven {
+		r.most -= r.most % 2
+	}
 	return m.choose(r)
+}
+
+// rangeWithRoom resolves a number's range, which must leave it room to drift through every round.
+func (m *mockup) rangeWithRoom(k *intKind, s *scope) resolved {
+	r := m.resolve(&k.limits, s)
+	if k.drift != nil {
+		width := interval{least: r.least, most: r.most}.width()
+		m.require(float64(k.drift.leastStep)*float64(s.index) <= float64(width))
+	}
+	return r
+}
+
+// keyVariety is about how many rounds can differ in a key. A bound that rests on the round is taken to halve that.
+func (m *mockup) keyVariety(k *repeatKind, key roundKey, round *scope) float64 {
+	variety := 1.0
+	for _, f := range key {
+		if f.onlyWith != nil {
+			return math.Inf(1)
+		}
+		variety *= m.variety(f.kind, round)
+		if r := rangeOf(f.kind); r != nil && k.varies(r.span) {
+			variety /= 2
+		}
+	}
+	return variety
 }
 
 func (m *mockup) list(of kind, name string, length int64, s *scope) (v Value, cost float64) {
@@ -155,7 +215,7 @@ func (m *mockup) list(of kind, name string, length int64, s *scope) (v Value, co
 	}
 	var element Value
 	if number, ok := of.(*intKind); ok {
-		element = m.resolve(&number.limits, s).least
+		element = m.rangeWithRoom(number, s).least
 	} else {
 		element, cost = m.value(of, name, s)
 	}
@@ -164,6 +224,9 @@ func (m *mockup) list(of kind, name string, length int64, s *scope) (v Value, co
 
 func (m *mockup) table(k *tableKind, name string, s *scope) (v Value, cost float64) {
 	rows := m.count(k.rows, s)
+	if k.layers != nil {
+		rows *= m.count(*k.layers, s) // No condition on sizes can tell layers from more rows.
+	}
 	columns := m.count(k.columns, s)
 	row, rowCost := m.list(k.of, name, columns, s)
 	// A condition may look at every cell, though the rows are one.

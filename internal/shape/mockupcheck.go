@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -23,15 +24,16 @@ func (s *Shape) looksInto(name string) bool {
 }
 
 // meetsConditions tests the conditions that limit sizes. Any other is taken to hold for some choice of elements.
-func (m *mockup) meetsConditions() bool {
+func (m *mockup) meetsConditions(ctx context.Context) bool {
+	work := newMeter(ctx)
 	for _, c := range m.shape.conditions {
 		if m.shape.isOnSizes(c) {
-			if !c.holds(m.names) {
+			if !c.holds(m.names, work) {
 				return false
 			}
-		} else if side := sumSide(c); side != 0 && !c.holds(m.names) {
+		} else if side := sumSide(c); side != 0 && !c.holds(m.names, work) {
 			// Other elements could make the sum larger, but not smaller.
-			if gap, known := c.gap(m.names); known && gap*side >= 0 && !wantsMore(c.operator, side) {
+			if gap, known := c.gap(m.names, work); known && gap*side >= 0 && !wantsMore(c.operator, side) {
 				return false
 			}
 		}

@@ -68,7 +68,7 @@ func (s *scope) previous(name string) (int64, bool) {
 		if s.run == nil || !s.run.has(name) {
 			continue
 		}
-		if s.index == 0 {
+		if s.index == 0 || s.index > len(s.run.list) {
 			return 0, false
 		}
 		v := s.run.list[s.index-1]

@@ -39,8 +39,8 @@ func (s *Shape) Reaches(ctx context.Context, reached Reached, narrowings []*Shap
 		largest := reached.of(size.path).Largest
 		r := Reach{Name: size.path, Largest: largest, Bound: max(largest, s.boundOf(size)), Reachable: largest}
 		for _, narrowed := range narrowings {
-			search := reachSearch{shape: narrowed, target: size.path, best: r.Reachable, work: reachWork}
-			r.Reachable = search.run(ctx, r.Bound)
+			search := reachSearch{ctx: ctx, shape: narrowed, target: size.path, best: r.Reachable, work: reachWork}
+			r.Reachable = search.run(r.Bound)
 		}
 		reaches = append(reaches, r)
 	}
@@ -120,15 +120,16 @@ func (s *Shape) leanings(target string) []leaning {
 // A reachSearch looks for the mockup in which one size is largest. It may miss that one,
 // and then asks too little of the cases, which is better than asking the impossible.
 type reachSearch struct {
+	ctx    context.Context
 	shape  *Shape
 	target string
 	best   int64
 	work   int64
 }
 
-func (r *reachSearch) run(ctx context.Context, bound int64) int64 {
+func (r *reachSearch) run(bound int64) int64 {
 	for _, leaning := range r.shape.leanings(r.target) {
-		if r.best >= bound || ctx.Err() != nil {
+		if r.best >= bound || r.ctx.Err() != nil {
 			break
 		}
 		r.raise(leaning, bound)
@@ -162,7 +163,7 @@ func (r *reachSearch) try(leaning leaning, wanted int64) bool {
 		}
 		m := newMockup(r.shape, r.target, wanted+min(step, math.MaxInt64-wanted), leaning)
 		m.room = r.work
-		possible := m.build() && m.meetsConditions()
+		possible := m.build() && m.meetsConditions(r.ctx)
 		r.work -= 1 + m.made
 		if possible {
 			r.best = max(r.best, m.targetValue)

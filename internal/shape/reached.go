@@ -127,7 +127,7 @@ func lengthRangeOf(k kind) *limits {
 	case *stringKind:
 		return &k.length
 	case *repeatKind:
-		return &limits{span: span{low: k.count, high: k.count}}
+		return &k.length
 	}
 	return nil
 }

@@ -165,18 +165,29 @@ func (b *batches) addCommands() {
 	b.add("phased", 2, Recipe{SizeWidth: 20, ValueWidth: 20}, Phased)
 	b.add("largest-phased", 1, Recipe{}, b.large(Phased, Wide)...)
 	for _, command := range b.has.commands {
-		if len(command.symbols) < 2 || len(command.symbols) > mostWords {
+		words := alphabetOf(command.kind).symbols
+		if len(words) < 2 || len(words) > mostWords {
 			continue
 		}
-		for i, word := range command.symbols {
-			extremes := b.large(Wide)
-			if command.commands != nil && command.commands.order != nil {
-				extremes = append(extremes, Phased)
-			}
-			alone := Recipe{weights: map[string][]uint64{command.path: command.only(i)}}
-			b.add(b.freeName("only-", word), 1, alone, extremes...)
+		extremes := b.large(Wide)
+		// A command that needs items has to be given some first.
+		if own := commandsOf(command.kind); own != nil && own.order != nil {
+			extremes = append(extremes, Phased)
+		}
+		for _, word := range words {
+			b.add(b.freeName("only-", word), 1, Recipe{weights: alone(command, word)}, extremes...)
 		}
 	}
+}
+
+// alone gives the weights by which a word is always drawn, as are the words that it follows.
+func alone(command *field, word Value) map[string][]uint64 {
+	weights := map[string][]uint64{}
+	for a := (&alternative{command: command, word: word}); a != nil; a = a.command.onlyWith {
+		words := alphabetOf(a.command.kind)
+		weights[words.path] = words.only(words.index[a.word])
+	}
+	return weights
 }
 
 // freeName names a case by a word of the manifest, where that makes a file's name of its own, and otherwise by a number.

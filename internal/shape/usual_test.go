@@ -242,6 +242,25 @@ func TestEachRivalSizeIsLargestInSomeCase(t *testing.T) {
 	}
 }
 
+// verify fails a problem whose default cases miss a size that it thinks can be reached.
+func TestTheDefaultCasesReachEverySize(t *testing.T) {
+	for name, source := range everyDescription() {
+		s := testenv.Must(parse(source)).Shape
+		if s.method == FirstMethod {
+			continue
+		}
+		reached := Reached{}
+		for _, batch := range s.Usual() {
+			testenv.Must(s.Read(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), 1))), reached))
+		}
+		for _, reach := range s.Reaches(t.Context(), reached, nil) {
+			if !reach.IsReached() {
+				t.Errorf("%s: %+v", name, reach)
+			}
+		}
+	}
+}
+
 func TestTooManyLargeTestsBecomeFewer(t *testing.T) {
 	r := testenv.Must(parse(`draw: 2
 input:
@@ -284,9 +303,11 @@ func TestConditionsHaveLimits(t *testing.T) {
 		"let a = reduce(1..60, [#acc, #acc], [n]); a == [a[0], a[1]]": "more than 20 million steps",
 	} {
 		r := testenv.Must(parse(size + "require: [\"" + condition + "\"]"))
-		if _, err := r.Draw(t.Context(), 1); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", condition, err, want)
-		}
+		t.Run(condition, func(t *testing.T) {
+			if _, err := r.Draw(t.Context(), 1); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %s", err, want)
+			}
+		})
 	}
 }
 
