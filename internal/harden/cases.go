@@ -52,7 +52,8 @@ func (h *hardening) search(ctx context.Context) error {
 				Size:     example.Size,
 				Unit:     example.Unit,
 			}
-			h.found, p.fails[c] = append(h.found, c), true
+			h.found = append(h.found, c)
+			p.fails[c] = true
 		}
 	}
 	return nil
@@ -106,7 +107,8 @@ func (h *hardening) crossCheck(ctx context.Context) error {
 // vote marks a case as disputed if most voters give one other answer. It is then
 // withheld, unless the staff's own accepted solutions all side with the reference solver.
 func (h *hardening) vote(ctx context.Context, c *foundCase, voters []*candidate) error {
-	votes, staff, staffAgainst := map[string]int{}, 0, 0
+	votes := map[string]int{}
+	var staff, staffAgainst int
 	for _, p := range voters {
 		if p.Origin == result.OriginAccepted {
 			staff++
@@ -122,8 +124,10 @@ func (h *hardening) vote(ctx context.Context, c *foundCase, voters []*candidate)
 			continue
 		}
 		words := strings.Join(strings.Fields(failure.Trial.Answer), " ")
-		if votes[words]++; votes[words] > c.Against {
-			c.Rival, c.Against = failure.Trial.Answer, votes[words]
+		votes[words]++
+		if votes[words] > c.Against {
+			c.Rival = failure.Trial.Answer
+			c.Against = votes[words]
 		}
 		if p.Origin == result.OriginAccepted {
 			staffAgainst++
@@ -131,7 +135,8 @@ func (h *hardening) vote(ctx context.Context, c *foundCase, voters []*candidate)
 	}
 	// One submission alone is no majority, but one of the staff's solutions is as good as another.
 	if 2*c.Against <= len(voters) || c.Against < 2 && staffAgainst == 0 {
-		c.Rival, c.Against = "", 0
+		c.Rival = ""
+		c.Against = 0
 		return nil
 	}
 	c.Voters = len(voters)
@@ -157,71 +162,74 @@ func (h *hardening) choose(ctx context.Context) error {
 			wrong = append(wrong, p)
 		}
 	}
-	open := func(cases []*foundCase) []*candidate {
-		return slices.DeleteFunc(slices.Clone(wrong), func(p *candidate) bool {
-			return slices.ContainsFunc(cases, func(c *foundCase) bool { return p.fails[c] })
-		})
-	}
 	usable := slices.DeleteFunc(slices.Clone(h.found), func(c *foundCase) bool { return c.withheld })
 	slices.SortFunc(usable, func(a, b *foundCase) int { return a.probe.Compare(b.probe) })
-	var chosen []*foundCase
-	for len(open(chosen)) > 0 {
-		left := map[*foundCase]int{}
-		for _, c := range usable {
-			left[c] = len(open(append(slices.Clone(chosen), c)))
-		}
-		chosen = append(chosen, slices.MinFunc(usable, func(a, b *foundCase) int { return cmp.Compare(left[a], left[b]) }))
-	}
-	for _, c := range slices.Backward(usable) {
-		if others := slices.DeleteFunc(slices.Clone(chosen), func(other *foundCase) bool { return other == c }); len(open(others)) == 0 {
-			chosen = others
-		}
-	}
+	chosen := cover(usable, wrong)
 	for _, c := range usable {
-		if slices.Contains(chosen, c) {
-			if err := h.name(ctx, c, wrong); err != nil {
-				return err
-			}
+		if !slices.Contains(chosen, c) {
+			continue
+		}
+		if err := h.name(ctx, c, wrong); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+// cover picks a few of the usable cases, which come smallest first, that together stop all the wrong programs.
+func cover(usable []*foundCase, wrong []*candidate) []*foundCase {
+	var chosen []*foundCase
+	for countPassing(wrong, chosen) > 0 {
+		left := map[*foundCase]int{}
+		for _, c := range usable {
+			left[c] = countPassing(wrong, append(slices.Clone(chosen), c))
+		}
+		best := slices.MinFunc(usable, func(a, b *foundCase) int { return cmp.Compare(left[a], left[b]) })
+		chosen = append(chosen, best)
+	}
+	for _, c := range slices.Backward(usable) {
+		others := slices.DeleteFunc(slices.Clone(chosen), func(other *foundCase) bool { return other == c })
+		if countPassing(wrong, others) == 0 {
+			chosen = others
+		}
+	}
+	return chosen
+}
+
+// countPassing counts the programs that fail none of the cases.
+func countPassing(programs []*candidate, cases []*foundCase) int {
+	count := 0
+	for _, p := range programs {
+		if !slices.ContainsFunc(cases, func(c *foundCase) bool { return p.fails[c] }) {
+			count++
+		}
+	}
+	return count
+}
+
 // name finds a new case a free name, in the first group whose bounds it meets.
 func (h *hardening) name(ctx context.Context, c *foundCase, wrong []*candidate) error {
-	problem, folders := h.oracle.Problem, []string{""}
-	if len(problem.Groups) > 0 {
-		folders = nil
-		for _, g := range problem.Groups {
-			folders = append(folders, g.Name)
-		}
+	groups := h.oracle.Problem.Groups
+	var folders []string
+	for _, g := range groups {
+		folders = append(folders, g.Name)
 	}
-	taken := map[string]bool{}
-	for _, stored := range h.oracle.Plan.Cases() {
-		taken[strings.ToLower(stored.Name)] = true
+	if len(groups) == 0 {
+		folders = []string{""}
 	}
-	for _, test := range problem.Tests {
-		for _, name := range test.Names {
-			taken[strings.ToLower(name)] = true
-		}
-	}
-	for _, other := range h.Cases {
-		taken[strings.ToLower(other.Name)] = true
-	}
+	taken := h.takenNames()
+	h.Cases = append(h.Cases, &c.NewCase)
 	for _, folder := range folders {
-		name := ""
-		for n := 1; name == "" || taken[strings.ToLower(name)]; n++ {
-			name = path.Join(folder, fmt.Sprint("hardened-", n))
-		}
+		name := freeName(folder, taken)
 		admitted, err := h.oracle.Admits(ctx, name, c.probe)
 		if err != nil {
 			return err
 		}
-		if !admitted || folder != "" && !slices.ContainsFunc(problem.Groups, func(g course.Group) bool { return g.Holds(name) }) {
+		held := folder == "" || slices.ContainsFunc(groups, func(g course.Group) bool { return g.Holds(name) })
+		if !admitted || !held {
 			continue
 		}
 		c.Name = name
-		h.Cases = append(h.Cases, &c.NewCase)
 		for _, p := range wrong {
 			if p.fails[c] {
 				p.Case = cmp.Or(p.Case, name)
@@ -229,26 +237,58 @@ func (h *hardening) name(ctx context.Context, c *foundCase, wrong []*candidate) 
 		}
 		return nil
 	}
-	h.Cases = append(h.Cases, &c.NewCase)
-	h.Notes = append(h.Notes, "No group takes this input as GROUP/hardened-N, so add it by hand: "+text.Clip(c.Input, 200))
+	note := "No group takes this input as GROUP/hardened-N, so add it by hand: " + text.Clip(c.Input, 200)
+	h.Notes = append(h.Notes, note)
 	return nil
+}
+
+// takenNames holds, in lower case, the names of the cases that there are or will be.
+func (h *hardening) takenNames() map[string]bool {
+	taken := map[string]bool{}
+	for _, stored := range h.oracle.Plan.Cases() {
+		taken[strings.ToLower(stored.Name)] = true
+	}
+	for _, test := range h.oracle.Problem.Tests {
+		for _, name := range test.Names {
+			taken[strings.ToLower(name)] = true
+		}
+	}
+	for _, other := range h.Cases {
+		taken[strings.ToLower(other.Name)] = true
+	}
+	return taken
+}
+
+func freeName(folder string, taken map[string]bool) string {
+	for n := 1; ; n++ {
+		name := path.Join(folder, fmt.Sprint("hardened-", n))
+		if !taken[strings.ToLower(name)] {
+			return name
+		}
+	}
 }
 
 // write adds the new cases as files that gen leaves alone.
 func (h *hardening) write() error {
-	p, files := h.oracle.Problem, author.Files{}
+	p := h.oracle.Problem
+	files := author.Files{}
 	add := func(name, data string) {
+		name = path.Join(p.CasesDir(), name)
 		source := content.Bytes([]byte(data))
-		if name = path.Join(p.CasesDir(), name); unit.Bytes(len(data)) >= author.GzipFrom {
-			name, source = name+".gz", source.Gzipped()
+		if unit.Bytes(len(data)) >= author.GzipFrom {
+			name += ".gz"
+			source = source.Gzipped()
 		}
-		files[name], h.Written = source, append(h.Written, p.Course.Show(name))
+		files[name] = source
+		h.Written = append(h.Written, p.Course.Show(name))
 	}
 	for _, c := range h.Cases {
-		if c.Name != "" {
-			if add(c.Name+".in", c.Input); p.Interactor == nil {
-				add(c.Name+".out", c.Expected)
-			}
+		if c.Name == "" {
+			continue
+		}
+		add(c.Name+".in", c.Input)
+		if p.Interactor == nil {
+			add(c.Name+".out", c.Expected)
 		}
 	}
 	return files.Create(p.Course.Dir)

@@ -124,49 +124,81 @@ func (h *hardening) gather(context.Context) error {
 		h.candidates = append(h.candidates, newCandidate(name, result.OriginSubmission, job))
 	}
 	h.Changes = len(mutants)
+	h.candidates = append(h.candidates, h.sample(mutants)...)
+	return nil
+}
+
+// sample picks as many mutants as may be tried, by the seed, and keeps them in their order.
+func (h *hardening) sample(mutants []*candidate) []*candidate {
 	ranks := map[*candidate]content.Digest{}
 	for _, m := range mutants {
 		ranks[m] = content.Key(h.Seed, m.job.Program.Source.Files)
 	}
-	sample := slices.SortedFunc(slices.Values(mutants), func(a, b *candidate) int { return cmp.Compare(ranks[a], ranks[b]) })[:min(len(mutants), h.Mutants)]
-	h.candidates = append(h.candidates, slices.DeleteFunc(mutants, func(m *candidate) bool { return !slices.Contains(sample, m) })...)
-	return nil
+	byRank := func(a, b *candidate) int { return cmp.Compare(ranks[a], ranks[b]) }
+	ranked := slices.SortedFunc(slices.Values(mutants), byRank)
+	picked := ranked[:min(len(ranked), h.Mutants)]
+	return slices.DeleteFunc(mutants, func(m *candidate) bool { return !slices.Contains(picked, m) })
 }
 
 // judge runs every program on the stored cases, the smallest first, until one stops it.
 func (h *hardening) judge(ctx context.Context) error {
-	plan, lengths := h.oracle.Plan, map[string]int64{}
-	for _, c := range plan.Cases() {
-		input := plan.Store.Open(c.Input)
-		lengths[c.Name], _ = io.Copy(io.Discard, input)
-		_ = input.Close()
-	}
-	cases := slices.SortedStableFunc(slices.Values(plan.Cases()), func(a, b engine.Case) int { return cmp.Compare(lengths[a.Name], lengths[b.Name]) })
+	cases := h.casesByLength()
 	jobs := make([]engine.Job, len(h.candidates))
 	for i, p := range h.candidates {
 		jobs[i] = p.job
 		jobs[i].Cases = cases
 	}
-	results, err := h.engine.JudgeAll(ctx, plan.Store, jobs, h.counter(len(jobs), len(cases)))
-	for i := 0; err == nil && i < len(results); i++ {
-		p, r := h.candidates[i], results[i]
-		switch failed := r.First(result.Verdict.Rejects); {
-		case r.Verdict == result.JudgeError:
-			err = fault.Machine(fmt.Errorf("%s could not be judged: %s", p.Name, r.Message))
-		case p.Origin == result.OriginAccepted && r.Verdict != result.Accepted:
-			err = fault.In(h.oracle.Problem.Course.Show(h.oracle.Problem.ReferenceDir())).Errorf("%s must pass every case, but: %s; see gavel verify %s", p.Name, r.Message, h.Problem)
-		case r.Verdict == result.CompileError:
-			p.Fate = result.FateUnbuilt
-		case failed != nil:
-			p.Fate, p.Case = result.FateCaught, failed.Name
-		default:
-			p.Fate, p.fails = result.FateAlike, map[*foundCase]bool{}
-			if p.suspect, err = h.oracle.Suspect(ctx, p.job, r); err == nil {
-				p.suspect.Slow = p.Origin == result.OriginRejected
-			}
+	results, err := h.engine.JudgeAll(ctx, h.oracle.Plan.Store, jobs, h.counter(len(jobs), len(cases)))
+	if err != nil {
+		return err
+	}
+	for i, r := range results {
+		if err := h.settle(ctx, h.candidates[i], r); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+func (h *hardening) casesByLength() []engine.Case {
+	plan := h.oracle.Plan
+	lengths := map[string]int64{}
+	for _, c := range plan.Cases() {
+		input := plan.Store.Open(c.Input)
+		lengths[c.Name], _ = io.Copy(io.Discard, input)
+		_ = input.Close()
+	}
+	byLength := func(a, b engine.Case) int { return cmp.Compare(lengths[a.Name], lengths[b.Name]) }
+	return slices.SortedStableFunc(slices.Values(plan.Cases()), byLength)
+}
+
+// settle gives a program the fate that its result on the stored cases calls for.
+func (h *hardening) settle(ctx context.Context, p *candidate, r result.Result) error {
+	failed := r.First(result.Verdict.Rejects)
+	switch {
+	case r.Verdict == result.JudgeError:
+		return fault.Machine(fmt.Errorf("%s could not be judged: %s", p.Name, r.Message))
+	case p.Origin == result.OriginAccepted && r.Verdict != result.Accepted:
+		problem := h.oracle.Problem
+		folder := fault.In(problem.Course.Show(problem.ReferenceDir()))
+		return folder.Errorf("%s must pass every case, but: %s; see gavel verify %s", p.Name, r.Message, h.Problem)
+	case r.Verdict == result.CompileError:
+		p.Fate = result.FateUnbuilt
+		return nil
+	case failed != nil:
+		p.Fate = result.FateCaught
+		p.Case = failed.Name
+		return nil
+	}
+	suspect, err := h.oracle.Suspect(ctx, p.job, r)
+	if err != nil {
+		return err
+	}
+	suspect.Slow = p.Origin == result.OriginRejected
+	p.Fate = result.FateAlike
+	p.fails = map[*foundCase]bool{}
+	p.suspect = suspect
+	return nil
 }
 
 func (h *hardening) counter(programs, cases int) engine.Progress {

@@ -25,14 +25,19 @@ func (c edit) apply(source language.Source) language.Source {
 }
 
 var (
-	token = regexp.MustCompile(`long long|[\pL_][\pL\pN_]*|\d[\w.']*|<<=?|>>>?=?|[=!]==?|[<>]=?|&&|\|\||\+\+|--|->|=>|[-+*/%]=?`)
+	token = regexp.MustCompile(`long long|[\pL_][\pL\pN_]*|\d[\w.']*|` +
+		`<<=?|>>>?=?|[=!]==?|[<>]=?|&&|\|\||\+\+|--|->|=>|[-+*/%]=?`)
 	// typeArguments matches the brackets of a generic type, which are no comparisons.
 	typeArguments = regexp.MustCompile(`[\w:]<[\w\s:,*?\[\]<>]*>`)
 	// declaration matches the lines that hold no logic.
 	declaration = regexp.MustCompile(`(?m)^[ \t]*(#|import\b|package\b|using\b|use\b|from\b|if __name__).*`)
 	offByOne    = regexp.MustCompile(`[\w\])]( ?[-+] ?1)[^\w.]`)
 	// effect matches a line that is one assignment, call or jump.
-	effect = regexp.MustCompile(`(?m)^[ \t]*((?:[\w.\[\]*+\- ]*[\w\]] ?(?:[-+*/%|&^]?=[^=\n]|\+\+|--)|[\w.\[\]]+\(|break\b|continue\b).*?)[ \t]*$`)
+	effect = regexp.MustCompile(`(?m)^[ \t]*((?:` +
+		`[\w.\[\]*+\- ]*[\w\]] ?(?:[-+*/%|&^]?=[^=\n]|\+\+|--)|` +
+		`[\w.\[\]]+\(|` +
+		`break\b|continue\b` +
+		`).*?)[ \t]*$`)
 	// guard matches a line that is a condition and what it guards.
 	guard    = regexp.MustCompile(`(?m)^[ \t]*(if ?\(.*\) *[^{\n]*;)[ \t]*$`)
 	declares = regexp.MustCompile(`^(\w+(\[\])*[ *]+[\w*]|(if|for|while|switch|return)\b)`)
@@ -80,7 +85,8 @@ func changeTokens(code, text string, add func(start, end int, to string)) {
 	for _, at := range token.FindAllStringIndex(code, -1) {
 		start, end := at[0], at[1]
 		word := code[start:end]
-		if (word == "<" || word == ">") && slices.ContainsFunc(generics, func(g []int) bool { return g[0] <= start && start < g[1] }) {
+		inGeneric := func(g []int) bool { return g[0] <= start && start < g[1] }
+		if (word == "<" || word == ">") && slices.ContainsFunc(generics, inGeneric) {
 			continue
 		}
 		for _, to := range swaps[word] {
@@ -112,7 +118,11 @@ var (
 func dropOperands(code, text string, start, end int, add func(start, end int, to string)) {
 	nesting := map[byte]int{'(': 1, '[': 1, ')': -1, ']': -1}
 	to := end
-	for depth := 0; to < len(code) && depth+nesting[code[to]] >= 0 && (depth > 0 || !operandEnd.MatchString(code[to:min(to+8, len(code))])); to++ {
+	for depth := 0; to < len(code) && depth+nesting[code[to]] >= 0; to++ {
+		ahead := code[to:min(to+8, len(code))]
+		if depth == 0 && operandEnd.MatchString(ahead) {
+			break
+		}
 		depth += nesting[code[to]]
 	}
 	if strings.TrimSpace(text[end:to]) != "" {
@@ -146,8 +156,9 @@ func emptyStatement(dropped string, python bool) string {
 func dropStatements(code string, python bool, add func(start, end int, to string)) {
 	for _, at := range effect.FindAllStringSubmatchIndex(code, -1) {
 		statement := code[at[2]:at[3]]
-		whole := strings.Count(statement, "(") == strings.Count(statement, ")") && !strings.ContainsAny(statement[len(statement)-1:], "{:,([")
-		if whole && !declares.MatchString(statement) {
+		balanced := strings.Count(statement, "(") == strings.Count(statement, ")")
+		goesOn := strings.ContainsAny(statement[len(statement)-1:], "{:,([")
+		if balanced && !goesOn && !declares.MatchString(statement) {
 			add(at[2], at[3], emptyStatement(statement, python))
 		}
 	}
