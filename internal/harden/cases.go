@@ -36,7 +36,7 @@ func (h *hardening) search(ctx context.Context) error {
 		if len(p.fails) > 0 || p == solver {
 			continue
 		}
-		failure, err := p.suspect.Search(ctx, h.Budget, nil)
+		failure, err := h.searchOne(ctx, p)
 		if err != nil {
 			return err
 		}
@@ -57,6 +57,13 @@ func (h *hardening) search(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (h *hardening) searchOne(ctx context.Context, p *candidate) (*explain.Failure, error) {
+	if p.tooSlow && h.oracle.Problem.Shape != nil {
+		return h.searchSlow(ctx, p)
+	}
+	return p.suspect.Search(ctx, h.Budget, nil)
 }
 
 func (h *hardening) solver() *candidate {

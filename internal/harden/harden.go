@@ -1,6 +1,7 @@
 // Package harden measures how strong a problem's cases are. It looks for wrong
 // programs that the cases accept, among small changes to the right solutions and
 // among any submissions, and for the fewest small cases that stop them.
+// For a solution that must be too slow, it climbs towards the input on which that takes longest.
 package harden
 
 import (
@@ -38,6 +39,12 @@ type candidate struct {
 	suspect *explain.Suspect
 	// fails holds the new inputs that it fails.
 	fails map[*foundCase]bool
+	// judged is its result on the stored cases, if it passes them.
+	judged result.Result
+	// tooSlow marks a solution that must get TLE.
+	tooSlow bool
+	// objected says that an accepted solution failed the input that was found against it.
+	objected bool
 }
 
 func newCandidate(name string, origin result.Origin, job engine.Job) *candidate {
@@ -77,7 +84,8 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 	if h.oracle, err = explain.NewOracle(ctx, e, p, plan, explain.Options{Seed: options.Seed}); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{h.gather, h.judge, h.search, h.crossCheck, h.choose} {
+	steps := []func(context.Context) error{h.gather, h.judge, h.search, h.crossCheck, h.choose, h.noteShortClimbs}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -106,7 +114,9 @@ func (h *hardening) gather(context.Context) error {
 			return err
 		}
 		if !slices.Equal(s.Verdicts, []result.Verdict{result.Accepted}) {
-			h.candidates = append(h.candidates, newCandidate(s.Name, result.OriginRejected, plan.Job(s.Name, source)))
+			rejected := newCandidate(s.Name, result.OriginRejected, plan.Job(s.Name, source))
+			rejected.tooSlow = mustBeTooSlow(s.Verdicts)
+			h.candidates = append(h.candidates, rejected)
 			continue
 		}
 		h.candidates = append(h.candidates, newCandidate(s.Name, result.OriginAccepted, plan.Job(s.Name, source)))
@@ -198,6 +208,7 @@ func (h *hardening) settle(ctx context.Context, p *candidate, r result.Result) e
 	p.Fate = result.FateAlike
 	p.fails = map[*foundCase]bool{}
 	p.suspect = suspect
+	p.judged = r
 	return nil
 }
 

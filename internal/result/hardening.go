@@ -41,6 +41,16 @@ type TriedProgram struct {
 	Fate   Fate      `json:"fate"`
 	// Case names the stored or new case that stops it.
 	Case string `json:"case,omitempty"`
+	// Climb is set for a too-slow solution for which a slow input was sought.
+	Climb *Climb `json:"climb,omitempty"`
+}
+
+// Climb is how far the search for a slow input came.
+type Climb struct {
+	// Slowest is the CPU time on the slowest input. A run far over its limit is stopped, and would need more.
+	Slowest Millis `json:"slowest_ms"`
+	Limit   Millis `json:"limit_ms"`
+	Runs    int    `json:"runs"`
 }
 
 // Hardening is what harden found for one problem.
