@@ -51,7 +51,12 @@ func TestOneMutationReaches(t *testing.T) {
 		{name: "wide ranges", description: rangeQueries, input: "9\n2 3\n5 8\n7 7\n", want: "9\n1 3\n1 8\n1 7\n"},
 		{name: "a bound moved", description: rangeQueries, input: "9\n2 3\n5 8\n7 7\n", want: "9\n9 9\n9 9\n9 9\n"},
 		{name: "a copied round", description: rangeQueries, input: "9\n2 3\n5 8\n7 7\n", want: "9\n2 3\n2 3\n2 3\n"},
-		{name: "one command", description: threeWords, input: "size\nadd\nfind\nadd\n", want: "find\nfind\nfind\nfind\n"},
+		{
+			name:        "one command",
+			description: threeWords,
+			input:       "size\nadd\nfind\nadd\n",
+			want:        "find\nfind\nfind\nfind\n",
+		},
 		{name: "phases", description: threeWords, input: "size\nadd\nfind\nadd\n", want: "add\nadd\nfind\nsize\n"},
 		{name: "a near match", description: twoStrings, input: "question\nanswered\n", want: "aaaaaaaa\naaaz\n"},
 		{name: "a palindrome", description: twoStrings, input: "abcde\nx\n", want: "abcba\nx\n"},
