@@ -63,11 +63,16 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 		if try == strictDraws {
 			recipe = recipe.Loosened()
 		}
-		drawn, err := recipe.Draw(ctx, shape.NewSeed(seed, d.Name, strconv.Itoa(try)))
+		data, err := unlessStopped(ctx, func() (content.Source, error) {
+			drawn, err := recipe.Draw(ctx, shape.NewSeed(seed, d.Name, strconv.Itoa(try)))
+			if err != nil {
+				return nil, d.test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
+			}
+			return content.Bytes(recipe.Shape.Write(drawn)), nil
+		})
 		if err != nil {
-			return d.test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
+			return err
 		}
-		data := content.Bytes(recipe.Shape.Write(drawn))
 		if rejection, err = g.AskValidators(ctx, d.Name, data); err != nil {
 			return err
 		}
@@ -77,6 +82,26 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 		}
 	}
 	return d.test.Position.Errorf("cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator", d.Name, maxDraws, rejection)
+}
+
+// unlessStopped does work that only computes, and leaves it behind at Ctrl-C.
+// To write or read the largest inputs takes many seconds.
+func unlessStopped[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var outcome T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { done <- err }()
+		defer fault.Recover(&err)
+		outcome, err = work()
+	}()
+	select {
+	case err := <-done:
+		return outcome, err
+	case <-ctx.Done():
+		var nothing T
+		return nothing, ctx.Err()
+	}
 }
 
 func (g *generation) runGenerator(ctx context.Context, d *draft) error {
@@ -111,7 +136,7 @@ func describe(c result.Case) string {
 }
 
 func (g *generation) validate(ctx context.Context, d *draft, input content.Source) error {
-	line, cause, err := g.readInput(d, input)
+	line, cause, err := g.readInput(ctx, d, input)
 	if err == nil && cause == "" && (d.test == nil || d.test.Generator != nil) {
 		cause, err = g.AskValidators(ctx, d.Name, input)
 	}
@@ -128,7 +153,7 @@ func (g *generation) validate(ctx context.Context, d *draft, input content.Sourc
 }
 
 // readInput says where and how an input breaks the description or the signature, if it does.
-func (g *generation) readInput(d *draft, input content.Source) (line int, cause string, err error) {
+func (g *generation) readInput(ctx context.Context, d *draft, input content.Source) (line int, cause string, err error) {
 	description, function := g.problem.ShapeFor(d.Name), g.problem.Function
 	if description == nil && function == nil {
 		return 0, "", nil
@@ -138,7 +163,7 @@ func (g *generation) readInput(d *draft, input content.Source) (line int, cause 
 	case err != nil:
 	case description != nil:
 		var read shape.Input
-		read, err = description.Read(data, d.reached)
+		read, err = unlessStopped(ctx, func() (shape.Input, error) { return description.Read(data, d.reached) })
 		d.size = description.Size(read).Count
 	default:
 		_, err = function.ParseArguments(data)

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"hash/maphash"
 	"math"
 	"math/bits"
 	"slices"
@@ -86,9 +87,23 @@ func (x *keyIndex) addLast(i int) {
 	}
 }
 
+// mayRepeat is a quick test by hashes. If it is false, all rounds differ.
+func (key roundKey) mayRepeat(rounds []Value) bool {
+	seed := maphash.MakeSeed()
+	var spelt []byte
+	position, _ := firstRepeated(len(rounds), func(i int) uint64 {
+		spelt = key.spell(spelt[:0], record(rounds[i]))
+		return maphash.Bytes(seed, spelt)
+	})
+	return position >= 0
+}
+
 // checkDistinct finds the first round that repeats another.
 func (k *repeatKind) checkDistinct(rounds []Value) (int, error) {
 	for _, key := range k.keys {
+		if !key.mayRepeat(rounds) {
+			continue
+		}
 		seen := newKeyIndex(key, len(rounds))
 		for i, round := range rounds {
 			if earlier, twice := seen.find(record(round)); twice {

@@ -61,7 +61,7 @@ func numberFields(fields []*field) []*field {
 }
 
 // step is how far a formula lies from the numbers that it rests on, when those are all the same.
-func (f formula) step() uint64 {
+func (f *formula) step() uint64 {
 	const trial = 1000
 	n, err := f.eval(f.trialScope(trial))
 	if err != nil {

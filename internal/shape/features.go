@@ -125,7 +125,7 @@ func (s *Shape) highest(f formula) int64 {
 }
 
 // atLowest is a formula's value when each name in it is 1.
-func (f formula) atLowest() int64 {
+func (f *formula) atLowest() int64 {
 	n, _ := f.eval(f.trialScope(1))
 	return n
 }

@@ -82,7 +82,7 @@ func (f *formula) adoptCall(node *ast.Node) {
 }
 
 // trialScope gives the same value to all that the formula uses.
-func (f formula) trialScope(n int64) *scope {
+func (f *formula) trialScope(n int64) *scope {
 	names := Input{}
 	for _, name := range slices.Concat(f.names, f.previous) {
 		names[name] = n
@@ -92,9 +92,9 @@ func (f formula) trialScope(n int64) *scope {
 }
 
 // usesRounds reports a formula that rests on the rounds or elements before its own.
-func (f formula) usesRounds() bool { return len(f.previous) > 0 || f.usesHeld }
+func (f *formula) usesRounds() bool { return len(f.previous) > 0 || f.usesHeld }
 
-func (f formula) usesAny(names []string) bool {
+func (f *formula) usesAny(names []string) bool {
 	return slices.ContainsFunc(f.names, func(name string) bool { return slices.Contains(names, name) })
 }
 
@@ -122,17 +122,17 @@ func (f *formula) setConstant(n *big.Int) error {
 	return nil
 }
 
-func (f formula) isConstant() bool { return f.tree == nil }
+func (f *formula) isConstant() bool { return f.tree == nil }
 
 // bare is the name that the formula consists of, or "".
-func (f formula) bare() string {
+func (f *formula) bare() string {
 	if name, ok := f.tree.(*ast.IdentifierNode); ok {
 		return name.Value
 	}
 	return ""
 }
 
-func (f formula) eval(s *scope) (int64, error) {
+func (f *formula) eval(s *scope) (int64, error) {
 	if f.isConstant() {
 		return f.constant, nil
 	}
@@ -150,7 +150,7 @@ func (f formula) eval(s *scope) (int64, error) {
 }
 
 // count is eval for a length.
-func (f formula) count(s *scope) (int, error) {
+func (f *formula) count(s *scope) (int, error) {
 	n, err := f.eval(s)
 	if err == nil && (n < 0 || n > math.MaxInt32) {
 		err = violation("cannot have a length of %s", f.show(n))
@@ -159,7 +159,7 @@ func (f formula) count(s *scope) (int, error) {
 }
 
 // show spells the formula with its present value.
-func (f formula) show(n int64) string {
+func (f *formula) show(n int64) string {
 	if f.isConstant() {
 		return f.text
 	}

@@ -1,5 +1,7 @@
 package shape
 
+import "slices"
+
 func (k *graphKind) check(v Value, s *scope) error {
 	nodes, err := k.nodes.count(s)
 	if err != nil {
@@ -78,18 +80,21 @@ func (k *graphKind) checkConnected(arcs []arc, nodes int) error {
 	}
 	components := newDisjointSets(nodes)
 	entered := make([]bool, nodes)
+	parts := nodes
 	for i, a := range arcs {
-		from, to := components.find(a.from), components.find(a.to)
-		switch {
-		case k.isTree && from == to:
+		if components.join(a.from, a.to) {
+			parts--
+		} else if k.isTree {
 			return within(violation("closes a cycle"), index(i), i)
-		case k.isTree && k.directed && entered[a.to]:
-			return within(violation("gives node %d a second parent", int(a.to)+k.base), index(i), i)
 		}
-		components[to] = from
-		entered[a.to] = true
+		if k.isTree && k.directed {
+			if entered[a.to] {
+				return within(violation("gives node %d a second parent", int(a.to)+k.base), index(i), i)
+			}
+			entered[a.to] = true
+		}
 	}
-	for node := range int32(nodes) {
+	for node := int32(0); parts > 1; node++ {
 		if components.find(node) != components.find(0) {
 			return violation("is not connected: no edges lead from node %d to node %d", k.base, int(node)+k.base)
 		}
@@ -97,23 +102,33 @@ func (k *graphKind) checkConnected(arcs []arc, nodes int) error {
 	return nil
 }
 
-// disjointSets is a union-find forest. It holds each node's parent, and a root is its own.
+// disjointSets is a union-find forest. It holds each node's parent, and for a root its set's size, negated.
 type disjointSets []int32
 
-func newDisjointSets(nodes int) disjointSets {
-	parent := make(disjointSets, nodes)
-	for i := range parent {
-		parent[i] = int32(i)
-	}
-	return parent
-}
+func newDisjointSets(nodes int) disjointSets { return slices.Repeat(disjointSets{-1}, nodes) }
 
 func (parent disjointSets) find(node int32) int32 {
-	for parent[node] != node {
-		parent[node] = parent[parent[node]]
+	for parent[node] >= 0 {
+		if grandparent := parent[parent[node]]; grandparent >= 0 {
+			parent[node] = grandparent
+		}
 		node = parent[node]
 	}
 	return node
+}
+
+// join reports whether two nodes were apart until now.
+func (parent disjointSets) join(a, b int32) bool {
+	larger, smaller := parent.find(a), parent.find(b)
+	if larger == smaller {
+		return false
+	}
+	if parent[larger] > parent[smaller] {
+		larger, smaller = smaller, larger
+	}
+	parent[larger] += parent[smaller]
+	parent[smaller] = larger
+	return true
 }
 
 // hasCycle takes away the arcs of nodes that nothing enters. Only a cycle leaves some over.

@@ -19,15 +19,18 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 	}
 	arcs := k.drawArcs(d, nodes, count, most)
 	// The first and last nodes keep their numbers, so that a path runs from one to the other.
-	labels := make([]int, nodes)
+	labels := make([]int32, nodes)
 	for i := range labels {
-		labels[i] = i + k.base
+		labels[i] = int32(i + k.base)
 	}
 	if !d.has(Sorted) {
 		shuffle(d.random, arcs)
 		if nodes > 2 {
 			shuffle(d.random, labels[1:nodes-1])
 		}
+	}
+	for i, a := range arcs {
+		arcs[i] = arc{from: labels[a.from], to: labels[a.to]}
 	}
 	weights := make([][]Value, len(k.weights))
 	for i, weight := range k.weights {
@@ -40,7 +43,7 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 		if !k.directed && !d.has(Sorted) && d.random.below(2) == 0 {
 			a = a.reversed()
 		}
-		edge := append(make([]Value, 0, k.width()), int64(labels[a.from]), int64(labels[a.to]))
+		edge := append(make([]Value, 0, k.width()), int64(a.from), int64(a.to))
 		for _, column := range weights {
 			edge = append(edge, column[i])
 		}

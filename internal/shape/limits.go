@@ -71,26 +71,28 @@ type resolved struct {
 	*limits
 	least, most int64
 	// tightest holds the formulas that gave least and most.
-	tightest span
+	tightest struct{ low, high *formula }
 	reached  Reached
 	// isRangeEnd marks a number on which Wide and Narrow act in place of the other extremes.
 	isRangeEnd bool
 }
 
 func (l *limits) resolve(s *scope) (resolved, error) {
-	r := resolved{limits: l, least: math.MinInt64, most: math.MaxInt64, tightest: l.span, reached: s.reached}
-	if err := r.narrow(l.span, s); err != nil {
+	r := resolved{limits: l, least: math.MinInt64, most: math.MaxInt64, reached: s.reached}
+	r.tightest.low, r.tightest.high = &l.low, &l.high
+	if err := r.narrow(&l.span, s); err != nil {
 		return r, err
 	}
-	for _, narrower := range s.shape.narrowed[l.path] {
-		if err := r.narrow(narrower, s); err != nil {
+	narrower := s.shape.narrowed[l.path]
+	for i := range narrower {
+		if err := r.narrow(&narrower[i], s); err != nil {
 			return r, err
 		}
 	}
 	return r, nil
 }
 
-func (r *resolved) narrow(to span, s *scope) error {
+func (r *resolved) narrow(to *span, s *scope) error {
 	least, err := to.low.eval(s)
 	if err != nil {
 		return err
@@ -98,11 +100,11 @@ func (r *resolved) narrow(to span, s *scope) error {
 	most, err := to.high.eval(s)
 	if least > r.least {
 		r.least = least
-		r.tightest.low = to.low
+		r.tightest.low = &to.low
 	}
 	if most < r.most {
 		r.most = most
-		r.tightest.high = to.high
+		r.tightest.high = &to.high
 	}
 	return err
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/expr-lang/expr/vm"
 )
 
-// Work is counted in glances. One is an element that a function such as sum or in passes over.
+// Work is counted in glances. One is an element that a function such as max or in passes over.
 const (
-	// glancesPerStep is what one step costs, which is one test of an element, as in all or map.
+	// glancesPerStep is what one step costs, which is one test of an element, as in all, map or sum.
 	glancesPerStep = 4
 	// One evaluation may take baseSteps, and stepsPerValue for each value of its input.
 	baseSteps     = 20_000_000
@@ -153,7 +153,8 @@ func addMetering(node *ast.Node) {
 		}
 	case *ast.BuiltinNode:
 		isQuick := slices.Contains([]string{"len", "first", "last", "get", "abs", "type"}, node.Name)
-		if slices.ContainsFunc(node.Arguments, isPredicate) {
+		isLoop := node.Name == "sum" || node.Name == "count" || slices.ContainsFunc(node.Arguments, isPredicate)
+		if isLoop {
 			wrap(&node.Arguments[0], stepName)
 		} else if !isQuick {
 			wrapEach(node.Arguments)

@@ -10,14 +10,14 @@ import (
 type lean int
 
 const (
-	leanLeast lean = iota
-	// leanAlong is as near to the target as the range allows, as k: 1..n needs of n.
-	leanAlong
-	leanMost
+	atLeast lean = iota
+	// alongTarget is as near to the target as the range allows, as k: 1..n needs of n.
+	alongTarget
+	atMost
 )
 
-// A leaning gives every number one lean, and perhaps one number another.
-type leaning struct {
+// A setting gives every number one lean, and perhaps one number another.
+type setting struct {
 	usual     lean
 	exception string
 	other     lean
@@ -28,7 +28,7 @@ type leaning struct {
 type mockup struct {
 	shape   *Shape
 	names   Input
-	leaning leaning
+	setting setting
 	// target is the path of the size that is to be as near to wanted as its range allows.
 	target string
 	wanted int64
@@ -41,8 +41,8 @@ type mockup struct {
 	room int64
 }
 
-func newMockup(s *Shape, target string, wanted int64, leaning leaning) *mockup {
-	return &mockup{shape: s, names: Input{}, leaning: leaning, target: target, wanted: wanted, room: maxValues}
+func newMockup(s *Shape, target string, wanted int64, setting setting) *mockup {
+	return &mockup{shape: s, names: Input{}, setting: setting, target: target, wanted: wanted, room: maxValues}
 }
 
 // build reports whether the kinds allow these sizes, and drawing has room for them.
@@ -155,14 +155,14 @@ func (m *mockup) choose(r resolved) int64 {
 		m.targetValue = r.clamp(m.wanted)
 		return m.targetValue
 	}
-	chosen := m.leaning.usual
-	if r.path == m.leaning.exception {
-		chosen = m.leaning.other
+	chosen := m.setting.usual
+	if r.path == m.setting.exception {
+		chosen = m.setting.other
 	}
 	switch chosen {
-	case leanAlong:
+	case alongTarget:
 		return r.clamp(m.wanted)
-	case leanMost:
+	case atMost:
 		return r.most
 	default:
 		return r.least

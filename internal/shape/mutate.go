@@ -36,29 +36,12 @@ func (m Mutation) Apply(input Input, seed Seed) Input {
 	for _, step := range m.steps {
 		step(top, stream)
 	}
-	if m.shape.Check(top.names) == nil {
-		return top.names
-	}
 	// Raising i in `j: i..n` leaves j behind.
-	clampNumbers(top)
-	if m.shape.Check(top.names) == nil {
-		return top.names
+	m.shape.block.repair(top)
+	if m.shape.Check(top.names) != nil {
+		return nil
 	}
-	return nil
-}
-
-// clampNumbers moves each whole number into its range, unless it is a size.
-func clampNumbers(top *scope) {
-	top.shape.block.eachLeaf(top, func(at place, of kind, in *scope) {
-		number, isNumber := of.(*intKind)
-		n, present := at.get().(int64)
-		if !isNumber || !present || number.isSize {
-			return
-		}
-		if r, err := number.resolve(in); err == nil && r.clamp(n) != n {
-			at.set(r.clamp(n))
-		}
-	})
+	return top.names
 }
 
 // Mutations lists the mutations of a description. Those that most often make a program slow come first.
@@ -96,9 +79,9 @@ type fieldValue struct {
 func eachValueOf(target *field, top *scope, visit func(fieldValue)) {
 	var descend func(b block, in *scope, round, rounds int)
 	descend = func(b block, in *scope, round, rounds int) {
-		for _, f := range b.fields {
+		for f := range b.present(in.names) {
 			v := in.names[f.name]
-			if f == target && v != nil {
+			if f == target {
 				at := place{names: in.names, name: f.name}
 				visit(fieldValue{at: at, in: in, round: round, rounds: rounds})
 			}
@@ -106,8 +89,8 @@ func eachValueOf(target *field, top *scope, visit func(fieldValue)) {
 			if !isRepeat || !repeat.each.reaches(target) {
 				continue
 			}
-			for i, names := range items(v) {
-				descend(repeat.each, in.inner(record(names)), i, len(items(v)))
+			for i, round := range repeat.over(items(v), in).scopes() {
+				descend(repeat.each, round, i, len(items(v)))
 			}
 		}
 	}

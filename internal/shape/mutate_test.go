@@ -3,7 +3,6 @@ package shape
 import (
 	"bytes"
 	"context"
-	"maps"
 	"slices"
 	"testing"
 
@@ -13,9 +12,8 @@ import (
 )
 
 func TestMutationsGiveValidInputsAndKeepTheOriginal(t *testing.T) {
-	names := slices.Sorted(maps.Keys(descriptions))
 	rapid.Check(t, func(t *rapid.T) {
-		recipe := testenv.Must(parse(descriptions[rapid.SampledFrom(names).Draw(t, "description")]))
+		recipe := anyDescription(t)
 		recipe.SizeWidth = 5
 		seed := Seed(rapid.Uint64().Draw(t, "seed"))
 		start, err := recipe.Draw(context.Background(), seed)

@@ -31,7 +31,7 @@ func (s *Shape) fieldRedraws() []Mutation {
 
 // drawForMutation returns nil if the recipe cannot be met.
 func drawForMutation(k kind, recipe Recipe, in *scope, stream *random) Value {
-	v, err := k.draw(recipe.drawerFor(0, stream), in)
+	v, err := k.draw(&drawer{Recipe: recipe, random: stream, budget: fullBudget()}, in)
 	if err != nil {
 		return nil
 	}

@@ -54,7 +54,7 @@ func countLeanings(f *field) leaning {
 	if _, isRepeat := f.kind.(*repeatKind); isRepeat || isSize(f) {
 		return 0
 	}
-	if graph, isGraph := f.kind.(*graphKind); isGraph && graph.weight == nil {
+	if graph, isGraph := f.kind.(*graphKind); isGraph && len(graph.weights) == 0 {
 		return 0
 	}
 	a := alphabetOf(f.kind)

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"bytes"
 	"strconv"
 
 	"gavel/internal/document"
@@ -65,8 +66,8 @@ func (*intKind) read(r *reader, _ *scope) (Value, error) {
 	}
 	n, err := strconv.ParseInt(string(token), 10, 64)
 	// Languages disagree on 007 and +7, so a test must not hold them.
-	var plain [20]byte
-	if err != nil || string(strconv.AppendInt(plain[:0], n, 10)) != string(token) {
+	isPadded := token[0] == '+' || (len(token) > 1 && bytes.TrimPrefix(token, []byte{'-'})[0] == '0')
+	if err != nil || isPadded {
 		return nil, r.fail("is %q, which is not a plain whole number", text.Clip(string(token), 30))
 	}
 	return n, nil

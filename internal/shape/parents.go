@@ -140,10 +140,8 @@ func (t *parentTree) check(list []Value) (int, error) {
 			hasRoot = true
 		case t.order == ordered && int(parent) >= node:
 			return i, violation("is %d, but the parent of node %d must have a lower number", list[i], node+t.base)
-		case components.find(parent) == int32(node):
+		case !components.join(parent, int32(node)):
 			return i, violation("makes node %d its own ancestor", node+t.base)
-		default:
-			components[node] = components.find(parent)
 		}
 	}
 	return 0, nil

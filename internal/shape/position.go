@@ -35,6 +35,9 @@ type run struct {
 	// count is how many there will be, if they are being drawn.
 	count int
 
+	// inHand is the scope of one position. Each takes the place of the last, which saves making millions.
+	inHand scope
+
 	// change is what the first tallied rounds do to the number of items held.
 	tallied int
 	change  int64
@@ -44,9 +47,10 @@ func (q *sequence) over(list []Value, outer *scope) *run {
 	return &run{sequence: q, outer: outer, list: list, count: len(list)}
 }
 
-// scopeWith is the scope of position i, which has these names of its own.
+// scopeWith is the scope of position i, which has these names of its own. It holds until the next call.
 func (r *run) scopeWith(i int, names Input) *scope {
-	return &scope{names: names, parent: r.outer, walk: r.outer.walk, run: r, index: i}
+	r.inHand = scope{names: names, parent: r.outer, walk: r.outer.walk, run: r, index: i}
+	return &r.inHand
 }
 
 func (r *run) scopeAt(i int) *scope { return r.scopeWith(i, record(r.list[i])) }

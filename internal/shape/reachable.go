@@ -79,16 +79,16 @@ func (s *Shape) boundOf(size *limits) int64 {
 		return size.high.constant
 	}
 	var bound int64
-	for _, leaning := range s.leanings(size.path) {
-		m := newMockup(s, size.path, math.MaxInt64, leaning)
+	for _, setting := range s.settings(size.path) {
+		m := newMockup(s, size.path, math.MaxInt64, setting)
 		m.build()
 		bound = max(bound, m.targetBound)
 	}
 	return bound
 }
 
-// leanings lists the ways to set the numbers other than the target: all alike, or all but one.
-func (s *Shape) leanings(target string) []leaning {
+// settings lists the ways to set the numbers other than the target: all alike, or all but one.
+func (s *Shape) settings(target string) []setting {
 	var paths []string
 	s.block.each(func(f *field) {
 		if number, ok := f.kind.(*intKind); ok && !number.isSize {
@@ -100,16 +100,16 @@ func (s *Shape) leanings(target string) []leaning {
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return path == target })
 
-	leans := []lean{leanLeast, leanAlong, leanMost}
-	var all []leaning
+	leans := []lean{atLeast, alongTarget, atMost}
+	var all []setting
 	for _, usual := range leans {
-		all = append(all, leaning{usual: usual})
+		all = append(all, setting{usual: usual})
 	}
 	for _, path := range paths {
 		for _, usual := range leans {
 			for _, other := range leans {
 				if other != usual {
-					all = append(all, leaning{usual: usual, exception: path, other: other})
+					all = append(all, setting{usual: usual, exception: path, other: other})
 				}
 			}
 		}
@@ -128,26 +128,26 @@ type reachSearch struct {
 }
 
 func (r *reachSearch) run(bound int64) int64 {
-	for _, leaning := range r.shape.leanings(r.target) {
+	for _, setting := range r.shape.settings(r.target) {
 		if r.best >= bound || r.ctx.Err() != nil {
 			break
 		}
-		r.raise(leaning, bound)
+		r.raise(setting, bound)
 	}
 	return r.best
 }
 
 // raise tries the bound itself, and then bisects between that and the best so far.
-func (r *reachSearch) raise(leaning leaning, bound int64) {
+func (r *reachSearch) raise(setting setting, bound int64) {
 	good := r.best
 	bad := bound
-	// Most leanings gain nothing, and one small step shows that at little cost.
-	if r.try(leaning, bound) || !r.try(leaning, good+1) {
+	// Most settings gain nothing, and one small step shows that at little cost.
+	if r.try(setting, bound) || !r.try(setting, good+1) {
 		return
 	}
 	for bad-good > 1 {
 		middle := good + min((bad-good)/2, good+1)
-		if r.try(leaning, middle) {
+		if r.try(setting, middle) {
 			good = middle
 		} else {
 			bad = middle
@@ -156,12 +156,12 @@ func (r *reachSearch) raise(leaning leaning, bound int64) {
 }
 
 // try reports whether the target can be as large as wanted.
-func (r *reachSearch) try(leaning leaning, wanted int64) bool {
+func (r *reachSearch) try(setting setting, wanted int64) bool {
 	for step := range r.neighbours() {
 		if r.work <= 0 {
 			return false
 		}
-		m := newMockup(r.shape, r.target, wanted+min(step, math.MaxInt64-wanted), leaning)
+		m := newMockup(r.shape, r.target, wanted+min(step, math.MaxInt64-wanted), setting)
 		m.room = r.work
 		possible := m.build() && m.meetsConditions(r.ctx)
 		r.work -= 1 + m.made

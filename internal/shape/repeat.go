@@ -2,6 +2,7 @@ package shape
 
 import (
 	"slices"
+	"strconv"
 
 	"gavel/internal/document"
 )
@@ -79,8 +80,7 @@ func (d *declarer) makesATest(f *field) bool {
 	if text, isText := f.kind.(*stringKind); isText && d.method != FirstMethod {
 		return !text.length.single() && text.length.high.constant >= longText
 	}
-	number := f.number()
-	return number != nil && number.isSize
+	return isSize(f)
 }
 
 // counter is the name that gives the number of rounds, or "".
@@ -160,7 +160,14 @@ func (k *repeatKind) looksLikeEnd(round Input, isLast bool) bool {
 	case k.end.isEndOfFile:
 		return isLast && isAllBlank(k.each.write(nil, round))
 	}
-	var room [64]byte
+	// Most rounds differ from it in their first number, which is quick to see.
+	if n, isNumber := round[k.each.fields[0].name].(int64); isNumber && len(k.end.words) > 0 {
+		if first, err := strconv.ParseInt(k.end.words[0], 10, 64); err == nil && first != n {
+			return false
+		}
+	}
 	firstLine := block{lines: k.each.lines[:1]}
-	return k.end.matches(firstLine.write(room[:0], round))
+	return k.end.matches(firstLine.write(nil, round))
 }
+
+func isSize(f *field) bool { return f.number() != nil && f.number().isSize }

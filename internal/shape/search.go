@@ -1,6 +1,9 @@
 package shape
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A search draws an input field by field, and meets each condition as soon as its last field is there.
 type search struct {
@@ -51,7 +54,28 @@ func (s *search) attempt(d *drawer) (Input, error) {
 			return nil, within(err, f.name, 0)
 		}
 	}
-	return s.scope.names, s.drawer.Shape.checkWith(s.scope.names, s.meter)
+	for f := range d.Shape.block.present(s.scope.names) {
+		if isAlwaysValid(f.kind) {
+			continue
+		}
+		if err := f.kind.check(s.scope.names[f.name], s.scope); err != nil {
+			return nil, within(err, f.name, 0)
+		}
+	}
+	return s.scope.names, d.Shape.checkConditions(s.scope.names, s.meter)
+}
+
+// isAlwaysValid reports a kind whose draws need no check, which would take a third of the time.
+func isAlwaysValid(k kind) bool {
+	switch k := k.(type) {
+	case *intKind, *symbolKind, *graphKind:
+		return true
+	case *listKind:
+		return k.until == "" && isAlwaysValid(k.of)
+	case *repeatKind:
+		return !slices.ContainsFunc(k.each.fields, func(f *field) bool { return !isAlwaysValid(f.kind) })
+	}
+	return false
 }
 
 // settle draws the field so that its conditions hold. Each way that it tries

@@ -87,7 +87,7 @@ func (b *batches) addBasic() {
 func (b *batches) addRivalSizes() {
 	var earlier []*field
 	b.shape.block.each(func(f *field) {
-		if f.number() == nil || !f.number().isSize {
+		if !isSize(f) {
 			return
 		}
 		var yielding []string

@@ -57,7 +57,7 @@ func TestSecondMethodIsPinned(t *testing.T) {
 			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), NewSeed("golden", batch.Name)))))
 		}
 	}
-	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != "GOLDEN" {
+	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != "eccbbd0723760678b8642017ed6604e07a8d30c9bfddfe52b979e3ebc0afb097" {
 		t.Errorf("got %s", got)
 	}
 }
