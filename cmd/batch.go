@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
@@ -28,21 +29,31 @@ func loadBatch(c *course.Course, id string, submissions []string, languageID str
 	if b.problem, err = c.Problem(id); err != nil {
 		return b, err
 	}
+	if b.plan, err = plan.New(b.problem, selection); err != nil {
+		return b, err
+	}
+	if err := b.load(submissions, languageID); err != nil {
+		return b, err
+	}
+	warnIfStale(b.problem, b.plan.Cases())
+	return b, nil
+}
+
+// load makes a job of each submission.
+func (b *batch) load(submissions []string, languageID string) (err error) {
 	var chosen *language.Language
 	if languageID != "" {
-		if chosen, err = c.Languages.Lookup(languageID); err != nil {
-			return b, err
-		}
+		chosen, err = b.problem.Course.Languages.Lookup(languageID)
 	}
 	b.jobs = make([]engine.Job, len(submissions))
-	b.plan, err = plan.New(b.problem, selection)
 	for i := 0; err == nil && i < len(submissions); i++ {
 		b.jobs[i], err = b.plan.Load(submissions[i], chosen)
 	}
-	if err == nil {
-		warnIfStale(b.problem, b.plan.Cases())
-	}
-	return b, err
+	return err
+}
+
+func lacksSolution(p *course.Problem) string {
+	return fmt.Sprintf("problem %s has no solution; write one in %s", p.ID, p.Course.Show(course.SolutionsDir+"/"+p.ID))
 }
 
 func warnIfStale(p *course.Problem, read []engine.Case) {

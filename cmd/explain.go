@@ -94,7 +94,9 @@ func (a *app) explain(ctx context.Context, id, submission string, f explainFlags
 	if found.Found && !judged[0].Verdict.Rejects() {
 		warnOfSources(b.jobs[0])
 	}
-	if err == nil && f.save != "" && found.Input != "" {
+	if f.save != "" && found.Described {
+		warn("the input has arguments or files, so --save wrote nothing; it is one of the problem's cases")
+	} else if err == nil && f.save != "" && found.Input != "" {
 		err = author.Files{filepath.Base(f.save): content.Bytes([]byte(found.Input))}.Create(filepath.Dir(f.save))
 	}
 	return cmp.Or(err, outcome(false, found.Found || found.Unsteady))

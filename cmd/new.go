@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,28 +12,31 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/language"
 	"gavel/internal/report"
+	"gavel/internal/text"
 )
 
 func (a *app) newCommand() *cobra.Command {
 	var solver language.ID
-	var function bool
+	kind := author.Stdio
 	c := &cobra.Command{
 		Use:     "new ID",
 		Short:   "Start a problem that passes verify as it stands",
-		Example: "  gavel new two-sum\n  gavel new two-sum --function --language cpp",
+		Example: "  gavel new two-sum\n  gavel new two-sum --kind function --language cpp\n  gavel new line-count --kind tool",
 		Args:    needs(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			c, err := a.openCourse(orFail)
 			if err != nil {
 				return err
 			}
-			if err := author.New(c, args[0], function, solver); err != nil {
+			if err := author.New(c, args[0], author.Kind(strings.ToLower(string(kind))), solver); err != nil {
 				return err
 			}
 			return a.finishProblem(command.Context(), c, args[0])
 		},
 	}
-	c.Flags().BoolVar(&function, "function", false, "make it function-style, as on Programmers")
+	c.Flags().StringVar((*string)(&kind), "kind", string(kind), "the `KIND` of problem: "+text.List(author.Kinds()))
+	addSwitch(c.Flags(), "function", &kind, author.Function, "the same as --kind function")
+	c.MarkFlagsMutuallyExclusive("kind", "function")
 	addSolverFlag(c, &solver)
 	return c
 }
@@ -54,7 +58,7 @@ func (a *app) finishProblem(ctx context.Context, c *course.Course, id string) er
 		t.Notes(fmt.Sprintf("Edit these, then run gavel gen %s and gavel verify %s in the course:", id, id), []string{
 			c.Show(path.Join(course.ProblemsDir, id)) + ": the manifest and the statement",
 			c.Show(path.Join(course.ReferenceDir, id)) + ": the reference solver",
-			c.Show(path.Join(course.CasesDir, id)) + ": sample-1.in and sample-1.out",
+			c.Show(path.Join(course.CasesDir, id)) + ": any cases that you write yourself",
 		})
 	})
 }

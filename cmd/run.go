@@ -21,6 +21,7 @@ type runFlags struct {
 	plan.Selection
 	language string
 	watch    bool
+	own      ownInput
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -32,6 +33,7 @@ func (a *app) runCommand() *cobra.Command {
 needs no arguments: it judges the solution to each problem, or to the one named.`,
 		Example: `  gavel run 2206 main.cpp
   gavel run 2206 main.py --language pypy --samples --watch
+  gavel run 2206 main.py --input my-test.txt
   gavel run 2206 class/*.java --fail-fast --report junit=report.xml`,
 		RunE: func(command *cobra.Command, args []string) error {
 			c, err := a.openCourse(orBundled, reportFormats...)
@@ -59,6 +61,9 @@ needs no arguments: it judges the solution to each problem, or to the one named.
 	addSwitch(flags, "fail-fast", &f.Skip, result.SkipAfterRejection, "skip the cases after the first that fails")
 	flags.BoolVar(&f.Strict, "strict-limits", false, "take the manifest's limits as they stand, in any language and on any machine")
 	flags.BoolVar(&f.Transcript, "transcript", false, "show what was said in an interactive problem")
+	flags.StringVar(&f.own.stdin, "input", "", "run on the input in `FILE` instead of the cases; - is standard input")
+	flags.StringArrayVar(&f.own.args, "arg", nil, "run with the argument `TEXT` instead of the cases; repeatable")
+	flags.StringArrayVar(&f.own.files, "file", nil, "run with a copy of `FILE` in the working folder instead of the cases; repeatable")
 	flags.BoolVar(&f.watch, "watch", false, "judge again on every save, until Ctrl-C")
 	return c
 }
@@ -73,7 +78,7 @@ func (f runFlags) batches(c *course.Course, args []string) (batches []batch, sub
 	for _, p := range problems {
 		solution := p.StudentSolution()
 		if solution == "" {
-			warn(fmt.Sprintf("problem %s has no solution; write one in %s", p.ID, c.Show(course.SolutionsDir+"/"+p.ID)))
+			warn(lacksSolution(p))
 			continue
 		}
 		b, err := loadBatch(c, p.ID, []string{c.Show(solution)}, f.language, f.Selection)
@@ -89,6 +94,9 @@ func (f runFlags) batches(c *course.Course, args []string) (batches []batch, sub
 }
 
 func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFlags) error {
+	if f.own.isGiven() {
+		return a.runOwnInput(ctx, c, args, f)
+	}
 	batches, submissions, err := f.batches(c, args)
 	if err != nil {
 		return err

@@ -30,30 +30,72 @@ func RequireCurrent(ctx context.Context, e *engine.Engine, p *course.Problem) er
 	return nil
 }
 
+// unchanged reports whether every file that gen made is there, and was made from what there is now.
 func (g *generation) unchanged() bool {
-	p, accounted := g.problem, 0
-	made := func(name string, key content.Digest) content.Digest {
-		for _, file := range []string{name, name + gzipSuffix} {
-			if g.ours[file] != "" && g.ledger.Files[file].Key == key && g.ledger.Files[file].Replaces == "" {
-				accounted++
-				return g.ours[file]
-			}
-		}
-		return ""
+	if len(g.ours) != len(g.ledger.Files) {
+		return false
 	}
-	var solverKey content.Digest
-	if solver, _ := p.Solver(); solver != nil {
-		source, _ := p.LoadProgram(solver.Path)
-		solverKey = content.Key(source.Files)
+	byCase := map[string][]*staged{}
+	for file, entry := range g.ledger.Files {
+		name, _, _ := course.SplitCaseFile(file)
+		byCase[name] = append(byCase[name], &staged{name: file, entry: entry})
 	}
+	solver := currentSolverKey(g.problem)
 	for _, d := range g.cases {
-		input, _ := p.Read(d.Input).Digest()
-		if d.test != nil {
-			input = made(d.Name+".in", g.inputKey(d))
-		}
-		if input == "" || g.outputWasEdited(d) || d.Output == "" && p.Interactor == nil && made(d.Name+".out", outputKey(solverKey, input)) == "" {
+		d.made = byCase[d.Name]
+		delete(byCase, d.Name)
+		if !g.isCurrent(d, solver) {
 			return false
 		}
 	}
-	return accounted == len(g.ours)
+	return len(byCase) == 0
+}
+
+// currentSolverKey is "" if there is no solver.
+func currentSolverKey(p *course.Problem) content.Digest {
+	solver, _ := p.Solver()
+	if solver == nil {
+		return ""
+	}
+	source, _ := p.LoadProgram(solver.Path) // One that cannot be read matches no key.
+	return solverKey(p, source)
+}
+
+func (g *generation) isCurrent(d *draft, solver content.Digest) bool {
+	input := g.inputDigestOf(d)
+	made := map[course.Role]bool{}
+	for _, s := range d.made {
+		role := slotOf(s.name).Role
+		made[role] = true
+		var wanted content.Digest
+		if !role.IsInput() {
+			wanted = outputKey(solver, input)
+		} else if d.test != nil {
+			wanted = g.inputKey(d)
+		}
+		if s.entry.Key != wanted || s.entry.Replaces != "" {
+			return false
+		}
+	}
+	hasMadeInput := made[course.Stdin] || made[course.Settings] || made[course.StartFile]
+	isMissing := func(role course.Role) bool {
+		// A solver may leave no file, and without one only a .out file is needed.
+		isOptional := role == course.AfterFile || (solver == "" && role != course.Stdout)
+		return !made[role] && !isOptional && g.problem.Interactor == nil
+	}
+	return input != "" && (d.test == nil || hasMadeInput) && !slices.ContainsFunc(g.unwritten(d), isMissing)
+}
+
+// inputDigestOf is "" if the input cannot be read.
+func (g *generation) inputDigestOf(d *draft) content.Digest {
+	inputs := slices.DeleteFunc(slices.Clone(d.made), func(s *staged) bool { return !slotOf(s.name).Role.IsInput() })
+	// The survey has just read such a file.
+	if len(inputs) == 1 && slotOf(inputs[0].name).Role == course.Stdin && !d.HasInput() {
+		return g.ours[inputs[0].name]
+	}
+	digest, err := course.JoinInput(g.parts(d)).Digest()
+	if err != nil {
+		return ""
+	}
+	return digest
 }

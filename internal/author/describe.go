@@ -1,13 +1,12 @@
 package author
 
 import (
-	"io"
 	"path"
 
+	"gavel/internal/command"
 	"gavel/internal/course"
 	"gavel/internal/result"
 	"gavel/internal/statement"
-	"gavel/internal/text"
 )
 
 // Summarise gives a problem's row in a list.
@@ -75,28 +74,21 @@ func readSamples(p *course.Problem) ([]result.Sample, error) {
 	if err != nil || p.Interactor != nil {
 		return nil, err
 	}
+	const most = 64 << 10
 	var samples []result.Sample
 	for _, c := range cases {
 		if !c.Public {
 			continue
 		}
-		input, err := readSampleFile(p, c.Input)
+		input, err := command.DescribeInput(p.InputOf(c), most)
 		if err != nil {
 			return nil, err
 		}
-		output, err := readSampleFile(p, c.Output)
+		output, err := command.DescribeOutput(p.ExpectedOf(c), most)
 		if err != nil {
 			return nil, err
 		}
 		samples = append(samples, result.Sample{Name: c.Name, Input: input, Output: output})
 	}
 	return samples, nil
-}
-
-func readSampleFile(p *course.Problem, file string) (string, error) {
-	const most = 64 << 10
-	source := p.Read(file).Open()
-	defer source.Close()
-	data, err := io.ReadAll(io.LimitReader(source, most+1))
-	return text.Clip(string(data), most), err
 }

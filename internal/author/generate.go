@@ -39,10 +39,11 @@ type draft struct {
 	// Case holds the paths of the files that a person wrote, if any.
 	course.Case
 	// test is nil if a person wrote the input.
-	test          *course.Test
-	input, output *staged
-	inputDigest   content.Digest
-	reached       shape.Reached
+	test *course.Test
+	// made holds the files that gen makes.
+	made        []*staged
+	inputDigest content.Digest
+	reached     shape.Reached
 	// size is how many values the input holds, by its description.
 	size     int64
 	findings []result.Finding
@@ -145,7 +146,7 @@ func (g *generation) survey() (err error) {
 	g.cases = slices.SortedFunc(maps.Values(drafts), inOrder)
 	var all []course.Case
 	for _, d := range g.cases {
-		if d.Input == "" && d.test == nil {
+		if !d.HasInput() && d.test == nil {
 			return p.NoInput(d.Case)
 		}
 		all = append(all, d.Case)
@@ -179,10 +180,8 @@ func (g *generation) recognise(file string) bool {
 func (g *generation) made() map[string]*staged {
 	files := map[string]*staged{}
 	for _, d := range g.cases {
-		for _, file := range []*staged{d.input, d.output} {
-			if file != nil {
-				files[file.name] = file
-			}
+		for _, file := range d.made {
+			files[file.name] = file
 		}
 	}
 	return files

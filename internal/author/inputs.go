@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gavel/internal/content"
+	"gavel/internal/course"
 	"gavel/internal/fault"
 	"gavel/internal/program"
 	"gavel/internal/result"
@@ -24,29 +26,50 @@ const (
 // make makes and checks one case. What is wrong with the case becomes its findings.
 func (g *generation) make(ctx context.Context, d *draft) (err error) {
 	defer fault.Recover(&err)
-	input := g.problem.Read(d.Input)
 	if d.test != nil {
 		if err := g.makeInput(ctx, d); err != nil {
 			return err
 		}
-		input = d.input.source
+		g.yieldToWritten(d)
 	}
+	parts := g.parts(d)
+	input := course.JoinInput(parts)
 	if d.inputDigest, err = input.Digest(); err != nil {
 		return err
 	}
-	if d.test != nil && d.Input != "" {
-		// The file is not known to be gen's, so it stays a person's even if it is right.
-		if theirs, _ := g.problem.Read(d.Input).Digest(); theirs != d.inputDigest {
-			d.fail(result.CheckStale, fault.In(g.problem.Course.Show(d.Input)),
-				"case %s is stale: this file was written or changed by hand, and tests makes a case of the same name; rename it to keep it, or delete it", d.Name)
-		}
-		d.input = nil
-	}
 	d.reached = shape.Reached{}
-	if err := g.validate(ctx, d, input); err != nil || len(d.findings) > 0 {
+	// A description and a validator speak of standard input, which a case with arguments need not have.
+	if stdin := findPart(parts, course.Slot{Role: course.Stdin}); stdin != nil {
+		err = g.validate(ctx, d, stdin.Data)
+	}
+	if err != nil || len(d.findings) > 0 {
 		return err
 	}
 	return g.makeOutput(ctx, d, input)
+}
+
+func findPart(parts []course.Part, slot course.Slot) *course.Part {
+	if i := slices.IndexFunc(parts, func(part course.Part) bool { return part.Slot == slot }); i >= 0 {
+		return &parts[i]
+	}
+	return nil
+}
+
+// yieldToWritten drops each made input that a person has written too.
+// Such a file is not known to be gen's, so it stays a person's even if it is right.
+func (g *generation) yieldToWritten(d *draft) {
+	written := g.problem.Parts(d.Case)
+	d.made = slices.DeleteFunc(d.made, func(s *staged) bool {
+		theirs := findPart(written, slotOf(s.name))
+		if theirs == nil {
+			return false
+		}
+		if digest, _ := theirs.Data.Digest(); digest != s.entry.SHA256 {
+			d.fail(result.CheckStale, fault.In(theirs.Shown), "case %s is stale: this file was written or changed by hand, "+
+				"and tests makes a case of the same name; rename it to keep it, or delete it", d.Name)
+		}
+		return true
+	})
 }
 
 func (d *draft) fail(check result.Check, at fault.Position, format string, args ...any) {
@@ -54,9 +77,35 @@ func (d *draft) fail(check result.Check, at fault.Position, format string, args 
 }
 
 func (g *generation) makeInput(ctx context.Context, d *draft) error {
-	if d.test.Generator != nil {
-		return g.runGenerator(ctx, d)
+	if d.test.Given != nil {
+		if err := g.stageGiven(d); err != nil {
+			return err
+		}
 	}
+	switch {
+	case d.test.Generator != nil:
+		return g.runGenerator(ctx, d)
+	case d.test.IsSpeltOut():
+		return nil
+	}
+	return g.drawInput(ctx, d)
+}
+
+func (g *generation) stageGiven(d *draft) error {
+	parts := course.SplitInput(*d.test.Given)
+	// A case with no arguments and no files still needs a file to be found by.
+	if len(parts) == 0 && d.test.IsSpeltOut() {
+		parts = append(parts, course.StdinPart(content.Bytes(nil)))
+	}
+	for _, part := range parts {
+		if err := g.stage(d, part, ledgerEntry{From: "its entry under tests", Key: g.inputKey(d)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *generation) drawInput(ctx context.Context, d *draft) error {
 	recipe, seed := d.test.Recipe, g.problem.Course.Seed
 	var rejection string
 	for try := range maxDraws {
@@ -77,8 +126,7 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 			return err
 		}
 		if rejection == "" {
-			d.input, err = g.stage(d.Name, true, data, ledgerEntry{From: "the description of the input", Key: g.inputKey(d)})
-			return err
+			return g.stage(d, course.StdinPart(data), ledgerEntry{From: "the description of the input", Key: g.inputKey(d)})
 		}
 	}
 	return d.test.Position.Errorf("cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator", d.Name, maxDraws, rejection)
@@ -106,9 +154,8 @@ func unlessStopped[T any](ctx context.Context, work func() (T, error)) (T, error
 
 func (g *generation) runGenerator(ctx context.Context, d *draft) error {
 	entry := ledgerEntry{From: d.test.Generator.Program, Key: g.inputKey(d)}
-	return g.RunGenerator(ctx, d.test, d.Name, g.seedOf(d), func(output content.Source) (err error) {
-		d.input, err = g.stage(d.Name, true, output, entry)
-		return err
+	return g.RunGenerator(ctx, d.test, d.Name, g.seedOf(d), func(output content.Source) error {
+		return g.stage(d, course.StdinPart(output), entry)
 	})
 }
 
@@ -116,6 +163,13 @@ func (g *generation) seedOf(d *draft) shape.Seed { return shape.NewSeed(g.proble
 
 // inputKey names all that a generated input is made from.
 func (g *generation) inputKey(d *draft) content.Digest {
+	if d.test.Given != nil {
+		return content.Key(g.stdinKey(d), d.test.Given)
+	}
+	return g.stdinKey(d)
+}
+
+func (g *generation) stdinKey(d *draft) content.Digest {
 	if d.test.Generator == nil {
 		return content.Key(g.problem.Course.Seed, d.test.Key)
 	}
@@ -137,7 +191,7 @@ func describe(c result.Case) string {
 
 func (g *generation) validate(ctx context.Context, d *draft, input content.Source) error {
 	line, cause, err := g.readInput(ctx, d, input)
-	if err == nil && cause == "" && (d.test == nil || d.test.Generator != nil) {
+	if err == nil && cause == "" && (d.test == nil || d.test.Generator != nil || d.test.IsSpeltOut()) {
 		cause, err = g.AskValidators(ctx, d.Name, input)
 	}
 	switch {

@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
+	"gavel/internal/command"
+	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
@@ -31,6 +32,11 @@ func (g *generation) measure(ctx context.Context) (*result.Measures, error) {
 	if p.Checker != nil || p.Interactor != nil {
 		return m, ctx.Err()
 	}
+	// Nor does a constant output mean anything where more than one text is expected, or a pattern.
+	expectsMore := func(d *draft) bool { return command.IsPacked(course.JoinExpected(g.parts(d))) }
+	if p.Compare.Mode == compare.Regex || !p.Uses(course.Stdout) || slices.ContainsFunc(g.cases, expectsMore) {
+		return m, ctx.Err()
+	}
 	key := answerKey{rules: p.Compare, function: p.Function}
 	isLarge := map[*draft]bool{}
 	for _, d := range large {
@@ -40,7 +46,7 @@ func (g *generation) measure(ctx context.Context) (*result.Measures, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		err := key.add(expectation{output: g.stored(d.Output, d.output), isSample: d.Public, isLarge: isLarge[d]})
+		err := key.add(expectation{output: course.JoinExpected(g.parts(d)), isSample: d.Public, isLarge: isLarge[d]})
 		if err != nil {
 			return nil, err
 		}
@@ -53,14 +59,6 @@ func (g *generation) measure(ctx context.Context) (*result.Measures, error) {
 		m.Empty, err = key.passedByNothing()
 	}
 	return m, err
-}
-
-// stored reads one of a case's files: the one that a person wrote, or else the one that gen made.
-func (g *generation) stored(written string, made *staged) content.Source {
-	if made == nil {
-		return g.problem.Read(written)
-	}
-	return g.problem.Read(path.Join(g.problem.CasesDir(), made.name))
 }
 
 // largeCases lists the cases that are at least half as large as the largest.
@@ -87,7 +85,7 @@ func (g *generation) sizeOf(d *draft) (int64, error) {
 	if g.problem.Shape != nil {
 		return d.size, nil
 	}
-	input := g.stored(d.Input, d.input).Open()
+	input := course.JoinInput(g.parts(d)).Open()
 	defer input.Close()
 	return io.Copy(io.Discard, input)
 }

@@ -3,7 +3,6 @@ package author
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"gavel/internal/content"
 	"gavel/internal/course"
@@ -62,18 +61,17 @@ func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
 	for _, c := range read {
 		a.read[c.Name] = c
 	}
-	if solver, _ := p.Solver(); solver != nil {
-		source, _ := p.LoadProgram(solver.Path) // One that cannot be read matches no key.
-		a.solver = content.Key(source.Files)
-	}
+	a.solver = currentSolverKey(p)
 	return a, nil
 }
 
 // doubt says why a case may be stale, or is "".
 func (a *audit) doubt(c course.Case) string {
-	input, madeInput := a.entryOf(c.Input)
-	output, madeOutput := a.entryOf(c.Output)
+	input, madeInput := a.entryOf(c, true)
+	output, madeOutput := a.entryOf(c, false)
 	read, wasRead := a.read[c.Name]
+	// An entry holds the digest of one file, which is a whole side only in a case that has no others.
+	wasRead = wasRead && len(c.Others) == 0
 	test := a.tests[c.Name]
 	switch {
 	case wasRead && madeInput && read.Input != input.SHA256:
@@ -87,9 +85,12 @@ func (a *audit) doubt(c course.Case) string {
 	case !madeOutput || a.solver == "":
 		return ""
 	}
-	digest := cmp.Or(read.Input, input.SHA256)
+	digest := read.Input
+	if len(c.Others) == 0 {
+		digest = cmp.Or(digest, input.SHA256)
+	}
 	if digest == "" {
-		digest, _ = a.problem.Read(c.Input).Digest() // One that cannot be read matches no key.
+		digest, _ = a.problem.InputOf(c).Digest() // One that cannot be read matches no key.
 	}
 	if output.Key != outputKey(a.solver, digest) {
 		return "the reference solver or the input has changed since its output was made"
@@ -97,7 +98,13 @@ func (a *audit) doubt(c course.Case) string {
 	return ""
 }
 
-func (a *audit) entryOf(file string) (entry ledgerEntry, listed bool) {
-	entry, listed = a.ledger.Files[strings.TrimPrefix(file, a.problem.CasesDir()+"/")]
-	return entry, listed
+// entryOf finds an entry for any file of one side of a case. Those of one side all have the same key.
+func (a *audit) entryOf(c course.Case, isInput bool) (entry ledgerEntry, listed bool) {
+	for _, file := range c.Paths() {
+		entry, listed = a.ledger.Files[a.inCases(file)]
+		if listed && slotOf(a.inCases(file)).Role.IsInput() == isInput {
+			return entry, true
+		}
+	}
+	return ledgerEntry{}, false
 }

@@ -1,45 +1,132 @@
 package author
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
+	"gavel/internal/command"
+	"gavel/internal/compare"
 	"gavel/internal/content"
+	"gavel/internal/course"
 	"gavel/internal/fault"
+	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/text"
 	"gavel/internal/value"
 )
 
-// makeOutput makes a case's expected output, or holds the solver to one that a person wrote.
+// makeOutput makes what a case expects, and holds the solver to any of that which a person wrote.
 func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Source) error {
 	p := g.problem
 	if p.Interactor != nil {
 		return nil
 	}
 	solver, err := g.Solver(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case d.Output != "":
-		return g.checkOutput(ctx, d, input, solver)
+	}
+	if err := g.checkCanRecord(d, solver); err != nil {
+		return err
+	}
+	if solver != nil && len(g.unwritten(d)) > 0 {
+		if err := g.record(ctx, d, input, solver); err != nil || len(d.findings) > 0 {
+			return err
+		}
+	}
+	if g.firstWrittenOutput(d) == "" {
+		return nil
+	}
+	return g.checkOutput(ctx, d, input, solver)
+}
+
+// unwritten lists the roles that the problem checks, and of which no person has written a file for the case.
+func (g *generation) unwritten(d *draft) []course.Role {
+	return slices.DeleteFunc(course.RecordedRoles(), func(role course.Role) bool {
+		return !g.problem.Uses(role) || d.Has(role)
+	})
+}
+
+// firstWrittenOutput is the path of an expected file that a person wrote, or "".
+func (g *generation) firstWrittenOutput(d *draft) string {
+	for _, file := range d.Paths() {
+		if !slotOf(g.inCases(file)).Role.IsInput() {
+			return file
+		}
+	}
+	return ""
+}
+
+// inCases is a path in the course, from the folder of cases.
+func (g *generation) inCases(file string) string {
+	return strings.TrimPrefix(file, g.problem.CasesDir()+"/")
+}
+
+func (g *generation) checkCanRecord(d *draft, solver *Solver) error {
+	p := g.problem
+	switch {
+	case d.Output != "" || !p.NeedsOutput():
+		return nil
+	case p.Compare.Mode == compare.Regex && p.Checker == nil:
+		return p.Manifest().Errorf("case %s has no expected output, and with compare: regex that is a pattern, "+
+			"which no solver can make; write %s", d.Name, p.Course.Show(path.Join(p.CasesDir(), d.Name+".out")))
 	case solver == nil:
 		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
 			"case %s has no expected output, and there is no reference solver to make it; "+
 				"add one here, such as solution.py, or write %s.out",
 			d.Name, path.Base(d.Name))
 	}
+	return nil
+}
+
+// record stages what the solver does, in each role that no person has written.
+func (g *generation) record(ctx context.Context, d *draft, input content.Source, solver *Solver) error {
+	p := g.problem
 	entry := ledgerEntry{From: solver.name, Key: outputKey(solver.key, d.inputDigest)}
-	run, err := solver.Answer(ctx, input, func(answer content.Source) (err error) {
-		d.output, err = g.stage(d.Name, false, answer, entry)
+	isCommand := !p.Setup.IsPlain() || command.IsPacked(input)
+	run, err := solver.Answer(ctx, input, func(answer content.Source) error {
+		parts, err := p.SplitAnswer(answer)
+		for i := 0; err == nil && i < len(parts); i++ {
+			if !slices.Contains(g.unwritten(d), parts[i].Role) {
+				continue
+			}
+			if isCommand && p.Tidiness(parts[i].Role) != text.Verbatim && holdsZeroByte(parts[i].Data) {
+				d.fail(result.CheckSolver, p.Manifest(), "on case %s the reference solver prints data that is not text; "+
+					"set verbatim: true and compare: exact", d.Name)
+			}
+			err = g.stage(d, parts[i], entry)
+		}
 		return err
 	})
 	if err == nil && run.Verdict != result.Accepted {
 		d.fail(result.CheckSolver, fault.In(p.Course.Show(solver.path)),
-			"the reference solver fails on case %s: %s", d.Name, describe(run.Case))
+			"the reference solver fails on case %s: %s%s", d.Name, describe(run.Case), exitHint(run.Case, isCommand))
 	}
 	return err
+}
+
+func holdsZeroByte(source content.Source) bool {
+	data, _ := source.ReadAll() // Staging it reports the error.
+	return bytes.IndexByte(data, 0) >= 0
+}
+
+func exitHint(c result.Case, isCommand bool) string {
+	if isCommand && c.Verdict == result.RuntimeError && strings.HasPrefix(c.Message, "exit status") {
+		return "\nIf that status is the right one, add exit to check in the manifest."
+	}
+	return ""
+}
+
+// solverKey names all of a solver and a manifest that decides what is recorded.
+func solverKey(p *course.Problem, solver language.Source) content.Digest {
+	// Stored ledgers hold the keys of problems that had no setup.
+	if p.Setup.IsPlain() {
+		return content.Key(solver.Files)
+	}
+	return content.Key(solver.Files, p.Setup)
 }
 
 // outputKey names all that a generated output is made from.
@@ -47,14 +134,16 @@ func outputKey(solver, input content.Digest) content.Digest { return content.Key
 
 // outputWasEdited reports an output that gen once made, and that a person has changed since.
 func (g *generation) outputWasEdited(d *draft) bool {
-	_, listed := g.ledger.Files[strings.TrimPrefix(d.Output, g.problem.CasesDir()+"/")]
-	return listed
+	return slices.ContainsFunc(d.Paths(), func(file string) bool {
+		_, listed := g.ledger.Files[g.inCases(file)]
+		return listed && !slotOf(g.inCases(file)).Role.IsInput()
+	})
 }
 
 func (g *generation) checkOutput(ctx context.Context, d *draft, input content.Source, solver *Solver) error {
 	p := g.problem
-	at := fault.In(p.Course.Show(d.Output))
-	written := p.Read(d.Output)
+	at := fault.In(p.Course.Show(g.firstWrittenOutput(d)))
+	written := course.JoinExpected(g.parts(d))
 	if p.Function != nil {
 		data, err := written.ReadAll()
 		if err != nil {

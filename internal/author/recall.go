@@ -18,11 +18,10 @@ import (
 
 // A proof is what making a case came to.
 type proof struct {
-	// Input and Output are zero for a file that a person wrote.
-	Input, Output provenFile
-	InputDigest   content.Digest
-	Reached       shape.Reached
-	Size          int64
+	Made        []provenFile
+	InputDigest content.Digest
+	Reached     shape.Reached
+	Size        int64
 }
 
 type provenFile struct {
@@ -63,8 +62,8 @@ func (g *generation) openProofs(ctx context.Context) *cache.Log {
 
 // proofKey names what one case is made from.
 func (g *generation) proofKey(d *draft) content.Digest {
-	input, inputErr := g.problem.Read(d.Input).Digest()
-	output, outputErr := g.problem.Read(d.Output).Digest()
+	input, inputErr := g.problem.InputOf(d.Case).Digest()
+	output, outputErr := g.problem.ExpectedOf(d.Case).Digest()
 	parts := []any{d.Case, input, output, inputErr == nil && outputErr == nil}
 	if d.test != nil {
 		parts = append(parts, g.inputKey(d))
@@ -80,8 +79,9 @@ func (g *generation) makeOrRecall(ctx context.Context, d *draft, proofs *cache.L
 	key := g.proofKey(d)
 	var known proof
 	if proofs.Get(key, &known) && g.holds(known) {
-		d.input = known.Input.staged()
-		d.output = known.Output.staged()
+		for _, f := range known.Made {
+			d.made = append(d.made, &staged{name: f.Name, entry: f.Entry})
+		}
 		d.inputDigest = known.InputDigest
 		d.reached = known.Reached
 		d.size = known.Size
@@ -91,11 +91,12 @@ func (g *generation) makeOrRecall(ctx context.Context, d *draft, proofs *cache.L
 		return err
 	}
 	made := proof{
-		Input:       d.input.proven(),
-		Output:      d.output.proven(),
 		InputDigest: d.inputDigest,
 		Reached:     d.reached,
 		Size:        d.size,
+	}
+	for _, s := range d.made {
+		made.Made = append(made.Made, provenFile{Name: s.name, Entry: s.entry})
 	}
 	if g.holds(made) {
 		proofs.Put(key, made)
@@ -105,20 +106,5 @@ func (g *generation) makeOrRecall(ctx context.Context, d *draft, proofs *cache.L
 
 // holds reports whether the course has a proof's files.
 func (g *generation) holds(p proof) bool {
-	return g.ours[p.Input.Name] == p.Input.Entry.SHA256 && g.ours[p.Output.Name] == p.Output.Entry.SHA256
-}
-
-func (s *staged) proven() provenFile {
-	if s == nil {
-		return provenFile{}
-	}
-	return provenFile{s.name, s.entry}
-}
-
-// staged has no copy of the file, which is in place already.
-func (f provenFile) staged() *staged {
-	if f.Name == "" {
-		return nil
-	}
-	return &staged{name: f.Name, entry: f.Entry}
+	return !slices.ContainsFunc(p.Made, func(f provenFile) bool { return g.ours[f.Name] != f.Entry.SHA256 })
 }

@@ -79,7 +79,7 @@ func Init(ctx context.Context, dir string, solver language.ID, level sandbox.Lev
 	if course.IsRoot(dir) {
 		return fmt.Errorf("%s is a course already; add a problem to it with gavel new", dir)
 	}
-	files, err := problemFiles(ExampleID, false, solver)
+	files, err := problemFiles(ExampleID, Stdio, solver)
 	if err != nil {
 		return err
 	}
@@ -118,11 +118,11 @@ func CheckNewID(c *course.Course, id string) error {
 }
 
 // New starts a problem, whose cases are still to be generated.
-func New(c *course.Course, id string, function bool, solver language.ID) error {
+func New(c *course.Course, id string, kind Kind, solver language.ID) error {
 	if err := CheckNewID(c, id); err != nil {
 		return err
 	}
-	files, err := problemFiles(id, function, solver)
+	files, err := problemFiles(id, kind, solver)
 	if err != nil {
 		return err
 	}
@@ -132,31 +132,62 @@ func New(c *course.Course, id string, function bool, solver language.ID) error {
 	return files.Create(c.Dir)
 }
 
-// solverLanguages are those that the templates have a solver in, with the program that shows each is installed.
-var solverLanguages = []struct {
-	id              language.ID
-	extension, tool string
-}{{"python", ".py", "python3"}, {"cpp", ".cpp", "g++"}, {"go", ".go", "go"}}
+// A Kind is a sort of problem that there is a template for.
+type Kind string
 
-func problemFiles(id string, function bool, solver language.ID) (Files, error) {
-	var extension string
-	var ids []language.ID
-	for _, l := range solverLanguages {
-		ids = append(ids, l.id)
-		if _, err := exec.LookPath(l.tool); extension == "" && (solver == l.id || solver == "" && err == nil) {
-			extension = l.extension
+// The kinds that other code names.
+const (
+	Stdio    Kind = "stdio"
+	Function Kind = "function"
+)
+
+// Kinds lists them all.
+func Kinds() []Kind { return []Kind{Stdio, Function, "tool", "files"} }
+
+// A solverLanguage is one that templates have solvers in.
+type solverLanguage struct {
+	id        language.ID
+	extension string
+	// tool is the program that shows it to be installed.
+	tool string
+}
+
+var solverLanguages = []solverLanguage{
+	{id: "python", extension: ".py", tool: "python3"},
+	{id: "cpp", extension: ".cpp", tool: "g++"},
+	{id: "go", extension: ".go", tool: "go"},
+}
+
+func problemFiles(id string, kind Kind, solver language.ID) (Files, error) {
+	if !slices.Contains(Kinds(), kind) {
+		return nil, fmt.Errorf("there is no kind of problem %q; %s", kind, text.Suggest(kind, Kinds()))
+	}
+	files := template(string(kind), "PROBLEM", id)
+	solverFile := func(l solverLanguage) string { return path.Join(course.ReferenceDir, id, "solution"+l.extension) }
+	offered := slices.DeleteFunc(slices.Clone(solverLanguages), func(l solverLanguage) bool {
+		return files[solverFile(l)] == nil
+	})
+	chosen, err := chooseSolver(offered, solver)
+	for _, l := range offered {
+		if l.id != chosen {
+			delete(files, solverFile(l))
 		}
 	}
-	if extension == "" && solver != "" {
-		return nil, fmt.Errorf("there is no example solver in %q; %s, and replace it by one in any language", solver, text.Suggest(solver, ids))
+	return files, err
+}
+
+// chooseSolver takes the language that is asked for, or else the first that is installed.
+func chooseSolver(offered []solverLanguage, asked language.ID) (language.ID, error) {
+	var ids []language.ID
+	for _, l := range offered {
+		if _, missing := exec.LookPath(l.tool); asked == l.id || (asked == "" && missing == nil) {
+			return l.id, nil
+		}
+		ids = append(ids, l.id)
 	}
-	style := "stdio"
-	if function {
-		style = "function"
+	if asked == "" {
+		return cmp.Or(ids...), nil
 	}
-	files := template(style, "PROBLEM", id)
-	maps.DeleteFunc(files, func(name string, _ content.Source) bool {
-		return strings.HasPrefix(name, course.ReferenceDir+"/") && path.Ext(name) != cmp.Or(extension, ".py")
-	})
-	return files, nil
+	return "", fmt.Errorf("there is no example solver in %q; %s, and replace it by one in any language",
+		asked, text.Suggest(asked, ids))
 }

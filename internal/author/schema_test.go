@@ -32,7 +32,7 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 	}
 	schema.Definitions["manifest"] = schema.object
 	probes := map[string]string{
-		"manifest": "bogus: 1", "allowance": "allowances: {c: {bogus: 1}}", "compare": "compare: {bogus: 1}", "referee": "checker: {bogus: 1}",
+		"manifest": "bogus: 1", "io": "io: {bogus: 1}", "allowance": "allowances: {c: {bogus: 1}}", "compare": "compare: {bogus: 1}", "referee": "checker: {bogus: 1}",
 		"test": "tests: [{bogus: 1}]", "group": "scoring: groups\ngroups: [{bogus: 1}]", "expectation": "expect: {a: {bogus: 1}}",
 	}
 	for _, kind := range shape.Kinds() {

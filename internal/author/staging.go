@@ -66,34 +66,60 @@ func removeStaging(dir string) { _ = os.RemoveAll(dir) }
 // A staged file is one that gen has made, and not yet put in place.
 type staged struct {
 	// name is relative to the folder of cases.
-	name  string
+	name string
+	// path is "" for a file that is known to be in place already.
 	path  string
 	entry ledgerEntry
 }
 
 func (s *staged) source(w io.Writer) error { return content.File(s.path)(w) }
 
-// stage tidies data into the staging folder, as a case's input or output.
-func (g *generation) stage(caseName string, isInput bool, data content.Source, entry ledgerEntry) (*staged, error) {
+// stage tidies one of a case's files into the staging folder.
+func (g *generation) stage(d *draft, part course.Part, entry ledgerEntry) error {
 	file, err := os.CreateTemp(g.staging, "")
 	if err != nil {
-		return nil, fault.Machine(err)
+		return fault.Machine(err)
 	}
-	extension := ".out"
-	if isInput {
-		extension = ".in"
-	}
-	s := &staged{name: caseName + extension, path: file.Name(), entry: entry}
-	raw := data.Open()
-	defer raw.Close()
-	s.entry.SHA256, err = content.Source(func(hash io.Writer) error {
-		return g.problem.Course.Encoding.Tidy(io.MultiWriter(file, hash), raw, g.problem.Tidiness(isInput))
-	}).Digest()
+	s := &staged{name: part.FileName(d.Name), path: file.Name(), entry: entry}
+	tidied := g.problem.Tidied(part).Data
+	s.entry.SHA256, err = content.Source(func(hash io.Writer) error { return tidied(io.MultiWriter(file, hash)) }).Digest()
 	size, _ := file.Seek(0, io.SeekCurrent)
-	if unit.Bytes(size) >= GzipFrom {
+	if isStoredPacked(part.Role, unit.Bytes(size)) {
 		s.name += gzipSuffix
 	}
-	return s, fault.Machine(errors.Join(err, file.Close()))
+	d.made = append(d.made, s)
+	return fault.Machine(errors.Join(err, file.Close()))
+}
+
+func isStoredPacked(role course.Role, size unit.Bytes) bool {
+	return size >= GzipFrom && !role.IsFolder()
+}
+
+// AsStored gives the name and the content under which gen would store a part.
+func AsStored(name string, part course.Part) (string, content.Source, error) {
+	data, err := part.Data.ReadAll()
+	if isStoredPacked(part.Role, unit.Bytes(len(data))) {
+		return name + gzipSuffix, content.Bytes(data).Gzipped(), err
+	}
+	return name, content.Bytes(data), err
+}
+
+func slotOf(file string) course.Slot {
+	_, slot, _ := course.SplitCaseFile(file)
+	return slot
+}
+
+// parts gives a case's files: those that a person wrote, and those that gen has made so far.
+func (g *generation) parts(d *draft) []course.Part {
+	parts := g.problem.Parts(d.Case)
+	for _, s := range d.made {
+		data := content.Source(s.source)
+		if s.path == "" {
+			data = g.problem.Read(path.Join(g.problem.CasesDir(), s.name))
+		}
+		parts = append(parts, course.Part{Slot: slotOf(s.name), Data: data, Shown: s.name})
+	}
+	return parts
 }
 
 // pack writes the staged file as it will be stored, and returns its path.
@@ -103,7 +129,7 @@ func (s *staged) pack() (string, error) {
 		return "", err
 	}
 	data := content.Source(s.source)
-	if path.Ext(s.name) == gzipSuffix {
+	if path.Ext(s.name) == gzipSuffix && !slotOf(s.name).Role.IsFolder() {
 		data = data.Gzipped()
 	}
 	return file.Name(), errors.Join(data(file), file.Sync(), file.Close())
@@ -150,24 +176,41 @@ func (g *generation) install(report *result.CheckReport) error {
 }
 
 func (g *generation) swap(report *result.CheckReport, packed map[string]string) error {
-	place := func(name string) string { return g.problem.Course.Path(path.Join(g.problem.CasesDir(), name)) }
-	for _, inputs := range []bool{false, true} {
-		for _, name := range slices.Concat(report.Removed, report.Written) {
-			if _, isInput, _ := course.SplitCaseFile(name); isInput == inputs && g.ours[name] != "" && (!isInput || packed[name] == "") {
-				if err := os.Remove(place(name)); err != nil {
-					return err
-				}
-			}
+	dir := g.problem.Course.Path(g.problem.CasesDir())
+	isInput := func(name string) bool { return slotOf(name).Role.IsInput() }
+	// An old input that has a successor is replaced in one step.
+	goesFirst := func(name string) bool { return g.ours[name] != "" && (!isInput(name) || packed[name] == "") }
+	for _, name := range outputsFirst(slices.Concat(report.Removed, report.Written)) {
+		if !goesFirst(name) {
+			continue
+		}
+		if err := os.Remove(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+		// An empty folder would be in the way of a file of its name. One that holds anything stays.
+		for parent := path.Dir(name); slotOf(name).Role.IsFolder() && parent != "."; parent = path.Dir(parent) {
+			_ = unix.Rmdir(filepath.Join(dir, parent))
 		}
 	}
-	for _, inputs := range []bool{true, false} {
-		for _, name := range report.Written {
-			if _, isInput, _ := course.SplitCaseFile(name); isInput == inputs {
-				if err := errors.Join(os.MkdirAll(filepath.Dir(place(name)), 0o755), os.Rename(packed[name], place(name))); err != nil {
-					return err
-				}
-			}
+	for _, name := range slices.Backward(outputsFirst(report.Written)) {
+		place := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(place), 0o755), os.Rename(packed[name], place)); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// outputsFirst orders files so that .out files, without which no case is judged, come first, and inputs last.
+func outputsFirst(names []string) []string {
+	rank := func(name string) int {
+		switch role := slotOf(name).Role; {
+		case role == course.Stdout:
+			return 0
+		case role.IsInput():
+			return 2
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return rank(a) - rank(b) })
 }

@@ -122,7 +122,7 @@ func (g *generation) duplicates() (findings []result.Finding) {
 			first[key] = d
 			continue
 		}
-		at := fault.In(g.problem.Course.Show(d.Input))
+		at := fault.In(g.problem.Course.Show(cmp.Or(d.Paths()...)))
 		if d.test != nil {
 			at = d.test.Position
 		}

@@ -24,10 +24,26 @@ const (
 	Unordered Mode = "unordered"
 	// Exact ignores nothing.
 	Exact Mode = "exact"
+	// OnlyNumbers ignores all but the numbers, and compares those by value.
+	OnlyNumbers Mode = "numbers"
+	// Words ignores all but the letters and digits, and ignores letter case.
+	Words Mode = "words"
+	// Contains looks for each expected line in the output, in order.
+	Contains Mode = "contains"
+	// Regex takes the expected output for a regular expression.
+	Regex Mode = "regex"
 )
 
 // Modes lists the values of a manifest's compare.
-func Modes() []Mode { return []Mode{Tokens, Lines, Unordered, Exact} }
+func Modes() []Mode {
+	return []Mode{Tokens, Lines, Unordered, Exact, OnlyNumbers, Words, Contains, Regex}
+}
+
+// IsLoose reports a mode that looks for something in an output, and lets the rest be.
+func (m Mode) IsLoose() bool { return m == OnlyNumbers || m == Words || m == Contains || m == Regex }
+
+// TakesTolerance reports a mode in which numbers are paired, so that they can be near each other.
+func (m Mode) TakesTolerance() bool { return m == OnlyNumbers || !m.IsLoose() && m != Unordered }
 
 // Rules say which outputs count as the same.
 type Rules struct {
@@ -48,8 +64,11 @@ type Difference struct {
 }
 
 // Streams compares two outputs, and returns nil if they match. Tokens and Exact
-// need constant memory, Lines one line, and Unordered the expected output.
+// need constant memory, Lines one line, Unordered the expected output, and a loose mode both outputs.
 func Streams(expected, actual io.Reader, rules Rules) (*Difference, error) {
+	if rules.Mode.IsLoose() {
+		return rules.loosely(expected, actual)
+	}
 	want, got := newScanner(expected), newScanner(actual)
 	defer want.release()
 	defer got.release()

@@ -12,9 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/text"
@@ -28,7 +25,33 @@ type Case struct {
 	Public bool
 	// Input and Output are paths in the course. Either is "" if that file is missing.
 	Input, Output string
+	// Others are the paths of its further files, such as those of its arguments.
+	Others []string `json:",omitempty"`
 }
+
+// Paths lists all of the case's files.
+func (c Case) Paths() []string {
+	return slices.DeleteFunc(slices.Concat([]string{c.Input, c.Output}, c.Others), func(file string) bool { return file == "" })
+}
+
+// HasInput reports whether any file says what a run is given.
+func (c Case) HasInput() bool {
+	return c.Input != "" || slices.ContainsFunc(c.Others, func(file string) bool { return roleOf(file).IsInput() })
+}
+
+// Has reports whether the case has a file of a role.
+func (c Case) Has(role Role) bool {
+	return slices.ContainsFunc(c.Paths(), func(file string) bool { return roleOf(file) == role })
+}
+
+// roleOf takes a path in the course, which starts with the folder of cases and the problem's id.
+func roleOf(file string) Role {
+	parts := strings.SplitN(file, "/", 3)
+	_, slot, _ := SplitCaseFile(parts[len(parts)-1])
+	return slot.Role
+}
+
+func (p *Problem) caseRelative(file string) string { return strings.TrimPrefix(file, p.CasesDir()+"/") }
 
 // CasesDir is the folder of the problem's test cases.
 func (p *Problem) CasesDir() string { return path.Join(CasesDir, p.ID) }
@@ -63,18 +86,6 @@ func CompareCases(a, b Case) int {
 	return 1
 }
 
-// SplitCaseFile says which case a file belongs to, and whether it is the input.
-func SplitCaseFile(file string) (name string, isInput, ok bool) {
-	// Notepad adds .txt unseen.
-	for _, outer := range []string{".gz", ".txt"} {
-		if strings.EqualFold(path.Ext(file), outer) {
-			file = file[:len(file)-len(outer)]
-		}
-	}
-	ext := strings.ToLower(path.Ext(file))
-	return norm.NFC.String(file[:len(file)-len(ext)]), ext == ".in", ext == ".in" || ext == ".out" || ext == ".ans"
-}
-
 // CaseFiles lists the files in the folder of cases, relative to it.
 func (p *Problem) CaseFiles() ([]string, error) { return p.Course.filesBelow(p.CasesDir(), 0) }
 
@@ -88,7 +99,7 @@ func (c *Course) filesBelow(dir string, depth int) (files []string, err error) {
 		return nil, fault.In(c.Show(dir)).Errorf("the folders here have no end; remove the link that leads back")
 	}
 	for _, entry := range entries {
-		if text.IsClutter(entry.Name()) {
+		if isClutterIn(dir, entry.Name()) {
 			continue
 		}
 		isDir := entry.IsDir()
@@ -113,27 +124,48 @@ func (c *Course) filesBelow(dir string, depth int) (files []string, err error) {
 
 // PairCases groups files from CaseFiles into cases, in order. A case may lack either file.
 func (p *Problem) PairCases(files []string) ([]Case, error) {
+	type place struct {
+		name string
+		slot Slot
+	}
 	cases := map[string]Case{}
+	taken := map[place]string{}
 	for _, file := range files {
-		name, isInput, ok := SplitCaseFile(file)
-		if !ok {
+		name, slot, ok := SplitCaseFile(file)
+		inCourse := path.Join(p.CasesDir(), file)
+		if !ok || !p.Uses(slot.Role) || (slot.Role == Settings && !p.holdsArgs(inCourse)) {
 			continue
 		}
+		if earlier, twice := taken[place{name: name, slot: slot}]; twice {
+			return nil, fault.In(p.Course.Show(earlier)).Errorf("case %s also has %s; keep one of the two", name, path.Base(file))
+		}
+		taken[place{name: name, slot: slot}] = inCourse
 		c, known := cases[name]
 		if !known {
 			c = NewCase(name)
 		}
-		slot := &c.Output
-		if isInput {
-			slot = &c.Input
+		switch slot.Role {
+		case Stdin:
+			c.Input = inCourse
+		case Stdout:
+			c.Output = inCourse
+		default:
+			c.Others = append(c.Others, inCourse)
 		}
-		if *slot != "" {
-			return nil, fault.In(p.Course.Show(*slot)).Errorf("case %s also has %s; keep one of the two", name, path.Base(file))
-		}
-		*slot = path.Join(p.CasesDir(), file)
 		cases[name] = c
 	}
 	return slices.SortedFunc(maps.Values(cases), CompareCases), nil
+}
+
+var mentionsArgs = regexp.MustCompile(`(?i)\barg\w*"?\s*:`)
+
+// holdsArgs tells a case's .yaml file from the others that packages keep among their cases.
+func (p *Problem) holdsArgs(file string) bool {
+	if slices.Contains([]string{"testdata.yaml", "test_group.yaml"}, path.Base(file)) {
+		return false
+	}
+	data, err := p.Read(file).ReadAll()
+	return err != nil || mentionsArgs.Match(data) // Reading the case reports the error.
 }
 
 // CasesSoFar lists the problem's cases in order, also those that lack a file.
@@ -152,38 +184,34 @@ func (p *Problem) Cases() ([]Case, error) {
 		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf("problem %s has no test cases; add NAME.in and NAME.out files here, or run gavel gen %s", p.ID, p.ID)
 	}
 	for _, c := range cases {
-		if c.Input == "" {
+		if !c.HasInput() {
 			return nil, p.NoInput(c)
 		}
-		if c.Output == "" && p.Interactor == nil {
-			return nil, fault.In(p.Course.Show(c.Input)).Errorf("case %s has no expected output; write %s.out, or run gavel gen %s", c.Name, path.Base(c.Name), p.ID)
+		if c.Output == "" && p.NeedsOutput() {
+			return nil, fault.In(p.Course.Show(c.Paths()[0])).Errorf(
+				"case %s has no expected output; write %s.out, or run gavel gen %s", c.Name, path.Base(c.Name), p.ID)
 		}
+	}
+	expectsFiles := func(c Case) bool { return c.Has(AfterFile) }
+	if err == nil && !p.Uses(Stdout) && p.Uses(AfterFile) && !slices.ContainsFunc(cases, expectsFiles) {
+		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf(
+			"check names files, but no case expects any; put them in NAME.after, or run gavel gen %s", p.ID)
 	}
 	return cases, err
 }
 
+// NeedsOutput reports whether each case must have a .out file.
+func (p *Problem) NeedsOutput() bool { return p.Interactor == nil && p.Uses(Stdout) }
+
 // NoInput is the error for a case that has only an expected output.
 func (p *Problem) NoInput(c Case) error {
-	return fault.In(p.Course.Show(c.Output)).Errorf("case %s has no input; add %s.in, or remove this file", c.Name, path.Base(c.Name))
-}
-
-// Tidiness says how an input or an expected output is tidied before use.
-func (p *Problem) Tidiness(isInput bool) text.Tidiness {
-	switch {
-	case p.Verbatim:
-		return text.Verbatim
-	case isInput && p.Shape != nil && p.Shape.KeepsBlanks():
-		return text.LineEnds
-	case !isInput && p.Compare.Mode == compare.Exact:
-		return text.LineEnds
-	}
-	return text.Blanks
+	return fault.In(p.Course.Show(c.Paths()[0])).Errorf(
+		"case %s has no input; add %s.in, or remove this file", c.Name, path.Base(c.Name))
 }
 
 // Read gives a test file unpacked and tidied. The path "" gives no data.
 func (p *Problem) Read(file string) content.Source {
-	_, isInput, _ := SplitCaseFile(file)
-	return p.read(file, p.Tidiness(isInput))
+	return p.read(file, p.Tidiness(roleOf(file)))
 }
 
 // ReadVerbatim gives a test file unpacked, and otherwise as it is.
@@ -212,7 +240,7 @@ func (p *Problem) read(file string, level text.Tidiness) content.Source {
 		}
 		defer stored.Close()
 		in.source = stored
-		if strings.EqualFold(path.Ext(file), ".gz") {
+		if strings.EqualFold(path.Ext(file), ".gz") && !roleOf(file).IsFolder() {
 			if in.source, err = gzip.NewReader(stored); err != nil {
 				return in.explain(fmt.Errorf("it is not in gzip format (%v)", err)) //nolint:errorlint // An io.EOF must not pass for the data's end.
 			}

@@ -39,6 +39,7 @@ func (m *manifest) defaultFields() document.Fields {
 		"processes":     document.Bool(&m.Processes),
 		"compare":       m.readCompare,
 		"draw":          shape.ReadMethod(&m.Draw),
+		"near_miss":     m.readNearMiss,
 		"verbatim":      document.Bool(&m.Verbatim),
 		"scoring":       document.Choice(&m.Scoring, ScoreAll, ScoreCases, ScoreGroups),
 		"reveal":        document.Choice(&m.Reveal, result.Reveals()...),
@@ -59,6 +60,8 @@ func (m *manifest) fields() document.Fields {
 		"validator": document.List(&m.Validators, readHelper),
 		"checker":   readReferee(&m.Checker), "interactor": readReferee(&m.Interactor),
 		"include": func(n document.Node) error { return n.EachPair(m.readInclude) },
+		"check":   m.readCheck,
+		"io":      m.readIO,
 		"groups":  document.Keep(&m.groups),
 		"expect":  func(n document.Node) error { return n.EachPair(m.readExpectation) },
 	})
@@ -74,7 +77,7 @@ func (m *manifest) read(root document.Node) (*Problem, error) {
 	if err := m.fields().Read(root); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(document.Node) error{m.checkKeys, m.readShape, m.readGroups, m.readTests} {
+	for _, step := range []func(document.Node) error{m.checkKeys, m.checkSetup, m.readShape, m.readGroups, m.readTests} {
 		if err := step(root); err != nil {
 			return nil, err
 		}
@@ -160,6 +163,9 @@ func (m *manifest) readCompare(n document.Node) error {
 	err := read(n)
 	if err == nil && rules.Numbers && rules.Mode == compare.Unordered {
 		return n.Errorf("lines in any order cannot be matched within a tolerance; write a checker")
+	}
+	if err == nil && rules.Numbers && !rules.Mode.TakesTolerance() {
+		return n.Errorf("compare: %s pairs no numbers, so it cannot have a tolerance; use numbers, or remove the tolerance", rules.Mode)
 	}
 	m.Compare, m.compare = rules, n
 	return err

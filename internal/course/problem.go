@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/document"
@@ -43,7 +44,12 @@ type Problem struct {
 	// Function is nil for a problem on standard input and output.
 	Function *value.Signature
 
+	// Setup says how a run gets its input, and what it is held to.
+	Setup command.Setup
+
 	Compare compare.Rules
+	// NearMissCredit is the share of a case's points that each slip leaves.
+	NearMissCredit map[compare.Slip]float64
 	// Verbatim keeps test files from being tidied.
 	Verbatim            bool
 	Checker, Interactor *Referee
@@ -105,18 +111,23 @@ type Referee struct {
 	SelfCheck bool
 }
 
-// Test is one entry of `tests:`. It has a Generator or else a Recipe.
+// Test is one entry of `tests:`. Its standard input comes from a Generator or a Recipe, or else is in Given.
 type Test struct {
 	// Names lists the cases that the entry makes.
 	Names     []string
 	Generator *Helper
 	Recipe    shape.Recipe
+	// Given, if not nil, holds the arguments, files and standard input that the entry spells out.
+	Given *command.Input
 	// Usual marks a test of the default set, which no entry lists.
 	Usual bool
 	// Key changes with anything in the manifest that shapes the cases.
 	Key      content.Digest
 	Position fault.Position
 }
+
+// IsSpeltOut reports an entry that neither draws nor generates its standard input.
+func (t Test) IsSpeltOut() bool { return t.Generator == nil && t.Recipe.Shape == nil }
 
 // Dir is the problem's folder in the course.
 func (p *Problem) Dir() string { return path.Join(ProblemsDir, p.ID) }

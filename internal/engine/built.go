@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"time"
 
+	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/program"
@@ -85,8 +87,10 @@ type runner func(ctx context.Context, c caseData) (*attempt, error)
 // A checker judges the answer of an attempt that is AC so far, and changes its verdict if need be.
 type checker func(ctx context.Context, c caseData, a *attempt) error
 
-func (b *BuiltJob) runner() runner {
+func (b *BuiltJob) runner(c caseData) runner {
 	switch {
+	case c.command != nil:
+		return b.runCommand
 	case b.job.Check.Interactor != nil:
 		return b.runInteraction
 	case b.job.Program.Function != nil:
@@ -96,7 +100,14 @@ func (b *BuiltJob) runner() runner {
 	}
 }
 
-func (b *BuiltJob) checker() checker {
+func (b *BuiltJob) checker(c caseData) checker {
+	if c.command != nil {
+		return b.checkCommand(b.answerChecker())
+	}
+	return b.answerChecker()
+}
+
+func (b *BuiltJob) answerChecker() checker {
 	switch {
 	case b.job.Check.Interactor != nil:
 		return b.checkInteraction
@@ -114,6 +125,8 @@ type caseData struct {
 	input testFile
 	// expected has no source when the run is to make the expected output.
 	expected testFile
+	// command is nil for a case that is only those two streams.
+	command *commandData
 }
 
 // A testFile is data, and its digest if it has one. Runs share one copy of data with a digest.
@@ -122,11 +135,12 @@ type testFile struct {
 	digest content.Digest
 }
 
-func (b *BuiltJob) dataOf(c Case) caseData {
-	return caseData{
+func (b *BuiltJob) dataOf(c Case) (caseData, error) {
+	stored := caseData{
 		input:    testFile{source: b.store.Source(c.Input), digest: c.Input},
 		expected: testFile{source: b.store.Source(c.Output), digest: c.Output},
 	}
+	return b.unpack(stored, c.Packed)
 }
 
 // An attempt is one run of the submission. Its verdict is AC until its answer is checked.
@@ -142,6 +156,9 @@ type attempt struct {
 	expected value.Value
 	// returnedJSON is that result in the usual spelling. It is set even where returned is not needed.
 	returnedJSON content.Source
+	// gave holds what a command gave beside its answer.
+	gave              *command.Output
+	answerIsUnchecked bool
 }
 
 func (a *attempt) close() {
@@ -159,6 +176,22 @@ func (a *attempt) answer() content.Source {
 		return content.Bytes(nil)
 	default:
 		return a.output.Source()
+	}
+}
+
+// wholeAnswer is the answer together with all else that the problem checks, as an expected output holds them.
+func (a *attempt) wholeAnswer() content.Source {
+	if a.gave == nil {
+		return a.answer()
+	}
+	return func(w io.Writer) (err error) {
+		whole := *a.gave
+		if !a.answerIsUnchecked {
+			if whole.Stdout, err = a.answer().ReadAll(); err != nil {
+				return err
+			}
+		}
+		return whole.Source()(w)
 	}
 }
 
@@ -195,7 +228,11 @@ func (b *BuiltJob) newAttempt(outcome program.Outcome) *attempt {
 // observe, if not nil, sees the attempt before its output is thrown away.
 func (b *BuiltJob) judgeCase(ctx context.Context, c Case, observe func(*attempt)) result.Case {
 	verdict, err := retry(ctx, func() (result.Case, error) {
-		return b.runAndCheck(ctx, b.dataOf(c), observe)
+		data, err := b.dataOf(c)
+		if err != nil {
+			return result.Case{}, err
+		}
+		return b.runAndCheck(ctx, data, observe)
 	})
 	if err != nil {
 		verdict = judgeError(err)
@@ -209,7 +246,7 @@ func (b *BuiltJob) judgeCase(ctx context.Context, c Case, observe func(*attempt)
 }
 
 func (b *BuiltJob) runAndCheck(ctx context.Context, c caseData, observe func(*attempt)) (result.Case, error) {
-	run, check := b.runner(), b.checker()
+	run, check := b.runner(c), b.checker(c)
 	a, err := run(ctx, c)
 	if err != nil {
 		return result.Case{}, err
@@ -254,7 +291,7 @@ func judgeError(err error) result.Case {
 
 // isWorthShowing reports whether a case's detail tells anything. Of an accepted case, only a transcript does.
 func isWorthShowing(c result.Case) bool {
-	if c.Detail == nil || *c.Detail == (result.Detail{}) {
+	if c.Detail == nil || reflect.ValueOf(*c.Detail).IsZero() {
 		return false
 	}
 	return c.Verdict != result.Accepted || c.Detail.Transcript != ""

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/program"
@@ -26,6 +27,7 @@ type Job struct {
 	MachineSpeed speed.Speed
 	// TimingOnly says that the job is run to be timed, and so needs no hearing for a close call.
 	TimingOnly bool
+	Setup      command.Setup
 	Check      Check
 	Cases      []Case
 	Scoring    result.Scoring
@@ -53,6 +55,8 @@ type Case struct {
 	Public bool
 	Input  content.Digest
 	Output content.Digest
+	// Packed says that the input or the expected output is more than a stream.
+	Packed bool `json:",omitempty"`
 }
 
 // forKey is to a case what Job.forKey is to a job.
@@ -64,9 +68,11 @@ func (c Case) forKey() Case {
 
 // Check says how an answer is judged.
 type Check struct {
-	Rules      compare.Rules
-	Checker    *Referee
-	Interactor *Referee
+	Rules compare.Rules
+	// NearMissCredit is the share of a case's points that each slip leaves. Of several slips, the least counts.
+	NearMissCredit map[compare.Slip]float64 `json:",omitempty"`
+	Checker        *Referee
+	Interactor     *Referee
 	// Transcript records the start of each interaction.
 	Transcript bool
 }

@@ -3,13 +3,12 @@ package engine
 import (
 	"context"
 	"errors"
-	"io"
 	"time"
 
+	"gavel/internal/command"
 	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/result"
-	"gavel/internal/text"
 )
 
 // A Trial is one run on an input that need not be a case.
@@ -27,10 +26,7 @@ type Trial struct {
 const answerSize = 64 << 10
 
 func (t *Trial) observe(a *attempt) {
-	answer := a.answer().Open()
-	defer answer.Close()
-	start, _ := io.ReadAll(io.LimitReader(answer, answerSize+1))
-	t.Answer = text.Clip(string(start), answerSize)
+	t.Answer, _ = command.DescribeOutput(a.wholeAnswer(), answerSize) // It is only shown.
 	t.Stderr = a.outcome.Stderr
 	t.Used = a.outcome.CPU
 }
@@ -50,20 +46,25 @@ func (b *BuiltJob) Answer(ctx context.Context, input content.Source, use func(co
 		return Trial{}, err
 	}
 	defer release()
-	run := b.runner()
+	data, err := b.unpack(caseData{input: testFile{source: input}}, command.IsPacked(input))
+	if err != nil {
+		return Trial{}, err
+	}
+	run := b.runner(data)
 	a, err := retry(ctx, func() (*attempt, error) {
-		return run(ctx, caseData{input: testFile{source: input}})
+		return run(ctx, data)
 	})
 	if err != nil {
 		return Trial{}, err
 	}
 	defer a.close()
 	b.blameDeadThread(a)
-	trial := Trial{Case: a.Case, Stderr: a.outcome.Stderr, Used: a.outcome.CPU}
+	trial := Trial{Case: a.Case}
+	trial.observe(a)
 	if a.Verdict != result.Accepted {
 		return trial, nil
 	}
-	return trial, use(a.answer())
+	return trial, use(a.wholeAnswer())
 }
 
 // Try judges the submission on one case, which need not be among its job's.
@@ -85,7 +86,7 @@ func (b *BuiltJob) Try(ctx context.Context, input, expected content.Source) (Tri
 		return Trial{}, err
 	}
 	var trial Trial
-	c := Case{Input: inputDigest, Output: expectedDigest}
+	c := Case{Input: inputDigest, Output: expectedDigest, Packed: command.IsPacked(input) || command.IsPacked(expected)}
 	verdict := once.judgeFairly(ctx, c, hearing{release: release, observe: trial.observe})
 	trial.Case = verdict
 	return trial, ctx.Err()

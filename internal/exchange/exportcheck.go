@@ -3,6 +3,7 @@ package exchange
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,12 @@ import (
 
 func (x *export) addValidation() error {
 	p := x.problem
+	if !p.Setup.IsPlain() {
+		return errors.New("an ICPC package has standard input and output only, so it cannot hold check, io or prompts")
+	}
+	if len(p.NearMissCredit) > 0 {
+		x.note("other judges give a near miss no points")
+	}
 	dir := "output_validator"
 	if x.legacy {
 		dir = "output_validators/validator"
@@ -25,6 +32,9 @@ func (x *export) addValidation() error {
 	check := plan.Job("", language.Source{}).Check
 	r := cmp.Or(check.Interactor, check.Checker)
 	if r == nil {
+		if p.Compare.Mode.IsLoose() {
+			return fmt.Errorf("other judges have no comparison like compare: %s; write a checker, and export that", p.Compare.Mode)
+		}
 		x.addComparison(dir)
 		return nil
 	}
@@ -77,6 +87,6 @@ func (x *export) addComparison(dir string) {
 		x.custom = true
 		x.args = append(x.args, string(rules.Mode))
 		x.addSource(dir, []language.File{ownProgram("compare_lines.py")})
-	case compare.Tokens:
+	default:
 	}
 }

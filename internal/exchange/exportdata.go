@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"gavel/internal/course"
+	"gavel/internal/fault"
 	"gavel/internal/language"
 	"gavel/internal/result"
 )
@@ -25,6 +26,10 @@ func numbered(i, count int, name string) string {
 }
 
 func (x *export) addCases(cases []course.Case) error {
+	if i := slices.IndexFunc(cases, func(c course.Case) bool { return len(c.Others) > 0 }); i >= 0 {
+		return fault.In(x.problem.Course.Show(cases[i].Others[0])).Errorf(
+			"an exported case has one input and one answer, so it cannot hold this file; remove it, or leave the problem out")
+	}
 	p := x.problem
 	scoring, err := p.Worth(cases)
 	if err != nil {

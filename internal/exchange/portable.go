@@ -99,10 +99,8 @@ func (x *portable) addCases(p *course.Problem, wanted func(course.Case) bool) (i
 			continue
 		}
 		count++
-		for _, file := range []string{c.Input, c.Output} {
-			if file != "" {
-				x.files[file] = content.In(p.Course.FS, file)
-			}
+		for _, file := range c.Paths() {
+			x.files[file] = content.In(p.Course.FS, file)
 		}
 	}
 	return count, nil

@@ -30,7 +30,8 @@ type StudentOptions struct {
 // publicKeys are the manifest's keys that judging a sample needs.
 // Any other stays behind, also one that is added later.
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
-	"compare", "verbatim", "function", "checker", "interactor", "include")
+	"compare", "verbatim", "function", "checker", "interactor", "include",
+	"check", "io", "near_miss")
 
 // ExportStudent writes a starter repository, or brings one up to date. It never touches a solution.
 func ExportStudent(problems []*course.Problem, out string, options StudentOptions) ([]*result.ExchangeSummary, error) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"gavel/internal/command"
+	"gavel/internal/content"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/result"
@@ -82,6 +84,7 @@ func (o *Oracle) Example(ctx context.Context, f *Failure) (result.Example, error
 		Expected: string(expected),
 		Actual:   text.Valid(f.Trial.Answer),
 		Message:  f.Trial.Message,
+		NearMiss: f.Trial.NearMiss != nil,
 		Size:     f.Size.Count,
 		Unit:     f.Size.Unit,
 		// A tenth of a case, with its values simplified, gives no more away than a drawn input.
@@ -90,9 +93,20 @@ func (o *Oracle) Example(ctx context.Context, f *Failure) (result.Example, error
 	if d := f.Trial.Detail; d != nil {
 		example.Checker = d.Checker
 		example.Transcript = d.Transcript
+		example.Command = d.Command
+	}
+	if err == nil && isPacked(expected) {
+		example.Expected, err = command.DescribeOutput(content.Bytes(expected), shownSize)
+	}
+	if err == nil && isPacked(f.Input) {
+		example.Described = true
+		example.Input, err = command.DescribeInput(content.Bytes(f.Input), shownSize)
 	}
 	return example, err
 }
+
+// shownSize is how much is kept of a text that is only to be shown.
+const shownSize = 64 << 10
 
 // describe puts a failure in an explanation, in place of any earlier one.
 func (s *Suspect) describe(ctx context.Context, e *result.Explanation, f *Failure) error {

@@ -72,7 +72,7 @@ func (o *Oracle) draw(ctx context.Context, recipe shape.Recipe, seed shape.Seed)
 func (o *Oracle) seededTests() []course.Test {
 	var tests []course.Test
 	for _, test := range o.Problem.Tests {
-		if !test.Usual && takesSeed(test) {
+		if !test.Usual && test.Given == nil && takesSeed(test) {
 			tests = append(tests, test)
 		}
 	}
@@ -137,7 +137,7 @@ func (o *Oracle) makeInput(ctx context.Context, test course.Test, seed shape.See
 	}
 	var probe *Probe
 	err := o.programs.RunGenerator(ctx, &test, test.Names[0], seed, func(output content.Source) error {
-		input, err := o.tidy(output, true)
+		input, err := o.Problem.Tidied(course.StdinPart(output)).Data.ReadAll()
 		probe = o.Read(input)
 		return err
 	})
@@ -154,7 +154,7 @@ func (o *Oracle) large(ctx context.Context, n int) ([]*Probe, error) {
 		}
 	}
 	for _, test := range o.Problem.Tests {
-		if test.Usual {
+		if test.Usual || test.Given != nil {
 			continue
 		}
 		if _, stored := o.Plan.Case(test.Names[0]); !stored {

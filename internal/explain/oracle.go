@@ -7,7 +7,6 @@
 package explain
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"gavel/internal/author"
+	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -80,6 +80,10 @@ func NewOracle(
 	if solver == nil && p.Interactor == nil {
 		return nil, referenceFolder(p).Errorf("%w", errNoSolver)
 	}
+	if p.Compare.Mode == compare.Regex && p.Checker == nil {
+		return nil, p.Manifest().Errorf("with compare: regex each expected output is written by hand, " +
+			"so nothing can tell a new input's answer; use compare: contains or numbers")
+	}
 	// No submission's budget should pay for these.
 	if err := programs.BuildAll(ctx); err != nil {
 		return nil, err
@@ -101,6 +105,9 @@ func referenceFolder(p *course.Problem) fault.Position {
 // answerTo returns nil if a validator rejects the input, or the reference solver fails on it.
 func (o *Oracle) answerTo(ctx context.Context, p *Probe) (*answer, error) {
 	return p.answer.Get("", func() (*answer, error) {
+		if isPacked(p.Input) {
+			return o.solve(ctx, p)
+		}
 		rejection, err := o.programs.AskValidators(ctx, "", content.Bytes(p.Input))
 		if err != nil || rejection != "" {
 			return nil, err
@@ -121,7 +128,7 @@ func (o *Oracle) solve(ctx context.Context, p *Probe) (*answer, error) {
 		a.run, err = o.solver.Try(ctx, input, content.Bytes(nil))
 	} else {
 		a.run, err = o.solver.Answer(ctx, input, func(output content.Source) (err error) {
-			a.expected, err = o.tidy(output, false)
+			a.expected, err = o.Problem.AsExpected(output)
 			return err
 		})
 	}
@@ -130,15 +137,6 @@ func (o *Oracle) solve(ctx context.Context, p *Probe) (*answer, error) {
 		a = nil
 	}
 	return a, err
-}
-
-// tidy reads a program's output as gen would store it, for a case's input or for its answer.
-func (o *Oracle) tidy(output content.Source, isInput bool) ([]byte, error) {
-	raw := output.Open()
-	defer raw.Close()
-	var tidied bytes.Buffer
-	err := o.Problem.Course.Encoding.Tidy(&tidied, raw, o.Problem.Tidiness(isInput))
-	return tidied.Bytes(), err
 }
 
 // Expected is the reference solver's answer to a probe that some program has failed.

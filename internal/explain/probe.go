@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gavel/internal/command"
 	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/shape"
@@ -36,7 +37,7 @@ func (o *Oracle) probeOf(input shape.Input) *Probe {
 
 // Read makes a probe of an input's text. It returns nil if that breaks the description.
 func (o *Oracle) Read(input []byte) *Probe {
-	if o.Problem.Shape == nil {
+	if o.Problem.Shape == nil || isPacked(input) {
 		return o.newProbe(input, shape.Size{Count: int64(len(input)), Unit: "byte"})
 	}
 	values, err := o.Problem.Shape.Read(input, nil)
@@ -45,6 +46,9 @@ func (o *Oracle) Read(input []byte) *Probe {
 	}
 	return o.newProbe(input, o.Problem.Shape.Size(values))
 }
+
+// isPacked reports a case with arguments or files. No description or validator speaks of one, so it is never changed.
+func isPacked(side []byte) bool { return command.IsPacked(content.Bytes(side)) }
 
 // Compare orders probes from the smallest.
 func (p *Probe) Compare(other *Probe) int {

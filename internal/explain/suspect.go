@@ -181,7 +181,7 @@ func (s *Suspect) Fails(ctx context.Context, p *Probe) (*Failure, error) {
 func (s *Suspect) shrink(ctx context.Context, f *Failure) (*Failure, error) {
 	description := s.oracle.Problem.Shape
 	tooCostly := overLimit(f.Trial.Verdict) && !isSmall(f.Probe)
-	if description == nil || tooCostly {
+	if description == nil || tooCostly || isPacked(f.Input) {
 		return f, nil
 	}
 	values, err := description.Read(f.Input, nil)

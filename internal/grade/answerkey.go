@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"gavel/internal/command"
 	"gavel/internal/content"
 	"gavel/internal/engine"
 	"gavel/internal/explain"
@@ -131,8 +132,8 @@ func (k keyCheck) showWholeAnswers(ctx context.Context, q ruling.Question, dispu
 	if err != nil {
 		return err
 	}
-	expected, err := store.Source(c.Output).ReadAll()
-	dispute.KeyAnswer = clipAnswer(string(expected))
+	expected, err := command.DescribeOutput(store.Source(c.Output), shownAnswer)
+	dispute.KeyAnswer = clipAnswer(expected)
 	dispute.ClassAnswer = clipAnswer(trial.Answer)
 	return err
 }
@@ -155,7 +156,7 @@ func (k keyCheck) shrink(ctx context.Context, q ruling.Question, dispute *result
 		}
 		judged := result.Result{Verdict: result.WrongAnswer, Cases: []result.Case{q.Case}}
 		found, err := oracle.Explain(ctx, job, judged)
-		if err != nil || found.Input == "" {
+		if err != nil || found.Input == "" || found.Command != "" {
 			return err
 		}
 		agree, err := k.allGive(ctx, agreeing, found.Example)

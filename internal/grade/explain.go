@@ -106,7 +106,7 @@ func explainProblem(ctx context.Context, s setup, p *problem, students intake.St
 func failingInputs(programs []copies) (inputs []string) {
 	for _, same := range programs {
 		e := same[0].Explanation
-		if e != nil && e.Input != "" && !e.Secret && !slices.Contains(inputs, e.Input) {
+		if e != nil && e.Input != "" && !e.Secret && !e.Described && !slices.Contains(inputs, e.Input) {
 			inputs = append(inputs, e.Input)
 		}
 	}

@@ -63,7 +63,7 @@ func (p *problem) readTellingOutputs() (map[string]string, error) {
 	}
 	outputs := map[string]string{}
 	for _, c := range p.plan.Cases() {
-		if !c.Public || isSecrets[c.Output] {
+		if !c.Public || isSecrets[c.Output] || c.Packed {
 			continue
 		}
 		output, err := p.plan.Store.Source(c.Output).ReadAll()

@@ -14,7 +14,6 @@ import (
 	"gavel/internal/explain"
 	"gavel/internal/result"
 	"gavel/internal/text"
-	"gavel/internal/unit"
 )
 
 // A foundCase is a new case, with what it takes to try programs on it.
@@ -276,27 +275,40 @@ func freeName(folder string, taken map[string]bool) string {
 }
 
 // write adds the new cases as files that gen leaves alone.
-func (h *hardening) write() error {
+func (h *hardening) write(ctx context.Context) error {
 	p := h.oracle.Problem
 	files := author.Files{}
-	add := func(name, data string) {
-		name = path.Join(p.CasesDir(), name)
-		source := content.Bytes([]byte(data))
-		if unit.Bytes(len(data)) >= author.GzipFrom {
-			name += ".gz"
-			source = source.Gzipped()
-		}
-		files[name] = source
-		h.Written = append(h.Written, p.Course.Show(name))
-	}
-	for _, c := range h.Cases {
+	for _, c := range h.found {
 		if c.Name == "" {
 			continue
 		}
-		add(c.Name+".in", c.Input)
-		if p.Interactor == nil {
-			add(c.Name+".out", c.Expected)
+		parts, err := h.partsOf(ctx, c)
+		if err != nil {
+			return err
+		}
+		for _, part := range parts {
+			name, data, err := author.AsStored(path.Join(p.CasesDir(), part.FileName(c.Name)), part)
+			if err != nil {
+				return err
+			}
+			files[name] = data
+			h.Written = append(h.Written, p.Course.Show(name))
 		}
 	}
 	return files.Create(p.Course.Dir)
+}
+
+// partsOf gives the files of a new case.
+func (h *hardening) partsOf(ctx context.Context, c *foundCase) ([]course.Part, error) {
+	p := h.oracle.Problem
+	parts := []course.Part{course.StdinPart(content.Bytes(c.probe.Input))}
+	if p.Interactor != nil {
+		return parts, nil
+	}
+	expected, err := h.oracle.Expected(ctx, c.probe)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := p.SplitAnswer(content.Bytes(expected))
+	return append(parts, answer...), err
 }

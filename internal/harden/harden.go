@@ -95,7 +95,7 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 	}
 	h.Notes = append(h.Notes, h.oracle.Notes()...)
 	if options.Write {
-		err = h.write()
+		err = h.write(ctx)
 	}
 	return report, err
 }

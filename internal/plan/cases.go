@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -59,7 +60,7 @@ func (s Selection) choose(p *course.Problem, all []course.Case) ([]course.Case, 
 	return chosen, p.RequireMade(slices.DeleteFunc(slices.Clone(chosen), isMade))
 }
 
-func isMade(c course.Case) bool { return c.Input != "" }
+func isMade(c course.Case) bool { return c.HasInput() }
 
 // matching is the set of names that any of the patterns stands for. Each must stand for one at least.
 func matching(p *course.Problem, all []course.Case, patterns []string) (map[string]bool, error) {
@@ -107,18 +108,43 @@ func addCases(store *content.Store, p *course.Problem, cases []course.Case) ([]e
 
 func addCase(store *content.Store, p *course.Problem, c course.Case) (added engine.Case, err error) {
 	defer fault.Recover(&err)
-	input, err := store.Add(p.Read(c.Input))
+	input, err := store.Add(p.InputOf(c))
 	if err != nil {
 		return engine.Case{}, err
 	}
-	output, err := store.Add(p.Read(c.Output))
+	output, err := store.Add(p.ExpectedOf(c))
 	if err != nil {
 		return engine.Case{}, err
 	}
-	if p.Function != nil {
+	added = engine.Case{Name: c.Name, Public: c.Public, Input: input, Output: output, Packed: len(c.Others) > 0}
+	switch {
+	case added.Packed && (p.Function != nil || p.Interactor != nil):
+		err = fault.In(p.Course.Show(c.Others[0])).Errorf(
+			"a case of a function-style or interactive problem has only its .in and .out files; remove this one")
+	case p.Function != nil:
 		err = checkValues(p, c, store.Source(input), store.Source(output))
+	case p.Compare.Mode == compare.Regex:
+		err = checkExpressions(p, c)
 	}
-	return engine.Case{Name: c.Name, Public: c.Public, Input: input, Output: output}, err
+	return added, err
+}
+
+// checkExpressions compiles a case's regular expressions, so that a mistake in one is not a student's JE.
+func checkExpressions(p *course.Problem, c course.Case) error {
+	for _, part := range p.Parts(c) {
+		if part.Role != course.Stdout && part.Role != course.Alternative {
+			continue
+		}
+		data, err := part.Data.ReadAll()
+		if err != nil {
+			return err
+		}
+		if _, err := p.Compare.Expression(data); err != nil {
+			return fault.In(part.Shown).Errorf("with compare: regex this is a regular expression, but: %w; "+
+				`put \ before a character that is to stand for itself`, err)
+		}
+	}
+	return nil
 }
 
 // checkValues reads a function's case, since a mistake in it must not wait to show until a student's run.

@@ -3,12 +3,12 @@ package plan
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
@@ -87,12 +87,18 @@ func WithoutCases(p *course.Problem, s Selection) (*Plan, error) {
 	if checker != nil && interactor != nil && interactor.Convention != compare.Testlib {
 		return nil, p.Checker.Position.Errorf("an ICPC interactor gives the verdict itself; remove checker")
 	}
-	check := engine.Check{Rules: p.Compare, Checker: checker, Interactor: interactor, Transcript: s.Transcript}
+	check := engine.Check{
+		Rules:          p.Compare,
+		NearMissCredit: p.NearMissCredit,
+		Checker:        checker,
+		Interactor:     interactor,
+		Transcript:     s.Transcript,
+	}
 	return &Plan{
 		Store:   new(content.Store),
 		problem: p,
 		strict:  s.Strict,
-		common:  engine.Job{Problem: p.ID, Check: check, Skip: s.Skip},
+		common:  engine.Job{Problem: p.ID, Setup: p.Setup, Check: check, Skip: s.Skip},
 	}, nil
 }
 
@@ -167,10 +173,7 @@ func (p *Plan) Input(name string) string {
 	const most = 600
 	start, _ := p.inputStarts.Get(content.Digest(name), func() (string, error) {
 		c, _ := p.Case(name)
-		input := p.Store.Open(c.Input)
-		defer input.Close()
-		data, _ := io.ReadAll(io.LimitReader(input, most+1))
-		return text.Clip(string(data), most), nil
+		return command.DescribeInput(p.Store.Source(c.Input), most)
 	})
 	return start
 }

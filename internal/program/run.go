@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"gavel/internal/command"
 	"gavel/internal/language"
 	"gavel/internal/sandbox"
 	"gavel/internal/unit"
@@ -40,6 +41,10 @@ type Run struct {
 	Limits Limits
 	// HandedOver lists the descriptors whose files are closed as the program starts, so that it alone holds them.
 	HandedOver []int
+	// Start holds the files that the working folder starts with.
+	Start []command.File
+	// Inspect, if not nil, is shown the working folder afterwards.
+	Inspect func(Folder) error
 	// Collect names files to read from the scratch folder afterwards.
 	Collect []string
 	// StopAt, if it is later, takes the place of the limits' own.
@@ -83,7 +88,9 @@ func (b *Builder) Run(ctx context.Context, p *Program, run Run) (Outcome, error)
 func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
 	limits := run.Limits
 	c := p.context(box.Dir(), limits.Memory)
+	seed, room := p.startingFiles(run)
 	return sandbox.Command{
+		Seed:       seed,
 		Args:       append(c.RunCommand(), run.Args...),
 		Env:        c.Environment(box.Scratch(), true),
 		WindDown:   run.WindDown,
@@ -94,7 +101,7 @@ func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
 			Deadline:  Deadline(max(limits.CPU, run.Patience/2)),
 			Memory:    limits.Memory + c.Language.Overhead,
 			Output:    limits.Output,
-			Scratch:   limits.Scratch,
+			Scratch:   limits.Scratch + room,
 			Tasks:     limits.Threads,
 			Processes: limits.Processes || c.Language.Processes,
 		},
@@ -119,6 +126,9 @@ func (p *Program) runIn(ctx context.Context, box *sandbox.Box, run Run) (Outcome
 	}
 	if err := machineFault(usage); err != nil {
 		return outcome, err
+	}
+	if run.Inspect != nil {
+		return outcome, p.inspect(box, run)
 	}
 	if len(run.Collect) > 0 {
 		outcome.Collected, err = collectTexts(box, run.Collect)

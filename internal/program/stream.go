@@ -70,8 +70,8 @@ type drain struct {
 	done   chan string
 }
 
-// drainSize holds a whole JVM stack trace, whose first line names the error.
-const drainSize = 128 << 10
+// KeptText is how much of the end of such text is kept. It holds a whole JVM stack trace, whose first line names the error.
+const KeptText = 128 << 10
 
 func newDrain() (*drain, error) {
 	reader, writer, err := os.Pipe()
@@ -86,13 +86,13 @@ func newDrain() (*drain, error) {
 	return d, nil
 }
 
-// readEnd reads all that there is, and keeps at least the last drainSize bytes.
+// readEnd reads all that there is, and keeps at least the last KeptText bytes.
 func readEnd(reader io.Reader) string {
 	kept := make([]byte, 0, 512)
 	for {
 		if len(kept) == cap(kept) {
-			end := kept[max(0, len(kept)-drainSize):]
-			capacity := min(4*len(kept), 2*drainSize)
+			end := kept[max(0, len(kept)-KeptText):]
+			capacity := min(4*len(kept), 2*KeptText)
 			kept = append(make([]byte, 0, capacity), end...)
 		}
 		n, err := reader.Read(kept[len(kept):cap(kept)])

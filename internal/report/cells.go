@@ -86,7 +86,9 @@ func reason(c result.Case) string {
 		return c.Message
 	case d.Checker != "" && c.Credit == 0:
 		return d.Checker
-	case d.Expected == "" || d.Actual == "":
+	case c.NearMiss != nil:
+		return "nearly: " + strings.ReplaceAll(strings.Join(c.NearMiss, ", "), "_", " ")
+	case len(d.Differences) > 0, d.Expected == "" || d.Actual == "":
 		return c.Message
 	}
 	difference := fmt.Sprintf("expected %s, got %s", d.Expected, d.Actual)

@@ -206,15 +206,19 @@ func detailText(d *result.Detail) string {
 	if d == nil {
 		return ""
 	}
-	parts := []titledText{
-		{text: d.Compiler},
-		{title: "expected: ", text: d.Expected},
-		{title: "got: ", text: d.Actual},
+	parts := []titledText{{text: d.Compiler}, {title: "$ ", text: d.Command}}
+	for _, each := range d.AllDifferences() {
+		parts = append(parts,
+			titledText{text: each.What},
+			titledText{title: "expected: ", text: each.Expected},
+			titledText{title: "got: ", text: each.Actual})
+	}
+	parts = append(parts, []titledText{
 		{title: "the checker says: ", text: d.Checker},
 		{title: "the interaction:\n", text: d.Transcript},
 		{title: "standard output:\n", text: d.Stdout},
 		{title: "standard error:\n", text: d.Stderr},
-	}
+	}...)
 	var shown []string
 	for _, part := range parts {
 		if part.text != "" {

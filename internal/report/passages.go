@@ -55,6 +55,7 @@ func examplePassages(e *result.Explanation) []passage {
 		Quote:    firstRows(strings.TrimSuffix(e.Input, "\n"), 30),
 		style:    red,
 	}}
+	told = appendQuote(told, "The command:", e.Command)
 	told = appendQuote(told, "Expected:", e.Expected)
 	printedNothing := e.Verdict == result.WrongAnswer && e.Transcript == "" && isBlank(e.Actual)
 	if printedNothing {

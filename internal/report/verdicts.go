@@ -135,9 +135,17 @@ func (t *Terminal) caseInFull(c *result.Case) {
 }
 
 func (t *Terminal) detail(d *result.Detail) {
-	if d.Expected != "" || d.Actual != "" {
-		t.differingText("  expected: ", d.Expected)
-		t.differingText("  got:      ", d.Actual)
+	if d.Command != "" {
+		t.line("  $ " + text.SafeLine(d.Command))
+	}
+	for _, each := range d.AllDifferences() {
+		if each.What != "" {
+			t.line("  " + text.SafeLine(each.What))
+		}
+		if each.Expected != "" || each.Actual != "" {
+			t.differingText("  expected: ", each.Expected)
+			t.differingText("  got:      ", each.Actual)
+		}
 	}
 	parts := []titledText{
 		{title: "The checker says:", text: firstLines(d.Checker, 12)},

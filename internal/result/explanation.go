@@ -38,6 +38,12 @@ type Example struct {
 	Message    string `json:"message"`
 	Checker    string `json:"checker,omitempty"`
 	Transcript string `json:"transcript,omitempty"`
+	// Command is the run as a student could type it, for a case that is more than standard input and output.
+	Command string `json:"command,omitempty"`
+	// Described says that Input only tells of arguments and files, and cannot be given to a program.
+	Described bool `json:"described,omitempty"`
+	// NearMiss says that Message names the slips but for which the answer would be right.
+	NearMiss bool `json:"near_miss,omitempty"`
 	// Size counts Units, such as cells. Without a Unit it is the input's largest number.
 	Size int64  `json:"size"`
 	Unit string `json:"unit,omitempty"`
@@ -49,7 +55,7 @@ type Example struct {
 
 // NeedsMessage reports whether the two outputs alone do not show at a glance what is wrong.
 func (e *Explanation) NeedsMessage() bool {
-	return e.Verdict != WrongAnswer || strings.Count(e.Expected, "\n") > 3
+	return e.Verdict != WrongAnswer || e.NearMiss || e.Command != "" || strings.Count(e.Expected, "\n") > 3
 }
 
 // Compare orders examples from the smallest.

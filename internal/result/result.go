@@ -130,9 +130,11 @@ type Case struct {
 	Memory *KiB    `json:"memory_kib"`
 	// Message holds nothing of the case's content or the program's output.
 	Message string `json:"message"`
-	// Credit is the share, below 1, that a checker gave a rejected answer.
-	Credit    float64 `json:"credit,omitempty"`
-	NearLimit bool    `json:"near_limit,omitempty"`
+	// Credit is the share, below 1, that a checker or a near miss gave a rejected answer.
+	Credit float64 `json:"credit,omitempty"`
+	// NearMiss names the slips, such as spacing, but for which a wrong answer would be right.
+	NearMiss  []string `json:"near_miss,omitempty"`
+	NearLimit bool     `json:"near_limit,omitempty"`
 	// SpeedFactor is what the time limit was multiplied by for this run.
 	SpeedFactor speed.Factor `json:"speed_factor,omitempty"`
 	// AnswerHash names a wrong answer by its words, so that programs which agree on it can be found.
@@ -159,14 +161,43 @@ type Detail struct {
 	Checker string `json:"checker,omitempty"`
 	// Transcript is the start of an interaction.
 	Transcript string `json:"transcript,omitempty"`
+	// Command is the run as a student could type it, for a case that is more than standard input and output.
+	Command string `json:"command,omitempty"`
+	// Differences, where there are any, say more than Expected and Actual do, and reports show them instead.
+	Differences []Difference `json:"differences,omitempty"`
+}
+
+// Difference is how one thing that was checked differs.
+type Difference struct {
+	// What names the thing, and says where. It is "" for the answer, if nothing else differs.
+	What string `json:"what,omitempty"`
+	// Summary is What as a case's message may have it.
+	Summary  string `json:"-"`
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
+}
+
+// AllDifferences lists what a report shows of the expected and the actual output.
+func (d *Detail) AllDifferences() []Difference {
+	if len(d.Differences) == 0 && (d.Expected != "" || d.Actual != "") {
+		return []Difference{{Expected: d.Expected, Actual: d.Actual}}
+	}
+	return d.Differences
 }
 
 // MakeValid lets the detail come back unchanged from the cache, a journal or a worker. It may be nil.
 func (d *Detail) MakeValid() {
-	if d != nil {
-		for _, s := range []*string{&d.Expected, &d.Actual, &d.Stderr, &d.Stdout, &d.Compiler, &d.Checker, &d.Transcript} {
-			*s = text.Valid(*s)
-		}
+	if d == nil {
+		return
+	}
+	texts := []*string{&d.Expected, &d.Actual, &d.Stderr, &d.Stdout, &d.Compiler, &d.Checker, &d.Transcript, &d.Command}
+	for i := range d.Differences {
+		each := &d.Differences[i]
+		each.Summary = ""
+		texts = append(texts, &each.What, &each.Expected, &each.Actual)
+	}
+	for _, s := range texts {
+		*s = text.Valid(*s)
 	}
 }
 

@@ -179,6 +179,14 @@ func (b *Box) Run(ctx context.Context, command Command) (Usage, error) {
 			return Usage{}, err
 		}
 	}
+	if command.Seeded = len(command.Seed) > 0; command.Seeded {
+		seed, err := packSeed(command.Seed)
+		if err != nil {
+			return Usage{}, err
+		}
+		defer seed.Close()
+		fds = append(fds, int(seed.Fd()))
+	}
 	var handedOver []*os.File
 	for _, i := range command.HandedOver {
 		handedOver = append(handedOver, command.Files[i])

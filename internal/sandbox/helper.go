@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"runtime"
 
@@ -99,7 +100,14 @@ func (h *helper) run(command *Command, fds []int) (Usage, error) {
 	if err := h.scratch.prepare(command); err != nil {
 		return Usage{}, err
 	}
-	return h.watch.run(h.runner, command, fds, h.scratch)
+	own := fds
+	if command.Seeded {
+		own = fds[:len(fds)-1]
+		if err := unfiltered(func() error { return h.scratch.seed(fds[len(own)]) }); err != nil {
+			return Usage{}, fmt.Errorf("writing the starting files: %w", err)
+		}
+	}
+	return h.watch.run(h.runner, command, own, h.scratch)
 }
 
 // unfiltered runs f on another thread than the main one, which carries the

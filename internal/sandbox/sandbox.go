@@ -71,6 +71,10 @@ type Command struct {
 	// HandedOver lists the descriptors that the program alone is to hold, so that a pipe ends
 	// when the program closes it. Run closes those files.
 	HandedOver []int
+	// Seed holds the files that the scratch folder starts with. They count towards its limit.
+	Seed []File `json:"-"`
+	// Seeded says that their archive comes with the command, after its descriptors. Run sets it.
+	Seeded bool `json:",omitempty"`
 	// Files become descriptors 0, 1, 2 and so on.
 	Files []*os.File `json:"-"`
 	// WindDown, once closed, ends the run as OverWall as soon as the program is asleep.

@@ -1,0 +1,21 @@
+package compare
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// Bytes compares data that is not text, and shows it in hexadecimal. It returns nil if the two are the same.
+func Bytes(want, got []byte) *Difference {
+	const shown = 16
+	if bytes.Equal(want, got) {
+		return nil
+	}
+	same := commonPrefix(want, got)
+	excerpt := func(data []byte) string { return fmt.Sprintf("% x", data[same:min(len(data), same+shown)]) }
+	return &Difference{
+		Message:  fmt.Sprintf("differs at byte %d", same+1),
+		Expected: excerpt(want),
+		Actual:   excerpt(got),
+	}
+}

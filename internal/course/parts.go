@@ -1,0 +1,223 @@
+package course
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"gavel/internal/command"
+	"gavel/internal/content"
+	"gavel/internal/document"
+	"gavel/internal/fault"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+// A Part is one file of a case, stored or still in the making.
+type Part struct {
+	Slot
+	// Data is tidied.
+	Data content.Source
+	// Shown is the file's name for messages.
+	Shown string
+}
+
+// StdinPart is the part that holds standard input.
+func StdinPart(data content.Source) Part { return Part{Slot: Slot{Role: Stdin}, Data: data} }
+
+// Parts gives the files of a stored case.
+func (p *Problem) Parts(c Case) []Part {
+	var parts []Part
+	for _, file := range c.Paths() {
+		_, slot, _ := SplitCaseFile(p.caseRelative(file))
+		parts = append(parts, Part{Slot: slot, Data: p.Read(file), Shown: p.Course.Show(file)})
+	}
+	return parts
+}
+
+// InputOf is all that a case gives a run, as one piece.
+func (p *Problem) InputOf(c Case) content.Source { return JoinInput(p.Parts(c)) }
+
+// ExpectedOf is all that a case holds a run to, as one piece.
+func (p *Problem) ExpectedOf(c Case) content.Source { return JoinExpected(p.Parts(c)) }
+
+// JoinInput makes one piece of the parts that are input.
+func JoinInput(parts []Part) content.Source {
+	return join(parts, true, Stdin, func(parts []Part) (content.Source, error) {
+		var in command.Input
+		err := readParts(parts, func(part Part, data []byte) (err error) {
+			switch part.Role {
+			case Settings:
+				in.Args, err = readArgs(part.Shown, data)
+			case StartFile:
+				in.Files = append(in.Files, command.File{Name: part.Name, Data: data})
+			default:
+				in.Stdin = data
+			}
+			return err
+		})
+		return in.Source(), err
+	})
+}
+
+// JoinExpected makes one piece of the parts that are expected.
+func JoinExpected(parts []Part) content.Source {
+	return join(parts, false, Stdout, func(parts []Part) (content.Source, error) {
+		var out command.Output
+		err := readParts(parts, func(part Part, data []byte) (err error) {
+			switch part.Role {
+			case Alternative:
+				out.Alternatives = append(out.Alternatives, data)
+			case Stderr:
+				out.Stderr = data
+			case ExitStatus:
+				out.Exit, err = readExitStatus(part.Shown, data)
+			case AfterFile:
+				out.Files = append(out.Files, command.File{Name: part.Name, Data: data})
+			default:
+				out.Stdout = data
+			}
+			return err
+		})
+		return out.Source(), err
+	})
+}
+
+// join packs one side of a case. A side that is only its stream stays a stream, and is never held in memory.
+func join(all []Part, isInput bool, stream Role, pack func([]Part) (content.Source, error)) content.Source {
+	parts := slices.DeleteFunc(slices.Clone(all), func(part Part) bool { return part.Role.IsInput() != isInput })
+	if len(parts) == 1 && parts[0].Role == stream {
+		return parts[0].Data
+	}
+	slices.SortFunc(parts, func(a, b Part) int { return cmp.Compare(a.Name, b.Name) })
+	return func(w io.Writer) error {
+		packed, err := pack(parts)
+		if err != nil {
+			return err
+		}
+		return packed(w)
+	}
+}
+
+func readParts(parts []Part, take func(Part, []byte) error) error {
+	for _, part := range parts {
+		data, err := part.Data.ReadAll()
+		if err == nil {
+			err = take(part, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readArgs reads a case's .yaml file. That may hold other systems' keys too, such as a hint.
+func readArgs(shown string, data []byte) (args []string, err error) {
+	if !mentionsArgs.Match(data) {
+		return nil, nil
+	}
+	root, err := document.Parse(shown, data, unit.MiB)
+	if err != nil {
+		return nil, err
+	}
+	err = root.EachPair(func(pair document.Pair) error {
+		switch key := strings.ToLower(pair.Name); {
+		case key == "args":
+			return readArgList(&args)(pair.Value)
+		case strings.HasPrefix(key, "arg"):
+			return pair.Key.Errorf("the key for arguments is args; rename %s", pair.Name)
+		}
+		return nil
+	})
+	return args, err
+}
+
+// readArgList refuses a line such as -n 2, of which nobody can tell whether it is one argument or two.
+func readArgList(into *[]string) document.Reader {
+	return func(n document.Node) error {
+		err := document.Texts(into)(n)
+		if err == nil && !n.IsList() && len(*into) == 1 && strings.ContainsAny((*into)[0], " \t") {
+			return n.Errorf(`no shell splits the arguments; list each, like args: [-n, "2", notes.txt]`)
+		}
+		return err
+	}
+}
+
+func readExitStatus(shown string, data []byte) (int, error) {
+	typed := strings.TrimSpace(string(data))
+	status, err := strconv.Atoi(typed)
+	if err != nil || status < 0 || status > 255 {
+		at := fault.Position{File: shown, Line: 1}
+		return 0, at.Errorf("%q is not an exit status; write one number from 0 to 255", text.Clip(typed, 30))
+	}
+	return status, nil
+}
+
+// SplitInput gives the files that hold a run's arguments and starting files, and its standard input if it has any.
+func SplitInput(in command.Input) []Part {
+	var parts []Part
+	add := func(slot Slot, data []byte) { parts = append(parts, Part{Slot: slot, Data: content.Bytes(data)}) }
+	if len(in.Args) > 0 {
+		settings, _ := yaml.Marshal(struct {
+			Args []string `yaml:"args,flow"`
+		}{Args: in.Args}) // Strings can always be written.
+		add(Slot{Role: Settings}, settings)
+	}
+	for _, f := range in.Files {
+		add(Slot{Role: StartFile, Name: f.Name}, f.Data)
+	}
+	if in.Stdin != nil {
+		add(Slot{Role: Stdin}, in.Stdin)
+	}
+	return parts
+}
+
+// SplitAnswer gives the files that hold what a solver did. They are not yet tidied.
+func (p *Problem) SplitAnswer(answer content.Source) ([]Part, error) {
+	if p.Setup.Check == nil && !command.IsPacked(answer) {
+		return []Part{{Slot: Slot{Role: Stdout}, Data: answer}}, nil
+	}
+	out, err := command.ReadOutput(answer)
+	var parts []Part
+	add := func(slot Slot, data []byte) {
+		if p.Uses(slot.Role) {
+			parts = append(parts, Part{Slot: slot, Data: content.Bytes(data)})
+		}
+	}
+	add(Slot{Role: Stdout}, out.Stdout)
+	add(Slot{Role: Stderr}, out.Stderr)
+	add(Slot{Role: ExitStatus}, fmt.Appendln(nil, out.Exit))
+	for _, f := range out.Files {
+		add(Slot{Role: AfterFile, Name: f.Name}, f.Data)
+	}
+	return parts, err
+}
+
+// Tidied is a part as it would be read back from a file.
+func (p *Problem) Tidied(part Part) Part {
+	raw := part.Data
+	part.Data = func(w io.Writer) error {
+		stream := raw.Open()
+		defer stream.Close()
+		return p.Course.Encoding.Tidy(w, stream, p.Tidiness(part.Role))
+	}
+	return part
+}
+
+// AsExpected is what a solver did, as it would be read back from a case's files.
+func (p *Problem) AsExpected(answer content.Source) ([]byte, error) {
+	parts, err := p.SplitAnswer(answer)
+	if err != nil {
+		return nil, err
+	}
+	for i := range parts {
+		parts[i] = p.Tidied(parts[i])
+	}
+	return JoinExpected(parts).ReadAll()
+}

@@ -1,0 +1,138 @@
+package course
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/command"
+	"gavel/internal/compare"
+	"gavel/internal/document"
+)
+
+func (m *manifest) readCheck(n document.Node) error {
+	var aspects []command.Aspect
+	readAspect := func(into *command.Aspect) document.Reader { return document.Choice(into, command.Aspects()...) }
+	if err := document.List(&aspects, readAspect)(n); err != nil {
+		return err
+	}
+	if len(aspects) == 0 {
+		return n.Errorf("list at least one thing to check, like check: [stdout, exit]")
+	}
+	// One order, so that the same list always gives the same keys.
+	m.Setup.Check = slices.DeleteFunc(command.Aspects(), func(a command.Aspect) bool { return !slices.Contains(aspects, a) })
+	if slices.Equal(m.Setup.Check, []command.Aspect{command.Stdout}) {
+		m.Setup.Check = nil
+	}
+	return nil
+}
+
+func (m *manifest) readIO(n document.Node) error {
+	var input, output string
+	if err := (document.Fields{"input": readFileName(&input), "output": readFileName(&output)}).Read(n); err != nil {
+		return err
+	}
+	m.Setup.InputAsArgs = input == "args"
+	if input == "args" || input == "stdin" {
+		input = ""
+	}
+	if output == "stdout" {
+		output = ""
+	}
+	m.Setup.InputFile = input
+	m.Setup.OutputFile = output
+	return nil
+}
+
+// readFileName reads the name of a file in a working folder.
+func readFileName(into *string) document.Reader {
+	return func(n document.Node) error {
+		if err := document.Text(into)(n); err != nil {
+			return err
+		}
+		*into = strings.TrimPrefix(*into, "./")
+		if !fs.ValidPath(*into) || *into == "." || strings.ContainsAny(*into, "\\\x00") {
+			return n.Errorf("%q is not a file in the working folder; write it like notes.txt or data/notes.txt", *into)
+		}
+		return nil
+	}
+}
+
+// checkSetup refuses the keys that only make sense for a whole program on its own.
+func (m *manifest) checkSetup(root document.Node) error {
+	isSpecial := m.Function != nil || m.Interactor != nil
+	switch {
+	case isSpecial && !m.Setup.IsPlain():
+		return root.Errorf("a function-style or interactive problem has its own way in and out; remove check, io and prompts")
+	case m.Function != nil && m.Compare.Mode.IsLoose():
+		return root.Errorf("compare: %s is for what a program prints, and a function returns a value; use tokens", m.Compare.Mode)
+	case m.Setup.OutputFile != "" && !m.Setup.Checks(command.Stdout):
+		return root.Errorf("io's output file is checked in place of standard output; add stdout to check")
+	}
+	return nil
+}
+
+// readNearMiss reads one share for all slips of form, or a share for each slip that is named.
+func (m *manifest) readNearMiss(n document.Node) error {
+	m.NearMissCredit = map[compare.Slip]float64{}
+	share := func(slips ...compare.Slip) document.Reader {
+		return func(n document.Node) error {
+			var credit float64
+			if err := document.Amount(&credit)(n); err != nil || credit >= 1 {
+				return n.Errorf("give a share of the points from 0 up to below 1, like 0.5; for all of them, loosen compare")
+			}
+			for _, slip := range slips {
+				m.NearMissCredit[slip] = credit
+			}
+			return nil
+		}
+	}
+	if !n.IsMap() {
+		return share(compare.SlipsOfForm()...)(n)
+	}
+	fields := document.Fields{}
+	for _, slip := range compare.Slips() {
+		fields[string(slip)] = share(slip)
+	}
+	return fields.Read(n)
+}
+
+// givenKeys are the keys of a tests entry that spell out a run.
+type givenKeys struct{ args, files, stdin document.Node }
+
+// read returns nil if the entry has none of them.
+func (keys givenKeys) read() (*command.Input, error) {
+	if !keys.args.Present() && !keys.files.Present() && !keys.stdin.Present() {
+		return nil, nil //nolint:nilnil // Most entries have none.
+	}
+	given := &command.Input{}
+	if keys.args.Present() {
+		if err := readArgList(&given.Args)(keys.args); err != nil {
+			return nil, err
+		}
+	}
+	if keys.stdin.Present() {
+		typed, err := keys.stdin.Text()
+		if err != nil {
+			return nil, err
+		}
+		given.Stdin = append([]byte{}, typed...)
+	}
+	err := keys.files.EachPair(func(pair document.Pair) error {
+		var name string
+		if err := readFileName(&name)(pair.Key); err != nil {
+			return err
+		}
+		clashes := func(f command.File) bool {
+			return strings.EqualFold(f.Name, name) || strings.HasPrefix(f.Name, name+"/") || strings.HasPrefix(name, f.Name+"/")
+		}
+		if slices.ContainsFunc(given.Files, clashes) || isClutterIn("case.files", path.Base(name)) {
+			return pair.Key.Errorf("%s cannot be stored beside the entry's other files on every system; rename it", name)
+		}
+		data, err := pair.Value.Text()
+		given.Files = append(given.Files, command.File{Name: name, Data: []byte(data)})
+		return err
+	})
+	return given, err
+}

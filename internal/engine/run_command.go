@@ -1,0 +1,202 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"gavel/internal/command"
+	"gavel/internal/content"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+// commandData is what a case has beyond its two streams.
+type commandData struct {
+	// given is the input as the program gets it.
+	given command.Input
+	// wanted is nil when the run is to make the expected output.
+	wanted *command.Output
+}
+
+// unpack takes a case apart if it is more than two streams. Its input and expected output are then those streams.
+func (b *BuiltJob) unpack(c caseData, isPacked bool) (caseData, error) {
+	setup := b.job.Setup
+	if !isPacked && setup.IsPlain() {
+		return c, nil
+	}
+	in, err := command.ReadInput(c.input.source)
+	if err != nil {
+		return c, err
+	}
+	c.input = heldFile(in.Stdin)
+	c.command = &commandData{}
+	if c.command.given, err = setup.Deliver(in); err != nil || c.expected.source == nil {
+		return c, err
+	}
+	wanted, err := command.ReadOutput(c.expected.source)
+	c.expected = heldFile(wanted.Stdout)
+	c.command.wanted = &wanted
+	return c, err
+}
+
+func heldFile(data []byte) testFile {
+	digest, _ := content.Bytes(data).Digest() // Bytes in memory can always be read.
+	return testFile{source: content.Bytes(data), digest: digest}
+}
+
+// runCommand gives the submission a case's arguments and files, and keeps all that the problem checks.
+func (b *BuiltJob) runCommand(ctx context.Context, c caseData) (*attempt, error) {
+	given := c.command.given
+	stdin, err := b.engine.inputs.open(testFile{source: content.Bytes(given.Stdin)})
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	stdout, err := program.NewOutput()
+	if err != nil {
+		return nil, err
+	}
+	a, err := b.runInFolder(ctx, c, b.newRun([]*os.File{stdin, stdout.File, nil}), stdout)
+	if err != nil {
+		return nil, errors.Join(err, stdout.Close())
+	}
+	return a, nil
+}
+
+// runInFolder makes a run whose first two descriptors are set. stdout holds what it printed, once it has ended.
+func (b *BuiltJob) runInFolder(ctx context.Context, c caseData, run program.Run, stdout program.Output) (*attempt, error) {
+	setup := b.job.Setup
+	run.Args = c.command.given.Args
+	run.Start = c.command.given.Files
+	var left leftFiles
+	if setup.OutputFile != "" || setup.Checks(command.Files) {
+		run.Inspect = func(folder program.Folder) error { return left.read(folder, b.job, c.command.wanted) }
+	}
+	var stderr program.Output
+	if setup.Checks(command.Stderr) {
+		var err error
+		if stderr, err = program.NewOutput(); err != nil {
+			return nil, err
+		}
+		defer stderr.Close()
+		run.Files[2] = stderr.File
+	}
+	outcome, err := b.engine.builder.Run(ctx, b.submission, run)
+	if err != nil {
+		return nil, err
+	}
+	gave := &command.Output{Files: left.files}
+	if setup.Checks(command.Stderr) {
+		if gave.Stderr, err = stderr.Source().ReadAll(); err != nil {
+			return nil, err
+		}
+		outcome.Stderr = program.Tail(string(gave.Stderr), program.KeptText)
+	}
+	if setup.Checks(command.Exit) {
+		gave.Exit = outcome.ExitCode
+	}
+	a := b.newCommandAttempt(outcome, c)
+	a.gave = gave
+	a.answerIsUnchecked = !setup.Checks(command.Stdout)
+	a.output = stdout
+	return a, left.settle(a, b.job)
+}
+
+// newCommandAttempt leaves a status other than 0 for the check, if the problem has one.
+func (b *BuiltJob) newCommandAttempt(outcome program.Outcome, c caseData) *attempt {
+	a := b.newAttempt(outcome)
+	if b.job.Setup.Checks(command.Exit) && a.Verdict == result.RuntimeError && outcome.Signal == 0 {
+		withoutStatus := outcome
+		withoutStatus.ExitCode = 0
+		a = b.newAttempt(withoutStatus)
+	}
+	a.Detail.Command = b.typedCommand(c.command.given)
+	return a
+}
+
+// typedCommand is a run's command as a student could type it, in a folder with the case's files.
+func (b *BuiltJob) typedCommand(given command.Input) string {
+	const longest = 2000
+	return text.Clip(command.Quote(append(b.submission.Typed(), given.Args...)), longest)
+}
+
+// leftFiles is what is read of a working folder after a run.
+type leftFiles struct {
+	files []command.File
+	// answer is the problem's output file, and nil if the run left none.
+	answer   *command.File
+	tooLarge bool
+}
+
+// read takes the files that a case wants, or all if the run is to say which those are.
+func (l *leftFiles) read(folder program.Folder, job Job, wanted *command.Output) error {
+	setup := job.Setup
+	var names []string
+	switch {
+	case !setup.Checks(command.Files):
+	case wanted == nil:
+		names = slices.DeleteFunc(folder.Names(), func(name string) bool {
+			return name == setup.InputFile || name == setup.OutputFile
+		})
+	default:
+		for _, f := range wanted.Files {
+			names = append(names, f.Name)
+		}
+	}
+	room := job.Limits.Output
+	take := func(name string) (*command.File, error) {
+		data, err := folder.Read(name, room)
+		l.tooLarge = l.tooLarge || errors.Is(err, program.ErrTooLarge)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, program.ErrTooLarge) {
+			return nil, nil //nolint:nilnil // The check says that it is missing.
+		}
+		room -= unit.Bytes(len(data))
+		return &command.File{Name: name, Data: data}, err
+	}
+	for _, name := range names {
+		file, err := take(name)
+		if err != nil {
+			return err
+		}
+		if file != nil {
+			l.files = append(l.files, *file)
+		}
+	}
+	var err error
+	if setup.OutputFile != "" {
+		l.answer, err = take(setup.OutputFile)
+	}
+	return err
+}
+
+// settle makes the output file the attempt's answer, and rejects an attempt whose files cannot be checked.
+func (l *leftFiles) settle(a *attempt, job Job) error {
+	if a.Verdict == result.Accepted && l.tooLarge {
+		a.Verdict = result.OutputLimit
+		a.Message = fmt.Sprintf("left more than %s in its files", job.Limits.Output)
+	}
+	name := job.Setup.OutputFile
+	if name == "" {
+		return nil
+	}
+	a.Detail.Stdout = a.output.Head(tailSize)
+	if a.Verdict == result.Accepted && l.answer == nil {
+		a.Verdict = result.WrongAnswer
+		a.Message = "did not write " + name
+		if a.Detail.Stdout != "" {
+			a.Message += "; what it prints does not count"
+		}
+	}
+	if err := a.output.Truncate(0); err != nil {
+		return err
+	}
+	_, err := a.output.Write(cmp.Or(l.answer, &command.File{}).Data)
+	return err
+}

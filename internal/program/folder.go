@@ -1,0 +1,112 @@
+package program
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"gavel/internal/command"
+	"gavel/internal/sandbox"
+	"gavel/internal/unit"
+)
+
+// A Folder is the working folder as a run has left it. Nothing in it is trusted.
+type Folder struct {
+	root *os.Root
+	// own holds the names of the program's data files, which every run of it starts with.
+	own map[string]bool
+}
+
+// ErrTooLarge says that a file holds more than may be read.
+var ErrTooLarge = errors.New("the file is too large")
+
+// Read gives a file's content. A name that is not that of an ordinary file gives fs.ErrNotExist.
+func (f Folder) Read(name string, most unit.Bytes) ([]byte, error) {
+	// Nothing runs any more, so the file stays what Lstat finds. To open a pipe would wait for ever.
+	info, err := f.root.Lstat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, fs.ErrNotExist
+	}
+	if unit.Bytes(info.Size()) > most {
+		return nil, ErrTooLarge
+	}
+	if info.Mode()&0o400 == 0 {
+		_ = f.root.Chmod(name, 0o600) // Opening it says whether this worked.
+	}
+	file, err := f.root.Open(name)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, fs.ErrNotExist
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(most)))
+}
+
+// Names lists the ordinary files, less the program's own data files and those that runtimes leave.
+func (f Folder) Names() []string {
+	var names []string
+	_ = fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+		case isRuntimeLitter(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case entry.Type().IsRegular() && !isRuntimeLitter(entry.Name()) && !f.own[name]:
+			names = append(names, name)
+		}
+		return nil // A folder that the program has locked holds nothing for anyone.
+	})
+	return names
+}
+
+// isRuntimeLitter recognises what a runtime writes to its home or its temporary folder, which are the working folder.
+func isRuntimeLitter(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "__pycache__" || strings.HasPrefix(name, "hsperfdata_")
+}
+
+// dataFiles are the program's own files that its working folder starts with.
+func (p *Program) dataFiles() []sandbox.File { return nil }
+
+// startingFiles are a run's own files after the program's, so that they win, with the room that all take.
+func (p *Program) startingFiles(run Run) (files []sandbox.File, room unit.Bytes) {
+	const block = 4 * unit.KiB
+	files = append(files, p.dataFiles()...)
+	for _, f := range run.Start {
+		files = append(files, sandbox.File{Name: f.Name, Data: f.Data})
+	}
+	for _, f := range files {
+		room += unit.Bytes(len(f.Data)) + block
+		if info, err := os.Stat(f.Path); err == nil {
+			room += unit.Bytes(info.Size())
+		}
+	}
+	return files, room
+}
+
+func (p *Program) inspect(box *sandbox.Box, run Run) error {
+	root, err := box.OpenScratch()
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	folder := Folder{root: root, own: map[string]bool{}}
+	for _, f := range p.dataFiles() {
+		folder.own[f.Name] = command.Find(run.Start, f.Name) == nil
+	}
+	return run.Inspect(folder)
+}
+
+// Typed is the start of the command by which a student would run the program in its folder.
+func (p *Program) Typed() []string {
+	const dir = "/program"
+	words := p.context(dir, 0).RunCommand()
+	first, isOwn := strings.CutPrefix(words[0], dir+"/")
+	if isOwn {
+		return append([]string{"./" + first}, words[1:]...)
+	}
+	return []string{path.Base(first), path.Base(words[len(words)-1])}
+}

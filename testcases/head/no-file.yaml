@@ -1,0 +1,1 @@
+args: [-n, "1", absent.txt]

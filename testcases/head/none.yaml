@@ -1,0 +1,1 @@
+args: [-n, "0", notes.txt]

@@ -1,0 +1,1 @@
+args: [-n, "1", new.txt, -o, old.txt]

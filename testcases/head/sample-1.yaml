@@ -1,0 +1,1 @@
+args: [-n, "2", notes.txt]

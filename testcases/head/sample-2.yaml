@@ -1,0 +1,1 @@
+args: [-n, "1", notes.txt, -o, first.txt]

@@ -1,0 +1,1 @@
+args: [-n, "5", notes.txt]
