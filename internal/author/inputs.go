@@ -153,7 +153,9 @@ func (g *generation) validate(ctx context.Context, d *draft, input content.Sourc
 }
 
 // readInput says where and how an input breaks the description or the signature, if it does.
-func (g *generation) readInput(ctx context.Context, d *draft, input content.Source) (line int, cause string, err error) {
+func (g *generation) readInput(
+	ctx context.Context, d *draft, input content.Source,
+) (line int, cause string, err error) {
 	description, function := g.problem.ShapeFor(d.Name), g.problem.Function
 	if description == nil && function == nil {
 		return 0, "", nil

@@ -16,7 +16,8 @@ type unmetError struct {
 
 func (e unmetError) Error() string {
 	if e.onlySmall {
-		return fmt.Sprintf("no large input met the condition %s; %s, or lower the bounds of the sizes", e.text, e.advice())
+		return fmt.Sprintf("no large input met the condition %s; %s, or lower the bounds of the sizes",
+			e.text, e.advice())
 	}
 	return fmt.Sprintf("no draw met the condition %s; %s, or write a generator", e.text, e.advice())
 }

@@ -11,7 +11,8 @@ import (
 	"gavel/internal/testenv"
 )
 
-// benchmarked holds a declaration of each kind, in which N stands for about its number of values, and SIDE for the root of that.
+// benchmarked holds a declaration of each kind, in which N stands for about its number of values,
+// and SIDE for the root of that.
 var benchmarked = map[string]string{
 	"int":         "{list: N, of: {int: 1..1e9}}",
 	"float":       "{list: N, of: {float: 0..1e7, decimals: 15}}",
@@ -34,7 +35,8 @@ var benchmarked = map[string]string{
 	"repeat":      "{repeat: N/2, each: [{l: {int: 1..1e6}, r: {int: l..1e6}}]}",
 	"rounds":      "{repeat: N/2, distinct: true, each: [{a: {int: 1..1e4}, b: {int: 1..1e4}}]}",
 	"until":       "{repeat: N/2..N/2, until: 0 0, each: [{a: {int: 1..9}, b: {int: 1..9}}]}",
-	"commands":    "{repeat: N/3*2, each: [{op: {one_of: {push: {v: {int: 1..1e6}}, pop: {}}, adds: push, removes: pop}}]}",
+	"commands": "{repeat: N/3*2, each: [{op: {one_of: {push: {v: {int: 1..1e6}}, pop: {}}, " +
+		"adds: push, removes: pop}}]}",
 }
 
 func BenchmarkDrawAndValidate(b *testing.B) {

@@ -79,7 +79,12 @@ func (f *bracketsForm) check(word string) error {
 	return nil
 }
 
-func (*bracketsForm) fitLength(length int64, within interval) int64 {
+func (f *bracketsForm) fitLength(length int64, within interval) int64 {
+	// An odd length is never balanced, so it is drawn only where the even one below would not count as the largest.
+	fallsShort := !Reach{Largest: length - 1, Reachable: length}.IsReached()
+	if f.balance == sometimesBalanced && length == within.most && fallsShort {
+		return length
+	}
 	return nearestEven(length, within)
 }
 

@@ -40,7 +40,8 @@ func (o *orderKeys) settle(command *field, words *alphabet, round *sequence, at 
 	named := slices.Concat(o.adds, o.removes, o.reads)
 	if len(named) == 0 {
 		if o.capacity != nil || o.start.text != "" {
-			return nil, at.Errorf("start and capacity count items; name the commands that change their number with adds and removes")
+			return nil, at.Errorf(
+				"start and capacity count items; name the commands that change their number with adds and removes")
 		}
 		return nil, nil //nolint:nilnil // Having no guarantee is no failure.
 	}
@@ -51,7 +52,8 @@ func (o *orderKeys) settle(command *field, words *alphabet, round *sequence, at 
 	}
 	switch {
 	case round == nil:
-		return nil, at.Errorf("adds, removes and reads speak of the order of commands; put %s inside a repeat", command.name)
+		return nil, at.Errorf(
+			"adds, removes and reads speak of the order of commands; put %s inside a repeat", command.name)
 	case round.order != nil:
 		return nil, at.Errorf("%s already counts the items of this repeat, and only one command can", round.order.name)
 	}

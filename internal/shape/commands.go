@@ -33,6 +33,12 @@ func (f *field) isIn(names Input) bool {
 	return names[command.name] == f.onlyWith.word && command.isIn(names)
 }
 
+// hasCommands reports a repeat whose rounds have a command.
+func hasCommands(k kind) bool {
+	repeat, ok := k.(*repeatKind)
+	return ok && slices.ContainsFunc(repeat.each.fields, func(f *field) bool { return commandsOf(f.kind) != nil })
+}
+
 // declareCommand declares the word, and returns the values of every alternative.
 func (d *declarer) declareCommand(word *field, n document.Node) ([]*field, error) {
 	var alternatives, weights document.Node
@@ -44,7 +50,8 @@ func (d *declarer) declareCommand(word *field, n document.Node) ([]*field, error
 		return nil, err
 	}
 	if !alternatives.IsMap() {
-		return nil, alternatives.Errorf("give each word with its values, like one_of: {push: {x: {int: 1..9}}, pop: {}}")
+		return nil, alternatives.Errorf(
+			"give each word with its values, like one_of: {push: {x: {int: 1..9}}, pop: {}}")
 	}
 	var words []string
 	var values []*field

@@ -49,7 +49,8 @@ func (k *tableKind) uncounted() []Value {
 func (d *declarer) readCounts(k *tableKind, counts document.Node, path string) error {
 	err := counts.EachPair(func(pair document.Pair) error {
 		if k.palette() == nil {
-			return pair.Key.Errorf("counts needs cells with a few set values, like of: {int: 0..2}; say this under require")
+			return pair.Key.Errorf(
+				"counts needs cells with a few set values, like of: {int: 0..2}; say this under require")
 		}
 		symbol, err := k.readCell(pair.Key)
 		if err != nil || !slices.Contains(k.palette(), symbol) {

@@ -149,7 +149,11 @@ func (m *nodeMerger) find(node int64) int64 {
 		if !merged {
 			return node
 		}
-		node = next
+		// Without this shortcut, the centre of a star would be at the end of a chain through every leaf.
+		if further, merged := m.mergedInto[next]; merged {
+			m.mergedInto[node] = further
+		}
+		node = m.mergedInto[node]
 	}
 }
 

@@ -21,3 +21,18 @@ func TestAPositionKeepsItsElementAfterACut(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestCuttingTheCentreOfAStarLeavesNoLongChain(t *testing.T) {
+	const leaves = 1000
+	m := &nodeMerger{from: 0, to: leaves + 1, mergedInto: map[int64]int64{}}
+	for leaf := range int64(leaves) {
+		m.contract([]Value{leaf + 1, int64(0)})
+	}
+	steps := 0
+	for node := int64(0); node != leaves; node = m.mergedInto[node] {
+		steps++
+	}
+	if steps > 10 {
+		t.Errorf("the centre is %d steps from the node that it became", steps)
+	}
+}

@@ -44,6 +44,8 @@ func (f *digitsForm) body(word string) string {
 
 func (f *digitsForm) check(word string) error {
 	switch {
+	case f.body(word) == "":
+		return violation("has no digits")
 	case word == "0" && f.sign == positive:
 		return violation("is 0, but must be positive")
 	case word != "0" && strings.HasPrefix(f.body(word), "0"):

@@ -118,21 +118,23 @@ func (k *repeatKind) checkDistinct(rounds []Value) (int, error) {
 
 // isFree reports a field that can be drawn for all rounds at once: it is one token,
 // its bounds are the same in every round, and no other bound rests on it.
-func (k *repeatKind) isFree(f *field) bool {
+func (k *repeatKind) isFree(f *field, in *Shape) bool {
 	if _, isScalar := f.kind.(scalar); !isScalar || commandsOf(f.kind) != nil {
 		return false
 	}
-	if r := rangeOf(f.kind); r != nil && k.varies(r.span) {
-		return false
+	if r := rangeOf(f.kind); r != nil {
+		if k.varies(r.span) || slices.ContainsFunc(in.narrowed[r.path], k.varies) {
+			return false
+		}
 	}
 	number := f.number()
 	return number == nil || !number.isUsed
 }
 
 // isFreeKey reports a key of free whole numbers, which can be made to differ without trial.
-func (k *repeatKind) isFreeKey(key roundKey) bool {
+func (k *repeatKind) isFreeKey(key roundKey, in *Shape) bool {
 	return !slices.ContainsFunc(key, func(f *field) bool {
-		return f.number() == nil || f.onlyWith != nil || !k.isFree(f)
+		return f.number() == nil || f.onlyWith != nil || !k.isFree(f, in)
 	})
 }
 
@@ -140,7 +142,7 @@ func (k *repeatKind) isFreeKey(key roundKey) bool {
 func (k *repeatKind) capacity(s *scope) (most int64, known bool) {
 	most = math.MaxInt64
 	for _, key := range k.keys {
-		if !k.isFreeKey(key) {
+		if !k.isFreeKey(key, s.shape) {
 			continue
 		}
 		var ranges []interval

@@ -71,7 +71,8 @@ func (s *search) attemptLargestFirst(first *drawer) (Input, error) {
 			d.halvings = 1 + attempt - unevenFrom
 		}
 		unmet, isUnmet := errors.AsType[unmetError](reason)
-		if isUnmet && !unmet.isLimit() && d.halvings > mostHalvings && first.SizeWidth == 0 && largestSize > smallInput {
+		wantsLarge := first.SizeWidth == 0 && largestSize > smallInput
+		if isUnmet && !unmet.isLimit() && wantsLarge && d.halvings > mostHalvings {
 			unmet.onlySmall = true
 			return nil, unmet
 		}
@@ -113,6 +114,7 @@ func (d *drawer) loosened(attempt int) *drawer {
 	looser.budget = fullBudget()
 	if attempt >= plainFrom {
 		looser = looser.plain()
+		looser.dropWishes()
 		if d.has(Smallest) {
 			looser.SizeWidth = uint64(attempt / plainFrom)
 			looser.ValueWidth = uint64(attempt * attempt)

@@ -88,7 +88,7 @@ func (has *features) noteRounds(k *repeatKind, s *Shape) {
 			has.commands = append(has.commands, f)
 		}
 		// Positions, which a size bounds, are seldom sorted or hashed.
-		if number := f.number(); number != nil && k.isFree(f) && !k.holdsTests && number.high.isConstant() {
+		if number := f.number(); number != nil && k.isFree(f, s) && !k.holdsTests && number.high.isConstant() {
 			has.sequences = true
 			has.noteColumn(number, k.length, s, true, k.keys == nil)
 		}

@@ -129,7 +129,8 @@ func (d *declarer) element(n, of document.Node, path string) (kind, error) {
 		return nil, err
 	}
 	if !d.canBeElement(k) {
-		return nil, of.Errorf("an element must be one token: an int, a float, a string or a choice; for more, use repeat")
+		return nil, of.Errorf(
+			"an element must be one token: an int, a float, a string or a choice; for more, use repeat")
 	}
 	if number, ok := k.(*intKind); ok {
 		number.isOuter = false
@@ -147,7 +148,8 @@ func (d *declarer) canBeElement(k kind) bool {
 	return isScalar || isList
 }
 
-// readToken reads one value of a kind from the manifest, such as a matrix's diagonal. It may lie outside the kind's range.
+// readToken reads one value of a kind from the manifest, such as a matrix's diagonal.
+// It may lie outside the kind's range.
 func readToken(of kind, n document.Node) (Value, error) {
 	spelt, err := n.Text()
 	if err != nil {

@@ -36,7 +36,10 @@ var laterDescriptions = map[string]string{
     - t: {one_of: {1: {i: {int: 1..n}, v: {int: -1e12..1e12}}, 2: {i: {int: 1..n}, j: {int: i..n}}}}
       who: {choice: [a, b]}`,
 	"nested commands": `input:
-- op: {one_of: {set: {what: {one_of: {name: {s: {string: 1..4}}, size: {k: {int: 1..3}, a: {list: k, of: {int: 0..1}}}}}}, quit: {}}}`,
+- op:
+    one_of:
+      set: {what: {one_of: {name: {s: {string: 1..4}}, size: {k: {int: 1..3}, a: {list: k, of: {int: 0..1}}}}}}
+      quit: {}`,
 	"terminator": `input:
 - pairs: {repeat: 1..20, until: "0 0", each: [{a: {int: 0..2}, b: {int: 0..2}}]}
 - last: {int: 1..9}`,
@@ -170,7 +173,8 @@ func TestWhatTheLaterKindsRefuse(t *testing.T) {
 		{"text", "a  b\n", "1: s has two spaces in a row"},
 	} {
 		_, err := testenv.Must(parse(laterDescriptions[test.description])).Shape.Read([]byte(test.input), nil)
-		if v, ok := errors.AsType[*Violation](err); !ok || !strings.Contains(fmt.Sprintf("%d: %v", v.Line, v), test.want) {
+		v, ok := errors.AsType[*Violation](err)
+		if !ok || !strings.Contains(fmt.Sprintf("%d: %v", v.Line, v), test.want) {
 			t.Errorf("%q: got %#v, want %s", test.input, err, test.want)
 		}
 	}
@@ -233,8 +237,10 @@ func TestShrinkingTheLaterKinds(t *testing.T) {
 		{"input:\n- a: {digits: 1..30, sign: any}", "-5012370\n", "7", "7\n"},
 		{`{input: [{a: {pattern: "[A-Z]{2}[0-9]{1,4}"}}]}`, "QX5712\n", "7", "AA7\n"},
 		{"input:\n- s: {brackets: 2..20}", "()(()(()))()\n", "((", "(())\n"},
-		{only("{matrix: [n, n], of: {int: 1..9}, symmetric: true, diagonal: 0}"), "3\n0 2 3\n2 0 7\n3 7 0\n", "7", "2\n0 7\n7 0\n"},
-		{only(`{grid: [n+2, n+2], cells: ".#x", border: "#"}`), "2\n####\n#..#\n#.x#\n####\n", "x", "1\n###\n#x#\n###\n"},
+		{only("{matrix: [n, n], of: {int: 1..9}, symmetric: true, diagonal: 0}"), "3\n0 2 3\n2 0 7\n3 7 0\n",
+			"7", "2\n0 7\n7 0\n"},
+		{only(`{grid: [n+2, n+2], cells: ".#x", border: "#"}`), "2\n####\n#..#\n#.x#\n####\n",
+			"x", "1\n###\n#x#\n###\n"},
 		{only("{grid: [n, 1, 2], cells: .x}"), "3\n..\n.x\n..\n", "x", "1\n.x\n"},
 		{only("{tree: n, form: parents}"), "7\n1 1 2 4 3 5\n", " 2", "3\n1 2\n"},
 		{only("{repeat: n, index: i, each: [{row: {list: i, of: {int: 0..9}}}]}"), "3\n1\n2 4\n7 5 6\n", "7", "1\n7\n"},

@@ -79,12 +79,14 @@ func (d *declarer) declareList(n document.Node, path string) (kind, error) {
 func (k *listKind) checkOptions(n document.Node) error {
 	switch {
 	case k.lines && (k.until != "" || !k.length.single()):
-		return n.Errorf("a list with lines: true needs a set length; for lines up to a terminator, use repeat with until")
+		return n.Errorf(
+			"a list with lines: true needs a set length; for lines up to a terminator, use repeat with until")
 	case k.until != "" && len(strings.Fields(k.until)) != 1:
 		return n.Errorf("a list's until is the one token that ends it, like until: 0")
 	case k.isPositional && (k.distinct || k.sorted != unsorted):
-		return n.Errorf("these elements' bounds depend on their positions, so the list cannot also be distinct or sorted; " +
-			"say the order with previous(), or use repeat with distinct")
+		return n.Errorf(
+			"these elements' bounds depend on their positions, so the list cannot also be distinct or sorted; " +
+				"say the order with previous(), or use repeat with distinct")
 	}
 	return nil
 }

@@ -52,6 +52,7 @@ func newMeter(ctx context.Context) *meter { return &meter{ctx: ctx} }
 const (
 	meterName = "$meter"
 	stepName  = "$step"
+	testName  = "$test"
 	scanName  = "$scan"
 )
 
@@ -70,7 +71,8 @@ func (m *meter) evaluate(c *condition, program *vm.Program, input Input) (Value,
 	machine := vm.VM{MemoryBudget: maxMade}
 	result, err := machine.Run(program, names)
 	if err != nil && strings.Contains(err.Error(), "memory budget exceeded") {
-		m.refusal = fmt.Errorf("it makes more than %d million elements or characters; %w", maxMade/1_000_000, errTooMuchWork)
+		m.refusal = fmt.Errorf("it makes more than %d million elements or characters; %w",
+			maxMade/1_000_000, errTooMuchWork)
 	}
 	return result, cmp.Or(m.refusal, err)
 }
@@ -118,6 +120,7 @@ func metering() []expr.Option {
 	return []expr.Option{
 		expr.Patch(visitor(addMetering)),
 		expr.Function(stepName, charging(costOfTests)),
+		expr.Function(testName, charging(func(Value) int64 { return glancesPerStep })),
 		expr.Function(scanName, charging(costOfScan)),
 		expr.Function("uniq", uniq),
 	}
@@ -154,12 +157,26 @@ func addMetering(node *ast.Node) {
 	case *ast.BuiltinNode:
 		isQuick := slices.Contains([]string{"len", "first", "last", "get", "abs", "type"}, node.Name)
 		isLoop := node.Name == "sum" || node.Name == "count" || slices.ContainsFunc(node.Arguments, isPredicate)
-		if isLoop {
+		switch test := searchTest(node); {
+		case test != nil:
+			wrap(&test.Node, testName)
+		case isLoop:
 			wrap(&node.Arguments[0], stepName)
-		} else if !isQuick {
+		case !isQuick:
 			wrapEach(node.Arguments)
 		}
 	}
+}
+
+// searchTest is the test of a function that stops at its first find, or nil for any other function.
+// Such a search often looks at a few elements of a long list, so it pays for each and not for the list.
+func searchTest(call *ast.BuiltinNode) *ast.PredicateNode {
+	isSearch := call.Name == "any" || strings.HasPrefix(call.Name, "find")
+	if !isSearch || len(call.Arguments) == 0 {
+		return nil
+	}
+	test, _ := call.Arguments[len(call.Arguments)-1].(*ast.PredicateNode)
+	return test
 }
 
 // wrapOperands charges for the side that decides how long the operation takes.

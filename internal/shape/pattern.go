@@ -33,7 +33,8 @@ func declarePattern(n document.Node) (kind, error) {
 func parsePattern(source string) (*patternKind, error) {
 	tree, err := syntax.Parse(source, syntax.Perl)
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok && mistake.Code == syntax.ErrInvalidRepeatSize {
-		return nil, errors.New("a pattern repeats a part at most 1000 times, nested repeats multiplied; for more, use string or digits")
+		return nil, errors.New("a pattern repeats a part at most 1000 times, nested repeats multiplied; " +
+			"for more, use string or digits")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("this is not a regular expression: %w", err)

@@ -71,6 +71,8 @@ type Recipe struct {
 	Skew int
 	// yielding names the sizes that stay at their lower bounds, to leave room for a later one.
 	yielding []string
+	// mayDropWeights says that the weights give way if a condition cannot be met with them.
+	mayDropWeights bool
 	// freesOuter keeps Largest to the sizes.
 	freesOuter bool
 	// variant, if not 0, picks one of the forms of an extreme that has several, counted from 1.
@@ -135,5 +137,14 @@ func (r Recipe) Loosened() Recipe {
 		r.ValueWidth = 3
 	}
 	r.Extremes = (&drawer{Recipe: r}).plain().Extremes
+	r.dropWishes()
 	return r
+}
+
+// dropWishes forgets what a default case asks for and the manifest never did, so that the case does not fail for it.
+func (r *Recipe) dropWishes() {
+	r.yielding = nil
+	if r.mayDropWeights {
+		r.weights = nil
+	}
 }

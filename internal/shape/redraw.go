@@ -11,7 +11,7 @@ func (s *search) redrawFailing(c *condition) {
 	const passes = 200
 	d := s.drawer.plain()
 	for pass := 0; pass < passes && s.mayImprove(); pass++ {
-		failing := c.failing(s.scope.names, s.meter)
+		failing := append(c.failing(s.scope.names, s.meter), s.repeatedRounds()...)
 		if len(failing) == 0 {
 			break
 		}
@@ -19,8 +19,9 @@ func (s *search) redrawFailing(c *condition) {
 		d.budget = fullBudget()
 		d.uneven = pass%2 == 1
 		list := items(s.scope.names[s.field.name])
+		draw := s.elementDrawing(d, list)
 		for _, i := range failing {
-			if v, err := s.drawElement(d, list, i); err == nil && v != nil {
+			if v, err := draw(i); err == nil && v != nil {
 				list[i] = v
 			}
 		}
@@ -28,20 +29,43 @@ func (s *search) redrawFailing(c *condition) {
 	}
 }
 
-// drawElement draws element i of the field anew, or gives nil if its kind has none that stand alone.
-func (s *search) drawElement(d *drawer, list []Value, i int) (Value, error) {
+// repeatedRounds lists the field's rounds that must differ from earlier ones, and no longer do.
+func (s *search) repeatedRounds() []int {
+	k, isRepeat := s.field.kind.(*repeatKind)
+	if !isRepeat {
+		return nil
+	}
+	rounds := items(s.fieldPlace().get())
+	var positions []int
+	for _, key := range k.keys {
+		seen := newKeyIndex(key, len(rounds))
+		for i, round := range rounds {
+			if _, twice := seen.find(record(round)); twice {
+				positions = append(positions, i)
+			} else {
+				seen.addLast(i)
+			}
+		}
+	}
+	return positions
+}
+
+// elementDrawing returns what draws element i of the field anew. That gives nil if the kind has none that stand alone.
+func (s *search) elementDrawing(d *drawer, list []Value) func(i int) (Value, error) {
 	switch k := s.field.kind.(type) {
 	case *repeatKind:
-		return k.drawRound(d, k.over(list, s.scope), i, nil)
+		// One run serves all rounds, since a new one would count the items held from the first round again.
+		rounds := k.over(list, s.scope)
+		return func(i int) (Value, error) { return k.drawRound(d, rounds, i, nil) }
 	case *listKind:
-		return k.of.draw(d, k.elementScope(list, i, s.scope))
+		return func(i int) (Value, error) { return k.of.draw(d, k.elementScope(list, i, s.scope)) }
 	case *tableKind:
 		if k.layers == nil {
 			columns, _ := k.columns.count(s.scope)
-			return drawMany(k.of, d, s.scope, columns)
+			return func(int) (Value, error) { return drawMany(k.of, d, s.scope, columns) }
 		}
 	}
-	return nil, nil //nolint:nilnil // Having no such element is no failure.
+	return func(int) (Value, error) { return nil, nil } //nolint:nilnil // Having no such element is no failure.
 }
 
 // sortField puts the field back in order, if it is a sorted list.
@@ -51,7 +75,7 @@ func (s *search) sortField() {
 	}
 }
 
-// redrawFailingRounds is the second method's redrawFailing. Each round keeps its command while
+// redrawFailingRounds is redrawFailing for the second method, and for one_of. Each round keeps its command while
 // it is drawn again, or the command that most easily meets the condition would take over.
 func (s *search) redrawFailingRounds(c *condition) {
 	k, isRepeat := s.field.kind.(*repeatKind)

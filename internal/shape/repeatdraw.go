@@ -10,6 +10,12 @@ import (
 // maxTestValues is how many values the tests of one input hold before the second method draws no more of them.
 const maxTestValues = 4_000_000
 
+// Each round that is drawn earns more retries, so that asking for far more rounds than can differ fails soon.
+const (
+	firstRetries    = 1000
+	retriesPerRound = 30
+)
+
 // A tooManyTests ends an attempt, so that the next can draw fewer.
 type tooManyTests struct{ fit int }
 
@@ -33,7 +39,7 @@ func (k *repeatKind) draw(d *drawer, s *scope) (Value, error) {
 	if err := cmp.Or(countErr, budgetErr); err != nil {
 		return nil, err
 	}
-	w := &roundDrawing{kind: k, rounds: k.over(make([]Value, count), s), retries: 30*count + 100}
+	w := &roundDrawing{kind: k, rounds: k.over(make([]Value, count), s), retries: firstRetries}
 	if err := w.drawColumns(d); err != nil {
 		return nil, err
 	}
@@ -48,6 +54,7 @@ func (k *repeatKind) draw(d *drawer, s *scope) (Value, error) {
 			return nil, within(err, index(i)+".", 0)
 		}
 		w.rounds.list[i] = round
+		w.retries += retriesPerRound
 	}
 	return w.rounds.list, nil
 }
@@ -82,29 +89,15 @@ func (w *roundDrawing) drawColumns(d *drawer) error {
 		return nil
 	}
 	w.columns = map[*field][]Value{}
-	isDrawn := func(f *field) bool { return w.columns[f] != nil }
-	for _, key := range k.keys {
-		if k.isFreeKey(key) && !slices.ContainsFunc(key, isDrawn) {
-			columns, err := drawKey(key, d, s, count)
-			if err != nil {
-				return err
-			}
-			maps.Copy(w.columns, columns)
-			if len(key) == 1 {
-				arrangeDistinct(d, columns[key[0]])
-			}
-			if columns != nil && k.end == nil {
-				continue
-			}
-		}
-		w.seen = append(w.seen, newKeyIndex(key, count))
+	if err := w.drawKeys(d); err != nil {
+		return err
 	}
 	if d.Shape.method == FirstMethod || !d.ordersLists() || k.holdsTests {
 		return nil
 	}
 	for _, f := range k.each.fields {
 		isText := f.number() == nil && rangeOf(f.kind) != nil && alphabetOf(f.kind) != nil
-		if isDrawn(f) || isText || !k.isFree(f) {
+		if w.isDrawn(f) || isText || !k.isFree(f, s.shape) {
 			continue
 		}
 		column, err := drawArranged(f.kind, d.fork(), s, count)
@@ -112,6 +105,37 @@ func (w *roundDrawing) drawColumns(d *drawer) error {
 			return within(err, "."+f.name, 0)
 		}
 		w.columns[f] = column
+	}
+	return nil
+}
+
+func (w *roundDrawing) isDrawn(f *field) bool { return w.columns[f] != nil }
+
+// drawKeys draws the columns of the keys that are free, and prepares to watch the keys if any round may need a retry.
+func (w *roundDrawing) drawKeys(d *drawer) error {
+	k, s, count := w.kind, w.rounds.outer, w.rounds.count
+	mayRetry := k.end != nil
+	for _, key := range k.keys {
+		if !k.isFreeKey(key, s.shape) || slices.ContainsFunc(key, w.isDrawn) {
+			mayRetry = true
+			continue
+		}
+		columns, err := drawKey(key, d, s, count)
+		if err != nil {
+			return err
+		}
+		maps.Copy(w.columns, columns)
+		if len(key) == 1 {
+			arrangeDistinct(d, columns[key[0]])
+		}
+		mayRetry = mayRetry || columns == nil
+	}
+	if !mayRetry {
+		return nil
+	}
+	// A retry leaves the columns, so even the keys that have them may then repeat.
+	for _, key := range k.keys {
+		w.seen = append(w.seen, newKeyIndex(key, count))
 	}
 	return nil
 }
@@ -127,10 +151,15 @@ func (w *roundDrawing) drawNew(d *drawer, i int) (Input, error) {
 		if w.retries--; w.retries < 0 {
 			return nil, violation("cannot be made to differ from the rounds before it, or from the terminator")
 		}
+		if err := d.spend(1); err != nil {
+			return nil, err
+		}
 		// The extremes and the narrow ranges may leave too few values.
-		columns = nil
-		d = d.plain()
-		if try >= 4 {
+		switch try {
+		case 1:
+			columns = nil
+			d = d.plain()
+		case 4:
 			d = d.without(Largest, Wide, Narrow, Edges)
 			d.ValueWidth = 0
 			d.SizeWidth = 0

@@ -118,6 +118,8 @@ func (s *search) improve() {
 		const leastWork, workPerValue = 1_000_000, 12
 		s.workFloor = s.work - max(leastWork, workPerValue*s.size)
 		s.stepToNeighbour()
+	}
+	if s.drawer.Shape.method != FirstMethod || hasCommands(s.field.kind) {
 		redraw = s.redrawFailingRounds
 	}
 	for _, c := range s.conditions {
@@ -142,7 +144,8 @@ func (s *search) redraw(d *drawer) error {
 	return err
 }
 
-// stepToNeighbour meets a condition such as n % 2 == 0 with the nearest number that does, so that a large n stays large.
+// stepToNeighbour meets a condition such as n % 2 == 0 with the nearest number that does,
+// so that a large n stays large.
 func (s *search) stepToNeighbour() {
 	const furthest = 100
 	if s.field.number() == nil {

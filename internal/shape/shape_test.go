@@ -132,7 +132,8 @@ func TestDrawSaysWhatItCannotMeet(t *testing.T) {
 		"input:\n- g: {graph: [3, 4]}":                                     "4 edges on 3 nodes",
 		size + "- a: {list: n, of: {int: 1..9}}\nrequire: sum(a) == 10000": "condition sum(a) == 10000",
 	} {
-		if _, err := testenv.Must(parse(source)).Draw(context.Background(), 1); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := testenv.Must(parse(source)).Draw(context.Background(), 1)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", source, err, want)
 		}
 	}

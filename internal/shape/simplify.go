@@ -125,7 +125,8 @@ func (k *floatKind) simpler(v Value, in *scope) []Value {
 	values := []Value{simplest}
 	number, _ := v.(float64)
 	for decimals := range min(k.decimals, 3) {
-		if shorter := math.Trunc(number*math.Pow10(decimals)) / math.Pow10(decimals); math.Abs(shorter) < math.Abs(number) {
+		shorter := math.Trunc(number*math.Pow10(decimals)) / math.Pow10(decimals)
+		if math.Abs(shorter) < math.Abs(number) {
 			values = append(values, shorter)
 		}
 	}

@@ -51,7 +51,8 @@ func (k *tableKind) checkRow(rows []Value, i int, checkCell func(Value) error) e
 			err = violation("is %v, but must be %v there", cell, fixed)
 		case fixed != nil:
 		case k.symmetric && j < i && cell != items(rows[j])[i]:
-			err = violation("is %v, but %s%s is %v; the two must be the same", cell, index(j), index(i), items(rows[j])[i])
+			err = violation("is %v, but %s%s is %v; the two must be the same",
+				cell, index(j), index(i), items(rows[j])[i])
 		default:
 			err = checkCell(cell)
 		}

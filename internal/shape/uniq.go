@@ -63,7 +63,8 @@ func appendKey(out []byte, v any) []byte {
 	return append(out, ',')
 }
 
-// compileKeys finds X in len(uniq(X)) == …, where X has an element for each of subject's. For anything else it returns nil.
+// compileKeys finds X in len(uniq(X)) == …, where X has an element for each of subject's.
+// For anything else it returns nil.
 func (s *Shape) compileKeys(node *ast.BinaryNode, subject string) *vm.Program {
 	list := argumentOf(argumentOf(node.Left, "len"), "uniq")
 	if list == nil || node.Operator != "==" {

@@ -83,34 +83,6 @@ func (b *batches) addBasic() {
 	}
 }
 
-// addRivalSizes adds a case for each size that an earlier one leaves no room, as n does m in n*m <= 1e6.
-func (b *batches) addRivalSizes() {
-	var earlier []*field
-	b.shape.block.each(func(f *field) {
-		if !isSize(f) {
-			return
-		}
-		var yielding []string
-		for _, other := range earlier {
-			if b.shape.areRivals(other, f) {
-				yielding = append(yielding, other.path)
-			}
-		}
-		if len(yielding) > 0 {
-			b.add(b.freeName("largest-", f.name), 1, Recipe{yielding: yielding}, b.large()...)
-		}
-		earlier = append(earlier, f)
-	})
-}
-
-func (s *Shape) areRivals(earlier, later *field) bool {
-	bound := later.number().high
-	fallsWithIt := bound.usesAny([]string{earlier.name}) && s.highest(bound) < bound.atLowest()
-	return fallsWithIt || slices.ContainsFunc(s.conditions, func(c *condition) bool {
-		return c.isLimit() && c.words[earlier.name] && c.words[later.name]
-	})
-}
-
 // addNumbers adds the values on which sums and products overflow, and those between the extremes.
 func (b *batches) addNumbers() {
 	if b.has.severalTests {
@@ -175,7 +147,8 @@ func (b *batches) addCommands() {
 			extremes = append(extremes, Phased)
 		}
 		for _, word := range words {
-			b.add(b.freeName("only-", word), 1, Recipe{weights: alone(command, word)}, extremes...)
+			recipe := Recipe{weights: alone(command, word), mayDropWeights: true}
+			b.add(b.freeName("only-", word), 1, recipe, extremes...)
 		}
 	}
 }
@@ -190,7 +163,8 @@ func alone(command *field, word Value) map[string][]uint64 {
 	return weights
 }
 
-// freeName names a case by a word of the manifest, where that makes a file's name of its own, and otherwise by a number.
+// freeName names a case by a word of the manifest, where that makes a file's name of its own,
+// and otherwise by a number.
 func (b *batches) freeName(prefix, word string) string {
 	isTaken := func(name string) bool {
 		return slices.ContainsFunc(b.list, func(other Batch) bool { return strings.EqualFold(other.Name, name) })

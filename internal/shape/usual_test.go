@@ -57,7 +57,8 @@ func TestSecondMethodIsPinned(t *testing.T) {
 			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), NewSeed("golden", batch.Name)))))
 		}
 	}
-	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != "eccbbd0723760678b8642017ed6604e07a8d30c9bfddfe52b979e3ebc0afb097" {
+	const want = "eccbbd0723760678b8642017ed6604e07a8d30c9bfddfe52b979e3ebc0afb097"
+	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -96,7 +97,8 @@ require: ['all(qs, .t == 1 || (.b <= .c && .c <= n))']`: {int64(1), int64(2)},
 
 func TestRangesAreAllWideAndAllNarrow(t *testing.T) {
 	for _, bounds := range []string{"i..n", "1..n"} {
-		cases := drawUsual(t, "input:\n- n: {int: 1..10000}\n- q: {repeat: 500, each: [{i: {int: 1..n}, j: {int: "+bounds+"}}]}")
+		cases := drawUsual(t, "input:\n- n: {int: 1..10000}\n"+
+			"- q: {repeat: 500, each: [{i: {int: 1..n}, j: {int: "+bounds+"}}]}")
 		for name, fits := range map[string]func(int64) bool{
 			"wide":   func(width int64) bool { return width > 9500 },
 			"narrow": func(width int64) bool { return 0 <= width && width <= 2 },
@@ -207,7 +209,10 @@ func TestSomeListDefeatsEachPlainQuicksort(t *testing.T) {
 		return three[1]
 	}
 	for name, choose := range map[string]func([]Value) Value{
-		"sorted": func(list []Value) Value { return list[0] }, "quicksort-1": middle, "in rounds": middle, "quicksort-2": median,
+		"sorted":      func(list []Value) Value { return list[0] },
+		"quicksort-1": middle,
+		"in rounds":   middle,
+		"quicksort-2": median,
 	} {
 		if got := comparisons(items(cases[name]["a"]), choose); got < length*length/16 {
 			t.Errorf("%s takes only %d comparisons", name, got)
@@ -284,12 +289,14 @@ func TestADriftingNumberUsesItsWholeRange(t *testing.T) {
 func TestAnUnmetConditionNamesTheKindThatSaysIt(t *testing.T) {
 	const large = "draw: 2\nextreme: largest\ninput:\n- n: {int: 2..100}\n"
 	for source, want := range map[string]string{
-		large + "- p: {list: n-1, of: {int: 1..1e6}}\nrequire: ['all(0..n-2, p[#] <= # + 1 && p[#] > # / 2)']": "form: parents",
+		large + "- p: {list: n-1, of: {int: 1..1e6}}\n" +
+			"require: ['all(0..n-2, p[#] <= # + 1 && p[#] > # / 2)']": "form: parents",
 		large + "- w: {matrix: [n, n], of: {int: 1..99}}\n" +
 			"require: ['all(0..n-1, let i = #; all(0..n-1, w[i][#] == w[#][i]))']": "say it with symmetric",
 		size + "- a: {list: 5, of: {int: 1..3}}\nrequire: ['len(uniq(a)) == 5']": "say it with distinct",
 	} {
-		if _, err := testenv.Must(parse(source)).Draw(t.Context(), 1); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := testenv.Must(parse(source)).Draw(t.Context(), 1)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", source, err, want)
 		}
 	}
@@ -300,6 +307,7 @@ func TestConditionsHaveLimits(t *testing.T) {
 		"all(1..900, all(1..900, all(1..900, n > 0)))":                "more than 20 million steps",
 		"len(reduce(1..40, #acc + #acc, 'ab')) > n":                   "more than 50 million elements",
 		"let a = map(1..900000, #); all(a, sum(a) > 0)":               "more than 20 million steps",
+		"any(1..900, any(1..900, any(1..900, n < 0)))":                "more than 20 million steps",
 		"let a = reduce(1..60, [#acc, #acc], [n]); a == [a[0], a[1]]": "more than 20 million steps",
 	} {
 		r := testenv.Must(parse(size + "require: [\"" + condition + "\"]"))

@@ -1,0 +1,79 @@
+package shape
+
+import (
+	"slices"
+	"strings"
+)
+
+// addRivalSizes adds a case for each size that other numbers leave no room, as n and m do each other in n*m <= 1e6.
+func (b *batches) addRivalSizes() {
+	for _, size := range b.shape.sizeRanges() {
+		rivals := b.shape.rivalsOf(size.path)
+		if len(rivals) == 0 {
+			continue
+		}
+		name := strings.TrimSuffix(strings.TrimPrefix(size.path, "len("), ")")
+		name = name[strings.LastIndex(name, ".")+1:]
+		b.add(b.freeName("largest-", name), 1, Recipe{yielding: rivals}, b.large()...)
+	}
+}
+
+// rivalsOf lists the paths of the numbers and lengths that have to be small for a size to be large.
+func (s *Shape) rivalsOf(path string) []string {
+	var rivals []string
+	if f := s.field(path); f != nil && isSize(f) {
+		bound := f.number().high
+		if s.highest(bound) < bound.atLowest() {
+			rivals = s.numbersIn(bound)
+		}
+	}
+	for _, c := range s.conditions {
+		if limited := s.limitedBy(c); slices.Contains(limited, path) {
+			rivals = append(rivals, limited...)
+		}
+	}
+	return slices.DeleteFunc(rivals, func(rival string) bool { return rival == path })
+}
+
+// limitedBy lists the paths of the numbers and lengths that share a limit.
+func (s *Shape) limitedBy(c *condition) []string {
+	if !c.isLimit() {
+		return nil
+	}
+	var paths []string
+	s.block.each(func(f *field) {
+		if !c.words[f.name] {
+			return
+		}
+		if number := f.number(); number != nil && !number.countsTests {
+			paths = append(paths, f.path)
+		}
+		for k := f.kind; k != nil; k = elementKindOf(k) {
+			length := lengthRangeOf(k)
+			switch {
+			case length == nil:
+			case length.single():
+				paths = append(paths, s.numbersIn(length.low)...)
+			case !holdsTests(k):
+				paths = append(paths, length.path)
+			}
+		}
+	})
+	return paths
+}
+
+// numbersIn lists the paths of the numbers that a formula uses. It leaves a number of tests to Single and Many.
+func (s *Shape) numbersIn(used formula) []string {
+	var paths []string
+	s.block.each(func(f *field) {
+		if number := f.number(); number != nil && !number.countsTests && used.usesAny([]string{f.name}) {
+			paths = append(paths, f.path)
+		}
+	})
+	return paths
+}
+
+func holdsTests(k kind) bool {
+	repeat, ok := k.(*repeatKind)
+	return ok && repeat.holdsTests
+}
