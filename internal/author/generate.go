@@ -62,7 +62,7 @@ func Generate(
 	if err != nil || report.Failed() {
 		return report, err
 	}
-	return report, fault.Machine(g.install(report))
+	return report, fault.Machine(g.install(ctx, report))
 }
 
 // CheckGenerated is Generate without the writing. It reports each case that Generate would change.

@@ -31,6 +31,7 @@ func (g *generation) make(ctx context.Context, d *draft) (err error) {
 		}
 		input = d.input.source
 	}
+	input = stoppable(ctx, input)
 	if d.inputDigest, err = input.Digest(); err != nil {
 		return err
 	}
@@ -68,7 +69,7 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 			if err != nil {
 				return nil, d.test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
 			}
-			return content.Bytes(recipe.Shape.Write(drawn)), nil
+			return stoppable(ctx, content.Bytes(recipe.Shape.Write(drawn))), nil
 		})
 		if err != nil {
 			return err
@@ -84,30 +85,10 @@ func (g *generation) makeInput(ctx context.Context, d *draft) error {
 	return d.test.Position.Errorf("cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator", d.Name, maxDraws, rejection)
 }
 
-// unlessStopped does work that only computes, and leaves it behind at Ctrl-C.
-// To write or read the largest inputs takes many seconds.
-func unlessStopped[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	var outcome T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		defer func() { done <- err }()
-		defer fault.Recover(&err)
-		outcome, err = work()
-	}()
-	select {
-	case err := <-done:
-		return outcome, err
-	case <-ctx.Done():
-		var nothing T
-		return nothing, ctx.Err()
-	}
-}
-
 func (g *generation) runGenerator(ctx context.Context, d *draft) error {
 	entry := ledgerEntry{From: d.test.Generator.Program, Key: g.inputKey(d)}
 	return g.RunGenerator(ctx, d.test, d.Name, g.seedOf(d), func(output content.Source) (err error) {
-		d.input, err = g.stage(d.Name, true, output, entry)
+		d.input, err = g.stage(d.Name, true, stoppable(ctx, output), entry)
 		return err
 	})
 }

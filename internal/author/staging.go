@@ -97,12 +97,12 @@ func (g *generation) stage(caseName string, isInput bool, data content.Source, e
 }
 
 // pack writes the staged file as it will be stored, and returns its path.
-func (s *staged) pack() (string, error) {
+func (s *staged) pack(ctx context.Context) (string, error) {
 	file, err := os.OpenFile(s.path+".packed", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return "", err
 	}
-	data := content.Source(s.source)
+	data := stoppable(ctx, s.source)
 	if path.Ext(s.name) == gzipSuffix {
 		data = data.Gzipped()
 	}
@@ -112,7 +112,7 @@ func (s *staged) pack() (string, error) {
 // install replaces gen's old files by the staged ones. All that can run out of
 // space comes first. The order of the rest is such that a crash can leave a case
 // without an output, which is an error, but never with another input's output.
-func (g *generation) install(report *result.CheckReport) error {
+func (g *generation) install(ctx context.Context, report *result.CheckReport) error {
 	p, made := g.problem, g.made()
 	final, interim := ledger{ledgerSchema, map[string]ledgerEntry{}}, ledger{ledgerSchema, map[string]ledgerEntry{}}
 	for name, digest := range g.ours {
@@ -128,7 +128,7 @@ func (g *generation) install(report *result.CheckReport) error {
 		final.Files[name], entry.Replaces = entry, g.ours[name]
 		if interim.Files[name] = entry; entry.Replaces != entry.SHA256 {
 			var err error
-			if packed[name], err = file.pack(); err != nil {
+			if packed[name], err = file.pack(ctx); err != nil {
 				return err
 			}
 		}
