@@ -65,7 +65,7 @@ func (s *search) elementDrawing(d *drawer, list []Value) func(i int) (Value, err
 			return func(int) (Value, error) { return drawMany(k.of, d, s.scope, columns) }
 		}
 	}
-	return func(int) (Value, error) { return nil, nil } //nolint:nilnil // Having no such element is no failure.
+	return func(int) (Value, error) { return nil, nil }
 }
 
 // sortField puts the field back in order, if it is a sorted list.
