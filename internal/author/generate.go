@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -63,7 +64,7 @@ func Generate(
 	if err != nil || report.Failed() {
 		return report, err
 	}
-	return report, fault.Machine(g.install(report))
+	return report, fault.Machine(g.install(ctx, report))
 }
 
 // CheckGenerated is Generate without the writing. It reports each case that Generate would change.
@@ -100,9 +101,18 @@ func (g *generation) run(ctx context.Context, progress Progress) (*result.CheckR
 	proofs := g.openProofs(ctx)
 	making, failed := errgroup.WithContext(ctx)
 	making.SetLimit(g.engine.Jobs())
+	var firstFailed atomic.Int64
+	firstFailed.Store(int64(len(g.cases)))
 	for i := 0; i < len(g.cases) && failed.Err() == nil; i++ {
+		// A place comes free when a case fails, so the loop may have waited for just that.
 		making.Go(func() error {
+			if firstFailed.Load() < int64(i) {
+				return nil
+			}
 			failures[i] = g.makeOrRecall(ctx, g.cases[i], proofs)
+			if failures[i] != nil {
+				firstFailed.CompareAndSwap(int64(len(g.cases)), int64(i))
+			}
 			progress(0, 1)
 			return failures[i]
 		})

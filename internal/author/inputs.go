@@ -33,7 +33,7 @@ func (g *generation) make(ctx context.Context, d *draft) (err error) {
 		g.yieldToWritten(d)
 	}
 	parts := g.parts(d)
-	input := course.JoinInput(parts)
+	input := stoppable(ctx, course.JoinInput(parts))
 	if d.inputDigest, err = input.Digest(); err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (g *generation) drawInput(ctx context.Context, d *draft) error {
 			if err != nil {
 				return nil, d.test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
 			}
-			return content.Bytes(recipe.Shape.Write(drawn)), nil
+			return stoppable(ctx, content.Bytes(recipe.Shape.Write(drawn))), nil
 		})
 		if err != nil {
 			return err
@@ -132,30 +132,10 @@ func (g *generation) drawInput(ctx context.Context, d *draft) error {
 	return d.test.Position.Errorf("cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator", d.Name, maxDraws, rejection)
 }
 
-// unlessStopped does work that only computes, and leaves it behind at Ctrl-C.
-// To write or read the largest inputs takes many seconds.
-func unlessStopped[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	var outcome T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		defer func() { done <- err }()
-		defer fault.Recover(&err)
-		outcome, err = work()
-	}()
-	select {
-	case err := <-done:
-		return outcome, err
-	case <-ctx.Done():
-		var nothing T
-		return nothing, ctx.Err()
-	}
-}
-
 func (g *generation) runGenerator(ctx context.Context, d *draft) error {
 	entry := ledgerEntry{From: d.test.Generator.Program, Key: g.inputKey(d)}
 	return g.RunGenerator(ctx, d.test, d.Name, g.seedOf(d), func(output content.Source) error {
-		return g.stage(d, course.StdinPart(output), entry)
+		return g.stage(d, course.StdinPart(stoppable(ctx, output)), entry)
 	})
 }
 
@@ -207,7 +187,9 @@ func (g *generation) validate(ctx context.Context, d *draft, input content.Sourc
 }
 
 // readInput says where and how an input breaks the description or the signature, if it does.
-func (g *generation) readInput(ctx context.Context, d *draft, input content.Source) (line int, cause string, err error) {
+func (g *generation) readInput(
+	ctx context.Context, d *draft, input content.Source,
+) (line int, cause string, err error) {
 	description, function := g.problem.ShapeFor(d.Name), g.problem.Function
 	if description == nil && function == nil {
 		return 0, "", nil
