@@ -88,6 +88,10 @@ func checkGenerated(
 	if err == nil {
 		report.Findings = append(report.Findings, g.stale()...)
 	}
+	// The staging folder goes now. Unless a finding says otherwise, the course has the same files.
+	for _, file := range g.made() {
+		file.path = ""
+	}
 	return g, report, err
 }
 
