@@ -41,6 +41,8 @@ type Run struct {
 	Limits Limits
 	// HandedOver lists the descriptors whose files are closed as the program starts, so that it alone holds them.
 	HandedOver []int
+	// AtTerminal types the first of Files at a terminal, and records in the second what the program prints there.
+	AtTerminal bool
 	// Start holds the files that the working folder starts with.
 	Start []command.File
 	// Inspect, if not nil, is shown the working folder afterwards.
@@ -84,15 +86,23 @@ func (b *Builder) Run(ctx context.Context, p *Program, run Run) (Outcome, error)
 	return p.runIn(ctx, box, run)
 }
 
+// terminalEnv keeps runtimes from printing colours and cursor movements, and Python from holding a prompt back.
+var terminalEnv = []string{"TERM=dumb", "PYTHONUNBUFFERED=1"}
+
 // command is the sandbox's command for a run, as yet without its files.
 func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
 	limits := run.Limits
 	c := p.context(box.Dir(), limits.Memory)
 	seed, room := p.startingFiles(run)
+	env := c.Environment(box.Scratch(), true)
+	if run.AtTerminal {
+		env = append(env, terminalEnv...)
+	}
 	return sandbox.Command{
+		AtTerminal: run.AtTerminal,
 		Seed:       seed,
 		Args:       append(c.RunCommand(), run.Args...),
-		Env:        c.Environment(box.Scratch(), true),
+		Env:        env,
 		WindDown:   run.WindDown,
 		HandedOver: run.HandedOver,
 		Limits: sandbox.Limits{

@@ -35,6 +35,14 @@ func (p *tracee) answer(tid int) error {
 		return p.skipCall(tid, r, p.checkAttributes(tid, r))
 	case askLock:
 		return p.lock(tid, r)
+	case askInput:
+		return p.answerInput(tid, r)
+	case askTerminalMode:
+		return p.skipCall(tid, r, p.setTerminalMode(tid, r))
+	case askIsTerminal:
+		p.noteTerminalQuestion(tid, r)
+	case askStderr:
+		return p.makeEdited(tid, r, p.movePrompt)
 	case askRefused:
 		p.usage.Refused = refusalOf(callName(r))
 		refusal = unix.EPERM

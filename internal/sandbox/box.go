@@ -179,6 +179,16 @@ func (b *Box) Run(ctx context.Context, command Command) (Usage, error) {
 			return Usage{}, err
 		}
 	}
+	if command.AtTerminal {
+		ends, err := b.openTerminal()
+		if err != nil {
+			return Usage{}, fmt.Errorf("cannot give the program a terminal: %w", err)
+		}
+		defer closeAll(ends)
+		for _, end := range ends {
+			fds = append(fds, int(end.Fd()))
+		}
+	}
 	if command.Seeded = len(command.Seed) > 0; command.Seeded {
 		seed, err := packSeed(command.Seed)
 		if err != nil {

@@ -96,6 +96,11 @@ func assembleFilter(level Level, key uintptr) ([]bpf.Instruction, error) {
 		}
 	}
 	code = append(code, when(allow, equals(keyArg, uint32(key)), test{lowWord(keyArg) + 4, allBits, uint32(key >> 32), false})...)
+	return append(code, assembleRules(info, rules, otherwise)...), nil
+}
+
+func assembleRules(info *arch.Info, rules []rule, otherwise action) []bpf.Instruction {
+	var code []bpf.Instruction
 	for _, r := range rules {
 		for name := range strings.FieldsSeq(r.calls) {
 			if number, ok := info.SyscallNames[name]; ok {
@@ -103,7 +108,26 @@ func assembleFilter(level Level, key uintptr) ([]bpf.Instruction, error) {
 			}
 		}
 	}
-	return append(code, when(otherwise)...), nil
+	return append(code, when(otherwise)...)
+}
+
+// terminalFilter goes on top of the helper's filter, whose refusals still win.
+func terminalFilter() (*unix.SockFprog, error) {
+	info, err := arch.GetInfo("")
+	if err != nil {
+		return nil, err
+	}
+	code := when(allow, test{offset: offsetArch, mask: allBits, value: uint32(info.ID), negated: true})
+	return loadable(append(code, assembleRules(info, terminalRules(), allow)...))
+}
+
+// loadable puts a filter in the form that the kernel takes.
+func loadable(code []bpf.Instruction) (*unix.SockFprog, error) {
+	raw, err := bpf.Assemble(code)
+	if err != nil {
+		return nil, err
+	}
+	return &unix.SockFprog{Len: uint16(len(raw)), Filter: (*unix.SockFilter)(unsafe.Pointer(&raw[0]))}, nil
 }
 
 // installFilter filters the calling thread, and all that it starts, for good.
@@ -112,19 +136,18 @@ func installFilter(level Level, key uintptr) error {
 	if err != nil {
 		return err
 	}
-	raw, err := bpf.Assemble(code)
+	program, err := loadable(code)
 	if err != nil {
 		return err
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("setting no_new_privs: %w", err)
 	}
-	program := unix.SockFprog{Len: uint16(len(raw)), Filter: (*unix.SockFilter)(unsafe.Pointer(&raw[0]))}
 	// Without SPEC_ALLOW, kernels before 5.16 slow a filtered program down by a
 	// mitigation that only guards it from itself.
-	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&program)))
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(program)))
 	if errno == unix.EINVAL {
-		_, _, errno = unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program)))
+		_, _, errno = unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(program)))
 	}
 	if errno != 0 {
 		return fmt.Errorf("installing a seccomp filter: %w", errno)

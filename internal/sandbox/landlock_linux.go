@@ -122,7 +122,7 @@ func aboveProgramFiles(fd int) (int, error) {
 // restrict adds the steps that confine the child, whose lowest free descriptor
 // is nextFD. The caller closes the ruleset. Each run has its own, because a
 // rule on /proc/self holds for one process.
-func (l *landlock) restrict(t *tracer, s *script, nextFD int) (ruleset int, err error) {
+func (l *landlock) restrict(t *tracer, s *script, nextFD int, atTerminal bool) (ruleset int, err error) {
 	made, err := t.call(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&l.handled)), unsafe.Sizeof(l.handled), 0, 0)
 	if err != nil {
 		return 0, fmt.Errorf("making a Landlock ruleset: %w", err)
@@ -136,6 +136,11 @@ func (l *landlock) restrict(t *tracer, s *script, nextFD int) (ruleset int, err 
 	}
 	for i := range l.rules {
 		addRule(&l.rules[i])
+	}
+	// A terminal has a path, unlike a stream, so opening it again as /dev/stdin takes a rule.
+	if atTerminal {
+		rights := (fileRights | unix.LANDLOCK_ACCESS_FS_IOCTL_DEV) & l.handled.Handled_access_fs
+		addRule(&unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(unix.Stdin)})
 	}
 	s.add("opening /proc/self", unix.SYS_OPENAT, 0, s.text("/proc/self"), unix.O_PATH|unix.O_CLOEXEC)
 	addRule(&unix.LandlockPathBeneathAttr{Allowed_access: readRights, Parent_fd: int32(nextFD)})

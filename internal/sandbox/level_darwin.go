@@ -18,6 +18,10 @@ func (b *Box) prepareLevel() error { return nil }
 
 func (b *Box) lend(*os.File) error { return nil }
 
+func (b *Box) openTerminal() ([]*os.File, error) {
+	return nil, errors.New("it takes Linux to see a program wait for input; on a Mac, use a Linux container")
+}
+
 func explainLevel(_ Level, err error) error { return err }
 
 func confine(_ setup, s *scratch) (runner, error) { return untraced{s.path}, nil }

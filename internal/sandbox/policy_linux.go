@@ -43,6 +43,11 @@ const (
 	askLock
 	// askRefused is for a call that always fails, so that the verdict can say why.
 	askRefused
+	askTerminalMode
+	// These are asked only of a program at a terminal.
+	askInput
+	askIsTerminal
+	askStderr
 )
 
 // largeMemory is the size from which the tracer checks whether a mapping was
@@ -82,6 +87,7 @@ func confiningRules() []rule {
 		openRules("open", 1),
 		openRules("openat", 2),
 		lockRules(),
+		terminalModeRules(),
 		allowOnly("ioctl", 1, unix.ENOTTY, unix.TCGETS, unix.TCGETS2, unix.TIOCGWINSZ,
 			ioctlPending, ioctlNonblocking, ioctlKeepOnExec, ioctlCloseOnExec),
 		allowOnly("fcntl", 1, unix.EINVAL, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD,

@@ -71,6 +71,9 @@ type Command struct {
 	// HandedOver lists the descriptors that the program alone is to hold, so that a pipe ends
 	// when the program closes it. Run closes those files.
 	HandedOver []int
+	// AtTerminal gives the program a pseudo-terminal as descriptors 0 and 1. The first of Files, a regular file,
+	// is typed there, a line each time that the program waits. The second gets what the program prints.
+	AtTerminal bool `json:",omitempty"`
 	// Seed holds the files that the scratch folder starts with. They count towards its limit.
 	Seed []File `json:"-"`
 	// Seeded says that their archive comes with the command, after its descriptors. Run sets it.
@@ -93,7 +96,9 @@ const (
 	OverOutput  Breach = "output"
 	OverScratch Breach = "scratch"
 	OverTasks   Breach = "tasks"
-	Starved     Breach = "starved"
+	// OverEnds is for a program at a terminal that asks for input again and again after its end.
+	OverEnds Breach = "ends"
+	Starved  Breach = "starved"
 )
 
 // A Refusal names something that the sandbox does not allow.
@@ -132,6 +137,8 @@ type Usage struct {
 	// KilledFromOutside says that neither the program nor a limit ended it, but
 	// something else on the machine, such as the kernel when memory ran out.
 	KilledFromOutside bool
+	// Waits are those of a program at a terminal.
+	Waits []Wait `json:",omitempty"`
 }
 
 // Succeeded reports a clean exit within every limit.

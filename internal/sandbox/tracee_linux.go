@@ -24,6 +24,8 @@ type tracee struct {
 	pid     int
 	limits  Limits
 	started time.Time
+	// terminal is nil unless the program runs at one.
+	terminal *terminal
 
 	mu sync.Mutex
 	// tasks maps each live thread to its process.
@@ -37,8 +39,10 @@ type tracee struct {
 	unedited map[int]*registers
 	// locking holds the threads that are inside a call for a file lock.
 	locking map[int]bool
-	shared  unit.Bytes
-	usage   Usage
+	// prompting holds the threads that may be about to write a prompt to standard error.
+	prompting map[int]promptStep
+	shared    unit.Bytes
+	usage     Usage
 
 	running, killed, sentKill, racedWrite, locksStalled bool
 }
@@ -47,11 +51,22 @@ func newTracee(t *tracer, pid int, limits Limits, started time.Time) *tracee {
 	return &tracee{
 		tracer: t, pid: pid, limits: limits, started: started,
 		tasks: map[int]int{pid: pid}, cpu: map[int]time.Duration{pid: 0}, borrowing: map[int]bool{},
-		unedited: map[int]*registers{}, locking: map[int]bool{},
+		unedited: map[int]*registers{}, locking: map[int]bool{}, prompting: map[int]promptStep{},
 	}
 }
 
 func (p *tracee) wait() (Usage, error) {
+	usage, err := p.follow()
+	if p.terminal == nil {
+		return usage, err
+	}
+	waits, terminalErr := p.terminal.close()
+	usage.Waits = waits
+	return usage, errors.Join(err, terminalErr)
+}
+
+// follow answers the program's stops until nothing of it is left.
+func (p *tracee) follow() (Usage, error) {
 	for {
 		var status unix.WaitStatus
 		var rusage unix.Rusage
@@ -159,6 +174,7 @@ func (p *tracee) ended(tid int, status unix.WaitStatus, rusage *unix.Rusage) {
 	delete(p.borrowing, tid)
 	delete(p.unedited, tid)
 	delete(p.locking, tid)
+	delete(p.prompting, tid)
 	p.deadCPU += p.cpu[tid]
 	delete(p.cpu, tid)
 	if status.Signaled() && status.Signal() == unix.SIGKILL && !p.killed && !p.sentKill {

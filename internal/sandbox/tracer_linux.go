@@ -37,13 +37,31 @@ func newTracer(level Level, s *scratch, l *landlock) (*tracer, error) {
 }
 
 func (t *tracer) start(command *Command, fds []int) (process, error) {
+	if !command.AtTerminal {
+		return t.launch(command, fds)
+	}
+	files, own := splitTerminal(command, fds)
+	terminal, err := newTerminal(files)
+	if err != nil {
+		return nil, fmt.Errorf("setting up the terminal: %w", err)
+	}
+	p, err := t.launch(command, own)
+	if err != nil {
+		_, _ = terminal.close() // Nothing ran at it.
+		return nil, err
+	}
+	p.terminal = terminal
+	return p, nil
+}
+
+func (t *tracer) launch(command *Command, fds []int) (*tracee, error) {
 	s := &script{}
 	s.add("ptrace, which gavel measures programs with", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
 	s.add("prctl", unix.SYS_PRCTL, unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL))
 	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(t.scratch.path))
 	s.passFiles(fds)
 	if t.landlock != nil {
-		ruleset, err := t.landlock.restrict(t, s, len(fds))
+		ruleset, err := t.landlock.restrict(t, s, len(fds), command.AtTerminal)
 		if err != nil {
 			return nil, err
 		}
@@ -56,6 +74,11 @@ func (t *tracer) start(command *Command, fds []int) (process, error) {
 		// Under no_new_privs, not even root gets capabilities back at exec.
 		header := &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
 		s.add("dropping capabilities", unix.SYS_CAPSET, pin(s, header), pin(s, new([2]unix.CapUserData)))
+	}
+	if command.AtTerminal {
+		if err := s.addTerminalFilter(); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.exec(command.Args, command.Env); err != nil {
 		return nil, err

@@ -157,6 +157,11 @@ func (w *watch) overuse(used sample, withScratch bool) Breach {
 
 // awaitsJudge reports whether the judge has yet to read what the program wrote.
 func (w *watch) awaitsJudge() bool {
+	if w.command.AtTerminal {
+		if files, _ := splitTerminal(w.command, w.fds); isReadable(files.master) {
+			return true
+		}
+	}
 	for _, i := range w.command.Drained {
 		if Pending(w.fds[i]) > 0 {
 			return true
