@@ -60,7 +60,7 @@ needs no arguments: it judges the solution to each problem, or to the one named.
 	flags.BoolVar(&f.SamplesOnly, "samples", false, "run only the samples")
 	addSwitch(flags, "fail-fast", &f.Skip, result.SkipAfterRejection, "skip the cases after the first that fails")
 	flags.BoolVar(&f.Strict, "strict-limits", false, "take the manifest's limits as they stand, in any language and on any machine")
-	flags.BoolVar(&f.Transcript, "transcript", false, "show what was said in an interactive problem")
+	flags.BoolVar(&f.Transcript, "transcript", false, "show what was said in an interactive problem or a dialogue")
 	flags.StringVar(&f.own.stdin, "input", "", "run on the input in `FILE` instead of the cases; - is standard input")
 	flags.StringArrayVar(&f.own.args, "arg", nil, "run with the argument `TEXT` instead of the cases; repeatable")
 	flags.StringArrayVar(&f.own.files, "file", nil, "run with a copy of `FILE` in the working folder instead of the cases; repeatable")

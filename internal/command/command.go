@@ -36,6 +36,9 @@ type Output struct {
 	Stderr       []byte   `json:"stderr,omitempty"`
 	Exit         int      `json:"exit,omitempty"`
 	Files        []File   `json:"files,omitempty"`
+	// Turns numbers, in order, the lines of input before which a solver at a terminal printed a finished line.
+	// It is nil if that is not known, and empty if there are none.
+	Turns []int `json:"turns,omitzero"`
 }
 
 // mark starts a packed side. No text that a person or a solver writes does.

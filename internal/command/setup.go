@@ -37,12 +37,17 @@ type Setup struct {
 	InputAsArgs bool   `json:",omitempty"`
 	// OutputFile, if not "", holds the answer in place of standard output.
 	OutputFile string `json:",omitempty"`
+	// Prompts runs the program at a terminal, and leaves out of its answer what it prints to ask for input.
+	Prompts bool `json:",omitempty"`
 }
 
 // IsPlain reports the zero Setup.
 func (s Setup) IsPlain() bool {
-	return s.Check == nil && s.InputFile == "" && !s.InputAsArgs && s.OutputFile == ""
+	return s.Check == nil && s.InputFile == "" && !s.InputAsArgs && s.OutputFile == "" && !s.Prompts
 }
+
+// HasTurns reports whether the answer is taken from a dialogue.
+func (s Setup) HasTurns() bool { return s.Prompts && s.Checks(Stdout) && s.OutputFile == "" }
 
 // Checks reports whether a run is held to an aspect.
 func (s Setup) Checks(a Aspect) bool {

@@ -28,10 +28,12 @@ const (
 	Stderr      Role = ".err"
 	ExitStatus  Role = ".exit"
 	AfterFile   Role = ".after"
+	// Turns says where in a dialogue the solver printed its results.
+	Turns Role = ".turns"
 )
 
 // RecordedRoles lists the roles whose files gen can make from a solver.
-func RecordedRoles() []Role { return []Role{Stdout, Stderr, ExitStatus, AfterFile} }
+func RecordedRoles() []Role { return []Role{Stdout, Stderr, ExitStatus, AfterFile, Turns} }
 
 // IsInput reports a role that is part of what a run is given.
 func (r Role) IsInput() bool { return r == Stdin || r == Settings || r == StartFile }
@@ -58,7 +60,7 @@ var (
 	inCaseFolder     = regexp.MustCompile(`^(.+?)((?i:\.files|\.after))/(.+)$`)
 	rolesByExtension = map[string]Role{
 		".in": Stdin, ".yaml": Settings, ".yml": Settings,
-		".out": Stdout, ".ans": Stdout, ".err": Stderr, ".exit": ExitStatus,
+		".out": Stdout, ".ans": Stdout, ".err": Stderr, ".exit": ExitStatus, ".turns": Turns,
 	}
 	alternativeExtension = regexp.MustCompile(`^\.alt(\d*)$`)
 )
@@ -92,6 +94,8 @@ func (p *Problem) Uses(role Role) bool {
 		return p.Setup.Checks(command.Exit)
 	case AfterFile:
 		return p.Setup.Checks(command.Files)
+	case Turns:
+		return p.Setup.HasTurns()
 	case Stdout, Alternative:
 		return p.Setup.Checks(command.Stdout)
 	default:
@@ -102,7 +106,7 @@ func (p *Problem) Uses(role Role) bool {
 // Tidiness says how a file of a role is tidied before use.
 func (p *Problem) Tidiness(role Role) text.Tidiness {
 	switch {
-	case role == Settings || role == ExitStatus:
+	case role == Settings || role == ExitStatus || role == Turns:
 		return text.LineEnds
 	case p.Verbatim || role.IsFolder():
 		return text.Verbatim

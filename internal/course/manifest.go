@@ -62,6 +62,7 @@ func (m *manifest) fields() document.Fields {
 		"include": func(n document.Node) error { return n.EachPair(m.readInclude) },
 		"check":   m.readCheck,
 		"io":      m.readIO,
+		"prompts": m.readPrompts,
 		"groups":  document.Keep(&m.groups),
 		"expect":  func(n document.Node) error { return n.EachPair(m.readExpectation) },
 	})

@@ -77,6 +77,8 @@ func JoinExpected(parts []Part) content.Source {
 				out.Stderr = data
 			case ExitStatus:
 				out.Exit, err = readExitStatus(part.Shown, data)
+			case Turns:
+				out.Turns, err = readTurns(part.Shown, data)
 			case AfterFile:
 				out.Files = append(out.Files, command.File{Name: part.Name, Data: data})
 			default:
@@ -159,6 +161,38 @@ func readExitStatus(shown string, data []byte) (int, error) {
 	return status, nil
 }
 
+// noTurns is what a file of turns holds if the solver prints nothing until it has read its last line.
+const noTurns = "none"
+
+func readTurns(shown string, data []byte) ([]int, error) {
+	turns := []int{}
+	if strings.TrimSpace(string(data)) == noTurns {
+		return turns, nil
+	}
+	for word := range strings.FieldsSeq(string(data)) {
+		line, err := strconv.Atoi(word)
+		if err != nil || line < 1 {
+			at := fault.Position{File: shown, Line: 1}
+			return nil, at.Errorf("%q is not the number of a line of input; delete this file, and run gavel gen",
+				text.Clip(word, 30))
+		}
+		turns = append(turns, line)
+	}
+	slices.Sort(turns)
+	return turns, nil
+}
+
+func writeTurns(turns []int) []byte {
+	if len(turns) == 0 {
+		return []byte(noTurns + "\n")
+	}
+	words := make([]string, len(turns))
+	for i, line := range turns {
+		words[i] = strconv.Itoa(line)
+	}
+	return []byte(strings.Join(words, " ") + "\n")
+}
+
 // SplitInput gives the files that hold a run's arguments and starting files, and its standard input if it has any.
 func SplitInput(in command.Input) []Part {
 	var parts []Part
@@ -193,6 +227,7 @@ func (p *Problem) SplitAnswer(answer content.Source) ([]Part, error) {
 	add(Slot{Role: Stdout}, out.Stdout)
 	add(Slot{Role: Stderr}, out.Stderr)
 	add(Slot{Role: ExitStatus}, fmt.Appendln(nil, out.Exit))
+	add(Slot{Role: Turns}, writeTurns(out.Turns))
 	for _, f := range out.Files {
 		add(Slot{Role: AfterFile, Name: f.Name}, f.Data)
 	}

@@ -45,6 +45,13 @@ func (m *manifest) readIO(n document.Node) error {
 	return nil
 }
 
+func (m *manifest) readPrompts(n document.Node) error {
+	var choice string
+	err := document.Choice(&choice, "ignore", "compare")(n)
+	m.Setup.Prompts = choice == "ignore"
+	return err
+}
+
 // readFileName reads the name of a file in a working folder.
 func readFileName(into *string) document.Reader {
 	return func(n document.Node) error {

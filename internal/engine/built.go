@@ -89,6 +89,8 @@ type checker func(ctx context.Context, c caseData, a *attempt) error
 
 func (b *BuiltJob) runner(c caseData) runner {
 	switch {
+	case b.job.Setup.Prompts:
+		return b.runAtTerminal
 	case c.command != nil:
 		return b.runCommand
 	case b.job.Check.Interactor != nil:
@@ -238,7 +240,7 @@ func (b *BuiltJob) judgeCase(ctx context.Context, c Case, observe func(*attempt)
 		verdict = judgeError(err)
 	}
 	verdict.SpeedFactor = b.factor
-	if !isWorthShowing(verdict) {
+	if !b.isWorthShowing(verdict) {
 		verdict.Detail = nil
 	}
 	verdict.Detail.MakeValid()
@@ -289,10 +291,11 @@ func judgeError(err error) result.Case {
 	return verdict
 }
 
-// isWorthShowing reports whether a case's detail tells anything. Of an accepted case, only a transcript does.
-func isWorthShowing(c result.Case) bool {
+// isWorthShowing reports whether a case's detail tells anything. Of an accepted case, only a transcript does,
+// if one was asked for.
+func (b *BuiltJob) isWorthShowing(c result.Case) bool {
 	if c.Detail == nil || reflect.ValueOf(*c.Detail).IsZero() {
 		return false
 	}
-	return c.Verdict != result.Accepted || c.Detail.Transcript != ""
+	return c.Verdict != result.Accepted || (b.job.Check.Transcript && c.Detail.Transcript != "")
 }

@@ -59,6 +59,8 @@ func verdictOf(o program.Outcome, limits program.Limits, l *language.Language) (
 		return result.OutputLimit, fmt.Sprintf("wrote too many files, or more than %s of them", limits.Scratch)
 	case o.Breach == sandbox.OverTasks:
 		return result.RuntimeError, fmt.Sprintf("started more than %d threads or processes", limits.Threads)
+	case o.Breach == sandbox.OverEnds:
+		return result.TimeLimit, "went on asking for input after its end"
 	case died && o.AllocationRefused:
 		return result.MemoryLimit, "asked for more memory than the machine has"
 	case died && l.RanOutOfMemory(o.Stderr):

@@ -73,7 +73,7 @@ type Check struct {
 	NearMissCredit map[compare.Slip]float64 `json:",omitempty"`
 	Checker        *Referee
 	Interactor     *Referee
-	// Transcript records the start of each interaction.
+	// Transcript records the start of each interaction, and keeps that of an accepted dialogue.
 	Transcript bool
 }
 

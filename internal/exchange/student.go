@@ -31,7 +31,7 @@ type StudentOptions struct {
 // Any other stays behind, also one that is added later.
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
 	"compare", "verbatim", "function", "checker", "interactor", "include",
-	"check", "io", "near_miss")
+	"check", "io", "prompts", "near_miss")
 
 // ExportStudent writes a starter repository, or brings one up to date. It never touches a solution.
 func ExportStudent(problems []*course.Problem, out string, options StudentOptions) ([]*result.ExchangeSummary, error) {

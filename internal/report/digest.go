@@ -215,7 +215,7 @@ func detailText(d *result.Detail) string {
 	}
 	parts = append(parts, []titledText{
 		{title: "the checker says: ", text: d.Checker},
-		{title: "the interaction:\n", text: d.Transcript},
+		{title: "the dialogue:\n", text: d.Transcript},
 		{title: "standard output:\n", text: d.Stdout},
 		{title: "standard error:\n", text: d.Stderr},
 	}...)

@@ -63,7 +63,7 @@ func examplePassages(e *result.Explanation) []passage {
 	}
 	told = appendQuote(told, "Got:", e.Actual)
 	told = appendQuote(told, "The checker says:", e.Checker)
-	return appendQuote(told, transcriptTitle, e.Transcript)
+	return appendQuote(told, transcriptTitle(e.Command), e.Transcript)
 }
 
 // appendQuote adds the start of a text below its title, unless the text is blank.

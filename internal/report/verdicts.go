@@ -10,8 +10,13 @@ import (
 	"gavel/internal/text"
 )
 
-// transcriptTitle introduces what a submission and an interactor said.
-const transcriptTitle = "The interaction (> from the submission, < to it):"
+// transcriptTitle introduces a transcript. A run at a terminal has a command, and one with an interactor has none.
+func transcriptTitle(command string) string {
+	if command != "" {
+		return "The dialogue, with the input in its place:"
+	}
+	return "The interaction (> from the submission, < to it):"
+}
 
 // Results prints a row for each case of one result, or for each of several results.
 func (t *Terminal) Results(course, title string, results []result.Result) {
@@ -149,7 +154,7 @@ func (t *Terminal) detail(d *result.Detail) {
 	}
 	parts := []titledText{
 		{title: "The checker says:", text: firstLines(d.Checker, 12)},
-		{title: transcriptTitle, text: firstLines(d.Transcript, 200)},
+		{title: transcriptTitle(d.Command), text: firstLines(d.Transcript, 200)},
 		{title: "The end of standard output:", text: lastLines(d.Stdout, 8)},
 		{title: "The end of standard error:", text: lastLines(d.Stderr, 12)},
 	}

@@ -159,7 +159,7 @@ type Detail struct {
 	Compiler string `json:"compiler,omitempty"`
 	// Checker is the message of a checker or interactor.
 	Checker string `json:"checker,omitempty"`
-	// Transcript is the start of an interaction.
+	// Transcript is the start of an interaction, or of a dialogue at a terminal.
 	Transcript string `json:"transcript,omitempty"`
 	// Command is the run as a student could type it, for a case that is more than standard input and output.
 	Command string `json:"command,omitempty"`
