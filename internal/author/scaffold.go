@@ -142,7 +142,7 @@ const (
 )
 
 // Kinds lists them all.
-func Kinds() []Kind { return []Kind{Stdio, Function, "tool", "files"} }
+func Kinds() []Kind { return []Kind{Stdio, Function, "dialogue", "tool", "files"} }
 
 // A solverLanguage is one that templates have solvers in.
 type solverLanguage struct {
