@@ -20,6 +20,8 @@ type condition struct {
 	text    string
 	tree    ast.Node
 	program *vm.Program
+	// mostSteps bounds one evaluation, beside the steps that the size of its input allows.
+	mostSteps int64
 	// last is the index of the last field that it uses. It can be tested once that is drawn.
 	last int
 	// words holds the names and members that it uses.
@@ -30,7 +32,8 @@ type condition struct {
 	// each, for all(list, …), gives the test's result for every element.
 	each *vm.Program
 	// keys, for len(uniq(list)) == n, gives what must differ for every element. Only the second method has it.
-	keys *vm.Program
+	keys  *vm.Program
+	parts partPrograms
 	// pin, for list[i] == x, gives the indices and then x.
 	pin *vm.Program
 }
@@ -103,6 +106,13 @@ func (s *Shape) newCondition(tree ast.Node) (*condition, error) {
 		return nil, err
 	}
 	c := &condition{text: tree.String(), tree: tree, program: program, words: wordsIn(tree)}
+	c.mostSteps = baseSteps
+	if s.method == FirstMethod {
+		c.mostSteps = firstMethodSteps
+	}
+	if leastSteps(tree) > float64(c.mostSteps+stepsPerValue*maxValues) {
+		return nil, c.cannotBeWorkedOut(c.tooManySteps())
+	}
 	names := namesIn(tree)
 	for i, f := range s.block.fields {
 		if slices.Contains(names, f.name) {

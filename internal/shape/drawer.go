@@ -99,6 +99,14 @@ func (d *drawer) plain() *drawer {
 	return d.without(Smallest, Lowest, Highest, Equal, Palindrome, Periodic, Nearly, Collisions)
 }
 
+// unnarrowed draws from the whole of every range, for values that have to differ.
+func (d *drawer) unnarrowed() *drawer {
+	c := d.without(Largest, Wide, Narrow, Edges)
+	c.ValueWidth = 0
+	c.SizeWidth = 0
+	return c
+}
+
 // fork gives a copy its own random stream.
 func (d *drawer) fork() *drawer {
 	c := *d

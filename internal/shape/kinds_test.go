@@ -74,6 +74,9 @@ var laterDescriptions = map[string]string{
 	"parents": size + `- p: {tree: n, form: parents}
 - q: {tree: n, form: parents, ordered: false, root: -1, base: 0}
 - r: {tree: n, form: parents, ordered: true, lines: true}`,
+	"distinct cells": `input:
+- cards: {matrix: [3, 2], of: {pattern: "[JQK][SH]"}, distinct: true}
+- tiles: {matrix: [3, 3], of: {int: 0..8}, distinct: true}`,
 	"weights": size + `- t: {tree: n, weight: [1..9, -5..-1]}`,
 	"position": size + `- p: {list: n-1, index: i, of: {int: 1..i}}
 - rows: {repeat: n, index: i, each: [{row: {list: i, of: {int: 0..9}}}]}`,
@@ -209,19 +212,20 @@ func TestMistakesWithTheLaterKinds(t *testing.T) {
 		`{repeat: n, each: [{op: {one_of: {a: {v: {int: 1}}}}, v: {int: 1}}]}`:     "the name v is taken",
 		`{repeat: n, each: [{op: {one_of: {a: {v: {int: 1}}}}, w: {int: 1..v}}]}`:  "v is not a name that comes earlier",
 		`{repeat: n, each: [{op: {one_of: {a: {g: {grid: [1, 1], cells: ab}}}}}]}`: "share its line",
-		`{one_of: [push, pop]}`:                                "give each word with its values",
-		`{one_of: {a: {}}, adds: a}`:                           "inside a repeat",
-		`{int: 1..held()}`:                                     "no repeat around it",
-		`{pattern: "[a-z]+"}`:                                  "{1,100} for +",
-		`{pattern: "[a-z]{1,5000}"}`:                           "use string or digits",
-		`{pattern: "[a-z"}`:                                    "not a regular expression",
-		`{brackets: 2..4, pairs: "(()"}`:                       "each opening bracket",
-		`{matrix: [n, 2], of: {int: 1..9}, symmetric: true}`:   "as many rows as columns",
-		`{matrix: [n, n], of: {int: 1..1e9}, counts: {1: 1}}`:  "a few set values",
-		`{tree: n, root: -1}`:                                  "add form: parents",
-		`{tree: n, form: parents, root: 0, base: 0}`:           "also the number of a node",
-		`{string: 1..9, blank_ends: true}`:                     "cannot hold blanks",
-		`{list: n, index: i, distinct: true, of: {int: 1..i}}`: "cannot also be distinct",
+		`{one_of: [push, pop]}`:                                               "give each word with its values",
+		`{one_of: {a: {}}, adds: a}`:                                          "inside a repeat",
+		`{int: 1..held()}`:                                                    "no repeat around it",
+		`{pattern: "[a-z]+"}`:                                                 "{1,100} for +",
+		`{pattern: "[a-z]{1,5000}"}`:                                          "use string or digits",
+		`{pattern: "[a-z"}`:                                                   "not a regular expression",
+		`{brackets: 2..4, pairs: "(()"}`:                                      "each opening bracket",
+		`{matrix: [n, 2], of: {int: 1..9}, symmetric: true}`:                  "as many rows as columns",
+		`{matrix: [n, n], of: {int: 1..1e9}, counts: {1: 1}}`:                 "a few set values",
+		"{int: 1}\nrequire: ['all(1..900, all(1..900, all(1..900, n > 0)))']": "more than 100 million steps",
+		`{tree: n, root: -1}`:                                                 "add form: parents",
+		`{tree: n, form: parents, root: 0, base: 0}`:                          "also the number of a node",
+		`{string: 1..9, blank_ends: true}`:                                    "cannot hold blanks",
+		`{list: n, index: i, distinct: true, of: {int: 1..i}}`:                "cannot also be distinct",
 	} {
 		if _, err := parse(size + "- x: " + declaration); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", declaration, err, want)

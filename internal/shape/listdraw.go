@@ -157,6 +157,9 @@ func (k *listKind) drawDistinct(d *drawer, s *scope, count int) ([]Value, error)
 		if tries == 2*count+10 {
 			d = d.plain() // The extremes leave too few values.
 		}
+		if tries == 4*count+20 && d.Shape.method != FirstMethod {
+			d = d.unnarrowed()
+		}
 		if tries > 30*count+100 {
 			return nil, violation("cannot have %d elements that all differ", count)
 		}

@@ -19,6 +19,8 @@ import (
 const (
 	// glancesPerStep is what one step costs, which is one test of an element, as in all, map or sum.
 	glancesPerStep = 4
+	// firstMethodSteps takes the place of baseSteps where a course may be older than any limit.
+	firstMethodSteps = 5 * baseSteps
 	// One evaluation may take baseSteps, and stepsPerValue for each value of its input.
 	baseSteps     = 20_000_000
 	stepsPerValue = 10
@@ -63,7 +65,7 @@ func (m *meter) evaluate(c *condition, program *vm.Program, input Input) (Value,
 	}
 	m.refused = c
 	m.input = input
-	m.limit = m.total + baseSteps*glancesPerStep
+	m.limit = m.total + c.mostSteps*glancesPerStep
 	m.limitIsFinal = false
 	m.nextLook = m.total
 	names := maps.Clone(input)
@@ -88,10 +90,14 @@ func (m *meter) charge(glances int64) error {
 		m.limitIsFinal = true
 	}
 	if m.total > m.limit {
-		m.refusal = fmt.Errorf("it takes more than %d million steps, and %d for each value of the input; %w",
-			baseSteps/1_000_000, stepsPerValue, errTooMuchWork)
+		m.refusal = m.refused.tooManySteps()
 	}
 	return cmp.Or(m.refusal, m.ctx.Err())
+}
+
+func (c *condition) tooManySteps() error {
+	return fmt.Errorf("it takes more than %d million steps, and %d for each value of the input; %w",
+		c.mostSteps/1_000_000, stepsPerValue, errTooMuchWork)
 }
 
 // countValues counts the numbers and characters in a value, and stops soon after most.
@@ -141,7 +147,7 @@ func costOfTests(v Value) int64 {
 	return 1
 }
 
-func costOfScan(v Value) int64 { return countValues(v, baseSteps*glancesPerStep+maxValues) }
+func costOfScan(v Value) int64 { return countValues(v, firstMethodSteps*glancesPerStep+maxValues) }
 
 // addMetering makes each operation that goes through a value pay for that first.
 func addMetering(node *ast.Node) {

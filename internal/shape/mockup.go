@@ -228,6 +228,7 @@ func (m *mockup) table(k *tableKind, name string, s *scope) (v Value, cost float
 		rows *= m.count(*k.layers, s) // No condition on sizes can tell layers from more rows.
 	}
 	columns := m.count(k.columns, s)
+	m.require(k.distinct == nil || float64(rows)*float64(columns) <= m.variety(k.of, s))
 	row, rowCost := m.list(k.of, name, columns, s)
 	// A condition may look at every cell, though the rows are one.
 	m.allot(name, (rows-1)*columns)

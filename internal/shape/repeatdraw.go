@@ -160,9 +160,7 @@ func (w *roundDrawing) drawNew(d *drawer, i int) (Input, error) {
 			columns = nil
 			d = d.plain()
 		case 4:
-			d = d.without(Largest, Wide, Narrow, Edges)
-			d.ValueWidth = 0
-			d.SizeWidth = 0
+			d = d.unnarrowed()
 		}
 	}
 }

@@ -11,6 +11,9 @@ type search struct {
 	work  int64
 	meter *meter
 
+	// hasStored says that the attempt in hand has changed values after they were drawn.
+	hasStored bool
+
 	// What follows is the field in hand.
 	drawer     *drawer
 	scope      *scope
@@ -38,6 +41,7 @@ func (s *search) refusal() error {
 
 func (s *search) attempt(d *drawer) (Input, error) {
 	s.scope = d.Shape.newScope(Input{}, nil)
+	s.hasStored = false
 	for i, f := range d.Shape.block.fields {
 		if !f.isIn(s.scope.names) {
 			continue
@@ -55,7 +59,7 @@ func (s *search) attempt(d *drawer) (Input, error) {
 		}
 	}
 	for f := range d.Shape.block.present(s.scope.names) {
-		if isAlwaysValid(f.kind) {
+		if isAlwaysValid(f.kind) && !s.hasStored {
 			continue
 		}
 		if err := f.kind.check(s.scope.names[f.name], s.scope); err != nil {
@@ -116,17 +120,24 @@ func (s *search) improve() {
 	redraw := s.redrawFailing
 	if s.drawer.Shape.method != FirstMethod {
 		const leastWork, workPerValue = 1_000_000, 12
-		s.workFloor = s.work - max(leastWork, workPerValue*s.size)
+		s.workFloor = s.work - max(leastWork, workPerValue*(maxValues-s.drawer.left()))
 		s.stepToNeighbour()
 	}
 	if s.drawer.Shape.method != FirstMethod || hasCommands(s.field.kind) {
 		redraw = s.redrawFailingRounds
 	}
 	for _, c := range s.conditions {
+		// A table's row is seldom right by chance, so it is not worth drawing again.
+		if _, isTable := s.field.kind.(*tableKind); isTable && s.drawer.Shape.method != FirstMethod {
+			s.enforce(c)
+		}
 		redraw(c)
 	}
 	for _, c := range s.conditions {
 		s.pin(c)
+		if s.drawer.Shape.method != FirstMethod {
+			s.enforce(c)
+		}
 	}
 	s.climb()
 }
@@ -152,7 +163,9 @@ func (s *search) stepToNeighbour() {
 		return
 	}
 	drawn := integer(s.fieldPlace().get())
-	for step := range int64(furthest) {
+	// A condition that goes through a large value is too dear to try with each.
+	lastGlance := s.meter.total + 1_000_000
+	for step := int64(0); step < furthest && s.meter.total < lastGlance; step++ {
 		for _, n := range []int64{max(drawn, math.MinInt64+step) - step, min(drawn, math.MaxInt64-step) + step} {
 			s.fieldPlace().set(n)
 			if distance, _ := s.distance(); distance == 0 && s.valid() == nil {

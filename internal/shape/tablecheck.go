@@ -1,5 +1,7 @@
 package shape
 
+import "slices"
+
 func (k *tableKind) check(v Value, s *scope) error {
 	checkCell, err := checkerOf(k.of, s)
 	if err != nil {
@@ -19,6 +21,12 @@ func (k *tableKind) check(v Value, s *scope) error {
 	for _, count := range k.counts {
 		if err := count.check(k.rowsOf(v), s); err != nil {
 			return err
+		}
+	}
+	if k.distinct != nil {
+		cells := slices.Concat(slices.Collect(k.rowsOf(v))...)
+		if i, _ := k.distinct.firstRepeat(cells); i >= 0 {
+			return violation("holds %v twice; all cells must differ", cells[i])
 		}
 	}
 	return nil

@@ -13,7 +13,7 @@ func (k *tableKind) draw(d *drawer, s *scope) (Value, error) {
 	if err := cmp.Or(sizeErr, budgetErr); err != nil {
 		return nil, err
 	}
-	cells, err := drawArranged(k.of, d, s, int(rowCount)*size.columns)
+	cells, err := cmp.Or(k.distinct, &listKind{of: k.of}).drawElements(d, s, int(rowCount)*size.columns)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (k *tableKind) wind(d *drawer, cells []Value, size dimensions) (ends []int)
 		return nil
 	}
 	corridors := k.corridors()
-	if len(corridors) == 0 {
+	if len(corridors) == 0 || k.distinct != nil {
 		windSorted(cells, size)
 		return nil
 	}

@@ -21,6 +21,8 @@ type tableKind struct {
 	// counts holds the values that occur a set number of times, as a maze's start does.
 	counts    []symbolCount
 	symmetric bool
+	// distinct, if not nil, is all cells as one list, whose elements must differ.
+	distinct *listKind
 	// diagonal and border, if not nil, are the values of those cells, which may lie outside the others' range.
 	diagonal, border Value
 }
@@ -72,12 +74,17 @@ func (d *declarer) declareMatrix(n document.Node, path string) (kind, error) {
 	var of document.Node
 	fields := d.tableFields(k, "matrix", &later)
 	fields["of"] = document.Keep(&of)
+	var distinct bool
+	fields["distinct"] = document.Bool(&distinct)
 	err := fields.Read(n)
 	if err != nil {
 		return nil, err
 	}
 	if k.of, err = d.element(n, of, path); err != nil {
 		return nil, err
+	}
+	if distinct {
+		k.distinct = &listKind{of: k.of, distinct: true}
 	}
 	return k, d.finishTable(k, later, path, n)
 }
@@ -114,6 +121,8 @@ func (d *declarer) finishTable(k *tableKind, later tableKeys, path string, n doc
 		return n.Errorf("symmetric and diagonal need as many rows as columns, like [n, n]")
 	case k.symmetric && len(k.counts) > 0:
 		return n.Errorf("a symmetric table cannot have counts; say them under require")
+	case k.distinct != nil && (k.symmetric || k.diagonal != nil || k.border != nil || len(k.counts) > 0):
+		return n.Errorf("cells that all differ cannot also be symmetric, or have a diagonal, a border or counts")
 	case k.gap && k.layers == nil:
 		return n.Errorf("gap puts an empty line after each layer; give three sizes, or remove it")
 	}
@@ -148,6 +157,14 @@ func (k *tableKind) dimensions(s *scope) (dimensions, error) {
 	}
 	size.columns, err = k.columns.count(s)
 	return size, err
+}
+
+// rank is the number of a table's dimensions.
+func (k *tableKind) rank() int {
+	if k.layers == nil {
+		return 2
+	}
+	return 3
 }
 
 // layersOf views any table as a list of layers.

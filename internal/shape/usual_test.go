@@ -57,7 +57,7 @@ func TestSecondMethodIsPinned(t *testing.T) {
 			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), NewSeed("golden", batch.Name)))))
 		}
 	}
-	const want = "eccbbd0723760678b8642017ed6604e07a8d30c9bfddfe52b979e3ebc0afb097"
+	const want = "9704ca9034ff0d7164748b0b15ae5e3e1a28d1a3335d5940221c8a69300313d2"
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -235,6 +235,32 @@ func TestTheSecondMethodKeepsSizesLarge(t *testing.T) {
 	}
 }
 
+func TestConditionsOnPlacesAreMetAtAnySize(t *testing.T) {
+	const grid = "- g: {grid: [n, n], cells: .x}\n"
+	for _, source := range []string{
+		grid + `require: ['g[0][0] != "x"']`,
+		grid + `require: ['all(g, #[0] == "." && #[n-1] == ".")']`,
+		grid + `require: ['any(0..n-2, g[#][0] == "x" && g[#+1][0] == "x")']`,
+		grid + `require: ['all(0..n-1, let i = #; all(0..n-1, g[i][#] == g[#][i]))']`,
+		grid + "- k: {int: 1..n}\n" + `require: ['all(g[0:k], all(#[-k:], # == "."))']`,
+		"- p: {list: n-1, of: {int: 1..1e6}}\nrequire: ['all(0..n-2, p[#] <= # + 1)']",
+		"- s: {list: n, of: {string: 9}}\n- q: {string: 9}\nrequire: ['q in s']",
+		"- r: {repeat: n, each: [{name: {string: 9}}]}\n- q: {string: 9}\nrequire: ['any(r, .name == q)']",
+	} {
+		source = "input:\n- n: {int: 2..60}\n" + source
+		s := testenv.Must(parse(source)).Shape
+		cases := drawUsual(t, source)
+		for name, input := range cases {
+			if err := s.Check(input); err != nil {
+				t.Errorf("%s: %v in\n%s", name, err, source)
+			}
+		}
+		if got := cases["largest"]["n"]; got != int64(60) {
+			t.Errorf("got n = %d in\n%s", got, source)
+		}
+	}
+}
+
 func TestEachRivalSizeIsLargestInSomeCase(t *testing.T) {
 	for _, sizes := range []string{
 		"- n: {int: 1..500}\n  m: {int: 1..500/n}\n- g: {grid: [n, m], cells: ab}",
@@ -290,9 +316,9 @@ func TestAnUnmetConditionNamesTheKindThatSaysIt(t *testing.T) {
 	const large = "draw: 2\nextreme: largest\ninput:\n- n: {int: 2..100}\n"
 	for source, want := range map[string]string{
 		large + "- p: {list: n-1, of: {int: 1..1e6}}\n" +
-			"require: ['all(0..n-2, p[#] <= # + 1 && p[#] > # / 2)']": "form: parents",
+			"require: ['all(0..n-2, p[#] - 1 <= #)']": "form: parents",
 		large + "- w: {matrix: [n, n], of: {int: 1..99}}\n" +
-			"require: ['all(0..n-1, let i = #; all(0..n-1, w[i][#] == w[#][i]))']": "say it with symmetric",
+			"require: ['all(0..n-1, let i = #; all(0..n-1, w[i][#] - w[#][i] == 0))']": "say it with symmetric",
 		size + "- a: {list: 5, of: {int: 1..3}}\nrequire: ['len(uniq(a)) == 5']": "say it with distinct",
 	} {
 		_, err := testenv.Must(parse(source)).Draw(t.Context(), 1)
@@ -304,14 +330,14 @@ func TestAnUnmetConditionNamesTheKindThatSaysIt(t *testing.T) {
 
 func TestConditionsHaveLimits(t *testing.T) {
 	for condition, want := range map[string]string{
-		"all(1..900, all(1..900, all(1..900, n > 0)))":                "more than 20 million steps",
 		"len(reduce(1..40, #acc + #acc, 'ab')) > n":                   "more than 50 million elements",
 		"let a = map(1..900000, #); all(a, sum(a) > 0)":               "more than 20 million steps",
 		"any(1..900, any(1..900, any(1..900, n < 0)))":                "more than 20 million steps",
 		"let a = reduce(1..60, [#acc, #acc], [n]); a == [a[0], a[1]]": "more than 20 million steps",
 	} {
-		r := testenv.Must(parse(size + "require: [\"" + condition + "\"]"))
+		r := testenv.Must(parse("draw: 2\n" + size + "require: [\"" + condition + "\"]"))
 		t.Run(condition, func(t *testing.T) {
+			t.Parallel()
 			if _, err := r.Draw(t.Context(), 1); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %s", err, want)
 			}
