@@ -63,7 +63,8 @@ func TestBundledProblemsAreSoundAndSurviveExport(t *testing.T) {
 				testenv.OnlyInCI(t)
 			}
 			before := verifiedSolutions(t, repository, p.ID)
-			if p.Style == "function" {
+			// An ICPC package has standard input and output only.
+			if p.Style == "function" || p.ID == "head" || p.ID == "till" {
 				return
 			}
 			exported := filepath.Join(t.TempDir(), p.ID+".zip")

@@ -10,6 +10,7 @@ import (
 	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/content"
+	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
 	"gavel/internal/shape"
@@ -33,7 +34,7 @@ func (g *generation) measure(ctx context.Context) (*result.Measures, error) {
 		return m, ctx.Err()
 	}
 	// Nor does a constant output mean anything where more than one text is expected, or a pattern.
-	expectsMore := func(d *draft) bool { return command.IsPacked(course.JoinExpected(g.parts(d))) }
+	expectsMore := func(d *draft) bool { return command.IsPacked(g.compared(d)) }
 	if p.Compare.Mode == compare.Regex || !p.Uses(course.Stdout) || slices.ContainsFunc(g.cases, expectsMore) {
 		return m, ctx.Err()
 	}
@@ -46,7 +47,7 @@ func (g *generation) measure(ctx context.Context) (*result.Measures, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		err := key.add(expectation{output: course.JoinExpected(g.parts(d)), isSample: d.Public, isLarge: isLarge[d]})
+		err := key.add(expectation{output: g.compared(d), isSample: d.Public, isLarge: isLarge[d]})
 		if err != nil {
 			return nil, err
 		}
@@ -59,6 +60,12 @@ func (g *generation) measure(ctx context.Context) (*result.Measures, error) {
 		m.Empty, err = key.passedByNothing()
 	}
 	return m, err
+}
+
+// compared is what a case expects, without the turns, which only say what in a dialogue is an answer.
+func (g *generation) compared(d *draft) content.Source {
+	isTurns := func(part course.Part) bool { return part.Role == course.Turns }
+	return course.JoinExpected(slices.DeleteFunc(g.parts(d), isTurns))
 }
 
 // largeCases lists the cases that are at least half as large as the largest.

@@ -38,6 +38,8 @@ func TestResults(t *testing.T) {
 		{"no prompts", atTheEnd, "||7", "7"},
 		{"finished prompts", atTheEnd, "Hello\nFirst\n|Second\n|7\n", "7\n"},
 		{"a wait at the end", atTheEnd, "||7\nPress a key$", "7\n"},
+		{"no newline before a wait at the end", atTheEnd, "||7$", "7"},
+		{"the result in a prompt at the end", atTheEnd, "||Is it 7? $", ""},
 		{"a finished prompt at the end", atTheEnd, "Next\n|Next\n|Next\n$7\n", "7\n"},
 		{"the result in a prompt", atTheEnd, "|7|", ""},
 		{"the result in a finished prompt", atTheEnd, "|Is it 7\n|", ""},

@@ -80,6 +80,10 @@ func (r reading) split(d Dialogue, expected []string) []stretch {
 		if !isBlank(finished) {
 			stretches = append(stretches, stretch{text: finished, isResult: true})
 		}
+		// This may be a last result with no newline, before a wait for a key.
+		if turn.Typed == "" {
+			stretches = append(stretches, stretch{text: turn.Printed[len(turn.finished()):]})
+		}
 	}
 	return append(stretches, stretch{text: d.Rest, isResult: true})
 }

@@ -144,3 +144,11 @@ func TestEveryRefusedCallHasItsReasonInTheDocs(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTerminalWithoutPtrace(t *testing.T) {
+	box := &Box{pool: &Pool{untraced: true}}
+	_, err := box.Run(context.Background(), Command{AtTerminal: true})
+	if err == nil || !strings.Contains(err.Error(), "cannot give the program a terminal: it takes ptrace") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -27,8 +27,9 @@ func terminalRules() []rule {
 
 // terminalModeRules ask about each way to set a terminal's mode.
 func terminalModeRules() []rule {
+	requests := []uint32{unix.TCSETS, unix.TCSETSW, unix.TCSETSF, unix.TCSETS2, unix.TCSETSW2, unix.TCSETSF2}
 	var rules []rule
-	for _, request := range []uint32{unix.TCSETS, unix.TCSETSW, unix.TCSETSF, unix.TCSETS2, unix.TCSETSW2, unix.TCSETSF2} {
+	for _, request := range requests {
 		rules = append(rules, rule{calls: "ioctl", tests: []test{equals(1, request)}, action: ask(askTerminalMode)})
 	}
 	return rules
