@@ -12,11 +12,11 @@ import (
 )
 
 // installAutograder sets an export up as Gradescope does, and returns the folder that stands for /autograder.
-func installAutograder(t *testing.T, course string) string {
+func installAutograder(t *testing.T, course, problem string) string {
 	// Every user can reach this folder, unlike a test's own.
 	root := testenv.Must(os.MkdirTemp("", "autograder-"))
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
-	gavel(t, course, "export", "double", "--to", "gradescope", "--out", "grader.zip").exits(0)
+	gavel(t, course, "export", problem, "--to", "gradescope", "--out", "grader.zip").exits(0)
 	shell(t, course, "unzip -q grader.zip -d "+root+"/source").exits(0)
 	shell(t, root, "bash source/setup.sh; cp source/run_autograder .").exits(0)
 	return root
@@ -40,7 +40,7 @@ func TestTheGradescopeAutograder(t *testing.T) {
 		t.Skip("Gradescope runs amd64")
 	}
 	course := newDrawnCourse(t)
-	root := installAutograder(t, course)
+	root := installAutograder(t, course, "double")
 	secret := strings.TrimSpace(read(t, course, "testcases/double/hidden-1.in"))
 	// A program with this line is right only if it can neither read a case nor write the result.
 	prying := fmt.Sprintf(`int n; if (fopen(%q, "r") || fopen(%q, "a")) return 1;`,

@@ -98,7 +98,7 @@ func readBundledCourse(t *testing.T) files {
 	return course
 }
 
-func isSample(name string) bool { return strings.HasPrefix(path.Base(name), "sample") }
+func isSample(name string) bool { return strings.Contains(name, "/sample-") }
 
 func isSecret(name string) bool {
 	public := []string{"statement.md", "check.py", "interact.py"}

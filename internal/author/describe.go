@@ -20,6 +20,9 @@ func Summarise(p *course.Problem) (result.Problem, error) {
 		Memory: result.InKiB(p.MemoryLimit),
 		Points: p.Points,
 	}
+	if !p.Setup.IsPlain() {
+		summary.Style = "command"
+	}
 	if p.Interactor != nil {
 		summary.Style = "interactive"
 	}

@@ -144,10 +144,14 @@ func (l leniency) sorted(lines [][]atom) [][]atom {
 
 // findsLines reports whether the expected lines are printed in order, with only prompts or extra lines beside them.
 func (l leniency) findsLines(wanted, printed [][]atom) bool {
+	visible := l.countVisible(wanted[0])
 	for _, line := range printed {
 		switch {
-		case len(wanted) > 0 && l.endsWith(line, wanted[0]):
+		case len(wanted) > 0 && l.endsWith(line, wanted[0], visible):
 			wanted = wanted[1:]
+			if len(wanted) > 0 {
+				visible = l.countVisible(wanted[0])
+			}
 		case l.allows(ExtraLines):
 		case !l.allows(Prompt) || !isPrompt(line, false) || len(wanted) == 0:
 			return false
@@ -156,21 +160,33 @@ func (l leniency) findsLines(wanted, printed [][]atom) bool {
 	return len(wanted) == 0
 }
 
-// endsWith reports whether a line is the wanted one, perhaps after a prompt.
-func (l leniency) endsWith(line, wanted []atom) bool {
-	if l.sameText(wanted, line) {
-		return true
-	}
-	// The wanted text can only start where just as many visible atoms are left.
-	isVisible := func(a atom) bool { return !a.isSpace() && (a.kind != punctuationAtom || !l.allows(Punctuation)) }
-	start := len(line)
-	for _, a := range wanted {
-		for isVisible(a) && start > 0 {
-			start--
-			if isVisible(line[start]) {
-				break
-			}
+func (l leniency) isVisible(a atom) bool {
+	return !a.isSpace() && (a.kind != punctuationAtom || !l.allows(Punctuation))
+}
+
+func (l leniency) countVisible(atoms []atom) (count int) {
+	for _, a := range atoms {
+		if l.isVisible(a) {
+			count++
 		}
+	}
+	return count
+}
+
+// endsWith reports whether a line is the wanted one, which has so many visible atoms, perhaps after a prompt.
+func (l leniency) endsWith(line, wanted []atom, visible int) bool {
+	// The wanted text can only start where just as many are left.
+	start := len(line)
+	for ; visible > 0 && start > 0; start-- {
+		if l.isVisible(line[start-1]) {
+			visible--
+		}
+	}
+	switch {
+	case visible > 0:
+		return false
+	case l.sameText(wanted, line):
+		return true
 	}
 	return l.allows(Prompt) && isPrompt(line[:start], wanted[0].kind == letterAtom) && l.sameText(wanted, line[start:])
 }

@@ -123,3 +123,12 @@ func TestSlipsOfFormKeepTheResult(t *testing.T) {
 		}
 	})
 }
+
+// The worst pair has one long expected line, and as many printed ones as fit.
+func BenchmarkFindNearMiss(b *testing.B) {
+	want := []byte(strings.Repeat("1 ", NearMissSize/2))
+	got := []byte(strings.Repeat("2\n", NearMissSize/2))
+	for b.Loop() {
+		FindNearMiss(want, got, Rules{Mode: Tokens})
+	}
+}

@@ -106,7 +106,7 @@ func (p *Program) Typed() []string {
 	words := p.context(dir, 0).RunCommand()
 	first, isOwn := strings.CutPrefix(words[0], dir+"/")
 	if isOwn {
-		return append([]string{"./" + first}, words[1:]...)
+		return append([]string{"./" + path.Base(first)}, words[1:]...)
 	}
 	return []string{path.Base(first), path.Base(words[len(words)-1])}
 }

@@ -1,0 +1,60 @@
+package engine_test
+
+import (
+	"runtime"
+	"testing"
+
+	"gavel/internal/course"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/sandbox"
+)
+
+// newCopyingCourse has two cases, so that the second would find anything that the first has left.
+func newCopyingCourse(t *testing.T) *course.Problem {
+	const binary = "\x00\xff\r\n "
+	return newCourse(t, "time_limit: 15s\nmemory_limit: 512MB\ncheck: [stdout, stderr, exit, files]\n", files{
+		"testcases/p/1.yaml":           `args: [in/자료, "a b", "--version * 한글"]`,
+		"testcases/p/1.files/in/자료":    binary,
+		"testcases/p/1.after/a b":      binary,
+		"testcases/p/1.out":            "",
+		"testcases/p/1.err":            "--version * 한글\n",
+		"testcases/p/1.exit":           "3\r\n",
+		"testcases/p/2.yaml":           "args: [x.gz, old, '']",
+		"testcases/p/2.files/x.gz":     "not packed",
+		"testcases/p/2.files/old":      "to be replaced",
+		"testcases/p/2.after/old":      "not packed",
+		"testcases/p/2.after/.gitkeep": "",
+		"testcases/p/2.out":            "",
+		"testcases/p/2.exit":           "3",
+	})
+}
+
+func TestCommandsInEveryLanguage(t *testing.T) {
+	b := newBench(t, usualLevel(), newCopyingCourse(t))
+	copier := programs("copy")
+	eachLanguage(t, func(t *testing.T, l *language.Language) {
+		expect(t, b.in(t).judge(l.ID, copier(l)), result.Accepted)
+	})
+}
+
+func TestCommandsAtEveryLevel(t *testing.T) {
+	all := []sandbox.Level{sandbox.None}
+	if runtime.GOOS == "linux" {
+		all = append(all, levels()...)
+	}
+	for _, level := range all {
+		t.Run(string(level), func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t, level, newCopyingCourse(t))
+			copier := programs("copy")(b.needs("c"))
+			expect(t, b.judge("c", copier), result.Accepted)
+			expect(t, b.judge("c", cMain("return 3;")), result.WrongAnswer, "a b: there is no such file", "./main in/자료 'a b'")
+			// A link or a pipe is no answer. Where the sandbox allows one, it must be neither followed nor waited for.
+			for _, call := range []string{`symlink("in/자료", "a b")`, `mkfifo("a b", 0600)`} {
+				r := b.judge("c", "#include <sys/stat.h>\n"+cMain(call+"; return 3;"))
+				expect(t, r, result.WrongAnswer, "a b: there is no such file")
+			}
+		})
+	}
+}
