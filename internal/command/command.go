@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 
 	"gavel/internal/content"
 )
@@ -19,6 +20,8 @@ type File struct {
 	// Name is a path below that folder, with slashes.
 	Name string `json:"name"`
 	Data []byte `json:"data"`
+	// Tidied, for an expected file that an editor may have saved in its own way, is a second right content.
+	Tidied []byte `json:"tidied,omitempty"`
 }
 
 // Input is what a run is given.
@@ -47,6 +50,15 @@ func (in Input) Source() content.Source {
 		return content.Bytes(in.Stdin)
 	}
 	return pack(in)
+}
+
+// Size counts the bytes of the arguments, the files and standard input.
+func (in Input) Size() int64 {
+	size := len(strings.Join(in.Args, " ")) + len(in.Stdin)
+	for _, f := range in.Files {
+		size += len(f.Data)
+	}
+	return int64(size)
 }
 
 // Source is the output as one piece.

@@ -7,7 +7,7 @@ import (
 )
 
 // NearMissSize is the length up to which outputs are searched for a near miss.
-const NearMissSize = 64 << 10
+const NearMissSize = 16 << 10
 
 // A Slip is one way in which a wrong output would be right under a looser rule.
 type Slip string

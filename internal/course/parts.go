@@ -1,6 +1,7 @@
 package course
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -25,6 +26,8 @@ type Part struct {
 	Data content.Source
 	// Shown is the file's name for messages.
 	Shown string
+	// asText, if not nil, reads a file that is kept byte for byte as any text is read.
+	asText content.Source
 }
 
 // StdinPart is the part that holds standard input.
@@ -35,7 +38,11 @@ func (p *Problem) Parts(c Case) []Part {
 	var parts []Part
 	for _, file := range c.Paths() {
 		_, slot, _ := SplitCaseFile(p.caseRelative(file))
-		parts = append(parts, Part{Slot: slot, Data: p.Read(file), Shown: p.Course.Show(file)})
+		part := Part{Slot: slot, Data: p.Read(file), Shown: p.Course.Show(file)}
+		if slot.Role == AfterFile && !p.Verbatim {
+			part.asText = p.read(file, text.LineEnds)
+		}
+		parts = append(parts, part)
 	}
 	return parts
 }
@@ -78,7 +85,7 @@ func JoinExpected(parts []Part) content.Source {
 			case ExitStatus:
 				out.Exit, err = readExitStatus(part.Shown, data)
 			case AfterFile:
-				out.Files = append(out.Files, command.File{Name: part.Name, Data: data})
+				out.Files = append(out.Files, part.expectedFile(data))
 			default:
 				out.Stdout = data
 			}
@@ -86,6 +93,17 @@ func JoinExpected(parts []Part) content.Source {
 		})
 		return out.Source(), err
 	})
+}
+
+func (part Part) expectedFile(data []byte) command.File {
+	file := command.File{Name: part.Name, Data: data}
+	if part.asText == nil {
+		return file
+	}
+	if tidied, err := part.asText.ReadAll(); err == nil && command.IsText(tidied) && !bytes.Equal(tidied, data) {
+		file.Tidied = tidied
+	}
+	return file
 }
 
 // join packs one side of a case. A side that is only its stream stays a stream, and is never held in memory.

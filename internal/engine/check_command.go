@@ -73,7 +73,8 @@ func (a *attempt) answerDifference(what string) result.Difference {
 	return d
 }
 
-// A Summary names no file, since a case's message holds nothing of its content.
+// otherDifferences checks all but the answer. A Summary names no file, since
+// a case's message holds nothing of its content.
 func (b *BuiltJob) otherDifferences(wanted *command.Output, a *attempt) ([]result.Difference, error) {
 	const mostShown = 10
 	setup, gave := b.job.Setup, a.gave
@@ -117,6 +118,7 @@ func (b *BuiltJob) otherDifferences(wanted *command.Output, a *attempt) ([]resul
 		case len(found) >= mostShown:
 		case !exists:
 			found = append(found, result.Difference{What: f.Name + ": there is no such file", Summary: "a file is missing"})
+		case f.Tidied != nil && b.isSameData(f.Tidied, data):
 		default:
 			if err := compareOne(f.Name, "a file", f.Data, data); err != nil {
 				return nil, err
@@ -124,6 +126,11 @@ func (b *BuiltJob) otherDifferences(wanted *command.Output, a *attempt) ([]resul
 		}
 	}
 	return found, nil
+}
+
+func (b *BuiltJob) isSameData(want, got []byte) bool {
+	difference, err := b.compareData(want, got)
+	return difference == nil && err == nil
 }
 
 // compareData compares text by the problem's rules, and anything else byte for byte.

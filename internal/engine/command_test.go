@@ -23,7 +23,7 @@ func newCopyingCourse(t *testing.T) *course.Problem {
 		"testcases/p/2.yaml":           "args: [x.gz, old, '']",
 		"testcases/p/2.files/x.gz":     "not packed",
 		"testcases/p/2.files/old":      "to be replaced",
-		"testcases/p/2.after/old":      "not packed",
+		"testcases/p/2.after/old":      "\ufeffnot packed\r\n",
 		"testcases/p/2.after/.gitkeep": "",
 		"testcases/p/2.out":            "",
 		"testcases/p/2.exit":           "3",

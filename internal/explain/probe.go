@@ -37,7 +37,11 @@ func (o *Oracle) probeOf(input shape.Input) *Probe {
 
 // Read makes a probe of an input's text. It returns nil if that breaks the description.
 func (o *Oracle) Read(input []byte) *Probe {
-	if o.Problem.Shape == nil || isPacked(input) {
+	if isPacked(input) {
+		in, _ := command.ReadInput(content.Bytes(input)) // gavel has packed it.
+		return o.newProbe(input, shape.Size{Count: in.Size(), Unit: "byte"})
+	}
+	if o.Problem.Shape == nil {
 		return o.newProbe(input, shape.Size{Count: int64(len(input)), Unit: "byte"})
 	}
 	values, err := o.Problem.Shape.Read(input, nil)
