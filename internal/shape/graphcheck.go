@@ -78,6 +78,9 @@ func (k *graphKind) checkConnected(arcs []arc, nodes int) error {
 	if len(arcs) < nodes-1 {
 		return violation("has too few edges to be connected")
 	}
+	if k.isTree && !k.directed && isTree(arcs, nodes) {
+		return nil
+	}
 	components := newDisjointSets(nodes)
 	entered := make([]bool, nodes)
 	parts := nodes
@@ -100,6 +103,42 @@ func (k *graphKind) checkConnected(arcs []arc, nodes int) error {
 		}
 	}
 	return nil
+}
+
+// isTree takes leaves away until one node is left. Unlike disjoint sets, which can also say where a tree
+// goes wrong, it never waits for one read of memory before the next, and so stays linear in a large tree.
+func isTree(arcs []arc, nodes int) bool {
+	// neighbours is the exclusive or of a node's neighbours, and so a leaf's only one.
+	type node struct{ degree, neighbours int32 }
+	all := make([]node, nodes)
+	for _, a := range arcs {
+		all[a.from].degree++
+		all[a.from].neighbours ^= a.to
+		all[a.to].degree++
+		all[a.to].neighbours ^= a.from
+	}
+	leaves := make([]arc, 0, nodes)
+	for i, n := range all {
+		if n.degree == 1 {
+			leaves = append(leaves, arc{from: int32(i), to: n.neighbours})
+		}
+	}
+	removed := 0
+	for i := 0; i < len(leaves); i++ {
+		leaf := leaves[i]
+		next := &all[leaf.to]
+		next.degree--
+		next.neighbours ^= leaf.from
+		// The last edge of a tree has a leaf at each end.
+		if next.degree == 0 {
+			return removed == nodes-2 && len(arcs) == nodes-1
+		}
+		removed++
+		if next.degree == 1 {
+			leaves = append(leaves, arc{from: leaf.to, to: next.neighbours})
+		}
+	}
+	return false
 }
 
 // disjointSets is a union-find forest. It holds each node's parent, and for a root its set's size, negated.

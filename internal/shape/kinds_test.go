@@ -259,3 +259,22 @@ func TestShrinkingTheLaterKinds(t *testing.T) {
 		}
 	}
 }
+
+func TestTakingLeavesAgreesWithDisjointSets(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			nodes := rapid.IntRange(2, 5).Draw(t, "nodes")
+			node := rapid.IntRange(0, nodes-1)
+			components := newDisjointSets(nodes)
+			arcs := make([]arc, nodes-1)
+			hasNoCycle := true
+			for i := range arcs {
+				arcs[i] = newArc(node.Draw(t, "from"), node.Draw(t, "to"))
+				hasNoCycle = components.join(arcs[i].from, arcs[i].to) && hasNoCycle
+			}
+			if isTree(arcs, nodes) != hasNoCycle {
+				t.Fatalf("%v on %d nodes", arcs, nodes)
+			}
+		}
+	})
+}

@@ -127,6 +127,9 @@ func (t *parentTree) toList(parents []int32) []Value {
 // check takes a list whose numbers are within their bounds, and returns the position of the first that is wrong.
 func (t *parentTree) check(list []Value) (int, error) {
 	parents := t.fromList(list)
+	if t.isPlainlyValid(parents, list) {
+		return 0, nil
+	}
 	components := newDisjointSets(len(parents))
 	hasRoot := false
 	for node, parent := range parents {
@@ -145,6 +148,18 @@ func (t *parentTree) check(list []Value) (int, error) {
 		}
 	}
 	return 0, nil
+}
+
+// isPlainlyValid is a quick test for the usual form. Where it is false, a closer look decides.
+func (t *parentTree) isPlainlyValid(parents []int32, list []Value) bool {
+	if t.rootMark != nil || t.order == ordered {
+		return false
+	}
+	arcs := make([]arc, len(list))
+	for i := range arcs {
+		arcs[i] = arc{from: parents[i+1], to: int32(i + 1)}
+	}
+	return isTree(arcs, len(parents))
 }
 
 func (t *parentTree) draw(d *drawer, count int) []Value {
