@@ -101,9 +101,13 @@ func (m *manifest) readNearMiss(n document.Node) error {
 // givenKeys are the keys of a tests entry that spell out a run.
 type givenKeys struct{ args, files, stdin document.Node }
 
+func (keys givenKeys) arePresent() bool {
+	return keys.args.Present() || keys.files.Present() || keys.stdin.Present()
+}
+
 // read returns nil if the entry has none of them.
 func (keys givenKeys) read() (*command.Input, error) {
-	if !keys.args.Present() && !keys.files.Present() && !keys.stdin.Present() {
+	if !keys.arePresent() {
 		return nil, nil //nolint:nilnil // Most entries have none.
 	}
 	given := &command.Input{}
