@@ -64,7 +64,7 @@ func TestMistakesInACommand(t *testing.T) {
 		{manifest: "function: int f(int a)\ncompare: words", want: "use tokens"},
 		{manifest: "compare: {mode: contains, absolute: 1}", want: "cannot have a tolerance"},
 		{manifest: "near_miss: 1", want: "below 1"},
-		{manifest: "near_miss: {spaces: 0.5}", want: `"spacing"`},
+		{manifest: "near_miss: {spaces: 0.5}", want: "punctuation, spacing"},
 		{manifest: "tests: [{name: a, args: -n 2}]", want: "no shell splits"},
 		{manifest: "tests: [{name: a, files: {/etc/a: x}}]", want: "not a file in the working folder"},
 		{manifest: "tests: [{name: a, files: {d: x, d/e: y}}]", want: "rename it"},
