@@ -63,8 +63,7 @@ func TestBundledProblemsAreSoundAndSurviveExport(t *testing.T) {
 				testenv.OnlyInCI(t)
 			}
 			before := verifiedSolutions(t, repository, p.ID)
-			// An ICPC package has standard input and output only.
-			if p.Style == "function" || p.ID == "head" || p.ID == "till" {
+			if p.Style == "function" || p.Style == "command" {
 				return
 			}
 			exported := filepath.Join(t.TempDir(), p.ID+".zip")

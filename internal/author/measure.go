@@ -10,7 +10,6 @@ import (
 	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/content"
-	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
 	"gavel/internal/shape"
