@@ -66,7 +66,7 @@ func followPage(t *testing.T, page string) {
 func followConsole(t *testing.T, dir, console string) (newDir string) {
 	var output string
 	for line := range strings.Lines(console) {
-		typed, isCommand := strings.CutPrefix(strings.TrimSpace(line), "$ ")
+		typed, isCommand := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "$ ")
 		switch {
 		case !isCommand:
 			shown, _, _ := strings.Cut(line, "…")
