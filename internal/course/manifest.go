@@ -36,6 +36,7 @@ func (m *manifest) defaultFields() document.Fields {
 		"memory_limit":  document.Positive(&m.MemoryLimit, unit.ParseBytes),
 		"allowances":    func(n document.Node) error { return n.EachPair(m.readAllowance) },
 		"languages":     m.readLanguages,
+		"habits":        m.readHabits,
 		"processes":     document.Bool(&m.Processes),
 		"compare":       m.readCompare,
 		"draw":          shape.ReadMethod(&m.Draw),
@@ -53,6 +54,7 @@ func (m *manifest) defaultFields() document.Fields {
 
 func (m *manifest) fields() document.Fields {
 	fields := m.defaultFields()
+	maps.Copy(fields, m.buildingFields())
 	maps.Copy(fields, document.Fields{
 		"files": document.Texts(&m.Files), "title": document.Text(&m.Title), "source": document.Text(&m.Source),
 		"function": document.Parsed(&m.Function, value.ParseSignature),
@@ -81,6 +83,9 @@ func (m *manifest) read(root document.Node) (*Problem, error) {
 		if err := step(root); err != nil {
 			return nil, err
 		}
+	}
+	if err := m.checkBuilding(root); err != nil {
+		return nil, err
 	}
 	return m.Problem, nil
 }

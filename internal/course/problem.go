@@ -41,6 +41,7 @@ type Problem struct {
 	Supplied map[language.ID][]language.File
 	// IncludeDirs are the folders of the course that those come from.
 	IncludeDirs []string
+	Building    language.Building
 	// Function is nil for a problem on standard input and output.
 	Function *value.Signature
 
@@ -158,6 +159,8 @@ func (p *Problem) Loader(chosen *language.Language) language.Loader {
 		MaxFiles: p.Course.Limits.SourceFiles,
 		MaxSize:  p.Course.Limits.SourceSize,
 		Encoding: p.Course.Encoding,
+		Supplied: p.Supplied,
+		Building: p.Building,
 	}
 }
 

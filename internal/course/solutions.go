@@ -96,6 +96,9 @@ func (p *Problem) Solver() (*Solution, error) {
 	if known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return p.Course.Languages.ForFile(name) == nil }); len(known) > 0 {
 		names = known
 	}
+	if scripts := slices.DeleteFunc(slices.Clone(names), language.IsNotebook); len(scripts) > 0 {
+		names = scripts
+	}
 	switch len(names) {
 	case 0:
 		return nil, nil //nolint:nilnil // A problem needs no solver if its outputs are written by hand.
@@ -117,6 +120,9 @@ func (p *Problem) Solutions() (solutions []Solution, err error) {
 	folders := VerdictFolders()
 	for _, folder := range p.programsIn(p.ReferenceDir()) {
 		dir := path.Join(p.ReferenceDir(), folder)
+		if language.IsNotebook(folder) {
+			continue // It is the solver, or the staff's notes.
+		}
 		verdicts, known := folders[strings.ToLower(folder)]
 		if info, err := fs.Stat(p.Course.FS, dir); !known && !isSolver(folder) && err == nil && (info.IsDir() || p.Course.Languages.ForFile(folder) != nil) {
 			return nil, fault.In(p.Course.Show(dir)).Errorf("this is neither solution.* nor a folder that names a verdict; %s", text.Suggest(folder, slices.Sorted(maps.Keys(folders))))
@@ -151,9 +157,15 @@ func (p *Problem) applyExpectations(solutions []Solution) error {
 // course's languages, and gets the headers beside it that it includes.
 func (p *Problem) LoadProgram(name string) (language.Source, error) {
 	loader := p.Loader(nil)
+	if !strings.HasPrefix(name, p.ReferenceDir()+"/") {
+		// A generator or a referee is no submission.
+		loader.Supplied = nil
+		loader.Building = language.Building{}
+	}
 	loader.Allowed = slices.Concat(p.Languages, p.Course.Languages)
 	source, err := loader.Load(p.Course.FS, name)
 	if err == nil {
+		source.SkipsProject = p.skipsProject(name, source)
 		source, err = loader.WithIncludes(p.Course.FS, name, source)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

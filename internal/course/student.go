@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"gavel/internal/language"
 	"gavel/internal/text"
 )
 
@@ -18,6 +19,9 @@ func (p *Problem) StudentSolution() (found string) {
 		name := entry.Name()
 		if name == p.ID {
 			return path.Join(SolutionsDir, name)
+		}
+		if found != "" && language.IsNotebook(name) {
+			continue
 		}
 		if !text.IsClutter(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), p.ID) && p.Course.Languages.ForFile(name) != nil {
 			found = path.Join(SolutionsDir, name)

@@ -218,10 +218,12 @@ func (b *BuiltJob) newRun(files []*os.File) program.Run {
 
 // newAttempt gives a run of the submission the verdict that its way of ending calls for.
 func (b *BuiltJob) newAttempt(outcome program.Outcome) *attempt {
-	return &attempt{
-		Case:    classify(outcome, b.job.Limits, b.job.Program.Source.Language),
-		outcome: outcome,
+	source := b.job.Program.Source
+	verdict := classify(outcome, b.job.Limits, source.Language)
+	if verdict.Verdict == result.RuntimeError && outcome.ExitCode != 0 && outcome.Signal == 0 {
+		verdict.Message += source.ExitHint(outcome.Stderr)
 	}
+	return &attempt{Case: verdict, outcome: outcome}
 }
 
 // judgeCase runs and checks one case. A failure of the judge's own is a JE.

@@ -55,8 +55,9 @@ var swaps = map[string][]string{
 // they suit any language; the compiler sorts out those that make no sense.
 func changes(source language.Source) (all []edit) {
 	for i, file := range source.Files {
+		isCompanion := i > 0 && !source.Language.Takes(file.Name)
 		// A large header, such as testlib.h, is not the solution's own work.
-		if file.Supplied || len(file.Text) > 64<<10 {
+		if file.Supplied || isCompanion || len(file.Text) > 64<<10 {
 			continue
 		}
 		blank := func(s string) string { return strings.Repeat(" ", len(s)) }

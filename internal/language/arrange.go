@@ -20,6 +20,15 @@ type Layout struct {
 	Start string
 	// Class is where the JVM starts.
 	Class string
+	// Libraries are compiled before Sources, in this order.
+	Libraries  []Library   `json:",omitempty"`
+	HeaderDirs []HeaderDir `json:",omitempty"`
+	// WindowsHeaders says that the support files stand in for Microsoft's headers.
+	WindowsHeaders bool `json:",omitempty"`
+	// Project, if set, takes the place of the language's commands.
+	Project *Project `json:",omitempty"`
+	// Built lists the words of its run command that name what its build has left.
+	Built []string `json:",omitempty"`
 }
 
 // Unit is a program arranged for its toolchain. No line of it has moved.
@@ -27,6 +36,8 @@ type Unit struct {
 	Layout Layout
 	// Files maps each path below the program's folder to its text.
 	Files map[string]string
+	// Data does the same for the data files, and Working has those by their paths in a run's working folder.
+	Data, Working map[string][]byte
 	// Names maps a file's path to the name that its author gave it.
 	Names map[string]string
 	// Rivals names the other files that have an entry point.
@@ -49,6 +60,11 @@ type arranger struct {
 	// pkg and class name the JVM's starting point.
 	pkg, class string
 	missing    string
+	// manifests are the files that are neither code nor data, such as go.mod.
+	manifests         []File
+	libraries         []Library
+	headerDirs        []HeaderDir
+	hasWindowsHeaders bool
 }
 
 // Arrange names a source's files as its toolchain needs them, and adds the
@@ -57,23 +73,92 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if err := source.Language.CheckFunction(function); err != nil {
 		return nil, &Unusable{Reason: err.Error()}
 	}
-	entry, rivals, err := source.findEntry(function)
+	if source.Project != nil {
+		// Make would take a file that lies where its target goes to be up to date.
+		source = source.WithoutData(source.Project.products()...)
+	} else {
+		source = source.withStaffTextAsData()
+	}
+	a := newArranger(source, function)
+	u, err := a.arrange()
 	if err != nil {
 		return nil, err
 	}
-	a := &arranger{Source: source, function: function, entry: entry, support: map[string]string{}}
+	u.addData(filter(source.Files, func(f File) bool { return f.IsData }))
+	return u, nil
+}
+
+// newArranger takes a source's code, and for a project all of its text.
+func newArranger(source Source, function *value.Signature) *arranger {
+	a := &arranger{Source: source, function: function, support: map[string]string{}}
+	a.Files = nil
 	for _, file := range source.Files {
+		switch {
+		case file.IsData:
+		case source.Project == nil && source.isManifest(file):
+			a.manifests = append(a.manifests, file)
+		default:
+			a.Files = append(a.Files, file)
+		}
+	}
+	if source.Project == nil {
+		a.Source = a.withoutTests(function)
+	}
+	for _, file := range a.Files {
 		a.paths = append(a.paths, source.stagedName(file.Name))
 		a.texts = append(a.texts, file.Text)
 	}
-	d := dialects[source.Language.Dialect]
+	return a
+}
+
+// isManifest reports a file that came along with the code. A student's lone file is code under any name.
+func (s Source) isManifest(file File) bool {
+	base := path.Base(file.Name)
+	return (base == goManifest || base == cargoManifest) && len(s.Files) > 1
+}
+
+func (a *arranger) arrange() (*Unit, error) {
+	if a.Project != nil {
+		return a.arrangeProject(), nil
+	}
+	if len(a.Files) == 0 {
+		return nil, unusable("there is no source file; hand in the source code")
+	}
+	entry, rivals, err := a.findEntry(a.function)
+	if err != nil {
+		return nil, err
+	}
+	a.entry = entry
+	isPart := func(i int) bool { return a.isPartWithMain(i, rivals) }
+	a.retireMains(isPart)
+	rivals = filter(rivals, func(i int) bool { return !isPart(i) })
+	a.allowHabits()
+	d := dialects[a.Language.Dialect]
 	if d.arrange != nil {
 		d.arrange(a)
 	}
-	if function != nil {
+	if a.function != nil {
 		a.addDriver(d)
 	}
 	return a.unit(rivals, d.oneEntry)
+}
+
+// isPartWithMain reports whether the program needs file i, and not any main that it has. That goes
+// for all of a student's files under the staff's start, and for a rival whose header is included.
+func (a *arranger) isPartWithMain(i int, rivals []int) bool {
+	if a.staffStarts() && !a.Files[i].Supplied {
+		return true
+	}
+	isItsHeader := func(f File) bool { return a.Language.isInclude(f.Name) && stem(f.Name) == stem(a.Files[i].Name) }
+	return a.function == nil && slices.Contains(rivals, i) && slices.ContainsFunc(a.Files, isItsHeader) && a.imported(i)
+}
+
+// addSupport adds what gavel supplies to a unit.
+func (a *arranger) addSupport(u *Unit) {
+	for name, text := range a.support {
+		u.Files[path.Join(SupportDir, name)] = text
+	}
+	u.Layout.WindowsHeaders = a.hasWindowsHeaders
 }
 
 // unit gathers the arranged files. If oneEntry is set, the entry's rivals are not compiled.
@@ -96,9 +181,9 @@ func (a *arranger) unit(rivals []int, oneEntry bool) (*Unit, error) {
 			u.Layout.Sources = append(u.Layout.Sources, staged)
 		}
 	}
-	for name, text := range a.support {
-		u.Files[path.Join(SupportDir, name)] = text
-	}
+	a.addSupport(u)
+	u.Layout.Libraries = a.libraries
+	u.Layout.HeaderDirs = a.headerDirs
 	u.Layout.Entry = path.Join(SourceDir, a.paths[a.entry])
 	u.Layout.Start = u.Layout.Entry
 	u.Layout.Class = strings.TrimPrefix(a.pkg+"."+a.class, ".")
@@ -113,6 +198,9 @@ func (a *arranger) unit(rivals []int, oneEntry bool) (*Unit, error) {
 // standard module nor be taken for an option.
 func (s Source) stagedName(name string) string {
 	ext := extension(name)
+	if IsNotebook(name) {
+		ext = ".py"
+	}
 	switch {
 	case len(s.Files) > 1 && s.Language.isSource(name):
 		return path.Join(path.Dir(name), stem(name)+ext)

@@ -76,6 +76,15 @@ type Context struct {
 // CompileCommands lists the steps of a build.
 func (c Context) CompileCommands() [][]string {
 	var commands [][]string
+	if project := c.Layout.Project; project != nil {
+		for _, command := range project.Build {
+			commands = append(commands, c.projectCommand(command))
+		}
+		return commands
+	}
+	for _, library := range c.Layout.Libraries {
+		commands = append(commands, c.libraryCommand(library))
+	}
 	for _, command := range c.Language.Compile {
 		commands = append(commands, c.expand(command, c.Layout.Entry))
 	}
@@ -83,13 +92,22 @@ func (c Context) CompileCommands() [][]string {
 }
 
 // RunCommand starts the built program.
-func (c Context) RunCommand() []string { return c.expand(c.Language.Run, c.Layout.Start) }
+func (c Context) RunCommand() []string {
+	if c.Layout.Project != nil {
+		return c.projectRun()
+	}
+	return c.expand(c.Language.Run, c.Layout.Start)
+}
+
+func (c Context) searchPath() []string {
+	return append(slices.Clone(c.Toolchain.Path), "/usr/bin", "/bin")
+}
 
 // Environment is the whole environment of a compiler or program. The language's
 // own variables are for programs only.
 func (c Context) Environment(scratch string, running bool) []string {
 	env := []string{
-		"PATH=" + strings.Join(append(slices.Clone(c.Toolchain.Path), "/usr/bin", "/bin"), ":"),
+		"PATH=" + strings.Join(c.searchPath(), ":"),
 		"HOME=" + scratch,
 		"TMPDIR=" + scratch,
 		"LANG=C.UTF-8",
@@ -97,7 +115,10 @@ func (c Context) Environment(scratch string, running bool) []string {
 		"OPENSSL_CONF=/dev/null",
 	}
 	if !running {
-		return env
+		if c.Layout.Project != nil {
+			env = append(env, c.projectEnvironment()...)
+		}
+		return append(env, c.habitsEnvironment(scratch)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Language.Env)) {
 		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
@@ -114,6 +135,7 @@ func (c Context) expand(command Command, main string) []string {
 			for _, flag := range c.Language.Flags {
 				args = append(args, c.fill(flag, main))
 			}
+			args = append(args, c.layoutFlags()...)
 		case "{lenient}":
 			args = append(args, c.Language.lenientFlags(c.Toolchain)...)
 		case "{sources}":

@@ -2,12 +2,9 @@ package language
 
 import (
 	_ "embed"
-	"go/parser"
-	"go/token"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gavel/internal/value"
@@ -54,6 +51,7 @@ const cDefinition = `\bNAME\s*\([^;{]*\)\s*\{`
 
 var dialects = map[Dialect]dialect{
 	C: {
+		arrange:  (*arranger).findHeaders,
 		oneEntry: true,
 		defines:  cDefinition,
 		bases:    [5]string{"int", "long long", "double", "bool", "char*"},
@@ -139,6 +137,7 @@ var pythonCheck string
 // arrangeCPP supplies <bits/stdc++.h>, in a folder that is searched after the toolchain's own.
 func arrangeCPP(a *arranger) {
 	a.support["bits/stdc++.h"] = allHeaders
+	a.findHeaders()
 }
 
 var codingLine = regexp.MustCompile(`\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
@@ -149,41 +148,33 @@ func arrangePython(a *arranger) {
 	for i := range a.texts {
 		a.texts[i] = declareUTF8(a.texts[i])
 	}
+	if a.staffStarts() {
+		a.startPythonSafely()
+	}
 }
 
 var goPackage = regexp.MustCompile(`\A\s*package\s+(\w+)`)
 
-// arrangeGo makes every file part of package main. Programmers' solutions name no package.
+// arrangeGo makes the files beside the entry part of package main. Programmers' solutions name no package.
 func arrangeGo(a *arranger) {
 	for i, source := range a.texts {
+		if !a.compiles(i) && i != a.entry {
+			continue
+		}
 		if at := goPackage.FindStringSubmatchIndex(a.Language.code(source)); at != nil {
 			a.texts[i] = source[:at[2]] + "main" + source[at[3]:]
 		} else {
 			a.texts[i] = "package main; " + source
 		}
 	}
-}
-
-// GoImports lists the packages that a unit of Go imports.
-func (u *Unit) GoImports() []string {
-	var imports []string
-	for _, name := range u.Layout.Sources {
-		// The compiler will report a syntax error better.
-		file, _ := parser.ParseFile(token.NewFileSet(), name, u.Files[name], parser.ImportsOnly)
-		for _, spec := range file.Imports {
-			if imported, err := strconv.Unquote(spec.Path.Value); err == nil {
-				imports = append(imports, imported)
-			}
-		}
-	}
-	slices.Sort(imports)
-	return slices.Compact(imports)
+	a.addGoPackages()
 }
 
 var rustMain = regexp.MustCompile(`\bfn\s+(main)\s*\(`)
 
-// arrangeRust makes room for the driver's main.
+// arrangeRust finds the package's library, and makes room for the driver's main.
 func arrangeRust(a *arranger) {
+	a.addRustLibrary()
 	if a.function == nil {
 		return
 	}

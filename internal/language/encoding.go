@@ -40,10 +40,16 @@ func declaredEncoding(data []byte) text.Encoding {
 
 // Saved is the file's text for use outside gavel, where Python would believe a coding line that no longer holds.
 func (f File) Saved() []byte {
-	if extension(f.Name) != ".py" {
+	switch {
+	case f.IsData:
+		return f.Data
+	case IsNotebook(f.Name):
+		return asNotebook(f.Text)
+	case extension(f.Name) == ".py":
+		return []byte(declareUTF8(f.Text))
+	default:
 		return []byte(f.Text)
 	}
-	return []byte(declareUTF8(f.Text))
 }
 
 func declareUTF8(python string) string { return codingLine.ReplaceAllString(python, "${1}utf-8") }

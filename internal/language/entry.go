@@ -52,6 +52,16 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 		// Any script can be run, and a module may have a guard for its own tests.
 		candidates = s.filesMatching("^")
 	}
+	chosen, err := s.chosenStarts(function)
+	if err != nil {
+		return 0, nil, err
+	}
+	if chosen != nil {
+		candidates = chosen
+	}
+	if len(candidates) == 0 {
+		return 0, nil, unusable("there are only headers; hand in a source file too")
+	}
 	candidates = prefer(candidates, func(i int) bool {
 		return slices.Contains(usualNames, strings.ToLower(stem(s.Files[i].Name)))
 	})
@@ -72,8 +82,30 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 	return entry, rivals, nil
 }
 
+// chosenStarts lists the files that the problem has the program start in, by its entry or by the staff's files.
+func (s Source) chosenStarts(function *value.Signature) ([]int, error) {
+	sources := s.filesMatching("^")
+	isSupplied := func(i int) bool { return s.Files[i].Supplied }
+	if s.Entry == "" {
+		starts := filter(sources, func(i int) bool { return isSupplied(i) && s.Language.MayStart(s.Files[i], nil) })
+		if function != nil || len(starts) == 0 {
+			return nil, nil
+		}
+		return starts, nil
+	}
+	named := filter(sources, func(i int) bool { return hasSameBase(s.Files[i].Name, s.Entry) })
+	if len(named) > 0 {
+		return prefer(named, func(i int) bool { return s.Files[i].Name == s.Entry }), nil
+	}
+	// A lone file is the program under any name.
+	if own := filter(sources, func(i int) bool { return !isSupplied(i) }); len(own) == 1 {
+		return own, nil
+	}
+	return nil, unusable("there is no %s, where this problem's programs start; add it", s.Entry)
+}
+
 // prefer keeps the candidates that are preferred, or all of them if none is.
-func prefer(candidates []int, preferred func(int) bool) []int {
+func prefer[T any](candidates []T, preferred func(T) bool) []T {
 	if kept := filter(candidates, preferred); len(kept) > 0 {
 		return kept
 	}
@@ -91,7 +123,9 @@ func (s Source) imported(i int) bool {
 	mention := regexp.MustCompile(`(?m)\b(import|from|require\w*|mod|use|include)\b.*[^\pL\pN_]` +
 		regexp.QuoteMeta(module) + `([^\pL\pN_]|$)`)
 	for j, file := range s.Files {
-		if j != i && strings.Contains(file.Text, module) && mention.MatchString(file.Text) {
+		// A student's file has no say in which of the staff's is the start.
+		isHeard := file.Supplied || !s.Files[i].Supplied
+		if j != i && isHeard && strings.Contains(file.Text, module) && mention.MatchString(file.Text) {
 			return true
 		}
 	}

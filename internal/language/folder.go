@@ -69,6 +69,15 @@ func (l Loader) LoadFiles(fsys fs.FS, names []string) (Source, error) {
 }
 
 func (l Loader) loadNamed(fsys fs.FS, dir string, names []string) (Source, error) {
+	source, err := l.loadCode(fsys, dir, names)
+	if err != nil {
+		return source, err
+	}
+	return l.withCompanions(fsys, dir, names, source)
+}
+
+// loadCode finds the language of some files, and reads those that are in it.
+func (l Loader) loadCode(fsys fs.FS, dir string, names []string) (Source, error) {
 	var sources []Source
 	for _, name := range names {
 		language := l.languageOf(name)
@@ -78,6 +87,10 @@ func (l Loader) loadNamed(fsys fs.FS, dir string, names []string) (Source, error
 		if slices.ContainsFunc(sources, func(s Source) bool { return s.Language == language }) {
 			continue
 		}
+		isForeign := func(other string) bool { return l.Known.ForFile(other) != nil && !language.isSource(other) }
+		if IsNotebook(name) && slices.ContainsFunc(names, isForeign) {
+			continue // Beside a program in another language, it is a write-up.
+		}
 		source, err := l.gather(fsys, dir, names, language)
 		if err != nil {
 			return source, err
@@ -85,7 +98,14 @@ func (l Loader) loadNamed(fsys fs.FS, dir string, names []string) (Source, error
 		sources = append(sources, source)
 	}
 	if len(sources) == 0 {
-		return Source{}, l.explainNoSource(fsys, names)
+		return l.loadHeaders(fsys, dir, names)
+	}
+	sources = prefer(sources, Source.isMoreThanTests)
+	if l.Building.Project != nil {
+		// The build says what becomes of each file. The language only chooses the limits and the toolchain.
+		sources = prefer(sources, func(s Source) bool { return slices.Contains(l.Allowed, s.Language) })
+		sources = prefer(sources, func(s Source) bool { return !s.Language.IsScript() })
+		return prefer(sources, Source.hasEntryPoint)[0], nil
 	}
 	// A script that lies beside a program does not make the language doubtful.
 	if programs := filter(sources, Source.hasEntryPoint); len(programs) == 1 {
@@ -100,12 +120,45 @@ func (l Loader) loadNamed(fsys fs.FS, dir string, names []string) (Source, error
 	return sources[0], nil
 }
 
+// loadHeaders reads a program that has no source file.
+func (l Loader) loadHeaders(fsys fs.FS, dir string, names []string) (Source, error) {
+	var headers []File
+	budget := l.MaxSize
+	for _, name := range filter(names, l.TakesHeaderAlone) {
+		file, err := l.read(fsys, name, name, &budget)
+		if err != nil {
+			return Source{}, err
+		}
+		headers = append(headers, file)
+	}
+	language := l.headersLanguage(headers)
+	if headers == nil || language == nil {
+		return Source{}, l.explainNoSource(fsys, names)
+	}
+	source, err := l.gather(fsys, dir, names, language)
+	if err == nil {
+		source.Files[0].Language = language.ID
+	}
+	return source, err
+}
+
+func (s Source) isMoreThanTests() bool {
+	for i, file := range s.Files {
+		if s.Language.isSource(file.Name) && !s.isTest(i) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s Source) hasEntryPoint() bool { return len(s.filesMatching(s.Language.Entry)) > 0 }
 
 // gather reads those of names that belong to a program in language.
 func (l Loader) gather(fsys fs.FS, dir string, names []string, language *Language) (Source, error) {
 	source := Source{Language: language}
 	budget := l.MaxSize
+	// A notebook that cannot be read matters only if there is nothing else.
+	var notebookErr error
 	for _, name := range names {
 		if !language.isSource(name) && !language.isInclude(name) {
 			continue
@@ -115,11 +168,19 @@ func (l Loader) gather(fsys fs.FS, dir string, names []string, language *Languag
 				"there are more than %d source files (limits.source_files in gavel.yaml)", l.MaxFiles)
 		}
 		file, err := l.read(fsys, name, strings.TrimPrefix(name, dir+"/"), &budget)
+		if err != nil && IsNotebook(name) {
+			notebookErr = err
+			continue
+		}
 		if err != nil {
 			return source, err
 		}
 		source.Files = append(source.Files, file)
 	}
+	if source.Files == nil {
+		return source, notebookErr
+	}
+	source = source.withoutSpareNotebooks()
 	if !slices.ContainsFunc(source.Files, File.hasText) {
 		return source, unusable("%s is empty; hand in the source code", source.Files[0].Name)
 	}

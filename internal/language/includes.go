@@ -4,8 +4,6 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
-	"slices"
-	"strings"
 )
 
 var localInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">\n]+)[">]`)
@@ -35,36 +33,4 @@ func (l Loader) WithIncludes(fsys fs.FS, name string, source Source) (Source, er
 		}
 	}
 	return source, nil
-}
-
-// LoadSupplied reads the files below dir that a problem adds to submissions in the loader's language.
-func (l Loader) LoadSupplied(fsys fs.FS, dir string) ([]File, error) {
-	names, err := l.listFolder(fsys, dir)
-	if err != nil {
-		return nil, err
-	}
-	files := make([]File, len(names))
-	budget := l.MaxSize
-	for i, name := range names {
-		files[i], err = l.read(fsys, name, strings.TrimPrefix(name, dir+"/"), &budget)
-		if err != nil {
-			return nil, err
-		}
-		files[i].Supplied = true
-	}
-	return files, nil
-}
-
-// With is the source with further files, which take the place of any of the same name.
-func (s Source) With(supplied []File) Source {
-	if len(supplied) == 0 || len(s.Files) == 0 {
-		return s
-	}
-	own := filter(s.Files, func(f File) bool { return !hasFile(supplied, f.Name) })
-	s.Files = append(own, supplied...)
-	return s
-}
-
-func hasFile(files []File, name string) bool {
-	return slices.ContainsFunc(files, func(f File) bool { return f.Name == name })
 }

@@ -71,6 +71,10 @@ func (o outline) main(preferred ...string) (string, bool) {
 
 // arrangeJava names each file for its public class, as javac demands, whatever an LMS renamed it to.
 func arrangeJava(a *arranger) {
+	if a.staffStarts() {
+		a.joinStaffPackage()
+	}
+	a.dropHidingClasses()
 	for i, source := range a.texts {
 		o := readOutline(a.Language.code(source))
 		name := cmp.Or(o.public, "Main")
@@ -93,8 +97,16 @@ func arrangeJava(a *arranger) {
 
 // arrangeKotlin names the entry Main.kt, because a file's name decides its class's.
 func arrangeKotlin(a *arranger) {
+	if a.staffStarts() {
+		a.joinStaffPackage()
+	}
 	source := a.texts[a.entry]
 	o := readOutline(a.Language.code(source))
+	for i, name := range a.paths {
+		if path.Base(name) == "Main.kt" && i != a.entry {
+			a.paths[i] = path.Join(path.Dir(name), "Main"+strconv.Itoa(i)+"_.kt")
+		}
+	}
 	a.paths[a.entry] = path.Join(path.Dir(a.paths[a.entry]), "Main.kt")
 	class, found := o.main("")
 	if m := kotlinFileName.FindStringSubmatch(source); m != nil {

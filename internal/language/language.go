@@ -136,7 +136,9 @@ func extension(name string) string {
 	return path.Ext(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".txt"))
 }
 
-func (l *Language) isSource(name string) bool { return slices.Contains(l.Extensions, extension(name)) }
+func (l *Language) isSource(name string) bool {
+	return slices.Contains(l.Extensions, extension(name)) || l.Dialect == Python && IsNotebook(name)
+}
 
 func (l *Language) isInclude(name string) bool { return slices.Contains(l.Includes, extension(name)) }
 

@@ -25,6 +25,9 @@ type Primer struct {
 
 // Primer is the one that suits a unit, or nil.
 func (u *Unit) Primer(l *Language, chain *Toolchain) *Primer {
+	if u.Layout.Project != nil || u.Layout.WindowsHeaders || u.Layout.HeaderDirs != nil {
+		return nil
+	}
 	switch l.Dialect {
 	case CPP:
 		if !u.canPrecompileHeader(l, chain) {

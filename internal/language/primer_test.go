@@ -14,7 +14,7 @@ func TestAHeaderIsPrecompiledOnlyWhereItComesFirst(t *testing.T) {
 		"#include <vector>\n": false, "#define _GLIBCXX_DEBUG\n" + all: false, "#pragma GCC optimize(\"O3\")\n" + all: false,
 		"// \\\n" + all: false, "/*\n" + all + "*/": false, "/* */ int y1; /* */\n" + all: false, all + all: false, "#if 0\n" + all + "#endif\n": false,
 	} {
-		u := testenv.Must(Arrange(Source{cpp, []File{{Name: "a.cpp", Text: text}}}, nil))
+		u := testenv.Must(Arrange(Source{Language: cpp, Files: []File{{Name: "a.cpp", Text: text}}}, nil))
 		if got := u.Primer(cpp, &Toolchain{Version: "g++ 12"}) != nil; got != want {
 			t.Errorf("%q: %v", text, got)
 		}

@@ -148,6 +148,19 @@ func readCommand(into *Command) document.Reader {
 	}
 }
 
+// ReadFlags takes flags that are to be added to the language's.
+func (l *Language) ReadFlags(into *Command) document.Reader {
+	return func(n document.Node) error {
+		if err := readCommand(into)(n); err != nil {
+			return err
+		}
+		if err := l.checkPlaceholders(*into); err != nil {
+			return n.Errorf("%w", err)
+		}
+		return nil
+	}
+}
+
 // readInto adds a mapping's entries to those already there.
 func readInto(into *map[string]string) document.Reader {
 	return func(n document.Node) error {

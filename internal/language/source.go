@@ -3,7 +3,6 @@ package language
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -22,6 +21,11 @@ type File struct {
 	Text string
 	// Supplied marks a file that the problem adds to every submission.
 	Supplied bool
+	// IsData marks a file that is not code. Its bytes are in Data, as they were, and it has no Text.
+	IsData bool   `json:",omitempty"`
+	Data   []byte `json:",omitempty"`
+	// Language is set on a program's first file if the files' names do not show the language.
+	Language ID `json:",omitempty"`
 	// Note says how the file was read, if it was not Unicode. It must stay out of the hashes that gavel has stored.
 	Note string `json:"-"`
 }
@@ -32,6 +36,27 @@ func (f File) hasText() bool { return strings.TrimSpace(f.Text) != "" }
 type Source struct {
 	Language *Language
 	Files    []File
+	// SkipsProject marks one of the staff's solutions that the problem's own build is not meant for.
+	SkipsProject bool `json:",omitempty"`
+
+	// The rest is what the problem says. Loader.Complete sets it.
+	Entry   string   `json:",omitempty"`
+	Habits  Habits   `json:",omitempty"`
+	Project *Project `json:",omitempty"`
+}
+
+// LanguageOf finds the language of files that a Loader has read, or nil.
+func (s Set) LanguageOf(files []File) *Language {
+	for _, file := range files {
+		if file.Language != "" {
+			named, _ := s.Lookup(string(file.Language))
+			return named
+		}
+		if l := s.ForFile(file.Name); l != nil {
+			return l
+		}
+	}
+	return nil
 }
 
 // Unusable says that a submission is not source code that can be built, and why. Its verdict is CE.
@@ -56,6 +81,9 @@ type Loader struct {
 	MaxSize  unit.Bytes
 	// Encoding is what files that are not Unicode are in, unless they say so themselves.
 	Encoding text.Encoding
+	// Supplied holds the staff's files, by language.
+	Supplied map[ID][]File
+	Building Building
 }
 
 // Load reads the file or folder at name. It never changes them.
@@ -100,7 +128,11 @@ func (l Loader) loadFile(fsys fs.FS, name string) (Source, error) {
 		return source, err
 	case !file.hasText():
 		return source, unusable("%s is empty; hand in the source code", file.Name)
-	case source.Language == nil:
+	}
+	if source.Language == nil {
+		source.Language = l.headersLanguage([]File{file})
+	}
+	if source.Language == nil {
 		return source, ErrUnknownLanguage
 	}
 	source.Files = []File{file}
@@ -110,12 +142,10 @@ func (l Loader) loadFile(fsys fs.FS, name string) (Source, error) {
 // read decodes the file at name, calls it shown, and takes its size from budget.
 func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (File, error) {
 	shown = norm.NFC.String(shown)
-	file, err := fsys.Open(name)
-	if err != nil {
-		return File{}, err
+	if IsNotebook(name) {
+		return l.readNotebook(fsys, name, shown, budget)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(*budget)+1))
+	data, err := readAtMost(fsys, name, *budget+1)
 	if err != nil {
 		return File{}, err
 	}
@@ -123,9 +153,26 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (File, 
 	if kind := identify(name, data, decoded); kind != "" {
 		return File{}, unusable("%s is %s, not source code; hand in the source file itself", shown, kind)
 	}
-	*budget -= unit.Bytes(len(data))
-	if *budget < 0 {
-		return File{}, unusable("the sources are larger than %s (limits.source_size in gavel.yaml)", l.MaxSize)
+	return File{Name: shown, Text: string(decoded), Note: note}, l.spend(budget, len(data))
+}
+
+// readNotebook is read for a notebook, of which only the code counts.
+func (l Loader) readNotebook(fsys fs.FS, name, shown string, budget *unit.Bytes) (File, error) {
+	data, err := readAtMost(fsys, name, largestNotebook)
+	if err != nil {
+		return File{}, err
 	}
-	return File{Name: shown, Text: string(decoded), Note: note}, nil
+	code, err := NotebookCode(shown, l.Encoding.Decode(data))
+	if err != nil {
+		return File{}, err
+	}
+	return File{Name: shown, Text: code}, l.spend(budget, len(code))
+}
+
+func (l Loader) spend(budget *unit.Bytes, size int) error {
+	*budget -= unit.Bytes(size)
+	if *budget < 0 {
+		return unusable("the sources are larger than %s (limits.source_size in gavel.yaml)", l.MaxSize)
+	}
+	return nil
 }

@@ -92,9 +92,13 @@ func (t Tool) find(ctx context.Context, reach Reach, answers Memory) (*installat
 	}
 	remedy := "install it"
 	if t.Install != "" {
-		remedy = fmt.Sprintf("install the %s package (on Debian or Ubuntu: apt install %s)", t.Install, t.Install)
+		remedy = installAdvice(t.Install)
 	}
 	return nil, fmt.Errorf("%s was not found; %s", strings.Join(t.Find, " or "), remedy)
+}
+
+func installAdvice(name string) string {
+	return fmt.Sprintf("install the %s package (on Debian or Ubuntu: apt install %s)", name, name)
 }
 
 // try checks that a sandbox can run candidate, and learns its places and version.

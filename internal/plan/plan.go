@@ -112,7 +112,7 @@ func (p *Plan) Job(name string, source language.Source) engine.Job {
 	if source.Language == nil {
 		return job
 	}
-	job.Program.Source = source.With(problem.Supplied[source.Language.ID])
+	job.Program.Source = problem.Complete(source)
 	cpu, memory := problem.LimitsFor(source.Language, p.strict)
 	job.Limits = program.Limits{
 		CPU:       cpu,

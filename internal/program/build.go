@@ -44,7 +44,8 @@ func (b *Builder) rejections(p *Program) *cache.Log { return b.cache.Log(cache.R
 
 const doesNotCompile = "does not compile"
 
-var missingFile = regexp.MustCompile(`No such file|file not found|cannot find -l|can't find crate`)
+var missingFile = regexp.MustCompile(
+	`No such file|(file|:|command) not found|cannot find -l|can't find crate|Could NOT find|Function not implemented`)
 
 // Cacheable reports whether the same toolchain will always say so. Another
 // machine might stay within a limit, and a missing header can be installed.
@@ -65,11 +66,23 @@ func (b *Builder) prepare(ctx context.Context, spec Spec) (*Program, error) {
 	}
 	// The files' own names are not in the key, so that identical sources are built once.
 	id := content.Key(chain.ID, l.Compile, l.Flags, l.Standard, l.Keep, arranged.Layout, arranged.Files, spec.Limits)
+	if arranged.Working != nil {
+		id = content.Key(id, arranged.Data, arranged.Working)
+	}
 	p := &Program{Spec: spec, Toolchain: chain, id: id, unit: arranged}
+	p.files = sandboxFiles(arranged.Data)
+	p.data = sandboxFiles(arranged.Working)
 	for _, name := range slices.Sorted(maps.Keys(arranged.Files)) {
 		p.files = append(p.files, sandbox.File{Name: name, Data: []byte(arranged.Files[name])})
 	}
 	return p, nil
+}
+
+func sandboxFiles(data map[string][]byte) (files []sandbox.File) {
+	for _, name := range slices.Sorted(maps.Keys(data)) {
+		files = append(files, sandbox.File{Name: name, Data: data[name]})
+	}
+	return files
 }
 
 // build returns the program along with a *CompileError that came from its compiler.
@@ -88,6 +101,11 @@ func (b *Builder) build(ctx context.Context, spec Spec, room Room) (*Program, co
 	}
 	if p.unit.Missing != "" {
 		return nil, made, &CompileError{Message: p.unit.Missing}
+	}
+	if spec.Source.Project != nil {
+		if err := p.takeProject(made.entry); err != nil {
+			return nil, made, err
+		}
 	}
 	for _, name := range made.entry.Names() {
 		file := sandbox.File{Name: path.Join(language.BuiltDir, name), Path: made.entry.Path(name)}
@@ -111,6 +129,7 @@ func (p *Program) reject(raw CompileError) *CompileError {
 	if p.Function != nil && p.unit.BlamesFunction(raw.Output) {
 		e.Message = p.WrongFunction()
 	}
+	e.Message += p.Source.CompileHint(raw.Output)
 	return e
 }
 
@@ -121,7 +140,7 @@ func (p *Program) WrongFunction() string {
 
 // compileOnce compiles p, unless the cache holds its files or its rejection.
 func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compilation, error) {
-	if len(p.Source.Language.Compile) == 0 {
+	if len(p.Source.Language.Compile) == 0 && p.Source.Project == nil {
 		return compilation{}, nil
 	}
 	if entry, found := b.cache.Get(cache.Builds, p.id, nil); found {
@@ -139,7 +158,7 @@ func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compi
 		defer release()
 	}
 	files := p.files
-	if p.Source.Language.Dialect == language.Go {
+	if p.Source.Language.Dialect == language.Go && p.Source.Project == nil {
 		library, err := b.goLibrary(ctx, p)
 		if err != nil {
 			return compilation{}, err

@@ -58,13 +58,19 @@ func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env
 		Tasks:     compilerTasks,
 		Processes: true,
 	}
+	seed := p.projectFolder()
 	for step, args := range c.CompileCommands() {
 		usage, output, err := runCompiler(ctx, box, sandbox.Command{
 			Args:        args,
 			Env:         append(c.Environment(box.Scratch(), false), env...),
 			Limits:      limits,
 			KeepScratch: step > 0,
+			Seed:        seed,
 		})
+		seed = nil
+		if err == nil && p.Source.Project != nil && !usage.Succeeded() {
+			err = c.MissingTool(output)
+		}
 		if err != nil {
 			return compilation{}, err
 		}
@@ -173,6 +179,9 @@ func (b *Builder) collect(box *sandbox.Box, p *Program, kind cache.Kind, key con
 	}
 	defer scratch.Close()
 	roots := p.Source.Language.Keep
+	if p.Source.Project != nil {
+		roots = p.Source.Project.Keep()
+	}
 	if len(roots) == 0 {
 		roots = []string{"."}
 	}

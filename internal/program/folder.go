@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"gavel/internal/command"
+	"gavel/internal/language"
 	"gavel/internal/sandbox"
 	"gavel/internal/unit"
 )
@@ -69,12 +71,17 @@ func isRuntimeLitter(name string) bool {
 }
 
 // dataFiles are the program's own files that its working folder starts with.
-func (p *Program) dataFiles() []sandbox.File { return nil }
+func (p *Program) dataFiles() []sandbox.File { return p.data }
 
-// startingFiles are a run's own files after the program's, so that they win, with the room that all take.
+// startingFiles are a run's own files and those of the program's that they leave room for, with the room that all take.
 func (p *Program) startingFiles(run Run) (files []sandbox.File, room unit.Bytes) {
 	const block = 4 * unit.KiB
-	files = append(files, p.dataFiles()...)
+	for _, own := range p.dataFiles() {
+		isReplaced := func(f command.File) bool { return language.Clash(f.Name, own.Name) }
+		if !slices.ContainsFunc(run.Start, isReplaced) {
+			files = append(files, own)
+		}
+	}
 	for _, f := range run.Start {
 		files = append(files, sandbox.File{Name: f.Name, Data: f.Data})
 	}
@@ -102,8 +109,13 @@ func (p *Program) inspect(box *sandbox.Box, run Run) error {
 
 // Typed is the start of the command by which a student would run the program in its folder.
 func (p *Program) Typed() []string {
+	if p.Source.Project != nil {
+		return slices.Clone(p.Source.Project.Run)
+	}
 	const dir = "/program"
-	words := p.context(dir, 0).RunCommand()
+	c := p.context(dir, 0)
+	c.Layout.Start = c.Layout.Entry
+	words := c.RunCommand()
 	first, isOwn := strings.CutPrefix(words[0], dir+"/")
 	if isOwn {
 		return append([]string{"./" + first}, words[1:]...)

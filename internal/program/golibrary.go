@@ -53,6 +53,12 @@ func (b *Builder) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, er
 		files = append(files, sandbox.File{Name: name, Path: archives[pkg]})
 		fmt.Fprintf(&config, "packagefile %s=%s\n", pkg, path.Join(compileDir, name))
 	}
+	for _, own := range p.unit.Layout.Libraries {
+		// A module that is named like a standard package must not replace it.
+		if archives[own.Name] == "" {
+			fmt.Fprintf(&config, "packagefile %s=%s\n", own.Name, own.Archive)
+		}
+	}
 	importcfg := sandbox.File{Name: path.Join(language.SupportDir, "importcfg"), Data: config.Bytes()}
 	return append(files, importcfg), nil
 }

@@ -36,6 +36,8 @@ type Program struct {
 	id        content.Digest
 	unit      *language.Unit
 	files     []sandbox.File
+	// data holds the files that each run's working folder starts with.
+	data []sandbox.File
 }
 
 // ID names the build by all that went into it.

@@ -1,0 +1,114 @@
+package course
+
+import (
+	"io/fs"
+	"path"
+
+	"gavel/internal/document"
+	"gavel/internal/language"
+)
+
+// buildingFields are the manifest's keys on how submissions are built.
+func (m *manifest) buildingFields() document.Fields {
+	return document.Fields{
+		"entry": byLanguage(m, &m.Building.Entry, readEntry),
+		"flags": byLanguage(m, &m.Building.Flags, (*language.Language).ReadFlags),
+		"build": func(n document.Node) error { return document.List(&m.project().Build, readBuildStep)(n) },
+		"run":   func(n document.Node) error { return document.Parsed(&m.project().Run, language.ParseRun)(n) },
+	}
+}
+
+func (m *manifest) project() *language.Project {
+	if m.Building.Project == nil {
+		m.Building.Project = new(language.Project)
+	}
+	return m.Building.Project
+}
+
+// byLanguage reads a mapping whose keys are the course's languages.
+func byLanguage[T any](
+	m *manifest, into *map[language.ID]T, read func(*language.Language, *T) document.Reader,
+) document.Reader {
+	return func(n document.Node) error {
+		*into = map[language.ID]T{}
+		return n.EachPair(func(pair document.Pair) error {
+			l, err := m.Course.Languages.Lookup(pair.Name)
+			if err != nil {
+				return pair.Key.Errorf("%w", err)
+			}
+			var value T
+			err = read(l, &value)(pair.Value)
+			(*into)[l.ID] = value
+			return err
+		})
+	}
+}
+
+func readEntry(l *language.Language, into *string) document.Reader {
+	return func(n document.Node) error {
+		name, err := n.Text()
+		if err != nil {
+			return err
+		}
+		*into = path.Clean(name)
+		if !fs.ValidPath(*into) || (language.Set{l}).ForFile(name) == nil {
+			return n.Errorf("name a source file in the program's folder, like main%s", l.Extensions[0])
+		}
+		return nil
+	}
+}
+
+func readBuildStep(into *language.Command) document.Reader {
+	return document.Parsed(into, language.ParseBuildStep)
+}
+
+func (m *manifest) readHabits(n document.Node) error {
+	const none = "none"
+	err := document.Choice(&m.Building.Habits, language.VisualStudio, none)(n)
+	if m.Building.Habits == none {
+		m.Building.Habits = ""
+	}
+	return err
+}
+
+func (m *manifest) checkBuilding(root document.Node) error {
+	project := m.Building.Project
+	switch {
+	case project == nil:
+		return nil
+	case len(project.Build) == 0:
+		return root.Errorf("run starts what build makes, and build is missing; add a line like: build: make")
+	case len(project.Run) == 0:
+		return root.Get("build").Errorf("run is missing, which says what to start; add a line like: run: ./main")
+	case m.Function != nil:
+		return root.Get("build").Errorf("gavel builds the caller of a function itself; remove function or build")
+	case len(m.Building.Entry) > 0:
+		return root.Get("entry").Errorf("entry has no effect beside build; remove one of the two")
+	}
+	return nil
+}
+
+// Complete adds to a submission all that the problem says of building it.
+func (p *Problem) Complete(source language.Source) language.Source {
+	// What a trial run left must not pass for the answer.
+	return p.Loader(nil).Complete(source.WithoutData(p.Setup.InputFile, p.Setup.OutputFile))
+}
+
+// WithTools is some languages with the tools that the problem's own build needs.
+func (p *Problem) WithTools(languages ...*language.Language) (set language.Set) {
+	for _, l := range languages {
+		set = append(set, p.Building.Adapt(l))
+	}
+	return set
+}
+
+// skipsProject reports a solution that the problem's own build is not meant for:
+// a single file, or a folder in a language that students may not use.
+func (p *Problem) skipsProject(name string, source language.Source) bool {
+	if p.Building.Project == nil {
+		return false
+	}
+	info, err := fs.Stat(p.Course.FS, name)
+	_, notAllowed := p.Languages.Lookup(string(source.Language.ID))
+	return err != nil || !info.IsDir() || notAllowed != nil
+}

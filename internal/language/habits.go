@@ -1,0 +1,188 @@
+package language
+
+import (
+	_ "embed"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+)
+
+// Habits names a set of ways to write programs that only one environment accepts.
+type Habits string
+
+// VisualStudio stands for the habits of students who work on Windows.
+const VisualStudio Habits = "visual-studio"
+
+// habitsDir, below SupportDir, holds headers that are searched before the system's.
+const habitsDir = "visual-studio"
+
+//go:embed include/visual-studio.tmpl
+var habitsTemplate string
+
+var (
+	voidMain      = regexp.MustCompile(`\bvoid\s+main\s*\(([^;{)]*)\)\s*\{`)
+	mainCall      = regexp.MustCompile(`(?:^|[^\w.>])(main)\s*\(`)
+	windowsHeader = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*[<"]((?i:conio|windows|stdafx|pch|tchar)\.h)[>"]`)
+	windowsName   = regexp.MustCompile(`\b((?:f|s)?scanf_s|(?:f|s|sn)?printf_s|gets_s|fopen_s|freopen_s|` +
+		`str(?:n?cpy|n?cat|tok|nlen)_s|mem(?:cpy|move)_s|_strn?icmp|_strdup|_countof|errno_t|__int64)\b`)
+	pauseCall = regexp.MustCompile(`\bsystem\s*\(\s*"(?i:pause|cls)`)
+
+	// lastWait matches a call of input whose result is not used, and after which the program only ends.
+	lastWait = regexp.MustCompile(`(?m)^[ \t]*(?:\w+[ \t]*=[ \t]*)?(input)[ \t]*\([^()]*\)[ \t]*(?:` +
+		`\s*\z` +
+		`|\n\s*(?:sys\.)?(?:exit|quit)\(` +
+		`|(?:\n[ \t]*)*\n(?:if __name__\b.*\s+)?main\(\)\s*\z)`)
+)
+
+func (l *Language) isCFamily() bool { return l.Dialect == C || l.Dialect == CPP }
+
+// allowHabits makes a program with Visual Studio's habits do here what it does there.
+func (a *arranger) allowHabits() {
+	if a.Habits != VisualStudio {
+		return
+	}
+	for i, source := range a.texts {
+		switch {
+		case !a.Language.Takes(a.Files[i].Name):
+		case a.Language.isCFamily():
+			a.texts[i] = wrapVoidMain(source, a.Language.code(source))
+		case a.Language.Dialect == Python:
+			const quietWait = `(lambda *_: __import__("sys").stdin.readline())`
+			a.texts[i] = replaceGroups(source, lastWait.FindAllStringSubmatchIndex(a.Language.Bare(source), -1), quietWait)
+		}
+	}
+	if a.Language.isCFamily() {
+		a.addWindowsHeaders()
+	}
+}
+
+// wrapVoidMain renames a main that returns nothing, and adds one that calls it and returns 0.
+func wrapVoidMain(source, code string) string {
+	m := voidMain.FindStringSubmatch(code)
+	if m == nil {
+		return source
+	}
+	source = replaceGroups(source, mainCall.FindAllStringSubmatchIndex(code, -1), "Main_")
+	arguments := ""
+	switch parameters := m[1]; {
+	case strings.Contains(parameters, "const char"):
+		arguments = "argc, (const char **)argv"
+	case strings.Contains(parameters, ","):
+		arguments = "argc, argv"
+	case strings.Contains(parameters, "int"):
+		arguments = "argc"
+	}
+	return source + "\n\nint main(int argc, char **argv) { (void)argc; (void)argv; Main_(" + arguments + "); return 0; }\n"
+}
+
+// addWindowsHeaders supplies what the program uses of Microsoft's library, and does not define itself.
+func (a *arranger) addWindowsHeaders() {
+	all := strings.Join(a.texts, "\n")
+	code := a.Language.code(all)
+	headers := windowsHeader.FindAllStringSubmatch(all, -1)
+	if headers == nil && !windowsName.MatchString(code) && !pauseCall.MatchString(all) {
+		return
+	}
+	lacks := func(name string) bool {
+		definition := `#\s*define\s+` + name + `\b|\btypedef\b[^;]*\b` + name + `\s*;` +
+			`|\w[\s*]+` + name + `\s*\([^;{()]*\)\s*\{`
+		return matches(`\b`+name+`\b`, code) && !matches(definition, code)
+	}
+	var header strings.Builder
+	parsed := template.Must(template.New("").Funcs(template.FuncMap{"lacks": lacks}).Parse(habitsTemplate))
+	if err := parsed.Execute(&header, nil); err != nil {
+		panic(err) // The template is part of gavel.
+	}
+	const include = "#include <gavel-habits.h>\n"
+	a.support[path.Join(habitsDir, "gavel-habits.h")] = header.String()
+	for _, name := range []string{"stdio.h", "stdlib.h", "string.h"} {
+		a.support[path.Join(habitsDir, name)] = "#include_next <" + name + ">\n" + include
+	}
+	for _, m := range headers {
+		isOwn := slices.ContainsFunc(a.paths, func(name string) bool { return path.Base(name) == m[1] })
+		if !isOwn {
+			a.support[path.Join(habitsDir, m[1])] = "#include <stdio.h>\n"
+		}
+	}
+	a.hasWindowsHeaders = true
+}
+
+// habitsEnvironment has any compiler find those headers, also one that Make starts.
+func (c Context) habitsEnvironment(scratch string) []string {
+	if !c.Layout.WindowsHeaders {
+		return nil
+	}
+	// A build may change its folder, so the path must be whole.
+	dir := path.Join(scratch, c.Dir, SupportDir, habitsDir)
+	return []string{"C_INCLUDE_PATH=" + dir, "CPLUS_INCLUDE_PATH=" + dir}
+}
+
+func habitHint(habit, remedy string) string {
+	return "; " + habit + " is a habit from Visual Studio: " + remedy +
+		", or ask the staff for habits: " + string(VisualStudio)
+}
+
+// ownText joins the files that the student wrote, if the problem accepts no habits.
+func (s Source) ownText() string {
+	var all strings.Builder
+	for _, file := range s.Files {
+		if s.Habits == "" && !file.Supplied {
+			all.WriteString(file.Text + "\n")
+		}
+	}
+	return all.String()
+}
+
+// CompileHint is a clause on the habit that a compiler's message is about, or "".
+func (s Source) CompileHint(message string) string {
+	if !s.Language.isCFamily() {
+		return ""
+	}
+	all := s.ownText()
+	code := s.Language.code(all)
+	for _, m := range windowsHeader.FindAllStringSubmatch(all, -1) {
+		if strings.Contains(message, m[1]) {
+			return habitHint(strings.ToLower(m[1]), "do without it")
+		}
+	}
+	for _, name := range windowsName.FindAllString(code, -1) {
+		if strings.Contains(message, name) {
+			return habitHint(name, "use standard "+s.Language.Name+" in its place")
+		}
+	}
+	if voidMain.MatchString(code) && matches(`main.{1,3} (must return|is not)`, message) {
+		return habitHint("void main", "write int main")
+	}
+	return ""
+}
+
+// ExitHint is a clause on the habit that may have ended a run with a status other than 0, or "".
+func (s Source) ExitHint(stderr string) string {
+	all := s.ownText()
+	switch {
+	case s.Language.isCFamily() && voidMain.MatchString(s.Language.code(all)):
+		return habitHint("void main", "write int main")
+	case s.Language.isCFamily() && pauseCall.MatchString(all):
+		return habitHint(`system("pause")`, "remove it")
+	case s.Language.Dialect == Python && strings.Contains(stderr, "EOFError") && s.diedAtLastWait(stderr):
+		return habitHint("a last input() that waits for Enter", "remove it")
+	}
+	return ""
+}
+
+func (s Source) diedAtLastWait(stderr string) bool {
+	site := s.FindCrash(stderr)
+	for _, file := range s.Files {
+		if file.Name != site.File || s.Habits != "" {
+			continue
+		}
+		for _, at := range lastWait.FindAllStringSubmatchIndex(s.Language.Bare(file.Text), -1) {
+			if 1+strings.Count(file.Text[:at[2]], "\n") == site.Line {
+				return true
+			}
+		}
+	}
+	return false
+}

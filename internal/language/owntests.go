@@ -1,0 +1,52 @@
+package language
+
+import (
+	"slices"
+	"strings"
+
+	"gavel/internal/value"
+)
+
+// isTest reports whether file i is a student's test of the program.
+func (s Source) isTest(i int) bool {
+	file := s.Files[i]
+	if file.Supplied || !s.Language.isSource(file.Name) || hasSameBase(s.Entry, file.Name) {
+		return false
+	}
+	return IsTest(file, func(tested string) bool {
+		isTested := func(f File) bool { return strings.EqualFold(stem(f.Name), tested) }
+		at := slices.IndexFunc(s.Files, isTested)
+		return at >= 0 && s.Language.References(file)[stem(s.Files[at].Name)]
+	})
+}
+
+// withoutTests leaves out a student's tests, unless the program uses them or has no start without them.
+func (s Source) withoutTests(function *value.Signature) Source {
+	if len(s.Files) == 1 {
+		return s
+	}
+	var tests, rest []File
+	for i, file := range s.Files {
+		if s.isTest(i) {
+			tests = append(tests, file)
+		} else {
+			rest = append(rest, file)
+		}
+	}
+	mayStart := func(f File) bool { return s.Language.MayStart(f, function) }
+	isOwn := func(f File) bool { return !f.Supplied }
+	if tests == nil || !slices.ContainsFunc(rest, mayStart) || !slices.ContainsFunc(rest, isOwn) {
+		return s
+	}
+	// The list grows on the way, since a file that is kept may use another.
+	for i := 0; i < len(rest); i++ {
+		references := s.Language.References(rest[i])
+		for _, test := range tests {
+			if references[ModuleName(test.Name)] && !hasFile(rest, test.Name) {
+				rest = append(rest, test)
+			}
+		}
+	}
+	s.Files = filter(s.Files, func(f File) bool { return hasFile(rest, f.Name) })
+	return s
+}
