@@ -141,10 +141,8 @@ func (f folder) loadWork(p *page, work *intake.Work) (language.Source, error) {
 	if err != nil {
 		return language.Source{}, err
 	}
-	for _, file := range files {
-		if l := p.Languages.ForFile(file.Name); l != nil {
-			return language.Source{Language: l, Files: files}, nil
-		}
+	if l := p.Languages.LanguageOf(files); l != nil {
+		return language.Source{Language: l, Files: files}, nil
 	}
 	return language.Source{}, fault.In(work.Upload).Errorf(
 		"the course no longer has its language; add that to gavel.yaml again")

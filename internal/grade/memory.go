@@ -44,8 +44,8 @@ func (f folder) readMemory() (intake.Memory, error) {
 	uploads := cache.OpenLog(filepath.Join(f.state, uploadsFile))
 	for _, download := range saved.Downloads {
 		for _, file := range download.Files {
-			if file.Digest != "" {
-				file.Data = storedUpload(uploads, file.Digest)
+			if file.Stored() != "" {
+				file.Data = storedUpload(uploads, file.Stored())
 			}
 		}
 	}
@@ -87,12 +87,12 @@ func (f folder) saveMemory(memory intake.Memory) error {
 	uploads := cache.OpenLog(filepath.Join(f.state, uploadsFile))
 	for _, download := range memory.Downloads {
 		for _, file := range download.Files {
-			if file.Digest == "" || file.Replaced || uploads.Has(file.Digest) {
+			if file.Stored() == "" || file.Replaced || uploads.Has(file.Stored()) {
 				continue
 			}
 			// A copy that is lost already is asked for when it is needed.
 			if data, err := file.Data.ReadAll(); err == nil {
-				uploads.Put(file.Digest, data)
+				uploads.Put(file.Stored(), data)
 			}
 		}
 	}

@@ -119,6 +119,9 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 
 func shownFiles(source language.Source) (files []result.SourceFile) {
 	for _, file := range source.Files {
+		if file.IsData {
+			continue
+		}
 		shown := result.SourceFile{Name: file.Name, Text: file.Text}
 		if source.Language.Dialect != "" {
 			shown.Literals = source.Language.Literals

@@ -26,7 +26,11 @@ func (d *desk) assemble(problem Problem) (*Work, error) {
 	if len(candidates) == 0 {
 		return nil, nil //nolint:nilnil // Whether the problem is missing depends on the other files.
 	}
-	starts := a.starts(candidates)
+	startsElsewhere := a.startsElsewhere(candidates)
+	var starts []*piece
+	if !startsElsewhere {
+		starts = a.starts(candidates)
+	}
 	isInDoubt := len(starts) > 1
 	var files []*piece
 	if isInDoubt {
@@ -34,10 +38,13 @@ func (d *desk) assemble(problem Problem) (*Work, error) {
 	} else {
 		files = a.programOf(starts, candidates)
 	}
-	if runners := a.runnersLeftOut(files); runners != nil {
+	if runners := a.runnersLeftOut(files); runners != nil && !startsElsewhere {
 		starts = slices.Concat(runners, starts)
 		files = slices.Concat(runners, files)
 		isInDoubt = true
+	}
+	if !isInDoubt {
+		files = slices.Concat(files, a.companions(files))
 	}
 	for _, p := range files {
 		p.used = true
@@ -85,7 +92,7 @@ func (a *assembly) candidates() []*piece {
 	own := filter(a.live(), a.isFor)
 	importers := a.importers(filter(a.live(), func(p *piece) bool { return len(p.problems) == 1 && !a.isFor(p) }))
 	own = filter(own, func(p *piece) bool { return !a.servesItsFolder(p, importers[p]) })
-	if !slices.ContainsFunc(own, (*piece).isSource) && len(a.Problems) > 1 {
+	if !slices.ContainsFunc(own, a.isProgramAlone) && len(a.Problems) > 1 {
 		return nil
 	}
 	isOwn := setOf(own)
@@ -119,6 +126,11 @@ func (a *assembly) starts(candidates []*piece) []*piece {
 	if len(chosenFiles) == 1 {
 		return chosenFiles
 	}
+	named := filter(latest(candidates), func(p *piece) bool { return a.problem.Loader.IsEntry(p.language, p.name) })
+	if len(named) == 1 {
+		a.mayStart(named[0])
+		return named
+	}
 	if len(candidates) == 1 {
 		a.mayStart(candidates[0])
 		return candidates
@@ -129,6 +141,8 @@ func (a *assembly) starts(candidates []*piece) []*piece {
 	// A later attempt that has lost its start is still the one that counts.
 	broken := filter(candidates, func(p *piece) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
 	starts = latest(append(starts, broken...))
+	// Beside a script, a notebook is its draft or a write-up.
+	starts = prefer(starts, func(p *piece) bool { return !language.IsNotebook(p.name) })
 	bestOutside := 0
 	for _, p := range starts {
 		if !a.isInBuildFolder(p) {
@@ -184,6 +198,7 @@ func prefer(pieces []*piece, preferred func(*piece) bool) []*piece {
 // programOf lists the files that go with a start, or with none: what it imports, and the helpers handed in with it.
 func (a *assembly) programOf(starts, candidates []*piece) []*piece {
 	if len(starts) == 0 {
+		candidates = prefer(candidates, func(p *piece) bool { return p.rule.Problem != "" })
 		files := prefer(latest(candidates), func(p *piece) bool { return !a.isInBuildFolder(p) })
 		return a.withImports(files, a.mayJoin)
 	}
@@ -232,7 +247,7 @@ func (a *assembly) isHelper(p, start *piece) bool {
 	if isByProduct || isLater(start, p) || isPassedOver(p, start) {
 		return false
 	}
-	return start.language.Takes(p.name) && !a.mayStart(p)
+	return start.language.Takes(p.name) && !a.mayStart(p) && !language.IsNotebook(p.name)
 }
 
 // isPassedOver reports whether a person, by choosing a start or its folder, has left a piece out.

@@ -30,11 +30,15 @@ type piece struct {
 	// problems are those that it is said to be for. There are none if nothing says, and several if that is unclear.
 	problems []string
 
+	// mayAccompany says that it is not code, and that a program may still need it.
+	mayAccompany bool
+
 	// The rest is set only for code. A header has no language.
 	isCode   bool
 	language *language.Language
 	data     []byte
 	text     string
+	isTest   bool
 	// isTestByName says that it was set aside as a test, though its text does not show that it is one.
 	isTestByName bool
 	// references is worked out when first needed.

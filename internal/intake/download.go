@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"slices"
 
 	"gavel/internal/classroom"
@@ -31,8 +32,10 @@ type Download struct {
 // A File is one file of a download, with what is remembered of it.
 type File struct {
 	classroom.File
-	// Digest names the bytes of a file of code. No other file's bytes are needed again.
-	Digest content.Digest `json:"sha256,omitempty"`
+	// Digest names the bytes of a file of code, and DataDigest those of one that may accompany code.
+	// No other file's bytes are needed again.
+	Digest     content.Digest `json:"sha256,omitempty"`
+	DataDigest content.Digest `json:"data_sha256,omitempty"`
 	// Replaced says that a later download has the file again. It stays, since names are read together.
 	Replaced bool `json:"replaced,omitempty"`
 	// Run counts the runs into the folder, up to the one in which the file came as it is.
@@ -40,6 +43,9 @@ type File struct {
 	// Counted says that it was graded last time, for a known student.
 	Counted bool `json:"counted,omitempty"`
 }
+
+// Stored names the file's bytes if they are to be kept, and else is "".
+func (f *File) Stored() content.Digest { return cmp.Or(f.Digest, f.DataDigest) }
 
 // NewDownload lists a source's files.
 func NewDownload(source Source, files []classroom.File) *Download {
@@ -138,7 +144,11 @@ func (d *Download) prepare(setting Setting, run int) {
 	}
 	for _, file := range d.Files {
 		file.Run = run
-		if file.Data == nil || !isCode(setting.Languages, file.Path) {
+		if file.Data == nil {
+			continue
+		}
+		if !isCode(setting.Languages, file.Path) {
+			file.DataDigest = companionDigest(setting, file)
 			continue
 		}
 		digest, err := file.Data.Digest()

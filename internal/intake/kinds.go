@@ -60,6 +60,8 @@ type namedIn struct {
 
 // examine reads a piece of code, and sets any other aside.
 func (d *desk) examine(p *piece) {
+	// A pattern such as *.txt spares the staff a question, and must not cost a program its CMakeLists.txt.
+	p.mayAccompany = p.file.DataDigest != "" && p.name != "" && !d.isInBuildFolder(p)
 	pattern, isIgnored := d.Rules.ignoring(p.name)
 	switch {
 	case p.name == "" && p.Trouble == "":
@@ -74,6 +76,14 @@ func (d *desk) examine(p *piece) {
 		p.makeStray(p.Trouble, result.SettleFile(p.Path, "ignore", "true"))
 	case isCode(d.Languages, p.name) && !strings.HasSuffix(p.name, ".gradle.kts"):
 		d.read(p)
+	default:
+		d.setAsideNotCode(p)
+	}
+}
+
+// setAsideNotCode decides what becomes of a piece unless a program takes it along.
+func (d *desk) setAsideNotCode(p *piece) {
+	switch {
 	case byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
 		p.setAside(clutter, "it is a project's file, or a build made it")
 	case d.mayBeProgram(p):
@@ -120,9 +130,17 @@ func (d *desk) read(p *piece) {
 		p.makeStray(reason, result.SettleFile(p.Path, "ignore", "true"))
 		return
 	}
+	decoded := d.Encoding.Decode(p.data)
+	p.text = string(decoded)
+	if language.IsNotebook(p.name) {
+		p.text, err = language.NotebookCode(p.name, decoded)
+	}
+	if err != nil {
+		p.makeStray(err.Error(), result.SettleFile(p.Path, "ignore", "true"))
+		return
+	}
 	p.isCode = true
 	p.language = d.Languages.ForFile(p.name)
-	p.text = string(d.Encoding.Decode(p.data))
 }
 
 // isInBuildFolder does not count a folder that is named for a problem.
@@ -171,6 +189,7 @@ func (d *desk) setAsideTests() {
 		return
 	}
 	for _, p := range tests {
+		p.isTest = true
 		p.isTestByName = !language.UsesTestFramework(p.asFile())
 		p.setAside(clutter, "it is a test of the program")
 	}

@@ -105,7 +105,7 @@ func (f *folder) run(downloads ...*Download) (*Outcome, error) {
 	}
 	for _, d := range earlier.Downloads {
 		for _, file := range d.Files {
-			file.Data = f.uploads[file.Digest]
+			file.Data = f.uploads[file.Stored()]
 		}
 	}
 	outcome, err := Sort(f.setting, downloads, earlier)
@@ -115,8 +115,8 @@ func (f *folder) run(downloads ...*Download) (*Outcome, error) {
 	f.memory = outcome.Memory
 	for _, d := range downloads {
 		for _, file := range d.Files {
-			if file.Digest != "" {
-				f.uploads[file.Digest] = file.Data
+			if file.Stored() != "" {
+				f.uploads[file.Stored()] = file.Data
 			}
 		}
 	}

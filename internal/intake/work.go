@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -40,7 +41,7 @@ func (a *assembly) read(starts, files []*piece) (*Work, error) {
 		if len(files) == 1 {
 			reason = "it is the program"
 		}
-		if note := a.Encoding.Note(p.data); note != "" {
+		if note := a.Encoding.Note(p.data); note != "" && p.isCode {
 			reason += "; " + note
 			work.EncodingNote = cmp.Or(work.EncodingNote, path.Base(p.name)+": "+note)
 		}
@@ -77,7 +78,7 @@ func (a *assembly) runsAnother(p *piece) bool {
 
 // load reads files as the engine will. doubt says why they make no program.
 func (a *assembly) load(starts, files []*piece) (source language.Source, doubt string) {
-	names := programNames(files)
+	names := a.programNames(files)
 	folder := fstest.MapFS{}
 	for _, p := range files {
 		if folder[names[p]] != nil {
@@ -89,7 +90,7 @@ func (a *assembly) load(starts, files []*piece) (source language.Source, doubt s
 	if err != nil {
 		return source, err.Error()
 	}
-	arranged, err := language.Arrange(source, a.problem.Function)
+	arranged, err := language.Arrange(a.problem.Loader.Complete(source), a.problem.Function)
 	if err != nil {
 		return source, err.Error()
 	}
@@ -101,7 +102,7 @@ func (a *assembly) load(starts, files []*piece) (source language.Source, doubt s
 }
 
 // programNames gives each file its name in the program: without the student's archives, and the folders that all share.
-func programNames(files []*piece) map[*piece]string {
+func (a *assembly) programNames(files []*piece) map[*piece]string {
 	names := map[*piece]string{}
 	for _, p := range files {
 		parts := strings.Split(p.name, "/")
@@ -114,10 +115,28 @@ func programNames(files []*piece) map[*piece]string {
 			shared = path.Dir(shared)
 		}
 	}
+	if a.isNamedByStaff(path.Base(shared)) {
+		shared = path.Dir(shared)
+	}
 	for p, name := range names {
 		names[p] = strings.TrimPrefix(name, shared+"/")
 	}
 	return names
+}
+
+// isNamedByStaff reports whether the staff's files look for the student's in a folder, as a Makefile may in src/.
+func (a *assembly) isNamedByStaff(folder string) bool {
+	if folder == "." || len(a.problem.Loader.Supplied) == 0 {
+		return false
+	}
+	name := regexp.QuoteMeta(strings.ToValidUTF8(folder, "?"))
+	mention := regexp.MustCompile(`(?m)(^|[\s"<(=])` + name + `/|^(from|import) ` + name + `\.`)
+	for _, files := range a.problem.Loader.Supplied {
+		if slices.ContainsFunc(files, func(f language.File) bool { return mention.MatchString(f.Text) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // newWork says when some files were handed in, which is when the last of them was.
