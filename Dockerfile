@@ -8,7 +8,7 @@ RUN CGO_ENABLED=0 go build -trimpath -o /gavel .
 
 FROM golang:1.26-bookworm
 RUN apt-get update \
- && apt-get install -y --no-install-recommends gcc g++ python3 pypy3 default-jdk-headless nodejs rustc \
+ && apt-get install -y --no-install-recommends gcc g++ make cmake python3 pypy3 default-jdk-headless nodejs rustc \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /gavel /usr/local/bin/gavel
 WORKDIR /course

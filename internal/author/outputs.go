@@ -122,6 +122,9 @@ func exitHint(c result.Case, isCommand bool) string {
 
 // solverKey names all of a solver and a manifest that decides what is recorded.
 func solverKey(p *course.Problem, solver language.Source) content.Digest {
+	if !p.Building.IsPlain() {
+		return content.Key(solver.Files, p.Setup, p.Building, p.Supplied)
+	}
 	// Stored ledgers hold the keys of problems that had no setup.
 	if p.Setup.IsPlain() {
 		return content.Key(solver.Files)

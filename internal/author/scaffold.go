@@ -139,10 +139,11 @@ type Kind string
 const (
 	Stdio    Kind = "stdio"
 	Function Kind = "function"
+	project  Kind = "project"
 )
 
 // Kinds lists them all.
-func Kinds() []Kind { return []Kind{Stdio, Function, "tool", "files"} }
+func Kinds() []Kind { return []Kind{Stdio, Function, "tool", "files", project} }
 
 // A solverLanguage is one that templates have solvers in.
 type solverLanguage struct {
@@ -163,7 +164,12 @@ func problemFiles(id string, kind Kind, solver language.ID) (Files, error) {
 		return nil, fmt.Errorf("there is no kind of problem %q; %s", kind, text.Suggest(kind, Kinds()))
 	}
 	files := template(string(kind), "PROBLEM", id)
-	solverFile := func(l solverLanguage) string { return path.Join(course.ReferenceDir, id, "solution"+l.extension) }
+	solverFile := func(l solverLanguage) string {
+		if kind == project {
+			return path.Join(course.ReferenceDir, id, "solution", "main"+l.extension)
+		}
+		return path.Join(course.ReferenceDir, id, "solution"+l.extension)
+	}
 	offered := slices.DeleteFunc(slices.Clone(solverLanguages), func(l solverLanguage) bool {
 		return files[solverFile(l)] == nil
 	})

@@ -72,6 +72,9 @@ func LanguagesUsed(problems []*course.Problem) (used language.Set) {
 		solutions, _ := p.Solutions() // verify reports what cannot be read.
 		for _, s := range solutions {
 			source, _ := p.LoadProgram(s.Path)
+			if source.Language != nil {
+				source = p.Complete(source)
+			}
 			sources = append(sources, source)
 		}
 		for _, helper := range p.Helpers() {

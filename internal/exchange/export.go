@@ -101,6 +101,10 @@ func (x *export) build() (*result.ExchangeSummary, error) {
 	if p.Function != nil {
 		return nil, errors.New("it is function-style, and the format has only programs on standard input")
 	}
+	if p.Building.Project != nil {
+		return nil, errors.New("it has a build of its own, and the format leaves building to the judge")
+	}
+	x.noteBuilding()
 	cases, err := p.Cases()
 	if err != nil {
 		return nil, err
@@ -141,6 +145,25 @@ func (x *export) build() (*result.ExchangeSummary, error) {
 		Solutions: len(solutions),
 		Notes:     x.notes,
 	}, nil
+}
+
+// noteBuilding warns of the settings that the format has no place for.
+func (x *export) noteBuilding() {
+	building := x.problem.Building
+	if len(building.Entry) > 0 {
+		x.note("entry was left out: the judge decides where a program starts")
+	}
+	if len(building.Flags) > 0 {
+		x.note("flags was left out: the judge compiles with its own")
+	}
+	if building.Habits != "" {
+		x.note("habits was left out: the judge may refuse programs that have them")
+	}
+	for _, id := range slices.Sorted(maps.Keys(x.problem.Supplied)) {
+		if slices.ContainsFunc(x.problem.Supplied[id], func(f language.File) bool { return f.IsData }) {
+			x.note("include/%s has data files, which the judge may not put in a program's working folder", id)
+		}
+	}
 }
 
 // problemUUID is a version 8 UUID that is the same in every export of a problem.

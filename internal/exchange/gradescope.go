@@ -64,7 +64,7 @@ func ExportGradescope(
 		}
 		summaries = append(summaries, summary)
 		assignment.Problems = append(assignment.Problems, p.ID)
-		languages = append(languages, p.Usable()...)
+		languages = append(languages, p.WithTools(p.Usable()...)...)
 	}
 	summaries[0].Notes = append(summaries[0].Notes, caveat...)
 	summaries[0].Notes = append(summaries[0].Notes, author.MinVersionNotes(languages)...)

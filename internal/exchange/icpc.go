@@ -226,10 +226,6 @@ func (d *draft) readICPCInclude(dir string) error {
 	for _, id := range ids {
 		d.manifest.Include[id] = dir
 	}
-	isData := func(file string) bool { return d.course.Languages.ForFile(file) == nil && !isHeader(file) }
-	if slices.ContainsFunc(d.walk(dir), isData) {
-		d.note("the files in %s lie beside a submission's source, not in its working folder", dir)
-	}
 	return d.copyProgram(dir, d.place(course.ProblemsDir, dir))
 }
 

@@ -23,11 +23,13 @@ const studentLedgerFile = ".gavel-export.json"
 
 // A studentLedger lists what exports wrote, so that a later one replaces nothing that a person has changed.
 type studentLedger struct {
-	Schema    int                       `json:"schema"`
-	Source    string                    `json:"gavel_source,omitempty"`
-	Service   author.Service            `json:"ci"`
-	Languages []language.ID             `json:"languages"`
-	Files     map[string]content.Digest `json:"files"`
+	Schema    int            `json:"schema"`
+	Source    string         `json:"gavel_source,omitempty"`
+	Service   author.Service `json:"ci"`
+	Languages []language.ID  `json:"languages"`
+	// Tools has the package of each program that a problem's own build needs.
+	Tools map[string]string         `json:"tools,omitempty"`
+	Files map[string]content.Digest `json:"files"`
 }
 
 func readStudentLedger(out string) (*studentLedger, error) {
@@ -75,7 +77,24 @@ func (l *studentLedger) addLanguages(known, used language.Set) language.Set {
 			all = append(all, each)
 		}
 	}
-	return all
+	builds := new(language.Language)
+	for _, program := range slices.Sorted(maps.Keys(l.Tools)) {
+		builds.Tools = append(builds.Tools, language.Tool{Find: []string{program}, Install: l.Tools[program]})
+	}
+	return append(all, builds)
+}
+
+// addTools records what a problem's own build needs. project may be nil.
+func (l *studentLedger) addTools(project *language.Project) {
+	if project == nil {
+		return
+	}
+	if l.Tools == nil {
+		l.Tools = map[string]string{}
+	}
+	for _, tool := range project.Tools() {
+		l.Tools[tool.Find[0]] = tool.Install
+	}
 }
 
 // update writes files, and removes those that the problems no longer have.

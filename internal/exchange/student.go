@@ -31,7 +31,8 @@ type StudentOptions struct {
 // Any other stays behind, also one that is added later.
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
 	"compare", "verbatim", "function", "checker", "interactor", "include",
-	"check", "io", "near_miss")
+	"check", "io", "near_miss",
+	"entry", "flags", "build", "run", "habits")
 
 // ExportStudent writes a starter repository, or brings one up to date. It never touches a solution.
 func ExportStudent(problems []*course.Problem, out string, options StudentOptions) ([]*result.ExchangeSummary, error) {
@@ -55,6 +56,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 		}
 		summaries = append(summaries, summary)
 		languages = append(languages, l)
+		ledger.addTools(p.Building.Project)
 		languages = append(languages, used...)
 	}
 	// The workflow must still serve the problems of earlier exports.
