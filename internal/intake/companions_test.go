@@ -105,9 +105,13 @@ func TestWhatReachesAProgram(t *testing.T) {
 			want: "go.mod main.go sum/sum.go",
 		},
 		{
-			name:  "a Cargo package",
-			files: files{"add/Cargo.toml": "[package]\nname = 'a'", "add/src/main.rs": "fn main() {}", "add/src/lib.rs": "//"},
-			want:  "Cargo.toml src/lib.rs src/main.rs",
+			name: "a Cargo package",
+			files: files{
+				"add/Cargo.toml":  "[package]\nname = 'a'",
+				"add/src/main.rs": "fn main() {}",
+				"add/src/lib.rs":  "//",
+			},
+			want: "Cargo.toml src/lib.rs src/main.rs",
 		},
 	}
 	for _, test := range tests {

@@ -229,6 +229,9 @@ func (a *arranger) compiles(i int) bool {
 
 var stagedPath = regexp.MustCompile(`(?:file://)?(?:/[^\s"'():]*|\.\.)/program/(src|lib|bin)/`)
 
+// buildFolder matches where a project was built, as its debugging information has it.
+var buildFolder = regexp.MustCompile(`/[^\s"'():]*/scratch/`)
+
 // Restore rewrites a compiler's or program's message to speak of the author's own file names.
 func (u *Unit) Restore(message string) string {
 	if message == "" {
@@ -236,6 +239,9 @@ func (u *Unit) Restore(message string) string {
 	}
 	const mark = "\x00"
 	message = stagedPath.ReplaceAllString(strings.ReplaceAll(message, mark, "␀"), mark+"$1/")
+	if u.Layout.Project != nil {
+		message = buildFolder.ReplaceAllString(message, "")
+	}
 	var pairs []string
 	// Longer paths first, since one may start with another.
 	longerFirst := func(a, b string) int { return len(b) - len(a) }

@@ -30,10 +30,12 @@ var (
 	pauseCall = regexp.MustCompile(`\bsystem\s*\(\s*"(?i:pause|cls)`)
 
 	// lastWait matches a call of input whose result is not used, and after which the program only ends.
-	lastWait = regexp.MustCompile(`(?m)^[ \t]*(?:\w+[ \t]*=[ \t]*)?(input)[ \t]*\([^()]*\)[ \t]*(?:` +
+	lastWait = regexp.MustCompile(`(?m)^[ \t]*(input)[ \t]*\([^()]*\)[ \t]*(?:` +
 		`\s*\z` +
 		`|\n\s*(?:sys\.)?(?:exit|quit)\(` +
 		`|(?:\n[ \t]*)*\n(?:if __name__\b.*\s+)?main\(\)\s*\z)`)
+	// lastAssignment matches one whose result nothing can use. In a loop, the next round could.
+	lastAssignment = regexp.MustCompile(`(?m)^\w+[ \t]*=[ \t]*(input)[ \t]*\([^()]*\)\s*\z`)
 )
 
 func (l *Language) isCFamily() bool { return l.Dialect == C || l.Dialect == CPP }
@@ -49,13 +51,23 @@ func (a *arranger) allowHabits() {
 		case a.Language.isCFamily():
 			a.texts[i] = wrapVoidMain(source, a.Language.code(source))
 		case a.Language.Dialect == Python:
-			const quietWait = `(lambda *_: __import__("sys").stdin.readline())`
-			a.texts[i] = replaceGroups(source, lastWait.FindAllStringSubmatchIndex(a.Language.Bare(source), -1), quietWait)
+			a.texts[i] = replaceGroups(source, a.Language.lastWaits(source), quietWait)
 		}
 	}
 	if a.Language.isCFamily() {
 		a.addWindowsHeaders()
 	}
+}
+
+// quietWait stands in for input. Its prompt is printed only if a line was left to read, as in a loop,
+// and not at a terminal, where it would now come after the wait.
+const quietWait = `(lambda prompt="", lines=__import__("sys").stdin: ` +
+	`lines.readline() and not lines.isatty() and print(prompt, end=""))`
+
+// lastWaits finds the calls of input by which a Python program keeps its window open.
+func (l *Language) lastWaits(source string) [][]int {
+	code := l.Bare(source)
+	return append(lastWait.FindAllStringSubmatchIndex(code, -1), lastAssignment.FindAllStringSubmatchIndex(code, -1)...)
 }
 
 // wrapVoidMain renames a main that returns nothing, and adds one that calls it and returns 0.
@@ -74,7 +86,8 @@ func wrapVoidMain(source, code string) string {
 	case strings.Contains(parameters, "int"):
 		arguments = "argc"
 	}
-	return source + "\n\nint main(int argc, char **argv) { (void)argc; (void)argv; Main_(" + arguments + "); return 0; }\n"
+	body := "(void)argc; (void)argv; Main_(" + arguments + "); return 0;"
+	return source + "\n\nint main(int argc, char **argv) { " + body + " }\n"
 }
 
 // addWindowsHeaders supplies what the program uses of Microsoft's library, and does not define itself.
@@ -178,7 +191,7 @@ func (s Source) diedAtLastWait(stderr string) bool {
 		if file.Name != site.File || s.Habits != "" {
 			continue
 		}
-		for _, at := range lastWait.FindAllStringSubmatchIndex(s.Language.Bare(file.Text), -1) {
+		for _, at := range s.Language.lastWaits(file.Text) {
 			if 1+strings.Count(file.Text[:at[2]], "\n") == site.Line {
 				return true
 			}

@@ -123,8 +123,8 @@ func (l Loader) headersLanguage(headers []File) *Language {
 		return nil
 	}
 	for _, language := range candidates {
-		isCPP := slices.ContainsFunc(headers, func(f File) bool { return looksLikeCPP.MatchString(language.code(f.Text)) })
-		if isCPP == (language.Dialect == CPP) {
+		isCPP := func(f File) bool { return looksLikeCPP.MatchString(language.code(f.Text)) }
+		if slices.ContainsFunc(headers, isCPP) == (language.Dialect == CPP) {
 			return language
 		}
 	}
