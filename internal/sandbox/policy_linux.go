@@ -116,6 +116,8 @@ func confiningRules() []rule {
 		{"chmod fchmod fchmodat utime utimes utimensat futimesat", nil, ask(askAttributes)},
 		{"link linkat", nil, ask(askLink)},
 		{"truncate symlink symlinkat mknod mknodat chown lchown fchownat setsid setpgid", nil, ask(askRefused)},
+		// Make resets its effective ids to the real ones, which they are already. The call seems to succeed.
+		{"setresuid setresgid", []test{equals(0, allBits), equals(2, allBits)}, refuse(0)},
 		// Libraries try these of their own accord, and do without.
 		{"fchown setpriority", nil, refuse(unix.EPERM)},
 		{"sched_setaffinity sched_setscheduler sched_setparam sched_setattr", nil, refuse(unix.EPERM)},
