@@ -90,6 +90,7 @@ func (m *manifest) checkBuilding(root document.Node) error {
 
 // Complete adds to a submission all that the problem says of building it.
 func (p *Problem) Complete(source language.Source) language.Source {
+	source.AtTerminal = p.Setup.Prompts
 	// What a trial run left must not pass for the answer.
 	return p.Loader(nil).Complete(source.WithoutData(p.Setup.InputFile, p.Setup.OutputFile))
 }

@@ -85,3 +85,28 @@ func TestVerdictsAtATerminal(t *testing.T) {
 		t.Run(row.name, func(t *testing.T) { expect(t, b.in(t).judge("c", cMain(row.body)), row.want) })
 	}
 }
+
+func TestAPromptNeedsNoFlush(t *testing.T) {
+	t.Parallel()
+	p := newCourse(t, dialogueManifest+"compare: lines", files{"testcases/p/1.turns": "none"}, "1", "3\n", "Twice: 6\n")
+	for id, code := range map[language.ID]string{
+		"cpp": `#include <iostream>
+			#define int long long
+			using namespace std;
+			signed main() {
+				ios::sync_with_stdio(false); cin.tie(0);
+				int n; cout << "Number 1: "; cin >> n; cout << "Twice: " << 2 * n << "\n";
+			}`,
+		"rust": `fn main() {
+				let (mut line, which) = (String::new(), 1);
+				match which { 1 => print!("Number {which}: "), _ => println!("print!(") }
+				std::io::stdin().read_line(&mut line).unwrap();
+				print! ("Twice: {}\n", 2 * line.trim().parse::<i32>().unwrap(),);
+			}`,
+	} {
+		t.Run(string(id), func(t *testing.T) {
+			skipSlowToolchain(t, id)
+			expect(t, newBench(t, usualLevel(), p).judge(id, code), result.Accepted)
+		})
+	}
+}

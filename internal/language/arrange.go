@@ -133,6 +133,7 @@ func (a *arranger) arrange() (*Unit, error) {
 	a.retireMains(isPart)
 	rivals = filter(rivals, func(i int) bool { return !isPart(i) })
 	a.allowHabits()
+	a.flushPrompts()
 	d := dialects[a.Language.Dialect]
 	if d.arrange != nil {
 		d.arrange(a)
