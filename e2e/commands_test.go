@@ -55,7 +55,7 @@ func TestEachKindOfNewProblemIsSound(t *testing.T) {
 	t.Parallel()
 	require(t, "python3", "g++")
 	dir := write(t, t.TempDir(), files{"gavel.yaml": ""})
-	for _, kind := range []string{"tool", "files"} {
+	for _, kind := range []string{"dialogue", "tool", "files"} {
 		gavel(t, dir, "new", kind, "--kind", kind, "--language", "python").exits(0)
 		gavel(t, dir, "verify", kind).exits(0).says("is sound")
 		// The solvers of one template agree.

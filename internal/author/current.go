@@ -51,36 +51,24 @@ func (g *generation) unchanged() bool {
 	return len(byCase) == 0
 }
 
-// currentSolverKey is "" if there is no solver.
-func currentSolverKey(p *course.Problem) content.Digest {
-	solver, _ := p.Solver()
-	if solver == nil {
-		return ""
-	}
-	source, _ := p.LoadProgram(solver.Path) // One that cannot be read matches no key.
-	return solverKey(p, source)
-}
-
-func (g *generation) isCurrent(d *draft, solver content.Digest) bool {
+func (g *generation) isCurrent(d *draft, solver solverKey) bool {
 	input := g.inputDigestOf(d)
 	made := map[course.Role]bool{}
 	for _, s := range d.made {
 		role := slotOf(s.name).Role
 		made[role] = true
-		var wanted content.Digest
-		if !role.IsInput() {
-			wanted = outputKey(solver, input)
-		} else if d.test != nil {
-			wanted = g.inputKey(d)
+		hasKey := solver.made(s.entry, input)
+		if role.IsInput() {
+			hasKey = d.test != nil && s.entry.Key == g.inputKey(d)
 		}
-		if s.entry.Key != wanted || s.entry.Replaces != "" {
+		if !hasKey || s.entry.Replaces != "" {
 			return false
 		}
 	}
 	hasMadeInput := made[course.Stdin] || made[course.Settings] || made[course.StartFile]
 	isMissing := func(role course.Role) bool {
 		// A solver may leave no file, and without one only a .out file is needed.
-		isOptional := role == course.AfterFile || (solver == "" && role != course.Stdout)
+		isOptional := role == course.AfterFile || (!solver.exists() && role != course.Stdout)
 		return !made[role] && !isOptional && g.problem.Interactor == nil
 	}
 	return input != "" && (d.test == nil || hasMadeInput) && !slices.ContainsFunc(g.unwritten(d), isMissing)

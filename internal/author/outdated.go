@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 )
@@ -37,10 +36,9 @@ func StaleWarning(p *course.Problem, read []engine.Case) string {
 // An audit holds what a problem's cases would be made from now.
 type audit struct {
 	*generation
-	tests map[string]*course.Test
-	read  map[string]engine.Case
-	// solver is "" if there is none to compare with.
-	solver content.Digest
+	tests  map[string]*course.Test
+	read   map[string]engine.Case
+	solver solverKey
 }
 
 func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
@@ -82,7 +80,7 @@ func (a *audit) doubt(c course.Case) string {
 		return "tests no longer lists it"
 	case madeInput && input.Key != a.inputKey(&draft{Case: c, test: test}):
 		return "its entry, its generator or the seed has changed"
-	case !madeOutput || a.solver == "":
+	case !madeOutput || !a.solver.exists():
 		return ""
 	}
 	digest := read.Input
@@ -92,7 +90,7 @@ func (a *audit) doubt(c course.Case) string {
 	if digest == "" {
 		digest, _ = a.problem.InputOf(c).Digest() // One that cannot be read matches no key.
 	}
-	if output.Key != outputKey(a.solver, digest) {
+	if !a.solver.made(output, digest) {
 		return "the reference solver or the input has changed since its output was made"
 	}
 	return ""

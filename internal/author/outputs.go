@@ -13,7 +13,6 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/fault"
-	"gavel/internal/language"
 	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/value"
@@ -85,7 +84,7 @@ func (g *generation) checkCanRecord(d *draft, solver *Solver) error {
 // record stages what the solver does, in each role that no person has written.
 func (g *generation) record(ctx context.Context, d *draft, input content.Source, solver *Solver) error {
 	p := g.problem
-	entry := ledgerEntry{From: solver.name, Key: outputKey(solver.key, d.inputDigest)}
+	entry := ledgerEntry{From: solver.name, Key: solver.key.output(d.inputDigest)}
 	isCommand := !p.Setup.IsPlain() || command.IsPacked(input)
 	run, err := solver.Answer(ctx, input, func(answer content.Source) error {
 		parts, err := p.SplitAnswer(answer)
@@ -119,21 +118,6 @@ func exitHint(c result.Case, isCommand bool) string {
 	}
 	return ""
 }
-
-// solverKey names all of a solver and a manifest that decides what is recorded.
-func solverKey(p *course.Problem, solver language.Source) content.Digest {
-	if !p.Building.IsPlain() {
-		return content.Key(solver.Files, p.Setup, p.Building, p.Supplied)
-	}
-	// Stored ledgers hold the keys of problems that had no setup.
-	if p.Setup.IsPlain() {
-		return content.Key(solver.Files)
-	}
-	return content.Key(solver.Files, p.Setup)
-}
-
-// outputKey names all that a generated output is made from.
-func outputKey(solver, input content.Digest) content.Digest { return content.Key(solver, input) }
 
 // outputWasEdited reports an output that gen once made, and that a person has changed since.
 func (g *generation) outputWasEdited(d *draft) bool {

@@ -117,7 +117,7 @@ func (r *Programs) AskValidators(ctx context.Context, name string, input content
 type Solver struct {
 	*engine.BuiltJob
 	name, path string
-	key        content.Digest
+	key        solverKey
 }
 
 // Solver returns nil if the problem has no reference solver.
@@ -140,6 +140,6 @@ func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
 		job := plan.Job(solver.Name, source)
 		job.Limits.CPU, job.Limits.Memory = max(job.Limits.CPU, p.Course.Limits.HelperTime), max(job.Limits.Memory, p.Course.Limits.HelperMemory)
 		built, err := r.engine.BuildJob(ctx, plan.Store, job)
-		return &Solver{BuiltJob: built, name: solver.Name, path: solver.Path, key: solverKey(p, source)}, r.blame(solver.Path, err)
+		return &Solver{BuiltJob: built, name: solver.Name, path: solver.Path, key: newSolverKey(p, source)}, r.blame(solver.Path, err)
 	})
 }
