@@ -37,7 +37,7 @@ func Verify(
 	if err != nil {
 		return nil, err
 	}
-	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.unreached(measures.Sizes))
+	report.Findings = slices.Concat(report.Findings, g.duplicates(), g.greeting(), g.unreached(measures.Sizes))
 	reportMeasures(report, p, measures)
 	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
 	if !slices.ContainsFunc(solutions, mustPass) {

@@ -49,6 +49,7 @@ func TestResults(t *testing.T) {
 		{"reading first", byLine, allFirst, "A 1\nA 2\n"},
 		{"reading first, with prompts", byLine, "No 1\n|No 2\n|No 3\n|A 1\nA 2\n", "A 1\nA 2\n"},
 		{"a menu each time", byLine, "Menu\n1 add\n|A 1\n\nMenu\n1 add\n|A 2\nMenu\n1 add\n|", "A 1\nA 2\n"},
+		{"a rule after each round", "|A 1\n||", "|A 1\n--\n|--\n|", "A 1\n"},
 		{"a question after a result", byLine, "|A 1\nMore?\n|A 2\n다음：\n|", "A 1\nA 2\n"},
 		{"an extra result", byLine, "|A 1\nA 9\n|A 2\n|", "A 1\nA 9\nA 2\n"},
 		{"an extra number", "|1\n|", "5\n|1\n6\n|", "1\n6\n"},

@@ -65,11 +65,17 @@ func (r reading) apply(d Dialogue, expected []string, same func(want, got string
 
 func (r reading) split(d Dialogue, expected []string) []stretch {
 	known := newKnownLines(expected)
+	isAllPrompts := func(i int) bool { return d.Turns[i].Typed != "" && !r.hasResults(i+1) }
+	// A prompt may first show itself for one late in the dialogue.
+	for i, turn := range d.Turns {
+		if isAllPrompts(i) {
+			known.addPrompts(turn.finished())
+		}
+	}
 	var stretches []stretch
 	for i, turn := range d.Turns {
 		finished := turn.finished()
-		if turn.Typed != "" && !r.hasResults(i+1) {
-			known.addPrompts(finished)
+		if isAllPrompts(i) {
 			stretches = append(stretches, stretch{text: finished})
 			continue
 		}
