@@ -19,10 +19,11 @@ func (a *app) newCommand() *cobra.Command {
 	var solver language.ID
 	kind := author.Stdio
 	c := &cobra.Command{
-		Use:     "new ID",
-		Short:   "Start a problem that passes verify as it stands",
-		Example: "  gavel new two-sum\n  gavel new two-sum --kind function --language cpp\n  gavel new line-count --kind tool",
-		Args:    needs(1, 1),
+		Use:   "new ID",
+		Short: "Start a problem that passes verify as it stands",
+		Example: "  gavel new two-sum\n  gavel new two-sum --kind function --language cpp\n" +
+			"  gavel new line-count --kind tool",
+		Args: needs(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			c, err := a.openCourse(orFail)
 			if err != nil {

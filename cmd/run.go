@@ -63,7 +63,8 @@ needs no arguments: it judges the solution to each problem, or to the one named.
 	flags.BoolVar(&f.Transcript, "transcript", false, "show what was said in an interactive problem or a dialogue")
 	flags.StringVar(&f.own.stdin, "input", "", "run on the input in `FILE` instead of the cases; - is standard input")
 	flags.StringArrayVar(&f.own.args, "arg", nil, "run with the argument `TEXT` instead of the cases; repeatable")
-	flags.StringArrayVar(&f.own.files, "file", nil, "run with a copy of `FILE` in the working folder instead of the cases; repeatable")
+	flags.StringArrayVar(&f.own.files, "file", nil,
+		"run with a copy of `FILE` in the working folder instead of the cases; repeatable")
 	flags.BoolVar(&f.watch, "watch", false, "judge again on every save, until Ctrl-C")
 	return c
 }

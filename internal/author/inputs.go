@@ -65,8 +65,9 @@ func (g *generation) yieldToWritten(d *draft) {
 			return false
 		}
 		if digest, _ := theirs.Data.Digest(); digest != s.entry.SHA256 {
-			d.fail(result.CheckStale, fault.In(theirs.Shown), "case %s is stale: this file was written or changed by hand, "+
-				"and tests makes a case of the same name; rename it to keep it, or delete it", d.Name)
+			d.fail(result.CheckStale, fault.In(theirs.Shown),
+				"case %s is stale: this file was written or changed by hand, "+
+					"and tests makes a case of the same name; rename it to keep it, or delete it", d.Name)
 		}
 		return true
 	})
@@ -126,7 +127,8 @@ func (g *generation) drawInput(ctx context.Context, d *draft) error {
 			return err
 		}
 		if rejection == "" {
-			return g.stage(d, course.StdinPart(data), ledgerEntry{From: "the description of the input", Key: g.inputKey(d)})
+			entry := ledgerEntry{From: "the description of the input", Key: g.inputKey(d)}
+			return g.stage(d, course.StdinPart(data), entry)
 		}
 	}
 	return d.test.Position.Errorf("cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator", d.Name, maxDraws, rejection)

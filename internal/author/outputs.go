@@ -94,8 +94,9 @@ func (g *generation) record(ctx context.Context, d *draft, input content.Source,
 				continue
 			}
 			if isCommand && p.Tidiness(parts[i].Role) != text.Verbatim && holdsZeroByte(parts[i].Data) {
-				d.fail(result.CheckSolver, p.Manifest(), "on case %s the reference solver prints data that is not text; "+
-					"set verbatim: true and compare: exact", d.Name)
+				d.fail(result.CheckSolver, p.Manifest(),
+					"on case %s the reference solver prints data that is not text; "+
+						"set verbatim: true and compare: exact", d.Name)
 			}
 			err = g.stage(d, parts[i], entry)
 		}

@@ -140,6 +140,7 @@ func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
 		job := plan.Job(solver.Name, source)
 		job.Limits.CPU, job.Limits.Memory = max(job.Limits.CPU, p.Course.Limits.HelperTime), max(job.Limits.Memory, p.Course.Limits.HelperMemory)
 		built, err := r.engine.BuildJob(ctx, plan.Store, job)
-		return &Solver{BuiltJob: built, name: solver.Name, path: solver.Path, key: solverKey(p, source)}, r.blame(solver.Path, err)
+		ready := &Solver{BuiltJob: built, name: solver.Name, path: solver.Path, key: solverKey(p, source)}
+		return ready, r.blame(solver.Path, err)
 	})
 }

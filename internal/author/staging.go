@@ -82,7 +82,8 @@ func (g *generation) stage(d *draft, part course.Part, entry ledgerEntry) error 
 	}
 	s := &staged{name: part.FileName(d.Name), path: file.Name(), entry: entry}
 	tidied := g.problem.Tidied(part).Data
-	s.entry.SHA256, err = content.Source(func(hash io.Writer) error { return tidied(io.MultiWriter(file, hash)) }).Digest()
+	copied := content.Source(func(hash io.Writer) error { return tidied(io.MultiWriter(file, hash)) })
+	s.entry.SHA256, err = copied.Digest()
 	size, _ := file.Seek(0, io.SeekCurrent)
 	if isStoredPacked(part.Role, unit.Bytes(size)) {
 		s.name += gzipSuffix

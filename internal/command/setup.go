@@ -69,7 +69,8 @@ func (s Setup) Deliver(in Input) (Input, error) {
 	}
 	all := strings.Join(in.Args, " ")
 	if unit.Bytes(len(all)) >= MaxArgs {
-		return in, fmt.Errorf("the arguments take more than %s; give so large an input in a file, or on standard input", MaxArgs)
+		return in, fmt.Errorf("the arguments take more than %s; "+
+			"give so large an input in a file, or on standard input", MaxArgs)
 	}
 	if strings.ContainsRune(all, 0) {
 		return in, fmt.Errorf("an argument holds a zero byte, which no program can be given; put it in a file")

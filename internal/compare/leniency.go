@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,12 +52,40 @@ func trailingSpace(atoms []atom) []atom {
 }
 
 func (l leniency) sameText(wanted, printed []atom) bool {
+	if l.allows(Punctuation) && swapsOperators(wanted, printed) {
+		return false
+	}
 	wanted = l.counted(wanted)
 	// An answer that is all punctuation, such as a drawing, is not forgiven its punctuation.
 	if l.allows(Punctuation) && !slices.ContainsFunc(wanted, func(a atom) bool { return !a.isSpace() }) {
 		return false
 	}
 	return slices.EqualFunc(wanted, l.counted(printed), l.same)
+}
+
+// swapsOperators finds another result, such as 3 > 5 for 3 < 5, that would pass for a slip of punctuation.
+func swapsOperators(wanted, printed []atom) bool {
+	got := operatorsIn(printed)
+	if got == "" {
+		return false
+	}
+	want := operatorsIn(wanted)
+	return want != "" && want != got
+}
+
+func operatorsIn(atoms []atom) string {
+	var found []byte
+	for i, a := range atoms {
+		isBeforeEquals := i+1 < len(atoms) && atoms[i+1].text[0] == '='
+		switch c := a.text[0]; {
+		case a.kind != punctuationAtom:
+		case isBeforeEquals && strings.IndexByte("<>!=", c) >= 0:
+			found = append(found, c, '=')
+		case strings.IndexByte("<>+-*/%^", c) >= 0:
+			found = append(found, c)
+		}
+	}
+	return string(found)
 }
 
 // counted leaves out the atoms that do not count.
@@ -115,15 +144,27 @@ func (l leniency) sameNumber(want, got []byte) bool {
 	}
 	// A whole number in place of 2.5 comes of a whole-number division, and not of a format.
 	rounding := Rules{Numbers: true}
-	if fewer := min(wantedPlaces, printedPlaces); fewer > 0 {
-		rounding.Absolute = 0.5 * math.Pow10(-fewer)
+	if min(wantedPlaces, printedPlaces) > 0 {
+		rounding.Absolute = 0.5 * max(lastPlaceValue(want), lastPlaceValue(got))
 	}
 	return rounding.same(want, got)
 }
 
 func decimalPlaces(number []byte) int {
 	_, fraction, _ := bytes.Cut(number, []byte{'.'})
-	return len(fraction)
+	return digitsEnd(fraction, 0)
+}
+
+// lastPlaceValue is what the last digit of a number counts, such as 0.01 in 2.33, and 10 in 2.33e3.
+func lastPlaceValue(number []byte) float64 {
+	_, written, _ := strings.Cut(strings.ToLower(string(number)), "e")
+	exponent, _ := strconv.ParseInt(written, 10, 16) // It is 0 if there is none.
+	value := math.Pow10(int(exponent) - decimalPlaces(number))
+	// No rounding explains a number that is out of range.
+	if math.IsInf(value, 0) {
+		return 0
+	}
+	return value
 }
 
 func (l leniency) sorted(lines [][]atom) [][]atom {

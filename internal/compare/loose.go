@@ -63,7 +63,8 @@ func inTurn(noun string, want, got func() (item, bool), same func(want, got []by
 		case !moreWanted && !morePrinted:
 			return nil
 		case !morePrinted:
-			return &Difference{Message: fmt.Sprintf("a %s of line %d is missing", noun, a.line()), Expected: a.inItsLine()}
+			message := fmt.Sprintf("a %s of line %d is missing", noun, a.line())
+			return &Difference{Message: message, Expected: a.inItsLine()}
 		case !moreWanted:
 			return &Difference{Message: fmt.Sprintf("extra %s at line %d", noun, b.line()), Actual: b.inItsLine()}
 		case !same(a.text, b.text):
@@ -146,74 +147,6 @@ func lettersIn(data []byte) func() (item, bool) {
 		}
 		return item{}, false
 	}
-}
-
-// contains looks for each expected line after the one before it. Any run of blanks matches any other.
-func (r Rules) contains(want, got []byte) *Difference {
-	searched := r.plain(got)
-	from, number := 0, 0
-	for line := range bytes.Lines(want) {
-		number++
-		wanted := r.plain(line)
-		if len(wanted) == 0 {
-			continue
-		}
-		found := indexAlone(searched, wanted, from)
-		if found < 0 {
-			d := differs(0, bytes.TrimSpace(line), nil)
-			d.Actual = "…" + text.Clip(string(searched[from:min(len(searched), from+240)]), 60)
-			d.Message = fmt.Sprintf("expected line %d does not occur", number)
-			if indexAlone(searched, wanted, 0) >= 0 {
-				d.Message += " after those before it"
-			}
-			return d
-		}
-		from = found + len(wanted)
-	}
-	return nil
-}
-
-var blanks = regexp.MustCompile(`[ \t\r]{2,}|[\t\r]`)
-
-func (r Rules) plain(data []byte) []byte {
-	if r.IgnoreCase {
-		data = lower(data)
-	}
-	return blanks.ReplaceAll(bytes.TrimSpace(data), []byte{' '})
-}
-
-// indexAlone finds a text where it is not part of a longer word or number. It gives -1 if there is no such place.
-func indexAlone(data, wanted []byte, from int) int {
-	for {
-		i := bytes.Index(data[from:], wanted)
-		if i < 0 {
-			return -1
-		}
-		from += i
-		if !continuesAt(data, from) && !continuesAt(data, from+len(wanted)) {
-			return from
-		}
-		from++
-	}
-}
-
-// continuesAt reports whether a word or a number runs on across the place before byte i.
-func continuesAt(data []byte, i int) bool {
-	if i == 0 || i == len(data) {
-		return false
-	}
-	before, _ := utf8.DecodeLastRune(data[:i])
-	after, _ := utf8.DecodeRune(data[i:])
-	switch {
-	case isDigitAt(data, i) && (before == '-' || before == '.'):
-		return numberEnd(data, i-1) > i || (before == '.' && isDigitAt(data, i-2))
-	case isDigitAt(data, i-1) && after == '.':
-		return isDigitAt(data, i+1)
-	case unicode.IsDigit(before) != unicode.IsDigit(after):
-		// Many scripts put a word right beside a number, as in 5입니다.
-		return isWordByte(data[i-1]) && isWordByte(data[i])
-	}
-	return isLetterOrDigit(before) && isLetterOrDigit(after)
 }
 
 // Expression compiles an expected output of the mode Regex.

@@ -52,6 +52,15 @@ func TestLooseModes(t *testing.T) {
 	}
 }
 
+// The expected line occurs at millions of places here, and stands alone only at the last.
+func TestContainsTakesLinearTime(t *testing.T) {
+	want := strings.Repeat("1", 1<<20)
+	got := strings.Repeat(want, 8) + " " + want
+	if d, err := Streams(strings.NewReader(want), strings.NewReader(got), Rules{Mode: Contains}); d != nil || err != nil {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
 func TestNearMisses(t *testing.T) {
 	for _, test := range []struct {
 		mode      Mode
@@ -72,7 +81,14 @@ func TestNearMisses(t *testing.T) {
 		{Tokens, "a\nb\n", "b\na\n", "[order]"},
 		{Tokens, "min: 1", "smallest is 1", "[wording]"},
 		{Exact, "Sum: 7\n", "n? sum 7", "[spacing case punctuation prompt]"},
+		{Tokens, "1.5e-7", "1.52e-7", "[decimals]"},
+		{Tokens, "1 + 2 = 3", "1 + 2: 3", "[punctuation]"},
+		{Tokens, "3 < 5", "3 > 5", "[wording]"},
 		// None of these is near.
+		{Tokens, "1.5e-7", "9.25e-7", ""},
+		{Tokens, "a < b", "a > b", ""},
+		{Tokens, "a == b", "a != b", ""},
+		{Tokens, "a b + c *", "a b * c +", ""},
 		{Tokens, "5", "-5", ""},
 		{Tokens, "2.50", "2", ""},
 		{Tokens, "2.33", "2.34", ""},

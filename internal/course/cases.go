@@ -31,7 +31,8 @@ type Case struct {
 
 // Paths lists all of the case's files.
 func (c Case) Paths() []string {
-	return slices.DeleteFunc(slices.Concat([]string{c.Input, c.Output}, c.Others), func(file string) bool { return file == "" })
+	all := slices.Concat([]string{c.Input, c.Output}, c.Others)
+	return slices.DeleteFunc(all, func(file string) bool { return file == "" })
 }
 
 // HasInput reports whether any file says what a run is given.
@@ -137,7 +138,8 @@ func (p *Problem) PairCases(files []string) ([]Case, error) {
 			continue
 		}
 		if earlier, twice := taken[place{name: name, slot: slot}]; twice {
-			return nil, fault.In(p.Course.Show(earlier)).Errorf("case %s also has %s; keep one of the two", name, path.Base(file))
+			return nil, fault.In(p.Course.Show(earlier)).Errorf(
+				"case %s also has %s; keep one of the two", name, path.Base(file))
 		}
 		taken[place{name: name, slot: slot}] = inCourse
 		c, known := cases[name]

@@ -38,6 +38,8 @@ func (m *manifest) defaultFields() document.Fields {
 		"languages":     m.readLanguages,
 		"processes":     document.Bool(&m.Processes),
 		"compare":       m.readCompare,
+		"check":         m.readCheck,
+		"prompts":       m.readPrompts,
 		"draw":          shape.ReadMethod(&m.Draw),
 		"near_miss":     m.readNearMiss,
 		"verbatim":      document.Bool(&m.Verbatim),
@@ -60,9 +62,7 @@ func (m *manifest) fields() document.Fields {
 		"validator": document.List(&m.Validators, readHelper),
 		"checker":   readReferee(&m.Checker), "interactor": readReferee(&m.Interactor),
 		"include": func(n document.Node) error { return n.EachPair(m.readInclude) },
-		"check":   m.readCheck,
 		"io":      m.readIO,
-		"prompts": m.readPrompts,
 		"groups":  document.Keep(&m.groups),
 		"expect":  func(n document.Node) error { return n.EachPair(m.readExpectation) },
 	})
@@ -78,7 +78,9 @@ func (m *manifest) read(root document.Node) (*Problem, error) {
 	if err := m.fields().Read(root); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(document.Node) error{m.checkKeys, m.checkSetup, m.readShape, m.readGroups, m.readTests} {
+	m.dropDefaultSetup(root)
+	steps := []func(document.Node) error{m.checkKeys, m.checkSetup, m.readShape, m.readGroups, m.readTests}
+	for _, step := range steps {
 		if err := step(root); err != nil {
 			return nil, err
 		}
@@ -166,7 +168,8 @@ func (m *manifest) readCompare(n document.Node) error {
 		return n.Errorf("lines in any order cannot be matched within a tolerance; write a checker")
 	}
 	if err == nil && rules.Numbers && !rules.Mode.TakesTolerance() {
-		return n.Errorf("compare: %s pairs no numbers, so it cannot have a tolerance; use numbers, or remove the tolerance", rules.Mode)
+		return n.Errorf("compare: %s pairs no numbers, so it cannot have a tolerance; "+
+			"use numbers, or remove the tolerance", rules.Mode)
 	}
 	m.Compare, m.compare = rules, n
 	return err

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -96,4 +97,26 @@ func readWhole(manifest string, files map[string]string) error {
 	}
 	_, err = p.ExpectedOf(cases[0]).ReadAll()
 	return err
+}
+
+func TestCheckAndPromptsUnderDefaults(t *testing.T) {
+	const settings = "defaults: {time_limit: 1, memory_limit: 1MB, check: [stdout, exit], prompts: ignore}"
+	withExit := []command.Aspect{command.Stdout, command.Exit}
+	for manifest, want := range map[string]command.Setup{
+		"title: T":               {Check: withExit, Prompts: true},
+		"check: [stdout]":        {Prompts: true},
+		"prompts: compare":       {Check: withExit},
+		"function: int f(int a)": {},
+		"interactor: talk.py":    {},
+	} {
+		files := fstest.MapFS{
+			SettingsFile:              {Data: []byte(settings)},
+			"problems/p/problem.yaml": {Data: []byte(manifest)},
+			"problems/p/talk.py":      {},
+		}
+		p := testenv.Must(testenv.Must(Open(files, "")).Problem("p"))
+		if !reflect.DeepEqual(p.Setup, want) {
+			t.Errorf("%s: got %+v, want %+v", manifest, p.Setup, want)
+		}
+	}
 }

@@ -21,7 +21,8 @@ func (m *manifest) readCheck(n document.Node) error {
 		return n.Errorf("list at least one thing to check, like check: [stdout, exit]")
 	}
 	// One order, so that the same list always gives the same keys.
-	m.Setup.Check = slices.DeleteFunc(command.Aspects(), func(a command.Aspect) bool { return !slices.Contains(aspects, a) })
+	isUnlisted := func(a command.Aspect) bool { return !slices.Contains(aspects, a) }
+	m.Setup.Check = slices.DeleteFunc(command.Aspects(), isUnlisted)
 	if slices.Equal(m.Setup.Check, []command.Aspect{command.Stdout}) {
 		m.Setup.Check = nil
 	}
@@ -66,14 +67,30 @@ func readFileName(into *string) document.Reader {
 	}
 }
 
+func (m *manifest) hasOwnWayInAndOut() bool { return m.Function != nil || m.Interactor != nil }
+
+// dropDefaultSetup keeps the course's check and prompts from a problem to which they cannot apply.
+func (m *manifest) dropDefaultSetup(root document.Node) {
+	if !m.hasOwnWayInAndOut() {
+		return
+	}
+	if !root.Get("check").Present() {
+		m.Setup.Check = nil
+	}
+	if !root.Get("prompts").Present() {
+		m.Setup.Prompts = false
+	}
+}
+
 // checkSetup refuses the keys that only make sense for a whole program on its own.
 func (m *manifest) checkSetup(root document.Node) error {
-	isSpecial := m.Function != nil || m.Interactor != nil
 	switch {
-	case isSpecial && !m.Setup.IsPlain():
-		return root.Errorf("a function-style or interactive problem has its own way in and out; remove check, io and prompts")
+	case m.hasOwnWayInAndOut() && !m.Setup.IsPlain():
+		return root.Errorf("a function-style or interactive problem has its own way in and out; " +
+			"remove check, io and prompts")
 	case m.Function != nil && m.Compare.Mode.IsLoose():
-		return root.Errorf("compare: %s is for what a program prints, and a function returns a value; use tokens", m.Compare.Mode)
+		return root.Errorf("compare: %s is for what a program prints, and a function returns a value; use tokens",
+			m.Compare.Mode)
 	case m.Setup.OutputFile != "" && !m.Setup.Checks(command.Stdout):
 		return root.Errorf("io's output file is checked in place of standard output; add stdout to check")
 	}
@@ -87,7 +104,8 @@ func (m *manifest) readNearMiss(n document.Node) error {
 		return func(n document.Node) error {
 			var credit float64
 			if err := document.Amount(&credit)(n); err != nil || credit >= 1 {
-				return n.Errorf("give a share of the points from 0 up to below 1, like 0.5; for all of them, loosen compare")
+				return n.Errorf("give a share of the points from 0 up to below 1, like 0.5; " +
+					"for all of them, loosen compare")
 			}
 			for _, slip := range slips {
 				m.NearMissCredit[slip] = credit
@@ -136,10 +154,12 @@ func (keys givenKeys) read() (*command.Input, error) {
 			return err
 		}
 		clashes := func(f command.File) bool {
-			return strings.EqualFold(f.Name, name) || strings.HasPrefix(f.Name, name+"/") || strings.HasPrefix(name, f.Name+"/")
+			isNested := strings.HasPrefix(f.Name, name+"/") || strings.HasPrefix(name, f.Name+"/")
+			return isNested || strings.EqualFold(f.Name, name)
 		}
 		if slices.ContainsFunc(given.Files, clashes) || isClutterIn("case.files", path.Base(name)) {
-			return pair.Key.Errorf("%s cannot be stored beside the entry's other files on every system; rename it", name)
+			return pair.Key.Errorf("%s cannot be stored beside the entry's other files on every system; "+
+				"rename it", name)
 		}
 		data, err := pair.Value.Text()
 		given.Files = append(given.Files, command.File{Name: name, Data: []byte(data)})

@@ -52,7 +52,8 @@ func (e *testEntry) check(hasShape bool) error {
 	case !isCaseName(e.name):
 		return n.Errorf("the entry needs a name of letters, digits, - and _, like name: small")
 	case e.given.stdin.Present() && !e.isSpeltOut():
-		return n.Errorf("an entry with stdin is one case that is spelt out; remove stdin, or the keys that make an input")
+		return n.Errorf("an entry with stdin is one case that is spelt out; " +
+			"remove stdin, or the keys that make an input")
 	case e.isGenerated() && e.steersDraw():
 		return n.Errorf("an entry either runs a generator or draws from input; remove run, or the other keys")
 	case e.isGenerated() && e.count > 1 && !takesSeed:

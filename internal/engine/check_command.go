@@ -27,15 +27,19 @@ func (b *BuiltJob) checkCommand(checkAnswer checker) checker {
 		if len(others) == 0 || err != nil {
 			return err
 		}
+		var shown []result.Difference
 		if a.Verdict == result.WrongAnswer {
-			a.Detail.Differences = slices.Insert(others, 0, a.answerDifference(cmp.Or(setup.OutputFile, "standard output")))
+			shown = append(shown, a.answerDifference(cmp.Or(setup.OutputFile, "standard output")))
 			a.Message = fmt.Sprintf("%s; %s more", a.Message, text.Count(len(others), "difference"))
 		} else {
-			a.Detail.Differences = others
 			a.Detail.Expected = others[0].Expected
 			a.Detail.Actual = others[0].Actual
-			a.Message = others[0].Summary
+			a.Message = others[0].summary
 		}
+		for _, other := range others {
+			shown = append(shown, other.Difference)
+		}
+		a.Detail.Differences = shown
 		a.Verdict = result.WrongAnswer
 		a.Credit = 0
 		a.NearMiss = nil
@@ -73,33 +77,35 @@ func (a *attempt) answerDifference(what string) result.Difference {
 	return d
 }
 
-// otherDifferences checks all but the answer. A Summary names no file, since
-// a case's message holds nothing of its content.
-func (b *BuiltJob) otherDifferences(wanted *command.Output, a *attempt) ([]result.Difference, error) {
+// A mismatch is a difference in anything but the answer.
+type mismatch struct {
+	result.Difference
+	// summary is for the case's message. It names no file, since a message holds nothing of a case's content.
+	summary string
+}
+
+// otherDifferences checks all but the answer.
+func (b *BuiltJob) otherDifferences(wanted *command.Output, a *attempt) ([]mismatch, error) {
 	const mostShown = 10
 	setup, gave := b.job.Setup, a.gave
-	var found []result.Difference
+	var found []mismatch
 	if setup.Checks(command.Exit) && gave.Exit != wanted.Exit {
 		summary := fmt.Sprintf("exit status %d is not the expected one", gave.Exit)
 		if named := b.job.Program.Source.Language.NameError(a.outcome.Stderr); named != "" && gave.Exit != 0 {
 			summary += "; " + named
 		}
-		found = append(found, result.Difference{
+		shown := result.Difference{
 			What:     "exit status",
-			Summary:  summary,
 			Expected: strconv.Itoa(wanted.Exit),
 			Actual:   strconv.Itoa(gave.Exit),
-		})
+		}
+		found = append(found, mismatch{Difference: shown, summary: summary})
 	}
 	compareOne := func(what, vaguely string, want, got []byte) error {
 		d, err := b.compareData(want, got)
 		if d != nil {
-			found = append(found, result.Difference{
-				What:     what + ": " + d.Message,
-				Summary:  vaguely + ": " + d.Message,
-				Expected: d.Expected,
-				Actual:   d.Actual,
-			})
+			shown := result.Difference{What: what + ": " + d.Message, Expected: d.Expected, Actual: d.Actual}
+			found = append(found, mismatch{Difference: shown, summary: vaguely + ": " + d.Message})
 		}
 		return err
 	}
@@ -117,7 +123,8 @@ func (b *BuiltJob) otherDifferences(wanted *command.Output, a *attempt) ([]resul
 		switch {
 		case len(found) >= mostShown:
 		case !exists:
-			found = append(found, result.Difference{What: f.Name + ": there is no such file", Summary: "a file is missing"})
+			shown := result.Difference{What: f.Name + ": there is no such file"}
+			found = append(found, mismatch{Difference: shown, summary: "a file is missing"})
 		case f.Tidied != nil && b.isSameData(f.Tidied, data):
 		default:
 			if err := compareOne(f.Name, "a file", f.Data, data); err != nil {

@@ -1,20 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"slices"
 
 	"gavel/internal/command"
 	"gavel/internal/content"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/text"
-	"gavel/internal/unit"
 )
 
 // commandData is what a case has beyond its two streams.
@@ -71,7 +66,9 @@ func (b *BuiltJob) runCommand(ctx context.Context, c caseData) (*attempt, error)
 }
 
 // runInFolder makes a run whose first two descriptors are set. stdout holds what it printed, once it has ended.
-func (b *BuiltJob) runInFolder(ctx context.Context, c caseData, run program.Run, stdout program.Output) (*attempt, error) {
+func (b *BuiltJob) runInFolder(
+	ctx context.Context, c caseData, run program.Run, stdout program.Output,
+) (*attempt, error) {
 	setup := b.job.Setup
 	run.Args = c.command.given.Args
 	run.Start = c.command.given.Files
@@ -125,78 +122,4 @@ func (b *BuiltJob) newCommandAttempt(outcome program.Outcome, c caseData) *attem
 func (b *BuiltJob) typedCommand(given command.Input) string {
 	const longest = 2000
 	return text.Clip(command.Quote(append(b.submission.Typed(), given.Args...)), longest)
-}
-
-// leftFiles is what is read of a working folder after a run.
-type leftFiles struct {
-	files []command.File
-	// answer is the problem's output file, and nil if the run left none.
-	answer   *command.File
-	tooLarge bool
-}
-
-// read takes the files that a case wants, or all if the run is to say which those are.
-func (l *leftFiles) read(folder program.Folder, job Job, wanted *command.Output) error {
-	setup := job.Setup
-	var names []string
-	switch {
-	case !setup.Checks(command.Files):
-	case wanted == nil:
-		names = slices.DeleteFunc(folder.Names(), func(name string) bool {
-			return name == setup.InputFile || name == setup.OutputFile
-		})
-	default:
-		for _, f := range wanted.Files {
-			names = append(names, f.Name)
-		}
-	}
-	room := job.Limits.Output
-	take := func(name string) (*command.File, error) {
-		data, err := folder.Read(name, room)
-		l.tooLarge = l.tooLarge || errors.Is(err, program.ErrTooLarge)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, program.ErrTooLarge) {
-			return nil, nil //nolint:nilnil // The check says that it is missing.
-		}
-		room -= unit.Bytes(len(data))
-		return &command.File{Name: name, Data: data}, err
-	}
-	for _, name := range names {
-		file, err := take(name)
-		if err != nil {
-			return err
-		}
-		if file != nil {
-			l.files = append(l.files, *file)
-		}
-	}
-	var err error
-	if setup.OutputFile != "" {
-		l.answer, err = take(setup.OutputFile)
-	}
-	return err
-}
-
-// settle makes the output file the attempt's answer, and rejects an attempt whose files cannot be checked.
-func (l *leftFiles) settle(a *attempt, job Job) error {
-	if a.Verdict == result.Accepted && l.tooLarge {
-		a.Verdict = result.OutputLimit
-		a.Message = fmt.Sprintf("left more than %s in its files", job.Limits.Output)
-	}
-	name := job.Setup.OutputFile
-	if name == "" {
-		return nil
-	}
-	a.Detail.Stdout = a.output.Head(tailSize)
-	if a.Verdict == result.Accepted && l.answer == nil {
-		a.Verdict = result.WrongAnswer
-		a.Message = "did not write " + name
-		if a.Detail.Stdout != "" {
-			a.Message += "; what it prints does not count"
-		}
-	}
-	if err := a.output.Truncate(0); err != nil {
-		return err
-	}
-	_, err := a.output.Write(cmp.Or(l.answer, &command.File{}).Data)
-	return err
 }

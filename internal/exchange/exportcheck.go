@@ -33,7 +33,8 @@ func (x *export) addValidation() error {
 	r := cmp.Or(check.Interactor, check.Checker)
 	if r == nil {
 		if p.Compare.Mode.IsLoose() {
-			return fmt.Errorf("other judges have no comparison like compare: %s; write a checker, and export that", p.Compare.Mode)
+			return fmt.Errorf("other judges have no comparison like compare: %s; "+
+				"write a checker, and export that", p.Compare.Mode)
 		}
 		x.addComparison(dir)
 		return nil

@@ -28,7 +28,8 @@ func numbered(i, count int, name string) string {
 func (x *export) addCases(cases []course.Case) error {
 	if i := slices.IndexFunc(cases, func(c course.Case) bool { return len(c.Others) > 0 }); i >= 0 {
 		return fault.In(x.problem.Course.Show(cases[i].Others[0])).Errorf(
-			"an exported case has one input and one answer, so it cannot hold this file; remove it, or leave the problem out")
+			"an exported case has one input and one answer, so it cannot hold this file; " +
+				"remove it, or leave the problem out")
 	}
 	p := x.problem
 	scoring, err := p.Worth(cases)

@@ -31,11 +31,14 @@ type OwnInput struct {
 }
 
 // NewOwnInput validates an input, and asks the reference solver about it.
-func NewOwnInput(ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, input []byte) (*OwnInput, error) {
+func NewOwnInput(
+	ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, input []byte,
+) (*OwnInput, error) {
 	own := &OwnInput{engine: e, plan: plan, input: content.Bytes(input)}
 	if p.Function != nil {
 		if _, err := p.Function.ParseArguments(input); err != nil {
-			return nil, fmt.Errorf("the input is not the arguments of %s, as JSON with one to a line: %w", p.Function.Name, err)
+			return nil, fmt.Errorf("the input is not the arguments of %s, as JSON with one to a line: %w",
+				p.Function.Name, err)
 		}
 	}
 	programs := author.NewPrograms(e, p)
@@ -78,7 +81,8 @@ func (o *OwnInput) solve(ctx context.Context, p *course.Problem, programs *autho
 		return err
 	})
 	if err == nil && run.Verdict != result.Accepted {
-		o.Notes = append(o.Notes, "The reference solver fails on this input, so there is nothing to compare with: "+run.Message)
+		o.Notes = append(o.Notes,
+			"The reference solver fails on this input, so there is nothing to compare with: "+run.Message)
 	}
 	return err
 }

@@ -70,7 +70,8 @@ type drain struct {
 	done   chan string
 }
 
-// KeptText is how much of the end of such text is kept. It holds a whole JVM stack trace, whose first line names the error.
+// KeptText is how much of the end of such text is kept.
+// It holds a whole JVM stack trace, whose first line names the error.
 const KeptText = 128 << 10
 
 func newDrain() (*drain, error) {

@@ -170,9 +170,7 @@ type Detail struct {
 // Difference is how one thing that was checked differs.
 type Difference struct {
 	// What names the thing, and says where. It is "" for the answer, if nothing else differs.
-	What string `json:"what,omitempty"`
-	// Summary is What as a case's message may have it.
-	Summary  string `json:"-"`
+	What     string `json:"what,omitempty"`
 	Expected string `json:"expected"`
 	Actual   string `json:"actual"`
 }
@@ -193,7 +191,6 @@ func (d *Detail) MakeValid() {
 	texts := []*string{&d.Expected, &d.Actual, &d.Stderr, &d.Stdout, &d.Compiler, &d.Checker, &d.Transcript, &d.Command}
 	for i := range d.Differences {
 		each := &d.Differences[i]
-		each.Summary = ""
 		texts = append(texts, &each.What, &each.Expected, &each.Actual)
 	}
 	for _, s := range texts {

@@ -38,7 +38,8 @@ func addToSeed(archive *tar.Writer, file File) (err error) {
 			return err
 		}
 	}
-	if err := archive.WriteHeader(&tar.Header{Name: file.Name, Size: int64(len(data)), Format: tar.FormatPAX}); err != nil {
+	header := &tar.Header{Name: file.Name, Size: int64(len(data)), Format: tar.FormatPAX}
+	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}
 	_, err = archive.Write(data)
