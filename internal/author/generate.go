@@ -33,6 +33,8 @@ type generation struct {
 	cases []*draft
 	// ours maps the files that are still as gen made them to their digests.
 	ours map[string]content.Digest
+	// theirs holds every other file in the folder of cases, whether or not it is part of one.
+	theirs map[string]bool
 }
 
 // A draft is one case in the making.
@@ -41,6 +43,8 @@ type draft struct {
 	course.Case
 	// test is nil if a person wrote the input.
 	test *course.Test
+	// hasRecordedFiles says that some of the files that it must leave are still as gen made them.
+	hasRecordedFiles bool
 	// made holds the files that gen makes.
 	made        []*staged
 	inputDigest content.Digest
@@ -126,9 +130,22 @@ func (g *generation) run(ctx context.Context, progress Progress) (*result.CheckR
 	}
 	report := &result.CheckReport{Problem: g.problem.ID, Cases: len(g.cases), Findings: []result.Finding{}}
 	for _, d := range g.cases {
+		g.refuseToOverwrite(d)
 		report.Findings = append(report.Findings, d.findings...)
 	}
 	return report, nil
+}
+
+// refuseToOverwrite fails a case that needs the place of a person's file, such as a .yaml file with no arguments.
+func (g *generation) refuseToOverwrite(d *draft) {
+	p := g.problem
+	for _, file := range d.made {
+		if g.theirs[file.name] {
+			at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file.name)))
+			d.fail(result.CheckStale, at,
+				"case %s needs a file of this name, and gen did not make this one; rename it, or delete it", d.Name)
+		}
+	}
 }
 
 // survey tells gen's own files from people's, and lists the cases.
@@ -142,7 +159,12 @@ func (g *generation) survey() (err error) {
 		return err
 	}
 	g.ours = map[string]content.Digest{}
-	written, err := p.PairCases(slices.DeleteFunc(files, g.recognise))
+	g.theirs = map[string]bool{}
+	files = slices.DeleteFunc(files, g.recognise)
+	for _, file := range files {
+		g.theirs[file] = true
+	}
+	written, err := p.PairCases(files)
 	if err != nil {
 		return err
 	}
@@ -154,6 +176,11 @@ func (g *generation) survey() (err error) {
 		for _, name := range test.Names {
 			drafts[name] = cmp.Or(drafts[name], &draft{Case: course.NewCase(name)})
 			drafts[name].test = &p.Tests[i]
+		}
+	}
+	for file := range g.ours {
+		if name, slot, _ := course.SplitCaseFile(file); slot.Role == course.AfterFile && drafts[name] != nil {
+			drafts[name].hasRecordedFiles = true
 		}
 	}
 	inOrder := func(a, b *draft) int { return course.CompareCases(a.Case, b.Case) }

@@ -3,6 +3,9 @@ package author
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"path"
+	"slices"
 
 	"gavel/internal/content"
 	"gavel/internal/course"
@@ -10,7 +13,7 @@ import (
 )
 
 // StaleWarning says that gen may change a problem's cases, or is "". Unlike RequireCurrent it runs no program and
-// reads no generated file: it compares the ledger with the sources, and with any cases that have been read already.
+// reads few generated files: it compares the ledger with the sources, and with any cases that have been read already.
 func StaleWarning(p *course.Problem, read []engine.Case) string {
 	if p.Course.Dir == "" {
 		return "" // gen cannot change the bundled course.
@@ -39,6 +42,8 @@ type audit struct {
 	*generation
 	tests map[string]*course.Test
 	read  map[string]engine.Case
+	// listed holds the ledger's files, by case.
+	listed map[string][]string
 	// solver is "" if there is none to compare with.
 	solver content.Digest
 }
@@ -52,6 +57,11 @@ func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
 		generation: &generation{Programs: NewPrograms(nil, p), ledger: made},
 		tests:      map[string]*course.Test{},
 		read:       map[string]engine.Case{},
+		listed:     map[string][]string{},
+	}
+	for _, file := range slices.Sorted(maps.Keys(made.Files)) {
+		name, _, _ := course.SplitCaseFile(file)
+		a.listed[name] = append(a.listed[name], file)
 	}
 	for i, test := range p.Tests {
 		for _, name := range test.Names {
@@ -70,6 +80,9 @@ func (a *audit) doubt(c course.Case) string {
 	input, madeInput := a.entryOf(c, true)
 	output, madeOutput := a.entryOf(c, false)
 	read, wasRead := a.read[c.Name]
+	if reason := a.doubtFiles(c, wasRead); reason != "" {
+		return reason
+	}
 	// An entry holds the digest of one file, which is a whole side only in a case that has no others.
 	wasRead = wasRead && len(c.Others) == 0
 	test := a.tests[c.Name]
@@ -94,6 +107,30 @@ func (a *audit) doubt(c course.Case) string {
 	}
 	if output.Key != outputKey(a.solver, digest) {
 		return "the reference solver or the input has changed since its output was made"
+	}
+	return ""
+}
+
+// doubtFiles looks at each file of a case that has more than two streams. Such a case can be judged with one lost.
+func (a *audit) doubtFiles(c course.Case, wasRead bool) string {
+	present := map[string]bool{}
+	for _, file := range c.Paths() {
+		present[a.inCases(file)] = true
+	}
+	for _, file := range a.listed[c.Name] {
+		role := slotOf(file).Role
+		isStream := role == course.Stdin || role == course.Stdout
+		switch {
+		case !a.problem.Uses(role) || (isStream && len(c.Others) == 0):
+		case !present[file]:
+			return file + " is missing"
+		case wasRead:
+			// One that cannot be read matches no digest.
+			digest, _ := a.problem.Read(path.Join(a.problem.CasesDir(), file)).Digest()
+			if digest != a.ledger.Files[file].SHA256 {
+				return file + " is not as gen made it"
+			}
+		}
 	}
 	return ""
 }

@@ -44,9 +44,11 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 }
 
 // unwritten lists the roles that the problem checks, and of which no person has written a file for the case.
+// To edit or add a file among those that gen has recorded does not take the rest from gen.
 func (g *generation) unwritten(d *draft) []course.Role {
 	return slices.DeleteFunc(course.RecordedRoles(), func(role course.Role) bool {
-		return !g.problem.Uses(role) || d.Has(role)
+		isShared := role == course.AfterFile && d.hasRecordedFiles
+		return !g.problem.Uses(role) || (d.Has(role) && !isShared)
 	})
 }
 
@@ -87,10 +89,12 @@ func (g *generation) record(ctx context.Context, d *draft, input content.Source,
 	p := g.problem
 	entry := ledgerEntry{From: solver.name, Key: outputKey(solver.key, d.inputDigest)}
 	isCommand := !p.Setup.IsPlain() || command.IsPacked(input)
+	roles := g.unwritten(d)
+	written := p.Parts(d.Case)
 	run, err := solver.Answer(ctx, input, func(answer content.Source) error {
 		parts, err := p.SplitAnswer(answer)
 		for i := 0; err == nil && i < len(parts); i++ {
-			if !slices.Contains(g.unwritten(d), parts[i].Role) {
+			if !slices.Contains(roles, parts[i].Role) || findPart(written, parts[i].Slot) != nil {
 				continue
 			}
 			if isCommand && p.Tidiness(parts[i].Role) != text.Verbatim && holdsZeroByte(parts[i].Data) {

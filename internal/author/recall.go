@@ -8,6 +8,7 @@ import (
 
 	"gavel/internal/cache"
 	"gavel/internal/content"
+	"gavel/internal/course"
 	"gavel/internal/shape"
 	"gavel/internal/version"
 )
@@ -65,6 +66,10 @@ func (g *generation) proofKey(d *draft) content.Digest {
 	input, inputErr := g.problem.InputOf(d.Case).Digest()
 	output, outputErr := g.problem.ExpectedOf(d.Case).Digest()
 	parts := []any{d.Case, input, output, inputErr == nil && outputErr == nil}
+	// This decides what is recorded only beside a person's files.
+	if d.Has(course.AfterFile) {
+		parts = append(parts, d.hasRecordedFiles)
+	}
 	if d.test != nil {
 		parts = append(parts, g.inputKey(d))
 	}
