@@ -269,7 +269,8 @@ func (b *BuiltJob) runAndCheck(ctx context.Context, c caseData, observe func(*at
 	return a.Case, err
 }
 
-// hashAnswer names the start of an answer by its words. It is "" for an interaction, which has no answer.
+// hashAnswer names the start of an answer by its words, with all else that is checked.
+// It is "" for an interaction, which has no answer.
 func (a *attempt) hashAnswer() string {
 	if a.output.File == nil {
 		return ""
@@ -280,6 +281,12 @@ func (a *attempt) hashAnswer() string {
 	)
 	start, _ := io.ReadAll(io.LimitReader(a.output.Reader(), hashedSize))
 	digest, _ := content.Bytes(bytes.Join(bytes.Fields(start), []byte(" "))).Digest()
+	if a.gave != nil {
+		if a.answerIsUnchecked {
+			digest = ""
+		}
+		digest = content.Key(digest, a.gave)
+	}
 	return string(digest[:hashDigits])
 }
 

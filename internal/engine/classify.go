@@ -144,6 +144,8 @@ func (b *BuiltJob) blameDeadThread(a *attempt) {
 	a.Detail.Expected = ""
 	a.Detail.Actual = ""
 	a.Detail.Checker = ""
+	a.Detail.Differences = nil
+	a.NearMiss = nil
 	if l.RanOutOfMemory(report) {
 		a.Verdict = result.MemoryLimit
 		a.Message = "a thread died: " + l.Name + " ran out of memory"

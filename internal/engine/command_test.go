@@ -58,3 +58,27 @@ func TestCommandsAtEveryLevel(t *testing.T) {
 		})
 	}
 }
+
+// A class that agrees on a wrong answer casts doubt on the key, so different wrong files must not seem to agree.
+func TestAnAnswerHashCoversTheFiles(t *testing.T) {
+	t.Parallel()
+	manifest := "time_limit: 5s\nmemory_limit: 64MB\ncheck: [stdout, files]"
+	b := newBench(t, usualLevel(), newCourse(t, manifest, files{"testcases/p/1.after/f": "1"}, "1", "", ""))
+	hashOf := func(written string) string {
+		return b.judge("c", cMain(`fputs("`+written+`", fopen("f", "w"));`)).Cases[0].AnswerHash
+	}
+	if hashOf("2") == hashOf("3") {
+		t.Error("the hashes are the same")
+	}
+}
+
+func TestADeadThreadIsNoNearMiss(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 15s\nmemory_limit: 256MB", nil, "1", "", "Yes\n"))
+	b.needs("python")
+	r := b.judge("python", "import threading\nprint('YES')\nthreading.Thread(target=lambda: 1 / 0).start()\n")
+	expect(t, r, result.RuntimeError, "a thread died")
+	if c := r.Cases[0]; c.NearMiss != nil || c.Detail.Differences != nil {
+		t.Errorf("got %+v", c)
+	}
+}

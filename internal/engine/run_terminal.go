@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
+	"math"
 	"os"
 	"strings"
 
@@ -10,6 +13,7 @@ import (
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/program"
+	"gavel/internal/result"
 	"gavel/internal/sandbox"
 )
 
@@ -46,11 +50,16 @@ func (b *BuiltJob) runAtTerminal(ctx context.Context, c caseData) (*attempt, err
 
 // takeDialogue gives an attempt its transcript and its answer.
 func (b *BuiltJob) takeDialogue(c caseData, a *attempt, screen program.Output) error {
-	printed, err := screen.Source().ReadAll()
-	if err != nil {
+	// A run that has failed is only shown, and is often a menu that was printed without end.
+	most := int64(math.MaxInt64)
+	if a.Verdict != result.Accepted {
+		most = answerSize
+	}
+	var printed strings.Builder
+	if _, err := io.Copy(&printed, io.LimitReader(screen.Reader(), most)); err != nil {
 		return err
 	}
-	d := splitDialogue(string(c.command.given.Stdin), string(printed), a.outcome.Waits)
+	d := splitDialogue(string(c.command.given.Stdin), printed.String(), a.outcome.Waits)
 	a.Detail.Transcript = d.Transcript(dialogueSize)
 	if !b.job.Setup.HasTurns() {
 		return nil
@@ -59,18 +68,34 @@ func (b *BuiltJob) takeDialogue(c caseData, a *attempt, screen program.Output) e
 	if wanted := c.command.wanted; wanted == nil {
 		results, a.gave.Turns = d.Record()
 	} else {
-		results = d.Results(*wanted, b.isSameLine)
+		results = b.resultsOf(d, *wanted)
 	}
-	_, err = a.output.WriteString(results)
+	_, err := a.output.WriteString(results)
 	return err
 }
 
-// splitDialogue cuts both sides of a run at its waits.
+// resultsOf reads a dialogue against each of a case's right outputs, since what is left out depends on the output.
+// It takes the reading that matches another right output, and otherwise that for the first.
+func (b *BuiltJob) resultsOf(d command.Dialogue, wanted command.Output) string {
+	for _, right := range wanted.Alternatives {
+		results := d.Results(command.Output{Stdout: right, Turns: wanted.Turns}, b.isSameLine)
+		difference, err := compare.Streams(bytes.NewReader(right), strings.NewReader(results), b.job.Check.Rules)
+		if difference == nil && err == nil {
+			return results
+		}
+	}
+	return d.Results(wanted, b.isSameLine)
+}
+
+// splitDialogue cuts both sides of a run at its waits. printed may be only the start of what was printed.
 func splitDialogue(input, printed string, waits []sandbox.Wait) command.Dialogue {
 	var d command.Dialogue
 	var start int64
 	var echo string
 	for _, wait := range waits {
+		if wait.Printed > int64(len(printed)) {
+			break
+		}
 		line := input[wait.Typed:]
 		if end := strings.IndexByte(line, '\n'); end >= 0 {
 			line = line[:end+1]

@@ -80,8 +80,19 @@ func TestVerdictsAtATerminal(t *testing.T) {
 		{"a flood", `static char s[1 << 20]; for (int i = 0; i < 500; i++) write(1, s, sizeof s);`, result.OutputLimit},
 		{"asking for ever", `char c; alarm(25); for (;;) read(0, &c, 1);`, result.TimeLimit},
 		{"asleep", `sleep(20);`, result.TimeLimit},
+		{"a crash after a long prompt", `printf("%99999d", 1);` + reads + `abort();`, result.RuntimeError},
 		{"a crash", reads + `abort();`, result.RuntimeError},
 	} {
 		t.Run(row.name, func(t *testing.T) { expect(t, b.in(t).judge("c", cMain(row.body)), row.want) })
 	}
+}
+
+func TestAnotherRightOutputOfAnotherLengthAtATerminal(t *testing.T) {
+	t.Parallel()
+	manifest := "time_limit: 5s\nmemory_limit: 64MB\nprompts: ignore"
+	b := newBench(t, usualLevel(), newCourse(t, manifest, files{"testcases/p/1.alt": "both\n"}, "1", "1\n2\n", "A\nB\n"))
+	const asks = `int a; scanf("%d", &a); puts("Next please"); scanf("%d", &a);`
+	expect(t, b.judge("c", cMain(asks+`puts("both");`)), result.Accepted)
+	expect(t, b.judge("c", cMain(asks+`puts("A\nB");`)), result.Accepted)
+	expect(t, b.judge("c", cMain(asks+`puts("A");`)), result.WrongAnswer)
 }
