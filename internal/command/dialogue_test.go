@@ -95,3 +95,9 @@ func TestTranscript(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWording(t *testing.T) {
+	if got := wording(" Price 12 of -3, 4-5 - 값\n"); got != "Price 0 of 0, 00 - 값" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,10 +1,10 @@
 package command
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A reading is one way to tell a dialogue's finished lines apart, as results and prompts.
@@ -145,17 +145,32 @@ func newKnownLines(expected []string) knownLines {
 	return known
 }
 
-var (
-	number = regexp.MustCompile(`-?\d+`)
-	asking = regexp.MustCompile(`([:?>：？؟…]|\.\.\.)$`)
-)
+const digits = "0123456789"
+
+// asks reports a line that ends as a request does.
+func asks(line string) bool {
+	last, _ := utf8.DecodeLastRuneInString(line)
+	return strings.ContainsRune(":?>：？؟…", last) || strings.HasSuffix(line, "...")
+}
 
 // wording is a line without its numbers, which a prompt may count with.
-func wording(line string) string { return number.ReplaceAllString(strings.TrimSpace(line), "0") }
+func wording(line string) string {
+	var words strings.Builder
+	rest := strings.TrimSpace(line)
+	for {
+		number := strings.IndexAny(rest, digits)
+		if number < 0 {
+			return words.String() + rest
+		}
+		words.WriteString(strings.TrimSuffix(rest[:number], "-"))
+		words.WriteByte('0')
+		rest = strings.TrimLeft(rest[number:], digits)
+	}
+}
 
 func (k knownLines) addPrompts(printed string) {
 	for line := range strings.Lines(printed) {
-		isOnlyNumbers := !strings.ContainsFunc(line, unicode.IsLetter) && number.MatchString(line)
+		isOnlyNumbers := !strings.ContainsFunc(line, unicode.IsLetter) && strings.ContainsAny(line, digits)
 		if !isOnlyNumbers {
 			k.prompts[wording(line)] = true
 		}
@@ -178,5 +193,5 @@ func (k knownLines) isPrompt(line string) bool {
 	if k.expected[line] {
 		return false
 	}
-	return line == "" || asking.MatchString(line) || k.prompts[wording(line)]
+	return line == "" || asks(line) || k.prompts[wording(line)]
 }

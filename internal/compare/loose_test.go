@@ -56,7 +56,8 @@ func TestLooseModes(t *testing.T) {
 func TestContainsTakesLinearTime(t *testing.T) {
 	want := strings.Repeat("1", 1<<20)
 	got := strings.Repeat(want, 8) + " " + want
-	if d, err := Streams(strings.NewReader(want), strings.NewReader(got), Rules{Mode: Contains}); d != nil || err != nil {
+	d, err := Streams(strings.NewReader(want), strings.NewReader(got), Rules{Mode: Contains})
+	if d != nil || err != nil {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }

@@ -90,7 +90,8 @@ func TestVerdictsAtATerminal(t *testing.T) {
 func TestAnotherRightOutputOfAnotherLengthAtATerminal(t *testing.T) {
 	t.Parallel()
 	manifest := "time_limit: 5s\nmemory_limit: 64MB\nprompts: ignore"
-	b := newBench(t, usualLevel(), newCourse(t, manifest, files{"testcases/p/1.alt": "both\n"}, "1", "1\n2\n", "A\nB\n"))
+	p := newCourse(t, manifest, files{"testcases/p/1.alt": "both\n"}, "1", "1\n2\n", "A\nB\n")
+	b := newBench(t, usualLevel(), p)
 	const asks = `int a; scanf("%d", &a); puts("Next please"); scanf("%d", &a);`
 	expect(t, b.judge("c", cMain(asks+`puts("both");`)), result.Accepted)
 	expect(t, b.judge("c", cMain(asks+`puts("A\nB");`)), result.Accepted)
