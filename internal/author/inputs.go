@@ -131,7 +131,9 @@ func (g *generation) drawInput(ctx context.Context, d *draft) error {
 			return g.stage(d, course.StdinPart(data), entry)
 		}
 	}
-	return d.test.Position.Errorf("cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator", d.Name, maxDraws, rejection)
+	return d.test.Position.Errorf(
+		"cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator",
+		d.Name, maxDraws, rejection)
 }
 
 func (g *generation) runGenerator(ctx context.Context, d *draft) error {
@@ -179,7 +181,8 @@ func (g *generation) validate(ctx context.Context, d *draft, input content.Sourc
 	switch {
 	case err != nil || cause == "":
 	case d.test == nil:
-		d.fail(result.CheckInput, fault.Position{File: g.problem.Course.Show(d.Input), Line: line}, "case %s is not valid: %s", d.Name, cause)
+		at := fault.Position{File: g.problem.Course.Show(d.Input), Line: line}
+		d.fail(result.CheckInput, at, "case %s is not valid: %s", d.Name, cause)
 	case line > 0:
 		d.fail(result.CheckInput, d.test.Position, "case %s is not valid: line %d: %s", d.Name, line, cause)
 	default:

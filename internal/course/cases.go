@@ -183,7 +183,8 @@ func (p *Problem) CasesSoFar() ([]Case, error) {
 func (p *Problem) Cases() ([]Case, error) {
 	cases, err := p.CasesSoFar()
 	if err == nil && len(cases) == 0 {
-		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf("problem %s has no test cases; add NAME.in and NAME.out files here, or run gavel gen %s", p.ID, p.ID)
+		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf(
+			"problem %s has no test cases; add NAME.in and NAME.out files here, or run gavel gen %s", p.ID, p.ID)
 	}
 	for _, c := range cases {
 		if !c.HasInput() {
@@ -277,5 +278,6 @@ func (f *testFile) explain(err error) error {
 }
 
 func (f *testFile) tooLarge() error {
-	return fault.In(f.course.Show(f.name)).Errorf("it is larger than %s unpacked; shorten it, or raise limits.test_file in gavel.yaml", f.course.Limits.TestFile)
+	return fault.In(f.course.Show(f.name)).Errorf(
+		"it is larger than %s unpacked; shorten it, or raise limits.test_file in gavel.yaml", f.course.Limits.TestFile)
 }

@@ -24,8 +24,14 @@ type manifest struct {
 
 func newManifest(c *Course, id string) *manifest {
 	return &manifest{Problem: &Problem{
-		Course: c, ID: id, Languages: c.Languages, Allowances: map[language.ID]Allowance{}, Supplied: map[language.ID][]language.File{},
-		Compare: compare.Rules{Mode: compare.Tokens}, Points: 100, Draw: shape.FirstMethod,
+		Course:     c,
+		ID:         id,
+		Languages:  c.Languages,
+		Allowances: map[language.ID]Allowance{},
+		Supplied:   map[language.ID][]language.File{},
+		Compare:    compare.Rules{Mode: compare.Tokens},
+		Points:     100,
+		Draw:       shape.FirstMethod,
 	}}
 }
 

@@ -75,7 +75,13 @@ func (m *manifest) addUsualTests() {
 	add := func(prefix string, s *shape.Shape) {
 		for _, batch := range s.Usual() {
 			names := caseNames(prefix+batch.Name, batch.Count, batch.Count > 1)
-			m.Tests = append(m.Tests, Test{Names: names, Recipe: batch.Recipe, Usual: true, Key: m.shapeKey(names[0]), Position: m.input.Position()})
+			m.Tests = append(m.Tests, Test{
+				Names:    names,
+				Recipe:   batch.Recipe,
+				Usual:    true,
+				Key:      m.shapeKey(names[0]),
+				Position: m.input.Position(),
+			})
 		}
 	}
 	for _, g := range m.Groups {
