@@ -41,6 +41,25 @@ func (s *boundedSink) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// isCompiled reads only the start of a file.
+func isCompiled(data content.Source) bool {
+	var start startSink
+	_ = data(&start) // The sink ends the reading with an error.
+	return language.IsCompiled(start)
+}
+
+// A startSink keeps the first bytes that it is given, and fails once it has enough to tell a file's kind.
+type startSink []byte
+
+func (s *startSink) Write(data []byte) (int, error) {
+	const enough = 32
+	*s = append(*s, data[:min(len(data), enough)]...)
+	if len(*s) >= enough {
+		return 0, errors.New("that is enough")
+	}
+	return len(data), nil
+}
+
 // offered lists the pieces that may accompany the problem's program.
 func (a *assembly) offered(code []*piece) []*piece {
 	isProject := a.problem.Loader.Building.Project != nil

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gavel/internal/language"
+	"gavel/internal/result"
 	"gavel/internal/testenv"
 )
 
@@ -86,6 +87,20 @@ func TestWhatReachesAProgram(t *testing.T) {
 			want:     "app.c",
 		},
 		{
+			name:  "a compiled program beside its source",
+			files: files{"add/main.c": cMain, "add/add": "\x7FELF" + strings.Repeat("\x00", 2<<20)},
+			want:  "main.c",
+		},
+		{
+			name: "a script that only asserts",
+			files: files{
+				"add/hw1.py":  "import calc\nprint(calc.sum(input()))",
+				"add/calc.py": "def sum(line): pass",
+				"add/test.py": "import calc\nassert calc.sum('1 2') == 3\nprint('ok')",
+			},
+			want: "calc.py hw1.py",
+		},
+		{
 			name:  "a notebook",
 			files: files{"add.ipynb": book},
 			want:  "add.ipynb",
@@ -141,5 +156,24 @@ func TestWhatReachesAProgram(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestNoProposedPatternHidesAProgram(t *testing.T) {
+	tests := []struct{ stray, othersProgram, wantKey string }{
+		{stray: "notes", othersProgram: "add.py", wantKey: "ignore"},
+		{stray: "notes.txt", othersProgram: "add.py", wantKey: "ignore"},
+		{stray: "add", othersProgram: "add.py", wantKey: "files"},
+		{stray: "notes", othersProgram: "notes/add.py", wantKey: "files"},
+		{stray: "notes.txt", othersProgram: "add.py.txt", wantKey: "files"},
+		{stray: "notes.v2", othersProgram: "work.v2/add.py", wantKey: "files"},
+	}
+	for _, test := range tests {
+		class := files{"101/add.py": script, "101/" + test.stray: "words", "102/" + test.othersProgram: script}
+		outcome := testenv.Must(newFolder("add").run(download("class", class)))
+		block := result.SettlingBlock(outcome.Attention)
+		if len(block) != 2 || block[0] != test.wantKey+":" {
+			t.Errorf("%s beside %s is settled by %q", test.stray, test.othersProgram, block)
+		}
 	}
 }

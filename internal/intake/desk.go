@@ -20,6 +20,8 @@ type desk struct {
 	modules map[string][]*piece
 
 	attention []result.Attention
+	// proposed has the patterns that its settlements would add to ignore.
+	proposed map[string]bool
 }
 
 // A piece is an upload on a student's desk. The members of a group each have their own.
@@ -82,6 +84,7 @@ func (p *piece) isChosen() bool { return p.rule.Problem != "" && p.rule.File == 
 
 func newDesk(setting Setting, names problemNames, student string, uploads []*upload) *desk {
 	d := &desk{Setting: setting, names: names, student: student, hasNamed: map[namedIn]bool{}}
+	d.proposed = map[string]bool{}
 	givenNow := map[Source]bool{}
 	for _, u := range uploads {
 		givenNow[u.reading.Source] = givenNow[u.reading.Source] || u.reading.isGiven

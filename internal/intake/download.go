@@ -36,6 +36,8 @@ type File struct {
 	// No other file's bytes are needed again.
 	Digest     content.Digest `json:"sha256,omitempty"`
 	DataDigest content.Digest `json:"data_sha256,omitempty"`
+	// Compiled says that it is a compiled program, whatever its name.
+	Compiled bool `json:"compiled,omitempty"`
 	// Replaced says that a later download has the file again. It stays, since names are read together.
 	Replaced bool `json:"replaced,omitempty"`
 	// Run counts the runs into the folder, up to the one in which the file came as it is.
@@ -148,7 +150,10 @@ func (d *Download) prepare(setting Setting, run int) {
 			continue
 		}
 		if !isCode(setting.Languages, file.Path) {
-			file.DataDigest = companionDigest(setting, file)
+			file.Compiled = isCompiled(file.Data)
+			if !file.Compiled {
+				file.DataDigest = companionDigest(setting, file)
+			}
 			continue
 		}
 		digest, err := file.Data.Digest()

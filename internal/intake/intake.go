@@ -90,6 +90,7 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 		matcher: class.matcher,
 	}
 	out.Attention = slices.Concat(class.attention, decideUnowned(setting.Rules, readings))
+	proposed := proposals{patterns: map[string]bool{}}
 	for _, id := range slices.SortedFunc(maps.Keys(class.uploadsOf), text.CompareNatural) {
 		d := newDesk(setting, names, id, class.uploadsOf[id])
 		student, err := d.sort()
@@ -98,7 +99,9 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 		}
 		out.Students[id] = student
 		out.Attention = append(out.Attention, d.attention...)
+		proposed.add(d)
 	}
+	proposed.narrow(out.Attention)
 	if err := checkPlausible(readings); err != nil {
 		return nil, err
 	}

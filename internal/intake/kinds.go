@@ -84,12 +84,12 @@ func (d *desk) examine(p *piece) {
 // setAsideNotCode decides what becomes of a piece unless a program takes it along.
 func (d *desk) setAsideNotCode(p *piece) {
 	switch {
-	case byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
+	case p.file.Compiled || byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
 		p.setAside(clutter, "it is a project's file, or a build made it")
 	case d.mayBeProgram(p):
 		p.makeStray("it is named for a problem, and is not source code that gavel reads", result.SettleFile(p.Path, "ignore", "true"))
 	default:
-		p.makeStray(notSource, settleNotSource(p))
+		p.makeStray(notSource, d.settleNotSource(p))
 	}
 }
 
@@ -101,20 +101,6 @@ func (d *desk) mayBeProgram(p *piece) bool {
 }
 
 const notSource = "it is not source code in a language that the course has"
-
-// settleNotSource proposes a pattern, which settles the same kind of file for the whole class.
-func settleNotSource(p *piece) result.Settlement {
-	extension := strings.ToLower(path.Ext(p.name))
-	if plainExtension.MatchString(extension) {
-		return result.SettleIgnore("*" + extension)
-	}
-	return result.SettleIgnore(patternSigns.Replace(path.Base(p.name)))
-}
-
-var (
-	plainExtension = regexp.MustCompile(`^\.\w+$`)
-	patternSigns   = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
-)
 
 func (p *piece) makeStray(reason string, settlement result.Settlement) {
 	p.aside = &aside{kind: stray, reason: reason, settlement: settlement}
@@ -182,8 +168,8 @@ func (d *desk) setAsideTests() {
 	}
 	tests := filter(sources, func(p *piece) bool {
 		// add_test.py, which does not use add.py, is another program.
-		hasFile := func(stem string) bool { return stems[strings.ToLower(stem)] && refersTo(p, stem) }
-		return !p.isChosen() && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), hasFile)
+		usedStems := func() []string { return stemsUsedBy(p, stems) }
+		return !p.isChosen() && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), usedStems)
 	})
 	if len(tests) == len(sources) {
 		return
@@ -195,13 +181,14 @@ func (d *desk) setAsideTests() {
 	}
 }
 
-func refersTo(p *piece, module string) bool {
+// stemsUsedBy lists those of some stems, in lower case, that a piece refers to. Its own is not among them.
+func stemsUsedBy(p *piece, stems map[string]bool) (used []string) {
 	for name := range p.language.References(p.asFile()) {
-		if strings.EqualFold(name, module) {
-			return true
+		if stems[strings.ToLower(name)] && !strings.EqualFold(name, language.Stem(p.name)) {
+			used = append(used, name)
 		}
 	}
-	return false
+	return used
 }
 
 func (p *piece) isSource() bool { return p.language != nil }

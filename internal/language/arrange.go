@@ -85,6 +85,9 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 		return nil, err
 	}
 	u.addData(filter(source.Files, func(f File) bool { return f.IsData }))
+	if source.Project != nil {
+		u.addOutputFolders(source.Files)
+	}
 	return u, nil
 }
 
@@ -98,7 +101,7 @@ func newArranger(source Source, function *value.Signature) *arranger {
 		case source.Project == nil && source.isManifest(file):
 			a.manifests = append(a.manifests, file)
 		default:
-			a.Files = append(a.Files, file)
+			a.Files = append(a.Files, source.withPlainMain(file))
 		}
 	}
 	if source.Project == nil {
@@ -118,6 +121,7 @@ func (s Source) isManifest(file File) bool {
 }
 
 func (a *arranger) arrange() (*Unit, error) {
+	a.matchHeaderNames()
 	if a.Project != nil {
 		return a.arrangeProject(), nil
 	}

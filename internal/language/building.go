@@ -60,6 +60,17 @@ func (l Loader) HasOwnStart(language *Language) bool {
 	return slices.ContainsFunc(l.Supplied[language.ID], func(f File) bool { return language.MayStart(f, nil) })
 }
 
+// StaffStart names the staff's file in which a program in a language starts, or is "" if a student's has the start.
+func (l Loader) StaffStart(language *Language) string {
+	entry := l.Building.Entry[language.ID]
+	for _, file := range l.Supplied[language.ID] {
+		if hasSameBase(entry, file.Name) || entry == "" && language.MayStart(file, nil) {
+			return file.Name
+		}
+	}
+	return ""
+}
+
 // IsEntry reports whether a file has the name that the problem gives to the start, in any folder.
 func (l Loader) IsEntry(language *Language, name string) bool {
 	return hasSameBase(l.Building.Entry[language.ID], name)

@@ -89,7 +89,7 @@ func (l Loader) withData(fsys fs.FS, dir string, names []string, source Source, 
 			return source, err
 		}
 		switch {
-		case isCompiled(data):
+		case IsCompiled(data):
 		case unit.Bytes(len(data)) > budget || len(source.Files) >= l.MaxFiles:
 			source.Files[0].Note = fmt.Sprintf(
 				"its data file %s is left out (limits.source_size and source_files in gavel.yaml)", shown)
@@ -155,7 +155,8 @@ func readAtMost(fsys fs.FS, name string, most unit.Bytes) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, int64(most)))
 }
 
-func isCompiled(data []byte) bool {
+// IsCompiled reports whether a file that starts so is a compiled program.
+func IsCompiled(data []byte) bool {
 	for _, s := range signatures {
 		if bytes.HasPrefix(data, []byte(s.magic)) {
 			return strings.HasPrefix(s.kind, "a compiled")
@@ -165,7 +166,7 @@ func isCompiled(data []byte) bool {
 }
 
 // IsRunnable reports whether a file that starts so is one that the system can run.
-func IsRunnable(start []byte) bool { return isCompiled(start) || bytes.HasPrefix(start, []byte("#!")) }
+func IsRunnable(start []byte) bool { return IsCompiled(start) || bytes.HasPrefix(start, []byte("#!")) }
 
 // WithoutData is the source less a student's data files of some names.
 func (s Source) WithoutData(names ...string) Source {

@@ -147,6 +147,9 @@ func arrangePython(a *arranger) {
 	a.support["check.py"] = pythonCheck
 	for i := range a.texts {
 		a.texts[i] = declareUTF8(a.texts[i])
+		if IsNotebook(a.Files[i].Name) {
+			a.texts[i] = supplyDisplay(a.texts[i])
+		}
 	}
 	if a.staffStarts() {
 		a.startPythonSafely()

@@ -97,7 +97,9 @@ func (l Loader) loadCode(fsys fs.FS, dir string, names []string) (Source, error)
 		}
 		sources = append(sources, source)
 	}
-	if len(sources) == 0 {
+	// Beside a header that is a whole submission, a script in a language that is not allowed is only clutter.
+	mayBeProgram := func(s Source) bool { return !s.Language.IsScript() || slices.Contains(l.Allowed, s.Language) }
+	if len(sources) == 0 || !slices.ContainsFunc(sources, mayBeProgram) && slices.ContainsFunc(names, l.TakesHeaderAlone) {
 		return l.loadHeaders(fsys, dir, names)
 	}
 	sources = prefer(sources, Source.isMoreThanTests)

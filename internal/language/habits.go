@@ -24,10 +24,15 @@ var habitsTemplate string
 var (
 	voidMain      = regexp.MustCompile(`\bvoid\s+main\s*\(([^;{)]*)\)\s*\{`)
 	mainCall      = regexp.MustCompile(`(?:^|[^\w.>])(main)\s*\(`)
-	windowsHeader = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*[<"]((?i:conio|windows|stdafx|pch|tchar)\.h)[>"]`)
-	windowsName   = regexp.MustCompile(`\b((?:f|s)?scanf_s|(?:f|s|sn)?printf_s|gets_s|fopen_s|freopen_s|` +
-		`str(?:n?cpy|n?cat|tok|nlen)_s|mem(?:cpy|move)_s|_strn?icmp|_strdup|_countof|errno_t|__int64)\b`)
+	tcharMain     = regexp.MustCompile(`\b(_tmain)\s*\(`)
+	windowsHeader = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*` +
+		`[<"]((?i:conio|windows|stdafx|pch|tchar|targetver|sdkddkver)\.h)[>"]`)
+	windowsName = regexp.MustCompile(`\b((?:f|s)?scanf_s|(?:f|s|sn)?printf_s|gets_s|fopen_s|freopen_s|` +
+		`str(?:n?cpy|n?cat|tok|nlen)_s|mem(?:cpy|move)_s|_strn?icmp|_strdup|_countof|errno_t|__int64|` +
+		`_TCHAR|_tprintf|_tscanf|SetConsole(?:OutputCP|CP|TextAttribute|Title[AW]?))\b`)
 	pauseCall = regexp.MustCompile(`\bsystem\s*\(\s*"(?i:pause|cls)`)
+	// consoleCall matches a command that only sets the window up.
+	consoleCall = regexp.MustCompile(`\bsystem\s*\(\s*"(?i:chcp|color|title) `)
 
 	// lastWait matches a call of input whose result is not used, and after which the program only ends.
 	lastWait = regexp.MustCompile(`(?m)^[ \t]*(input)[ \t]*\([^()]*\)[ \t]*(?:` +
@@ -39,6 +44,23 @@ var (
 )
 
 func (l *Language) isCFamily() bool { return l.Dialect == C || l.Dialect == CPP }
+
+// startsAtTmain reports whether a file has Visual Studio's _tmain in place of a main.
+func (l *Language) startsAtTmain(source string) bool {
+	if !l.isCFamily() || !strings.Contains(source, "_tmain") {
+		return false
+	}
+	code := l.code(source)
+	return tcharMain.MatchString(code) && !cMain.MatchString(code)
+}
+
+// withPlainMain renames a file's _tmain, so that all that holds for a main holds for it.
+func (s Source) withPlainMain(file File) File {
+	if s.Habits == VisualStudio && s.Language.Takes(file.Name) && s.Language.startsAtTmain(file.Text) {
+		file.Text = replaceGroups(file.Text, tcharMain.FindAllStringSubmatchIndex(s.Language.code(file.Text), -1), "main")
+	}
+	return file
+}
 
 // allowHabits makes a program with Visual Studio's habits do here what it does there.
 func (a *arranger) allowHabits() {
@@ -95,7 +117,7 @@ func (a *arranger) addWindowsHeaders() {
 	all := strings.Join(a.texts, "\n")
 	code := a.Language.code(all)
 	headers := windowsHeader.FindAllStringSubmatch(all, -1)
-	if headers == nil && !windowsName.MatchString(code) && !pauseCall.MatchString(all) {
+	if headers == nil && !windowsName.MatchString(code) && !pauseCall.MatchString(all) && !consoleCall.MatchString(all) {
 		return
 	}
 	lacks := func(name string) bool {
@@ -103,8 +125,12 @@ func (a *arranger) addWindowsHeaders() {
 			`|\w[\s*]+` + name + `\s*\([^;{()]*\)\s*\{`
 		return matches(`\b`+name+`\b`, code) && !matches(definition, code)
 	}
+	includes := func(name string) bool {
+		return slices.ContainsFunc(headers, func(m []string) bool { return strings.EqualFold(m[1], name) })
+	}
 	var header strings.Builder
-	parsed := template.Must(template.New("").Funcs(template.FuncMap{"lacks": lacks}).Parse(habitsTemplate))
+	functions := template.FuncMap{"lacks": lacks, "includes": includes}
+	parsed := template.Must(template.New("").Funcs(functions).Parse(habitsTemplate))
 	if err := parsed.Execute(&header, nil); err != nil {
 		panic(err) // The template is part of gavel.
 	}
@@ -164,6 +190,9 @@ func (s Source) CompileHint(message string) string {
 		if strings.Contains(message, name) {
 			return habitHint(name, "use standard "+s.Language.Name+" in its place")
 		}
+	}
+	if s.Language.startsAtTmain(all) && strings.Contains(message, "main") {
+		return habitHint("_tmain", "write int main")
 	}
 	if voidMain.MatchString(code) && matches(`main.{1,3} (must return|is not)`, message) {
 		return habitHint("void main", "write int main")

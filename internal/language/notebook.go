@@ -67,6 +67,8 @@ var (
 	cellMagic = regexp.MustCompile(`\A\s*%%(\w+)`)
 	// magicLine matches a magic, a shell's command, and a request for help such as len?.
 	magicLine = regexp.MustCompile(`^\s*([%!?]|[\w.]+\?\??\s*$)`)
+	// timedStatement has as its group a magic that runs the rest of the line once.
+	timedStatement = regexp.MustCompile(`^\s*(?:[\w., ]+=\s*)?(%time[ \t]+)\S`)
 )
 
 // isPythonCell is false for a cell that a magic such as %%bash gives to something else.
@@ -75,7 +77,7 @@ func isPythonCell(text string) bool {
 	return m == nil || slices.Contains([]string{"time", "timeit", "prun", "capture"}, m[1])
 }
 
-// withoutMagics makes a comment of each line that only IPython understands.
+// withoutMagics makes a comment of each line that only IPython understands, but keeps a statement that is timed.
 // A line inside brackets or a string is Python's, even if it starts with % or !=.
 func withoutMagics(text string) string {
 	lines := strings.Split(text, "\n")
@@ -83,7 +85,11 @@ func withoutMagics(text string) string {
 	depth := 0
 	isContinued := false
 	for i, code := range bare {
-		if depth <= 0 && !isContinued && magicLine.MatchString(code) {
+		startsStatement := depth <= 0 && !isContinued
+		if at := timedStatement.FindStringSubmatchIndex(code); startsStatement && at != nil {
+			// In code, a string after the magic is blank too, so the line itself says where the statement starts.
+			lines[i] = lines[i][:at[2]] + strings.TrimLeft(lines[i][at[2]+len("%time"):], " \t")
+		} else if startsStatement && magicLine.MatchString(code) {
 			lines[i] = commentOut(lines[i])
 			continue
 		}
@@ -104,6 +110,27 @@ func commentOut(line string) string {
 	return strings.TrimSuffix(line, rest) + "pass  # " + rest
 }
 
+var (
+	displayImport = regexp.MustCompile(`(?m)^[ \t]*(from IPython(?:\.core)?\.display import display)[ \t]*$`)
+	displayCall   = regexp.MustCompile(`(?m)(?:^|[^\pL\pN_.])(display)[ \t]*\(`)
+	displayMethod = regexp.MustCompile(`\bdef\s+display\s*\(\s*(?:self|cls)\b`)
+	ownDisplay    = regexp.MustCompile(`(?m)\b(?:def|class)\s+display\b|^\s*display\s*=|\bimport\b.*\bdisplay\b`)
+)
+
+// plainDisplay stands in for Jupyter's display, and prints the text that it would show.
+const plainDisplay = `(lambda *values, **_: print("".join(repr(v) + "\n" for v in values), end=""))`
+
+// supplyDisplay makes display work in a notebook's code, as Jupyter does with no import.
+func supplyDisplay(source string) string {
+	imports := displayImport.FindAllStringSubmatchIndex(blankOut(pythonLiterals, source), -1)
+	source = replaceGroups(source, imports, "pass")
+	code := blankOut(displayMethod, blankOut(pythonLiterals, source))
+	if ownDisplay.MatchString(code) {
+		return source
+	}
+	return replaceGroups(source, displayCall.FindAllStringSubmatchIndex(code, -1), plainDisplay)
+}
+
 // asNotebook is a notebook with one cell.
 func asNotebook(code string) []byte {
 	book := notebook{Format: 4, Cells: []cell{{Type: "code", Source: cellText(code)}}}
@@ -113,8 +140,15 @@ func asNotebook(code string) []byte {
 
 // withoutSpareNotebooks leaves notebooks out of a folder that has a script to run, such as their own export.
 func (s Source) withoutSpareNotebooks() Source {
-	isScript := func(f File) bool { return !IsNotebook(f.Name) && s.Language.MayStart(f, nil) }
-	hasScript := slices.ContainsFunc(s.Files, isScript)
+	if !slices.ContainsFunc(s.Files, func(f File) bool { return IsNotebook(f.Name) }) {
+		return s
+	}
+	hasScript := false
+	for i, file := range s.Files {
+		if !IsNotebook(file.Name) && s.Language.MayStart(file, nil) && !s.isTest(i) {
+			hasScript = true
+		}
+	}
 	s.Files = filter(s.Files, func(f File) bool {
 		isExport := func(other File) bool { return !IsNotebook(other.Name) && stem(other.Name) == stem(f.Name) }
 		return !IsNotebook(f.Name) || !hasScript && !slices.ContainsFunc(s.Files, isExport)

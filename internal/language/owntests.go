@@ -2,7 +2,6 @@ package language
 
 import (
 	"slices"
-	"strings"
 
 	"gavel/internal/value"
 )
@@ -13,11 +12,18 @@ func (s Source) isTest(i int) bool {
 	if file.Supplied || !s.Language.isSource(file.Name) || hasSameBase(s.Entry, file.Name) {
 		return false
 	}
-	return IsTest(file, func(tested string) bool {
-		isTested := func(f File) bool { return strings.EqualFold(stem(f.Name), tested) }
-		at := slices.IndexFunc(s.Files, isTested)
-		return at >= 0 && s.Language.References(file)[stem(s.Files[at].Name)]
-	})
+	return IsTest(file, func() []string { return s.stemsUsedBy(file) })
+}
+
+// stemsUsedBy lists the stems of the other files that one refers to.
+func (s Source) stemsUsedBy(file File) (stems []string) {
+	references := s.Language.References(file)
+	for _, other := range s.Files {
+		if other.Name != file.Name && references[stem(other.Name)] {
+			stems = append(stems, stem(other.Name))
+		}
+	}
+	return stems
 }
 
 // withoutTests leaves out a student's tests, unless the program uses them or has no start without them.

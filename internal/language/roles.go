@@ -59,7 +59,7 @@ func (l *Language) MayStart(file File, function *value.Signature) bool {
 		return false
 	case function != nil:
 		return matches(strings.ReplaceAll(dialects[l.Dialect].defines, "NAME", function.Name), l.code(file.Text))
-	case l.Entry == "" || matches(l.Entry, l.code(file.Text)):
+	case l.Entry == "" || matches(l.Entry, l.code(file.Text)) || l.startsAtTmain(file.Text):
 		return true
 	default:
 		return l.IsScript() && action.MatchString(setUp.ReplaceAllString(l.Bare(file.Text), ""))
@@ -113,14 +113,18 @@ var (
 	// testName has the name of what is tested as its group.
 	testName   = regexp.MustCompile(`^(?:[Tt]ests?[_-]?(.*)|(.+?)(?:[._-](?:tests?|spec)|Tests?)|conftest)$`)
 	testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|__tests__)/`)
+	assertion  = regexp.MustCompile(`(?m)^[ \t]*assert\b`)
+	// inputUse tells a program that checks its input from a test, which has none.
+	inputUse = regexp.MustCompile(`\b(input|open|f?scanf(_s)?|f?gets|getchar|getline|read\w*) ?\(` +
+		`|\b(stdin|cin|System\.in|argv|argparse|fileinput)\b`)
 )
 
 // UsesTestFramework reports whether a file imports a library for unit tests.
 func UsesTestFramework(file File) bool { return testFramework.MatchString(file.Text) }
 
-// IsTest reports whether a file is a test of the program, and no part of it. hasFile tells the stems of the others.
-// A name such as test.py is not enough, since students give it to their programs too.
-func IsTest(file File, hasFile func(stem string) bool) bool {
+// IsTest reports whether a file is a test of the program, and no part of it. usedStems lists the stems of the other
+// files that it uses. A name such as test.py is not enough, since students give it to their programs too.
+func IsTest(file File, usedStems func() []string) bool {
 	if strings.HasSuffix(file.Name, "_test.go") || stem(file.Name) == "conftest" {
 		return true
 	}
@@ -128,5 +132,13 @@ func IsTest(file File, hasFile func(stem string) bool) bool {
 	if named == nil {
 		return testFolder.MatchString(file.Name) && UsesTestFramework(file)
 	}
-	return testFolder.MatchString(file.Name) || UsesTestFramework(file) || hasFile(named[1]+named[2])
+	if testFolder.MatchString(file.Name) || UsesTestFramework(file) {
+		return true
+	}
+	used := usedStems()
+	isNamedFor := func(other string) bool { return strings.EqualFold(other, named[1]+named[2]) }
+	if slices.ContainsFunc(used, isNamedFor) {
+		return true
+	}
+	return len(used) > 0 && assertion.MatchString(file.Text) && !inputUse.MatchString(file.Text)
 }
