@@ -185,9 +185,23 @@ func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*
 	there := *p
 	there.Course = &course.Course{FS: os.DirFS(out), Languages: p.Course.Languages}
 	if there.StudentSolution() == "" {
-		starters[path.Join(course.SolutionsDir, p.ID, starterName(p, l))] = content.Bytes([]byte(code))
+		name, text := starterFile(p, l, code)
+		starters[path.Join(course.SolutionsDir, p.ID, name)] = content.Bytes([]byte(text))
 	}
 	return l, nil
+}
+
+// starterFile is what a solution's folder first holds. Under the staff's start, a main of its own would never run.
+func starterFile(p *course.Problem, l *language.Language, code string) (name, text string) {
+	if start := p.Loader(nil).StaffStart(l); start != "" && p.Function == nil {
+		const note = "The program starts in the staff's `%s`, which is below `%s/`.\n" +
+			"Write the files that it needs in this folder. You need no `main` of your own.\n"
+		return "README.md", fmt.Sprintf(note, start, p.Dir())
+	}
+	if entry := p.Building.Entry[l.ID]; entry != "" && l.IsScript() {
+		return entry, code
+	}
+	return starterName(p, l), code
 }
 
 func starterName(p *course.Problem, l *language.Language) string {
