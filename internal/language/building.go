@@ -51,13 +51,7 @@ func (l Loader) Complete(source Source) Source {
 
 // HasOwnStart reports whether the problem decides where a program in a language starts, whatever a student hands in.
 func (l Loader) HasOwnStart(language *Language) bool {
-	if l.Building.Project != nil {
-		return true
-	}
-	if entry := l.Building.Entry[language.ID]; entry != "" {
-		return hasFile(l.Supplied[language.ID], entry)
-	}
-	return slices.ContainsFunc(l.Supplied[language.ID], func(f File) bool { return language.MayStart(f, nil) })
+	return l.Building.Project != nil || l.StaffStart(language) != ""
 }
 
 // StaffStart names the staff's file in which a program in a language starts, or is "" if a student's has the start.

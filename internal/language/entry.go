@@ -95,6 +95,7 @@ func (s Source) chosenStarts(function *value.Signature) ([]int, error) {
 	}
 	named := filter(sources, func(i int) bool { return hasSameBase(s.Files[i].Name, s.Entry) })
 	if len(named) > 0 {
+		named = prefer(named, isSupplied)
 		return prefer(named, func(i int) bool { return s.Files[i].Name == s.Entry }), nil
 	}
 	// A lone file is the program under any name.

@@ -11,6 +11,9 @@ var (
 	quotedInclude = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"`)
 	// downloadSuffix is what a browser or an LMS adds to a name that it has seen before.
 	downloadSuffix = regexp.MustCompile(`( ?\(\d+\)|-\d+)$`)
+	// standardHeader matches those that programs include in quotes too, and that a class such as String is named like.
+	standardHeader = regexp.MustCompile(
+		`^(assert|complex|ctype|errno|float|limits|locale|math|memory|search|signal|std(io|lib)|strings?|time)\.h$`)
 )
 
 // matchHeaderNames points an include that names no file at the header that was meant. The staff's code fixes
@@ -31,6 +34,9 @@ func (a *arranger) matchHeaderNames() {
 
 // meantHeader is the name of the one header that is called nearly as wanted, or else wanted itself.
 func meantHeader(wanted string, headers []string) string {
+	if standardHeader.MatchString(wanted) {
+		return wanted
+	}
 	var near []string
 	for _, header := range headers {
 		name := path.Base(header)
