@@ -64,3 +64,22 @@ func TestEachKindOfNewProblemIsSound(t *testing.T) {
 	}
 	gavel(t, dir, "new", "other", "--kind", "tol").exits(2).says(`did you mean "tool"`)
 }
+
+func TestBlanksThatCountReachTheStudents(t *testing.T) {
+	t.Parallel()
+	require(t, "python3")
+	const manifest = `time_limit: 5s
+memory_limit: 256MB
+input: [{s: {string: 1..9, chars: "a ", blank_ends: true}}]
+tests: []`
+	dir := write(t, t.TempDir(), files{
+		"problems/p/problem.yaml":  manifest,
+		"testcases/p/sample-1.in":  "\ufeff a \r\n",
+		"testcases/p/sample-1.out": "\ufeff3\r\n",
+		"length.py":                "print(len(input()))",
+	})
+	gavel(t, dir, "run", "p", "length.py").exits(0)
+	starter := t.TempDir()
+	gavel(t, dir, "export", "p", "--to", "student", "--out", starter).exits(0)
+	gavel(t, dir, "-C", starter, "run", "p", "length.py").exits(0)
+}

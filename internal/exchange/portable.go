@@ -100,11 +100,25 @@ func (x *portable) addCases(p *course.Problem, wanted func(course.Case) bool) (i
 		}
 		count++
 		for _, file := range c.Paths() {
-			x.files[file] = content.In(p.Course.FS, file)
+			x.files[file] = storedCaseFile(p, file)
 		}
 	}
 	return count, nil
 }
+
+// storedCaseFile is a file as it is stored, or else tidied, if the students' manifest has to be verbatim.
+func storedCaseFile(p *course.Problem, file string) content.Source {
+	_, slot, _ := course.SplitCaseFile(strings.TrimPrefix(file, p.CasesDir()+"/"))
+	switch {
+	case !keepsBlanks(p) || slot.Role.IsFolder():
+		return content.In(p.Course.FS, file)
+	case strings.EqualFold(path.Ext(file), ".gz"):
+		return p.Read(file).Gzipped()
+	}
+	return p.Read(file)
+}
+
+func keepsBlanks(p *course.Problem) bool { return p.Shape != nil && p.Shape.KeepsBlanks() }
 
 // referees lists the problem's checker and interactor, where it has them.
 func referees(p *course.Problem) []*course.Referee {

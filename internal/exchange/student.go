@@ -136,7 +136,7 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 		return nil, nil, err
 	}
 	// The description stays behind, and with it the word that blanks at the end of a line count.
-	if p.Shape != nil && p.Shape.KeepsBlanks() {
+	if keepsBlanks(p) {
 		manifest.Add("verbatim", true)
 	}
 	return summary, used, x.addManifest(p, manifest)
