@@ -35,14 +35,12 @@ func (g *generation) unchanged() bool {
 	if len(g.ours) != len(g.ledger.Files) {
 		return false
 	}
-	byCase := map[string][]*staged{}
-	for file, entry := range g.ledger.Files {
-		name, _, _ := course.SplitCaseFile(file)
-		byCase[name] = append(byCase[name], &staged{name: file, entry: entry})
-	}
+	byCase := g.ledger.byCase()
 	solver := currentSolverKey(g.problem)
 	for _, d := range g.cases {
-		d.made = byCase[d.Name]
+		for _, file := range byCase[d.Name] {
+			d.made = append(d.made, &staged{name: file, entry: g.ledger.Files[file]})
+		}
 		delete(byCase, d.Name)
 		if !g.isCurrent(d, solver) {
 			return false

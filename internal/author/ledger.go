@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 
 	"gavel/internal/content"
 	"gavel/internal/course"
@@ -53,6 +55,16 @@ func readLedger(p *course.Problem) (ledger, error) {
 		return l, at.Errorf("it has schema %d, which this gavel does not know; upgrade gavel", l.Schema)
 	}
 	return l, nil
+}
+
+// byCase lists the ledger's files under the names of their cases.
+func (l ledger) byCase() map[string][]string {
+	listed := map[string][]string{}
+	for _, file := range slices.Sorted(maps.Keys(l.Files)) {
+		name, _, _ := course.SplitCaseFile(file)
+		listed[name] = append(listed[name], file)
+	}
+	return listed
 }
 
 func (l ledger) write(p *course.Problem) error {

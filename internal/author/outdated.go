@@ -3,9 +3,7 @@ package author
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
-	"slices"
 
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -55,11 +53,7 @@ func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
 		generation: &generation{Programs: NewPrograms(nil, p), ledger: made},
 		tests:      map[string]*course.Test{},
 		read:       map[string]engine.Case{},
-		listed:     map[string][]string{},
-	}
-	for _, file := range slices.Sorted(maps.Keys(made.Files)) {
-		name, _, _ := course.SplitCaseFile(file)
-		a.listed[name] = append(a.listed[name], file)
+		listed:     made.byCase(),
 	}
 	for i, test := range p.Tests {
 		for _, name := range test.Names {
@@ -137,7 +131,7 @@ func (a *audit) doubtFiles(c course.Case, wasRead bool) string {
 func (a *audit) entryOf(c course.Case, isInput bool) (entry ledgerEntry, listed bool) {
 	for _, file := range c.Paths() {
 		entry, listed = a.ledger.Files[a.inCases(file)]
-		if listed && slotOf(a.inCases(file)).Role.IsInput() == isInput {
+		if listed && course.SlotOf(file).Role.IsInput() == isInput {
 			return entry, true
 		}
 	}

@@ -54,7 +54,7 @@ func (g *generation) unwritten(d *draft) []course.Role {
 // firstWrittenOutput is the path of an expected file that a person wrote, or "".
 func (g *generation) firstWrittenOutput(d *draft) string {
 	for _, file := range d.Paths() {
-		if !slotOf(g.inCases(file)).Role.IsInput() {
+		if !course.SlotOf(file).Role.IsInput() {
 			return file
 		}
 	}
@@ -128,7 +128,7 @@ func exitHint(c result.Case, isCommand bool) string {
 func (g *generation) outputWasEdited(d *draft) bool {
 	return slices.ContainsFunc(d.Paths(), func(file string) bool {
 		_, listed := g.ledger.Files[g.inCases(file)]
-		return listed && !slotOf(g.inCases(file)).Role.IsInput()
+		return listed && !course.SlotOf(file).Role.IsInput()
 	})
 }
 

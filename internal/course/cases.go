@@ -37,22 +37,20 @@ func (c Case) Paths() []string {
 
 // HasInput reports whether any file says what a run is given.
 func (c Case) HasInput() bool {
-	return c.Input != "" || slices.ContainsFunc(c.Others, func(file string) bool { return roleOf(file).IsInput() })
+	return c.Input != "" || slices.ContainsFunc(c.Others, func(file string) bool { return SlotOf(file).Role.IsInput() })
 }
 
 // Has reports whether the case has a file of a role.
 func (c Case) Has(role Role) bool {
-	return slices.ContainsFunc(c.Paths(), func(file string) bool { return roleOf(file) == role })
+	return slices.ContainsFunc(c.Paths(), func(file string) bool { return SlotOf(file).Role == role })
 }
 
-// roleOf takes a path in the course, which starts with the folder of cases and the problem's id.
-func roleOf(file string) Role {
+// SlotOf is the slot of one of a case's Paths, which start with the folder of cases and the problem's id.
+func SlotOf(file string) Slot {
 	parts := strings.SplitN(file, "/", 3)
 	_, slot, _ := SplitCaseFile(parts[len(parts)-1])
-	return slot.Role
+	return slot
 }
-
-func (p *Problem) caseRelative(file string) string { return strings.TrimPrefix(file, p.CasesDir()+"/") }
 
 // CasesDir is the folder of the problem's test cases.
 func (p *Problem) CasesDir() string { return path.Join(CasesDir, p.ID) }
@@ -214,7 +212,7 @@ func (p *Problem) NoInput(c Case) error {
 
 // Read gives a test file unpacked and tidied. The path "" gives no data.
 func (p *Problem) Read(file string) content.Source {
-	return p.read(file, p.Tidiness(roleOf(file)))
+	return p.read(file, p.Tidiness(SlotOf(file).Role))
 }
 
 // ReadVerbatim gives a test file unpacked, and otherwise as it is.
@@ -243,7 +241,7 @@ func (p *Problem) read(file string, level text.Tidiness) content.Source {
 		}
 		defer stored.Close()
 		in.source = stored
-		if strings.EqualFold(path.Ext(file), ".gz") && !roleOf(file).IsFolder() {
+		if strings.EqualFold(path.Ext(file), ".gz") && !SlotOf(file).Role.IsFolder() {
 			if in.source, err = gzip.NewReader(stored); err != nil {
 				return in.explain(fmt.Errorf("it is not in gzip format (%v)", err)) //nolint:errorlint // An io.EOF must not pass for the data's end.
 			}

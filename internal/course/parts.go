@@ -37,7 +37,7 @@ func StdinPart(data content.Source) Part { return Part{Slot: Slot{Role: Stdin}, 
 func (p *Problem) Parts(c Case) []Part {
 	var parts []Part
 	for _, file := range c.Paths() {
-		_, slot, _ := SplitCaseFile(p.caseRelative(file))
+		slot := SlotOf(file)
 		part := Part{Slot: slot, Data: p.Read(file), Shown: p.Course.Show(file)}
 		if slot.Role == AfterFile && !p.Verbatim {
 			part.asText = p.read(file, text.LineEnds)

@@ -37,6 +37,26 @@ var errNeedsLengths = errors.New(
 // Answer runs the submission on an input, and passes its answer to use. For a function that is a line
 // of JSON. If the run fails, its verdict is not AC and use is not called. The job must have no interactor.
 func (b *BuiltJob) Answer(ctx context.Context, input content.Source, use func(content.Source) error) (Trial, error) {
+	return b.runUnchecked(ctx, input, func(_ *Trial, a *attempt) error {
+		if a.Verdict != result.Accepted {
+			return nil
+		}
+		return use(a.wholeAnswer())
+	})
+}
+
+// Show is Answer for a person: the trial holds the start of the answer, even if the run fails.
+func (b *BuiltJob) Show(ctx context.Context, input content.Source) (Trial, error) {
+	return b.runUnchecked(ctx, input, func(trial *Trial, a *attempt) error {
+		trial.observe(a)
+		return nil
+	})
+}
+
+// runUnchecked lets finish see the attempt before its output is thrown away.
+func (b *BuiltJob) runUnchecked(
+	ctx context.Context, input content.Source, finish func(*Trial, *attempt) error,
+) (Trial, error) {
 	spec := b.job.Program
 	if spec.Function != nil && spec.Source.Language.NeedsLengths(spec.Function) {
 		return Trial{}, errNeedsLengths
@@ -59,12 +79,9 @@ func (b *BuiltJob) Answer(ctx context.Context, input content.Source, use func(co
 	}
 	defer a.close()
 	b.blameDeadThread(a)
-	trial := Trial{Case: a.Case}
-	trial.observe(a)
-	if a.Verdict != result.Accepted {
-		return trial, nil
-	}
-	return trial, use(a.wholeAnswer())
+	trial := Trial{Case: a.Case, Stderr: a.outcome.Stderr, Used: a.outcome.CPU}
+	err = finish(&trial, a)
+	return trial, err
 }
 
 // Try judges the submission on one case, which need not be among its job's.

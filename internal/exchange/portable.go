@@ -108,9 +108,8 @@ func (x *portable) addCases(p *course.Problem, wanted func(course.Case) bool) (i
 
 // storedCaseFile is a file as it is stored, or else tidied, if the students' manifest has to be verbatim.
 func storedCaseFile(p *course.Problem, file string) content.Source {
-	_, slot, _ := course.SplitCaseFile(strings.TrimPrefix(file, p.CasesDir()+"/"))
 	switch {
-	case !keepsBlanks(p) || slot.Role.IsFolder():
+	case !keepsBlanks(p) || course.SlotOf(file).Role.IsFolder():
 		return content.In(p.Course.FS, file)
 	case strings.EqualFold(path.Ext(file), ".gz"):
 		return p.Read(file).Gzipped()

@@ -129,5 +129,5 @@ func (o *OwnInput) try(ctx context.Context, built *engine.BuiltJob) (engine.Tria
 	if o.expected != nil {
 		return built.Try(ctx, o.input, o.expected)
 	}
-	return built.Answer(ctx, o.input, func(content.Source) error { return nil })
+	return built.Show(ctx, o.input)
 }

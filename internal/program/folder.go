@@ -70,13 +70,10 @@ func isRuntimeLitter(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "__pycache__" || strings.HasPrefix(name, "hsperfdata_")
 }
 
-// dataFiles are the program's own files that its working folder starts with.
-func (p *Program) dataFiles() []sandbox.File { return p.data }
-
 // startingFiles are a run's own files and those of the program's that they leave room for, with the room that all take.
 func (p *Program) startingFiles(run Run) (files []sandbox.File, room unit.Bytes) {
 	const block = 4 * unit.KiB
-	for _, own := range p.dataFiles() {
+	for _, own := range p.data {
 		isReplaced := func(f command.File) bool { return language.Clash(f.Name, own.Name) }
 		if !slices.ContainsFunc(run.Start, isReplaced) {
 			files = append(files, own)
@@ -101,7 +98,7 @@ func (p *Program) inspect(box *sandbox.Box, run Run) error {
 	}
 	defer root.Close()
 	folder := Folder{root: root, own: map[string]bool{}}
-	for _, f := range p.dataFiles() {
+	for _, f := range p.data {
 		folder.own[f.Name] = command.Find(run.Start, f.Name) == nil
 	}
 	return run.Inspect(folder)

@@ -47,9 +47,9 @@ func sumSide(c *condition) float64 {
 	switch {
 	case !ok || c.operator == "" || c.operator == "!=":
 		return 0
-	case isCallOf("sum", comparison.Left):
+	case argumentOf(comparison.Left, "sum") != nil:
 		return 1
-	case isCallOf("sum", comparison.Right):
+	case argumentOf(comparison.Right, "sum") != nil:
 		return -1
 	}
 	return 0
@@ -61,11 +61,6 @@ func wantsMore(operator string, side float64) bool {
 		return strings.HasPrefix(operator, ">")
 	}
 	return strings.HasPrefix(operator, "<")
-}
-
-func isCallOf(name string, node ast.Node) bool {
-	call, ok := node.(*ast.BuiltinNode)
-	return ok && call.Name == name
 }
 
 // isOnSizes reports whether a condition looks only at sizes, lengths and numbers that stand alone.
