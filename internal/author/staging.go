@@ -17,6 +17,7 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/fault"
+	"gavel/internal/lock"
 	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -39,11 +40,11 @@ func lockCases(ctx context.Context, p *course.Problem) (staging string, unlock f
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", nil, fault.Machine(err)
 	}
-	lock, err := os.Open(dir)
+	held, err := lock.Open(dir)
 	if err != nil {
 		return "", nil, fault.Machine(err)
 	}
-	for errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) && ctx.Err() == nil {
+	for errors.Is(held.Take(), lock.ErrHeld) && ctx.Err() == nil {
 		time.Sleep(50 * time.Millisecond)
 	}
 	staging = filepath.Join(dir, stagingDir)
@@ -52,11 +53,11 @@ func lockCases(ctx context.Context, p *course.Problem) (staging string, unlock f
 		err = fault.Machine(os.Mkdir(staging, 0o700))
 	}
 	if err != nil {
-		return "", nil, errors.Join(err, lock.Close())
+		return "", nil, errors.Join(err, held.Close())
 	}
 	return staging, func() {
 		removeStaging(staging)
-		_ = lock.Close()
+		_ = held.Close()
 	}, nil
 }
 

@@ -19,9 +19,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"gavel/internal/content"
+	"gavel/internal/lock"
 	"gavel/internal/unit"
 )
 
@@ -59,7 +58,7 @@ type Cache struct {
 	dir string
 	cap unit.Bytes
 	// lock is shared by all who have the cache open, so that none loses what it is using.
-	lock *os.File
+	lock *lock.Folder
 	// added counts the bytes that this gavel has stored.
 	added atomic.Int64
 }
@@ -108,8 +107,8 @@ func Open(dir string) (c *Cache, err error) {
 	if err := os.Remove(trial); err != nil {
 		return nil, err
 	}
-	if c.lock, err = os.Open(c.dir); err == nil {
-		_ = unix.Flock(int(c.lock.Fd()), unix.LOCK_SH) // A file system without locks gets no protection.
+	if c.lock, err = lock.Open(c.dir); err == nil {
+		_ = c.lock.Share() // A file system without locks gets no protection.
 	}
 	return c, err
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"gavel/internal/result"
 	"gavel/internal/unit"
 )
@@ -95,7 +93,7 @@ func (c *Cache) Usage() result.CacheUsage {
 func (c *Cache) Cap() unit.Bytes { return c.cap }
 
 // alone reports whether no other gavel has the cache open, and keeps it so until Close.
-func (c *Cache) alone() bool { return unix.Flock(int(c.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil }
+func (c *Cache) alone() bool { return c.lock.Take() == nil }
 
 // Close lets go of the cache. If it has outgrown its cap, what was used longest ago goes first.
 func (c *Cache) Close() error {

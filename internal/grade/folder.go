@@ -8,14 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"gavel/internal/cache"
 	"gavel/internal/content"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/intake"
 	"gavel/internal/language"
+	"gavel/internal/lock"
 )
 
 // The output folder keeps its own state in stateDir: the downloads, each student's work, and the journal.
@@ -30,7 +29,7 @@ type folder struct {
 	out   string
 	state string
 	// lock keeps other gavels out. A dry run has none.
-	lock *os.File
+	lock *lock.Folder
 }
 
 // openFolderFor opens the output folder. A dry run only reads it, and needs none.
@@ -64,11 +63,11 @@ func openFolder(out string) (folder, error) {
 		return folder{}, err
 	}
 	var err error
-	if f.lock, err = os.Open(f.state); err != nil {
+	if f.lock, err = lock.Open(f.state); err != nil {
 		return folder{}, err
 	}
 	// On a file system without locks, there is no protection.
-	if err := unix.Flock(int(f.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
+	if err := f.lock.Take(); errors.Is(err, lock.ErrHeld) {
 		f.close()
 		return folder{}, fault.In(out).Errorf("another gavel is grading into it; wait for that to end")
 	}

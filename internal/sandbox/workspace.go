@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"gavel/internal/lock"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -17,7 +19,7 @@ const workspacePrefix = "gavel-run-"
 // gavel lives, so that a later gavel can tell which ones a crash left behind.
 type workspace struct {
 	path string
-	lock *os.File
+	lock *lock.Folder
 }
 
 func newWorkspace() (*workspace, error) {
@@ -39,7 +41,7 @@ func newWorkspace() (*workspace, error) {
 			return w, w.lock.Chmod(0o711)
 		}
 		// Another gavel's sweep may take a folder before its maker has locked it.
-		if !errors.Is(lockErr, unix.EWOULDBLOCK) && !errors.Is(lockErr, fs.ErrNotExist) {
+		if !errors.Is(lockErr, lock.ErrHeld) && !errors.Is(lockErr, fs.ErrNotExist) {
 			err = lockErr
 		}
 	}
@@ -51,13 +53,14 @@ func lockWorkspace(path string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
+	held := &lock.Folder{File: dir}
+	if err = held.Take(); err == nil {
 		_, err = os.Lstat(path)
 	}
 	if err != nil {
-		return nil, errors.Join(err, dir.Close())
+		return nil, errors.Join(err, held.Close())
 	}
-	return &workspace{path: path, lock: dir}, nil
+	return &workspace{path: path, lock: held}, nil
 }
 
 // sweepWorkspaces removes this user's workspaces whose gavel is gone.
