@@ -13,6 +13,8 @@ import (
 // right programs seldom round alike.
 const doubleTolerance = 1e-9
 
+const differsAt = "result differs at "
+
 // Values compares what a function returned with what it should have, and
 // returns nil if they match. Unordered ignores the order of the outermost array.
 func Values(expected, actual value.Value, rules Rules) *Difference {
@@ -28,7 +30,7 @@ func Values(expected, actual value.Value, rules Rules) *Difference {
 	}
 	d := &Difference{Message: "returned another value"}
 	if path != "" && rules.Mode != Unordered {
-		d.Message = "result differs at " + path
+		d.Message = differsAt + path
 	}
 	d.Expected, d.Actual = excerpts(value.Append(nil, want), value.Append(nil, got))
 	return d

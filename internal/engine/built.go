@@ -95,6 +95,8 @@ func (b *BuiltJob) runner(c caseData) runner {
 		return b.runCommand
 	case b.job.Check.Interactor != nil:
 		return b.runInteraction
+	case b.job.Program.Function.UsesCalls():
+		return b.runCalls
 	case b.job.Program.Function != nil:
 		return b.runFunction
 	default:
@@ -115,6 +117,8 @@ func (b *BuiltJob) answerChecker() checker {
 		return b.checkInteraction
 	case b.job.Check.Checker != nil:
 		return b.checkByProgram
+	case b.job.Program.Function.UsesCalls():
+		return b.checkCalls
 	case b.job.Program.Function != nil:
 		return b.checkValues
 	default:
@@ -158,6 +162,9 @@ type attempt struct {
 	expected value.Value
 	// returnedJSON is that result in the usual spelling. It is set even where returned is not needed.
 	returnedJSON content.Source
+	// calls are those of a case that has some. failedCall counts them from 1, and is 0 unless one is known to have failed.
+	calls      []value.Call
+	failedCall int
 	// gave holds what a command gave beside its answer.
 	gave              *command.Output
 	answerIsUnchecked bool

@@ -27,9 +27,7 @@ func (b *BuiltJob) runFunction(ctx context.Context, c caseData) (*attempt, error
 			return nil, err
 		}
 	}
-	a, err := b.runWithOutput(ctx, b.driverInput(c.input, expected), func(stdin, output *os.File) []*os.File {
-		return []*os.File{stdin, nil, nil, output}
-	})
+	a, err := b.runWithOutput(ctx, b.driverInput(c.input, expected), driverDescriptors)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +41,8 @@ func (b *BuiltJob) runFunction(ctx context.Context, c caseData) (*attempt, error
 	}
 	return a, nil
 }
+
+func driverDescriptors(stdin, output *os.File) []*os.File { return []*os.File{stdin, nil, nil, output} }
 
 // driverInput spells a case's arguments as the language's driver reads them.
 // A driver in C is also told the lengths of the expected arrays.

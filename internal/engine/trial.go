@@ -20,6 +20,8 @@ type Trial struct {
 	Stderr string
 	// Used is the CPU time, not rounded.
 	Used time.Duration
+	// FailedCall counts a case's calls from 1. It is 0 unless one is known to have failed.
+	FailedCall int
 }
 
 // answerSize is how much of an answer a Trial keeps.
@@ -29,6 +31,7 @@ func (t *Trial) observe(a *attempt) {
 	t.Answer, _ = command.DescribeOutput(a.wholeAnswer(), answerSize) // It is only shown.
 	t.Stderr = a.outcome.Stderr
 	t.Used = a.outcome.CPU
+	t.FailedCall = a.failedCall
 }
 
 var errNeedsLengths = errors.New(

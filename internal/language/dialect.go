@@ -33,8 +33,8 @@ type dialect struct {
 
 	// defines is the pattern of a definition of the function NAME.
 	defines string
-	// bases spells int, long, double, bool and string.
-	bases [5]string
+	// bases spells each of value.Bases.
+	bases []string
 	// array spells an array, given its element's spelling and type.
 	array func(elem string, t value.Type) string
 	// driver is the name of the file that the "driver" template fills.
@@ -54,7 +54,7 @@ var dialects = map[Dialect]dialect{
 		arrange:  (*arranger).findHeaders,
 		oneEntry: true,
 		defines:  cDefinition,
-		bases:    [5]string{"int", "long long", "double", "bool", "char*"},
+		bases:    []string{"int", "long long", "double", "bool", "char*", "void", "struct ListNode*", "struct TreeNode*"},
 		array:    around("", "*"),
 		driver:   "gavel-io.c",
 	},
@@ -62,14 +62,14 @@ var dialects = map[Dialect]dialect{
 		arrange:  arrangeCPP,
 		oneEntry: true,
 		defines:  cDefinition,
-		bases:    [5]string{"int", "long long", "double", "bool", "string"},
+		bases:    []string{"int", "long long", "double", "bool", "string", "void", "ListNode*", "TreeNode*"},
 		array:    around("vector<", ">"),
 		driver:   "gavel-io.cpp",
 	},
 	Python: {
 		arrange:   arrangePython,
 		defines:   `(?m)^(def\s+NAME\b|NAME\s*=)`,
-		bases:     [5]string{"int", "int", "float", "bool", "str"},
+		bases:     []string{"int", "int", "float", "bool", "str", "None", "ListNode | None", "TreeNode | None"},
 		array:     around("list[", "]"),
 		driver:    "gavel-driver.py",
 		readsJSON: true,
@@ -78,27 +78,27 @@ var dialects = map[Dialect]dialect{
 		arrange:  arrangeGo,
 		oneEntry: true,
 		defines:  `\bfunc\s+NAME\b`,
-		bases:    [5]string{"int", "int64", "float64", "bool", "string"},
+		bases:    []string{"int", "int64", "float64", "bool", "string", "", "*ListNode", "*TreeNode"},
 		array:    around("[]", ""),
 		driver:   "gavel-driver.go",
 	},
 	Java: {
 		arrange: arrangeJava,
 		defines: `\bclass\s+Solution\b`,
-		bases:   [5]string{"int", "long", "double", "boolean", "String"},
+		bases:   []string{"int", "long", "double", "boolean", "String", "void", "ListNode", "TreeNode"},
 		array:   around("", "[]"),
 		driver:  driverClass + ".java",
 	},
 	Kotlin: {
 		arrange: arrangeKotlin,
 		defines: `\bclass\s+Solution\b`,
-		bases:   [5]string{"Int", "Long", "Double", "Boolean", "String"},
+		bases:   []string{"Int", "Long", "Double", "Boolean", "String", "Unit", "ListNode?", "TreeNode?"},
 		array:   kotlinArray,
 		driver:  driverClass + ".kt",
 	},
 	JavaScript: {
 		defines:   `\b(function|const|let|var)\s+NAME\b`,
-		bases:     [5]string{"number", "number", "number", "boolean", "string"},
+		bases:     []string{"number", "number", "number", "boolean", "string", "void", "?ListNode", "?TreeNode"},
 		array:     around("", "[]"),
 		driver:    "gavel-driver.cjs",
 		readsJSON: true,
@@ -106,23 +106,22 @@ var dialects = map[Dialect]dialect{
 	Rust: {
 		arrange: arrangeRust,
 		defines: `\bfn\s+NAME\b`,
-		bases:   [5]string{"i32", "i64", "f64", "bool", "String"},
-		array:   around("Vec<", ">"),
+		bases: []string{
+			"i32", "i64", "f64", "bool", "String", "()", "Option<Box<ListNode>>", "Option<Rc<RefCell<TreeNode>>>",
+		},
+		array: around("Vec<", ">"),
 	},
 }
-
-// baseOrder is the order of a dialect's bases.
-var baseOrder = []value.Base{value.Int, value.Long, value.Double, value.Bool, value.String}
 
 func (d dialect) spell(t value.Type) string {
 	if t.Depth > 0 {
 		return d.array(d.spell(t.Elem()), t.Elem())
 	}
-	return d.bases[slices.Index(baseOrder, t.Base)]
+	return d.bases[slices.Index(value.Bases(), t.Base)]
 }
 
 func kotlinArray(elem string, t value.Type) string {
-	if t.Depth == 0 && t.Base != value.String {
+	if t.Depth == 0 && t.Base != value.String && !t.Base.IsNode() {
 		return elem + "Array"
 	}
 	return "Array<" + elem + ">"

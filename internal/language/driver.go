@@ -37,25 +37,31 @@ func (l *Language) CheckFunction(function *value.Signature) error {
 	if l.Dialect == "" {
 		return fmt.Errorf("%s cannot be used for a function-style problem", l.Name)
 	}
-	types := []value.Type{function.Result}
-	for _, param := range function.Params {
-		types = append(types, param.Type)
-	}
-	if l.Dialect == C && slices.ContainsFunc(types, func(t value.Type) bool { return t.Depth > 2 }) {
+	if l.Dialect == C && slices.ContainsFunc(function.Types(), func(t value.Type) bool { return t.Depth > 2 }) {
 		return errors.New("C cannot be used for this problem, whose arrays have more than two dimensions")
 	}
 	return nil
 }
 
-// Signature spells function as a solution in the language declares it.
+// Signature spells function as a solution in the language declares it, and so for each of several.
 func (l *Language) Signature(function *value.Signature) string {
-	return l.render("signature", driverData{Signature: function})
+	if !function.UsesCalls() {
+		return l.render("signature", driverData{Signature: function})
+	}
+	var declarations []string
+	for _, call := range function.SampleCalls() {
+		declarations = append(declarations, l.Declaration(function, call.Method))
+	}
+	return strings.Join(declarations, "; ")
 }
 
 // StarterFor is the code that a student starts from. function may be nil.
 func (l *Language) StarterFor(function *value.Signature) (string, error) {
 	if err := l.CheckFunction(function); err != nil {
 		return "", err
+	}
+	if function.UsesCalls() {
+		return l.renderCalls("starter", l.callsFor(function, "")), nil
 	}
 	if function != nil {
 		return l.render("starter", driverData{Signature: function}), nil
@@ -69,7 +75,7 @@ func (l *Language) StarterFor(function *value.Signature) (string, error) {
 // NeedsLengths reports whether the driver must be told the lengths of the
 // result's arrays. As on Programmers, a C function returns a bare pointer.
 func (l *Language) NeedsLengths(function *value.Signature) bool {
-	return l.Dialect == C && function.Result.Depth > 0
+	return l.Dialect == C && function.Result.Depth > 0 && !function.UsesCalls()
 }
 
 // DriverInput is what the driver reads. expected counts only where NeedsLengths.
@@ -77,10 +83,7 @@ func (l *Language) DriverInput(function *value.Signature, args []value.Value, ex
 	if dialects[l.Dialect].readsJSON {
 		return value.Append(nil, append([]value.Value{}, args...))
 	}
-	var input []byte
-	for _, arg := range args {
-		input = value.AppendPlain(input, arg)
-	}
+	input := appendPlain(nil, args...)
 	if l.NeedsLengths(function) {
 		input = value.AppendLengths(input, expected)
 	}
@@ -105,6 +108,11 @@ func (u *Unit) BlamesFunction(message string) bool {
 
 type driverData struct {
 	*value.Signature
+	surroundings
+}
+
+// surroundings say where a driver finds the solution.
+type surroundings struct {
 	// Package is the solution's, on the JVM.
 	Package string
 	// Entry is the way from the driver to the solution.
@@ -113,10 +121,13 @@ type driverData struct {
 	HasMain bool
 }
 
-// Types lists the parameters' types and all that they contain, innermost first.
-func (d driverData) Types() []value.Type {
+// Types lists the types that the driver has to read.
+func (d driverData) Types() []value.Type { return typesIn(d.Params) }
+
+// typesIn lists some parameters' types and all that they contain, innermost first.
+func typesIn(params []value.Param) []value.Type {
 	var types []value.Type
-	for _, param := range d.Params {
+	for _, param := range params {
 		for depth := range param.Type.Depth + 1 {
 			t := value.Type{Base: param.Type.Base, Depth: depth}
 			if !slices.Contains(types, t) {
@@ -147,23 +158,42 @@ func (d driverData) ReturnsNumbers() bool {
 }
 
 func (a *arranger) addDriver(d dialect) {
-	data := driverData{Signature: a.function, Package: a.pkg, Entry: path.Join("..", SourceDir, a.paths[a.entry])}
+	render := a.driverRenderer()
 	switch a.Language.Dialect {
 	case C, CPP:
-		a.support["gavel-driver.h"] = a.Language.render("adapter", data)
+		a.support["gavel-driver.h"] = render("adapter")
 		a.texts[a.entry] += fmt.Sprintf("\n\n#include %q\n", a.supportPath("gavel-driver.h"))
 	case Rust:
-		a.support["gavel-driver.rs"] = a.Language.render("adapter", data)
+		a.support["gavel-driver.rs"] = render("adapter")
 		a.texts[a.entry] += fmt.Sprintf("\ninclude!(%q);\n", a.supportPath("gavel-driver.rs"))
-	case Go:
-		data.HasMain = a.hasGoMain()
 	default:
 	}
 	if d.driver != "" {
 		a.driver = d.driver
 		a.class = driverClass
-		a.support[d.driver] = a.Language.render("driver", data)
+		a.support[d.driver] = render("driver")
 	}
+}
+
+// driverRenderer fills the templates that suit the problem's function.
+func (a *arranger) driverRenderer() func(name string) string {
+	l := a.Language
+	around := surroundings{
+		Package: a.pkg,
+		Entry:   path.Join("..", SourceDir, a.paths[a.entry]),
+		HasMain: l.Dialect == Go && a.hasGoMain(),
+	}
+	if !a.function.UsesCalls() {
+		return func(name string) string {
+			return l.render(name, driverData{Signature: a.function, surroundings: around})
+		}
+	}
+	calls := l.callsFor(a.function, a.allCode())
+	calls.surroundings = around
+	if l.isCFamily() {
+		a.supplyNodes(calls.Supplied)
+	}
+	return func(name string) string { return l.renderCalls(name, calls) }
 }
 
 // hasGoMain reports whether any file that is compiled defines main.
@@ -177,17 +207,42 @@ func (a *arranger) hasGoMain() bool {
 	return false
 }
 
-// render fills one of the dialect's templates. They are part of gavel, so an error is a bug.
+// render fills one of the dialect's templates for a lone function.
 func (l *Language) render(name string, data driverData) string {
-	functions := template.FuncMap{
+	return execute(l.templates(), name, data)
+}
+
+// renderCalls fills one of the templates for calls, which add to those for a lone function and replace some.
+func (l *Language) renderCalls(name string, data any) string {
+	files := []string{"drivers/" + string(l.Dialect) + "-calls.tmpl"}
+	if l.isCFamily() {
+		files = append(files, "drivers/c-nodes.tmpl")
+	}
+	return execute(template.Must(l.templates().ParseFS(driverTemplates, files...)), name, data)
+}
+
+var lineStart = regexp.MustCompile(`(?m)^(.)`)
+
+func (l *Language) templates() *template.Template {
+	templates := template.New("")
+	templates.Funcs(template.FuncMap{
 		"type":    dialects[l.Dialect].spell,
+		"zero":    l.Dialect.zero,
 		"quote":   strconv.Quote,
 		"replace": func(from, to, s string) string { return strings.ReplaceAll(s, from, to) },
 		"once":    func(from, to, s string) string { return strings.Replace(s, from, to, 1) },
+		"indent":  func(s string) string { return lineStart.ReplaceAllString(s, "    $1") },
+		"include": func(name string, data ...any) string { return execute(templates, name, append(data, nil)[0]) },
 		"wrong":   func() string { return WrongFunction },
-	}
-	file := "drivers/" + string(l.Dialect) + ".tmpl"
-	templates := template.Must(template.New("").Funcs(functions).ParseFS(driverTemplates, file))
+		"thrown":  func() string { return value.Thrown },
+		"cycle":   func() string { return Cycle },
+		"flushed": func() int { return FlushedCalls },
+	})
+	return template.Must(templates.ParseFS(driverTemplates, "drivers/"+string(l.Dialect)+".tmpl"))
+}
+
+// execute fills a template. They are part of gavel, so an error is a bug.
+func execute(templates *template.Template, name string, data any) string {
 	var out strings.Builder
 	if err := templates.ExecuteTemplate(&out, name, data); err != nil {
 		panic(err)

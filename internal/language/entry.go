@@ -42,7 +42,7 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 	pattern := s.Language.Entry
 	usualNames := []string{"main", "__main__", "index"}
 	if function != nil {
-		pattern = strings.ReplaceAll(dialects[s.Language.Dialect].defines, "NAME", function.Name)
+		pattern = s.Language.definition(function)
 		usualNames = []string{"solution"}
 	}
 	matching := s.filesMatching(pattern)

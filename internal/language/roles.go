@@ -58,7 +58,7 @@ func (l *Language) MayStart(file File, function *value.Signature) bool {
 	case !l.isSource(file.Name) || !file.hasText():
 		return false
 	case function != nil:
-		return matches(strings.ReplaceAll(dialects[l.Dialect].defines, "NAME", function.Name), l.code(file.Text))
+		return matches(l.definition(function), l.code(file.Text))
 	case l.Entry == "" || matches(l.Entry, l.code(file.Text)) || l.startsAtTmain(file.Text):
 		return true
 	default:

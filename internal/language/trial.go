@@ -2,7 +2,7 @@ package language
 
 import (
 	"fmt"
-	"strings"
+	"io"
 
 	"gavel/internal/value"
 )
@@ -18,41 +18,54 @@ type DriverTrial struct {
 
 // DriverTrial makes the trial for a function.
 func (l *Language) DriverTrial(function *value.Signature) (DriverTrial, error) {
-	// The problem's names for parameters may be keywords here, and a student is free to choose others.
-	renamed := &value.Signature{Name: function.Name, Result: function.Result}
-	var args []value.Value
-	for i, param := range function.Params {
-		param.Name = fmt.Sprint("argument", i)
-		renamed.Params = append(renamed.Params, param)
-		args = append(args, sampleOf(param.Type))
-	}
+	renamed := withPlainParams(function)
 	code, err := l.StarterFor(renamed)
 	if err != nil {
 		return DriverTrial{}, err
 	}
-	if l.Dialect == C || l.Dialect == CPP {
+	if l.isCFamily() {
 		// A course's flags may make this warning an error.
 		code = "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n" + code
 	}
 	file := File{Name: "starter" + l.Extensions[0], Text: code}
-	return DriverTrial{
-		Source:   Source{Language: l, Files: []File{file}},
-		Function: renamed,
-		Input:    l.DriverInput(renamed, args, []value.Value{}),
-	}, nil
+	trial := DriverTrial{Source: Source{Language: l, Files: []File{file}}, Function: renamed}
+	if renamed.UsesCalls() {
+		trial.Input = l.CallsInput(renamed, renamed.SampleCalls())
+	} else {
+		trial.Input = l.DriverInput(renamed, renamed.SampleCall().Args, []value.Value{})
+	}
+	return trial, nil
 }
 
-// sampleOf is a small value of a type. Each array has one element.
-func sampleOf(t value.Type) value.Value {
-	element := "1"
-	switch t.Base {
-	case value.Bool:
-		element = "true"
-	case value.String:
-		element = `"a"`
-	default:
+// withPlainParams renames every parameter. The problem's names may be keywords here, and a student is free to
+// choose others.
+func withPlainParams(function *value.Signature) *value.Signature {
+	renamed := &value.Signature{Name: function.Name, Result: function.Result, Throws: function.Throws}
+	for i, param := range function.Params {
+		param.Name = fmt.Sprint("argument", i)
+		renamed.Params = append(renamed.Params, param)
 	}
-	literal := strings.Repeat("[", t.Depth) + element + strings.Repeat("]", t.Depth)
-	sample, _ := value.Parse(t, []byte(literal)) // It is spelt for this type.
-	return sample
+	for _, method := range function.Methods {
+		renamed.Methods = append(renamed.Methods, withPlainParams(method))
+	}
+	return renamed
+}
+
+// Passed reports whether the driver wrote what it should.
+func (t DriverTrial) Passed(output []byte) bool {
+	if !t.Function.UsesCalls() {
+		return value.Check(t.Function.Result, output) == nil
+	}
+	calls := t.Function.SampleCalls()
+	lines, started := DriverLines(output)
+	if !started || len(lines) != len(calls) {
+		return false
+	}
+	var reader value.AnswerReader
+	for i, call := range calls {
+		if reader.Rewrite(io.Discard, call.Method, lines[i]) != nil {
+			return false
+		}
+	}
+	return true
 }

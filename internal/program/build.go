@@ -13,6 +13,7 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/language"
 	"gavel/internal/sandbox"
+	"gavel/internal/value"
 )
 
 // Room waits until a compiler may run. The caller of Room calls release when it has.
@@ -36,7 +37,27 @@ func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, er
 			b.rejections(p).Put(p.id, made.rejection)
 		}
 	}
+	if rejected && p != nil {
+		return b.buildWithoutMethods(ctx, p, made.rejection, room)
+	}
 	return nil, err
+}
+
+// buildWithoutMethods builds a rejected program again without the calls that its compiler rejected,
+// so that a method which is missing costs only its own cases.
+func (b *Builder) buildWithoutMethods(ctx context.Context, p *Program, raw CompileError, room Room) (*Program, error) {
+	rejection := p.reject(raw)
+	if !p.Function.HasMethods() {
+		return nil, rejection
+	}
+	blamed := p.unit.BlamedMethods(raw.Output)
+	rest := p.Spec
+	rest.Function = p.Function.Without(blamed)
+	isPresent := func(method *value.Signature) bool { return !method.Absent }
+	if len(blamed) == 0 || !slices.ContainsFunc(rest.Function.Methods, isPresent) {
+		return nil, rejection
+	}
+	return b.Build(ctx, rest, room)
 }
 
 // rejections holds the compiler's message, if it has rejected the program.
@@ -135,7 +156,14 @@ func (p *Program) reject(raw CompileError) *CompileError {
 
 // WrongFunction is the message for a solution that lacks the problem's function.
 func (p *Program) WrongFunction() string {
-	return "the function is missing or has other types; expected: " + p.Source.Language.Signature(p.Function)
+	what := "the function is missing or has"
+	switch {
+	case p.Function.IsClass():
+		what = "the class " + p.Function.Name + " or its methods are missing or have"
+	case p.Function.HasMethods():
+		what = "the functions are missing or have"
+	}
+	return what + " other types; expected: " + p.Source.Language.Signature(p.Function)
 }
 
 // compileOnce compiles p, unless the cache holds its files or its rejection.

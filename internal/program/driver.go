@@ -11,30 +11,29 @@ import (
 	"gavel/internal/language"
 	"gavel/internal/sandbox"
 	"gavel/internal/text"
-	"gavel/internal/value"
 )
 
-// buildTrial builds the driver for spec's function with a solution of gavel's own. It returns the driver's input too.
-func (b *Builder) buildTrial(ctx context.Context, spec Spec, room Room) (*Program, []byte, error) {
+// buildTrial builds the driver for spec's function with a solution of gavel's own.
+func (b *Builder) buildTrial(ctx context.Context, spec Spec, room Room) (*Program, language.DriverTrial, error) {
 	l := spec.Source.Language
 	trial, err := l.DriverTrial(spec.Function)
 	if err != nil {
-		return nil, nil, err
+		return nil, trial, err
 	}
 	p, _, err := b.build(ctx, Spec{Source: trial.Source, Function: trial.Function, Limits: spec.Limits}, room)
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
-		return nil, nil, driverFailure(l, p, "does not compile", rejection.Error())
+		return nil, trial, driverFailure(l, p, "does not compile", rejection.Error())
 	}
-	return p, trial.Input, err
+	return p, trial, err
 }
 
 // runTrial proves that the driver for spec's function can call a solution and pass its result on.
 func (b *Builder) runTrial(ctx context.Context, spec Spec, limits Limits) error {
-	p, arguments, err := b.buildTrial(ctx, spec, nil)
+	p, trial, err := b.buildTrial(ctx, spec, nil)
 	if err != nil {
 		return err
 	}
-	input, err := NewInput(content.Bytes(arguments))
+	input, err := NewInput(content.Bytes(trial.Input))
 	if err != nil {
 		return err
 	}
@@ -56,7 +55,7 @@ func (b *Builder) runTrial(ctx context.Context, spec Spec, limits Limits) error 
 	if err != nil {
 		return err
 	}
-	if _, mismatch := value.Parse(spec.Function.Result, returned); mismatch != nil || !outcome.Succeeded() {
+	if !trial.Passed(returned) || !outcome.Succeeded() {
 		return driverFailure(l, p, "fails", outcome.Stderr+outcome.Stdout)
 	}
 	return nil

@@ -163,6 +163,8 @@ type Detail struct {
 	Transcript string `json:"transcript,omitempty"`
 	// Command is the run as a student could type it, for a case that is more than standard input and output.
 	Command string `json:"command,omitempty"`
+	// Call is the call that failed, with its arguments.
+	Call string `json:"call,omitempty"`
 	// Differences, where there are any, say more than Expected and Actual do, and reports show them instead.
 	Differences []Difference `json:"differences,omitempty"`
 }
@@ -188,7 +190,9 @@ func (d *Detail) MakeValid() {
 	if d == nil {
 		return
 	}
-	texts := []*string{&d.Expected, &d.Actual, &d.Stderr, &d.Stdout, &d.Compiler, &d.Checker, &d.Transcript, &d.Command}
+	texts := []*string{
+		&d.Expected, &d.Actual, &d.Stderr, &d.Stdout, &d.Compiler, &d.Checker, &d.Transcript, &d.Command, &d.Call,
+	}
 	for i := range d.Differences {
 		each := &d.Differences[i]
 		texts = append(texts, &each.What, &each.Expected, &each.Actual)

@@ -1,101 +1,128 @@
-// Package value holds the signatures of function-style problems, and the JSON
+// Package value holds the signatures of functions and classes, and the JSON
 // values that go in and out of them.
 package value
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-
-	"gavel/internal/text"
 )
-
-// Base is the type of a single value.
-type Base string
-
-// The base types. Int has 32 bits and Long 64.
-const (
-	Int    Base = "int"
-	Long   Base = "long"
-	Double Base = "double"
-	Bool   Base = "bool"
-	String Base = "string"
-)
-
-// Type is a base type inside Depth levels of arrays.
-type Type struct {
-	Base  Base
-	Depth int
-}
-
-// Elem is the type of an array's elements.
-func (t Type) Elem() Type { return Type{t.Base, t.Depth - 1} }
-
-func (t Type) String() string { return string(t.Base) + strings.Repeat("[]", t.Depth) }
 
 // Param is one parameter of a function.
 type Param struct {
 	Name string
 	Type Type
+	// Changed says that the argument is compared after the call, as a result is.
+	Changed bool `json:",omitempty"`
 }
 
-// Signature describes the function that a submission must define.
+// Signature describes what a submission must define. Without Methods that is one function.
+// With them it is a class and its constructor or, if it has no Name, several plain functions.
 type Signature struct {
 	Name   string
 	Params []Param
 	Result Type
+	// Throws says that an exception is an answer, and no crash.
+	Throws  bool         `json:",omitempty"`
+	Methods []*Signature `json:",omitempty"`
+	// Absent marks a method that one submission lacks, and that its driver must leave out.
+	Absent bool `json:",omitempty"`
+}
+
+// HasMethods reports a class or several functions. s may be nil.
+func (s *Signature) HasMethods() bool { return s != nil && len(s.Methods) > 0 }
+
+// IsClass reports whether s is a constructor. s may be nil.
+func (s *Signature) IsClass() bool { return s.HasMethods() && s.Name != "" }
+
+// Callable lists the methods, or else the one function.
+func (s *Signature) Callable() []*Signature {
+	if s.HasMethods() {
+		return s.Methods
+	}
+	return []*Signature{s}
+}
+
+// MethodNames lists the names of what Callable does.
+func (s *Signature) MethodNames() []string {
+	var names []string
+	for _, method := range s.Callable() {
+		names = append(names, method.Name)
+	}
+	return names
+}
+
+// Method finds a method by its name, or returns nil.
+func (s *Signature) Method(name string) *Signature {
+	for _, method := range s.Methods {
+		if method.Name == name {
+			return method
+		}
+	}
+	return nil
+}
+
+// UsesCalls reports whether a case is a list of calls, each with its answer. Only a lone
+// function that takes plain values and returns one is not. s may be nil.
+func (s *Signature) UsesCalls() bool {
+	if s == nil {
+		return false
+	}
+	isChanged := func(p Param) bool { return p.Changed }
+	isNode := func(t Type) bool { return t.Base.IsNode() }
+	return s.HasMethods() || s.Throws || slices.ContainsFunc(s.Params, isChanged) || slices.ContainsFunc(s.Types(), isNode)
+}
+
+// Types lists the type of every parameter and result, those of the methods too.
+func (s *Signature) Types() []Type {
+	types := []Type{s.Result}
+	for _, param := range s.Params {
+		types = append(types, param.Type)
+	}
+	for _, method := range s.Methods {
+		types = append(types, method.Types()...)
+	}
+	return types
+}
+
+// Without is s with some methods, given by their places, marked as absent.
+func (s *Signature) Without(places []int) *Signature {
+	rest := *s
+	rest.Methods = slices.Clone(s.Methods)
+	for _, i := range places {
+		method := *s.Methods[i]
+		method.Absent = true
+		rest.Methods[i] = &method
+	}
+	return &rest
 }
 
 func (s *Signature) String() string {
+	if !s.HasMethods() {
+		return s.Result.String() + " " + s.head()
+	}
+	var parts []string
+	if s.IsClass() {
+		parts = append(parts, s.head())
+	}
+	for _, method := range s.Methods {
+		parts = append(parts, method.String())
+	}
+	return strings.Join(parts, "; ")
+}
+
+// head is the signature without its result.
+func (s *Signature) head() string {
 	params := make([]string, len(s.Params))
 	for i, p := range s.Params {
 		params[i] = p.Type.String() + " " + p.Name
-	}
-	return fmt.Sprintf("%s %s(%s)", s.Result, s.Name, strings.Join(params, ", "))
-}
-
-var (
-	signaturePattern   = regexp.MustCompile(`^([^()]+)\(([^()]*)\)\s*;?$`)
-	declarationPattern = regexp.MustCompile(`^(\w+(?: long)?)\s*((?:\[\s*\]\s*)*)\b([A-Za-z]\w*)$`)
-)
-
-// ParseSignature reads a signature such as "long solution(int n, int[][] edges)".
-func ParseSignature(s string) (*Signature, error) {
-	m := signaturePattern.FindStringSubmatch(strings.TrimSpace(s))
-	if m == nil {
-		return nil, fmt.Errorf("%q is not a signature; write it like: int solution(int n, int[][] board)", s)
-	}
-	head, err := parseDeclaration(m[1])
-	if err != nil {
-		return nil, err
-	}
-	signature := &Signature{Name: head.Name, Result: head.Type}
-	if strings.TrimSpace(m[2]) == "" {
-		return signature, nil
-	}
-	for part := range strings.SplitSeq(m[2], ",") {
-		param, err := parseDeclaration(part)
-		if err != nil {
-			return nil, err
+		if p.Changed {
+			params[i] = changedWord + " " + params[i]
 		}
-		if slices.ContainsFunc(signature.Params, func(p Param) bool { return p.Name == param.Name }) {
-			return nil, fmt.Errorf("two parameters are named %s; rename one", param.Name)
-		}
-		signature.Params = append(signature.Params, param)
 	}
-	return signature, nil
-}
-
-func parseDeclaration(s string) (Param, error) {
-	s = strings.Join(strings.Fields(s), " ")
-	m := declarationPattern.FindStringSubmatch(s)
-	if m == nil {
-		return Param{}, fmt.Errorf("%q is not a type and a name; write it like: int[][] board", s)
+	head := fmt.Sprintf("%s(%s)", s.Name, strings.Join(params, ", "))
+	if s.Throws {
+		head += " throws"
 	}
-	base := Base(strings.NewReplacer("long long", "long", "boolean", "bool").Replace(strings.ToLower(m[1])))
-	if bases := []Base{Int, Long, Double, Bool, String}; !slices.Contains(bases, base) {
-		return Param{}, fmt.Errorf("unknown type %q; %s", m[1], text.Suggest(base, bases))
-	}
-	return Param{m[3], Type{base, strings.Count(m[2], "[")}}, nil
+	return head
 }

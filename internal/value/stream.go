@@ -62,11 +62,35 @@ type scanner struct {
 	in    *bufio.Reader
 	room  int
 	token []byte
+	line  bytes.Reader
+}
+
+// restart has the scanner read one line. Many short lines would otherwise each cost a buffer.
+func (s *scanner) restart(line []byte, room int) {
+	s.line.Reset(line)
+	s.room = room
+	if s.in == nil {
+		s.in = bufio.NewReader(&s.line)
+	}
+	s.in.Reset(&s.line)
+}
+
+// expect reads one byte of punctuation.
+func (s *scanner) expect(wanted byte) error {
+	if b, err := s.next(); err != nil || b != wanted {
+		return mismatch(err)
+	}
+	return nil
 }
 
 func (s *scanner) value(t Type) (Value, error) {
 	if s.room -= itemSize; s.room < 0 {
 		return nil, ErrTooLarge
+	}
+	if t.Depth == 0 && t.Base.IsNode() {
+		items := []Value{}
+		err := s.nodes(t.Base, func(item Value) { items = append(items, item) })
+		return items, err
 	}
 	if t.Depth == 0 {
 		if err := s.readToken(); err != nil {
@@ -85,6 +109,9 @@ func (s *scanner) value(t Type) (Value, error) {
 
 // rewrite may ignore a failed write, since out fails again on each later one.
 func (s *scanner) rewrite(out *bufio.Writer, t Type) error {
+	if t.Depth == 0 && t.Base.IsNode() {
+		return s.rewriteNodes(out, t.Base)
+	}
 	if t.Depth == 0 {
 		return s.rewriteScalar(out, t)
 	}
@@ -94,6 +121,17 @@ func (s *scanner) rewrite(out *bufio.Writer, t Type) error {
 			_ = out.WriteByte(',')
 		}
 		return s.rewrite(out, t.Elem())
+	})
+	_ = out.WriteByte(']')
+	return err
+}
+
+func (s *scanner) rewriteNodes(out *bufio.Writer, base Base) error {
+	_ = out.WriteByte('[')
+	separator := ""
+	err := s.nodes(base, func(item Value) {
+		_, _ = out.Write(Append(append(out.AvailableBuffer(), separator...), item))
+		separator = ","
 	})
 	_ = out.WriteByte(']')
 	return err
@@ -118,8 +156,8 @@ func (s *scanner) rewriteScalar(out *bufio.Writer, t Type) error {
 
 // elements reads an array's punctuation, and has read take each element.
 func (s *scanner) elements(read func(i int) error) error {
-	if b, err := s.next(); err != nil || b != '[' {
-		return mismatch(err)
+	if err := s.expect('['); err != nil {
+		return err
 	}
 	if b, err := s.next(); err != nil {
 		return mismatch(err)

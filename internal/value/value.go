@@ -14,7 +14,7 @@ import (
 	"gavel/internal/text"
 )
 
-// Value is an int64, float64, bool, string or []Value.
+// Value is an int64, float64, bool, string or []Value. A tree's missing child is nil.
 type Value = any
 
 // Parse reads the JSON of one value of type t.
@@ -51,6 +51,11 @@ func decode(t Type, data []byte) (Value, error) {
 }
 
 func convert(t Type, raw any) (Value, error) {
+	if t.Depth == 0 && t.Base.IsNode() {
+		if nodes, err := Read(t, bytes.NewReader(Append(nil, raw)), math.MaxInt); err == nil {
+			return nodes, nil
+		}
+	}
 	switch raw := raw.(type) {
 	case []any:
 		for i := 0; t.Depth > 0 && i < len(raw); i++ {
@@ -139,6 +144,8 @@ func (s *Signature) ParseArguments(data []byte) ([]Value, error) {
 // Append writes a value as compact JSON.
 func Append(out []byte, v Value) []byte {
 	switch v := v.(type) {
+	case nil:
+		return append(out, "null"...)
 	case int64:
 		return strconv.AppendInt(out, v, 10)
 	case bool:
