@@ -30,6 +30,9 @@ func Summarise(p *course.Problem) (result.Problem, error) {
 		summary.Style = "function"
 		summary.Function = p.Function.String()
 	}
+	if p.Function.IsClass() {
+		summary.Style = "class"
+	}
 	cases, err := p.CasesSoFar()
 	summary.Cases = len(cases)
 	return summary, err

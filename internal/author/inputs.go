@@ -207,7 +207,7 @@ func (g *generation) readInput(
 		read, err = unlessStopped(ctx, func() (shape.Input, error) { return description.Read(data, d.reached) })
 		d.size = description.Size(read).Count
 	default:
-		_, err = function.ParseArguments(data)
+		_, err = function.ParseCalls(data)
 	}
 	if v, ok := errors.AsType[*shape.Violation](err); ok {
 		return v.Line, v.Error(), nil

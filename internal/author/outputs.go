@@ -12,6 +12,7 @@ import (
 	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
+	"gavel/internal/engine"
 	"gavel/internal/fault"
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -141,8 +142,12 @@ func (g *generation) checkOutput(ctx context.Context, d *draft, input content.So
 		if err != nil {
 			return err
 		}
-		if err := value.Check(p.Function.Result, data); err != nil {
-			return at.Errorf("%w; write the result as JSON", err)
+		calls, err := engine.ReadCalls(p.Function, input)
+		if err != nil {
+			return err
+		}
+		if err := p.Function.CheckOutput(calls, data); err != nil {
+			return value.Place(err, at.File)
 		}
 	}
 	if solver == nil {

@@ -15,9 +15,9 @@ func Answers(method *value.Signature, expected, actual value.Answer, rules Rules
 	case expected.Threw && actual.Threw:
 		return nil
 	case expected.Threw:
-		return &Difference{Message: "should have thrown an exception", Expected: thrown, Actual: spell(actual)}
+		return &Difference{Message: "should have thrown an exception", Expected: thrown, Actual: spellAnswer(actual)}
 	case actual.Threw:
-		return &Difference{Message: "threw an exception", Expected: spell(expected), Actual: thrown}
+		return &Difference{Message: "threw an exception", Expected: spellAnswer(expected), Actual: thrown}
 	}
 	for i, part := range method.Parts() {
 		partRules := rules
@@ -42,7 +42,7 @@ func Answers(method *value.Signature, expected, actual value.Answer, rules Rules
 	return nil
 }
 
-func spell(answer value.Answer) string {
+func spellAnswer(answer value.Answer) string {
 	if len(answer.Values) == 0 {
 		return "no exception"
 	}

@@ -29,6 +29,8 @@ type Group struct {
 	Points result.Points
 	// Patterns choose the group's cases by name.
 	Patterns []string
+	// Methods, unless nil, are the only ones that its cases call. It also holds any other case that calls no more.
+	Methods []string
 	// Scoring is ScoreAll or ScoreCases.
 	Scoring    ScoringKind
 	Depends    []string
@@ -60,6 +62,9 @@ func Matches(pattern, name string) bool {
 }
 
 func (m *manifest) readGroups(root document.Node) error {
+	if m.groupByFunction(root) {
+		return nil
+	}
 	switch {
 	case m.Scoring == ScoreGroups && !m.groups.Present():
 		return root.Errorf("scoring is by groups, but there are none; add groups: [{name: small, points: 30}, …]")
@@ -88,6 +93,7 @@ func (m *manifest) readGroup(n document.Node) error {
 		"name": document.Text(&g.Name), "points": document.Amount(&g.Points), "cases": document.Texts(&g.Patterns),
 		"scoring": document.Choice(&g.Scoring, ScoreAll, ScoreCases), "depends": document.Texts(&g.Depends),
 		"bounds": document.Keep(&g.bounds), "require": document.Keep(&g.require), "validator": document.List(&g.Validators, readHelper),
+		"methods": m.readGroupMethods(&g.Methods),
 	}.Read(n)
 	var earlier []string
 	for _, other := range m.Groups {
@@ -126,6 +132,9 @@ func (p *Problem) ShapeFor(name string) *shape.Shape {
 		if g.narrowed() && g.Holds(name) {
 			s, _ = s.Narrow(g.bounds, g.require) // Reading the manifest has shown that this works.
 		}
+		if s != nil && g.Methods != nil && g.Holds(name) {
+			s = s.OnlyMethods(g.Methods)
+		}
 	}
 	return s
 }
@@ -160,16 +169,25 @@ func (p *Problem) Worth(cases []Case) (result.Scoring, error) {
 		return result.Scoring{Groups: []result.Group{g}}, nil
 	}
 	s := result.Scoring{Shown: true}
+	called, err := p.callsByCase(cases)
+	if err != nil {
+		return s, err
+	}
+	holds := func(g Group, c Case) bool { return g.Holds(c.Name) || g.covers(called[c.Name]) }
 	for _, g := range p.Groups {
-		names := chosen(func(c Case) bool { return g.Holds(c.Name) })
+		names := chosen(func(c Case) bool { return holds(g, c) })
 		if len(names) == 0 {
 			return s, g.Position.Errorf("the group %s has no cases: none matches %s; correct its cases, or run gavel gen %s", g.Name, text.List(g.Patterns), p.ID)
 		}
 		s.Groups = append(s.Groups, result.Group{Name: g.Name, Points: g.Points, Cases: names, Each: g.Scoring == ScoreCases, Depends: g.Depends})
 	}
 	strays := chosen(func(c Case) bool {
-		return !c.Public && !slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Holds(c.Name) })
+		return !c.Public && !slices.ContainsFunc(p.Groups, func(g Group) bool { return holds(g, c) })
 	})
+	if len(strays) > 0 && len(called[strays[0]]) > 0 {
+		return s, p.Groups[0].Position.Errorf("case %s calls %s, and no group has just those methods, so it would earn nothing; "+
+			"split the case, or add a group with them", strays[0], text.List(called[strays[0]]))
+	}
 	if len(strays) > 0 {
 		return s, p.Groups[0].Position.Errorf("no group holds %s, which would earn nothing; add them to a group's cases", text.List(strays))
 	}

@@ -66,6 +66,8 @@ func (m *manifest) fields() document.Fields {
 	maps.Copy(fields, document.Fields{
 		"files": document.Texts(&m.Files), "title": document.Text(&m.Title), "source": document.Text(&m.Source),
 		"function": document.Parsed(&m.Function, value.ParseSignature),
+		"class":    document.Keep(new(document.Node)),
+		"methods":  document.Keep(new(document.Node)),
 		"input":    document.Keep(&m.input), "require": document.Keep(&m.require), "tests": document.Keep(&m.tests),
 		"validator": document.List(&m.Validators, readHelper),
 		"checker":   readReferee(&m.Checker), "interactor": readReferee(&m.Interactor),
@@ -85,6 +87,13 @@ func (m *manifest) read(root document.Node) (*Problem, error) {
 	m.points, m.compare, m.Document = document.Node{}, document.Node{}, root
 	if err := m.fields().Read(root); err != nil {
 		return nil, err
+	}
+	if err := m.readMethods(root); err != nil {
+		return nil, err
+	}
+	// No released course has calls, so there are no bytes to keep.
+	if m.Function.UsesCalls() && !root.Get("draw").Present() {
+		m.Draw = shape.SecondMethod
 	}
 	m.dropDefaultSetup(root)
 	steps := []func(document.Node) error{m.checkKeys, m.checkSetup, m.readShape, m.readGroups, m.readTests}

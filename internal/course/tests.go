@@ -66,6 +66,9 @@ func (m *manifest) shapeKey(name string) content.Digest {
 		if g.Holds(name) && g.narrowed() {
 			parts = append(parts, g.bounds.Canonical(), g.require.Canonical())
 		}
+		if g.Holds(name) && g.Methods != nil {
+			parts = append(parts, g.Methods)
+		}
 	}
 	return content.Key(parts...)
 }

@@ -30,7 +30,7 @@ type StudentOptions struct {
 // publicKeys are the manifest's keys that judging a sample needs.
 // Any other stays behind, also one that is added later.
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
-	"compare", "verbatim", "function", "checker", "interactor", "include",
+	"compare", "verbatim", "function", "class", "methods", "checker", "interactor", "include",
 	"check", "io", "prompts", "near_miss",
 	"entry", "flags", "build", "run", "habits")
 
@@ -208,6 +208,10 @@ func starterName(p *course.Problem, l *language.Language) string {
 	name := "main"
 	if p.Function != nil {
 		name = "solution"
+	}
+	// Java wants a public class in a file of its name.
+	if p.Function.IsClass() && (l.Dialect == language.Java || l.Dialect == language.Kotlin) {
+		return p.Function.Name + l.Extensions[0]
 	}
 	if l.Dialect == language.Java || l.Dialect == language.Kotlin {
 		name = strings.ToUpper(name[:1]) + name[1:]

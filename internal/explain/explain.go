@@ -118,6 +118,7 @@ func (s *Suspect) describe(ctx context.Context, e *result.Explanation, f *Failur
 	if e.Example, err = s.oracle.Example(ctx, f); err != nil {
 		return err
 	}
+	e.Code = s.asCode(f, e.Example)
 	if e.Verdict == result.RuntimeError {
 		e.Crash, err = s.locateCrash(ctx, f)
 	}

@@ -16,6 +16,7 @@ import (
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/text"
+	"gavel/internal/value"
 )
 
 // An OwnInput is an input that a person chose, with the reference solver's answer to it if there is one.
@@ -35,11 +36,8 @@ func NewOwnInput(
 	ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, input []byte,
 ) (*OwnInput, error) {
 	own := &OwnInput{engine: e, plan: plan, input: content.Bytes(input)}
-	if p.Function != nil {
-		if _, err := p.Function.ParseArguments(input); err != nil {
-			return nil, fmt.Errorf("the input is not the arguments of %s, as JSON with one to a line: %w",
-				p.Function.Name, err)
-		}
+	if err := checkCalls(p.Function, input); err != nil {
+		return nil, err
 	}
 	programs := author.NewPrograms(e, p)
 	invalid, err := whyInvalid(ctx, p, programs, input)
@@ -130,4 +128,20 @@ func (o *OwnInput) try(ctx context.Context, built *engine.BuiltJob) (engine.Tria
 		return built.Try(ctx, o.input, o.expected)
 	}
 	return built.Show(ctx, o.input)
+}
+
+// checkCalls says why a driver could not read an input. function may be nil.
+func checkCalls(function *value.Signature, input []byte) error {
+	if function == nil {
+		return nil
+	}
+	_, err := function.ParseCalls(input)
+	switch {
+	case err == nil:
+		return nil
+	case function.HasMethods():
+		return fmt.Errorf("the input is not a list of calls: %w", err)
+	default:
+		return fmt.Errorf("the input is not the arguments of %s, as JSON with one to a line: %w", function.Name, err)
+	}
 }

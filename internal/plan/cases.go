@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -149,17 +148,13 @@ func checkExpressions(p *course.Problem, c course.Case) error {
 
 // checkValues reads a function's case, since a mistake in it must not wait to show until a student's run.
 func checkValues(p *course.Problem, c course.Case, input, output content.Source) error {
-	_, err := engine.ReadArguments(p.Function, input)
-	if mistake, ok := errors.AsType[*value.LineError](err); ok {
-		at := fault.Position{File: p.Course.Show(c.Input), Line: mistake.Line}
-		return at.Errorf("%w", mistake.Cause)
+	calls, err := engine.ReadCalls(p.Function, input)
+	if err != nil {
+		return value.Place(err, p.Course.Show(c.Input))
 	}
+	expected, err := output.ReadAll()
 	if err != nil {
 		return err
 	}
-	if _, err := engine.ReadResult(p.Function, output); err != nil {
-		at := fault.Position{File: p.Course.Show(c.Output), Line: 1}
-		return at.Errorf("%w; write the result as JSON", err)
-	}
-	return nil
+	return value.Place(p.Function.CheckOutput(calls, expected), p.Course.Show(c.Output))
 }

@@ -206,7 +206,7 @@ func detailText(d *result.Detail) string {
 	if d == nil {
 		return ""
 	}
-	parts := []titledText{{text: d.Compiler}, {title: "$ ", text: d.Command}}
+	parts := []titledText{{text: d.Compiler}, {title: "$ ", text: d.Command}, {title: "the call: ", text: d.Call}}
 	for _, each := range d.AllDifferences() {
 		parts = append(parts,
 			titledText{text: each.What},

@@ -50,6 +50,14 @@ func examplePassages(e *result.Explanation) []passage {
 	if e.Input == "" {
 		return nil
 	}
+	if e.Code != "" {
+		told := []passage{{
+			Sentence: fmt.Sprintf("It gets %s on these calls:", e.Verdict),
+			Quote:    strings.TrimSuffix(e.Code, "\n"),
+			style:    red,
+		}}
+		return appendQuote(told, "The checker says:", e.Checker)
+	}
 	told := []passage{{
 		Sentence: fmt.Sprintf("It gets %s on this input (%s):", e.Verdict, size),
 		Quote:    firstRows(strings.TrimSuffix(e.Input, "\n"), 30),

@@ -72,8 +72,7 @@ func (t *Terminal) Problem(course string, p result.Problem) {
 	}
 	t.line("")
 	if p.Function != "" {
-		t.prose(plain, "Function: %s", p.Function)
-		t.line("")
+		t.signatures(p)
 	}
 	t.languageLimits(p.Limits)
 	t.problemGroups(p.Groups)
@@ -118,4 +117,19 @@ func (t *Terminal) sample(s string) {
 	for line := range strings.Lines(text.Safe(s)) {
 		t.line(strings.TrimSuffix(line, "\n"))
 	}
+}
+
+func (t *Terminal) signatures(p result.Problem) {
+	first, rest, hasSeveral := strings.Cut(p.Function, "; ")
+	switch {
+	case !hasSeveral:
+		t.prose(plain, "Function: %s", first)
+	case p.Style == "class":
+		t.prose(plain, "Class: %s", first)
+		t.quote(strings.ReplaceAll(rest, "; ", "\n"))
+	default:
+		t.prose(plain, "Functions:")
+		t.quote(strings.ReplaceAll(p.Function, "; ", "\n"))
+	}
+	t.line("")
 }

@@ -143,6 +143,9 @@ func (t *Terminal) detail(d *result.Detail) {
 	if d.Command != "" {
 		t.line("  $ " + text.SafeLine(d.Command))
 	}
+	if d.Call != "" {
+		t.line("  the call: " + text.SafeLine(d.Call))
+	}
 	for _, each := range d.AllDifferences() {
 		if each.What != "" {
 			t.line("  " + text.SafeLine(each.What))

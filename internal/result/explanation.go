@@ -40,6 +40,8 @@ type Example struct {
 	Transcript string `json:"transcript,omitempty"`
 	// Command is the run as a student could type it, for a case that is more than standard input and output.
 	Command string `json:"command,omitempty"`
+	// Code is a short input of calls as statements of the submission's language, with what each should give.
+	Code string `json:"code,omitempty"`
 	// Described says that Input only tells of arguments and files, and cannot be given to a program.
 	Described bool `json:"described,omitempty"`
 	// NearMiss says that Message names the slips but for which the answer would be right.
@@ -55,7 +57,7 @@ type Example struct {
 
 // NeedsMessage reports whether the two outputs alone do not show at a glance what is wrong.
 func (e *Explanation) NeedsMessage() bool {
-	return e.Verdict != WrongAnswer || e.NearMiss || e.Command != "" || strings.Count(e.Expected, "\n") > 3
+	return e.Verdict != WrongAnswer || e.NearMiss || e.Command != "" || e.Code != "" || strings.Count(e.Expected, "\n") > 3
 }
 
 // Compare orders examples from the smallest.

@@ -14,25 +14,9 @@ func (s *Shape) readArguments(data []byte, top *scope) error {
 	if mistake, ok := errors.AsType[*value.LineError](err); ok {
 		return &Violation{Line: mistake.Line, Cause: mistake.Cause.Error()}
 	}
-	lines := map[string]int{} // The line that each name's value comes from.
-	for i, param := range s.function.Params {
-		top.names[param.Name], err = fromArgument(s.field(param.Name).kind, args[i])
-		if err != nil {
-			return atLine(within(err, param.Name, 0), i+1)
-		}
-		lines[param.Name] = i + 1
-	}
-	for i, param := range s.function.Params {
-		measure(s.field(param.Name).kind, top.names[param.Name], func(size formula, actual int) {
-			if len(size.names) != 1 {
-				return
-			}
-			name := size.names[0]
-			if top.names[name] == nil {
-				top.names[name] = solve(size, int64(actual))
-				lines[name] = i + 1
-			}
-		})
+	lines, err := bind(s.block.fields, value.Call{Method: s.function, Args: args}, top.names)
+	if err != nil {
+		return err
 	}
 	for _, f := range s.block.fields {
 		if err := within(f.kind.check(top.names[f.name], top), f.name, 0); err != nil {
@@ -43,6 +27,40 @@ func (s *Shape) readArguments(data []byte, top *scope) error {
 		}
 	}
 	return nil
+}
+
+// bind gives a call's fields their values: the arguments, and the sizes that those imply.
+// It says from which argument each comes, counted from 1.
+func bind(fields []*field, call value.Call, names Input) (map[string]int, error) {
+	origins := map[string]int{}
+	for i, param := range call.Method.Params {
+		var err error
+		if names[param.Name], err = fromArgument(fieldNamed(fields, param.Name).kind, call.Args[i]); err != nil {
+			return nil, atLine(within(err, param.Name, 0), i+1)
+		}
+		origins[param.Name] = i + 1
+	}
+	for i, param := range call.Method.Params {
+		for _, size := range inferSizes(fieldNamed(fields, param.Name), fields, names) {
+			origins[size] = i + 1
+		}
+	}
+	return origins, nil
+}
+
+// inferSizes gives a value to each of some fields that has none, and that f's value tells as its size. It lists them.
+func inferSizes(f *field, among []*field, names Input) []string {
+	var inferred []string
+	measure(f.kind, names[f.name], func(size formula, actual int) {
+		if len(size.names) != 1 {
+			return
+		}
+		if name := size.names[0]; names[name] == nil && fieldNamed(among, name) != nil {
+			names[name] = solve(size, int64(actual))
+			inferred = append(inferred, name)
+		}
+	})
+	return inferred
 }
 
 // solve finds the least value of a size's one name at which it is as large as actual.
@@ -85,6 +103,9 @@ func fromArgument(k kind, v Value) (Value, error) {
 		}
 		return k.fromLayers(items(layers)), nil
 	case *repeatKind:
+		if k.binary != nil {
+			return k.binary.fromLevels(v)
+		}
 		return mapItems(v, k.fromRound)
 	}
 	if truth, ok := v.(bool); ok {
@@ -128,11 +149,19 @@ func (k *repeatKind) fromRound(v Value) (Value, error) {
 
 func (s *Shape) writeArguments(input Input) []byte {
 	var out []byte
-	for _, param := range s.function.Params {
-		argument := toArgument(s.field(param.Name).kind, input[param.Name], param.Type)
+	for _, argument := range callOf(s.function, s.block.fields, input).Args {
 		out = append(value.Append(out, argument), '\n')
 	}
 	return out
+}
+
+// callOf is the opposite of bind.
+func callOf(function *value.Signature, fields []*field, names Input) value.Call {
+	args := make([]Value, len(function.Params))
+	for i, param := range function.Params {
+		args[i] = toArgument(fieldNamed(fields, param.Name).kind, names[param.Name], param.Type)
+	}
+	return value.Call{Method: function, Args: args}
 }
 
 // toArgument turns the value that a kind holds into an argument of type t.
@@ -143,6 +172,9 @@ func toArgument(k kind, v Value, t value.Type) Value {
 	case *tableKind:
 		return k.toTable(v, t)
 	case *repeatKind:
+		if k.binary != nil {
+			return k.binary.toLevels(items(v))
+		}
 		fieldType := value.Type{Base: t.Base, Depth: t.Depth - k.depth()}
 		return mapEach(v, func(round Value) Value { return k.toRound(record(round), fieldType) })
 	case *graphKind:

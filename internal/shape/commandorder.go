@@ -62,14 +62,6 @@ func (o *orderKeys) settle(command *field, words *alphabet, round *sequence, at 
 	return round.order, nil
 }
 
-// filler is the index of the word that fills a container: the first that adds, or else the first.
-func (o *commandOrder) filler(words *alphabet) int {
-	if o == nil || len(o.adds) == 0 {
-		return 0
-	}
-	return words.index[o.adds[0]]
-}
-
 // effect is what a word does to the number of items.
 func (o *commandOrder) effect(word Value) int64 {
 	spelt, _ := word.(string)

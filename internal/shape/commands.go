@@ -16,6 +16,15 @@ type commands struct {
 	weights []uint64
 	// order is nil if the commands may come in any order.
 	order *commandOrder
+	// filler is the index of the word that fills a container, unless the order names one.
+	filler int
+}
+
+func (c *commands) fillerIn(words *alphabet) int {
+	if c.order == nil || len(c.order.adds) == 0 {
+		return c.filler
+	}
+	return words.index[c.order.adds[0]]
 }
 
 // An alternative is one word of a command.
@@ -95,7 +104,7 @@ func (d *declarer) alternative(command *field, pair document.Pair) ([]*field, er
 		return nil, err
 	}
 	for _, f := range values {
-		if takesLines(f.kind) {
+		if takesLines(f.kind) && d.function == nil {
 			return nil, pair.Value.Errorf("%s takes lines of its own, but a command's values share its line", f.name)
 		}
 		if f.onlyWith == nil {
@@ -120,18 +129,38 @@ func (k *symbolKind) drawCommand(d *drawer, s *scope) (Value, error) {
 		weights = k.commands.weights
 	}
 	choice := d.random.weighted(weights)
+	filler := k.commands.fillerIn(&k.alphabet)
 	inFirstHalf := s.run != nil && s.index < s.run.count/2
 	leans := d.Skew > 0 && d.random.below(100) < d.Skew
-	if leans || (d.has(Phased) && inFirstHalf) {
-		choice = k.commands.order.filler(&k.alphabet)
+	switch {
+	case d.drains && s.run != nil && s.index >= s.run.count/8:
+		for try := 0; choice == filler && try < drainTries; try++ {
+			choice = d.random.weighted(weights)
+		}
+	case leans || (d.has(Phased) && inFirstHalf):
+		choice = filler
 	}
-	order := k.commands.order
-	if order == nil || order.check(k.values[choice], s) == nil {
+	isRefused := func(word Value) bool { return k.checkCommand(word, s) != nil }
+	if !isRefused(k.values[choice]) {
 		return k.values[choice], nil
 	}
-	allowed := slices.DeleteFunc(slices.Clone(k.values), func(word Value) bool { return order.check(word, s) != nil })
+	allowed := slices.DeleteFunc(slices.Clone(k.values), isRefused)
 	if len(allowed) == 0 {
 		return nil, violation("has no command that may come here")
 	}
 	return oneOf(d.random, allowed...), nil
+}
+
+// drainTries is how often a word is drawn again so that it is not the one that fills a container.
+const drainTries = 3
+
+// checkCommand says why a word may not come in a round, if it may not.
+func (k *symbolKind) checkCommand(word Value, round *scope) error {
+	if round.shape.bars(word) {
+		return violation("is %s, which is not among the methods of this case's group", word)
+	}
+	if k.commands.order == nil {
+		return nil
+	}
+	return k.commands.order.check(word, round)
 }

@@ -161,6 +161,12 @@ func (d *drawer) distinctInterval(r resolved, as role, count uint64) (interval, 
 			i.keep(max(s.width, needed), s.upward)
 		}
 	}
+	if d.calls > 0 && r.path == d.Shape.calls.countPath() {
+		i.keep(d.calls, false)
+		(&drawer{halvings: d.halvings, mostTests: d.mostTests}).limitSize(&i, as)
+		i.keep(0, true)
+		return i, nil
+	}
 	if as == roleSize || as == roleTests {
 		d.limitSize(&i, as)
 	} else {

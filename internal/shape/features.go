@@ -22,6 +22,9 @@ type features struct {
 func (s *Shape) features() features {
 	var has features
 	s.block.each(func(f *field) {
+		if f.onlyWith != nil && s.bars(f.onlyWith.word) {
+			return
+		}
 		has.noteForAnyMethod(f)
 		if s.method != FirstMethod {
 			has.noteForSecondMethod(f, s)

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -13,30 +14,39 @@ import (
 // of arrays or of strings, and a round of a repeat is its one value or an array
 // of its values. Names that are not parameters are sizes, which reading infers.
 
-func (s *Shape) param(name string) int {
-	return slices.IndexFunc(s.function.Params, func(p value.Param) bool { return p.Name == name })
+func fieldNamed(fields []*field, name string) *field {
+	if i := slices.IndexFunc(fields, func(f *field) bool { return f.name == name }); i >= 0 {
+		return fields[i]
+	}
+	return nil
 }
 
-// fitFunction checks the description against the signature.
-func (s *Shape) fitFunction() error {
+// fitParams checks some fields against a signature. They may also hold the size of calls, which may be nil.
+func fitParams(function *value.Signature, fields []*field, calls *field) error {
 	var used []string
-	for _, param := range s.function.Params {
-		f := s.field(param.Name)
+	use := func(size formula, _ int) {
+		if len(size.names) == 1 {
+			used = append(used, size.names[0])
+		}
+	}
+	for _, param := range function.Params {
+		f := fieldNamed(fields, param.Name)
 		if f == nil {
 			return fmt.Errorf("the parameter %s is not described; add an entry for it", param.Name)
 		}
 		if err := fits(f.kind, param.Type); err != nil {
 			return fmt.Errorf("%s cannot be passed as %s: %w", f.name, param.Type, err)
 		}
-		measure(f.kind, nil, func(size formula, _ int) {
-			if len(size.names) == 1 {
-				used = append(used, size.names[0])
-			}
-		})
+		used = append(used, f.name)
+		measure(f.kind, nil, use)
 	}
-	for _, f := range s.block.fields {
-		if s.param(f.name) < 0 && !slices.Contains(used, f.name) {
-			return fmt.Errorf("%s is neither a parameter of %s nor the size of one; remove it", f.name, s.function.Name)
+	if calls != nil {
+		measure(calls.kind, nil, use)
+	}
+	for _, f := range fields {
+		if !slices.Contains(used, f.name) {
+			return fmt.Errorf("%s is neither a parameter of %s nor the size of one; remove it",
+				f.name, cmp.Or(function.Name, "a class"))
 		}
 	}
 	return nil
@@ -45,6 +55,9 @@ func (s *Shape) fitFunction() error {
 var errOtherType = errors.New("change the type or the description")
 
 func fits(k kind, t value.Type) error {
+	if _, isRepeat := k.(*repeatKind); !isRepeat && t == (value.Type{Base: value.TreeNode}) {
+		return errors.New("describe it like {binary_tree: 0..100, of: {int: 1..9}}")
+	}
 	ok := false
 	switch k := k.(type) {
 	case *intKind:
@@ -64,6 +77,9 @@ func fits(k kind, t value.Type) error {
 		asNumber := k.allDigits() && t.Base != value.Double
 		ok = t.Depth == 0 && (t.Base == value.String || asNumber)
 	case *listKind:
+		if t == (value.Type{Base: value.ListNode}) {
+			return fits(k.of, value.Type{Base: value.Int})
+		}
 		return fitsElement(k.of, t, 1)
 	case *tableKind:
 		if k.layers != nil {
@@ -81,6 +97,12 @@ func fits(k kind, t value.Type) error {
 		}
 		return fitsElement(k.node, t, 2)
 	case *repeatKind:
+		if k.binary != nil && t == (value.Type{Base: value.TreeNode}) {
+			return fits(k.each.fields[0].kind, value.Type{Base: value.Int})
+		}
+		if k.binary != nil {
+			return errOtherType
+		}
 		for _, f := range k.each.fields {
 			if err := fitsElement(f.kind, t, k.depth()); err != nil {
 				return err

@@ -12,7 +12,7 @@ import (
 func Kinds() []string {
 	return []string{
 		"int", "float", "digits", "string", "pattern", "brackets", "choice", "one_of",
-		"list", "permutation", "grid", "matrix", "tree", "graph", "repeat",
+		"list", "permutation", "grid", "matrix", "tree", "binary_tree", "graph", "repeat",
 	}
 }
 
@@ -59,6 +59,8 @@ func (d *declarer) kind(n document.Node, path string) (kind, error) {
 		return d.declareMatrix(n, path)
 	case "tree":
 		return d.declareTree(n, path)
+	case "binary_tree":
+		return d.declareBinaryTree(n, path)
 	case "graph":
 		return d.declareGraph(n, path)
 	case "repeat":

@@ -49,7 +49,9 @@ type intKind struct {
 	isUsed bool
 	// isEven marks the length of balanced brackets.
 	isEven bool
-	end    rangeEnd
+	// isInternal marks a number that no input shows, and whose bounds are not the manifest's.
+	isInternal bool
+	end        rangeEnd
 	// drift is nil unless the number moves one way from round to round.
 	drift *drift
 }

@@ -23,10 +23,14 @@ func Parse(input, require document.Node, function *value.Signature, method Metho
 		return nil, err
 	}
 	s := &Shape{method: method, block: top, function: function}
-	if function != nil {
-		if err := s.fitFunction(); err != nil {
-			return nil, input.Errorf("%w", err)
-		}
+	switch {
+	case function.HasMethods():
+		err = s.fitMethods()
+	case function != nil:
+		err = fitParams(function, top.fields, nil)
+	}
+	if err != nil {
+		return nil, input.Errorf("%w", err)
 	}
 	return s, require.Each(s.addCondition)
 }

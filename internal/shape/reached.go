@@ -67,7 +67,7 @@ func (s *Shape) Unreached(reached Reached) []Bound {
 	var missed []Bound
 	s.block.each(func(f *field) {
 		r := rangeOf(f.kind)
-		if r == nil {
+		if r == nil || (f.number() != nil && f.number().isInternal) {
 			return
 		}
 		seen := reached.of(r.path)

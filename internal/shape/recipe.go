@@ -75,6 +75,12 @@ type Recipe struct {
 	mayDropWeights bool
 	// freesOuter keeps Largest to the sizes.
 	freesOuter bool
+	// calls, if not 0, is about how many calls of a class there are, whatever the other sizes.
+	calls uint64
+	// recall is the percentage of a call's arguments that are those of an earlier call.
+	recall int
+	// drains makes Phased fill a container for a shorter time, and then hardly at all.
+	drains bool
 	// variant, if not 0, picks one of the forms of an extreme that has several, counted from 1.
 	variant int
 	// weights holds running totals of each symbol's weight, by path.

@@ -18,6 +18,8 @@ type repeatKind struct {
 	keys []roundKey
 	// holdsTests marks rounds that are whole tests, with sizes of their own.
 	holdsTests bool
+	// binary is nil unless the rounds are the nodes of a binary tree.
+	binary *binaryTree
 }
 
 func (d *declarer) declareRepeat(n document.Node, path string) (kind, error) {

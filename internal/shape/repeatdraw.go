@@ -203,6 +203,10 @@ func (k *repeatKind) drawFields(d *drawer, round *scope, columns map[*field][]Va
 			round.names[f.name] = column[round.index]
 			continue
 		}
+		if v, isRecalled := k.recalled(d, f, round); isRecalled {
+			round.names[f.name] = v
+			continue
+		}
 		source := d
 		if f.number() == nil && commandsOf(f.kind) == nil {
 			// With a stream of its own, a list can be left out of a sketch and change nothing else.

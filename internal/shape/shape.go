@@ -34,6 +34,9 @@ type Shape struct {
 	block      block
 	conditions []*condition
 	function   *value.Signature
+	// calls is nil unless the function has methods. barred names those that may not be called.
+	calls  *callList
+	barred []string
 	// narrowed holds further bounds by path, such as a group's.
 	narrowed map[string][]span
 }

@@ -3,6 +3,7 @@ package shape
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // Size is how large an input is.
@@ -16,6 +17,9 @@ type Size struct {
 
 // Size measures an input.
 func (s *Shape) Size(input Input) Size {
+	if s.function.IsClass() && s.calls.repeat != nil {
+		return s.calls.size(input)
+	}
 	counts := map[string]int64{}
 	s.block.count(input, counts)
 	var size Size
@@ -34,11 +38,25 @@ func (s *Shape) Size(input Input) Size {
 	if size.Unit != "" {
 		return size
 	}
-	for _, f := range s.block.fields {
+	for f := range s.block.present(input) {
 		n := max(integer(input[f.name]), -math.MaxInt64) // The lowest int64 has no opposite.
 		size.Count = max(size.Count, n, -n)
 	}
 	return size
+}
+
+// size counts a class's calls, unless their arguments have lengths of their own.
+func (c *callList) size(input Input) Size {
+	counts := map[string]int64{}
+	block{fields: append(slices.Clone(c.outer), c.repeat)}.count(input, counts)
+	var all int64
+	for _, n := range counts {
+		all += n
+	}
+	if all == int64(lengthOf(input[c.repeat.name])) {
+		return Size{Count: all, Unit: "call"}
+	}
+	return Size{Count: all, Unit: "value"}
 }
 
 func (b block) count(names Input, counts map[string]int64) {

@@ -12,9 +12,12 @@ import (
 func (s *Shape) Read(data []byte, reached Reached) (Input, error) {
 	top := s.newScope(Input{}, reached)
 	var err error
-	if s.function != nil {
+	switch {
+	case s.calls != nil:
+		err = s.readCalls(data, top)
+	case s.function != nil:
 		err = s.readArguments(data, top)
-	} else {
+	default:
 		err = s.readText(data, top)
 	}
 	if err != nil {
@@ -33,10 +36,14 @@ func (s *Shape) readText(data []byte, top *scope) error {
 
 // Write spells an input as a test file.
 func (s *Shape) Write(input Input) []byte {
-	if s.function != nil {
+	switch {
+	case s.calls != nil:
+		return s.writeCalls(input)
+	case s.function != nil:
 		return s.writeArguments(input)
+	default:
+		return s.block.write(nil, input)
 	}
-	return s.block.write(nil, input)
 }
 
 // A reader takes a text apart by lines, and a line by spaces.

@@ -49,6 +49,7 @@ func (s *Shape) Usual() []Batch {
 		b.addOrders()
 		b.addRanges()
 		b.addCommands()
+		b.addCallSequences()
 		b.addVariants("winding", b.has.windings, Winding)
 		b.addRivalSizes()
 	}
@@ -134,10 +135,14 @@ func (b *batches) addCommands() {
 	if len(b.has.commands) == 0 {
 		return
 	}
-	b.add("phased", 2, Recipe{SizeWidth: 20, ValueWidth: 20}, Phased)
-	b.add("largest-phased", 1, Recipe{}, b.large(Phased, Wide)...)
+	if isOneCall := b.shape.calls != nil && b.shape.calls.repeat == nil; !isOneCall {
+		b.add("phased", 2, Recipe{SizeWidth: 20, ValueWidth: 20}, Phased)
+		b.add("largest-phased", 1, Recipe{}, b.large(Phased, Wide)...)
+	}
 	for _, command := range b.has.commands {
-		words := alphabetOf(command.kind).symbols
+		words := slices.DeleteFunc(slices.Clone(alphabetOf(command.kind).symbols), func(word string) bool {
+			return commandsOf(command.kind) != nil && b.shape.bars(word)
+		})
 		if len(words) < 2 || len(words) > mostWords {
 			continue
 		}

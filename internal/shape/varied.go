@@ -25,6 +25,10 @@ func (s *Shape) Varied(width uint64, seed Seed) Recipe {
 	if r.below(8) == 0 {
 		recipe.Extremes = append(recipe.Extremes, Nearly)
 	}
+	if s.calls.countPath() != "" {
+		recipe.recall = oneOf(r, 0, 30, 60)
+		recipe.calls = oneOf(r, 0, 2*width+2, 4*width+4)
+	}
 	return recipe
 }
 

@@ -54,8 +54,8 @@ func (k *symbolKind) check(v Value, s *scope) error {
 	if k.isChoice {
 		s.reached.noteWord(k, v)
 	}
-	if k.commands != nil && k.commands.order != nil {
-		return k.commands.order.check(v, s)
+	if k.commands != nil {
+		return k.checkCommand(v, s)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gavel/internal/fault"
 	"gavel/internal/text"
 )
 
@@ -116,6 +117,14 @@ type LineError struct {
 }
 
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Cause) }
+
+// Place gives a *LineError its file. It returns any other error, or nil, as it is.
+func Place(err error, file string) error {
+	if mistake, ok := errors.AsType[*LineError](err); ok {
+		return fault.Position{File: file, Line: mistake.Line}.Errorf("%w", mistake.Cause)
+	}
+	return err
+}
 
 // ParseArguments reads a test input: one JSON value for each parameter, a line each.
 func (s *Signature) ParseArguments(data []byte) ([]Value, error) {

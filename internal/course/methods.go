@@ -1,0 +1,136 @@
+package course
+
+import (
+	"slices"
+	"strings"
+
+	"gavel/internal/document"
+	"gavel/internal/result"
+	"gavel/internal/text"
+	"gavel/internal/value"
+)
+
+// readMethods joins `class:` and `methods:` into the problem's Function.
+func (m *manifest) readMethods(root document.Node) error {
+	class, methods := root.Get("class"), root.Get("methods")
+	switch {
+	case !class.Present() && !methods.Present():
+		return nil
+	case m.Function != nil:
+		return root.Get("function").Errorf("function is for one function alone; list it under methods, or remove class and methods")
+	}
+	function := &value.Signature{Result: value.Type{Base: value.Void}}
+	parse := value.ParseSignature
+	if class.Present() {
+		parse = value.ParseMethod
+		if err := document.Parsed(&function, value.ParseConstructor)(class); err != nil {
+			return err
+		}
+	}
+	err := methods.Each(func(n document.Node) error {
+		var method *value.Signature
+		if err := document.Parsed(&method, parse)(n); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(append(slices.Clone(function.Methods), function), sameName(method)) {
+			return n.Errorf("the name %s is taken, and not every language can tell two of one name apart; rename it", method.Name)
+		}
+		function.Methods = append(function.Methods, method)
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(function.Methods) == 0:
+		return root.Errorf("list the methods, like methods: [\"int get(int key)\", \"void put(int key, int value)\"]")
+	case !slices.ContainsFunc(function.Methods, (*value.Signature).Answers):
+		return methods.Errorf("no method returns anything, so nothing can be checked; add one that tells the object's state")
+	}
+	m.Function = function
+	return nil
+}
+
+// sameName finds a name that some language would spell as the method's.
+func sameName(method *value.Signature) func(*value.Signature) bool {
+	bare := func(s *value.Signature) string { return strings.ReplaceAll(s.Name, "_", "") }
+	return func(other *value.Signature) bool { return strings.EqualFold(bare(other), bare(method)) }
+}
+
+// readGroupMethods reads a group's `methods:`.
+func (m *manifest) readGroupMethods(into *[]string) document.Reader {
+	return func(n document.Node) error {
+		if !m.Function.HasMethods() {
+			return n.Errorf("a group can choose among the problem's methods, and it has none; use cases")
+		}
+		if err := document.Texts(into)(n); err != nil {
+			return err
+		}
+		if len(*into) == 0 {
+			return n.Errorf("list at least one method, or remove the key to allow all")
+		}
+		for _, name := range *into {
+			if m.Function.Method(name) == nil {
+				return n.Errorf("%q is not among the methods; %s", name, text.Suggest(name, m.Function.MethodNames()))
+			}
+		}
+		return nil
+	}
+}
+
+// groupByFunction gives each of several plain functions an equal share of the points, unless the manifest says how to score.
+func (m *manifest) groupByFunction(root document.Node) bool {
+	hasOwnScoring := m.groups.Present() || (root.Get("scoring").Present() && m.Scoring != ScoreGroups)
+	if !m.Function.HasMethods() || m.Function.IsClass() || hasOwnScoring || m.Course.Student {
+		return false
+	}
+	scoring := ScoreAll
+	if m.Scoring == ScoreCases {
+		scoring = ScoreCases
+	}
+	for _, name := range m.Function.MethodNames() {
+		m.Groups = append(m.Groups, Group{
+			Name:     name,
+			Points:   m.Points / result.Points(len(m.Function.Methods)),
+			Patterns: []string{name},
+			Methods:  []string{name},
+			Scoring:  scoring,
+			Position: root.Get("methods").Position(),
+		})
+	}
+	m.Scoring = ScoreGroups
+	return true
+}
+
+// callsByCase lists the methods that each case calls which counts, and which no group holds by its name.
+func (p *Problem) callsByCase(cases []Case) (map[string][]string, error) {
+	called := map[string][]string{}
+	if !slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Methods != nil }) {
+		return called, nil
+	}
+	for _, c := range cases {
+		isNamed := slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Methods != nil && g.Holds(c.Name) })
+		if isNamed || (c.Public && !p.ScoreSamples) {
+			continue
+		}
+		input, err := p.InputOf(c).ReadAll()
+		if err != nil {
+			return nil, err
+		}
+		calls, err := p.Function.ParseCalls(input)
+		if err != nil {
+			return nil, value.Place(err, p.Course.Show(c.Input))
+		}
+		for _, call := range calls {
+			if name := call.Method.Name; call.Method != p.Function && !slices.Contains(called[c.Name], name) {
+				called[c.Name] = append(called[c.Name], name)
+			}
+		}
+	}
+	return called, nil
+}
+
+// covers reports whether a case that calls these methods, and at least one, belongs to the group.
+func (g Group) covers(called []string) bool {
+	isOther := func(name string) bool { return !slices.Contains(g.Methods, name) }
+	return len(called) > 0 && !slices.ContainsFunc(called, isOther)
+}
