@@ -1,0 +1,57 @@
+package e2e
+
+import (
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"gavel/internal/testenv"
+)
+
+func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T) {
+	t.Parallel()
+	require(t, "python3")
+	all := files{"gavel.yaml": "seed: structures"}
+	for _, file := range testenv.Must(txtar.ParseFile("testdata/structures.txtar")).Files {
+		all[file.Name] = string(file.Data)
+	}
+	course := write(t, t.TempDir(), all)
+	for _, problem := range []string{"cache", "stack", "heap", "tree"} {
+		t.Run(problem, func(t *testing.T) {
+			if problem != "cache" {
+				testenv.OnlyInCI(t)
+			}
+			gavel(t, course, "gen", problem).exits(0)
+			solver := all[path.Join("reference", problem, "solution.py")]
+			for mistake := range strings.SplitSeq(strings.TrimSpace(all["mistakes/"+problem]), "\n\n") {
+				lines := strings.Split(mistake, "\n")
+				name, right, wrong := lines[0], lines[1], lines[2]
+				if strings.Count(solver, right) != 1 {
+					t.Fatalf("%s: the solver must have %q once", name, right)
+				}
+				write(t, course, files{"planted.py": strings.Replace(solver, right, wrong, 1)})
+				checkPlanted(t, course, problem, name)
+			}
+		})
+	}
+}
+
+func checkPlanted(t *testing.T, course, problem, name string) {
+	t.Helper()
+	if status := gavel(t, course, "run", problem, "planted.py").status; status != 1 {
+		t.Errorf("%s: run exits with %d", name, status)
+	}
+	if strings.HasPrefix(name, "long") {
+		return
+	}
+	var explained struct{ Code string }
+	gavel(t, course, "explain", problem, "planted.py", "--budget", "1m", "--format", "json").decode(&explained)
+	// The first line makes the object.
+	calls := strings.Count(explained.Code, "\n") - 1
+	if calls < 1 || calls > 8 {
+		t.Errorf("%s: want at most 8 calls, got:\n%s", name, explained.Code)
+	}
+	t.Logf("%s: %d calls", name, calls)
+}
