@@ -76,7 +76,7 @@ func spellLimits(l result.Limits) string {
 func problemTitle(id, title string) string { return strings.TrimSpace("Problem " + id + " " + title) }
 
 // placeOnly takes the words from a case's message that the expected and the actual text make needless.
-var placeOnly = strings.NewReplacer("differs at ", "", "result differs at ", "", "returned another value", "")
+var placeOnly = strings.NewReplacer("differs at ", "", "result differs at ", "", " returned another value", "", "returned another value", "")
 
 // reason is a case's message, with the start of what was expected and printed.
 func reason(c result.Case) string {

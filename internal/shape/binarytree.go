@@ -23,9 +23,6 @@ type binaryTree struct {
 }
 
 func (d *declarer) declareBinaryTree(n document.Node, path string) (kind, error) {
-	if d.function == nil {
-		return nil, n.Errorf("binary_tree describes a function's TreeNode; for a program's input, use tree")
-	}
 	k := &repeatKind{length: limits{path: path}, binary: &binaryTree{}}
 	var of document.Node
 	var distinct bool
@@ -37,6 +34,9 @@ func (d *declarer) declareBinaryTree(n document.Node, path string) (kind, error)
 	}.Read(n)
 	if err != nil {
 		return nil, err
+	}
+	if d.function == nil {
+		return nil, n.Errorf("binary_tree describes a function's TreeNode; for a program's input, use tree")
 	}
 	values, err := d.element(n, of, path+"."+nodeValue)
 	if err != nil {

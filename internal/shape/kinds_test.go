@@ -26,6 +26,24 @@ const stack = size + `- commands:
         capacity: 4
 `
 
+const shelf = `class: Shelf(int room)
+methods: [int take(), "void put(string name, int[] sizes)", bool has(string word)]
+input:
+- room: {int: 1..5}
+- n: {int: 1..40}
+- calls:
+    repeat: n
+    each:
+    - call:
+        one_of:
+          take: {}
+          put: {name: {string: 5..9}, k: {int: 0..3}, sizes: {list: k, of: {int: 1..room}}}
+          has: {word: {string: 5..9}}
+        adds: put
+        removes: take
+        capacity: room
+`
+
 // laterDescriptions use the kinds that came with the second method.
 var laterDescriptions = map[string]string{
 	"stack": stack,
@@ -95,6 +113,15 @@ var laterDescriptions = map[string]string{
   z: {float: -n..n, decimals: 20}`,
 	"text": `input:
 - s: {string: 1..30, chars: "a-c ", blank_ends: true, single_blanks: true}`,
+	"class": shelf,
+	"several functions": `methods: [int height(TreeNode root), bool has(TreeNode root), ListNode turn(ListNode head), "int sum(int[][] q)"]
+input:
+- call:
+    one_of:
+      height: {root: {binary_tree: 0..12, of: {int: 0..3}}}
+      has: {n: {int: 1..30}, root: {binary_tree: n, of: {int: 1..20}, search: true}}
+      turn: {head: {list: 0..5, of: {int: -9..9}}}
+      sum: {q: {repeat: 1..4, each: [{a: {int: 1..3}, b: {int: a..3}}]}}`,
 	"function of layers": `function: int f(int[][] rounds, int[] parents, string big)` + "\n" + size +
 		`- rounds: {repeat: 1..5, distinct: true, each: [{a: {int: 1..3}, b: {int: 1..3}}]}
 - parents: {tree: n, form: parents}
@@ -173,6 +200,12 @@ func TestWhatTheLaterKindsRefuse(t *testing.T) {
 		{"more on the line", "ab A\n1 2 3\n", "2: friends lacks the 0 that ends it"},
 		{"precise floats", "1\n10000000.001 1 0\n", "2: x is 1.0000000001e+07, above its upper bound 1e7"},
 		{"precise floats", "1\n1 0 0\n", "2: y is 0, below its lower bound 1e-9"},
+		{"class", "Shelf(9)\nhas(\"abcde\")", "1: room is 9, above its upper bound 5"},
+		{"class", "Shelf(1)", "1: n is 0, below its lower bound 1"},
+		{"class", "Shelf(1)\n\nhas(\"abcde\")\ntake()", "4: call is take, but nothing is held then"},
+		{"class", "Shelf(2)\nput(\"abcde\", [1, 3])", "2: sizes[1] is 3, above its upper bound room = 2"},
+		{"several functions", "has([2, 1, 3, null, 2])", "1: root is no search tree: it has 2 to the left of 2"},
+		{"several functions", "turn([])\nturn([])", "the description has one call, not 2"},
 		{"text", "a  b\n", "1: s has two spaces in a row"},
 	} {
 		_, err := testenv.Must(parse(laterDescriptions[test.description])).Shape.Read([]byte(test.input), nil)
@@ -187,6 +220,8 @@ func TestWhatPeopleTypedIsKept(t *testing.T) {
 	for _, test := range []struct{ description, input string }{
 		{laterDescriptions["text"], " a b \n"},
 		{laterDescriptions["text"], " \n"},
+		{laterDescriptions["several functions"], "height([1,1,2,null,3,1,null,0])\n"},
+		{laterDescriptions["several functions"], "has([4,2,9,null,3,5])\n"},
 		{laterDescriptions["parents"], "3\n3 1\n1 -1 0\n1\n1\n"},
 		{laterDescriptions["more on the line"], "ab B\n0 5\n2\n1\n3\n"},
 		{"input:\n- x: {float: 0..1}", "0.1234567891\n"},

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -30,7 +31,14 @@ func parse(source string) (Recipe, error) {
 	if err == nil {
 		err = document.Fields{
 			"input": document.Keep(&input), "require": document.Keep(&require), "function": document.Parsed(&function, value.ParseSignature),
-			"draw":   ReadMethod(&method),
+			"draw":  ReadMethod(&method),
+			"class": document.Parsed(&function, value.ParseConstructor),
+			"methods": func(n document.Node) error {
+				function = cmp.Or(function, &value.Signature{})
+				return document.List(&function.Methods, func(into **value.Signature) document.Reader {
+					return document.Parsed(into, value.ParseMethod)
+				})(n)
+			},
 			"random": document.Keep(&random), "extreme": document.Keep(&extreme), "weights": document.Keep(&weights),
 		}.Read(root)
 	}

@@ -57,7 +57,7 @@ func TestSecondMethodIsPinned(t *testing.T) {
 			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), NewSeed("golden", batch.Name)))))
 		}
 	}
-	const want = "9704ca9034ff0d7164748b0b15ae5e3e1a28d1a3335d5940221c8a69300313d2"
+	const want = "b98942005707bd43664366b1f1aca4d4baa559da2d2cb68f559a04c53b13c630"
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("got %s", got)
 	}

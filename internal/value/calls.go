@@ -46,7 +46,7 @@ func (s *Signature) ParseCalls(data []byte) ([]Call, error) {
 	line := 0
 	for row := range bytes.Lines(data) {
 		line++
-		row = bytes.TrimSuffix(bytes.TrimSpace(row), []byte(";"))
+		row = bytes.TrimRight(bytes.TrimSpace(row), "; ")
 		if len(row) == 0 {
 			continue
 		}
