@@ -107,7 +107,9 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 		return withProgress("Judging", func(progress func(added, done int)) (err error) {
 			for i := 0; err == nil && i < len(batches); i++ {
 				b := batches[i]
-				progress(len(b.jobs)*len(b.plan.Cases()), 0)
+				for _, job := range b.jobs {
+					progress(len(job.Cases), 0)
+				}
 				judged[i], err = e.JudgeAll(ctx, b.plan.Store, b.jobs, func(done int) { progress(0, done) })
 			}
 			return err
@@ -119,6 +121,7 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 	for _, results := range judged {
 		for i := 0; c.Student && i < len(results); i++ {
 			results[i].Score = nil
+			results[i].Groups = nil
 		}
 	}
 	results := slices.Concat(judged...)

@@ -62,7 +62,7 @@ func checkTimeLimit(r *result.CheckReport, p *course.Problem, jobs []engine.Job,
 
 func (s stopwatch) time(solutions []result.SolutionReport, jobs []engine.Job) (measured timings, err error) {
 	for i, solution := range solutions {
-		got := solution.Result
+		got := solution.Result.Ordinary()
 		mustPass := slices.Equal(solution.Expected, []result.Verdict{result.Accepted})
 		failed := got.First(result.Is(result.TimeLimit))
 		isOverTime := got.Verdict == result.TimeLimit && failed.CPU.Duration() >= jobs[i].Limits.CPU
@@ -95,7 +95,7 @@ func (s stopwatch) time(solutions []result.SolutionReport, jobs []engine.Job) (m
 
 func (s stopwatch) timingOf(r result.Result, job engine.Job) timing {
 	t := timing{name: r.Submission, language: job.Program.Source.Language}
-	for _, c := range r.Cases {
+	for _, c := range r.Ordinary().Cases {
 		if c.CPU == nil {
 			continue
 		}
@@ -123,6 +123,7 @@ func (s stopwatch) timeFrom(caseName string, job engine.Job, mustPass bool) (tim
 		limit = max(limit, min(mostAllowance*job.Limits.CPU, mostPatience))
 	}
 	job.Cases = job.Cases[slices.IndexFunc(job.Cases, func(c engine.Case) bool { return c.Name == caseName }):]
+	job.Cases = slices.DeleteFunc(slices.Clone(job.Cases), func(c engine.Case) bool { return c.Further() != "" })
 	job.Limits.CPU = limit
 	job.Skip = result.SkipAfterCostly
 	job.TimingOnly = true

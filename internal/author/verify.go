@@ -73,6 +73,7 @@ func Verify(
 	for i, s := range solutions {
 		addSolution(report, fault.In(p.Course.Show(s.Path)), s, results[i])
 	}
+	report.Findings = append(report.Findings, furtherWarnings(p, solutions, results)...)
 	return report, checkTimeLimit(report, p, jobs, e.Speed(), judgeAll)
 }
 

@@ -74,6 +74,7 @@ func LanguagesUsed(problems []*course.Problem) (used language.Set) {
 			source, _ := p.LoadProgram(s.Path)
 			if source.Language != nil {
 				source = p.Complete(source)
+				used = append(used, p.FurtherTools(source.Language)...)
 			}
 			sources = append(sources, source)
 		}

@@ -111,6 +111,9 @@ func laneOf(job engine.Job) (l lane) {
 			})
 		}
 	}
+	for _, each := range job.FurtherTools() {
+		l.Languages = append(l.Languages, &language.Language{ID: each.ID, Name: each.Name, Tools: each.Tools})
+	}
 	// A worker on which one function's driver fails leaves only that function to others.
 	l.ID = laneID(content.Key(l.Languages, job.Program.Function)[:16])
 	return l
@@ -151,7 +154,9 @@ func (c *coordinator) offer(
 
 func filesOf(job engine.Job) (files []content.Digest) {
 	for _, c := range job.Cases {
-		files = append(files, c.Input, c.Output)
+		if c.Lint == nil {
+			files = append(files, c.Input, c.Output)
+		}
 	}
 	return files
 }

@@ -95,12 +95,12 @@ func (p *Problem) Complete(source language.Source) language.Source {
 	return p.Loader(nil).Complete(source.WithoutData(p.Setup.InputFile, p.Setup.OutputFile))
 }
 
-// WithTools is some languages with the tools that the problem's own build needs.
+// WithTools is some languages with the tools that the problem's own build needs, and those of its further checks.
 func (p *Problem) WithTools(languages ...*language.Language) (set language.Set) {
 	for _, l := range languages {
 		set = append(set, p.Building.Adapt(l))
 	}
-	return set
+	return append(set, p.FurtherTools(languages...)...)
 }
 
 // skipsProject reports a solution that the problem's own build is not meant for:

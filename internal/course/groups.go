@@ -1,6 +1,7 @@
 package course
 
 import (
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"gavel/internal/document"
 	"gavel/internal/fault"
+	"gavel/internal/language"
 	"gavel/internal/result"
 	"gavel/internal/shape"
 	"gavel/internal/text"
@@ -34,6 +36,9 @@ type Group struct {
 	Depends    []string
 	Validators []Helper
 	Position   fault.Position
+	// Memcheck, if not nil, has the cases run again for their memory. A group with Lint holds no cases.
+	Memcheck *Memcheck
+	Lint     *language.Linter
 
 	bounds, require document.Node
 }
@@ -84,11 +89,13 @@ func (m *manifest) readGroups(root document.Node) error {
 
 func (m *manifest) readGroup(n document.Node) error {
 	g := Group{Points: -1, Scoring: ScoreAll, Position: n.Position()}
-	err := document.Fields{
+	fields := document.Fields{
 		"name": document.Text(&g.Name), "points": document.Amount(&g.Points), "cases": document.Texts(&g.Patterns),
 		"scoring": document.Choice(&g.Scoring, ScoreAll, ScoreCases), "depends": document.Texts(&g.Depends),
 		"bounds": document.Keep(&g.bounds), "require": document.Keep(&g.require), "validator": document.List(&g.Validators, readHelper),
-	}.Read(n)
+	}
+	maps.Copy(fields, m.furtherFields(&g))
+	err := fields.Read(n)
 	var earlier []string
 	for _, other := range m.Groups {
 		earlier = append(earlier, other.Name)
@@ -112,7 +119,10 @@ func (m *manifest) readGroup(n document.Node) error {
 			return n.Errorf("%q is not a group that comes before %s; %s", needed, g.Name, text.Suggest(needed, earlier))
 		}
 	}
-	if g.Patterns == nil {
+	if err := m.checkFurther(n, g); err != nil {
+		return err
+	}
+	if g.Patterns == nil && g.Lint == nil {
 		g.Patterns = []string{g.Name}
 	}
 	m.Groups = append(m.Groups, g)
@@ -161,7 +171,7 @@ func (p *Problem) Worth(cases []Case) (result.Scoring, error) {
 	}
 	s := result.Scoring{Shown: true}
 	for _, g := range p.Groups {
-		names := chosen(func(c Case) bool { return g.Holds(c.Name) })
+		names := g.scored(chosen(func(c Case) bool { return g.Holds(c.Name) }))
 		if len(names) == 0 {
 			return s, g.Position.Errorf("the group %s has no cases: none matches %s; correct its cases, or run gavel gen %s", g.Name, text.List(g.Patterns), p.ID)
 		}

@@ -52,6 +52,8 @@ func (m *manifest) defaultFields() document.Fields {
 		"verbatim":      document.Bool(&m.Verbatim),
 		"scoring":       document.Choice(&m.Scoring, ScoreAll, ScoreCases, ScoreGroups),
 		"reveal":        document.Choice(&m.Reveal, result.Reveals()...),
+		"forbidden":     m.readNames(&m.forbidden),
+		"required":      m.readNames(&m.required),
 		"score_samples": document.Bool(&m.ScoreSamples),
 		"points": func(n document.Node) error {
 			m.points = n

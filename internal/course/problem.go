@@ -59,6 +59,8 @@ type Problem struct {
 	Scoring      ScoringKind
 	ScoreSamples bool
 	Groups       []Group
+	// forbidden and required list identifiers and imports, by language.
+	forbidden, required map[language.ID][]string
 	// Expect holds what solutions must get, beyond what their folders say.
 	Expect []Expectation
 

@@ -44,11 +44,16 @@ func (d *Draft) set(key string, value *yaml.Node) {
 	d.node.Content = append(d.node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, value)
 }
 
-// Add gives the draft a new key, whose value is plain data or another draft.
+// Add gives the draft a new key, whose value is plain data, another draft or a list of drafts.
 func (d *Draft) Add(key string, value any) {
 	node := new(yaml.Node)
 	if inner, ok := value.(*Draft); ok {
 		node = &inner.node
+	} else if list, ok := value.([]*Draft); ok {
+		node.Kind = yaml.SequenceNode
+		for _, item := range list {
+			node.Content = append(node.Content, &item.node)
+		}
 	} else if err := node.Encode(value); err != nil {
 		panic(err)
 	}

@@ -30,6 +30,7 @@ type BuiltJob struct {
 	// The referees are nil where the problem has none.
 	checkerProgram    *program.Program
 	interactorProgram *program.Program
+	forMemcheck       *memcheckBuild
 
 	// job has the time limit that holds here, which is statedCPU times factor. factor is 0 if the job states no speed.
 	statedCPU time.Duration
@@ -61,6 +62,7 @@ func (e *Engine) BuildJob(ctx context.Context, store *content.Store, job Job) (*
 		submission:        submission,
 		checkerProgram:    checker,
 		interactorProgram: interactor,
+		forMemcheck:       new(memcheckBuild),
 		statedCPU:         job.Limits.CPU,
 	}
 	if job.MachineSpeed == 0 {

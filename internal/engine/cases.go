@@ -22,7 +22,7 @@ func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored 
 			counter.add(1)
 			continue
 		}
-		if known, found := stored.recall(c); found {
+		if known, found := stored.recall(ctx, c); found {
 			board.finish(place, known)
 			counter.add(1)
 			continue
@@ -39,7 +39,7 @@ func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored 
 		}
 		runs.Go(func() {
 			matters := func() bool { return board.matters(place) }
-			verdict := b.judgeFairly(caseCtx, c, hearing{release: release, matters: matters})
+			verdict := b.judgeAny(caseCtx, c, hearing{release: release, matters: matters})
 			stored.record(caseCtx, c, verdict)
 			board.finish(place, verdict)
 			counter.add(1)
@@ -88,6 +88,7 @@ func (s *scoreboard) finish(place int, verdict result.Case) {
 	defer s.mu.Unlock()
 	verdict.Name = s.verdicts[place].Name
 	verdict.Public = s.verdicts[place].Public
+	verdict.Further = s.verdicts[place].Further
 	s.verdicts[place] = verdict
 	s.skipper.Record(place, verdict)
 	s.decided.Record(place, verdict)
@@ -109,7 +110,7 @@ func (s *scoreboard) blankSkipped() {
 }
 
 func skipped(c result.Case) result.Case {
-	return result.Case{Name: c.Name, Public: c.Public, Verdict: result.Skipped}
+	return result.Case{Name: c.Name, Public: c.Public, Further: c.Further, Verdict: result.Skipped}
 }
 
 // A caseCounter reports each of a job's cases to Progress once, whether or not it runs.

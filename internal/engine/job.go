@@ -4,6 +4,7 @@ import (
 	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/content"
+	"gavel/internal/language"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/speed"
@@ -34,6 +35,8 @@ type Job struct {
 	// LeftOut counts the problem's cases that were not chosen.
 	LeftOut int
 	Skip    result.Skip
+	// Constructs says what the source must and must not use.
+	Constructs language.Constructs `json:",omitzero"`
 }
 
 // forKey blanks what cannot change the result of a case that runs. Every other
@@ -46,6 +49,7 @@ func (j Job) forKey() Job {
 	j.Scoring = result.Scoring{}
 	j.LeftOut = 0
 	j.Skip = result.SkipNone
+	j.Constructs = language.Constructs{}
 	return j
 }
 
@@ -57,6 +61,9 @@ type Case struct {
 	Output content.Digest
 	// Packed says that the input or the expected output is more than a stream.
 	Packed bool `json:",omitempty"`
+	// Memcheck has the case run again under valgrind. A case with Lint has no files, and runs only the linter.
+	Memcheck *Memcheck        `json:",omitempty"`
+	Lint     *language.Linter `json:",omitempty"`
 }
 
 // forKey is to a case what Job.forKey is to a job.

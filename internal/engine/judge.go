@@ -79,7 +79,7 @@ func NewResult(job Job) result.Result {
 		Cases:      make([]result.Case, len(job.Cases)),
 	}
 	for i, c := range job.Cases {
-		r.Cases[i] = result.Case{Name: c.Name, Public: c.Public, Verdict: result.Skipped}
+		r.Cases[i] = result.Case{Name: c.Name, Public: c.Public, Further: c.Further(), Verdict: result.Skipped}
 	}
 	if l := job.Program.Source.Language; l != nil {
 		r.Language = string(l.ID)
@@ -103,6 +103,7 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 		r.Reject(task.Unusable, "")
 		return r
 	}
+	r.Constructs = task.Constructs.Check(task.Program.Source)
 	built, err := e.BuildJob(ctx, task.Store, task.Job)
 	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
 		r.Reject(rejection.Message, rejection.Output)
@@ -152,8 +153,9 @@ func (b *BuiltJob) settle(ctx context.Context, r *result.Result) error {
 
 // checkRuntimeIfAllCrashed makes the crashes JE if the runtime itself is unable to start.
 func (b *BuiltJob) checkRuntimeIfAllCrashed(ctx context.Context, r *result.Result) error {
-	crashes := r.Count(crashed)
-	ran := len(r.Cases) - r.Count(result.Is(result.Skipped))
+	ordinary := r.Ordinary()
+	crashes := ordinary.Count(crashed)
+	ran := len(ordinary.Cases) - ordinary.Count(result.Is(result.Skipped))
 	if crashes == 0 || crashes < ran {
 		return nil
 	}

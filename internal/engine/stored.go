@@ -57,13 +57,18 @@ func (b *BuiltJob) storedResults(task Task) *storedResults {
 
 func (s *storedResults) isOff() bool { return s.journal == nil && s.cached == nil }
 
-func (s *storedResults) keyOf(c Case) content.Digest { return content.Key(s.jobKey, c.forKey()) }
+func (s *storedResults) keyOf(ctx context.Context, c Case) content.Digest {
+	if c.Further() != "" {
+		return content.Key(s.jobKey, c.forKey(), s.built.toolsID(ctx, c))
+	}
+	return content.Key(s.jobKey, c.forKey())
+}
 
-func (s *storedResults) recall(c Case) (known result.Case, found bool) {
+func (s *storedResults) recall(ctx context.Context, c Case) (known result.Case, found bool) {
 	if s.isOff() {
 		return result.Case{}, false
 	}
-	key := s.keyOf(c)
+	key := s.keyOf(ctx, c)
 	inJournal := s.journal != nil && s.journal.Get(key, &known) && isStorable(known.Verdict)
 	if !inJournal {
 		if !s.cached.Get(key, &known) {
@@ -79,7 +84,7 @@ func (s *storedResults) record(ctx context.Context, c Case, verdict result.Case)
 	if s.isOff() || !s.built.isCacheable(ctx, verdict) {
 		return
 	}
-	key := s.keyOf(c)
+	key := s.keyOf(ctx, c)
 	s.putInJournal(key, verdict)
 	if !verdict.NearLimit {
 		s.cached.Put(key, verdict)

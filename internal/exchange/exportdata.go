@@ -32,7 +32,7 @@ func (x *export) addCases(cases []course.Case) error {
 				"remove it, or leave the problem out")
 	}
 	p := x.problem
-	scoring, err := p.Worth(cases)
+	scoring, err := x.withoutFurtherChecks(cases)
 	if err != nil {
 		return err
 	}

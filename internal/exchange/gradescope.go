@@ -62,6 +62,7 @@ func ExportGradescope(
 		if explains {
 			flags = "--explain"
 		}
+		summary.Notes = append(summary.Notes, unpackagedLinters(p)...)
 		summaries = append(summaries, summary)
 		assignment.Problems = append(assignment.Problems, p.ID)
 		languages = append(languages, p.WithTools(p.Usable()...)...)

@@ -27,7 +27,7 @@ type studentLedger struct {
 	Source    string         `json:"gavel_source,omitempty"`
 	Service   author.Service `json:"ci"`
 	Languages []language.ID  `json:"languages"`
-	// Tools has the package of each program that a problem's own build needs.
+	// Tools has the package of each program that a problem's own build or further checks need.
 	Tools map[string]string         `json:"tools,omitempty"`
 	Files map[string]content.Digest `json:"files"`
 }
@@ -94,6 +94,17 @@ func (l *studentLedger) addTools(project *language.Project) {
 	}
 	for _, tool := range project.Tools() {
 		l.Tools[tool.Find[0]] = tool.Install
+	}
+}
+
+// addFurtherTools records what a problem's further checks need.
+func (l *studentLedger) addFurtherTools(toolchains language.Set) {
+	for _, each := range toolchains {
+		if l.Tools == nil {
+			l.Tools = map[string]string{}
+		}
+		own := each.CheckingTool()
+		l.Tools[own.Find[0]] = own.Install
 	}
 }
 

@@ -44,6 +44,7 @@ func (x *portable) addManifest(p *course.Problem, manifest *document.Draft) erro
 	if err := x.addSupplied(p); err != nil {
 		return err
 	}
+	x.addLintFiles(p)
 	return x.addYAML(path.Join(p.Dir(), course.ManifestFile), manifest)
 }
 

@@ -32,7 +32,8 @@ type StudentOptions struct {
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
 	"compare", "verbatim", "function", "checker", "interactor", "include",
 	"check", "io", "prompts", "near_miss",
-	"entry", "flags", "build", "run", "habits")
+	"entry", "flags", "build", "run", "habits",
+	"forbidden", "required")
 
 // ExportStudent writes a starter repository, or brings one up to date. It never touches a solution.
 func ExportStudent(problems []*course.Problem, out string, options StudentOptions) ([]*result.ExchangeSummary, error) {
@@ -57,6 +58,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 		summaries = append(summaries, summary)
 		languages = append(languages, l)
 		ledger.addTools(p.Building.Project)
+		ledger.addFurtherTools(p.FurtherTools(p.Usable()...))
 		languages = append(languages, used...)
 	}
 	// The workflow must still serve the problems of earlier exports.
@@ -108,6 +110,7 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 		return nil, nil, at.Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
 	}
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
+	summary.Notes = append(summary.Notes, unpackagedLinters(p)...)
 	var used language.Set
 	for _, r := range referees(p) {
 		source, err := x.addProgram(p, path.Join(p.Dir(), r.Program))
@@ -138,6 +141,9 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 	// The description stays behind, and with it the word that blanks at the end of a line count.
 	if keepsBlanks(p) {
 		manifest.Add("verbatim", true)
+	}
+	if err := addPublicChecks(manifest, p); err != nil {
+		return nil, nil, err
 	}
 	return summary, used, x.addManifest(p, manifest)
 }

@@ -17,6 +17,22 @@ const notShownNote = "The failure on its case could not be shown on a valid inpu
 
 // Explain says why a job's submission is wrong, given its result on the stored cases.
 func (o *Oracle) Explain(ctx context.Context, job engine.Job, judged result.Result) (*result.Explanation, error) {
+	e, err := o.explainAnswers(ctx, job, judged.Ordinary())
+	if err != nil || e.Found || !judged.Verdict.Rejects() {
+		return e, err
+	}
+	failed := judged.First(result.Verdict.Rejects)
+	e.Found = true
+	e.Verdict = judged.Verdict
+	e.Judged = judged.Verdict
+	e.Case = failed.Name
+	e.Message = failed.Words()
+	e.Notes = append(e.Notes, "No wrong answer was found. It fails a further check, and gavel run shows where.")
+	return e, nil
+}
+
+// explainAnswers is Explain for a result without its further checks.
+func (o *Oracle) explainAnswers(ctx context.Context, job engine.Job, judged result.Result) (*result.Explanation, error) {
 	if judged.Verdict == result.JudgeError {
 		return nil, fault.Machine(errors.New(judged.Message))
 	}

@@ -28,6 +28,8 @@ type Assignment struct {
 	// Voids lists the cases that do not count.
 	Voids     ruling.Decisions
 	Forbidden []string
+	// Required lists those that each program must have.
+	Required []string
 	// Allowed lists the uses of forbidden names that a person has let pass.
 	Allowed ruling.Decisions
 	// Confirmed lists the cases whose expected output is right, whatever the class says.

@@ -10,6 +10,7 @@ import (
 
 	"gavel/internal/classroom"
 	"gavel/internal/content"
+	"gavel/internal/course"
 	"gavel/internal/document"
 	"gavel/internal/fault"
 	"gavel/internal/intake"
@@ -60,6 +61,7 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"ignore":            document.List(&a.Rules.Ignore, readPattern),
 		"groups":            readGroups(&a.Rules.Groups),
 		"forbidden":         document.Texts(&a.Forbidden),
+		"required":          course.ReadNames(&a.Required),
 	}.Read(root.JoinRepeated())
 	if err != nil {
 		return nil, err

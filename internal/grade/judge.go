@@ -108,7 +108,7 @@ func newTask(
 	s setup, p *problem, graded *result.Graded, source language.Source, attention *[]result.Attention,
 ) engine.Task {
 	describeText(graded, source)
-	*attention = forbiddenUses(s.assignment, *graded, source)
+	*attention = brokenConstructs(s.assignment, p, *graded, source)
 	// A coordinator has the whole class waiting, so the source is read again if it is needed.
 	work := &intake.Work{Upload: graded.Submission, Hash: graded.SourceHash}
 	return engine.Task{

@@ -77,21 +77,34 @@ func (p *problem) readTellingOutputs() (map[string]string, error) {
 	return outputs, nil
 }
 
-// forbiddenUses lists a program's uses of forbidden names, unless a person has decided on them.
-func forbiddenUses(a *Assignment, graded result.Graded, source language.Source) []result.Attention {
-	if _, decided := slices.Concat(a.Allowed, a.Policy.Overrides).For(graded.Student, graded.Problem); decided {
+// brokenConstructs lists a program that uses a forbidden name or lacks a required one, unless a person has decided on it.
+func brokenConstructs(a *Assignment, p *problem, graded result.Graded, source language.Source) []result.Attention {
+	_, decided := slices.Concat(a.Allowed, a.Policy.Overrides).For(graded.Student, graded.Problem)
+	if decided || source.Language == nil {
 		return nil
 	}
-	uses := source.Uses(a.Forbidden)
-	if len(uses) == 0 {
+	own := p.Constructs(source.Language)
+	rules := language.Constructs{
+		Forbidden: slices.Concat(own.Forbidden, a.Forbidden),
+		Required:  slices.Concat(own.Required, a.Required),
+	}
+	broken := rules.Check(source.With(p.Supplied[source.Language.ID]))
+	const untilDecided = ", and is scored as usual until you override or allow it: "
+	var reasons []string
+	if len(broken.Forbidden) > 0 {
+		reasons = append(reasons, "it uses what is forbidden"+untilDecided+broken.ForbiddenList())
+	}
+	if len(broken.Missing) > 0 {
+		reasons = append(reasons, "it lacks what is required"+untilDecided+text.List(broken.Missing))
+	}
+	if reasons == nil {
 		return nil
 	}
 	return []result.Attention{{
-		Student: graded.Student,
-		File:    graded.Submission,
-		Problem: graded.Problem,
-		Reason: "it uses what is forbidden, and is scored as usual until you override or allow it: " +
-			text.List(uses),
+		Student:    graded.Student,
+		File:       graded.Submission,
+		Problem:    graded.Problem,
+		Reason:     strings.Join(reasons, "; "),
 		Settlement: result.SettleWork("allowed", graded.Student, graded.Problem),
 	}}
 }

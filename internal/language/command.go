@@ -114,6 +114,7 @@ func (c Context) Environment(scratch string, running bool) []string {
 		"TZ=UTC0",
 		"OPENSSL_CONF=/dev/null",
 	}
+	env = append(env, c.Language.sanitizerEnvironment()...)
 	if !running {
 		if c.Layout.Project != nil {
 			env = append(env, c.projectEnvironment()...)

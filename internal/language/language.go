@@ -90,6 +90,8 @@ type Tool struct {
 	VersionFile string
 	// Paths are patterns for further folders that the tool needs.
 	Paths []string
+	// IsScript says that the tool may be one that pip or npm has installed, which needs its interpreter.
+	IsScript bool `json:",omitempty"`
 }
 
 // Set is the languages of a course or problem, in order of preference.

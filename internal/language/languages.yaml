@@ -20,6 +20,11 @@ c:
     "free(): invalid": freed memory wrongly, or wrote past an array
     "malloc(): ": damaged the heap, as by writing past an array
     "corrupted ": damaged the heap, as by writing past an array
+    "AddressSanitizer: ": AddressSanitizer found a bad access
+    "AddressSanitizer: heap-buffer-overflow": an index is outside an array on the heap
+    "AddressSanitizer: stack-buffer-overflow": an index is outside a local array
+    "AddressSanitizer: global-buffer-overflow": an index is outside a global array
+    "AddressSanitizer: heap-use-after-free": memory was used after it was freed
   debug: &c-debug
     flags: >-
       -g -O0 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all

@@ -1,9 +1,7 @@
 package language
 
 import (
-	"fmt"
 	"regexp"
-	"strings"
 )
 
 var (
@@ -54,29 +52,4 @@ func blankOut(literals *regexp.Regexp, source string) string {
 		}
 		return string(blank)
 	})
-}
-
-// Uses lists where the source has any of some identifiers or imports, outside its comments, as "file:line name".
-func (s Source) Uses(names []string) []string {
-	var uses []string
-	for _, name := range names {
-		word := regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`)
-		for _, file := range s.Files {
-			code := strings.Split(s.Language.code(file.Text), "\n")
-			for i, line := range strings.Split(file.Text, "\n") {
-				if word.MatchString(code[i]) || importsByString(line, name) {
-					uses = append(uses, fmt.Sprintf("%s:%d %s", file.Name, i+1, name))
-				}
-			}
-		}
-	}
-	return uses
-}
-
-var importLine = regexp.MustCompile(`^\s*(import\b|#\s*include|(\w+ )?"[^"]*"\s*$)|\brequire\s*\(`)
-
-// importsByString reports whether line is an import that gives name in quotes.
-func importsByString(line, name string) bool {
-	quoted := strings.Contains(line, `"`+name+`"`) || strings.Contains(line, "'"+name+"'")
-	return quoted && importLine.MatchString(line)
 }

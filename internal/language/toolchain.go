@@ -47,7 +47,10 @@ func (l *Language) FindToolchain(ctx context.Context, reach Reach, answers Memor
 	chain := &Toolchain{Places: map[string]string{}}
 	var identity []any
 	for _, tool := range l.Tools {
-		found, err := tool.find(ctx, reach, answers)
+		found, err := tool.preferringEnvironments(chain.Path).find(ctx, reach, answers)
+		if err == nil && tool.IsScript {
+			err = chain.addInterpreter(ctx, found.places["path"], reach, answers)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot judge %s: %w", l.Name, err)
 		}
@@ -167,7 +170,8 @@ func (t Tool) inspect(ctx context.Context, candidate string, answers Memory) (*i
 	}
 	// A link is followed, unless that changes the name: clang++ goes by it, and a
 	// virtual environment by the link's place.
-	if filepath.Base(target) == filepath.Base(places["path"]) && t.Locate == nil {
+	mayBeEnvironment := t.Locate != nil || t.IsScript && isPython(target)
+	if filepath.Base(target) == filepath.Base(places["path"]) && !mayBeEnvironment {
 		places["path"] = target
 	}
 	if places["home"] == "" {
@@ -218,7 +222,7 @@ func (t Tool) version(ctx context.Context, found *installation, answers Memory) 
 		args = []string{"--version"}
 	}
 	output, err := askOnce(ctx, answers, program, args)
-	if _, ran := errors.AsType[*exec.ExitError](err); ran && t.Install == "" {
+	if _, ran := errors.AsType[*exec.ExitError](err); ran && (t.Install == "" || t.IsScript) {
 		return filepath.Base(program), nil // A course's own tool may know no such flag.
 	}
 	line := firstLine(strings.TrimSpace(jvmNotice.ReplaceAllString(output, "")))

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gavel/internal/command"
 	"gavel/internal/compare"
@@ -43,7 +44,9 @@ type Plan struct {
 	// chosen holds the files of the cases that the jobs run.
 	chosen []course.Case
 	// common is what all of the plan's jobs share.
-	common      engine.Job
+	common engine.Job
+	// further holds the further checks, which follow the common cases.
+	further     []engine.Case
 	inputStarts program.Memo[string]
 }
 
@@ -71,6 +74,7 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan.further = s.furtherChecks(p, plan.common.Cases)
 	return plan, nil
 }
 
@@ -108,11 +112,15 @@ func (p *Plan) Job(name string, source language.Source) engine.Job {
 	limits := problem.Course.Limits
 	job := p.common
 	job.Submission = name
+	if p.further != nil {
+		job.Cases = slices.Concat(job.Cases, p.further)
+	}
 	job.Program = program.Spec{Source: source, Function: problem.Function, Limits: BuildLimits(limits)}
 	if source.Language == nil {
 		return job
 	}
 	job.Program.Source = problem.Complete(source)
+	job.Constructs = problem.Constructs(source.Language)
 	cpu, memory := problem.LimitsFor(source.Language, p.strict)
 	job.Limits = program.Limits{
 		CPU:       cpu,
@@ -153,7 +161,7 @@ func (p *Plan) Load(name string, chosen *language.Language) (engine.Job, error) 
 	return job, nil
 }
 
-// Cases lists the cases that the plan's jobs run.
+// Cases lists the cases that the plan's jobs run, without the further checks.
 func (p *Plan) Cases() []engine.Case { return p.common.Cases }
 
 // Case finds one of those cases.
@@ -172,7 +180,13 @@ func (p *Plan) Input(name string) string {
 	}
 	const most = 600
 	start, _ := p.inputStarts.Get(content.Digest(name), func() (string, error) {
-		c, _ := p.Case(name)
+		c, found := p.Case(name)
+		if !found {
+			c, found = p.Case(strings.TrimPrefix(name, result.Memcheck.CaseName("")))
+		}
+		if !found {
+			return "", nil
+		}
 		return command.DescribeInput(p.Store.Source(c.Input), most)
 	})
 	return start

@@ -38,6 +38,8 @@ type Program struct {
 	files     []sandbox.File
 	// data holds the files that each run's working folder starts with.
 	data []sandbox.File
+	// valgrind is nil unless the program was built for a memory check.
+	valgrind *underValgrind
 }
 
 // ID names the build by all that went into it.
@@ -68,6 +70,8 @@ type Builder struct {
 	libraries  Memo[map[string]string]
 	primings   Memo[*priming]
 	building   singleflight.Group
+
+	valgrindStarts Memo[underValgrind]
 }
 
 // NewBuilder makes a builder. The pool must hide the cache.
@@ -94,4 +98,5 @@ func (b *Builder) Toolchain(ctx context.Context, l *language.Language) (*languag
 func (b *Builder) ForgetToolchains() {
 	b.toolchains.answers.Clear()
 	b.health.answers.Clear()
+	b.valgrindStarts.answers.Clear()
 }

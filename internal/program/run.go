@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"gavel/internal/command"
@@ -55,6 +56,9 @@ type Run struct {
 	Patience time.Duration
 	// WindDown, once closed, ends the run as soon as the program is asleep.
 	WindDown <-chan struct{}
+
+	// wrapper is the command that starts the program, if one does.
+	wrapper []string
 }
 
 // Outcome is how a run went.
@@ -64,6 +68,8 @@ type Outcome struct {
 	Stdout, Stderr string
 	// Collected holds the start of each collected file that exists.
 	Collected map[string]string
+	// Valgrind is nil unless the program was built for a memory check.
+	Valgrind *MemoryReport
 }
 
 func (p *Program) context(dir string, memory unit.Bytes) language.Context {
@@ -83,6 +89,9 @@ func (b *Builder) Run(ctx context.Context, p *Program, run Run) (Outcome, error)
 		return Outcome{}, err
 	}
 	defer box.Release()
+	if p.valgrind != nil {
+		return p.runUnderValgrind(ctx, box, run)
+	}
 	return p.runIn(ctx, box, run)
 }
 
@@ -101,7 +110,7 @@ func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
 	return sandbox.Command{
 		AtTerminal: run.AtTerminal,
 		Seed:       seed,
-		Args:       append(c.RunCommand(), run.Args...),
+		Args:       slices.Concat(run.wrapper, c.RunCommand(), run.Args),
 		Env:        env,
 		WindDown:   run.WindDown,
 		HandedOver: run.HandedOver,

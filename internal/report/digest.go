@@ -215,6 +215,8 @@ func detailText(d *result.Detail) string {
 	}
 	parts = append(parts, []titledText{
 		{title: "the checker says: ", text: d.Checker},
+		{title: "valgrind finds:\n", text: memoryErrorsText(d.MemoryErrors)},
+		{title: "the linter says:\n", text: d.Linter},
 		{title: "the dialogue:\n", text: d.Transcript},
 		{title: "standard output:\n", text: d.Stdout},
 		{title: "standard error:\n", text: d.Stderr},

@@ -112,6 +112,9 @@ func feedbackText(view result.View) string {
 		fmt.Fprintln(&out, p.Sentence)
 		writeIndented(&out, p.Quote)
 	}
+	for _, complaint := range view.Constructs.Complaints() {
+		fmt.Fprintln(&out, "It", complaint)
+	}
 	for _, g := range view.Groups {
 		fmt.Fprintf(&out, "Group %s: %s, %s\n", g.Name, g.Verdict, score(g.Score, g.MaxScore))
 	}

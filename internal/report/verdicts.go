@@ -54,6 +54,8 @@ func (t *Terminal) result(r *result.Result) {
 	if c := caseToShow(r); c != nil {
 		t.caseInFull(c)
 	}
+	t.furtherChecks(r)
+	t.constructs(r)
 	t.prose(verdictStyle(r.Verdict), "%s: %s", r.Verdict, r.Message)
 	t.prose(plain, "%s", resultSummary(r))
 	t.limits([]result.Result{*r})
@@ -87,7 +89,7 @@ func resultSummary(r *result.Result) string {
 
 func (t *Terminal) cases(cases []result.Case) {
 	columns := []column{
-		{title: "Case", most: 18, path: true},
+		{title: "Case", most: caseWidth(cases), path: true},
 		{title: "Verdict"},
 		{title: "Time", number: true},
 		{title: "Memory", number: true},
@@ -154,6 +156,8 @@ func (t *Terminal) detail(d *result.Detail) {
 	}
 	parts := []titledText{
 		{title: "The checker says:", text: firstLines(d.Checker, 12)},
+		{title: "valgrind finds:", text: memoryErrorsText(d.MemoryErrors)},
+		{title: "The linter says:", text: firstLines(d.Linter, 40)},
 		{title: transcriptTitle(d.Command), text: firstLines(d.Transcript, 200)},
 		{title: "The end of standard output:", text: lastLines(d.Stdout, 8)},
 		{title: "The end of standard error:", text: lastLines(d.Stderr, 12)},
@@ -202,6 +206,7 @@ func (t *Terminal) submissions(results []result.Result) {
 	t.table(columns, rows)
 	t.line("")
 	for _, r := range results {
+		t.constructs(&r)
 		if needsWholeMessage(&r) {
 			t.prose(verdictStyle(r.Verdict), "%s: %s", text.SafeLine(r.Submission), r.Message)
 		}

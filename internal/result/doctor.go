@@ -13,8 +13,10 @@ type Diagnosis struct {
 	Cgroup    bool           `json:"cgroup"`
 	Levels    []MachineTrial `json:"levels"`
 	Languages []MachineTrial `json:"languages"`
-	Cache     MachineTrial   `json:"cache"`
-	Advice    string         `json:"advice,omitempty"`
+	// Checks has the tools for memcheck and lint.
+	Checks []MachineTrial `json:"checks"`
+	Cache  MachineTrial   `json:"cache"`
+	Advice string         `json:"advice,omitempty"`
 }
 
 // MachineTrial is one thing that was tried.

@@ -101,6 +101,8 @@ type Result struct {
 	Detail  *Detail       `json:"detail,omitempty"`
 	Groups  []GroupResult `json:"groups,omitempty"`
 	Cases   []Case        `json:"cases"`
+	// Constructs has no effect on the score.
+	Constructs Constructs `json:"constructs,omitzero"`
 }
 
 // Limits are those that applied to each case.
@@ -124,6 +126,8 @@ type Case struct {
 	Name    string  `json:"name"`
 	Public  bool    `json:"public"`
 	Verdict Verdict `json:"verdict"`
+	// Further is set on a case that checks more than an answer.
+	Further FurtherCheck `json:"check,omitempty"`
 	// The measurements are nil if the program did not run.
 	CPU    *Millis `json:"cpu_ms"`
 	Wall   *Millis `json:"wall_ms"`
@@ -165,6 +169,9 @@ type Detail struct {
 	Command string `json:"command,omitempty"`
 	// Differences, where there are any, say more than Expected and Actual do, and reports show them instead.
 	Differences []Difference `json:"differences,omitempty"`
+	// MemoryErrors are what a memory check found, and Linter is what a linter printed.
+	MemoryErrors []MemoryError `json:"memory_errors,omitempty"`
+	Linter       string        `json:"linter,omitempty"`
 }
 
 // Difference is how one thing that was checked differs.

@@ -100,7 +100,11 @@ func (r *Result) Settle(s Scoring) {
 	for i := range r.Cases {
 		c := &r.Cases[i]
 		cases[c.Name] = c
-		r.CPU, r.Memory, r.NearLimit = larger(r.CPU, c.CPU), larger(r.Memory, c.Memory), r.NearLimit || c.NearLimit
+		r.NearLimit = r.NearLimit || c.NearLimit
+		if !c.IsFurther() {
+			r.CPU = larger(r.CPU, c.CPU)
+			r.Memory = larger(r.Memory, c.Memory)
+		}
 	}
 	least, leastEach, _ := s.earn(cases, hope{})
 	despiteErrors, _, _ := s.earn(cases, hope{notRun: 1})
@@ -113,7 +117,7 @@ func (r *Result) Settle(s Scoring) {
 	case broken != nil && (rejected == nil || despiteErrors != most):
 		r.Abandon(fmt.Sprintf("could not judge %s: %s", broken.Name, broken.Message))
 	case rejected != nil:
-		r.Verdict, r.Message = rejected.Verdict, rejected.Verdict.Words()+" on "+rejected.Name
+		r.Verdict, r.Message = rejected.Verdict, rejected.Words()+" on "+rejected.Name
 	default:
 		r.Verdict, r.Message = Accepted, Accepted.Words()
 	}
@@ -134,7 +138,7 @@ func (g Group) result(cases map[string]*Case, score *Points, blocker string) Gro
 				out.Verdict, out.Message = Skipped, "not every case ran"
 			}
 		case c.Verdict != Accepted:
-			out.Verdict, out.Message = c.Verdict, c.Verdict.Words()+" on "+name
+			out.Verdict, out.Message = c.Verdict, c.Words()+" on "+name
 		}
 	}
 	if blocker != "" && !out.Verdict.Rejects() {

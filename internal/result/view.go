@@ -46,7 +46,7 @@ func (s Sheet) View(reveal Reveal) View {
 	view.Explanation = viewExplanation(s.Explanation, reveal)
 	// These messages name cases, and a JE's may quote the problem's own programs.
 	if reveal != RevealAll && s.Verdict != CompileError && s.Verdict != Skipped {
-		view.Message = s.Verdict.Words()
+		view.Message = s.words()
 		view.Detail = nil
 		for i := range view.Groups {
 			view.Groups[i].Message = ""
@@ -63,15 +63,18 @@ func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 		if !c.Public {
 			secrets++
 			name = fmt.Sprint("secret case ", secrets)
+			if c.IsFurther() {
+				name = c.Further.CaseName(name)
+			}
 		}
 		if c.Verdict == Skipped {
 			continue
 		}
 		switch {
 		case !reveal.opens(c, firstFailure == &s.Cases[i]):
-			closed := Case{Name: name, Verdict: c.Verdict, CPU: c.CPU, Memory: c.Memory}
+			closed := Case{Name: name, Verdict: c.Verdict, Further: c.Further, CPU: c.CPU, Memory: c.Memory}
 			viewed = append(viewed, ViewedCase{Case: closed})
-		case c.Verdict.Rejects():
+		case c.Verdict.Rejects() && c.Further != Lint:
 			viewed = append(viewed, ViewedCase{Case: c, Input: s.Input(c.Name)})
 		default:
 			viewed = append(viewed, ViewedCase{Case: c})

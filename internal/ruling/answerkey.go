@@ -57,6 +57,9 @@ func QuestionKey(results []*result.Graded, confirmed Decisions) (questions []Que
 		return nil
 	}
 	for place, c := range versions[0].Cases {
+		if c.IsFurther() {
+			continue
+		}
 		q := poll(versions, place)
 		isOutvoted := len(q.Agreeing) >= several && len(q.Agreeing) > q.Passing
 		isUnpassed := c.Public && q.Passing == 0 && q.Ran >= several
@@ -102,7 +105,8 @@ func poll(versions []*version, place int) Question {
 }
 
 func passesSamples(r *result.Graded) bool {
-	return !slices.ContainsFunc(r.Cases, func(c result.Case) bool { return c.Public && c.Verdict != result.Accepted })
+	isFailedSample := func(c result.Case) bool { return c.Public && !c.IsFurther() && c.Verdict != result.Accepted }
+	return !slices.ContainsFunc(r.Cases, isFailedSample)
 }
 
 // Attention is the item that asks a person to void or confirm the case. input is the start of its input.

@@ -60,7 +60,7 @@ func identicalItem(copies []*result.Graded, reviewed Decisions) (item result.Att
 // PassesOnlySamples reports whether a program passes some sample, and fails every secret case that it ran on.
 func PassesOnlySamples(r result.Result) bool {
 	passesSample, failsSecret := false, false
-	for _, c := range r.Cases {
+	for _, c := range r.Ordinary().Cases {
 		if !c.Public && c.Verdict == result.Accepted {
 			return false
 		}

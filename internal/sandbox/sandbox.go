@@ -137,6 +137,8 @@ type Usage struct {
 	// KilledFromOutside says that neither the program nor a limit ended it, but
 	// something else on the machine, such as the kernel when memory ran out.
 	KilledFromOutside bool
+	// Execs counts the times that the program's first process replaced itself with another program.
+	Execs int `json:",omitempty"`
 	// Waits are those of a program at a terminal.
 	Waits []Wait `json:",omitempty"`
 }

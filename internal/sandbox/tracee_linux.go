@@ -135,6 +135,9 @@ func (p *tracee) handle(tid int, status unix.WaitStatus, rusage *unix.Rusage) er
 			p.borrowing[int(child)] = !settled
 		}
 	case event == unix.PTRACE_EVENT_EXEC:
+		if tid == p.pid {
+			p.usage.Execs++
+		}
 		p.borrowing[tid] = false
 		delete(p.unedited, tid)
 		delete(p.locking, tid)

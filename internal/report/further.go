@@ -1,0 +1,50 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// furtherChecks prints each linter that fails and the first memory check that does, unless it was shown already.
+func (t *Terminal) furtherChecks(r *result.Result) {
+	shown := caseToShow(r)
+	memoryShown := shown != nil && shown.Further == result.Memcheck
+	for i := range r.Cases {
+		c := &r.Cases[i]
+		hasMemoryErrors := c.Detail != nil && len(c.Detail.MemoryErrors) > 0
+		switch {
+		case c == shown:
+		case c.Further == result.Lint && c.Verdict.Rejects():
+			t.caseInFull(c)
+		case hasMemoryErrors && !memoryShown:
+			t.caseInFull(c)
+			memoryShown = true
+		}
+	}
+}
+
+func (t *Terminal) constructs(r *result.Result) {
+	for _, complaint := range r.Constructs.Complaints() {
+		t.prose(yellow, "%s %s", text.SafeLine(r.Submission), text.SafeLine(complaint))
+	}
+}
+
+// caseWidth leaves room for the name of a further check before a case's own.
+func caseWidth(cases []result.Case) int {
+	const usual = 18
+	if slices.ContainsFunc(cases, result.Case.IsFurther) {
+		return usual + len(result.Memcheck.CaseName(""))
+	}
+	return usual
+}
+
+func memoryErrorsText(found []result.MemoryError) string {
+	var lines []string
+	for _, e := range found {
+		lines = append(lines, e.String())
+	}
+	return strings.Join(lines, "\n")
+}
