@@ -95,7 +95,7 @@ func (e xmlError) describe() (result.MemoryErrorKind, string) {
 	case "InvalidJump":
 		return result.BadAccess, "calls or returns to an address that holds no code"
 	case "MismatchedFree":
-		return result.MismatchedFree, "frees the wrong way: pair malloc, new and new[] with free, delete and delete[]"
+		return result.MismatchedFree, "mixes up free, delete and delete[]"
 	case "InvalidFree":
 		if insideFreed.MatchString(address) {
 			return result.DoubleFree, "frees memory that was freed before"
