@@ -99,6 +99,7 @@ func TestAProgramCannotFakeACleanReport(t *testing.T) {
 		"by closing it":       printsOne(leak + "for (int fd = 3; fd < 256; fd++) close(fd); _exit(0);"),
 		"by erasing an error": printsOne("int* p = malloc(4); p[1] = 1; free(p); argc = ftruncate(3, 0);"),
 		"by leaving valgrind": printsOne(leak + finish + `execl("/bin/true", "true", NULL);`),
+		"by a driver's name":  printsOne("#line 1 \"gavel-main.c\"\n" + leak),
 		"by a client request": "#include <valgrind/valgrind.h>\n" + printsOne(leak+"VALGRIND_DISABLE_ERROR_REPORTING;"),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -196,7 +197,7 @@ func TestLint(t *testing.T) {
 	expect(t, b.judge("c", printsOne("")), result.Accepted)
 
 	const off = "[flake8]\nignore = E201\n"
-	dir := testenv.Write(t, privateDir(t), files{"main.py": "print( 1)\n", "setup.cfg": off, ".flake8": off, "tox.ini": off})
+	dir := testenv.Write(t, privateDir(t), files{"main.py": "print( 1)  # NOQA\n# flake8: noqa\n", "setup.cfg": off, ".flake8": off, "tox.ini": off})
 	r := b.judgePath(dir, b.needs("python"))
 	expect(t, r, result.WrongAnswer, "style error on lint:style")
 	expectScore(t, r, 90)

@@ -127,7 +127,7 @@ func (s Source) LintFiles() (files []File) {
 		case l.isSource(name):
 			name = path.Join(path.Dir(name), stem(name)+extension(name))
 		}
-		linted := File{Name: path.Join(LintDir, name), Text: file.Text}
+		linted := File{Name: path.Join(LintDir, name), Text: withoutLintDirectives(file.Text)}
 		linted.Text = string(linted.Saved())
 		files = append(files, linted)
 	}

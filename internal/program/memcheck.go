@@ -22,7 +22,8 @@ import (
 const suppressionsFile = language.SupportDir + "/valgrind.supp"
 
 // ErrTampers says that a program has the means to switch its memory check off.
-var ErrTampers = errors.New("the program gives valgrind orders; remove the uses of valgrind's headers")
+var ErrTampers = errors.New("the program could hide its errors from valgrind; " +
+	"remove valgrind's headers, #line directives and files named gavel-*")
 
 // MemoryReport is what valgrind made of a run.
 type MemoryReport struct {
@@ -42,6 +43,9 @@ func (b *Builder) BuildForMemcheck(ctx context.Context, spec Spec, room Room) (*
 	l := spec.Source.Language
 	if _, err := b.Toolchain(ctx, language.Valgrind()); err != nil {
 		return nil, err
+	}
+	if spec.Source.MayPassForDriver() {
+		return nil, ErrTampers
 	}
 	spec.Source.Language = l.ForMemcheck(false)
 	p, err := b.Build(ctx, spec, room)

@@ -58,14 +58,16 @@ func (s Sheet) View(reveal Reveal) View {
 func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 	firstFailure := s.First(Verdict.Rejects)
 	secrets := 0
+	// A memory check goes by the number of the case that it runs again.
+	checkNames := map[string]string{}
 	for i, c := range s.Cases {
 		name := c.Name
-		if !c.Public {
+		if checkName, isCheck := checkNames[c.Name]; isCheck {
+			name = checkName
+		} else if !c.Public {
 			secrets++
 			name = fmt.Sprint("secret case ", secrets)
-			if c.IsFurther() {
-				name = c.Further.CaseName(name)
-			}
+			checkNames[Memcheck.CaseName(c.Name)] = Memcheck.CaseName(name)
 		}
 		if c.Verdict == Skipped {
 			continue
