@@ -239,6 +239,9 @@ func TestALinterInAVirtualEnvironmentIsFound(t *testing.T) {
 		// A student's file must not stand in for the tool's module.
 		dir := testenv.Write(t, privateDir(t), files{"main.py": "print(1)\n", "rules.py": "pass\n"})
 		b := lintBench(t, command, nil)
-		expect(t, b.judgePath(dir, b.needs("python")), result.WrongAnswer, "from the environment")
+		r := b.judgePath(dir, b.needs("python"))
+		if linted := r.Cases[1].Detail; linted == nil || linted.Linter != "from the environment\n" {
+			t.Errorf("%s: got %+v: %s", command, linted, describe(r))
+		}
 	}
 }

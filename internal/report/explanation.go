@@ -66,7 +66,7 @@ func triedSentence(tried result.Tried) string {
 // SuggestExplain names the command that explains the first rejection, if there is one.
 func (t *Terminal) SuggestExplain(flags []string, results []result.Result) {
 	for _, r := range results {
-		if r.Verdict.Rejects() && r.Verdict != result.CompileError {
+		if r.Ordinary().Verdict.Rejects() && r.Verdict != result.CompileError {
 			command := slices.Concat([]string{"gavel", "explain", r.Problem, r.Submission}, flags)
 			// It is not wrapped, so that it can be copied.
 			t.line("To see why: " + text.SafeLine(text.Command(command...)))

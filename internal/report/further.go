@@ -26,9 +26,10 @@ func (t *Terminal) furtherChecks(r *result.Result) {
 	}
 }
 
-func (t *Terminal) constructs(r *result.Result) {
+// constructs says of a submission, which it calls subject, what rules it breaks.
+func (t *Terminal) constructs(subject string, r *result.Result) {
 	for _, complaint := range r.Constructs.Complaints() {
-		t.prose(yellow, "%s %s", text.SafeLine(r.Submission), text.SafeLine(complaint))
+		t.prose(yellow, "%s %s", text.SafeLine(subject), text.SafeLine(complaint))
 	}
 }
 

@@ -55,7 +55,7 @@ func (t *Terminal) result(r *result.Result) {
 		t.caseInFull(c)
 	}
 	t.furtherChecks(r)
-	t.constructs(r)
+	t.constructs("It", r)
 	t.prose(verdictStyle(r.Verdict), "%s: %s", r.Verdict, r.Message)
 	t.prose(plain, "%s", resultSummary(r))
 	t.limits([]result.Result{*r})
@@ -206,7 +206,7 @@ func (t *Terminal) submissions(results []result.Result) {
 	t.table(columns, rows)
 	t.line("")
 	for _, r := range results {
-		t.constructs(&r)
+		t.constructs(r.Submission, &r)
 		if needsWholeMessage(&r) {
 			t.prose(verdictStyle(r.Verdict), "%s: %s", text.SafeLine(r.Submission), r.Message)
 		}
