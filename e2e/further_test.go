@@ -30,7 +30,7 @@ func newCheckedCourse(t *testing.T) string {
 			"scoring: groups",
 			"groups:",
 			`  - {name: correct, points: 70, cases: "*"}`,
-			`  - {name: memory, points: 20, cases: [sample-1, z], memcheck: true}`,
+			`  - {name: memory, points: 20, cases: [sample-1, z], memcheck: true, scoring: cases}`,
 			`  - {name: style, points: 10, lint: "python3 tabs.py {sources}", lint_files: tabs.py}`,
 		),
 		"problems/copy/tabs.py":       lines("import sys", `if "\t" in open(sys.argv[1]).read():`, `    sys.exit("it has a tab")`),
@@ -63,6 +63,15 @@ func TestFurtherChecksOnManyMachines(t *testing.T) {
 		startWorker(t, "w1", coordinator.invitation(t))
 		expectGrades(t, coordinator.finish(t).says("Judged by w1"), "out")
 	})
+}
+
+func TestWithoutValgrindThereIsNoScore(t *testing.T) {
+	t.Parallel()
+	dir := newCheckedCourse(t)
+	shell(t, dir, `mkdir bin; for tool in gavel gcc as ld python3; do ln -s "$(command -v $tool)" bin; done`).exits(0)
+	const remedy = "install the valgrind package"
+	shell(t, dir, `PATH=$PWD/bin gavel run copy in/tidy/copy.c`).exits(3).says("memory JE", "no score", remedy)
+	shell(t, dir, `PATH=$PWD/bin gavel doctor`).says("no valgrind", remedy)
 }
 
 func TestFurtherChecksOnGradescope(t *testing.T) {

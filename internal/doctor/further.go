@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -30,7 +31,7 @@ func tryValgrind(ctx context.Context, e *engine.Engine, c *course.Course) result
 		})
 		break
 	}
-	return newTrial(language.ValgrindTool, chain.Version, err)
+	return newTrial(language.ValgrindTool, strings.TrimPrefix(chain.Version, language.ValgrindTool+" "), err)
 }
 
 // tryLinters looks for the tool of each lint group in the course.
