@@ -48,7 +48,7 @@ func interpreterOf(script string) string {
 }
 
 // addInterpreter lets a sandbox run a script, or a Python that is named as the tool itself.
-func (chain *Toolchain) addInterpreter(ctx context.Context, script string, reach Reach, answers Memory) error {
+func (t *Toolchain) addInterpreter(ctx context.Context, script string, reach Reach, answers Memory) error {
 	program := interpreterOf(script)
 	if isPython(script) {
 		program = script
@@ -66,8 +66,8 @@ func (chain *Toolchain) addInterpreter(ctx context.Context, script string, reach
 	if err != nil {
 		return fmt.Errorf("%s needs its interpreter: %w", script, err)
 	}
-	chain.Grants = append(chain.Grants, found.grants(tool)...)
-	chain.Path = append(chain.Path, filepath.Dir(found.places["path"]))
+	t.Grants = append(t.Grants, found.grants(tool)...)
+	t.Path = append(t.Path, filepath.Dir(found.places["path"]))
 	return nil
 }
 
