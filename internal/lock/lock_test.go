@@ -20,7 +20,7 @@ func TestALockEndsWhileAChildHasItsDescriptor(t *testing.T) {
 	dir := t.TempDir()
 	first := open(t, dir)
 	second := open(t, dir)
-	defer second.Close()
+	defer func() { _ = second.Close() }()
 	if err := first.Take(); err != nil {
 		t.Fatal(err)
 	}

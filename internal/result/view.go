@@ -46,7 +46,7 @@ func (s Sheet) View(reveal Reveal) View {
 	view.Explanation = viewExplanation(s.Explanation, reveal)
 	// These messages name cases, and a JE's may quote the problem's own programs.
 	if reveal != RevealAll && s.Verdict != CompileError && s.Verdict != Skipped {
-		view.Message = s.Verdict.Words()
+		view.Message = s.words()
 		view.Detail = nil
 		for i := range view.Groups {
 			view.Groups[i].Message = ""
@@ -58,20 +58,25 @@ func (s Sheet) View(reveal Reveal) View {
 func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 	firstFailure := s.First(Verdict.Rejects)
 	secrets := 0
+	// A memory check goes by the number of the case that it runs again.
+	checkNames := map[string]string{}
 	for i, c := range s.Cases {
 		name := c.Name
-		if !c.Public {
+		if checkName, isCheck := checkNames[c.Name]; isCheck {
+			name = checkName
+		} else if !c.Public {
 			secrets++
 			name = fmt.Sprint("secret case ", secrets)
+			checkNames[Memcheck.CaseName(c.Name)] = Memcheck.CaseName(name)
 		}
 		if c.Verdict == Skipped {
 			continue
 		}
 		switch {
 		case !reveal.opens(c, firstFailure == &s.Cases[i]):
-			closed := Case{Name: name, Verdict: c.Verdict, CPU: c.CPU, Memory: c.Memory}
+			closed := Case{Name: name, Verdict: c.Verdict, Further: c.Further, CPU: c.CPU, Memory: c.Memory}
 			viewed = append(viewed, ViewedCase{Case: closed})
-		case c.Verdict.Rejects():
+		case c.Verdict.Rejects() && c.Further != Lint:
 			viewed = append(viewed, ViewedCase{Case: c, Input: s.Input(c.Name)})
 		default:
 			viewed = append(viewed, ViewedCase{Case: c})
