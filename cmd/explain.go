@@ -27,10 +27,14 @@ type explainFlags struct {
 	language, save string
 }
 
-// addSearchFlags adds --budget and --seed. what is what one budget is for.
+// addSearchFlags adds --budget and --seed. what is what one budget is for. A budget of 0 leaves the search to its work.
 func addSearchFlags(flags *pflag.FlagSet, into *explain.Options, budget time.Duration, what string) {
 	into.Budget = budget
-	flags.Func("budget", "search each "+what+" for this `TIME` (default "+budget.String()+")", func(s string) (err error) {
+	usual := budget.String()
+	if budget == 0 {
+		usual = "a set amount of work"
+	}
+	flags.Func("budget", "search each "+what+" for at most this `TIME` (default: "+usual+")", func(s string) (err error) {
 		into.Budget, err = unit.ParseDuration(s)
 		return err
 	})
@@ -48,7 +52,7 @@ passes every case. For a crash it finds the line. For a limit it measures growth
 		Args:    needs(2, 2),
 		RunE:    func(c *cobra.Command, args []string) error { return a.explain(c.Context(), args[0], args[1], f) },
 	}
-	addSearchFlags(c.Flags(), &f.Options, explain.DefaultBudget, "submission")
+	addSearchFlags(c.Flags(), &f.Options, 0, "submission")
 	addLanguageFlag(c.Flags(), &f.language)
 	c.Flags().StringVar(&f.save, "save", "", "write the input to `FILE`, which must not exist")
 	return c

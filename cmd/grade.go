@@ -64,7 +64,7 @@ The same command resumes after a crash, and regrades after a change.`,
 	})
 	f.workers.add(flags)
 	a.addReportFlag(flags, asGradescope)
-	addSearchFlags(flags, &f.search, explain.DefaultBudget, "rejected submission")
+	addSearchFlags(flags, &f.search, 0, "rejected submission")
 	return c
 }
 

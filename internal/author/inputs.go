@@ -138,9 +138,10 @@ func (g *generation) drawInput(ctx context.Context, d *draft) error {
 
 func (g *generation) runGenerator(ctx context.Context, d *draft) error {
 	entry := ledgerEntry{From: d.test.Generator.Program, Key: g.inputKey(d)}
-	return g.RunGenerator(ctx, d.test, d.Name, g.seedOf(d), func(output content.Source) error {
+	_, err := g.RunGenerator(ctx, d.test, d.Name, g.seedOf(d), func(output content.Source) error {
 		return g.stage(d, course.StdinPart(stoppable(ctx, output)), entry)
 	})
+	return err
 }
 
 func (g *generation) seedOf(d *draft) shape.Seed { return shape.NewSeed(g.problem.Course.Seed, d.Name) }

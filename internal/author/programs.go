@@ -7,6 +7,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"gavel/internal/content"
 	"gavel/internal/course"
@@ -26,11 +27,18 @@ type Programs struct {
 	problem *course.Problem
 	helpers program.Memo[builtHelper]
 	solver  program.Memo[*Solver]
+	// quick puts the validators on the engine's fast path.
+	quick bool
 }
 
 // NewPrograms builds nothing yet.
 func NewPrograms(e *engine.Engine, p *course.Problem) *Programs {
 	return &Programs{engine: e, problem: p}
+}
+
+// Quickly is the same programs for a search, whose validators take the engine's fast path.
+func (r *Programs) Quickly() *Programs {
+	return &Programs{engine: r.engine, problem: r.problem, quick: true}
 }
 
 type builtHelper struct {
@@ -68,18 +76,23 @@ func (r *Programs) blame(file string, err error) error {
 }
 
 // RunGenerator runs a test's generator for the case of that name, and passes what it printed to use.
-func (r *Programs) RunGenerator(ctx context.Context, test *course.Test, name string, seed shape.Seed, use func(content.Source) error) error {
+// It returns the CPU time that this took.
+func (r *Programs) RunGenerator(
+	ctx context.Context, test *course.Test, name string, seed shape.Seed, use func(content.Source) error,
+) (used time.Duration, err error) {
 	generator, err := r.helper(ctx, *test.Generator)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	generator.Args = generatorArgs(test, seed)
-	return r.engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), func(run engine.HelperRun, output content.Source) error {
+	err = r.engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), func(run engine.HelperRun, output content.Source) error {
+		used = run.CPU.Duration()
 		if run.Verdict != result.Accepted {
 			return test.Position.Errorf("%s failed on case %s: %s", generator.Name, name, describe(run.Case))
 		}
 		return use(output)
 	})
+	return used, err
 }
 
 func generatorArgs(test *course.Test, seed shape.Seed) (args []string) {
@@ -99,6 +112,7 @@ func (r *Programs) AskValidators(ctx context.Context, name string, input content
 		if err != nil {
 			return "", err
 		}
+		validator.Quick = r.quick
 		err = r.engine.RunHelper(ctx, validator.Helper, validator.built, input, func(run engine.HelperRun, output content.Source) error {
 			if run.ExitCode != 0 && run.ExitCode != engine.ICPCAccept {
 				printed, _ := output.ReadAll()

@@ -39,6 +39,8 @@ type BuiltJob struct {
 	stopsEarly bool
 	// shortened says that the time limit is a search's and not the problem's, so that a near miss means nothing.
 	shortened bool
+	// quick allows the fast path.
+	quick bool
 }
 
 // BuildJob builds a job's programs. The error is a *program.CompileError only if the submission is to blame.
@@ -224,7 +226,7 @@ func (b *BuiltJob) memoryNeeded() unit.Bytes {
 
 // newRun is a run of the submission with some files as its descriptors.
 func (b *BuiltJob) newRun(files []*os.File) program.Run {
-	return program.Run{Files: files, Limits: b.job.Limits, StopAt: b.stopAt()}
+	return program.Run{Files: files, Limits: b.job.Limits, StopAt: b.stopAt(), MayBeWarm: b.quick}
 }
 
 // newAttempt gives a run of the submission the verdict that its way of ending calls for.
@@ -274,7 +276,7 @@ func (b *BuiltJob) runAndCheck(ctx context.Context, c caseData, observe func(*at
 	if b.job.Check.Interactor == nil && earnsNothing(a.Case) {
 		b.blameDeadThread(a)
 	}
-	if a.Verdict == result.WrongAnswer && !b.shortened {
+	if a.Verdict == result.WrongAnswer && !b.shortened && !b.quick {
 		a.AnswerHash = a.hashAnswer()
 	}
 	return a.Case, err

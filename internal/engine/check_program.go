@@ -53,7 +53,9 @@ func (b *BuiltJob) askChecker(ctx context.Context, c caseData, answer content.So
 	defer output.Close()
 	// ICPC's checkers read the answer from standard input, and testlib's from a file.
 	checker := b.job.Check.Checker
-	outcome, err := b.engine.builder.Run(ctx, b.checkerProgram, checker.newRun(output, nil, files, output))
+	run := checker.newRun(output, nil, files, output)
+	run.MayBeWarm = b.quick
+	outcome, err := b.engine.builder.Run(ctx, b.checkerProgram, run)
 	if err != nil {
 		return judgement{}, err
 	}
@@ -63,7 +65,7 @@ func (b *BuiltJob) askChecker(ctx context.Context, c caseData, answer content.So
 // selfCheck fails if the checker does not accept a case's own expected output.
 func (b *BuiltJob) selfCheck(ctx context.Context, c caseData) error {
 	checker := b.job.Check.Checker
-	if !checker.SelfCheck {
+	if !checker.SelfCheck || b.quick {
 		return nil
 	}
 	key := content.Key(

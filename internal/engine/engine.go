@@ -124,6 +124,7 @@ func openTemporaryCache(pool *sandbox.Pool) (*cache.Cache, error) {
 
 // Close ends the engine's sandboxes. Nothing may be running.
 func (e *Engine) Close() error {
+	e.builder.Close()
 	e.inputs.close()
 	return fault.Machine(errors.Join(e.cache.Close(), e.pool.Close()))
 }

@@ -51,7 +51,7 @@ func (e *Engine) runHelperOnce(
 	if err != nil {
 		return nil, err
 	}
-	run := program.Run{Args: h.Args, Files: []*os.File{stdin, output.File, nil}, Limits: h.Limits}
+	run := program.Run{Args: h.Args, Files: []*os.File{stdin, output.File, nil}, Limits: h.Limits, MayBeWarm: h.Quick}
 	outcome, err := e.builder.Run(ctx, built, run)
 	if err != nil {
 		return nil, errors.Join(err, output.Close())

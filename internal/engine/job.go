@@ -90,6 +90,8 @@ type Helper struct {
 	Program program.Spec
 	Args    []string
 	Limits  program.Limits
+	// Quick allows the fast path, for a search.
+	Quick bool `json:"-"`
 }
 
 // Referee is a checker or an interactor.

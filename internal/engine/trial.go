@@ -20,6 +20,10 @@ type Trial struct {
 	Stderr string
 	// Used is the CPU time, not rounded.
 	Used time.Duration
+	// Asleep is the time in which the program wanted no CPU.
+	Asleep time.Duration
+	// Warm says that the fast path made the run, so that its time and memory are not known.
+	Warm bool
 	// FailedCall counts a case's calls from 1. It is 0 unless one is known to have failed.
 	FailedCall int
 }
@@ -29,8 +33,14 @@ const answerSize = 64 << 10
 
 func (t *Trial) observe(a *attempt) {
 	t.Answer, _ = command.DescribeOutput(a.wholeAnswer(), answerSize) // It is only shown.
+	t.measure(a)
+}
+
+func (t *Trial) measure(a *attempt) {
 	t.Stderr = a.outcome.Stderr
 	t.Used = a.outcome.CPU
+	t.Asleep = a.outcome.Asleep
+	t.Warm = a.outcome.Warm
 	t.FailedCall = a.failedCall
 }
 
@@ -82,7 +92,8 @@ func (b *BuiltJob) runUnchecked(
 	}
 	defer a.close()
 	b.blameDeadThread(a)
-	trial := Trial{Case: a.Case, Stderr: a.outcome.Stderr, Used: a.outcome.CPU}
+	trial := Trial{Case: a.Case}
+	trial.measure(a)
 	err = finish(&trial, a)
 	return trial, err
 }
@@ -121,4 +132,12 @@ func (b *BuiltJob) Within(cpu time.Duration) *BuiltJob {
 	shorter.job.Limits.CPU = min(cpu, b.job.Limits.CPU)
 	shorter.shortened = true
 	return &shorter
+}
+
+// Quickly is the same job on the fast path, where a runtime that has started already runs the program again and again.
+// Its verdicts only tell a search where to look.
+func (b *BuiltJob) Quickly() *BuiltJob {
+	quick := *b
+	quick.quick = true
+	return &quick
 }

@@ -3,7 +3,6 @@ package explain
 import (
 	"context"
 
-	"gavel/internal/content"
 	"gavel/internal/engine"
 	"gavel/internal/result"
 )
@@ -42,6 +41,10 @@ func (s *Suspect) reproduce(ctx context.Context, f *Failure) (*Failure, error) {
 		if err != nil || trial.Verdict == result.Skipped {
 			return nil, err
 		}
+		if try == 0 && f.isFromFastPath && trial.Verdict != f.Trial.Verdict && !overLimit(f.Trial.Verdict) {
+			s.leaveFastPath()
+			return nil, errMisled
+		}
 		if try == 0 {
 			firstAnswer = trial.Answer
 		}
@@ -70,5 +73,8 @@ func (s *Suspect) raiseSearchLimit(p *Probe, trial engine.Trial) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.searchLimit = max(s.searchLimit, 2*trial.Used)
-	s.verdicts[content.Key(p.Input)] = result.Accepted
+	s.verdicts[p.key()] = trial.Verdict
+	if overLimit(trial.Verdict) {
+		s.verdicts[p.key()] = result.Accepted // A close call is no failure.
+	}
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -8,11 +9,14 @@ import (
 	"gavel/internal/result"
 )
 
+// usualGrowthTime is the real time for a program that is too slow, unless there is a budget.
+const usualGrowthTime = 10 * time.Second
+
 // examineCost looks for a small input that takes too much time or memory, and measures growth unless
 // that input shows a program without end. failedCase may be nil.
 func (s *Suspect) examineCost(ctx context.Context, failedCase *Probe) (*Failure, *result.Growth, error) {
 	started := time.Now()
-	budget := s.oracle.Budget
+	budget := cmp.Or(s.oracle.Budget, usualGrowthTime)
 	failure, err := s.findCostlyInput(ctx, failedCase)
 	endless := failure != nil && s.isEndless(failure)
 	var growth *result.Growth
@@ -28,15 +32,16 @@ func (s *Suspect) examineCost(ctx context.Context, failedCase *Probe) (*Failure,
 // findCostlyInput tries one sweep of small inputs, and then the failed case if that is small.
 func (s *Suspect) findCostlyInput(ctx context.Context, failedCase *Probe) (*Failure, error) {
 	budget := s.oracle.Budget
-	timed, cancel := context.WithTimeout(ctx, budget)
+	timed, cancel := within(ctx, budget)
 	defer cancel()
-	attempt := &search{Suspect: s, timed: timed, outer: ctx}
-	err := attempt.runFor(timed, budget/5, attempt.sweepOnce)
+	defer s.allow(s.oracle.allowance(budget))()
+	attempt := s.newSearch(ctx, timed, budget)
+	err := attempt.runStage(timed, 5, attempt.sweepFirst)
 	caseIsSmall := failedCase != nil && isSmall(failedCase)
 	if err != nil || attempt.best != nil || !caseIsSmall {
 		return attempt.best, err
 	}
-	err = attempt.runFor(timed, budget/5, func(ctx context.Context) error {
+	err = attempt.runStage(timed, 5, func(ctx context.Context) error {
 		return attempt.tryAndShrink(ctx, []*Probe{failedCase})
 	})
 	if err != nil || attempt.best != nil || len(s.passes) > 0 {

@@ -67,6 +67,7 @@ func (o *Oracle) explainAnswers(ctx context.Context, job engine.Job, judged resu
 	}
 	if err == nil && failure != nil {
 		err = s.describe(ctx, e, failure)
+		o.remember(failure)
 	}
 	e.Tried = s.tried
 	e.Tried.Seed = o.Seed
@@ -103,8 +104,7 @@ func (o *Oracle) Example(ctx context.Context, f *Failure) (result.Example, error
 		NearMiss: f.Trial.NearMiss != nil,
 		Size:     f.Size.Count,
 		Unit:     f.Size.Unit,
-		// A tenth of a case, with its values simplified, gives no more away than a drawn input.
-		Secret: f.secretLength > 0 && 10*len(f.Input) > f.secretLength,
+		Secret:   f.isSecret(),
 	}
 	if d := f.Trial.Detail; d != nil {
 		example.Checker = d.Checker
@@ -155,11 +155,7 @@ func (o *Oracle) Improve(
 	if err != nil {
 		return err
 	}
-	found, err := s.firstFailure(ctx, probes)
-	if found == nil {
-		return err
-	}
-	confirmed, err := s.confirm(ctx, found)
+	confirmed, err := s.firstConfirmed(ctx, probes)
 	if confirmed == nil || err != nil {
 		return err
 	}

@@ -97,17 +97,11 @@ func (o *Oracle) reseed(ctx context.Context, n int) (probes []*Probe, err error)
 	return sorted(probes), nil
 }
 
-// makeQuickly gives up for good on a generator that is slow, if there is a description to draw from instead.
+// makeQuickly gives up for good on a test that is slow or large, if there is a description to draw from instead.
 func (o *Oracle) makeQuickly(ctx context.Context, test course.Test, seed shape.Seed) (*Probe, error) {
-	if o.Problem.Shape == nil {
-		return o.makeInput(ctx, test, seed)
-	}
-	quick, cancel := context.WithTimeout(ctx, baseSearchLimit)
-	defer cancel()
-	probe, err := o.makeInput(quick, test, seed)
-	if quick.Err() != nil && ctx.Err() == nil {
+	probe, err := o.makeInput(ctx, test, seed)
+	if o.Problem.Shape != nil && probe != nil && (probe.cost > baseSearchLimit || !isSmall(probe)) {
 		o.slowTests.Store(test.Names[0], true)
-		err = nil
 	}
 	return probe, err
 }
@@ -136,12 +130,15 @@ func (o *Oracle) makeInput(ctx context.Context, test course.Test, seed shape.See
 		return o.draw(ctx, test.Recipe, seed), ctx.Err()
 	}
 	var probe *Probe
-	err := o.programs.RunGenerator(ctx, &test, test.Names[0], seed, func(output content.Source) error {
+	cost, err := o.programs.RunGenerator(ctx, &test, test.Names[0], seed, func(output content.Source) error {
 		input, err := o.Problem.Tidied(course.StdinPart(output)).Data.ReadAll()
 		probe = o.Read(input)
 		return err
 	})
-	return probe, err
+	if probe == nil {
+		return nil, err
+	}
+	return &Probe{Input: probe.Input, Size: probe.Size, cost: cost}, err
 }
 
 // large is the nth of the large inputs: the description's extremes, and then the
@@ -194,4 +191,15 @@ func takesSeed(test course.Test) bool {
 		return true
 	}
 	return strings.Contains(strings.Join(test.Generator.Args, " "), course.SeedWord)
+}
+
+// smallestSize is that of the description's smallest input, or 0 if that is not known.
+func (o *Oracle) smallestSize(ctx context.Context) int64 {
+	if o.Problem.Shape == nil {
+		return 0
+	}
+	if smallest := o.drawExtreme(ctx, shape.Smallest); smallest != nil && smallest.Size.Unit != "" {
+		return smallest.Size.Count
+	}
+	return 0
 }

@@ -9,6 +9,7 @@ package explain
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,11 +26,9 @@ import (
 	"gavel/internal/text"
 )
 
-// DefaultBudget is how long one submission is searched.
-const DefaultBudget = 10 * time.Second
-
 // Options steer a search.
 type Options struct {
+	// Budget, if not 0, is the real time that one search may take. It then goes on that long, unless it has an input.
 	Budget time.Duration
 	Seed   string
 	// Status is told what is going on. It may be nil.
@@ -45,10 +44,14 @@ type Oracle struct {
 
 	engine   *engine.Engine
 	programs *author.Programs
+	// quickPrograms take the fast path.
+	quickPrograms *author.Programs
 	// solver is nil for an interactive problem that has none.
 	solver  *author.Solver
 	probes  program.Memo[*Probe]
 	batches program.Memo[[]*Probe]
+	// hints holds the small inputs that have been shown for earlier submissions, smallest first.
+	hints atomic.Pointer[[]*Probe]
 	// slowTests holds the names of the tests that take too long to make again.
 	slowTests sync.Map
 	// unsolved counts the valid inputs on which the reference solver failed.
@@ -89,12 +92,13 @@ func NewOracle(
 		return nil, err
 	}
 	return &Oracle{
-		Options:  options,
-		Problem:  p,
-		Plan:     plan,
-		engine:   e,
-		programs: programs,
-		solver:   solver,
+		Options:       options,
+		Problem:       p,
+		Plan:          plan,
+		engine:        e,
+		programs:      programs,
+		quickPrograms: programs.Quickly(),
+		solver:        solver,
 	}, nil
 }
 
@@ -105,38 +109,74 @@ func referenceFolder(p *course.Problem) fault.Position {
 // answerTo returns nil if a validator rejects the input, or the reference solver fails on it.
 func (o *Oracle) answerTo(ctx context.Context, p *Probe) (*answer, error) {
 	return p.answer.Get("", func() (*answer, error) {
-		if isPacked(p.Input) {
-			return o.solve(ctx, p)
-		}
-		rejection, err := o.programs.AskValidators(ctx, "", content.Bytes(p.Input))
-		if err != nil || rejection != "" {
+		if isValid, err := validate(ctx, o.programs, p); !isValid {
 			return nil, err
 		}
-		return o.solve(ctx, p)
+		a, err := o.solve(ctx, p, func(solver *engine.BuiltJob) *engine.BuiltJob { return solver })
+		if a == nil && err == nil {
+			o.unsolved.Add(1)
+		}
+		return a, err
 	})
 }
 
-// solve runs the reference solver. It returns nil if that fails on the input.
-func (o *Oracle) solve(ctx context.Context, p *Probe) (*answer, error) {
+// quickAnswerTo is answerTo on the fast path.
+func (o *Oracle) quickAnswerTo(ctx context.Context, p *Probe) (*answer, error) {
+	return p.quickAnswer.Get("", func() (*answer, error) {
+		if isValid, err := validate(ctx, o.quickPrograms, p); !isValid {
+			return nil, err
+		}
+		a, err := o.solve(ctx, p, (*engine.BuiltJob).Quickly)
+		if a == nil && err == nil {
+			return o.answerTo(ctx, p)
+		}
+		return a, err
+	})
+}
+
+func validate(ctx context.Context, programs *author.Programs, p *Probe) (isValid bool, err error) {
+	if isPacked(p.Input) {
+		return true, nil
+	}
+	rejection, err := programs.AskValidators(ctx, "", content.Bytes(p.Input))
+	return err == nil && rejection == "", err
+}
+
+// solve runs the reference solver in some way. It returns nil if that fails on the input.
+func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob) *engine.BuiltJob) (*answer, error) {
 	if o.solver == nil {
 		return &answer{run: trialWith(result.Accepted)}, nil
 	}
+	solver := way(o.solver.BuiltJob)
 	input := content.Bytes(p.Input)
 	a := &answer{}
 	var err error
 	if o.Problem.Interactor != nil {
-		a.run, err = o.solver.Try(ctx, input, content.Bytes(nil))
+		a.run, err = solver.Try(ctx, input, content.Bytes(nil))
 	} else {
-		a.run, err = o.solver.Answer(ctx, input, func(output content.Source) (err error) {
+		a.run, err = solver.Answer(ctx, input, func(output content.Source) (err error) {
 			a.expected, err = o.Problem.AsExpected(output)
 			return err
 		})
 	}
-	if err == nil && a.run.Verdict != result.Accepted {
-		o.unsolved.Add(1)
-		a = nil
+	if err != nil || a.run.Verdict != result.Accepted {
+		return nil, err
 	}
-	return a, err
+	return a, nil
+}
+
+// remember keeps a small input that gives no secret away, to try it first on later submissions.
+func (o *Oracle) remember(f *Failure) {
+	if isSmall(f.Probe) && !f.isSecret() && !overLimit(f.Trial.Verdict) {
+		o.hints.Store(new(sorted(append(o.hinted(), f.Probe))))
+	}
+}
+
+func (o *Oracle) hinted() []*Probe {
+	if hints := o.hints.Load(); hints != nil {
+		return slices.Clone(*hints)
+	}
+	return nil
 }
 
 // Expected is the reference solver's answer to a probe that some program has failed.

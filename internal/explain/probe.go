@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"time"
 
 	"gavel/internal/command"
 	"gavel/internal/content"
@@ -17,7 +18,18 @@ type Probe struct {
 	Size  shape.Size
 	// secretLength is the length of the secret case that it was cut from, if it was.
 	secretLength int
-	answer       program.Memo[*answer]
+	// quickAnswer may come from the fast path.
+	answer, quickAnswer program.Memo[*answer]
+	// cost is the time that a generator took to make it.
+	cost time.Duration
+}
+
+// key is the same for probes with the same input.
+func (p *Probe) key() content.Digest {
+	if isSmall(p) {
+		return content.Digest(p.Input)
+	}
+	return content.Key(p.Input)
 }
 
 // smallSize is the length up to which an input counts as small. The oracle keeps every small input that it meets.

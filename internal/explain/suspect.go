@@ -1,13 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"gavel/internal/content"
 	"gavel/internal/engine"
@@ -36,6 +35,10 @@ type Suspect struct {
 	unsteady    bool
 	// passes holds what the small inputs that it passed took.
 	passes []engine.Trial
+	// isFast says that quick runs may take the fast path.
+	isFast bool
+	// spent is what its quick runs have been charged. None starts from stopAt on.
+	spent, stopAt time.Duration
 }
 
 // A Failure is an input that a suspect fails.
@@ -46,7 +49,13 @@ type Failure struct {
 	secretLength int
 	// minimal says that no smaller version of it fails.
 	minimal bool
+	// isFromFastPath says that no ordinary run has shown it yet.
+	isFromFastPath bool
 }
+
+// isSecret reports an input that is much of a secret case.
+// A tenth of one, with its values simplified, gives no more away than a drawn input.
+func (f *Failure) isSecret() bool { return f.secretLength > 0 && 10*len(f.Input) > f.secretLength }
 
 // baseSearchLimit is ample for any program on a small input, once it has started.
 const baseSearchLimit = 200 * time.Millisecond
@@ -63,6 +72,8 @@ func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Resu
 		judged:      judged.Verdict,
 		searchLimit: 3 * baseSearchLimit,
 		verdicts:    map[content.Digest]result.Verdict{},
+		isFast:      !overLimit(judged.Verdict),
+		stopAt:      math.MaxInt64,
 	}
 	for _, c := range judged.Cases {
 		if c.CPU != nil && c.Verdict != result.TimeLimit {
@@ -95,71 +106,6 @@ func (s *Suspect) run(ctx context.Context, built *engine.BuiltJob, p *Probe) (en
 	return trial, err
 }
 
-// quickVerdict is the verdict of a quick run, which is remembered. A TLE is only a suspicion.
-func (s *Suspect) quickVerdict(ctx context.Context, p *Probe) (result.Verdict, error) {
-	key := content.Key(p.Input)
-	s.mu.Lock()
-	verdict, known := s.verdicts[key]
-	built := s.built
-	if isSmall(p) {
-		built = built.Within(s.searchLimit)
-	}
-	s.mu.Unlock()
-	if known {
-		return verdict, nil
-	}
-	trial, err := s.run(ctx, built, p)
-	if err != nil {
-		return result.Skipped, err
-	}
-	s.record(key, p, trial)
-	return trial.Verdict, nil
-}
-
-// record remembers a quick run.
-func (s *Suspect) record(key content.Digest, p *Probe, trial engine.Trial) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.verdicts[key] = trial.Verdict
-	if trial.Verdict != result.Skipped {
-		s.tried.Inputs++
-		s.tried.Largest = max(s.tried.Largest, p.Size.Count)
-		s.tried.Unit = p.Size.Unit
-	}
-	if trial.Verdict == result.Accepted && isSmall(p) {
-		s.passes = append(s.passes, engine.Trial{Case: result.Case{Memory: trial.Memory}, Used: trial.Used})
-	}
-}
-
-// firstFailure is the first of some probes that the suspect seems to fail, or nil. It does not depend on --jobs.
-func (s *Suspect) firstFailure(ctx context.Context, probes []*Probe) (*Failure, error) {
-	verdicts := make([]result.Verdict, len(probes))
-	// Once this is set no more runs start, but those under way end, since one may be of an earlier probe.
-	var enough atomic.Bool
-	var running errgroup.Group
-	running.SetLimit(s.oracle.engine.Jobs())
-	for i, p := range probes {
-		if enough.Load() || ctx.Err() != nil {
-			break
-		}
-		running.Go(func() error {
-			verdict, err := s.quickVerdict(ctx, p)
-			verdicts[i] = verdict
-			if err != nil || s.countsAsFailure(p, verdict) {
-				enough.Store(true)
-			}
-			return err
-		})
-	}
-	err := running.Wait()
-	for i, p := range probes {
-		if s.countsAsFailure(p, verdicts[i]) {
-			return suspectedFailure(p, verdicts[i]), nil
-		}
-	}
-	return nil, err
-}
-
 // countsAsFailure takes the empty verdict for a probe that was not run.
 func (s *Suspect) countsAsFailure(p *Probe, v result.Verdict) bool {
 	if overLimit(v) {
@@ -170,12 +116,27 @@ func (s *Suspect) countsAsFailure(p *Probe, v result.Verdict) bool {
 
 // Fails returns the suspect's confirmed failure on a probe, or nil.
 func (s *Suspect) Fails(ctx context.Context, p *Probe) (*Failure, error) {
-	found, err := s.firstFailure(ctx, []*Probe{p})
+	return s.firstConfirmed(ctx, []*Probe{p})
+}
+
+// firstConfirmed is firstFailure, if that is confirmed.
+func (s *Suspect) firstConfirmed(ctx context.Context, probes []*Probe) (*Failure, error) {
+	found, err := s.firstFailure(ctx, probes)
 	if found == nil {
 		return nil, err
 	}
-	return s.confirm(ctx, found)
+	confirmed, err := s.confirm(ctx, found)
+	if errors.Is(err, errMisled) {
+		return s.firstConfirmed(ctx, probes)
+	}
+	return confirmed, err
 }
+
+// Shrinking one failure may try so many inputs, of which each counts once more for each shrinkBytes.
+const (
+	shrinkTries = 5000
+	shrinkBytes = 4 << 10
+)
 
 // shrink makes a failure as small as it can until ctx ends, with the same verdict.
 func (s *Suspect) shrink(ctx context.Context, f *Failure) (*Failure, error) {
@@ -191,9 +152,13 @@ func (s *Suspect) shrink(ctx context.Context, f *Failure) (*Failure, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	best := *f
+	triesLeft := shrinkTries
 	description.Shrink(ctx, values, func(smaller shape.Input) bool {
 		probe := s.oracle.probeOf(smaller)
 		verdict, err := s.quickVerdict(ctx, probe)
+		if triesLeft -= 1 + len(probe.Input)/shrinkBytes; triesLeft <= 0 {
+			err = cmp.Or(err, errOutOfWork)
+		}
 		if err != nil {
 			stop(err)
 		}

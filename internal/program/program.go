@@ -70,6 +70,7 @@ type Builder struct {
 	libraries  Memo[map[string]string]
 	primings   Memo[*priming]
 	building   singleflight.Group
+	warm       warmPool
 
 	valgrindStarts Memo[underValgrind]
 }

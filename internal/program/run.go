@@ -56,6 +56,8 @@ type Run struct {
 	Patience time.Duration
 	// WindDown, once closed, ends the run as soon as the program is asleep.
 	WindDown <-chan struct{}
+	// MayBeWarm allows the fast path. Such a run is only good for a search: it measures nothing, and may differ.
+	MayBeWarm bool
 
 	// wrapper is the command that starts the program, if one does.
 	wrapper []string
@@ -68,6 +70,8 @@ type Outcome struct {
 	Stdout, Stderr string
 	// Collected holds the start of each collected file that exists.
 	Collected map[string]string
+	// Warm says that the fast path made the run.
+	Warm bool
 	// Valgrind is nil unless the program was built for a memory check.
 	Valgrind *MemoryReport
 }
@@ -84,6 +88,13 @@ func (p *Program) context(dir string, memory unit.Bytes) language.Context {
 
 // Run runs a program once. An error is the judge's, never the program's.
 func (b *Builder) Run(ctx context.Context, p *Program, run Run) (Outcome, error) {
+	if run.MayBeWarm {
+		return b.runQuickly(ctx, p, run)
+	}
+	return b.runFresh(ctx, p, run)
+}
+
+func (b *Builder) runFresh(ctx context.Context, p *Program, run Run) (Outcome, error) {
 	box, err := b.acquireBox(ctx, p.Toolchain, string(p.id), p.files)
 	if err != nil {
 		return Outcome{}, err

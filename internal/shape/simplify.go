@@ -106,11 +106,7 @@ func (k *intKind) simpler(n int64, in *scope) []Value {
 	if err != nil || k.isSize {
 		return nil
 	}
-	var values []Value
-	for step := n - r.clamp(0); step != 0; step /= 2 {
-		values = append(values, n-step)
-	}
-	return values
+	return plainerNumbers(n, interval{least: r.least, most: r.most})
 }
 
 func (k *floatKind) simpler(v Value, in *scope) []Value {

@@ -1,0 +1,55 @@
+package explain
+
+import (
+	"errors"
+	"time"
+
+	"gavel/internal/engine"
+)
+
+// A search's stages each have a set number of inputs, so it finds the same on any machine. Only a slow program
+// is stopped sooner, by the time that its runs have used. That leaves out any wait for a CPU.
+
+const (
+	// usualAllowance is the time that a search's runs may use together, unless it has a budget.
+	usualAllowance = 20 * time.Second
+	// leastCharge is about what it costs to make a run at all.
+	leastCharge = 2 * time.Millisecond
+)
+
+var errOutOfWork = errors.New("the search has done the work that it may")
+
+// allowance is the time that one search's runs may use together.
+func (o *Oracle) allowance(budget time.Duration) time.Duration {
+	if budget == 0 {
+		return usualAllowance
+	}
+	return budget * time.Duration(o.engine.Jobs())
+}
+
+func chargeFor(trial engine.Trial) time.Duration { return max(leastCharge, trial.Used+trial.Asleep) }
+
+func (s *Suspect) charge(cost time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spent += cost
+}
+
+func (s *Suspect) spentSoFar() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.spent
+}
+
+// allow lets quick runs use so much more time, within what they had. The caller then restores that.
+func (s *Suspect) allow(more time.Duration) (restore func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.stopAt
+	s.stopAt = min(before, s.spent+more)
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.stopAt = before
+	}
+}

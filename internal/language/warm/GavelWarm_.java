@@ -1,0 +1,89 @@
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Runs a main class once for each request. Its classes are loaded afresh each time, so their static fields are new. */
+public class GavelWarm_ extends ClassLoader {
+    /** A collection closes the files that earlier runs left open. */
+    private static final int RUNS_PER_COLLECTION = 200;
+    private static final byte[] NOT_ITS_OWN = {};
+    private static final Map<String, byte[]> classes = new HashMap<>();
+    /** The first entry of the class path holds the program's own classes. */
+    private static final File folder = new File(System.getProperty("java.class.path").split(":")[0]);
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        byte[] code = codeOf(name);
+        if (code == NOT_ITS_OWN) return super.loadClass(name, resolve);
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : defineClass(name, code, 0, code.length);
+    }
+
+    private static synchronized byte[] codeOf(String name) throws ClassNotFoundException {
+        if (!classes.containsKey(name)) {
+            File file = new File(folder, name.replace('.', '/').concat(".class"));
+            try {
+                classes.put(name, file.isFile() ? Files.readAllBytes(file.toPath()) : NOT_ITS_OWN);
+            } catch (IOException unread) {
+                throw new ClassNotFoundException(name, unread);
+            }
+        }
+        return classes.get(name);
+    }
+
+    private static int run(String mainClass, String[] args) throws Exception {
+        Method main = new GavelWarm_().loadClass(mainClass).getMethod("main", String[].class);
+        main.setAccessible(true);
+        int status = 0;
+        try {
+            main.invoke(null, (Object) args);
+        } catch (InvocationTargetException | ExceptionInInitializerError thrown) {
+            System.err.print("Exception in thread \"main\" ");
+            thrown.getCause().printStackTrace();
+            status = 1;
+        }
+        Thread[] threads = new Thread[Thread.activeCount()];
+        for (Thread thread : Arrays.copyOf(threads, Thread.enumerate(threads))) {
+            if (thread != Thread.currentThread() && !thread.isDaemon()) thread.join();
+        }
+        return status;
+    }
+
+    public static void main(String[] args) throws Exception {
+        int descriptor = Integer.parseInt(args[0]);
+        InputStream requests = new FileInputStream("/dev/fd/".concat(args[0]));
+        OutputStream replies = new FileOutputStream("/dev/fd/".concat(Integer.toString(descriptor + 1)));
+        // A program may close its standard streams, which the next run needs.
+        InputStream in = new FileInputStream(FileDescriptor.in) {
+            @Override
+            public void close() {}
+        };
+        OutputStream out = new FileOutputStream(FileDescriptor.out) {
+            @Override
+            public void close() {}
+        };
+        replies.write(0);
+        for (int runs = 1; requests.read() >= 0; runs++) {
+            PrintStream printed = new PrintStream(new BufferedOutputStream(out), false, "UTF-8");
+            System.setIn(new BufferedInputStream(in));
+            System.setOut(printed);
+            int status = run(args[1], Arrays.copyOfRange(args, 2, args.length));
+            printed.flush();
+            replies.write(status);
+            if (runs % RUNS_PER_COLLECTION == 0) System.gc();
+        }
+    }
+}

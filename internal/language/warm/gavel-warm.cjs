@@ -1,0 +1,78 @@
+// Runs a script once for each request, each time as a new module in this process. It must parse on Node 12.
+const fs = require("fs");
+const Module = require("module");
+const { Readable } = require("stream");
+
+const requests = Number(process.argv[2]);
+const replies = requests + 1;
+process.argv.splice(1, 2);
+const script = process.argv[1];
+const ownGlobals = new Set(Object.getOwnPropertyNames(global));
+const { readSync, writeSync, readFileSync } = fs;
+const { log } = console;
+const { stdout, reallyExit } = process;
+const leaving = new Error("the script has called process.exit");
+
+/** @type {Readable | undefined} */
+let stdin;
+let isRunning = false;
+
+Object.defineProperty(process, "stdin", {
+    get() {
+        if (!stdin) {
+            stdin = Object.assign(new Readable({ read() {} }), { fd: 0 });
+            stdin.push(readFileSync(0));
+            stdin.push(null);
+        }
+        return stdin;
+    },
+});
+
+/** Ends the script's run. What it still has queued can print nothing.
+ * @param {number} status */
+function end(status) {
+    if (!isRunning) return;
+    isRunning = false;
+    process.exitCode = status;
+    process.emit("exit", status);
+    stdout.write = () => true;
+    if (stdin) stdin.removeAllListeners();
+}
+
+process.exit = (status) => {
+    end(Number(status === undefined ? process.exitCode || 0 : status));
+    throw leaving;
+};
+
+process.on("uncaughtException", (error) => {
+    if (error === leaving || !isRunning) return;
+    writeSync(2, `${error && error.stack}\n`);
+    end(1);
+});
+
+function forgetRun() {
+    for (const name of Object.getOwnPropertyNames(global)) {
+        if (!ownGlobals.has(name)) delete global[name];
+    }
+    for (const file of Object.keys(require.cache)) delete require.cache[file];
+    process.removeAllListeners("exit");
+    delete stdout.write;
+    console.log = log;
+    stdin = undefined;
+    process.exitCode = 0;
+}
+
+function run() {
+    if (readSync(requests, Buffer.alloc(1), 0, 1, null) === 0) reallyExit.call(process, 0);
+    isRunning = true;
+    Module._load(script, null, true);
+}
+
+// Node says this whenever nothing is left to do: after the start, and after each run.
+process.on("beforeExit", () => {
+    end(Number(process.exitCode || 0));
+    const status = Number(process.exitCode || 0);
+    forgetRun();
+    writeSync(replies, Buffer.from([status]));
+    setImmediate(run);
+});
