@@ -1,7 +1,7 @@
 // Bench measures gavel, with the sandbox on, against baselines in the same run.
 // It builds gavel from the repository that it is run in.
 //
-//	go run ./bench [-isolate PATH] [NAME...]
+//	go run ./bench [-isolate PATH] [-commit COMMIT] [NAME...]
 package main
 
 import (
@@ -18,7 +18,11 @@ import (
 )
 
 // A bench is the built gavel, and a folder to work in.
-type bench struct{ gavel, dir, isolate string }
+type bench struct {
+	gavel, dir string
+	// isolate and commit are baselines.
+	isolate, commit string
+}
 
 type benchmark struct {
 	name string
@@ -27,6 +31,7 @@ type benchmark struct {
 
 var benchmarks = []benchmark{
 	{"cases", (*bench).cases}, {"class", (*bench).class}, {"compare", (*bench).compare}, {"start", (*bench).start}, {"explain", (*bench).explain},
+	{"tries", (*bench).tries}, {"explained", (*bench).explained}, {"busy", (*bench).busy},
 	{"workers", (*bench).workers}, {"coordinator", (*bench).coordinator},
 }
 
@@ -35,6 +40,7 @@ func main() {
 	b := &bench{dir: must(os.MkdirTemp("", "gavel-bench-"))}
 	defer os.RemoveAll(b.dir)
 	flag.StringVar(&b.isolate, "isolate", "", "the `PATH` of an isolate that is set up, as one more baseline")
+	flag.StringVar(&b.commit, "commit", "d32ff44", "the `COMMIT` that explain is compared with")
 	flag.Parse()
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(benchmarks, func(known benchmark) bool { return known.name == name }) {

@@ -34,9 +34,12 @@ type Box struct {
 	// undo holds what destroy must do, in the order in which it became due.
 	undo []func()
 
-	stage  string
-	linked map[string]string
-	broken bool
+	stage string
+	// earlier is what was staged before that, and flips counts the times that such a stage came back.
+	earlier string
+	flips   int
+	linked  map[string]string
+	broken  bool
 }
 
 // File is one file to stage: the file at Path, or else Data.
@@ -235,9 +238,19 @@ func (b *Box) Stage(id string, files []File) error {
 	if id == b.stage {
 		return nil
 	}
+	if id == b.earlier {
+		b.flips++
+	}
+	b.earlier = b.stage
 	err := b.restage(files)
 	b.stage, b.broken = id, b.broken || err != nil
 	return err
+}
+
+// isFlipping reports a box that has been going back and forth, and would again for this stage.
+func (b *Box) isFlipping(id string) bool {
+	const worthABox = 4
+	return id == b.earlier && b.flips >= worthABox
 }
 
 func (b *Box) restage(files []File) error {

@@ -187,6 +187,10 @@ func (p *Pool) Acquire(grants []string, stage string) (*Box, error) {
 	found := slices.IndexFunc(p.idle, func(b *Box) bool { return b.view == v && b.stage == stage })
 	if found < 0 {
 		found = slices.IndexFunc(p.idle, func(b *Box) bool { return b.view == v })
+		// Two programs that take turns, as in a search, each get a box, since staging costs as much as a run.
+		if found >= 0 && p.idle[found].isFlipping(stage) && len(p.idle) < p.maxIdle {
+			found = -1
+		}
 	}
 	if found >= 0 {
 		box := p.idle[found]

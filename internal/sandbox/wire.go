@@ -34,7 +34,7 @@ type reply struct {
 }
 
 const (
-	maxFiles   = 8
+	maxFiles   = 10
 	headerSize = 4
 )
 

@@ -1,0 +1,100 @@
+package engine_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"gavel/internal/content"
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/plan"
+	"gavel/internal/result"
+	"gavel/internal/testenv"
+)
+
+const warmLimits = "time_limit: 2s\nmemory_limit: 256MB\n"
+
+func (b *bench) buildQuick(id language.ID, code string) *engine.BuiltJob {
+	l := b.needs(id)
+	name := "answer" + l.Extensions[0]
+	p := testenv.Must(plan.New(b.problem, b.selection))
+	job := testenv.Must(p.Load(filepath.Join(testenv.Write(b.t, privateDir(b.t), files{name: code}), name), l))
+	return testenv.Must(b.engine.BuildJob(b.t.Context(), p.Store, job)).Quickly()
+}
+
+func try(t *testing.T, built *engine.BuiltJob, input, expected string, want result.Verdict) engine.Trial {
+	t.Helper()
+	trial := testenv.Must(built.Try(t.Context(), content.Bytes([]byte(input+"\n")), content.Bytes([]byte(expected+"\n"))))
+	if trial.Verdict != want {
+		t.Errorf("on %s: want %s, got %s: %s\n%s%s", input, want, trial.Verdict, trial.Message, trial.Answer, trial.Stderr)
+	}
+	return trial
+}
+
+func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
+	t.Parallel()
+	counters := programs("warm")
+	eachLanguage(t, func(t *testing.T, l *language.Language) {
+		if !l.HasWarmServer() {
+			return
+		}
+		for _, level := range levelsToRepeatAt() {
+			built := newBench(t, level, newCourse(t, warmLimits, nil, "1", "1", "1 1")).buildQuick(l.ID, counters(l))
+			warm := 0
+			for n := range 20 {
+				want := result.Accepted
+				if n == 13 {
+					want = result.RuntimeError
+				}
+				if try(t, built, fmt.Sprint(n), fmt.Sprint("1 ", n), want).Warm {
+					warm++
+				}
+			}
+			if warm == 0 {
+				t.Errorf("%s: no run took the fast path", level)
+			}
+			if !testenv.InCI() || l.ID == "kotlin" {
+				break
+			}
+		}
+	})
+}
+
+func TestTheFastPathTakesFunctionsAndCheckers(t *testing.T) {
+	t.Parallel()
+	const checker = "import sys\nif sys.stdin.read().strip() == '2': open('score.txt', 'w').write('0.5')\nsys.exit(42)"
+	manifest := warmLimits + "function: int solution(int n)\nchecker: {run: check.py, self_check: false}"
+	b := newBench(t, usualLevel(), newCourse(t, manifest, files{"problems/p/check.py": checker}, "1", "1", "1"))
+	built := b.buildQuick("python", "def solution(n): return n")
+	warm := false
+	for range 3 {
+		try(t, built, "2", "0", result.WrongAnswer)
+		warm = try(t, built, "3", "0", result.Accepted).Warm || warm
+	}
+	if !warm {
+		t.Error("no run took the fast path")
+	}
+}
+
+func TestAProgramThatTheFastPathCannotRunLeavesIt(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		id   language.ID
+		code string
+	}{
+		"prints otherwise": {"python", "import sys\nprint(2 if 'gavel_warm' in sys.modules else 1)"},
+		"ends the runtime": {"java", "class Main { public static void main(String[] a) { System.out.println(1); System.exit(0); } }"},
+		"is slow":          {"python", "import sys, time\ntime.sleep(5 * ('gavel_warm' in sys.modules))\nprint(1)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			built := newBench(t, usualLevel(), newCourse(t, warmLimits, nil, "1", "1", "1")).buildQuick(test.id, test.code)
+			for range 5 {
+				if try(t, built, "1", "1", result.Accepted).Warm {
+					t.Error("a run's result came from the fast path")
+				}
+			}
+		})
+	}
+}
