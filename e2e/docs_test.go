@@ -34,7 +34,7 @@ func TestExamplesInTheDocs(t *testing.T) {
 				testenv.OnlyInCI(t)
 			}
 			t.Parallel()
-			require(t, "python3", "g++", "make", "perl", "git")
+			require(t, "python3", "g++", "make", "perl", "git", "valgrind")
 			followPage(t, read(t, repository, page))
 		})
 	}

@@ -40,14 +40,15 @@ func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T
 
 func checkPlanted(t *testing.T, course, problem, name string) {
 	t.Helper()
-	if status := gavel(t, course, "run", problem, "planted.py").status; status != 1 {
-		t.Errorf("%s: run exits with %d", name, status)
-	}
 	if strings.HasPrefix(name, "long") {
+		gavel(t, course, "run", problem, "planted.py").exits(1)
 		return
 	}
-	var explained struct{ Code string }
-	gavel(t, course, "explain", problem, "planted.py", "--budget", "1m", "--format", "json").decode(&explained)
+	var explained struct{ Judged, Code string }
+	gavel(t, course, "explain", problem, "planted.py", "--format", "json").exits(1).decode(&explained)
+	if explained.Judged == "AC" {
+		t.Errorf("%s: the default cases accept it", name)
+	}
 	// The first line makes the object.
 	calls := strings.Count(explained.Code, "\n") - 1
 	if calls < 1 || calls > 8 {

@@ -22,7 +22,7 @@ type Trial struct {
 	Used time.Duration
 	// Asleep is the time in which the program wanted no CPU.
 	Asleep time.Duration
-	// Warm says that the fast path made the run, so that its time and memory are not known.
+	// Warm says that the fast path made the run, so that its memory is not known, and its time has no start in it.
 	Warm bool
 	// FailedCall counts a case's calls from 1. It is 0 unless one is known to have failed.
 	FailedCall int

@@ -84,7 +84,7 @@ func (s *Suspect) record(key content.Digest, p *Probe, trial engine.Trial) {
 		s.tried.Largest = max(s.tried.Largest, p.Size.Count)
 		s.tried.Unit = p.Size.Unit
 	}
-	// The fast path measures nothing.
+	// What the fast path measures cannot be compared with an ordinary run.
 	if trial.Verdict == result.Accepted && isSmall(p) && !trial.Warm {
 		s.passes = append(s.passes, engine.Trial{Case: result.Case{Memory: trial.Memory}, Used: trial.Used})
 	}

@@ -13,7 +13,8 @@ import (
 const (
 	// usualAllowance is the time that a search's runs may use together, unless it has a budget.
 	usualAllowance = 20 * time.Second
-	// leastCharge is about what it costs to make a run at all.
+	// A run up to shortRun counts as leastCharge, so that noise adds nothing.
+	shortRun    = 10 * time.Millisecond
 	leastCharge = 2 * time.Millisecond
 )
 
@@ -27,7 +28,12 @@ func (o *Oracle) allowance(budget time.Duration) time.Duration {
 	return budget * time.Duration(o.engine.Jobs())
 }
 
-func chargeFor(trial engine.Trial) time.Duration { return max(leastCharge, trial.Used+trial.Asleep) }
+func chargeFor(trial engine.Trial) time.Duration {
+	if used := trial.Used + trial.Asleep; used > shortRun {
+		return used
+	}
+	return leastCharge
+}
 
 func (s *Suspect) charge(cost time.Duration) {
 	s.mu.Lock()

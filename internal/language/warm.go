@@ -10,8 +10,9 @@ import (
 )
 
 // A warm server is a runtime that has started already, and that runs one program again and again. It has the
-// program's descriptors, and two pipes after them. It writes a byte to the second when it is ready. For each byte
-// that it then reads from the first, it runs the program and writes its exit status. If it cannot, it ends.
+// program's descriptors, and two pipes after them. It writes two bytes to the second when it is ready. For each byte
+// that it then reads from the first, it runs the program and writes two more: the exit status, and the milliseconds
+// of CPU that this took, up to 255. If it cannot, it ends.
 
 // WarmDir is the folder of a staged program that holds its warm server.
 const WarmDir = "warm"

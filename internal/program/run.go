@@ -56,7 +56,7 @@ type Run struct {
 	Patience time.Duration
 	// WindDown, once closed, ends the run as soon as the program is asleep.
 	WindDown <-chan struct{}
-	// MayBeWarm allows the fast path. Such a run is only good for a search: it measures nothing, and may differ.
+	// MayBeWarm allows the fast path. Such a run is only good for a search: it measures little, and may differ.
 	MayBeWarm bool
 
 	// wrapper is the command that starts the program, if one does.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -21,6 +22,8 @@ type warmRequest struct {
 	key content.Digest
 	// inputs holds the bytes of each descriptor that is read. The others are written.
 	inputs map[int][]byte
+	// slowdown lengthens the wait for an answer on a busy machine.
+	slowdown float64
 }
 
 func newWarmRequest(p *Program, run Run) (request warmRequest, isPlain bool) {
@@ -54,6 +57,7 @@ func isOutput(file *os.File) bool {
 // A warmReply is what came of a request.
 type warmReply struct {
 	status int
+	cpu    time.Duration
 	// written holds the bytes of each descriptor that is not read.
 	written   map[int][]byte
 	collected map[string]string
@@ -72,7 +76,7 @@ func (r warmReply) deliver(p *Program, run Run) (Outcome, error) {
 		}
 	}
 	return Outcome{
-		Usage:     sandbox.Usage{ExitCode: r.status},
+		Usage:     sandbox.Usage{ExitCode: r.status, CPU: r.cpu},
 		Stdout:    texts[1],
 		Stderr:    texts[2],
 		Collected: r.collected,

@@ -66,7 +66,7 @@ func (b *Builder) startWarm(ctx context.Context, p *Program, request warmRequest
 	})
 	s.err = err
 	if err == nil {
-		_, s.err = s.await(ctx, startPatience)
+		_, s.err = s.await(ctx, startPatience, request)
 	}
 	return s
 }
@@ -169,12 +169,12 @@ func (s *warmServer) answer(ctx context.Context, request warmRequest) (warmReply
 	if _, err := s.requests.Write([]byte{0}); err != nil {
 		return warmReply{}, err
 	}
-	status, err := s.await(ctx, s.patience)
+	reply, err := s.await(ctx, s.patience, request)
 	if err != nil {
 		return warmReply{}, err
 	}
 	s.patience = runPatience
-	reply := warmReply{status: status, written: map[int][]byte{}}
+	reply.written = map[int][]byte{}
 	for fd, stream := range s.streams {
 		if _, isRead := request.inputs[fd]; isRead {
 			continue
@@ -213,15 +213,16 @@ func readWritten(stream *os.File) ([]byte, error) {
 	return data, err
 }
 
-// await reads the server's next byte.
-func (s *warmServer) await(ctx context.Context, patience time.Duration) (int, error) {
+// await reads the server's next reply.
+func (s *warmServer) await(ctx context.Context, patience time.Duration, request warmRequest) (warmReply, error) {
+	patience = time.Duration(float64(patience) * request.slowdown)
 	defer context.AfterFunc(ctx, s.stop)()
 	if err := s.replies.SetReadDeadline(time.Now().Add(patience)); err != nil {
-		return 0, err
+		return warmReply{}, err
 	}
-	var status [1]byte
-	_, err := io.ReadFull(s.replies, status[:])
-	return int(status[0]), err
+	var said [2]byte
+	_, err := io.ReadFull(s.replies, said[:])
+	return warmReply{status: int(said[0]), cpu: time.Duration(said[1]) * time.Millisecond}, err
 }
 
 // takeFiles collects some files, and removes them, so that they are not taken for the next run's.

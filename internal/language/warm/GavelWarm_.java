@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -75,14 +77,17 @@ public class GavelWarm_ extends ClassLoader {
             @Override
             public void close() {}
         };
-        replies.write(0);
+        ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+        replies.write(new byte[2]);
         for (int runs = 1; requests.read() >= 0; runs++) {
             PrintStream printed = new PrintStream(new BufferedOutputStream(out), false, "UTF-8");
             System.setIn(new BufferedInputStream(in));
             System.setOut(printed);
+            long usedBefore = clock.getCurrentThreadCpuTime();
             int status = run(args[1], Arrays.copyOfRange(args, 2, args.length));
             printed.flush();
-            replies.write(status);
+            long milliseconds = (clock.getCurrentThreadCpuTime() - usedBefore) / 1_000_000;
+            replies.write(new byte[] {(byte) status, (byte) Math.min(milliseconds, 255)});
             if (runs % RUNS_PER_COLLECTION == 0) System.gc();
         }
     }

@@ -16,6 +16,7 @@ const leaving = new Error("the script has called process.exit");
 /** @type {Readable | undefined} */
 let stdin;
 let isRunning = false;
+let usedBefore = process.cpuUsage();
 
 Object.defineProperty(process, "stdin", {
     get() {
@@ -64,6 +65,7 @@ function forgetRun() {
 
 function run() {
     if (readSync(requests, Buffer.alloc(1), 0, 1, null) === 0) reallyExit.call(process, 0);
+    usedBefore = process.cpuUsage();
     isRunning = true;
     Module._load(script, null, true);
 }
@@ -73,6 +75,7 @@ process.on("beforeExit", () => {
     end(Number(process.exitCode || 0));
     const status = Number(process.exitCode || 0);
     forgetRun();
-    writeSync(replies, Buffer.from([status]));
+    const { user, system } = process.cpuUsage(usedBefore);
+    writeSync(replies, Buffer.from([status, Math.min((user + system) / 1000, 255)]));
     setImmediate(run);
 });

@@ -51,19 +51,18 @@ def serve(requests: int, imports: list) -> None:
     # A collection in a fork would copy every page that holds an object.
     if hasattr(gc, "freeze"):
         gc.freeze()
-    os.write(replies, b"\0")
+    os.write(replies, bytes(2))
     while os.read(requests, 1):
         child = os.fork()
         if child == 0:
-            status = 1
-            try:
-                status = run(code, module)
-            finally:
-                os._exit(status)
-        _, ending = os.waitpid(child, 0)
+            # Only PyPy's own way out flushes the files that a script has left open.
+            leave = sys.exit if sys.implementation.name == "pypy" else os._exit
+            leave(run(code, module))
+        _, ending, usage = os.wait4(child, 0)
         if not os.WIFEXITED(ending):
             return
-        os.write(replies, bytes([os.WEXITSTATUS(ending)]))
+        milliseconds = int(1000 * (usage.ru_utime + usage.ru_stime))
+        os.write(replies, bytes([os.WEXITSTATUS(ending), min(milliseconds, 255)]))
 
 
 first_descriptor, names = sys.argv[1:3]
