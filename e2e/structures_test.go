@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -38,6 +39,8 @@ func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T
 	}
 }
 
+var marksFailure = regexp.MustCompile(`# (expected .*, got .*|RE here)\n$`)
+
 func checkPlanted(t *testing.T, course, problem, name string) {
 	t.Helper()
 	if strings.HasPrefix(name, "long") {
@@ -51,7 +54,7 @@ func checkPlanted(t *testing.T, course, problem, name string) {
 	}
 	// The first line makes the object.
 	calls := strings.Count(explained.Code, "\n") - 1
-	if calls < 1 || calls > 8 {
+	if calls < 1 || calls > 8 || !marksFailure.MatchString(explained.Code) {
 		t.Errorf("%s: want at most 8 calls, got:\n%s", name, explained.Code)
 	}
 	t.Logf("%s: %d calls", name, calls)

@@ -166,9 +166,8 @@ type attempt struct {
 	expected value.Value
 	// returnedJSON is that result in the usual spelling. It is set even where returned is not needed.
 	returnedJSON content.Source
-	// calls are those of a case that has some. failedCall counts them from 1, and is 0 unless one is known to have failed.
-	calls      []value.Call
-	failedCall int
+	// calls are those of a case that has some.
+	calls []value.Call
 	// gave holds what a command gave beside its answer.
 	gave              *command.Output
 	answerIsUnchecked bool

@@ -90,7 +90,7 @@ func (b *BuiltJob) rejectMissing(a *attempt, i int) {
 	a.Verdict = result.RuntimeError
 	a.Message = fmt.Sprintf("%s is missing or has other types; expected: %s",
 		method.Name, b.job.Program.Source.Language.Declaration(function, method))
-	a.failedCall = i + 1
+	a.Detail.CallNumber = i + 1
 }
 
 // placeFailure says in which call a run ended badly, after it had answered so many.
@@ -101,7 +101,7 @@ func (a *attempt) placeFailure(done int) {
 			a.Message += ", after the last call"
 		}
 	case done < language.FlushedCalls:
-		a.failedCall = done + 1
+		a.Detail.CallNumber = done + 1
 		a.Message += ", in " + a.nameCall(done)
 		a.Detail.Call = text.Clip(a.calls[done].String(), shownCall)
 	case a.Verdict == result.RuntimeError:
@@ -124,7 +124,7 @@ func (a *attempt) rejectCall(i int, how string, d result.Difference) {
 		Expected: text.Clip(d.Expected, shownCall),
 		Actual:   text.Clip(d.Actual, shownCall),
 	})
-	a.failedCall = i + 1
+	a.Detail.CallNumber = i + 1
 	a.Detail.Call = text.Clip(a.calls[i].String(), shownCall)
 }
 

@@ -24,8 +24,6 @@ type Trial struct {
 	Asleep time.Duration
 	// Warm says that the fast path made the run, so that its memory is not known, and its time has no start in it.
 	Warm bool
-	// FailedCall counts a case's calls from 1. It is 0 unless one is known to have failed.
-	FailedCall int
 }
 
 // answerSize is how much of an answer a Trial keeps.
@@ -41,7 +39,6 @@ func (t *Trial) measure(a *attempt) {
 	t.Used = a.outcome.CPU
 	t.Asleep = a.outcome.Asleep
 	t.Warm = a.outcome.Warm
-	t.FailedCall = a.failedCall
 }
 
 var errNeedsLengths = errors.New(

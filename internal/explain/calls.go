@@ -29,7 +29,7 @@ func (s *Suspect) asCode(f *Failure, example result.Example) string {
 	remarks := map[int]string{}
 	for i, call := range calls {
 		switch {
-		case i+1 == f.Trial.FailedCall:
+		case f.Trial.Detail != nil && f.Trial.Detail.CallNumber == i+1:
 			remarks[i] = failureRemark(call.Method, f.Trial.Verdict, expected[i], actual[i])
 		case actual[i] != nil && string(actual[i]) != "null":
 			remarks[i] = answerWords(call.Method, actual[i])

@@ -167,8 +167,9 @@ type Detail struct {
 	Transcript string `json:"transcript,omitempty"`
 	// Command is the run as a student could type it, for a case that is more than standard input and output.
 	Command string `json:"command,omitempty"`
-	// Call is the call that failed, with its arguments.
-	Call string `json:"call,omitempty"`
+	// Call is the call that failed, with its arguments. CallNumber counts a case's calls from 1.
+	Call       string `json:"call,omitempty"`
+	CallNumber int    `json:"call_number,omitempty"`
 	// Differences, where there are any, say more than Expected and Actual do, and reports show them instead.
 	Differences []Difference `json:"differences,omitempty"`
 	// MemoryErrors are what a memory check found, and Linter is what a linter printed.
