@@ -62,6 +62,7 @@ func (b *bench) explain() {
 	var wrong, measured, right, accused int
 	for _, s := range b.solutions() {
 		e := b.explainOne(s)
+		b.shown[s.name] = e.Input
 		outcome := fmt.Sprintf("nothing in %d inputs", e.Tried.Inputs)
 		switch {
 		case e.Input != "":

@@ -22,6 +22,8 @@ type bench struct {
 	gavel, dir string
 	// isolate and commit are baselines.
 	isolate, commit string
+	// shown holds the input that explain has shown for each solution, by its name.
+	shown map[string]string
 }
 
 type benchmark struct {
@@ -37,7 +39,7 @@ var benchmarks = []benchmark{
 
 func main() {
 	log.SetFlags(0)
-	b := &bench{dir: must(os.MkdirTemp("", "gavel-bench-"))}
+	b := &bench{dir: must(os.MkdirTemp("", "gavel-bench-")), shown: map[string]string{}}
 	defer os.RemoveAll(b.dir)
 	flag.StringVar(&b.isolate, "isolate", "", "the `PATH` of an isolate that is set up, as one more baseline")
 	flag.StringVar(&b.commit, "commit", "d32ff44", "the `COMMIT` that explain is compared with")

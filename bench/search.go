@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -100,12 +101,10 @@ func (b *bench) explained() {
 
 // busy explains each wrong solution on an idle machine, and then beside four busy processes for each core.
 func (b *bench) busy() {
-	idle := map[solution]string{}
-	var wrong []solution
-	for _, s := range b.solutions() {
-		if !s.isRight() {
-			wrong = append(wrong, s)
-			idle[s] = b.explainOne(s).Input
+	wrong := slices.DeleteFunc(b.solutions(), solution.isRight)
+	for _, s := range wrong {
+		if _, isKnown := b.shown[s.name]; !isKnown {
+			b.shown[s.name] = b.explainOne(s).Input
 		}
 	}
 	for range 4 * runtime.NumCPU() {
@@ -115,7 +114,7 @@ func (b *bench) busy() {
 	}
 	differ := 0
 	for _, s := range wrong {
-		if b.explainOne(s).Input != idle[s] {
+		if b.explainOne(s).Input != b.shown[s.name] {
 			log.Printf("%s gets another input", s.name)
 			differ++
 		}

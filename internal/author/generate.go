@@ -190,7 +190,12 @@ func (g *generation) survey() (err error) {
 		if !d.HasInput() && d.test == nil {
 			return p.NoInput(d.Case)
 		}
-		all = append(all, d.Case)
+		// What an entry has drawn before may be about to change.
+		if d.test != nil {
+			all = append(all, course.Case{Name: d.Name, Public: d.Public})
+		} else {
+			all = append(all, d.Case)
+		}
 	}
 	if len(all) == 0 {
 		return p.Manifest().Errorf("there is nothing to make cases from; describe the input under input, "+

@@ -101,15 +101,20 @@ func (m *manifest) groupByFunction(root document.Node) bool {
 	return true
 }
 
-// callsByCase lists the methods that each case calls which counts, and which no group holds by its name.
+// callsByCase lists the methods that each case calls which counts, and which is no group's own.
+// A case that is yet to be drawn calls none, so that any group may turn out to hold it.
 func (p *Problem) callsByCase(cases []Case) (map[string][]string, error) {
 	called := map[string][]string{}
 	if !slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Methods != nil }) {
 		return called, nil
 	}
 	for _, c := range cases {
-		isNamed := slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Methods != nil && g.Holds(c.Name) })
-		if isNamed || (c.Public && !p.ScoreSamples) {
+		owns := func(g Group) bool { return g.Holds(c.Name) && (g.Methods != nil || Matches(g.Name, c.Name)) }
+		if slices.ContainsFunc(p.Groups, owns) || (c.Public && !p.ScoreSamples) {
+			continue
+		}
+		called[c.Name] = []string{}
+		if !c.HasInput() {
 			continue
 		}
 		input, err := p.InputOf(c).ReadAll()
@@ -129,8 +134,8 @@ func (p *Problem) callsByCase(cases []Case) (map[string][]string, error) {
 	return called, nil
 }
 
-// covers reports whether a case that calls these methods, and at least one, belongs to the group.
+// covers reports whether a case that calls these methods belongs to the group. They are nil if it is not chosen by them.
 func (g Group) covers(called []string) bool {
 	isOther := func(name string) bool { return !slices.Contains(g.Methods, name) }
-	return len(called) > 0 && !slices.ContainsFunc(called, isOther)
+	return g.Methods != nil && called != nil && !slices.ContainsFunc(called, isOther)
 }

@@ -183,3 +183,14 @@ func TestClassThatMisbehaves(t *testing.T) {
 		expect(t, b.judge("python", code), test.want, test.word)
 	}
 }
+
+func TestAnObjectThatIsNotFreedIsALeak(t *testing.T) {
+	t.Parallel()
+	manifest := strings.Replace(pileClass, "scoring: cases", "scoring: groups", 1) +
+		"\ngroups: [{name: memory, points: 1, cases: ['*'], memcheck: true}]"
+	b := newBench(t, usualLevel(), newCourse(t, manifest, nil, "1", "Pile(2)\npush(1)\npop()\n", "1\n"))
+	b.needsValgrind()
+	pile := programs("pile")(b.needs("c"))
+	expect(t, b.judge("c", pile), result.Accepted)
+	expect(t, b.judge("c", strings.Replace(pile, "pile_free", "unused", 1)), result.RuntimeError, "leak at answer.c")
+}

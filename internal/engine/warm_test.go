@@ -10,6 +10,7 @@ import (
 	"gavel/internal/language"
 	"gavel/internal/plan"
 	"gavel/internal/result"
+	"gavel/internal/sandbox"
 	"gavel/internal/testenv"
 )
 
@@ -51,7 +52,8 @@ func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
 					warm++
 				}
 			}
-			if warm == 0 {
+			// At that level a program may not open the server's pipe by its name, as a JVM must.
+			if mayFallBack := level == sandbox.UID && l.WarmServer().Language != nil; warm == 0 && !mayFallBack {
 				t.Errorf("%s: no run took the fast path", level)
 			}
 			if !testenv.InCI() || l.ID == "kotlin" {
