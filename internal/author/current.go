@@ -13,7 +13,11 @@ import (
 // RequireCurrent fails if any of a problem's cases is stale. It runs nothing if
 // all that the cases were made from is as the ledger says.
 func RequireCurrent(ctx context.Context, e *engine.Engine, p *course.Problem) error {
-	g := &generation{Programs: NewPrograms(e, p)}
+	listed, err := withListedTests(p)
+	if err != nil {
+		return err
+	}
+	g := &generation{Programs: NewPrograms(e, listed)}
 	if err := g.survey(); err != nil {
 		return err
 	}

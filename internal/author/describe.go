@@ -26,6 +26,9 @@ func Summarise(p *course.Problem) (result.Problem, error) {
 	if p.Interactor != nil {
 		summary.Style = "interactive"
 	}
+	if p.Suite != nil {
+		summary.Style = "suite"
+	}
 	if p.Function != nil {
 		summary.Style = "function"
 		summary.Function = p.Function.String()

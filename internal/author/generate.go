@@ -100,6 +100,9 @@ func checkGenerated(
 }
 
 func (g *generation) run(ctx context.Context, progress Progress) (*result.CheckReport, error) {
+	if err := g.listSuite(ctx); err != nil {
+		return nil, err
+	}
 	if err := g.survey(); err != nil {
 		return nil, err
 	}
@@ -174,7 +177,7 @@ func (g *generation) survey() (err error) {
 	}
 	for i, test := range p.Tests {
 		for _, name := range test.Names {
-			drafts[name] = cmp.Or(drafts[name], &draft{Case: course.NewCase(name)})
+			drafts[name] = cmp.Or(drafts[name], &draft{Case: p.NewCase(name)})
 			drafts[name].test = &p.Tests[i]
 		}
 	}

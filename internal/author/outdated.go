@@ -45,6 +45,10 @@ type audit struct {
 }
 
 func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
+	p, err := withListedTests(p)
+	if err != nil {
+		return nil, err
+	}
 	made, err := readLedger(p)
 	if err != nil {
 		return nil, err
@@ -86,6 +90,9 @@ func (a *audit) doubt(c course.Case) string {
 	case madeInput && test == nil:
 		return "tests no longer lists it"
 	case madeInput && input.Key != a.inputKey(&draft{Case: c, test: test}):
+		if a.problem.Suite != nil {
+			return "the suite has changed since its tests were listed"
+		}
 		return "its entry, its generator or the seed has changed"
 	case !madeOutput || !a.solver.exists():
 		return ""

@@ -24,6 +24,9 @@ func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Sou
 	if p.Interactor != nil {
 		return nil
 	}
+	if p.Suite != nil {
+		return g.passTest(ctx, d, input)
+	}
 	solver, err := g.Solver(ctx)
 	if err != nil {
 		return err

@@ -35,7 +35,7 @@ func (g *generation) openProofs(ctx context.Context) *cache.Log {
 	p := g.problem
 	manifest, err := p.Document.Pick(func(key string) bool { return !slices.Contains([]string{"tests", "title", "source", "expect"}, key) })
 	written, yamlErr := manifest.YAML()
-	parts := []any{version.Exact(), p.ID, written, p.Course.Document.Canonical(), p.Supplied}
+	parts := []any{version.Exact(), p.ID, written, p.Course.Document.Canonical(), p.Supplied, p.Building}
 	var programs []string
 	if solver, _ := p.Solver(); solver != nil {
 		programs = append(programs, solver.Path)

@@ -143,7 +143,7 @@ const (
 )
 
 // Kinds lists them all.
-func Kinds() []Kind { return []Kind{Stdio, Function, "dialogue", "tool", "files", project} }
+func Kinds() []Kind { return []Kind{Stdio, Function, "dialogue", "tool", "files", project, "suite"} }
 
 // A solverLanguage is one that templates have solvers in.
 type solverLanguage struct {

@@ -90,7 +90,7 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 		} else {
 			complaint += ": " + got.Message
 			if got.Detail != nil {
-				complaint += "\n" + got.Detail.Compiler
+				complaint += "\n" + got.Detail.CompilerMessage()
 			}
 		}
 	case s.Score != nil && (got.Score == nil || math.Abs(float64(*got.Score-*s.Score)) > 0.005):

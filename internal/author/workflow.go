@@ -55,6 +55,12 @@ func InstallToolchains(languages language.Set) string {
 			if plainName.MatchString(tool.Find[0]) && plainName.MatchString(tool.Install) && !strings.Contains(script, line) {
 				script += line
 			}
+			for _, need := range tool.Needs {
+				line := fmt.Sprintf("dpkg -s %[1]s >/dev/null 2>&1 || missing=\"$missing %[1]s\"\n", need.Install)
+				if plainName.MatchString(need.Install) && !strings.Contains(script, line) {
+					script += line
+				}
+			}
 		}
 	}
 	return script + `if [ -n "$missing" ]; then

@@ -15,6 +15,9 @@ func (m *manifest) buildingFields() document.Fields {
 		"flags": byLanguage(m, &m.Building.Flags, (*language.Language).ReadFlags),
 		"build": func(n document.Node) error { return document.List(&m.project().Build, readBuildStep)(n) },
 		"run":   func(n document.Node) error { return document.Parsed(&m.project().Run, language.ParseRun)(n) },
+		// These two are read last.
+		"suite":     document.Keep(new(document.Node)),
+		"libraries": document.Keep(new(document.Node)),
 	}
 }
 

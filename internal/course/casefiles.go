@@ -97,7 +97,7 @@ func (p *Problem) Uses(role Role) bool {
 	case Turns:
 		return p.Setup.HasTurns()
 	case Stdout, Alternative:
-		return p.Setup.Checks(command.Stdout)
+		return p.Setup.Checks(command.Stdout) && p.Suite == nil
 	default:
 		return true
 	}

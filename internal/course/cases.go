@@ -142,7 +142,7 @@ func (p *Problem) PairCases(files []string) ([]Case, error) {
 		taken[place{name: name, slot: slot}] = inCourse
 		c, known := cases[name]
 		if !known {
-			c = NewCase(name)
+			c = p.NewCase(name)
 		}
 		switch slot.Role {
 		case Stdin:
@@ -180,6 +180,9 @@ func (p *Problem) CasesSoFar() ([]Case, error) {
 // Cases lists the problem's cases in order. It fails unless there are some, and each can be judged.
 func (p *Problem) Cases() ([]Case, error) {
 	cases, err := p.CasesSoFar()
+	if err == nil && len(cases) == 0 && p.Suite != nil {
+		return nil, p.Suite.Position.Errorf("the tests have not been listed yet; run gavel gen %s", p.ID)
+	}
 	if err == nil && len(cases) == 0 {
 		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf(
 			"problem %s has no test cases; add NAME.in and NAME.out files here, or run gavel gen %s", p.ID, p.ID)

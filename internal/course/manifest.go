@@ -96,6 +96,12 @@ func (m *manifest) read(root document.Node) (*Problem, error) {
 	if err := m.checkBuilding(root); err != nil {
 		return nil, err
 	}
+	if err := m.readSuite(root); err != nil {
+		return nil, err
+	}
+	if err := m.readLibraries(root); err != nil {
+		return nil, err
+	}
 	return m.Problem, nil
 }
 

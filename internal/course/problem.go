@@ -45,6 +45,9 @@ type Problem struct {
 	// Function is nil for a problem on standard input and output.
 	Function *value.Signature
 
+	// Suite is nil unless the cases are the staff's unit tests.
+	Suite *Suite
+
 	// Setup says how a run gets its input, and what it is held to.
 	Setup command.Setup
 

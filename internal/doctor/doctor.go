@@ -63,6 +63,7 @@ func Examine(ctx context.Context, c *course.Course, options engine.Options) (*re
 		trying.Go(func() { r.Languages[i] = tryLanguage(ctx, e, c, l) })
 	}
 	trying.Wait()
+	r.Frameworks = tryFrameworks(ctx, e, c)
 	r.Cache = tryCache()
 	return r, errors.Join(ctx.Err(), e.Close())
 }

@@ -31,6 +31,9 @@ type BuiltJob struct {
 	checkerProgram    *program.Program
 	interactorProgram *program.Program
 
+	// passedInBatch holds the unit tests that need no run of their own.
+	passedInBatch map[program.Test]program.Outcome
+
 	// job has the time limit that holds here, which is statedCPU times factor. factor is 0 if the job states no speed.
 	statedCPU time.Duration
 	factor    speed.Factor
@@ -89,6 +92,8 @@ type checker func(ctx context.Context, c caseData, a *attempt) error
 
 func (b *BuiltJob) runner(c caseData) runner {
 	switch {
+	case b.job.Program.Source.Suite != nil:
+		return b.runSuite
 	case b.job.Setup.Prompts:
 		return b.runAtTerminal
 	case c.command != nil:
@@ -111,6 +116,8 @@ func (b *BuiltJob) checker(c caseData) checker {
 
 func (b *BuiltJob) answerChecker() checker {
 	switch {
+	case b.job.Program.Source.Suite != nil:
+		return checkNothing
 	case b.job.Check.Interactor != nil:
 		return b.checkInteraction
 	case b.job.Check.Checker != nil:

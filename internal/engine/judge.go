@@ -106,6 +106,7 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 	built, err := e.BuildJob(ctx, task.Store, task.Job)
 	if rejection, ok := errors.AsType[*program.CompileError](err); ok {
 		r.Reject(rejection.Message, rejection.Output)
+		r.AddSecretMessage(rejection.WholeOutput)
 		return r
 	}
 	if err != nil {
@@ -113,7 +114,9 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 		return r
 	}
 	r.Toolchain = built.submission.Toolchain.Version
-	built.runCases(ctx, r.Cases, built.storedResults(task), counter)
+	stored := built.storedResults(task)
+	built.runBatches(ctx, stored)
+	built.runCases(ctx, r.Cases, stored, counter)
 	if err := built.settle(ctx, &r); err != nil {
 		abandon(&r, err)
 	}

@@ -115,7 +115,7 @@ func isMendable(c result.Case) bool {
 	if c.Verdict == result.JudgeError {
 		return true
 	}
-	return crashed(c.Verdict) && c.Detail != nil && missingLibrary.MatchString(c.Detail.Stderr)
+	return crashed(c.Verdict) && c.Detail != nil && missingLibrary.MatchString(c.Detail.Stderr+c.Detail.Test)
 }
 
 // Cacheable reports whether a whole result may be kept, since no repair to the machine would change it.

@@ -101,6 +101,12 @@ func (x *export) build() (*result.ExchangeSummary, error) {
 	if p.Function != nil {
 		return nil, errors.New("it is function-style, and the format has only programs on standard input")
 	}
+	if p.Suite != nil {
+		return nil, errors.New("it is a suite of unit tests, and the format has only programs on standard input")
+	}
+	if p.Building.Jars != nil || p.Building.Needs != nil {
+		x.note("the format cannot name libraries; install those of the manifest on the judge")
+	}
 	if p.Building.Project != nil {
 		return nil, errors.New("it has a build of its own, and the format leaves building to the judge")
 	}

@@ -54,7 +54,7 @@ func ExportGradescope(
 		if err := author.RequireCurrent(ctx, e, p); err != nil {
 			return nil, err
 		}
-		explains := cmp.Or(options.Reveal, p.Reveal) == result.RevealCounterexample
+		explains := cmp.Or(options.Reveal, p.Reveal) == result.RevealCounterexample && p.Suite == nil
 		summary, err := x.addWhole(p, explains)
 		if err != nil {
 			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)
@@ -98,6 +98,9 @@ func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeS
 		return nil, err
 	}
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "gradescope", Cases: cases, Notes: []string{}}
+	if p.Suite != nil {
+		x.addSuite(p, p.Building.Suite)
+	}
 	var programs []string
 	for _, r := range referees(p) {
 		programs = append(programs, path.Join(p.Dir(), r.Program))

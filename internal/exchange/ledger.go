@@ -28,8 +28,10 @@ type studentLedger struct {
 	Service   author.Service `json:"ci"`
 	Languages []language.ID  `json:"languages"`
 	// Tools has the package of each program that a problem's own build needs.
-	Tools map[string]string         `json:"tools,omitempty"`
-	Files map[string]content.Digest `json:"files"`
+	Tools map[string]string `json:"tools,omitempty"`
+	// Packages hold the libraries that the problems need.
+	Packages []string                  `json:"packages,omitempty"`
+	Files    map[string]content.Digest `json:"files"`
 }
 
 func readStudentLedger(out string) (*studentLedger, error) {
@@ -80,6 +82,9 @@ func (l *studentLedger) addLanguages(known, used language.Set) language.Set {
 	builds := new(language.Language)
 	for _, program := range slices.Sorted(maps.Keys(l.Tools)) {
 		builds.Tools = append(builds.Tools, language.Tool{Find: []string{program}, Install: l.Tools[program]})
+	}
+	for _, name := range l.Packages {
+		builds.Tools = append(builds.Tools, language.Tool{Find: []string{""}, Needs: []language.Need{{Install: name}}})
 	}
 	return append(all, builds)
 }

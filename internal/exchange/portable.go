@@ -75,6 +75,9 @@ func (x *portable) addProgram(p *course.Problem, name string) (language.Source, 
 
 // addSupplied copies the files that the problem adds to submissions.
 func (x *portable) addSupplied(p *course.Problem) error {
+	for _, jar := range p.Building.Jars {
+		x.files[path.Join(p.Dir(), jar.Name)] = content.Bytes(jar.Data)
+	}
 	for _, dir := range p.IncludeDirs {
 		files, err := p.Loader(nil).LoadSupplied(p.Course.FS, dir)
 		if err != nil {

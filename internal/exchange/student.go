@@ -32,7 +32,7 @@ type StudentOptions struct {
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
 	"compare", "verbatim", "function", "checker", "interactor", "include",
 	"check", "io", "prompts", "near_miss",
-	"entry", "flags", "build", "run", "habits")
+	"entry", "flags", "build", "run", "habits", "suite", "libraries")
 
 // ExportStudent writes a starter repository, or brings one up to date. It never touches a solution.
 func ExportStudent(problems []*course.Problem, out string, options StudentOptions) ([]*result.ExchangeSummary, error) {
@@ -57,6 +57,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 		summaries = append(summaries, summary)
 		languages = append(languages, l)
 		ledger.addTools(p.Building.Project)
+		ledger.addNeeds(p.Building.Adapt(l))
 		languages = append(languages, used...)
 	}
 	// The workflow must still serve the problems of earlier exports.
@@ -103,11 +104,18 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 	if err != nil {
 		return nil, nil, err
 	}
-	if samples == 0 {
+	if samples == 0 && p.Suite == nil {
 		at := fault.In(p.Course.Show(p.CasesDir()))
 		return nil, nil, at.Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
 	}
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
+	if p.Suite != nil {
+		note, err := x.addSamplesOfSuite(p)
+		if err != nil {
+			return nil, nil, err
+		}
+		summary.Notes = append(summary.Notes, note)
+	}
 	var used language.Set
 	for _, r := range referees(p) {
 		source, err := x.addProgram(p, path.Join(p.Dir(), r.Program))
@@ -193,6 +201,10 @@ func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*
 
 // starterFile is what a solution's folder first holds. Under the staff's start, a main of its own would never run.
 func starterFile(p *course.Problem, l *language.Language, code string) (name, text string) {
+	if p.Suite != nil {
+		const note = "The sample tests are in `%s/`. Write the code that they test in this folder.\n"
+		return "README.md", fmt.Sprintf(note, p.Suite.Dir)
+	}
 	if start := p.Loader(nil).StaffStart(l); start != "" && p.Function == nil {
 		const note = "The program starts in the staff's `%s`, which is below `%s/`.\n" +
 			"Write the files that it needs in this folder. You need no `main` of your own.\n"

@@ -68,6 +68,10 @@ var errNoSolver = errors.New("there is no reference solver to answer new inputs;
 func NewOracle(
 	ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, options Options,
 ) (*Oracle, error) {
+	if p.Suite != nil {
+		return nil, p.Suite.Position.Errorf("a suite of unit tests has no inputs to search, " +
+			"so explain and harden do not apply; gavel run shows why each test fails")
+	}
 	if options.Status == nil {
 		options.Status = func(string) {}
 	}

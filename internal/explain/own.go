@@ -41,6 +41,9 @@ func NewOwnInput(
 				p.Function.Name, err)
 		}
 	}
+	if p.Suite != nil {
+		return nil, errors.New("a suite of unit tests takes no input; choose one of its tests with --case")
+	}
 	programs := author.NewPrograms(e, p)
 	invalid, err := whyInvalid(ctx, p, programs, input)
 	switch {

@@ -54,7 +54,8 @@ func rejectedPrograms(results []result.Graded, problem string) (programs []copie
 }
 
 func explainProblem(ctx context.Context, s setup, p *problem, students intake.Students, programs []copies) error {
-	if len(programs) == 0 {
+	// A unit test gives its own account of a failure.
+	if len(programs) == 0 || p.Suite != nil {
 		return nil
 	}
 	oracle, err := explain.NewOracle(ctx, s.engine, p.Problem, p.plan, *s.options.Explain)

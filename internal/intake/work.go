@@ -126,12 +126,16 @@ func (a *assembly) programNames(files []*piece) map[*piece]string {
 
 // isNamedByStaff reports whether the staff's files look for the student's in a folder, as a Makefile may in src/.
 func (a *assembly) isNamedByStaff(folder string) bool {
-	if folder == "." || len(a.problem.Loader.Supplied) == 0 {
+	staff := slices.Collect(maps.Values(a.problem.Loader.Supplied))
+	if suite := a.problem.Loader.Building.Suite; suite != nil {
+		staff = append(staff, suite.Files)
+	}
+	if folder == "." || len(staff) == 0 {
 		return false
 	}
 	name := regexp.QuoteMeta(strings.ToValidUTF8(folder, "?"))
 	mention := regexp.MustCompile(`(?m)(^|[\s"<(=])` + name + `/|^(from|import) ` + name + `\.`)
-	for _, files := range a.problem.Loader.Supplied {
+	for _, files := range staff {
 		if slices.ContainsFunc(files, func(f language.File) bool { return mention.MatchString(f.Text) }) {
 			return true
 		}

@@ -29,6 +29,9 @@ type Layout struct {
 	Project *Project `json:",omitempty"`
 	// Built lists the words of its run command that name what its build has left.
 	Built []string `json:",omitempty"`
+	// Jars are the problem's own, and RunFlags what the runtime is given before its other arguments.
+	Jars     []string `json:",omitempty"`
+	RunFlags []string `json:",omitempty"`
 }
 
 // Unit is a program arranged for its toolchain. No line of it has moved.
@@ -79,12 +82,19 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	} else {
 		source = source.withStaffTextAsData()
 	}
+	if source.Suite != nil {
+		source = source.withSuite()
+	}
 	a := newArranger(source, function)
 	u, err := a.arrange()
 	if err != nil {
 		return nil, err
 	}
 	u.addData(filter(source.Files, func(f File) bool { return f.IsData }))
+	u.addJars(source.Jars)
+	if source.Suite != nil {
+		u.addWorkingFiles(source)
+	}
 	if source.Project != nil {
 		u.addOutputFolders(source.Files)
 	}
@@ -104,7 +114,7 @@ func newArranger(source Source, function *value.Signature) *arranger {
 			a.Files = append(a.Files, source.withPlainMain(file))
 		}
 	}
-	if source.Project == nil {
+	if source.Project == nil && source.Suite == nil {
 		a.Source = a.withoutTests(function)
 	}
 	for _, file := range a.Files {
@@ -121,6 +131,9 @@ func (s Source) isManifest(file File) bool {
 }
 
 func (a *arranger) arrange() (*Unit, error) {
+	if a.Suite != nil {
+		return a.arrangeSuite()
+	}
 	a.matchHeaderNames()
 	if a.Project != nil {
 		return a.arrangeProject(), nil

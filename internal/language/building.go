@@ -14,15 +14,24 @@ type Building struct {
 	Flags   map[ID]Command `json:",omitempty"`
 	Habits  Habits         `json:",omitempty"`
 	Project *Project       `json:",omitempty"`
+	Suite   *Suite         `json:",omitempty"`
+	// Needs are the installed libraries that programs use, and Jars those that lie beside the manifest.
+	Needs []Need `json:",omitempty"`
+	Jars  []File `json:",omitempty"`
 }
 
 // IsPlain reports whether the problem says nothing.
 func (b Building) IsPlain() bool {
-	return len(b.Entry) == 0 && len(b.Flags) == 0 && b.Habits == "" && b.Project == nil
+	hasLibraries := b.Needs != nil || b.Jars != nil
+	return !hasLibraries && b.Suite == nil && len(b.Entry) == 0 && len(b.Flags) == 0 && b.Habits == "" && b.Project == nil
 }
 
 // Adapt is a language with the problem's flags, and with the tools that its build needs.
 func (b Building) Adapt(l *Language) *Language {
+	l = l.WithNeeds(b.Needs)
+	if b.Suite != nil {
+		l = l.WithNeeds(b.Suite.Framework.Needs)
+	}
 	if len(b.Flags[l.ID]) == 0 && b.Project == nil {
 		return l
 	}
@@ -46,12 +55,14 @@ func (l Loader) Complete(source Source) Source {
 	source.Entry = building.Entry[id]
 	source.Habits = building.Habits
 	source.Project = building.Project
+	source.Suite = building.Suite
+	source.Jars = filter(building.Jars, func(jar File) bool { return Need{Name: jar.Name}.IsFor(source.Language) })
 	return source
 }
 
 // HasOwnStart reports whether the problem decides where a program in a language starts, whatever a student hands in.
 func (l Loader) HasOwnStart(language *Language) bool {
-	return l.Building.Project != nil || l.StaffStart(language) != ""
+	return l.Building.Project != nil || l.Building.Suite != nil || l.StaffStart(language) != ""
 }
 
 // StaffStart names the staff's file in which a program in a language starts, or is "" if a student's has the start.

@@ -88,7 +88,7 @@ func (c Context) CompileCommands() [][]string {
 	for _, command := range c.Language.Compile {
 		commands = append(commands, c.expand(command, c.Layout.Entry))
 	}
-	return commands
+	return c.withLinks(commands)
 }
 
 // RunCommand starts the built program.
@@ -96,7 +96,8 @@ func (c Context) RunCommand() []string {
 	if c.Layout.Project != nil {
 		return c.projectRun()
 	}
-	return c.expand(c.Language.Run, c.Layout.Start)
+	command := c.withJars(c.expand(c.Language.Run, c.Layout.Start))
+	return slices.Insert(command, 1, c.Layout.RunFlags...)
 }
 
 func (c Context) searchPath() []string {
@@ -136,6 +137,7 @@ func (c Context) expand(command Command, main string) []string {
 				args = append(args, c.fill(flag, main))
 			}
 			args = append(args, c.layoutFlags()...)
+			args = append(args, c.libraryFlags()...)
 		case "{lenient}":
 			args = append(args, c.Language.lenientFlags(c.Toolchain)...)
 		case "{sources}":

@@ -90,6 +90,8 @@ type Tool struct {
 	VersionFile string
 	// Paths are patterns for further folders that the tool needs.
 	Paths []string
+	// Needs are the libraries that a problem wants the tool to have.
+	Needs []Need `json:",omitempty"`
 }
 
 // Set is the languages of a course or problem, in order of preference.

@@ -13,7 +13,7 @@ import (
 // installFolders are where toolchains lie that PATH may not name, because a
 // version manager adds them only to interactive shells.
 var installFolders = []string{
-	"$JAVA_HOME/bin", "$KOTLIN_HOME/bin", "$GOROOT/bin", "$CONDA_PREFIX/bin",
+	"$VIRTUAL_ENV/bin", "$JAVA_HOME/bin", "$KOTLIN_HOME/bin", "$GOROOT/bin", "$CONDA_PREFIX/bin",
 	"$PYENV_ROOT/versions/*/bin", "$CARGO_HOME/bin", "$RUSTUP_HOME/toolchains/*/bin", "$NVM_DIR/versions/node/*/bin",
 	"$SDKMAN_DIR/candidates/*/current/bin", "$SDKMAN_DIR/candidates/*/*/bin",
 	"$HOME/.asdf/installs/*/*/bin", "$HOME/.local/share/mise/installs/*/*/bin", "$HOME/.rbenv/versions/*/bin",

@@ -43,6 +43,8 @@ type Source struct {
 	Entry   string   `json:",omitempty"`
 	Habits  Habits   `json:",omitempty"`
 	Project *Project `json:",omitempty"`
+	Suite   *Suite   `json:",omitempty"`
+	Jars    []File   `json:",omitempty"`
 	// AtTerminal says that the program is to run at a terminal, where its prompts are left out.
 	AtTerminal bool `json:",omitempty"`
 }

@@ -198,6 +198,9 @@ func (a *arranger) dropHidingClasses() {
 			for _, name := range javaOwnTypes {
 				taken[pkg+"."+name] = true
 			}
+			for _, name := range junitTypes {
+				taken[pkg+"."+name] = taken[pkg+"."+name] || a.Suite != nil
+			}
 		}
 	}
 	if len(taken) == 0 {

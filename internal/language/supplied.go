@@ -117,7 +117,8 @@ func (l Loader) headersLanguage(headers []File) *Language {
 	}
 	candidates = filter(candidates, func(language *Language) bool {
 		isForeign := func(f File) bool { return !language.isInclude(f.Name) }
-		return len(l.Supplied[language.ID]) > 0 && !slices.ContainsFunc(headers, isForeign)
+		hasStaffFiles := len(l.Supplied[language.ID]) > 0 || l.Building.Suite != nil
+		return hasStaffFiles && !slices.ContainsFunc(headers, isForeign)
 	})
 	if len(candidates) == 0 {
 		return nil

@@ -28,6 +28,8 @@ type Toolchain struct {
 	Path []string
 	// Version is how the first tool describes itself.
 	Version string
+	// Libraries are those that the tools need.
+	Libraries Installed
 	// ID changes when any of the tools does.
 	ID content.Digest
 }
@@ -58,6 +60,11 @@ func (l *Language) FindToolchain(ctx context.Context, reach Reach, answers Memor
 		chain.Path = append(chain.Path, filepath.Dir(found.places["path"]))
 		chain.Version = cmp.Or(chain.Version, found.version)
 		identity = append(identity, found.places, found.version, found.info.Size(), found.info.ModTime().UnixNano())
+		if tool.Needs != nil {
+			chain.Libraries = found.libraries
+			chain.Grants = append(chain.Grants, found.libraries.grants...)
+			identity = append(identity, found.libraries, found.libraries.stamps)
+		}
 	}
 	slices.Sort(chain.Grants)
 	chain.Grants = slices.Compact(chain.Grants)
@@ -67,9 +74,10 @@ func (l *Language) FindToolchain(ctx context.Context, reach Reach, answers Memor
 
 // An installation is one tool, found. Its places always hold "path" and "home".
 type installation struct {
-	places  map[string]string
-	info    fs.FileInfo
-	version string
+	places    map[string]string
+	info      fs.FileInfo
+	version   string
+	libraries Installed
 }
 
 // find takes the first candidate that works. If none does, it says what was wrong with the first.
@@ -84,7 +92,7 @@ func (t Tool) find(ctx context.Context, reach Reach, answers Memory) (*installat
 			return found, nil
 		}
 		if firstErr == nil && !errors.Is(err, errWrapper) {
-			firstErr = fmt.Errorf("%s cannot be used: %w", candidate, err)
+			firstErr = explainUnusable(candidate, err)
 		}
 	}
 	if firstErr != nil {
@@ -113,6 +121,9 @@ func (t Tool) try(ctx context.Context, candidate string, reach Reach, answers Me
 	}
 	target, _ := filepath.EvalSymlinks(program)
 	if err := reach(target); err != nil {
+		return nil, err
+	}
+	if err := found.findNeeds(ctx, t.Needs, reach); err != nil {
 		return nil, err
 	}
 	found.version, err = t.version(ctx, found, answers)

@@ -76,7 +76,7 @@ func matching(p *course.Problem, all []course.Case, patterns []string) (map[stri
 		}
 		found := false
 		for _, name := range names {
-			if course.Matches(pattern, name) {
+			if p.Chooses(pattern, name) {
 				matched[name] = true
 				found = true
 			}

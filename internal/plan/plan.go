@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -43,7 +44,9 @@ type Plan struct {
 	// chosen holds the files of the cases that the jobs run.
 	chosen []course.Case
 	// common is what all of the plan's jobs share.
-	common      engine.Job
+	common engine.Job
+	// suite is the problem's, with the names of its public files.
+	suite       *language.Suite
 	inputStarts program.Memo[string]
 }
 
@@ -63,6 +66,9 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	}
 	chosen, err := s.choose(p, counted)
 	if err != nil {
+		return nil, err
+	}
+	if plan.suite, err = suiteOf(p); err != nil {
 		return nil, err
 	}
 	plan.chosen = chosen
@@ -113,6 +119,7 @@ func (p *Plan) Job(name string, source language.Source) engine.Job {
 		return job
 	}
 	job.Program.Source = problem.Complete(source)
+	job.Program.Source.Suite = cmp.Or(p.suite, job.Program.Source.Suite)
 	cpu, memory := problem.LimitsFor(source.Language, p.strict)
 	job.Limits = program.Limits{
 		CPU:       cpu,
@@ -169,6 +176,9 @@ func (p *Plan) Case(name string) (c engine.Case, found bool) {
 func (p *Plan) Input(name string) string {
 	if p.problem.Interactor != nil {
 		return "" // It is the interactor's secret, even in a sample.
+	}
+	if p.problem.Suite != nil {
+		return "" // It only repeats the case's name.
 	}
 	const most = 600
 	start, _ := p.inputStarts.Get(content.Digest(name), func() (string, error) {

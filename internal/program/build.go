@@ -25,7 +25,7 @@ func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, er
 	if err == nil {
 		return p, nil
 	}
-	_, rejected := errors.AsType[*CompileError](err)
+	rejection, rejected := errors.AsType[*CompileError](err)
 	compilerJustRan := p != nil && !made.cached
 	if rejected && compilerJustRan {
 		// A broken toolchain rejects every program.
@@ -35,6 +35,9 @@ func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, er
 		if made.rejection.Cacheable() {
 			b.rejections(p).Put(p.id, made.rejection)
 		}
+	}
+	if rejected && spec.Source.Suite != nil {
+		return nil, b.withoutSecrets(ctx, spec, room, rejection)
 	}
 	return nil, err
 }
@@ -66,7 +69,10 @@ func (b *Builder) prepare(ctx context.Context, spec Spec) (*Program, error) {
 	}
 	// The files' own names are not in the key, so that identical sources are built once.
 	id := content.Key(chain.ID, l.Compile, l.Flags, l.Standard, l.Keep, arranged.Layout, arranged.Files, spec.Limits)
-	if arranged.Working != nil {
+	if suite := spec.Source.Suite; suite != nil {
+		id = content.Key(id, suite.DriverSource(l))
+	}
+	if arranged.Data != nil || arranged.Working != nil {
 		id = content.Key(id, arranged.Data, arranged.Working)
 	}
 	p := &Program{Spec: spec, Toolchain: chain, id: id, unit: arranged}
@@ -107,6 +113,7 @@ func (b *Builder) build(ctx context.Context, spec Spec, room Room) (*Program, co
 			return nil, made, err
 		}
 	}
+	p.dropCompiledTests()
 	for _, name := range made.entry.Names() {
 		file := sandbox.File{Name: path.Join(language.BuiltDir, name), Path: made.entry.Path(name)}
 		p.files = append(p.files, file)
@@ -157,7 +164,11 @@ func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compi
 		}
 		defer release()
 	}
-	files := p.files
+	driver, err := b.suiteDriver(ctx, p)
+	if err != nil {
+		return compilation{}, err
+	}
+	files := slices.Concat(p.files, driver)
 	if p.Source.Language.Dialect == language.Go && p.Source.Project == nil {
 		library, err := b.goLibrary(ctx, p)
 		if err != nil {

@@ -35,7 +35,8 @@ var importPath = regexp.MustCompile(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
 func (b *Builder) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, error) {
 	archives := map[string]string{}
 	for _, pkg := range append(p.unit.GoImports(), "runtime") {
-		if !isStandard(p.Toolchain, pkg) {
+		isForDriver := p.Source.Suite != nil && pkg == language.GoTestDeps
+		if !isStandard(p.Toolchain, pkg) && !isForDriver {
 			continue // The compiler will say that it cannot be found.
 		}
 		needed, err := b.libraries.Get(content.Key(p.Toolchain.ID, pkg), func() (map[string]string, error) {

@@ -22,6 +22,9 @@ func (b *Builder) checkCompiler(ctx context.Context, spec Spec, room Room) error
 		_, err := b.buildStarter(ctx, spec, room)
 		return struct{}{}, err
 	})
+	if err == nil && spec.Source.Suite != nil {
+		_, err = b.buildSuiteTrial(ctx, spec, room)
+	}
 	if err != nil || spec.Function == nil {
 		return err
 	}
@@ -57,6 +60,9 @@ func (b *Builder) CheckRuntime(ctx context.Context, spec Spec, limits Limits) er
 	_, err := b.health.Get(key, func() (struct{}, error) {
 		return struct{}{}, b.runStarter(ctx, spec, limits)
 	})
+	if err == nil && spec.Source.Suite != nil {
+		err = b.checkFramework(ctx, spec, limits)
+	}
 	if err != nil || !hasDriver(spec) {
 		return err
 	}

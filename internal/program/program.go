@@ -2,6 +2,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -49,13 +50,16 @@ type CompileError struct {
 	Message string
 	// Output is what the compiler printed, with the author's own file names.
 	Output string
+	// WholeOutput, if set, is what it printed with a suite's secret tests, which Output knows nothing of.
+	WholeOutput string
 }
 
 func (e *CompileError) Error() string {
-	if e.Output == "" {
+	output := cmp.Or(e.WholeOutput, e.Output)
+	if output == "" {
 		return e.Message
 	}
-	return e.Message + "\n" + e.Output
+	return e.Message + "\n" + output
 }
 
 // A Builder builds and runs programs. It is safe for concurrent use.

@@ -206,7 +206,7 @@ func detailText(d *result.Detail) string {
 	if d == nil {
 		return ""
 	}
-	parts := []titledText{{text: d.Compiler}, {title: "$ ", text: d.Command}}
+	parts := []titledText{{text: d.CompilerMessage()}, {title: "$ ", text: d.Command}}
 	for _, each := range d.AllDifferences() {
 		parts = append(parts,
 			titledText{text: each.What},
@@ -214,6 +214,7 @@ func detailText(d *result.Detail) string {
 			titledText{title: "got: ", text: each.Actual})
 	}
 	parts = append(parts, []titledText{
+		{title: "the test says:\n", text: d.Test},
 		{title: "the checker says: ", text: d.Checker},
 		{title: "the dialogue:\n", text: d.Transcript},
 		{title: "standard output:\n", text: d.Stdout},

@@ -17,6 +17,7 @@ func (t *Terminal) Doctor(course string, d *result.Diagnosis) {
 	t.prose(plain, "%s", machine)
 	t.trials("Sandboxes", d.Levels...)
 	t.trials("Languages", d.Languages...)
+	t.trials("Frameworks for unit tests", d.Frameworks...)
 	t.trials("Cache", d.Cache)
 	t.line("")
 	switch {

@@ -48,7 +48,7 @@ func (t *Terminal) result(r *result.Result) {
 		t.groups(r.Groups)
 	}
 	if r.Detail != nil {
-		t.quote(firstLines(r.Detail.Compiler, 40))
+		t.quote(firstLines(r.Detail.CompilerMessage(), 40))
 		t.line("")
 	}
 	if c := caseToShow(r); c != nil {
@@ -153,6 +153,7 @@ func (t *Terminal) detail(d *result.Detail) {
 		}
 	}
 	parts := []titledText{
+		{title: "The test says:", text: firstLines(d.Test, 30)},
 		{title: "The checker says:", text: firstLines(d.Checker, 12)},
 		{title: transcriptTitle(d.Command), text: firstLines(d.Transcript, 200)},
 		{title: "The end of standard output:", text: lastLines(d.Stdout, 8)},

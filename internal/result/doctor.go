@@ -13,8 +13,10 @@ type Diagnosis struct {
 	Cgroup    bool           `json:"cgroup"`
 	Levels    []MachineTrial `json:"levels"`
 	Languages []MachineTrial `json:"languages"`
-	Cache     MachineTrial   `json:"cache"`
-	Advice    string         `json:"advice,omitempty"`
+	// Frameworks are those for unit tests.
+	Frameworks []MachineTrial `json:"frameworks"`
+	Cache      MachineTrial   `json:"cache"`
+	Advice     string         `json:"advice,omitempty"`
 }
 
 // MachineTrial is one thing that was tried.

@@ -157,6 +157,10 @@ type Detail struct {
 	Stdout string `json:"stdout,omitempty"`
 	// Compiler is the compiler's message.
 	Compiler string `json:"compiler,omitempty"`
+	// WholeCompiler is its message with a suite's secret tests, where Compiler is that without them.
+	WholeCompiler string `json:"whole_compiler,omitempty"`
+	// Test is a framework's account of why a unit test failed.
+	Test string `json:"test,omitempty"`
 	// Checker is the message of a checker or interactor.
 	Checker string `json:"checker,omitempty"`
 	// Transcript is the start of an interaction, or of a dialogue at a terminal.
@@ -189,6 +193,7 @@ func (d *Detail) MakeValid() {
 		return
 	}
 	texts := []*string{&d.Expected, &d.Actual, &d.Stderr, &d.Stdout, &d.Compiler, &d.Checker, &d.Transcript, &d.Command}
+	texts = append(texts, &d.Test)
 	for i := range d.Differences {
 		each := &d.Differences[i]
 		texts = append(texts, &each.What, &each.Expected, &each.Actual)

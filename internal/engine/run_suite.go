@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"context"
+	"strings"
+
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/sandbox"
+)
+
+// runSuite runs the one unit test that a case names. Only the driver's report of a pass makes it AC.
+func (b *BuiltJob) runSuite(ctx context.Context, c caseData) (*attempt, error) {
+	test, err := testOf(c)
+	if err != nil {
+		return nil, err
+	}
+	if outcome, passed := b.passedInBatch[test]; passed {
+		return b.newAttempt(outcome), nil
+	}
+	outcome, reports, err := b.engine.builder.RunTests(ctx, b.submission, b.newRun(nil), []program.Test{test})
+	if err != nil {
+		return nil, err
+	}
+	a := b.newAttempt(outcome)
+	b.takeReport(a, reports[0])
+	return a, nil
+}
+
+func testOf(c caseData) (program.Test, error) {
+	line, err := c.input.source.ReadAll()
+	if err != nil {
+		return program.Test{}, err
+	}
+	return program.ParseTest(string(line))
+}
+
+// checkNothing is the checker of a unit test, which has checked itself.
+func checkNothing(context.Context, caseData, *attempt) error { return nil }
+
+// takeReport gives a test its verdict. A limit or a crash says more than the driver's report does.
+func (b *BuiltJob) takeReport(a *attempt, report program.TestReport) {
+	l := b.job.Program.Source.Language
+	o := a.outcome
+	a.Detail.Test = report.Text
+	// Go's testing prints a failure, and exits with 1.
+	printedItsFailure := report.Ending == program.Failed && report.Text == "" && o.ExitCode == 1 &&
+		o.Breach == sandbox.Within && a.Verdict == result.RuntimeError
+	switch {
+	case printedItsFailure:
+		a.Verdict = result.WrongAnswer
+		a.Message = "an assertion failed"
+		a.Detail.Test = strings.TrimSuffix(a.Detail.Stdout, "FAIL\n")
+		a.Detail.Stdout = ""
+	case a.Verdict != result.Accepted, report.Ending == program.Passed:
+	case report.Ending == program.Failed:
+		a.Verdict = result.WrongAnswer
+		a.Message = "an assertion failed"
+	case report.Ending == program.Skipped:
+		a.Verdict = result.WrongAnswer
+		a.Message = "the test was skipped, so it has not passed"
+	case report.Ending == program.Raised && l.RanOutOfMemory(report.Text):
+		a.Verdict = result.MemoryLimit
+		a.Message = l.Name + " ran out of memory"
+	case report.Ending == program.Raised:
+		a.Verdict = result.RuntimeError
+		a.Message = "uncaught exception"
+		if named := l.NameError(report.Text); named != "" {
+			a.Message = named
+		}
+		if o.ProcessRefused {
+			a.Message += "; starting a process is not allowed"
+		}
+		a.Message += explainRefusal(o)
+	case report.Ending == program.Started:
+		a.Verdict = result.RuntimeError
+		a.Message = "the program ended before the test did"
+	default:
+		a.Verdict = result.RuntimeError
+		a.Message = "the program ended before the test started"
+	}
+}
+
+// ListTests lists the tests of the job's suite.
+func (b *BuiltJob) ListTests(ctx context.Context) ([]program.Test, error) {
+	release, err := b.engine.slots.acquire(ctx, b.memoryNeeded())
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return b.engine.builder.ListTests(ctx, b.submission, b.job.Limits)
+}

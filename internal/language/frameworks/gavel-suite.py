@@ -1,0 +1,233 @@
+"""Lists the staff's tests, or runs some of them with pytest.
+
+A test sees the same whether it runs alone or in a batch: pytest has started, and has collected that test's file and
+no other. In a batch a fork is made for each file, and from that one for each test.
+"""
+import os
+import sys
+
+SETTINGS = {}
+ROOT = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "src")
+TESTS = os.path.join(ROOT, SETTINGS["folder"])
+del sys.path[0]
+
+import gc
+import random
+import resource
+import shutil
+import threading
+import time
+import warnings
+from importlib.util import find_spec, spec_from_file_location
+
+import pytest
+
+
+def report(kind, test, text=""):
+    fields = [field.replace("\0", "") + "\0" for field in (kind, test, text[:8000])]
+    os.write(3, "".join(fields).encode("utf-8", "replace"))
+
+
+def finish(status):
+    """Ends at once, so that no thread or exit handler of the submission's has a say."""
+    for stream in (sys.__stdout__, sys.__stderr__):
+        try:
+            stream.flush()
+        except (OSError, ValueError):
+            pass
+    os._exit(status)
+
+
+class LoneFile:
+    """Gives a submission of one file the name that the tests import, whatever an LMS has renamed it to."""
+
+    def __init__(self, module):
+        self.module = module
+
+    def find_spec(self, name, path=None, target=None):
+        if name != self.module:
+            return None
+        return spec_from_file_location(name, os.path.join(ROOT, SETTINGS["lone"]))
+
+
+def set_search_path():
+    """A module is the suite's, else an installed one, and only then the student's."""
+    hidden = [name for name in SETTINGS["own"] if name in SETTINGS["imports"] and find_spec(name)]
+    sys.path.insert(0, TESTS)
+    sys.path += [ROOT, os.path.join(ROOT, "src")]
+    missing = [name for name in SETTINGS["imports"] if name not in sys.modules and not find_spec(name)]
+    if SETTINGS["lone"] and len(missing) == 1:
+        sys.meta_path.append(LoneFile(missing[0]))
+    return hidden
+
+
+def name_of(item):
+    return item.nodeid.replace("\t", " ").replace("\n", " ")
+
+
+def is_switched_off(item):
+    if item.get_closest_marker("skip") or item.get_closest_marker("xfail"):
+        return True
+    marks = ("__unittest_skip__", "__unittest_expecting_failure__")
+    owners = (getattr(item, "cls", None), getattr(item, "function", None))
+    return any(getattr(owner, mark, False) for owner in owners for mark in marks)
+
+
+def working_files():
+    found = {}
+    for folder, folders, files in os.walk("."):
+        found.update((os.path.join(folder, name), None) for name in folders)
+        for name in files:
+            path = os.path.join(folder, name)
+            status = os.lstat(path)
+            found[path] = (status.st_size, status.st_mtime_ns, status.st_ino)
+    return found
+
+
+def restore_working_files(before):
+    """Removes what a test made. If it changed what was there, the batch ends."""
+    for path in sorted(working_files().keys() - before.keys(), reverse=True):
+        (shutil.rmtree if os.path.isdir(path) else os.remove)(path)
+    if working_files() != before:
+        finish(1)
+
+
+def has_started_a_process():
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > 0
+    return True
+
+
+class Driver:
+    def __init__(self, requests):
+        self.requests = requests
+        self.is_batch = len(requests) > 1
+        self.reports = []
+        self.raised = None
+        self.collection_errors = []
+        # The CPU time of the processes that this one was forked from.
+        self.inherited_time = 0.0
+
+    def apart(self, work, *args):
+        """Does some work in a fork, if this is a batch, and reports whether that ended well."""
+        if not self.is_batch:
+            work(*args)
+            return True
+        before = working_files()
+        chance = random.getstate()
+        spent = self.inherited_time + time.process_time()
+        child = os.fork()
+        if child == 0:
+            status = 1
+            try:
+                self.inherited_time = spent
+                # A fork draws a new seed, and the tests may have set one.
+                random.setstate(chance)
+                work(*args)
+                status = 0
+            finally:
+                finish(status)
+        status = os.waitpid(child, 0)[1]
+        restore_working_files(before)
+        return status == 0
+
+    def may_differ_alone(self):
+        """Only a batch is always allowed to start processes."""
+        return self.is_batch and not SETTINGS["processes"] and has_started_a_process()
+
+    def collect(self, session, paths):
+        try:
+            return list(session.perform_collect(paths))
+        except pytest.UsageError:
+            return []
+
+    def list_tests(self, session):
+        items = self.collect(session, [TESTS])
+        for error in self.collection_errors:
+            report("error", "", error)
+        for item in items:
+            if not is_switched_off(item):
+                report("test", name_of(item), SETTINGS["folder"] + "/" + item.nodeid.split("::")[0])
+
+    def run_file(self, session, file, requests):
+        items = {name_of(item): item for item in self.collect(session, [os.path.join(ROOT, file)])}
+        # A fork would lose the threads.
+        if self.may_differ_alone() or (self.is_batch and threading.active_count() > 1):
+            return
+        for token, name in requests:
+            report("start", name)
+            if name in items:
+                self.apart(self.run_test, items[name], token)
+            else:
+                report("error", name, "\n".join(self.collection_errors))
+
+    def run_test(self, item, token):
+        name = name_of(item)
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        failures = [each.longreprtext for each in self.reports if each.failed]
+        if failures:
+            is_assertion = self.raised is None or self.raised.errisinstance((AssertionError, pytest.fail.Exception))
+            report("fail" if is_assertion else "error", name, "\n".join(failures))
+        elif any(each.skipped for each in self.reports) or not any(each.when == "call" for each in self.reports):
+            report("skip", name)
+        elif not self.may_differ_alone():
+            report("pass", name, "%s %d" % (token, 1000 * (self.inherited_time + time.process_time())))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session):
+        # What pytest has made so far need not be looked through, and so copied, in each fork.
+        if hasattr(gc, "freeze"):
+            gc.freeze()
+        if not self.requests:
+            self.list_tests(session)
+        by_file = {}
+        for token, name, file in self.requests:
+            by_file.setdefault(file, []).append((token, name))
+        for file, requests in by_file.items():
+            if not self.apart(self.run_file, session, file, requests):
+                finish(1)
+        finish(0)
+
+    def pytest_collectreport(self, report):
+        if report.failed:
+            self.collection_errors.append(report.longreprtext)
+
+    def pytest_runtest_logreport(self, report):
+        self.reports.append(report)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, call):
+        self.raised = self.raised or call.excinfo
+        yield
+
+
+def main():
+    with open(0, encoding="utf-8", newline="\n", closefd=False) as stdin:
+        requests = [line.rstrip("\n").split("\t") for line in stdin]
+    hidden = set_search_path()
+    if hidden and not requests:
+        report("error", "", "the tests would import Python's own %s, not the submission's; rename it" % hidden[0])
+        finish(0)
+    warnings.simplefilter("ignore", DeprecationWarning)
+    # What else is installed must not change a grade. The suite's conftest.py can still name a plugin.
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    configuration = os.path.join(TESTS, "pytest.ini")
+    options = ["-c", configuration if os.path.exists(configuration) else os.devnull]
+    options += ["--rootdir", TESTS, "--confcutdir", TESTS, "--basetemp", os.path.abspath(".pytest")]
+    options += ["--capture=no", "--tb=short", "--color=no"]
+    for plugin in ("cacheprovider", "faulthandler", "stepwise", "junitxml", "doctest", "pastebin"):
+        options += ["-p", "no:" + plugin]
+    finish(int(pytest.main(options + [TESTS], plugins=[Driver(requests), Silence()])) or 1)
+
+
+class Silence:
+    """Keeps pytest's progress out of what the submission prints."""
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_configure(self, config):
+        config.get_terminal_writer()._file = open(os.devnull, "w", encoding="utf-8")
+
+
+main()

@@ -1,0 +1,17 @@
+package plan
+
+import (
+	"gavel/internal/course"
+	"gavel/internal/language"
+)
+
+// suiteOf is a problem's suite, with the names of the files that students may read. It is nil if there is none.
+func suiteOf(p *course.Problem) (*language.Suite, error) {
+	if p.Suite == nil {
+		return nil, nil //nolint:nilnil // Most problems have none.
+	}
+	sorted, err := p.SortSuiteFiles()
+	suite := *p.Building.Suite
+	suite.Public = sorted.Public
+	return &suite, err
+}
