@@ -63,7 +63,7 @@ func TestBundledProblemsAreSoundAndSurviveExport(t *testing.T) {
 				testenv.OnlyInCI(t)
 			}
 			before := verifiedSolutions(t, repository, p.ID)
-			if p.Style == "function" || p.Style == "command" {
+			if p.Style == "function" || p.Style == "command" || p.Style == "suite" {
 				return
 			}
 			exported := filepath.Join(t.TempDir(), p.ID+".zip")

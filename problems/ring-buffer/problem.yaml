@@ -1,5 +1,5 @@
 title: A ring buffer
-time_limit: 3s
+time_limit: 1s
 memory_limit: 256MB
 languages: [python]
 
