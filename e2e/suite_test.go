@@ -154,7 +154,7 @@ func TestASuiteIsExported(t *testing.T) {
 	gavel(t, course, "export", "counter", "--to", "gradescope", "--out", "autograder.zip").exits(0)
 	shell(t, course, "python3 -m zipfile -e autograder.zip autograder").exits(0)
 	gavel(t, course, "grade", "-C", "autograder/course", "class", "--problem", "counter", "--out", "out").says("sample-right")
-	contains(t, read(t, course, "out/results.json"), `"verdict": "AC"`, "test_hidden/test_two")
+	contains(t, read(t, course, "out/results.json"), `"verdict":"AC"`, "test_hidden/test_two")
 
 	gavel(t, course, "export", "counter", "--to", "icpc", "--out", "package.zip").exits(2).says("it is a suite of unit tests")
 

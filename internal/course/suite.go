@@ -135,7 +135,7 @@ func (p *Problem) PatternsFor(patterns ...string) []string {
 	}
 	var all []string
 	for _, pattern := range patterns {
-		spelt := spellAsCase(pattern, p.hasProseNames())
+		spelt := spellAsCase(strings.TrimPrefix(pattern, p.Building.Suite.Folder+"/"), p.hasProseNames())
 		for depth := range mostParts {
 			all = append(all, strings.Repeat("*/", depth)+spelt)
 		}

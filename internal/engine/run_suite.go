@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"gavel/internal/program"
@@ -18,13 +19,49 @@ func (b *BuiltJob) runSuite(ctx context.Context, c caseData) (*attempt, error) {
 	if outcome, passed := b.passedInBatch[test]; passed {
 		return b.newAttempt(outcome), nil
 	}
-	outcome, reports, err := b.engine.builder.RunTests(ctx, b.submission, b.newRun(nil), []program.Test{test})
+	a, err := b.runTest(ctx, b.submission, test)
+	if err != nil || a.Verdict == result.Accepted {
+		return a, err
+	}
+	return a, b.retellInPublic(ctx, a, test)
+}
+
+func (b *BuiltJob) runTest(ctx context.Context, p *program.Program, test program.Test) (*attempt, error) {
+	outcome, reports, err := b.engine.builder.RunTests(ctx, p, b.newRun(nil), []program.Test{test})
 	if err != nil {
 		return nil, err
 	}
 	a := b.newAttempt(outcome)
 	b.takeReport(a, reports[0])
 	return a, nil
+}
+
+// retellInPublic takes what a failed sample shows from a run without the secret files, which a program could read
+// and print. The verdict stays. It is for the frameworks whose programs keep each file of tests as a file.
+func (b *BuiltJob) retellInPublic(ctx context.Context, a *attempt, test program.Test) error {
+	spec := b.job.Program
+	whole := spec.Source.Suite
+	public := whole.OnlyPublic()
+	if whole.Framework.Batches == "" || !public.Has(test.File) || len(public.Files) == len(whole.Files) {
+		return nil
+	}
+	a.Detail = new(result.Detail)
+	spec.Source.Suite = public
+	// This run has a slot already.
+	built, err := b.engine.builder.Build(ctx, spec, nil)
+	if _, needsSecrets := errors.AsType[*program.CompileError](err); needsSecrets {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	quick := *b
+	quick.stopsEarly = true
+	again, err := quick.runTest(ctx, built, test)
+	if err == nil {
+		a.Detail = again.Detail
+	}
+	return err
 }
 
 func testOf(c caseData) (program.Test, error) {

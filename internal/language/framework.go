@@ -130,10 +130,7 @@ func (f *Framework) TrialSource(l *Language) Source {
 	return source
 }
 
-var (
-	junit4Test    = `\bimport\s+org\.junit\.(Test|\*)\s*;`
-	errMixedJUnit = errors.New("some tests are for JUnit 4 and some for JUnit 5; write them all for one")
-)
+const junit4Test = `\bimport\s+org\.junit\.(Test|\*)\s*;`
 
 // LoadSuite reads the tests below dir, and takes the version of their framework that they are written for.
 func (l Loader) LoadSuite(fsys fs.FS, dir string, versions []*Framework) (*Suite, error) {
@@ -169,7 +166,7 @@ func (l Loader) LoadSuite(fsys fs.FS, dir string, versions []*Framework) (*Suite
 	}
 	suite.Framework = filter(versions, func(f *Framework) bool { return shows(f.Sign) })[0]
 	if suite.Framework.Sign != "" && shows(junit4Test) {
-		return nil, errMixedJUnit
+		return nil, errors.New("some tests are for JUnit 4 and some for JUnit 5; write them all for one")
 	}
 	return suite, nil
 }
@@ -184,6 +181,13 @@ func (s *Suite) Uses(file File, other string) bool {
 	l := BuiltIn()[slices.IndexFunc(BuiltIn(), func(l *Language) bool { return l.Dialect == s.Framework.Dialect })]
 	if !l.Takes(other) {
 		return strings.Contains(l.quotedText([]File{file}), path.Base(other))
+	}
+	if l.Dialect == CPP && l.isSource(other) {
+		// A source comes along with its header.
+		isItsHeader := func(f File) bool { return l.isInclude(f.Name) && stem(f.Name) == stem(other) }
+		if !slices.ContainsFunc(s.Files, isItsHeader) {
+			return strings.Contains(file.Text, `"`+path.Base(other)+`"`)
+		}
 	}
 	return l.Dialect != Go && l.References(file)[ModuleName(other)]
 }

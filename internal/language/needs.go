@@ -1,7 +1,6 @@
 package language
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +22,8 @@ type Need struct {
 	Within string `json:",omitempty"`
 	// Install is the package that holds it.
 	Install string
+	// IsGuess says that nobody named that package.
+	IsGuess bool `json:",omitempty"`
 }
 
 type needKind int
@@ -82,7 +83,10 @@ func ReadNeed(into *Need) document.Reader {
 			return n.Errorf("%q is not a library's name; write a Python module as it is imported, like numpy, "+
 				"a jar like gson.jar, and a C library like -lgmp", into.Name)
 		}
-		into.Install = cmp.Or(into.Install, into.usualPackage())
+		if into.Install == "" {
+			into.Install = into.usualPackage()
+			into.IsGuess = true
+		}
 		return nil
 	}
 }
@@ -136,11 +140,14 @@ type missingNeed struct {
 }
 
 func (e *missingNeed) Error() string {
-	if e.kind() == pythonModule {
-		return fmt.Sprintf("%s was not found for %s; %s, or activate a virtual environment that has it",
-			e.Name, e.tool, installAdvice(e.Install))
+	remedy := installAdvice(e.Install)
+	if e.IsGuess {
+		remedy = fmt.Sprintf("install it (on Debian or Ubuntu, try: apt install %s)", e.Install)
 	}
-	return fmt.Sprintf("%s was not found; %s", e.Name, installAdvice(e.Install))
+	if e.kind() == pythonModule {
+		return fmt.Sprintf("%s was not found for %s; %s, or activate a virtual environment that has it", e.Name, e.tool, remedy)
+	}
+	return fmt.Sprintf("%s was not found; %s", e.Name, remedy)
 }
 
 // findNeeds looks for a tool's libraries. Nothing is remembered, since one may be installed at any time.

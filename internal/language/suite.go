@@ -34,7 +34,11 @@ var (
 
 func (s Source) isInTheWayOfSuite(i int) bool {
 	file := s.Files[i]
-	isCopy := func(staff File) bool { return hasSameBase(staff.Name, file.Name) && stem(file.Name) != "__init__" }
+	// The tests of stack.cpp may be in a stack.cpp too.
+	isCopy := func(staff File) bool {
+		isAlike := s.Language.isInclude(file.Name) || UsesTestFramework(file) || file.hasText() && file.Text == staff.Text
+		return isAlike && hasSameBase(staff.Name, file.Name)
+	}
 	switch {
 	case Clash(file.Name, s.Suite.Folder), file.Name == s.Suite.Folder+".py":
 		return true

@@ -50,11 +50,18 @@ class LoneFile:
         return spec_from_file_location(name, os.path.join(ROOT, SETTINGS["lone"]))
 
 
+class SearchPath(list):
+    """Keeps the student's folder last, though pytest and many tests would put it first."""
+
+    def insert(self, index, folder):
+        if os.path.abspath(folder) != ROOT:
+            super().insert(index, folder)
+
+
 def set_search_path():
     """A module is the suite's, else an installed one, and only then the student's."""
     hidden = [name for name in SETTINGS["own"] if name in SETTINGS["imports"] and find_spec(name)]
-    sys.path.insert(0, TESTS)
-    sys.path += [ROOT, os.path.join(ROOT, "src")]
+    sys.path = SearchPath([TESTS] + sys.path + [ROOT, os.path.join(ROOT, "src")])
     missing = [name for name in SETTINGS["imports"] if name not in sys.modules and not find_spec(name)]
     if SETTINGS["lone"] and len(missing) == 1:
         sys.meta_path.append(LoneFile(missing[0]))
