@@ -42,7 +42,7 @@ func TestNamesOfUnitTests(t *testing.T) {
 	for _, row := range []struct{ id, name, chosenBy string }{
 		{id: "test_s.py::TestPush::test_twice", name: "test_s/TestPush/test_twice", chosenBy: "tests/test_s.py::TestPush"},
 		{id: "test_s.py::test_size[1-a b]", name: "test_s/test_size/1-a_b", chosenBy: "test_size"},
-		{id: "test_s.py::test_path[../../*]", name: "test_s/test_path/_", chosenBy: "test_p*"},
+		{id: "test_s.py::test_path[../../*]", name: "test_s/test_path/__", chosenBy: "test_p*"},
 		{id: "hw.StackTest$Full#push(int)", name: "hw/StackTest/Full/push_int", chosenBy: "StackTest"},
 		{id: "Stack.넣기", name: "Stack/넣기", chosenBy: "Stack.넣기"},
 	} {

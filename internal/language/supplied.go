@@ -117,7 +117,8 @@ func (l Loader) headersLanguage(headers []File) *Language {
 	}
 	candidates = filter(candidates, func(language *Language) bool {
 		isForeign := func(f File) bool { return !language.isInclude(f.Name) }
-		hasStaffFiles := len(l.Supplied[language.ID]) > 0 || l.Building.Suite != nil
+		isTested := l.Building.Suite != nil && l.Building.Suite.Framework.Dialect == language.Dialect
+		hasStaffFiles := isTested || len(l.Supplied[language.ID]) > 0
 		return hasStaffFiles && !slices.ContainsFunc(headers, isForeign)
 	})
 	if len(candidates) == 0 {
