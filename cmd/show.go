@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -35,6 +36,9 @@ func (a *app) show(id, starter string) error {
 		return err
 	}
 	if starter != "" {
+		if p.Suite != nil {
+			return fmt.Errorf("problem %s is a suite of unit tests, which has no starter code; see its statement", p.ID)
+		}
 		code, err := p.Starter(starter)
 		if err == nil {
 			_, err = os.Stdout.WriteString(code)

@@ -44,7 +44,8 @@ func (s sampleSuite) course(t testing.TB) string {
 	all := files{
 		"gavel.yaml": "",
 		"problems/counter/problem.yaml": lines(
-			"time_limit: 2s", "allowances: {java: {time: x2}}", "memory_limit: 256MB", "scoring: cases", "score_samples: true", "points: 9",
+			"time_limit: 1s", "allowances: {python: {time: x2}, java: {time: x3}}", "memory_limit: 256MB",
+			"scoring: cases", "score_samples: true", "points: 9",
 			"suite: {framework: "+s.framework+", samples: [\"*one\"]}"),
 	}
 	for name, text := range parts {
@@ -102,6 +103,7 @@ func TestEachFrameworkGivesOnlyThePointsEarned(t *testing.T) {
 			if s.name != "pytest" {
 				testenv.OnlyInCI(t)
 			}
+			t.Parallel()
 			course := s.course(t)
 			listSuite(t, course, "counter")
 			gavel(t, course, "grade", "class", "--problem", "counter", "--out", "out")

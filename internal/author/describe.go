@@ -76,8 +76,8 @@ func StatementHTML(p *course.Problem, markdown string) (string, error) {
 
 func readSamples(p *course.Problem) ([]result.Sample, error) {
 	cases, err := p.CasesSoFar()
-	// An interactive problem's files are the interactor's, not what the student's program sees.
-	if err != nil || p.Interactor != nil {
+	// An interactive problem's files are the interactor's, not what the student's program sees. A suite's only name tests.
+	if err != nil || p.Interactor != nil || p.Suite != nil {
 		return nil, err
 	}
 	const most = 64 << 10

@@ -222,7 +222,7 @@ func (a *arranger) arrangeCPPSuite() (*Unit, error) {
 			source = include.ReplaceAllString(source, fmt.Sprintf("#include <%s>", installed))
 		}
 		if a.isSuites(i) {
-			// Its body may need what only the framework's own main has.
+			// A main of the tests may use what only the driver's file has.
 			source = withoutCMain(source, a.Language.code(source))
 		}
 		a.texts[i] = source
@@ -246,11 +246,13 @@ func (a *arranger) arrangeCPPSuite() (*Unit, error) {
 	return u, nil
 }
 
-// withoutCMain blanks out the body of a file's main.
+var intMain = regexp.MustCompile(`\bint\s+main\s*\([^;{]*\)\s*\{`)
+
+// withoutCMain blanks out a file's main.
 func withoutCMain(source, code string) string {
-	for _, at := range slices.Backward(cMain.FindAllStringIndex(code, -1)) {
-		end := closingBrace(code, at[1]-1)
-		source = source[:at[1]] + notNewline.ReplaceAllString(source[at[1]:end], "") + source[end:]
+	for _, at := range slices.Backward(intMain.FindAllStringIndex(code, -1)) {
+		end := min(closingBrace(code, at[1]-1)+1, len(code))
+		source = source[:at[0]] + notNewline.ReplaceAllString(source[at[0]:end], "") + source[end:]
 	}
 	return source
 }

@@ -2,7 +2,6 @@
 package program
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -55,11 +54,13 @@ type CompileError struct {
 }
 
 func (e *CompileError) Error() string {
-	output := cmp.Or(e.WholeOutput, e.Output)
-	if output == "" {
+	if e.WholeOutput != "" {
+		return doesNotCompile + "\n" + e.WholeOutput
+	}
+	if e.Output == "" {
 		return e.Message
 	}
-	return e.Message + "\n" + output
+	return e.Message + "\n" + e.Output
 }
 
 // A Builder builds and runs programs. It is safe for concurrent use.

@@ -84,6 +84,9 @@ func (t *Terminal) Problem(course string, p result.Problem) {
 		t.prose(bold, "%s output", sample.Name)
 		t.sample(sample.Output)
 	}
+	if p.Style == "suite" {
+		return
+	}
 	t.line("")
 	t.prose(faint, "For starter code: gavel show %s --starter LANGUAGE", p.ID)
 }
