@@ -10,6 +10,8 @@ SETTINGS = {}
 ROOT = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "src")
 TESTS = os.path.join(ROOT, SETTINGS["folder"])
 del sys.path[0]
+# pytest would load this as it starts, and some builds of it complain that there is no terminal.
+sys.modules["readline"] = None
 
 import gc
 import random
@@ -184,6 +186,7 @@ class Driver:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session):
+        del sys.modules["readline"]
         # What pytest has made so far need not be looked through, and so copied, in each fork.
         if hasattr(gc, "freeze"):
             gc.freeze()
