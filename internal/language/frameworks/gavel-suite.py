@@ -21,8 +21,10 @@ import threading
 import time
 import warnings
 from importlib.util import find_spec, spec_from_file_location
+from pathlib import Path
 
 import pytest
+from _pytest.runner import runtestprotocol
 
 
 def report(kind, test, text=""):
@@ -204,13 +206,32 @@ class Driver:
         if report.failed:
             self.collection_errors.append(report.longreprtext)
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item):
+        """Leaves out pytest's own reporting, since each fork pays for all the code that it touches."""
+        phases = runtestprotocol(item, log=False)
+        self.reports.extend(phases)
+        return True
+
     def pytest_runtest_logreport(self, report):
+        """Only subtests are reported this way."""
         self.reports.append(report)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, call):
         self.raised = self.raised or call.excinfo
         yield
+
+
+def unused_plugins():
+    """Lists pytest's own plugins that this suite has no use for. Some would add to the cost of every test."""
+    unused = ["cacheprovider", "faulthandler", "stepwise", "junitxml", "doctest", "pastebin", "setuponly", "setupplan"]
+    code = b"".join(path.read_bytes() for pattern in ("*.py", "*.ini") for path in Path(TESTS).rglob(pattern))
+    if b"caplog" not in code and b"log_" not in code:
+        unused.append("logging")
+    if b"filterwarnings" not in code and b"addopts" not in code:
+        unused += ["warnings", "unraisableexception", "threadexception"]
+    return unused
 
 
 def main():
@@ -227,7 +248,7 @@ def main():
     options = ["-c", configuration if os.path.exists(configuration) else os.devnull]
     options += ["--rootdir", TESTS, "--confcutdir", TESTS, "--basetemp", os.path.abspath(".pytest")]
     options += ["--capture=no", "--tb=short", "--color=no"]
-    for plugin in ("cacheprovider", "faulthandler", "stepwise", "junitxml", "doctest", "pastebin"):
+    for plugin in unused_plugins():
         options += ["-p", "no:" + plugin]
     finish(int(pytest.main(options + [TESTS], plugins=[Driver(requests), Silence()])) or 1)
 
