@@ -143,7 +143,9 @@ const (
 )
 
 // Kinds lists them all.
-func Kinds() []Kind { return []Kind{Stdio, Function, "class", "dialogue", "tool", "files", project} }
+func Kinds() []Kind {
+	return []Kind{Stdio, Function, "class", "dialogue", "tool", "files", project, "suite"}
+}
 
 // A solverLanguage is one that templates have solvers in.
 type solverLanguage struct {

@@ -64,6 +64,7 @@ func Examine(ctx context.Context, c *course.Course, options engine.Options) (*re
 	}
 	trying.Wait()
 	r.Checks = append([]result.MachineTrial{tryValgrind(ctx, e, c)}, tryLinters(ctx, e, c)...)
+	r.Frameworks = tryFrameworks(ctx, e, c)
 	r.Cache = tryCache()
 	return r, errors.Join(ctx.Err(), e.Close())
 }

@@ -32,6 +32,9 @@ type BuiltJob struct {
 	interactorProgram *program.Program
 	forMemcheck       *memcheckBuild
 
+	// passedInBatch holds the unit tests that need no run of their own.
+	passedInBatch map[program.Test]program.Outcome
+
 	// job has the time limit that holds here, which is statedCPU times factor. factor is 0 if the job states no speed.
 	statedCPU time.Duration
 	factor    speed.Factor
@@ -93,6 +96,8 @@ type checker func(ctx context.Context, c caseData, a *attempt) error
 
 func (b *BuiltJob) runner(c caseData) runner {
 	switch {
+	case b.job.Program.Source.Suite != nil:
+		return b.runSuite
 	case b.job.Setup.Prompts:
 		return b.runAtTerminal
 	case c.command != nil:
@@ -117,6 +122,8 @@ func (b *BuiltJob) checker(c caseData) checker {
 
 func (b *BuiltJob) answerChecker() checker {
 	switch {
+	case b.job.Program.Source.Suite != nil:
+		return checkNothing
 	case b.job.Check.Interactor != nil:
 		return b.checkInteraction
 	case b.job.Check.Checker != nil:

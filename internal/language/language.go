@@ -92,6 +92,8 @@ type Tool struct {
 	Paths []string
 	// IsScript says that the tool may be one that pip or npm has installed, which needs its interpreter.
 	IsScript bool `json:",omitempty"`
+	// Needs are the libraries that a problem wants the tool to have.
+	Needs []Need `json:",omitempty"`
 }
 
 // Set is the languages of a course or problem, in order of preference.

@@ -117,7 +117,9 @@ func (l Loader) headersLanguage(headers []File) *Language {
 	}
 	candidates = filter(candidates, func(language *Language) bool {
 		isForeign := func(f File) bool { return !language.isInclude(f.Name) }
-		return len(l.Supplied[language.ID]) > 0 && !slices.ContainsFunc(headers, isForeign)
+		isTested := l.Building.Suite != nil && l.Building.Suite.Framework.Dialect == language.Dialect
+		hasStaffFiles := isTested || len(l.Supplied[language.ID]) > 0
+		return hasStaffFiles && !slices.ContainsFunc(headers, isForeign)
 	})
 	if len(candidates) == 0 {
 		return nil

@@ -51,9 +51,14 @@ type CompileError struct {
 	Message string
 	// Output is what the compiler printed, with the author's own file names.
 	Output string
+	// WholeOutput, if set, is what it printed with a suite's secret tests, which Output knows nothing of.
+	WholeOutput string
 }
 
 func (e *CompileError) Error() string {
+	if e.WholeOutput != "" {
+		return doesNotCompile + "\n" + e.WholeOutput
+	}
 	if e.Output == "" {
 		return e.Message
 	}

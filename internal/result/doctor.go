@@ -13,6 +13,8 @@ type Diagnosis struct {
 	Cgroup    bool           `json:"cgroup"`
 	Levels    []MachineTrial `json:"levels"`
 	Languages []MachineTrial `json:"languages"`
+	// Frameworks are those for unit tests.
+	Frameworks []MachineTrial `json:"frameworks"`
 	// Checks has the tools for memcheck and lint.
 	Checks []MachineTrial `json:"checks"`
 	Cache  MachineTrial   `json:"cache"`
