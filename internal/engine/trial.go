@@ -22,6 +22,8 @@ type Trial struct {
 	Used time.Duration
 	// FailedCall counts a case's calls from 1. It is 0 unless one is known to have failed.
 	FailedCall int
+	// MemoryErrors are what valgrind found, if the run was under it.
+	MemoryErrors []result.MemoryError
 }
 
 // answerSize is how much of an answer a Trial keeps.
@@ -32,6 +34,9 @@ func (t *Trial) observe(a *attempt) {
 	t.Stderr = a.outcome.Stderr
 	t.Used = a.outcome.CPU
 	t.FailedCall = a.failedCall
+	if report := a.outcome.Valgrind; report != nil {
+		t.MemoryErrors = report.Errors
+	}
 }
 
 var errNeedsLengths = errors.New(

@@ -5,9 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"gavel/internal/content"
 	"gavel/internal/engine"
-	"gavel/internal/language"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -20,12 +18,12 @@ const reportLines = 8
 func (s *Suspect) locateCrash(ctx context.Context, f *Failure) (*result.Crash, error) {
 	source := s.job.Program.Source
 	site := source.FindCrash(f.Trial.Stderr)
-	if debug := source.Language.ForDebugging(); debug != nil {
-		trial, err := s.runSanitized(ctx, debug, f.Probe)
+	if source.Language.ForDebugging() != nil {
+		trial, err := s.runSanitized(ctx, f.Probe)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		site = source.FindCrash(trial.Stderr)
+		site = source.FindCrash(source.Language.FatalReport(trial.Stderr))
 		if err != nil {
 			site.Report = "The sanitizer could not be used here: " + err.Error()
 		}
@@ -41,14 +39,9 @@ func (s *Suspect) locateCrash(ctx context.Context, f *Failure) (*result.Crash, e
 }
 
 // runSanitized builds the suspect in its language's form for debugging, and runs it on a probe.
-func (s *Suspect) runSanitized(ctx context.Context, debug *language.Language, p *Probe) (engine.Trial, error) {
+func (s *Suspect) runSanitized(ctx context.Context, p *Probe) (engine.Trial, error) {
 	s.oracle.Status("Building it with a sanitizer")
-	job := s.job
-	job.Program.Source.Language = debug
-	// A sanitizer needs several times the time and the memory.
-	job.Limits.CPU *= 3
-	job.Limits.Memory *= 4
-	built, err := s.oracle.engine.BuildJob(ctx, new(content.Store), job)
+	built, err := s.examiner().sanitized(ctx, 0)
 	if err != nil {
 		return engine.Trial{}, err
 	}

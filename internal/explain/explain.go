@@ -18,6 +18,9 @@ const notShownNote = "The failure on its case could not be shown on a valid inpu
 // Explain says why a job's submission is wrong, given its result on the stored cases.
 func (o *Oracle) Explain(ctx context.Context, job engine.Job, judged result.Result) (*result.Explanation, error) {
 	e, err := o.explainAnswers(ctx, job, judged.Ordinary())
+	if err == nil {
+		e.AddCauses(memoryCauses(judged)...)
+	}
 	if err != nil || e.Found || !judged.Verdict.Rejects() {
 		return e, err
 	}
@@ -38,6 +41,7 @@ func (o *Oracle) explainAnswers(ctx context.Context, job engine.Job, judged resu
 	}
 	e := &result.Explanation{Found: judged.Verdict.Rejects(), Verdict: judged.Verdict, Judged: judged.Verdict}
 	e.Message = judged.Verdict.Words()
+	e.Causes = []result.Cause{}
 	e.Tried.Seed = o.Seed
 	if judged.Verdict == result.CompileError {
 		e.Message = judged.Message
@@ -67,6 +71,9 @@ func (o *Oracle) explainAnswers(ctx context.Context, job engine.Job, judged resu
 	}
 	if err == nil && failure != nil {
 		err = s.describe(ctx, e, failure)
+	}
+	if err == nil {
+		err = s.findCostCauses(ctx, e, failedCase)
 	}
 	e.Tried = s.tried
 	e.Tried.Seed = o.Seed
@@ -136,9 +143,11 @@ func (s *Suspect) describe(ctx context.Context, e *result.Explanation, f *Failur
 	}
 	e.Code = s.asCode(f, e.Example)
 	if e.Verdict == result.RuntimeError {
-		e.Crash, err = s.locateCrash(ctx, f)
+		if e.Crash, err = s.locateCrash(ctx, f); err != nil {
+			return err
+		}
 	}
-	return err
+	return s.findCauses(ctx, e, f)
 }
 
 // Improve puts the smallest of some inputs that a submission fails in its explanation,

@@ -7,8 +7,14 @@ import (
 	"gavel/internal/result"
 )
 
-// fittedPoints is how many of the largest measurements decide the exponent.
-const fittedPoints = 6
+const (
+	// fittedPoints is how many of the largest measurements decide the exponent.
+	fittedPoints = 6
+	// fewestSlopes is how many slopes must agree on it.
+	fewestSlopes = 3
+	// steep is the slope above which no noise could pass for growth, and slopes need not agree.
+	steep = 4.5
+)
 
 // fit finds the power of the size that a curve follows above its start-up cost. It takes the
 // median of the slopes from each point to the next. Neither a disturbed run moves that, nor
@@ -16,6 +22,7 @@ const fittedPoints = 6
 func fit(c *result.Curve, noise float64, largest int64) {
 	points := slices.DeleteFunc(slices.Clone(c.Points), func(p result.Point) bool { return p.Stopped })
 	if len(points) < 3 {
+		c.TooLittle = true
 		return
 	}
 	startUp := startUpCost(points)
@@ -28,8 +35,9 @@ func fit(c *result.Curve, noise float64, largest int64) {
 	last := points[len(points)-1]
 	slopes := logSlopes(points[from:], startUp)
 	grows := len(slopes) > 0 && median(slopes) > 0.2
-	if !grows {
-		if last.Size == largest {
+	if !grows || !bearOut(slopes) {
+		c.TooLittle = grows || len(slopes) > 0 && len(slopes) < fewestSlopes
+		if last.Size == largest && !last.Stopped {
 			c.Estimate = &last.Amount
 		}
 		return
@@ -39,6 +47,49 @@ func fit(c *result.Curve, noise float64, largest int64) {
 		c.Estimate = &last.Amount
 	} else {
 		c.Estimate = new(extrapolate(points[from:], startUp, *c.Exponent, largest))
+	}
+}
+
+// bearOut reports whether enough slopes, and most, lie near their median.
+func bearOut(slopes []float64) bool {
+	middle := median(slopes)
+	if slices.Min(slopes) > steep || len(slopes) >= fewestSlopes && middle > steep {
+		return true
+	}
+	near := 0
+	for _, slope := range slopes {
+		if math.Abs(slope-middle) <= max(0.4, middle/4) {
+			near++
+		}
+	}
+	return near >= fewestSlopes && 2*near > len(slopes)
+}
+
+// withdrawIfContradicted takes back what a curve says, if a run needed more than that allows.
+// failed is the case that went over the limit, with that limit.
+func withdrawIfContradicted(c *result.Curve, failed result.Point, largest int64) {
+	if len(c.Points) == 0 {
+		return
+	}
+	last := c.Points[len(c.Points)-1]
+	// Flat timings say nothing of inputs far larger than any that was run.
+	if c.Exponent == nil && !last.Stopped && last.Size < failed.Size/4 {
+		c.TooLittle = true
+	}
+	if c.Estimate == nil {
+		return
+	}
+	for _, run := range append(slices.Clone(c.Points), failed) {
+		predicted := *c.Estimate
+		if c.Exponent != nil {
+			predicted = startUpCost(c.Points) + predicted*math.Pow(float64(run.Size)/float64(largest), *c.Exponent)
+		}
+		// A power is rough, so only the estimate itself is held to the very amount.
+		wasCut := run.Stopped || run == failed
+		if run.Amount > *c.Estimate && (wasCut || run.Amount > 1.2**c.Estimate) || wasCut && run.Amount > 2*predicted {
+			*c = result.Curve{Points: c.Points, TooLittle: true}
+			return
+		}
 	}
 }
 

@@ -65,7 +65,9 @@ func (s *Suspect) measureGrowth(ctx context.Context, budget time.Duration, faile
 	}
 	g.Largest = max(g.Largest, o.largestSize(ctx))
 	fit(&g.Submission, noiseOf(g.Resource), g.Largest)
+	withdrawIfContradicted(&g.Submission, result.Point{Size: failedCase.Size.Count, Amount: g.Limit}, g.Largest)
 	fit(&g.Reference, noiseOf(g.Resource), g.Largest)
+	withdrawIfContradicted(&g.Reference, result.Point{}, g.Largest)
 	return g, ctx.Err()
 }
 
@@ -122,10 +124,10 @@ func (o *Oracle) largestSize(ctx context.Context) int64 {
 	return largest[0].Size.Count
 }
 
-// noiseOf is the amount above a program's start-up cost that says nothing: 2 ms, or 1 MiB.
+// noiseOf is the amount above a program's start-up cost that says nothing: 4 ms, or 1 MiB.
 func noiseOf(resource result.Resource) float64 {
 	if resource == result.Memory {
 		return 1024
 	}
-	return 2
+	return 4
 }

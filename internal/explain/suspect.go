@@ -27,6 +27,7 @@ type Suspect struct {
 	built  *engine.BuiltJob
 	// judged is its verdict on the stored cases.
 	judged result.Verdict
+	cases  []result.Case
 
 	mu sync.Mutex
 	// searchLimit is the time limit for a small input during the search. A run that needs more may have no end.
@@ -61,6 +62,7 @@ func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Resu
 		job:         job,
 		built:       built,
 		judged:      judged.Verdict,
+		cases:       judged.Ordinary().Cases,
 		searchLimit: 3 * baseSearchLimit,
 		verdicts:    map[content.Digest]result.Verdict{},
 	}

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,6 +21,7 @@ func explainClass(ctx context.Context, s setup, students intake.Students, gradin
 	}
 	for _, p := range s.problems {
 		err := explainProblem(ctx, s, p, students, rejectedPrograms(grading.Class.Results, p.ID))
+		err = cmp.Or(err, markFragile(ctx, s, p, students, grading.Class))
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -84,6 +84,7 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.addInstrument(u)
 	u.addData(filter(source.Files, func(f File) bool { return f.IsData }))
 	if source.Project != nil {
 		u.addOutputFolders(source.Files)

@@ -290,8 +290,10 @@ javascript:
   overhead: 96MB
   out_of_memory: [out of memory, Array buffer allocation failed, Maximum call stack size exceeded, invalid size error]
   crash: '(?m)^(Node\.js v\d|    at .*:\d+:\d+)'
+  debug: {report: '(?m)^(\w*Error( \[\w+\])?(: |$)|Node\.js v\d|    at .*:\d+:\d+)'}
   errors:
     "Error: ": uncaught exception
+    "ENOENT: no such file": "Error: no such file"
     "RangeError: ": "RangeError: a value is out of range"
     "ReferenceError: ": "ReferenceError: a name is not defined"
     "SyntaxError: ": "SyntaxError: the text cannot be parsed"

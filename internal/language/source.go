@@ -45,6 +45,9 @@ type Source struct {
 	Project *Project `json:",omitempty"`
 	// AtTerminal says that the program is to run at a terminal, where its prompts are left out.
 	AtTerminal bool `json:",omitempty"`
+
+	// Instrument is set on a source that is to be examined, and not judged.
+	Instrument Instrument `json:",omitempty"`
 }
 
 // LanguageOf finds the language of files that a Loader has read, or nil.

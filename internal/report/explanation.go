@@ -51,12 +51,12 @@ func (t *Terminal) Explanation(course, title string, r *result.Result, e *result
 
 func triedSentence(tried result.Tried) string {
 	inputs := text.Count(tried.Inputs, "valid input")
-	largest := withCommas(tried.Largest)
+	largest := sizeWords(tried.Largest, tried.Unit)
 	if tried.Unit != "" {
-		largest = sizeWords(tried.Largest, tried.Unit)
+		largest = "up to " + largest
 	}
 	took := unit.Seconds(tried.Time.Duration().Round(100 * time.Millisecond))
-	sentence := fmt.Sprintf("Tried %s with up to %s in %s, with seed %s", inputs, largest, took, tried.Seed)
+	sentence := fmt.Sprintf("Tried %s with %s in %s, with seed %s", inputs, largest, took, tried.Seed)
 	if tried.OutOfTime {
 		sentence += "; a longer --budget tries more"
 	}

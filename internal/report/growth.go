@@ -30,6 +30,9 @@ func growthPassages(g *result.Growth) []passage {
 }
 
 func growthSentence(g *result.Growth, resource string) string {
+	if g.Submission.TooLittle {
+		return "Too little was measured to say how its " + resource + " grows."
+	}
 	if g.Submission.Exponent == nil {
 		return "Its " + resource + " shows no steady growth on smaller versions of the case that it fails. " +
 			"Look for what is special in that case, such as a loop that ends only for small numbers."

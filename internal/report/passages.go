@@ -95,6 +95,9 @@ func causePassages(e *result.Explanation) []passage {
 	if crash != nil && crash.Report != "" {
 		told = append(told, passage{Sentence: "The report:", Quote: firstLines(crash.Report, 12)})
 	}
+	for _, c := range e.Causes {
+		told = append(told, foundCausePassages(e, c)...)
+	}
 	if e.Endless {
 		sentence := endlessMemory
 		if e.Verdict == result.TimeLimit {
@@ -106,6 +109,21 @@ func causePassages(e *result.Explanation) []passage {
 		told = append(told, passage{Sentence: unsteadyAnswers, style: yellow})
 	}
 	return told
+}
+
+// foundCausePassages tell a cause, unless the crash or the message has said the same.
+func foundCausePassages(e *result.Explanation, c result.Cause) []passage {
+	isCrash := e.Crash != nil && e.Crash.File == c.File && e.Crash.Line == c.Line && e.Crash.Cause == c.Text
+	isMessage := c.File == "" && showsMessage(e) && strings.Contains(e.Message, c.Text)
+	if isCrash || isMessage {
+		return nil
+	}
+	sentence := c.String()
+	if c.File == "" {
+		sentence = "The cause: " + sentence
+	}
+	told := []passage{{Sentence: sentence, Quote: c.Code, style: bold}}
+	return appendQuote(told, "The report:", c.Evidence)
 }
 
 // showsMessage reports whether the case's message adds to what the example shows.

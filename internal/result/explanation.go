@@ -24,6 +24,7 @@ type Explanation struct {
 	Endless bool    `json:"endless,omitempty"`
 	Crash   *Crash  `json:"crash,omitempty"`
 	Growth  *Growth `json:"growth,omitempty"`
+	Causes  []Cause `json:"causes"`
 	Tried   Tried   `json:"tried"`
 	// Notes say what the search could not do.
 	Notes []string `json:"notes,omitempty"`
@@ -103,6 +104,8 @@ type Curve struct {
 	Exponent *float64 `json:"exponent"`
 	// Estimate is for the largest input.
 	Estimate *float64 `json:"estimate"`
+	// TooLittle says that the points do not suffice to tell whether or how it grows.
+	TooLittle bool `json:"too_little,omitempty"`
 }
 
 // Point is one measurement.

@@ -44,6 +44,9 @@ func (s Sheet) View(reveal Reveal) View {
 	view.Graded.Cases = nil
 	view.Groups = slices.Clone(s.Groups)
 	view.Explanation = viewExplanation(s.Explanation, reveal)
+	if view.Explanation != nil {
+		view.Explanation.Causes = s.viewCauses(reveal)
+	}
 	// These messages name cases, and a JE's may quote the problem's own programs.
 	if reveal != RevealAll && s.Verdict != CompileError && s.Verdict != Skipped {
 		view.Message = s.words()

@@ -1,0 +1,160 @@
+package explain
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// findCauses puts the causes of a failure in an explanation, in place of those of an earlier one.
+func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Failure) error {
+	e.Causes = slices.DeleteFunc(e.Causes, func(c result.Cause) bool {
+		return c.Case == "" && c.Kind != result.CauseSlowIO && c.Kind != result.CauseSlowLine
+	})
+	on, err := s.specimenOf(ctx, f.Probe)
+	if err != nil {
+		return err
+	}
+	s.oracle.Status("Looking for the cause")
+	if cause, found := s.voidMain(f.Trial); found {
+		e.AddCauses(cause)
+		return nil
+	}
+	if cause, found := s.slipOfFormat(f.Trial, string(on.expected)); found {
+		// The values are right, so whatever else a tool may find is not why it fails here.
+		e.AddCauses(cause)
+		return nil
+	}
+	leftover, err := s.leftoverState(ctx, f)
+	if err != nil {
+		return err
+	}
+	e.AddCauses(s.faults(ctx, on, f.Trial)...)
+	e.AddCauses(leftover...)
+	if len(e.Causes) == 0 {
+		e.AddCauses(s.examiner().cutTo32Bits(ctx, on, f.Trial)...)
+	}
+	if len(e.Causes) == 0 && e.Endless && e.Verdict == result.TimeLimit {
+		e.AddCauses(s.examiner().endlessLines(ctx, on)...)
+	}
+	return ctx.Err()
+}
+
+// findCostCauses says where the time or the stack goes on the case that was over a limit.
+func (s *Suspect) findCostCauses(ctx context.Context, e *result.Explanation, failedCase *Probe) error {
+	if failedCase == nil || e.Endless || !overLimit(s.judged) {
+		return nil
+	}
+	if a, err := s.oracle.answerTo(ctx, failedCase); a == nil {
+		return err
+	}
+	on, err := s.specimenOf(ctx, failedCase)
+	if err != nil {
+		return err
+	}
+	if s.judged == result.TimeLimit {
+		s.oracle.Status("Profiling it")
+		e.AddCauses(s.examiner().slowLines(ctx, on, s.TimeLimit())...)
+		return ctx.Err()
+	}
+	for _, c := range s.faults(ctx, on, tryWithin(ctx, s.built, s.TimeLimit(), on)) {
+		if c.Kind == result.CauseStackOverflow {
+			c.Evidence = "" // The case may be secret.
+			e.AddCauses(c)
+		}
+	}
+	return ctx.Err()
+}
+
+// faults are what the language's runtime and tools find in a run that failed.
+func (s *Suspect) faults(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+	x := s.examiner()
+	l := x.source().Language
+	switch {
+	case !failed.Verdict.Rejects():
+		return nil
+	case l.HasUndefinedBehaviour():
+		return x.undefinedBehaviour(ctx, on, failed, s.passedSpecimens())
+	case failed.Verdict == result.RuntimeError || failed.Verdict == result.MemoryLimit:
+		return causesOf(x.source().Findings(failed.Stderr), result.CauseCrash)
+	case failed.Verdict == result.WrongAnswer && l.CanSanitize():
+		built, _ := x.sanitized(ctx, 0)
+		found := x.source().Findings(try(ctx, built, on).Stderr)
+		return causesOf(x.withoutHarmless(ctx, built, found, s.passedSpecimens()), result.CauseCrash)
+	default:
+		return nil
+	}
+}
+
+// passedSpecimens are a few small cases that the suspect passes.
+func (s *Suspect) passedSpecimens() (passed []specimen) {
+	const most = 3
+	for _, judged := range s.cases {
+		c, found := s.oracle.Plan.Case(judged.Name)
+		if !found || judged.Verdict != result.Accepted || len(passed) == most {
+			continue
+		}
+		if on, err := storedSpecimen(s.oracle.Plan.Store, c); err == nil && on.isSmall() {
+			passed = append(passed, on)
+		}
+	}
+	return passed
+}
+
+var faultKinds = map[language.Fault]result.CauseKind{
+	language.Overflow:      result.CauseOverflow,
+	language.Unset:         result.CauseUninitialised,
+	language.OutOfBounds:   result.CauseOutOfBounds,
+	language.StackOverflow: result.CauseStackOverflow,
+}
+
+// addresses matches what changes from run to run in a sanitizer's report.
+var addresses = regexp.MustCompile(`^==\d+==ERROR: |^\S+:\d+:\d+: runtime error: | on (unknown )?address 0x.*`)
+
+// causesOf gives a finding of no known fault the kind other.
+func causesOf(findings []language.Finding, other result.CauseKind) (causes []result.Cause) {
+	for _, f := range findings {
+		kind, known := faultKinds[f.Fault]
+		if !known {
+			kind = other
+		}
+		cause := causeAt(f.Place, kind, f.Words)
+		cause.Evidence = text.Valid(text.Clip(addresses.ReplaceAllString(f.Report, ""), shownCode))
+		causes = append(causes, cause)
+	}
+	return causes
+}
+
+// voidMain finds a run that only its exit status made fail.
+func (s *Suspect) voidMain(failed engine.Trial) (cause result.Cause, found bool) {
+	place := s.job.Program.Source.VoidMain()
+	exited := failed.Verdict == result.RuntimeError && strings.HasPrefix(failed.Message, "exit status")
+	const words = "a main that is void ends with any exit status, and only 0 is success; write int main, and return 0"
+	return causeAt(place, result.CauseExitStatus, words), exited && place.File != ""
+}
+
+// memoryCauses are the findings of the first memory check that has any.
+func memoryCauses(judged result.Result) (causes []result.Cause) {
+	for _, c := range judged.Cases {
+		if c.Detail == nil || len(c.Detail.MemoryErrors) == 0 {
+			continue
+		}
+		for _, found := range c.Detail.MemoryErrors {
+			cause := causeAt(placeOf(found), result.CauseKind(found.Kind), found.Text)
+			cause.Case = c.Name
+			causes = append(causes, cause)
+		}
+		break
+	}
+	return causes
+}
+
+func placeOf(e result.MemoryError) language.Place {
+	return language.Place{File: e.File, Line: e.Line, Code: e.Code}
+}

@@ -1,0 +1,128 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"gavel/internal/content"
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/program"
+	"gavel/internal/result"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+// An examiner runs other builds of one submission. A tool that is missing or fails gives no evidence, and no error.
+type examiner struct {
+	engine *engine.Engine
+	job    engine.Job
+}
+
+// A specimen is an input with its answer.
+type specimen struct{ input, expected []byte }
+
+func (s specimen) isSmall() bool { return len(s.input) <= smallSize }
+
+func (s *Suspect) examiner() examiner { return examiner{engine: s.oracle.engine, job: s.job} }
+
+func (s *Suspect) specimenOf(ctx context.Context, p *Probe) (specimen, error) {
+	expected, err := s.oracle.Expected(ctx, p)
+	return specimen{input: p.Input, expected: expected}, err
+}
+
+func storedSpecimen(store *content.Store, c engine.Case) (specimen, error) {
+	input, inputErr := store.Source(c.Input).ReadAll()
+	expected, outputErr := store.Source(c.Output).ReadAll()
+	return specimen{input: input, expected: expected}, errors.Join(inputErr, outputErr)
+}
+
+func (x examiner) source() language.Source { return x.job.Program.Source }
+
+// build builds a form of the source, with room for the time and memory that tools add.
+func (x examiner) build(ctx context.Context, source language.Source) (*engine.BuiltJob, error) {
+	job := x.job
+	job.Program.Source = source
+	job.TimingOnly = true
+	job.Limits.CPU *= 3
+	job.Limits.Memory *= 4
+	return x.engine.BuildJob(ctx, new(content.Store), job)
+}
+
+// buildFilled builds a form with a fill, or without one if the compiler knows none.
+func (x examiner) buildFilled(
+	ctx context.Context, fill language.Fill, form func(language.Fill) language.Source,
+) (*engine.BuiltJob, error) {
+	built, err := x.build(ctx, form(fill))
+	if _, rejected := errors.AsType[*program.CompileError](err); rejected {
+		return x.build(ctx, form(language.NoFill))
+	}
+	return built, err
+}
+
+// sanitized has zeros in unset variables, so that it does the same on any machine. stack may be 0.
+func (x examiner) sanitized(ctx context.Context, stack unit.Bytes) (*engine.BuiltJob, error) {
+	return x.buildFilled(ctx, language.ZeroFill, func(fill language.Fill) language.Source {
+		return x.source().Sanitized(fill, stack)
+	})
+}
+
+// smallRunLimit is ample for any build on a small input, and ends a run without end soon.
+const smallRunLimit = 2 * time.Second
+
+// try runs a build, which may be nil. The verdict is SKIP if there was no run to speak of.
+func try(ctx context.Context, built *engine.BuiltJob, on specimen) engine.Trial {
+	if built == nil {
+		return trialWith(result.Skipped)
+	}
+	limit := built.Limits().CPU
+	if on.isSmall() {
+		limit = smallRunLimit
+	}
+	return tryWithin(ctx, built, limit, on)
+}
+
+func tryWithin(ctx context.Context, built *engine.BuiltJob, limit time.Duration, on specimen) engine.Trial {
+	trial, err := built.Within(limit).Try(ctx, content.Bytes(on.input), content.Bytes(on.expected))
+	if err != nil || trial.Verdict == result.JudgeError {
+		return trialWith(result.Skipped)
+	}
+	return trial
+}
+
+// warnings are those of the compiler of C or C++.
+func (x examiner) warnings(ctx context.Context) []language.Warning {
+	_, err := x.build(ctx, x.source().ForWarnings())
+	if rejection, rejected := errors.AsType[*program.CompileError](err); rejected {
+		return x.source().ReadWarnings(rejection.Output)
+	}
+	return nil
+}
+
+// memoryErrors runs the submission under valgrind. ran is false if that could not be done.
+func (x examiner) memoryErrors(ctx context.Context, on specimen) (found []result.MemoryError, ran bool) {
+	const limit = 5 * time.Second
+	built, err := x.engine.BuildJob(ctx, new(content.Store), x.job)
+	if err == nil {
+		built, err = built.UnderValgrind(ctx, engine.Memcheck{CPU: limit})
+	}
+	if err != nil {
+		return nil, false
+	}
+	trial := tryWithin(ctx, built, limit, on)
+	return trial.MemoryErrors, trial.Verdict != result.Skipped
+}
+
+// shownCode bounds a line of source or of a report.
+const shownCode = 200
+
+func causeAt(place language.Place, kind result.CauseKind, words string) result.Cause {
+	return result.Cause{
+		Kind: kind,
+		File: place.File,
+		Line: place.Line,
+		Text: words,
+		Code: text.Valid(text.Clip(place.Code, shownCode)),
+	}
+}

@@ -1,0 +1,48 @@
+package explain
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/compare"
+	"gavel/internal/engine"
+	"gavel/internal/result"
+)
+
+// slipOfFormat finds an answer that is right but for how it is printed.
+func (s *Suspect) slipOfFormat(failed engine.Trial, expected string) (cause result.Cause, found bool) {
+	var miss compare.NearMiss
+	for _, name := range failed.NearMiss {
+		slip := compare.Slip(name)
+		if !s.isOnlyFormat(slip, expected, failed.Answer) {
+			return cause, false
+		}
+		miss.Kinds = append(miss.Kinds, slip)
+	}
+	if miss.Kinds == nil {
+		return cause, false
+	}
+	place := s.job.Program.Source.PrintsUnwanted(expected, failed.Answer)
+	return causeAt(place, result.CauseFormat, miss.Reason()), true
+}
+
+var word = regexp.MustCompile(`\pL+`)
+
+// isOnlyFormat tells a slip from a wrong result that looks like one on a tiny input, as a loop that goes on too long does.
+func (s *Suspect) isOnlyFormat(slip compare.Slip, expected, actual string) bool {
+	switch slip {
+	case compare.LineOrder:
+		return false
+	case compare.ExtraLines, compare.Wording:
+		isUnwanted := func(w string) bool { return !strings.Contains(expected, w) }
+		hasOtherWords := slices.ContainsFunc(word.FindAllString(actual, -1), isUnwanted)
+		return (hasOtherWords || slip == compare.Wording) && s.slipsOnEveryCase()
+	default:
+		return true
+	}
+}
+
+func (s *Suspect) slipsOnEveryCase() bool {
+	return !slices.ContainsFunc(s.cases, func(c result.Case) bool { return c.Verdict != result.Skipped && c.NearMiss == nil })
+}

@@ -1,0 +1,176 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/unit"
+)
+
+// mostFindings bounds the causes from one tool. The later ones mostly follow from the first.
+const mostFindings = 3
+
+// undefinedBehaviour examines a failed run of C or C++. passed holds some inputs that the program gets right.
+func (x examiner) undefinedBehaviour(ctx context.Context, on specimen, failed engine.Trial, passed []specimen) []result.Cause {
+	var stack unit.Bytes
+	if overLimit(failed.Verdict) {
+		stack = x.job.Limits.Memory
+	}
+	sanitized, _ := x.sanitized(ctx, stack)
+	zeroed := try(ctx, sanitized, on)
+	found := x.withoutHarmless(ctx, sanitized, x.source().Findings(zeroed.Stderr), passed)
+	causes := causesOf(found[:min(len(found), mostFindings)], result.CauseUndefined)
+	for i, c := range causes {
+		// An assertion or an exception is the program's own doing.
+		if c.Kind == result.CauseUndefined && ownDoing.MatchString(c.Evidence) {
+			causes[i].Kind = result.CauseCrash
+		}
+	}
+	if len(causes) > 0 {
+		return x.blameUnset(ctx, causes)
+	}
+	// An unset value is a cause only if it bears on the result, which then changes with the build.
+	if differs(failed, zeroed, on) || differs(failed, try(ctx, x.patterned(ctx), on), on) {
+		return x.unsetValues(ctx, on)
+	}
+	return nil
+}
+
+var ownDoing = regexp.MustCompile("^terminate called|Assertion `")
+
+// patterned has a value far from 0 in unset variables. It is nil if it cannot be built.
+func (x examiner) patterned(ctx context.Context) *engine.BuiltJob {
+	built, _ := x.buildFilled(ctx, language.PatternFill, x.source().Unoptimised)
+	return built
+}
+
+// differs reports whether another build's run has another result than the usual one, and not just for being slower.
+func differs(usual, other engine.Trial, on specimen) bool {
+	if other.Verdict == result.Skipped || overLimit(other.Verdict) && !on.isSmall() {
+		return false
+	}
+	return usual.Verdict != other.Verdict || usual.Verdict == result.WrongAnswer && usual.Answer != other.Answer
+}
+
+// withoutHarmless drops the overflows that also happen where the answer is right, as in a hash.
+func (x examiner) withoutHarmless(
+	ctx context.Context, sanitized *engine.BuiltJob, found []language.Finding, passed []specimen,
+) []language.Finding {
+	isOverflow := func(f language.Finding) bool { return f.Fault == language.Overflow }
+	for _, on := range passed {
+		if !slices.ContainsFunc(found, isOverflow) {
+			break
+		}
+		for _, harmless := range x.source().Findings(try(ctx, sanitized, on).Stderr) {
+			found = slices.DeleteFunc(found, func(f language.Finding) bool { return isOverflow(f) && f.Place == harmless.Place })
+		}
+	}
+	return found
+}
+
+// blameUnset replaces a cause on whose line a variable is certainly unset. The sanitizer has only seen what follows from that.
+func (x examiner) blameUnset(ctx context.Context, causes []result.Cause) []result.Cause {
+	if !slices.ContainsFunc(causes, func(c result.Cause) bool { return c.Kind != result.CauseOverflow }) {
+		return causes
+	}
+	for _, w := range x.warnings(ctx) {
+		for i, c := range causes {
+			if w.Certain && w.File == c.File && w.Line == c.Line {
+				causes[i] = unsetCause(w)
+			}
+		}
+	}
+	return causes
+}
+
+func unsetCause(w language.Warning) result.Cause {
+	words := fmt.Sprintf("the variable %s is used before it is given a value", w.Variable)
+	return causeAt(w.Place, result.CauseUninitialised, words)
+}
+
+// unsetValues says why a result changes with the build. valgrind shows that an unset value was used, and the compiler names it.
+func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result.Cause) {
+	warnings := x.warnings(ctx)
+	uses, ran := x.memoryErrors(ctx, on)
+	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised || e.File == "" })
+	var named []string
+	for _, w := range warnings {
+		if w.Variable == "" || slices.Contains(named, w.Variable) || len(named) == mostFindings {
+			continue
+		}
+		if w.Certain && (len(uses) > 0 || !ran) || len(uses) > 0 && mentions(uses[0].Code, w.Variable) {
+			named = append(named, w.Variable)
+			causes = append(causes, unsetCause(w))
+		}
+	}
+	if causes != nil {
+		return causes
+	}
+	if mismatches := conversionCauses(warnings, grossMismatch); mismatches != nil {
+		return mismatches
+	}
+	if len(uses) > 0 {
+		causes = append(causes, causeAt(placeOf(uses[0]), result.CauseUninitialised, uses[0].Text))
+	}
+	return causes
+}
+
+func mentions(code, variable string) bool {
+	return regexp.MustCompile(`\b` + variable + `\b`).MatchString(code)
+}
+
+// These match warnings of conversions: one that garbles any value, and one that keeps 32 bits of 64.
+var (
+	grossMismatch = regexp.MustCompile(`type .[\w ]*(int|long)., but.* type .(float|double)|` +
+		`type .double., but.* type .[\w ]*(int|long)|type .[\w ]+ ?\*., but.* type .[\w ]+.$|` +
+		`type .(int|float) ?\*., but.* type .(double|long[\w ]*) ?\*`)
+	narrowing = regexp.MustCompile(`type .(unsigned )?int., but.*\blong\b`)
+)
+
+func conversionCauses(warnings []language.Warning, pattern *regexp.Regexp) (causes []result.Cause) {
+	for _, w := range warnings {
+		if w.Variable == "" && pattern.MatchString(w.Text) && len(causes) < mostFindings {
+			causes = append(causes, causeAt(w.Place, result.CauseUndefined, w.Text))
+		}
+	}
+	return causes
+}
+
+var wholeNumber = regexp.MustCompile(`-?[\d.]+`)
+
+// cutTo32Bits finds an answer whose first wrong number is the right one, wrapped around. It needs no sanitizer.
+func (x examiner) cutTo32Bits(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+	if failed.Verdict != result.WrongAnswer || !isWrapped(string(on.expected), failed.Answer) {
+		return nil
+	}
+	const words = "the answer is the right one cut to 32 bits, so a value overflows; use a type of 64 bits throughout"
+	var place language.Place
+	if x.source().Language.HasUndefinedBehaviour() {
+		if narrowed := conversionCauses(x.warnings(ctx), narrowing); len(narrowed) == 1 {
+			place = language.Place{File: narrowed[0].File, Line: narrowed[0].Line, Code: narrowed[0].Code}
+		}
+	}
+	return []result.Cause{causeAt(place, result.CauseOverflow, words)}
+}
+
+func isWrapped(expected, actual string) bool {
+	want := wholeNumber.FindAllString(expected, -1)
+	got := wholeNumber.FindAllString(actual, -1)
+	for i := range min(len(want), len(got)) {
+		if want[i] == got[i] {
+			continue
+		}
+		right, err := strconv.ParseInt(strings.TrimSuffix(want[i], "."), 10, 64)
+		// A wrong program prints 0 or -1 for many other reasons.
+		wrapped := int64(int32(right))
+		return err == nil && (wrapped > 1 || wrapped < -1) && got[i] == strconv.FormatInt(wrapped, 10)
+	}
+	return false
+}

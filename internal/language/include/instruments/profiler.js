@@ -1,0 +1,38 @@
+// Profiles the main thread from a worker, which can interrupt it, and prints a line for each sample.
+const { Worker, isMainThread } = require("worker_threads");
+
+if (isMainThread) {
+  new Worker(__filename, { execArgv: [] }).unref();
+} else {
+  const session = new (require("inspector").Session)();
+  session.connectToMainThread();
+  session.post("Profiler.enable");
+  session.post("Profiler.setSamplingInterval", { interval: 10000 });
+  session.post("Profiler.start");
+  setInterval(() => {
+    session.post("Profiler.stop", (error, result) => error || report(result.profile.nodes));
+    session.post("Profiler.start");
+  }, 250);
+}
+
+function print(count, callee, place) {
+  require("fs").writeSync(2, `\ngavel-sample\t${callee}\t${place}\n`.repeat(count));
+}
+
+// V8 knows the lines of a function's own work, but not the line from which it called another.
+function report(nodes) {
+  const byID = new Map(nodes.map((node) => [node.id, node]));
+  const visit = (node, callee) => {
+    const { url } = node.callFrame;
+    const isOwn = url.includes("/program/src/");
+    if (isOwn) {
+      for (const { line, ticks } of node.positionTicks || []) print(ticks, "", `${url}:${line}`);
+    } else {
+      print(node.hitCount || 0, callee || "", "");
+    }
+    for (const child of (node.children || []).map((id) => byID.get(id))) {
+      visit(child, isOwn ? `${child.callFrame.url} ${child.callFrame.functionName}` : callee);
+    }
+  };
+  visit(nodes[0], "");
+}

@@ -1,0 +1,12 @@
+/* Lowers the stack's limit, so that a recursion meets it before the limit on memory. */
+#include <stdlib.h>
+#include <sys/resource.h>
+
+__attribute__((constructor)) static void gavel_limit_stack(void) {
+    const char *bytes = getenv("GAVEL_STACK");
+    struct rlimit limit;
+    if (bytes && getrlimit(RLIMIT_STACK, &limit) == 0) {
+        limit.rlim_cur = strtoul(bytes, 0, 10);
+        setrlimit(RLIMIT_STACK, &limit);
+    }
+}

@@ -1,0 +1,42 @@
+package language
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Warning is a compiler's doubt about a line of the student's.
+type Warning struct {
+	Place
+	Text string
+	// Variable, if set, may be used before it has a value. Certain says that the compiler is sure of that.
+	Variable string
+	Certain  bool
+}
+
+// ForWarnings is a source in C or C++, to be rejected by its compiler if ReadWarnings has anything to read.
+func (s Source) ForWarnings() Source {
+	// GCC follows values only when it optimises.
+	return s.withFlags("-O2", "-Wno-error", "-Werror=uninitialized", "-Werror=format")
+}
+
+var (
+	errorLine   = regexp.MustCompile(`(?m)^(.*:\d+):\d+: error: (.*) \[-W.*\]$`)
+	unsetWords  = regexp.MustCompile(`^(?:variable )?[‘'](\w+)[’'] (is|may be) (?:used )?uninitiali[sz]ed`)
+	formatWords = regexp.MustCompile(`^format .*(expects argument of|specifies) type`)
+)
+
+// ReadWarnings picks what a compiler says of unset variables, and of conversions that do not suit their arguments.
+func (s Source) ReadWarnings(output string) (warnings []Warning) {
+	for _, m := range errorLine.FindAllStringSubmatch(output, -1) {
+		w := Warning{Place: s.firstPlaceIn(m[1]), Text: m[2]}
+		if unset := unsetWords.FindStringSubmatch(w.Text); unset != nil {
+			w.Variable = unset[1]
+			w.Certain = unset[2] == "is" && !strings.Contains(w.Text, "whenever")
+		}
+		if w.File != "" && (w.Variable != "" || formatWords.MatchString(w.Text)) {
+			warnings = append(warnings, w)
+		}
+	}
+	return warnings
+}

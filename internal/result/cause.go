@@ -1,0 +1,87 @@
+package result
+
+import (
+	"fmt"
+	"slices"
+)
+
+// CauseKind sorts causes. What a memory check finds keeps its MemoryErrorKind.
+type CauseKind string
+
+// The kinds of cause.
+const (
+	CauseOverflow      CauseKind = "overflow"
+	CauseUninitialised           = CauseKind(Uninitialised)
+	CauseOutOfBounds             = CauseKind(OutOfBounds)
+	CauseStackOverflow CauseKind = "stack-overflow"
+	// CauseUndefined is any other undefined behaviour.
+	CauseUndefined CauseKind = "undefined"
+	// CauseCrash is any other error that a runtime reports.
+	CauseCrash      CauseKind = "crash"
+	CauseExitStatus CauseKind = "exit-status"
+	CauseLeftover   CauseKind = "leftover-state"
+	CauseFormat     CauseKind = "format"
+	CauseSlowIO     CauseKind = "slow-io"
+	CauseSlowLine   CauseKind = "slow-line"
+)
+
+// A Cause is one reason, borne out by a run, why a submission fails.
+type Cause struct {
+	Kind CauseKind `json:"kind"`
+	// File is "" and Line is 0 if the evidence points at no line of the student's.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line"`
+	// Text holds nothing of an input or an output, unless Case is set.
+	Text string `json:"text"`
+	// Code is that line of the source.
+	Code string `json:"code,omitempty"`
+	// Evidence is what a tool reported. It may hold values of the input.
+	Evidence string `json:"evidence,omitempty"`
+	// Case names the memory check that found it, if one did.
+	Case string `json:"case,omitempty"`
+}
+
+// String has the place and the text.
+func (c Cause) String() string {
+	if c.File == "" {
+		return c.Text
+	}
+	return fmt.Sprintf("%s:%d: %s", c.File, c.Line, c.Text)
+}
+
+// AddCauses adds those that differ in kind or place from the ones that the explanation has.
+func (e *Explanation) AddCauses(causes ...Cause) {
+	for _, c := range causes {
+		isSame := func(other Cause) bool { return other.Kind == c.Kind && other.File == c.File && other.Line == c.Line }
+		if !slices.ContainsFunc(e.Causes, isSame) {
+			e.Causes = append(e.Causes, c)
+		}
+	}
+}
+
+// viewCauses keeps the causes whose input or case the reader may know of.
+func (s Sheet) viewCauses(reveal Reveal) (viewed []Cause) {
+	seesCases := reveal == RevealFirstFailure || reveal == RevealAll
+	for _, c := range s.Explanation.Causes {
+		switch {
+		case c.Case != "":
+			if s.opensCase(c.Case, reveal) {
+				viewed = append(viewed, c)
+			}
+		case seesCases:
+			viewed = append(viewed, c)
+		case s.Explanation.Secret:
+		case reveal == RevealCounterexample:
+			viewed = append(viewed, c)
+		default:
+			c.Evidence = ""
+			viewed = append(viewed, c)
+		}
+	}
+	return viewed
+}
+
+func (s Sheet) opensCase(name string, reveal Reveal) bool {
+	i := slices.IndexFunc(s.Cases, func(c Case) bool { return c.Name == name })
+	return i >= 0 && reveal.opens(s.Cases[i], s.First(Verdict.Rejects) == &s.Cases[i])
+}
