@@ -114,8 +114,8 @@ var faultKinds = map[language.Fault]result.CauseKind{
 	language.StackOverflow: result.CauseStackOverflow,
 }
 
-// addresses matches what changes from run to run in a sanitizer's report.
-var addresses = regexp.MustCompile(`^==\d+==ERROR: |^\S+:\d+:\d+: runtime error: | on (unknown )?address 0x.*`)
+// clutter matches what tells a student nothing in a sanitizer's report, or changes from run to run.
+var clutter = regexp.MustCompile(`^==\d+==ERROR: |^\S+:\d+:\d+: runtime error: |^.*: Assertion '.*| on (unknown )?address 0x.*`)
 
 // causesOf gives a finding of no known fault the kind other.
 func causesOf(findings []language.Finding, other result.CauseKind) (causes []result.Cause) {
@@ -125,7 +125,7 @@ func causesOf(findings []language.Finding, other result.CauseKind) (causes []res
 			kind = other
 		}
 		cause := causeAt(f.Place, kind, f.Words)
-		cause.Evidence = text.Valid(text.Clip(addresses.ReplaceAllString(f.Report, ""), shownCode))
+		cause.Evidence = text.Valid(text.Clip(clutter.ReplaceAllString(f.Report, ""), shownCode))
 		causes = append(causes, cause)
 	}
 	return causes

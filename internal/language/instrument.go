@@ -112,8 +112,8 @@ func (s Source) Profiled() (profiled Source, ok bool) {
 	script := "{lib}/" + file.staged
 	switch s.Language.Dialect {
 	case C, CPP:
-		// This check costs nothing, and brings in the library that names lines.
-		return s.withFlags("-g", "-w", "-fsanitize=unreachable", "-fno-optimize-sibling-calls"), true
+		// The leak checker is switched off, and only brings in the library that names lines.
+		return s.withFlags("-g", "-w", "-fsanitize=leak", "-fno-optimize-sibling-calls"), true
 	case Python:
 		return s.startedThrough("{main}", script)
 	case JavaScript:

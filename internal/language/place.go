@@ -15,11 +15,6 @@ type Place struct {
 	Code string
 }
 
-// studentFiles leaves out data, and the staff's files, whose lines may be secret.
-func (s Source) studentFiles() []File {
-	return filter(s.Files, func(f File) bool { return !f.Supplied && !f.IsData })
-}
-
 // placesIn lists the student's lines that a tool's report mentions, in its order.
 func (s Source) placesIn(report string) []Place {
 	type mention struct {
@@ -27,7 +22,7 @@ func (s Source) placesIn(report string) []Place {
 		Place
 	}
 	var mentions []mention
-	for _, file := range s.studentFiles() {
+	for _, file := range s.ownFiles() {
 		lines := strings.Split(file.Text, "\n")
 		for _, at := range placePattern(file.Name).FindAllStringSubmatchIndex(report, -1) {
 			line, _ := strconv.Atoi(report[at[2]:at[3]])
@@ -65,7 +60,7 @@ func (f File) placeAt(offset int) Place {
 
 // placesOf lists the student's lines whose code matches a pattern.
 func (s Source) placesOf(pattern *regexp.Regexp) (places []Place) {
-	for _, file := range s.studentFiles() {
+	for _, file := range s.ownFiles() {
 		for _, at := range pattern.FindAllStringIndex(s.Language.Bare(file.Text), -1) {
 			places = append(places, file.placeAt(at[0]))
 		}
@@ -101,7 +96,7 @@ var (
 func (s Source) PrintsUnwanted(expected, actual string) Place {
 	var places []Place
 	earliest := len(actual)
-	for _, file := range s.studentFiles() {
+	for _, file := range s.ownFiles() {
 		for _, at := range s.Language.Literals(file.Text) {
 			offset := unwantedAt(file.Text[at[0]:at[1]], expected, actual)
 			if offset < earliest {

@@ -2,7 +2,6 @@ package language
 
 import (
 	"regexp"
-	"strings"
 )
 
 // A Sample is where a profiled program was at one moment.
@@ -17,12 +16,19 @@ type Sample struct {
 type SlowIO struct {
 	// callee matches the library's function that the student's line has called.
 	callee *regexp.Regexp
+	// code, if not nil, must match that line, since the same functions serve strings and bits too.
+	code *regexp.Regexp
 	// Activity follows "goes to".
 	Activity, Remedy string
 }
 
 func slowIO(callee, activity, remedy string) *SlowIO {
 	return &SlowIO{callee: regexp.MustCompile(callee), Activity: activity, Remedy: remedy}
+}
+
+func (w *SlowIO) onLinesWith(code string) *SlowIO {
+	w.code = regexp.MustCompile(code)
+	return w
 }
 
 var (
@@ -32,10 +38,10 @@ var (
 		slowIO(`^(\w*_)?f?printf(_chk)?$`, "printing with printf", "gather the output in an array, and print it with fwrite"),
 	}
 	slowInCPP = append([]*SlowIO{
-		slowIO(`^[^(]*(istream[^(]*::(operator>>|_M_extract|get)|operator>>|getline)`, "reading with cin",
-			"start main with ios::sync_with_stdio(false) and cin.tie(nullptr)"),
-		slowIO(`^[^(]*(\bendl\b|\bflush\b|ostream[^(]*::(operator<<|_M_insert|put)|operator<<)`, "printing with cout",
-			`print "\n" in place of endl, after ios::sync_with_stdio(false) and cin.tie(nullptr)`),
+		slowIO(`istream|operator>>|getline`, "reading with cin",
+			"start main with ios::sync_with_stdio(false) and cin.tie(nullptr)").onLinesWith(`\bcin\b`),
+		slowIO(`ostream|\bendl\b|\bflush\b|operator<< ?<.*char_traits`, "printing with cout",
+			`print "\n" in place of endl, after ios::sync_with_stdio(false) and cin.tie(nullptr)`).onLinesWith(`\b(cout|endl)\b`),
 	}, slowInC...)
 	slowOnJVM = []*SlowIO{
 		slowIO(`^java\.util\.Scanner\.`, "reading with Scanner", "read with BufferedReader and StringTokenizer"),
@@ -74,7 +80,8 @@ func (s Source) ReadProfile(stderr string) (samples []Sample) {
 	for _, m := range sampleLine.FindAllStringSubmatch(stderr, -1) {
 		sample, isKnown := known[m[0]]
 		if !isKnown {
-			sample = Sample{Place: s.firstPlaceIn(m[2]), Slow: s.Language.slowWay(strings.TrimRight(m[1], " "))}
+			sample.Place = s.firstPlaceIn(m[2])
+			sample.Slow = s.Language.slowWay(m[1], sample.Code)
 			known[m[0]] = sample
 		}
 		samples = append(samples, sample)
@@ -82,9 +89,9 @@ func (s Source) ReadProfile(stderr string) (samples []Sample) {
 	return samples
 }
 
-func (l *Language) slowWay(callee string) *SlowIO {
+func (l *Language) slowWay(callee, code string) *SlowIO {
 	for _, way := range slowWays[l.Dialect] {
-		if way.callee.MatchString(callee) {
+		if way.callee.MatchString(callee) && (way.code == nil || way.code.MatchString(code)) {
 			return way
 		}
 	}
