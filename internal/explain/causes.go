@@ -63,7 +63,7 @@ func (s *Suspect) findCostCauses(ctx context.Context, e *result.Explanation, fai
 		e.AddCauses(s.examiner().slowLines(ctx, on, s.TimeLimit())...)
 		return ctx.Err()
 	}
-	for _, c := range s.faults(ctx, on, tryWithin(ctx, s.built, s.TimeLimit(), on)) {
+	for _, c := range s.faults(ctx, on, trialWith(s.judged)) {
 		if c.Kind == result.CauseStackOverflow {
 			c.Evidence = "" // The case may be secret.
 			e.AddCauses(c)
@@ -81,7 +81,9 @@ func (s *Suspect) faults(ctx context.Context, on specimen, failed engine.Trial) 
 		return nil
 	case l.HasUndefinedBehaviour():
 		return x.undefinedBehaviour(ctx, on, failed, s.passedSpecimens())
-	case failed.Verdict == result.RuntimeError || failed.Verdict == result.MemoryLimit:
+	case failed.Verdict == result.MemoryLimit:
+		return x.stackOverflow(ctx, on)
+	case failed.Verdict == result.RuntimeError:
 		return causesOf(x.source().Findings(failed.Stderr), result.CauseCrash)
 	case failed.Verdict == result.WrongAnswer && l.CanSanitize():
 		built, _ := x.sanitized(ctx, 0)
@@ -90,6 +92,22 @@ func (s *Suspect) faults(ctx context.Context, on specimen, failed engine.Trial) 
 	default:
 		return nil
 	}
+}
+
+// stackOverflow finds a run whose stack alone needs more than the limit on memory.
+func (x examiner) stackOverflow(ctx context.Context, on specimen) []result.Cause {
+	source, ok := x.source().WithStack(x.job.Limits.Memory)
+	if !ok {
+		return nil
+	}
+	built, _ := x.build(ctx, source)
+	if built == nil {
+		return nil
+	}
+	// A runtime takes long to unwind a deep stack, however small the input.
+	found := source.Findings(tryWithin(ctx, built, built.Limits().CPU, on).Stderr)
+	found = slices.DeleteFunc(found, func(f language.Finding) bool { return f.Fault != language.StackOverflow })
+	return causesOf(found, result.CauseCrash)
 }
 
 // passedSpecimens are a few small cases that the suspect passes.

@@ -64,7 +64,11 @@ func (x examiner) buildFilled(
 // sanitized has zeros in unset variables, so that it does the same on any machine. stack may be 0.
 func (x examiner) sanitized(ctx context.Context, stack unit.Bytes) (*engine.BuiltJob, error) {
 	return x.buildFilled(ctx, language.ZeroFill, func(fill language.Fill) language.Source {
-		return x.source().Sanitized(fill, stack)
+		source := x.source().Sanitized(fill)
+		if stack > 0 {
+			source, _ = source.WithStack(stack)
+		}
+		return source
 	})
 }
 

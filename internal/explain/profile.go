@@ -56,7 +56,8 @@ func (x examiner) slowLines(ctx context.Context, on specimen, limit time.Duratio
 	// With little to read or print, the fault is a loop that does so again and again.
 	hasMuchData := len(on.input)+len(on.expected) > 10*smallSize
 	if 2*len(slow) <= len(p) || !hasMuchData {
-		return p.hotLines("about %d%% of the time goes to this line")
+		// The run is mostly cut short, so its start, which reads the input, would weigh too much.
+		return p[len(p)/2:].hotLines("late in the run, about %d%% of the time goes to this line")
 	}
 	var causes []result.Cause
 	for _, way := range commonOnes(slow, len(p), func(s language.Sample) *language.SlowIO { return s.Slow }) {

@@ -137,7 +137,7 @@ var errorLines = map[Dialect]*regexp.Regexp{
 	Python: regexp.MustCompile(`(?m)^([\w.]+(?:Error|Exception)\b.*)`),
 	Go:     regexp.MustCompile(`(?m)^((?:panic|fatal error): .*)`),
 	// Rust moved the message to a line of its own in 1.73.
-	Rust: regexp.MustCompile(`panicked at (?:'|.*:\n)(.*)`),
+	Rust: regexp.MustCompile(`panicked at (?:'|.*:\n)([^'\n]*)`),
 }
 
 func (l *Language) errorLine(report, stderr string) string {

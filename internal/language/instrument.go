@@ -2,9 +2,11 @@ package language
 
 import (
 	"embed"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gavel/internal/unit"
 )
@@ -81,8 +83,8 @@ func (l *Language) CanSanitize() bool {
 	return len(l.Debug.Flags) > 0 || l.Dialect == Rust
 }
 
-// Sanitized is the source, to be built so that a run reports its faults. If stack is not 0, a run has no more than that.
-func (s Source) Sanitized(fill Fill, stack unit.Bytes) Source {
+// Sanitized is the source, to be built so that a run reports its faults.
+func (s Source) Sanitized(fill Fill) Source {
 	if debug := s.Language.ForDebugging(); debug != nil {
 		s.Language = debug
 	}
@@ -94,12 +96,30 @@ func (s Source) Sanitized(fill Fill, stack unit.Bytes) Source {
 	}
 	// The run goes on after these, so that a harmless one does not hide a later fault.
 	const arithmetic = "signed-integer-overflow,shift-exponent"
-	s = s.Unoptimised(fill).withFlags("-fsanitize="+arithmetic, "-fsanitize-recover="+arithmetic)
-	s.Instrument = stackLimiter
-	if stack > 0 && s.Language.Env != nil {
-		s.Language.Env["GAVEL_STACK"] = strconv.FormatInt(int64(stack), 10)
+	return s.Unoptimised(fill).withFlags("-fsanitize="+arithmetic, "-fsanitize-recover="+arithmetic)
+}
+
+// WithStack is the source, to be run with no more stack than some size. An ordinary run meets its limit on memory
+// first, and leaves no trace. ok is false if the language has no such means.
+func (s Source) WithStack(size unit.Bytes) (limited Source, ok bool) {
+	spell := func(per unit.Bytes) string { return strconv.FormatInt(int64(max(1, size/per)), 10) }
+	s.Language = s.Language.clone()
+	switch s.Language.Dialect {
+	case C, CPP, Go:
+		s.Instrument = stackLimiter
+		env := map[string]string{"GAVEL_STACK": spell(1)}
+		maps.Copy(env, s.Language.Env)
+		s.Language.Env = env
+	case Java, Kotlin, JavaScript:
+		sizes := strings.NewReplacer("{stack_mb}", spell(unit.MiB), "{stack_kb}", spell(unit.KiB))
+		s.Language.Run = slices.Clone(s.Language.Run)
+		for i, word := range s.Language.Run {
+			s.Language.Run[i] = sizes.Replace(word)
+		}
+	default:
+		return s, false
 	}
-	return s
+	return s, true
 }
 
 // Profiled is the source, to be run so that it prints samples for ReadProfile. ok is false if it cannot be.

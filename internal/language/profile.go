@@ -47,6 +47,8 @@ var (
 		slowIO(`^java\.util\.Scanner\.`, "reading with Scanner", "read with BufferedReader and StringTokenizer"),
 		slowIO(`^java\.io\.Print(Stream|Writer)\.(printf|format)$`, "printing with printf",
 			"gather the output in a StringBuilder, without printf or format, and print it once"),
+		slowIO(`^java\.lang\.String\.format$`, "printing with format",
+			"gather the output in a StringBuilder, without printf or format, and print it once").onLinesWith(`print`),
 		slowIO(`^java\.io\.PrintStream\.(print|println|write|flush)$`, "printing piece by piece",
 			"gather the output in a StringBuilder, and print it once"),
 		slowIO(`^kotlin\.io\.ConsoleKt\.read`, "reading with readLine", "read with System.`in`.bufferedReader()"),
