@@ -80,13 +80,13 @@ func (s *Suspect) faults(ctx context.Context, on specimen, failed engine.Trial) 
 	case !failed.Verdict.Rejects():
 		return nil
 	case l.HasUndefinedBehaviour():
-		return x.undefinedBehaviour(ctx, on, failed, s.passedSpecimens())
+		return x.undefinedBehaviour(ctx, x.filledBuilds(ctx, failed.Verdict), on, failed, s.passedSpecimens())
 	case failed.Verdict == result.MemoryLimit:
 		return x.stackOverflow(ctx, on)
 	case failed.Verdict == result.RuntimeError:
 		return causesOf(x.source().Findings(failed.Stderr), result.CauseCrash)
 	case failed.Verdict == result.WrongAnswer && l.CanSanitize():
-		built, _ := x.sanitized(ctx, 0)
+		built, _ := x.sanitized(ctx, language.NoFill, 0)
 		found := x.source().Findings(try(ctx, built, on).Stderr)
 		return causesOf(x.withoutHarmless(ctx, built, found, s.passedSpecimens()), result.CauseCrash)
 	default:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gavel/internal/engine"
+	"gavel/internal/language"
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/text"
@@ -41,7 +42,7 @@ func (s *Suspect) locateCrash(ctx context.Context, f *Failure) (*result.Crash, e
 // runSanitized builds the suspect in its language's form for debugging, and runs it on a probe.
 func (s *Suspect) runSanitized(ctx context.Context, p *Probe) (engine.Trial, error) {
 	s.oracle.Status("Building it with a sanitizer")
-	built, err := s.examiner().sanitized(ctx, 0)
+	built, err := s.examiner().sanitized(ctx, language.NoFill, 0)
 	if err != nil {
 		return engine.Trial{}, err
 	}

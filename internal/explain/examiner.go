@@ -50,26 +50,17 @@ func (x examiner) build(ctx context.Context, source language.Source) (*engine.Bu
 	return x.engine.BuildJob(ctx, new(content.Store), job)
 }
 
-// buildFilled builds a form with a fill, or without one if the compiler knows none.
-func (x examiner) buildFilled(
-	ctx context.Context, fill language.Fill, form func(language.Fill) language.Source,
-) (*engine.BuiltJob, error) {
-	built, err := x.build(ctx, form(fill))
-	if _, rejected := errors.AsType[*program.CompileError](err); rejected {
-		return x.build(ctx, form(language.NoFill))
+// sanitized builds the submission with its sanitizers, and with a fill if the compiler knows those. stack may be 0.
+func (x examiner) sanitized(ctx context.Context, fill language.Fill, stack unit.Bytes) (*engine.BuiltJob, error) {
+	source := x.source().Sanitized(fill)
+	if stack > 0 {
+		source, _ = source.WithStack(stack)
+	}
+	built, err := x.build(ctx, source)
+	if _, rejected := errors.AsType[*program.CompileError](err); rejected && fill != language.NoFill {
+		return x.sanitized(ctx, language.NoFill, stack)
 	}
 	return built, err
-}
-
-// sanitized has zeros in unset variables, so that it does the same on any machine. stack may be 0.
-func (x examiner) sanitized(ctx context.Context, stack unit.Bytes) (*engine.BuiltJob, error) {
-	return x.buildFilled(ctx, language.ZeroFill, func(fill language.Fill) language.Source {
-		source := x.source().Sanitized(fill)
-		if stack > 0 {
-			source, _ = source.WithStack(stack)
-		}
-		return source
-	})
 }
 
 // smallRunLimit is ample for any build on a small input, and ends a run without end soon.

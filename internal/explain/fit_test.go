@@ -42,3 +42,56 @@ func TestFitPassesOverAStepToEasierInputs(t *testing.T) {
 		t.Errorf("%v, %v", *c.Exponent, *c.Estimate)
 	}
 }
+
+// doubling is a curve over the sizes 1000, 2000, 4000 and so on.
+func doubling(times ...float64) (c result.Curve) {
+	for i, amount := range times {
+		c.Points = append(c.Points, result.Point{Size: 1000 << i, Amount: amount})
+	}
+	return c
+}
+
+func TestGrowthIsStatedOnlyWhereTheTimingsBearItOut(t *testing.T) {
+	tests := map[string]struct {
+		curve result.Curve
+		// failed is the size of the case that went over a limit of 12 s, and of the largest input.
+		failed int64
+		stated bool
+	}{
+		"quadratic":                           {curve: doubling(1, 1, 1, 11, 41, 161, 641, 2561), failed: 512000, stated: true},
+		"two timings":                         {curve: doubling(10, 40), failed: 512000},
+		"two timings above the noise":         {curve: doubling(10, 10, 10, 12, 17, 38), failed: 512000},
+		"slopes that disagree":                {curve: doubling(1, 1, 1, 11, 90, 100, 400, 3000), failed: 512000},
+		"a second where 12 s were not enough": {curve: doubling(1, 1, 1, 32, 63, 125, 250, 500), failed: 256000},
+		"flat, but far below the case":        {curve: doubling(9, 9, 9, 9), failed: 512000},
+	}
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			c := test.curve
+			fit(&c, noiseOf(result.Time), test.failed)
+			withdrawIfContradicted(&c, result.Point{Size: test.failed, Amount: 12000}, test.failed)
+			if (c.Exponent != nil) != test.stated || (c.Estimate != nil) != test.stated || c.TooLittle == test.stated {
+				t.Errorf("%+v", c)
+			}
+		})
+	}
+}
+
+func TestOnlyAWrappedNumberIsCalledAnOverflow(t *testing.T) {
+	tests := []struct {
+		expected, actual string
+		want             bool
+	}{
+		{expected: "7\n4000000000\n", actual: "7\n-294967296\n", want: true},
+		{expected: "sum 4294967301.", actual: "sum 5", want: true},
+		{expected: "4294967296", actual: "0"},
+		{expected: "4000000000", actual: "4000000001"},
+		{expected: "7 4000000000", actual: "8 -294967296"},
+		{expected: "5.", actual: "5"},
+	}
+	for _, test := range tests {
+		if got := isWrapped(test.expected, test.actual); got != test.want {
+			t.Errorf("%q for %q: %v", test.actual, test.expected, got)
+		}
+	}
+}

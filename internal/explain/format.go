@@ -27,13 +27,19 @@ func (s *Suspect) slipOfFormat(failed engine.Trial, expected string) (cause resu
 	return causeAt(place, result.CauseFormat, miss.Reason()), true
 }
 
-var word = regexp.MustCompile(`\pL+`)
+var (
+	word     = regexp.MustCompile(`\pL+`)
+	fraction = regexp.MustCompile(`\.0*[1-9]`)
+)
 
 // isOnlyFormat tells a slip from a wrong result that looks like one on a tiny input, as a loop that goes on too long does.
 func (s *Suspect) isOnlyFormat(slip compare.Slip, expected, actual string) bool {
 	switch slip {
 	case compare.LineOrder:
 		return false
+	case compare.Decimals:
+		// A whole number in place of a fraction may well come of dividing integers.
+		return strings.Contains(actual, ".") || !fraction.MatchString(expected)
 	case compare.ExtraLines, compare.Wording:
 		isUnwanted := func(w string) bool { return !strings.Contains(expected, w) }
 		hasOtherWords := slices.ContainsFunc(word.FindAllString(actual, -1), isUnwanted)

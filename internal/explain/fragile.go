@@ -34,8 +34,7 @@ func Fragility(ctx context.Context, e *engine.Engine, store *content.Store, job 
 }
 
 func (x examiner) passesByLuck(ctx context.Context, store *content.Store, cases []engine.Case) (string, error) {
-	sanitized, _ := x.sanitized(ctx, 0)
-	patterned := x.patterned(ctx)
+	builds := x.filledBuilds(ctx, result.Accepted)
 	step := max(1, (len(cases)+mostExaminedCases-1)/mostExaminedCases)
 	// The last cases tend to be the largest, on which sums overflow and arrays end.
 	for i := len(cases) - 1; i >= 0; i -= step {
@@ -43,17 +42,12 @@ func (x examiner) passesByLuck(ctx context.Context, store *content.Store, cases 
 		if err != nil {
 			return "", err
 		}
-		zeroed := try(ctx, sanitized, on)
+		causes := x.undefinedBehaviour(ctx, builds, on, trialWith(result.Accepted), nil)
 		// A sanitizer's frames are larger, so the depth that it allows proves nothing.
-		found := slices.DeleteFunc(x.source().Findings(zeroed.Stderr), func(f language.Finding) bool {
-			return f.Fault == language.StackOverflow || ownDoing.MatchString(f.Report)
+		causes = slices.DeleteFunc(causes, func(c result.Cause) bool {
+			return c.Kind == result.CauseStackOverflow || c.Kind == result.CauseCrash
 		})
-		causes := x.blameUnset(ctx, causesOf(found, result.CauseUndefined))
-		passed := trialWith(result.Accepted)
-		if causes == nil && (differs(passed, zeroed, on) || differs(passed, try(ctx, patterned, on), on)) {
-			causes = x.unsetValues(ctx, on)
-		}
-		if causes != nil {
+		if len(causes) > 0 {
 			return fmt.Sprintf("is accepted, but has undefined behaviour on case %s: %s", cases[i].Name, causes[0]), nil
 		}
 	}

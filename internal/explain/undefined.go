@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gavel/internal/engine"
 	"gavel/internal/language"
@@ -17,18 +18,38 @@ import (
 // mostFindings bounds the causes from one tool. The later ones mostly follow from the first.
 const mostFindings = 3
 
-// undefinedBehaviour examines a failed run of C or C++. passed holds some inputs that the program gets right.
-func (x examiner) undefinedBehaviour(ctx context.Context, on specimen, failed engine.Trial, passed []specimen) []result.Cause {
+// filledBuilds are two sanitized builds that differ only in what unset variables hold. Either may be nil.
+type filledBuilds struct{ zeroed, patterned *engine.BuiltJob }
+
+// filledBuilds makes the builds for examining a run with some verdict.
+func (x examiner) filledBuilds(ctx context.Context, verdict result.Verdict) (builds filledBuilds) {
 	var stack unit.Bytes
-	if overLimit(failed.Verdict) {
+	if overLimit(verdict) {
 		stack = x.job.Limits.Memory
 	}
-	sanitized, _ := x.sanitized(ctx, stack)
-	zeroed := try(ctx, sanitized, on)
-	found := x.withoutHarmless(ctx, sanitized, x.source().Findings(zeroed.Stderr), passed)
+	var building sync.WaitGroup
+	building.Go(func() { builds.zeroed, _ = x.sanitized(ctx, language.ZeroFill, stack) })
+	building.Go(func() { builds.patterned, _ = x.sanitized(ctx, language.PatternFill, stack) })
+	building.Wait()
+	return builds
+}
+
+// undefinedBehaviour examines the usual run of C or C++ on an input. passed holds inputs on which an overflow is harmless.
+func (x examiner) undefinedBehaviour(
+	ctx context.Context, builds filledBuilds, on specimen, usual engine.Trial, passed []specimen,
+) []result.Cause {
+	zeroed := try(ctx, builds.zeroed, on)
+	patterned := try(ctx, builds.patterned, on)
+	// What only one fill brings about, such as a division by zero, is the fill's doing.
+	alsoFound := x.source().Findings(patterned.Stderr)
+	found := slices.DeleteFunc(x.source().Findings(zeroed.Stderr), func(f language.Finding) bool {
+		return !slices.ContainsFunc(alsoFound, func(other language.Finding) bool {
+			return other.Place == f.Place && other.Words == f.Words
+		})
+	})
+	found = x.withoutHarmless(ctx, builds.zeroed, found, passed)
 	causes := causesOf(found[:min(len(found), mostFindings)], result.CauseUndefined)
 	for i, c := range causes {
-		// An assertion or an exception is the program's own doing.
 		if c.Kind == result.CauseUndefined && ownDoing.MatchString(c.Evidence) {
 			causes[i].Kind = result.CauseCrash
 		}
@@ -37,19 +58,14 @@ func (x examiner) undefinedBehaviour(ctx context.Context, on specimen, failed en
 		return x.blameUnset(ctx, causes)
 	}
 	// An unset value is a cause only if it bears on the result, which then changes with the build.
-	if differs(failed, zeroed, on) || differs(failed, try(ctx, x.patterned(ctx), on), on) {
+	if differs(usual, zeroed, on) || differs(usual, patterned, on) {
 		return x.unsetValues(ctx, on)
 	}
 	return nil
 }
 
+// ownDoing matches the report of an exception or an assertion, which is no undefined behaviour.
 var ownDoing = regexp.MustCompile("^terminate called|Assertion `")
-
-// patterned has a value far from 0 in unset variables. It is nil if it cannot be built.
-func (x examiner) patterned(ctx context.Context) *engine.BuiltJob {
-	built, _ := x.buildFilled(ctx, language.PatternFill, x.source().Unoptimised)
-	return built
-}
 
 // differs reports whether another build's run has another result than the usual one, and not just for being slower.
 func differs(usual, other engine.Trial, on specimen) bool {
@@ -170,7 +186,7 @@ func isWrapped(expected, actual string) bool {
 		right, err := strconv.ParseInt(strings.TrimSuffix(want[i], "."), 10, 64)
 		// A wrong program prints 0 or -1 for many other reasons.
 		wrapped := int64(int32(right))
-		return err == nil && (wrapped > 1 || wrapped < -1) && got[i] == strconv.FormatInt(wrapped, 10)
+		return err == nil && wrapped != right && (wrapped > 1 || wrapped < -1) && got[i] == strconv.FormatInt(wrapped, 10)
 	}
 	return false
 }

@@ -34,16 +34,20 @@ func markedSheet() Sheet {
 			Case:    "first",
 			Example: Example{Input: "found-input", Actual: "found-output", Size: 77},
 			Crash:   &Crash{Cause: "crash-cause", Report: "crash-report"},
+			Causes: []Cause{
+				{Text: "cause-text", Evidence: "cause-evidence"},
+				{Text: "memory-cause", Case: "second"},
+			},
 		},
 	}
 	return Sheet{Graded: graded, Input: func(name string) string { return name + "-input" }}
 }
 
 func TestWhatAStudentMaySee(t *testing.T) {
-	always := []string{"sample", "77", "crash-cause"}
-	counterexample := []string{"found-input", "found-output", "crash-report"}
+	always := []string{"sample", "77", "crash-cause", "cause-text"}
+	counterexample := []string{"found-input", "found-output", "crash-report", "cause-evidence"}
 	firstFailure := []string{"first", "first-input", "first-output", "first-message"}
-	rest := []string{"second", "second-input", "second-output", "broken-output", "staff-program"}
+	rest := []string{"second", "second-input", "second-output", "broken-output", "staff-program", "memory-cause"}
 	marks := slices.Concat(always, counterexample, firstFailure, rest, []string{"unrun"})
 
 	tests := []struct {
