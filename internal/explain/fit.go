@@ -58,7 +58,7 @@ func bearOut(slopes []float64) bool {
 	}
 	near := 0
 	for _, slope := range slopes {
-		if math.Abs(slope-middle) <= max(0.4, middle/4) {
+		if math.Abs(slope-middle) <= max(0.4, middle/3) {
 			near++
 		}
 	}

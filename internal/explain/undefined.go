@@ -40,13 +40,7 @@ func (x examiner) undefinedBehaviour(
 ) []result.Cause {
 	zeroed := try(ctx, builds.zeroed, on)
 	patterned := try(ctx, builds.patterned, on)
-	// What only one fill brings about, such as a division by zero, is the fill's doing.
-	alsoFound := x.source().Findings(patterned.Stderr)
-	found := slices.DeleteFunc(x.source().Findings(zeroed.Stderr), func(f language.Finding) bool {
-		return !slices.ContainsFunc(alsoFound, func(other language.Finding) bool {
-			return other.Place == f.Place && other.Words == f.Words
-		})
-	})
+	found, ofOneFill := x.sharedFindings(zeroed, patterned)
 	found = x.withoutHarmless(ctx, builds.zeroed, found, passed)
 	causes := causesOf(found[:min(len(found), mostFindings)], result.CauseUndefined)
 	for i, c := range causes {
@@ -58,10 +52,51 @@ func (x examiner) undefinedBehaviour(
 		return x.blameUnset(ctx, causes)
 	}
 	// An unset value is a cause only if it bears on the result, which then changes with the build.
-	if differs(usual, zeroed, on) || differs(usual, patterned, on) {
-		return x.unsetValues(ctx, on)
+	if !differs(usual, zeroed, on) && !differs(usual, patterned, on) {
+		return nil
 	}
-	return nil
+	if causes := x.unsetValues(ctx, on); causes != nil {
+		return causes
+	}
+	// Without valgrind's word the fills can still prove it, unless the program goes by chance.
+	bothRan := zeroed.Verdict != result.Skipped && !overLimit(zeroed.Verdict)
+	if !bothRan || !differs(zeroed, patterned, on) || !isSteady(ctx, builds.zeroed, zeroed, on) {
+		return nil
+	}
+	if len(ofOneFill) > 0 {
+		return []result.Cause{causeAt(ofOneFill[0].Place, result.CauseUninitialised, "uses a value that was never set")}
+	}
+	const words = "the result depends on a local variable that is never given a value"
+	return []result.Cause{causeAt(language.Place{}, result.CauseUninitialised, words)}
+}
+
+// isSteady reports whether a build does the same again and again.
+func isSteady(ctx context.Context, built *engine.BuiltJob, first engine.Trial, on specimen) bool {
+	for range retries {
+		if differs(first, try(ctx, built, on), on) {
+			return false
+		}
+	}
+	return true
+}
+
+// sharedFindings parts what both fills lead to from what only one does. That, such as a division by zero, is the fill's doing.
+func (x examiner) sharedFindings(zeroed, patterned engine.Trial) (shared, ofOneFill []language.Finding) {
+	others := x.source().Findings(patterned.Stderr)
+	for _, f := range x.source().Findings(zeroed.Stderr) {
+		at := slices.IndexFunc(others, func(other language.Finding) bool { return other.Place == f.Place && other.Words == f.Words })
+		if at < 0 {
+			ofOneFill = append(ofOneFill, f)
+			continue
+		}
+		shared = append(shared, f)
+		others = slices.Delete(others, at, at+1)
+	}
+	// If both runs have one, either may have come of a fault that the other was stopped before.
+	if len(ofOneFill) > 0 && len(others) > 0 {
+		return shared, nil
+	}
+	return shared, append(ofOneFill, others...)
 }
 
 // ownDoing matches the report of an exception or an assertion, which is no undefined behaviour.
@@ -99,16 +134,16 @@ func (x examiner) blameUnset(ctx context.Context, causes []result.Cause) []resul
 	for _, w := range x.warnings(ctx) {
 		for i, c := range causes {
 			if w.Certain && w.File == c.File && w.Line == c.Line {
-				causes[i] = unsetCause(w)
+				causes[i] = unsetCause(w.Place, w.Variable)
 			}
 		}
 	}
 	return causes
 }
 
-func unsetCause(w language.Warning) result.Cause {
-	words := fmt.Sprintf("the variable %s is used before it is given a value", w.Variable)
-	return causeAt(w.Place, result.CauseUninitialised, words)
+func unsetCause(place language.Place, variable string) result.Cause {
+	words := fmt.Sprintf("the variable %s is used before it is given a value", variable)
+	return causeAt(place, result.CauseUninitialised, words)
 }
 
 // unsetValues says why a result changes with the build. valgrind shows that an unset value was used, and the compiler names it.
@@ -116,26 +151,28 @@ func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result
 	warnings := x.warnings(ctx)
 	uses, ran := x.memoryErrors(ctx, on)
 	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised || e.File == "" })
-	var named []string
+	var doubted []string
 	for _, w := range warnings {
-		if w.Variable == "" || slices.Contains(named, w.Variable) || len(named) == mostFindings {
+		if w.Variable == "" || slices.Contains(doubted, w.Variable) {
 			continue
 		}
-		if w.Certain && (len(uses) > 0 || !ran) || len(uses) > 0 && mentions(uses[0].Code, w.Variable) {
-			named = append(named, w.Variable)
-			causes = append(causes, unsetCause(w))
+		doubted = append(doubted, w.Variable)
+		if w.Certain && (len(uses) > 0 || !ran) && len(causes) < mostFindings {
+			causes = append(causes, unsetCause(w.Place, w.Variable))
 		}
 	}
-	if causes != nil {
+	if causes == nil {
+		causes = conversionCauses(warnings, grossMismatch)
+	}
+	if causes != nil || len(uses) == 0 {
 		return causes
 	}
-	if mismatches := conversionCauses(warnings, grossMismatch); mismatches != nil {
-		return mismatches
+	// A compiler doubts many a variable that is set, so one of several is not named.
+	use := placeOf(uses[0])
+	if len(doubted) == 1 && mentions(use.Code, doubted[0]) {
+		return []result.Cause{unsetCause(use, doubted[0])}
 	}
-	if len(uses) > 0 {
-		causes = append(causes, causeAt(placeOf(uses[0]), result.CauseUninitialised, uses[0].Text))
-	}
-	return causes
+	return []result.Cause{causeAt(use, result.CauseUninitialised, uses[0].Text)}
 }
 
 func mentions(code, variable string) bool {
