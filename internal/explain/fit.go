@@ -35,7 +35,7 @@ func fit(c *result.Curve, noise float64, largest int64) {
 	last := points[len(points)-1]
 	slopes := logSlopes(points[from:], startUp)
 	grows := len(slopes) > 0 && median(slopes) > 0.2
-	if !grows || !bearOut(slopes) {
+	if !grows || !bearOut(points[from:], startUp) {
 		c.TooLittle = grows || len(slopes) > 0 && len(slopes) < fewestSlopes
 		if last.Size == largest && !last.Stopped {
 			c.Estimate = &last.Amount
@@ -50,15 +50,19 @@ func fit(c *result.Curve, noise float64, largest int64) {
 	}
 }
 
-// bearOut reports whether enough slopes, and most, lie near their median.
-func bearOut(slopes []float64) bool {
-	middle := median(slopes)
+// bearOut reports whether enough of the slopes between some points, and most, lie near their median.
+func bearOut(points []result.Point, startUp float64) bool {
+	slopes := logSlopes(points, startUp)
+	middle := median(slices.Clone(slopes))
 	if slices.Min(slopes) > steep || len(slopes) >= fewestSlopes && middle > steep {
 		return true
 	}
 	near := 0
-	for _, slope := range slopes {
-		if math.Abs(slope-middle) <= max(0.4, middle/3) {
+	for i, slope := range slopes {
+		// One timing may be off by this factor, which moves the slope more over a short step.
+		const disturbance = 1.4
+		step := math.Log(float64(points[i+1].Size) / float64(points[i].Size))
+		if math.Abs(slope-middle) <= min(math.Log(disturbance)/step, max(0.4, middle/3)) {
 			near++
 		}
 	}

@@ -22,17 +22,19 @@ func (s *Suspect) leftoverState(ctx context.Context, f *Failure) ([]result.Cause
 	if tests == nil {
 		return nil, err
 	}
-	var answers strings.Builder
+	var answers []string
 	for _, test := range tests {
 		trial, err := s.run(ctx, s.built, test)
 		if err != nil || trial.Verdict != result.Accepted {
 			return nil, err
 		}
-		answers.WriteString(trial.Answer)
+		answers = append(answers, withoutBlanks(trial.Answer))
 	}
+	together := withoutBlanks(f.Trial.Answer)
+	startsRight := strings.HasPrefix(together, answers[0])
 	// A program that stops early, or numbers every test 1, gives the same answers as it does alone.
-	answersAlike := strings.HasPrefix(withoutBlanks(answers.String()), withoutBlanks(f.Trial.Answer))
-	if f.Trial.Verdict == result.WrongAnswer && answersAlike || s.unsteady {
+	answersAlike := f.Trial.Verdict == result.WrongAnswer && strings.Contains(strings.Join(answers, ""), together)
+	if !startsRight || answersAlike || s.unsteady {
 		return nil, nil
 	}
 	const words = "each test of this input passes alone, so something is left over from an earlier one: " +

@@ -76,9 +76,11 @@ func only(places []Place) Place {
 	return places[0]
 }
 
-// VoidMain is where a main is declared that gives no exit status, if one is.
+var failingExit = regexp.MustCompile(`\bexit\s*\(\s*[^0\s]`)
+
+// VoidMain is where a main is declared that gives no exit status, if nothing else could give a bad one.
 func (s Source) VoidMain() Place {
-	if !s.Language.isCFamily() || s.Habits != "" {
+	if !s.Language.isCFamily() || s.Habits != "" || s.placesOf(failingExit) != nil {
 		return Place{}
 	}
 	return only(s.placesOf(voidMain))

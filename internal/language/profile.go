@@ -83,7 +83,10 @@ func (s Source) ReadProfile(stderr string) (samples []Sample) {
 		sample, isKnown := known[m[0]]
 		if !isKnown {
 			sample.Place = s.firstPlaceIn(m[2])
-			sample.Slow = s.Language.slowWay(m[1], sample.Code)
+			// Any other place is a driver's or the staff's. V8 gives none for a call.
+			if sample.File != "" || m[2] == "" {
+				sample.Slow = s.Language.slowWay(m[1], sample.Code)
+			}
 			known[m[0]] = sample
 		}
 		samples = append(samples, sample)
