@@ -6,17 +6,9 @@ import (
 	"testing"
 )
 
-func sourceIn(t *testing.T, id string, files ...File) Source {
-	t.Helper()
-	l, err := Builtin().Lookup(id)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return Source{Language: l, Files: files}
-}
-
 func TestFindingsNameOnlyTheStudentsLines(t *testing.T) {
-	source := sourceIn(t, "c", File{Name: "a.c", Text: "one\ntwo\nthree"}, File{Name: "staff.c", Text: "one", Supplied: true})
+	source := sourceIn("c", "")
+	source.Files = []File{{Name: "a.c", Text: "one\ntwo\nthree"}, {Name: "staff.c", Text: "one", Supplied: true}}
 	const (
 		overflow = "a.c:1:5: runtime error: signed integer overflow: 2 * 2000000000\n    #0 0x1 in f a.c:1\n\n"
 		access   = "==1==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x2\n"
@@ -60,7 +52,8 @@ func TestOnlyAStudentsOwnReadingIsSlow(t *testing.T) {
 		{language: "c", file: "a.c", code: "sscanf(s, f, &x);", sample: "__isoc99_sscanf\ta.c:1"},
 	}
 	for _, test := range tests {
-		source := sourceIn(t, test.language, File{Name: test.file, Text: test.code})
+		source := sourceIn(test.language, "")
+		source.Files = []File{{Name: test.file, Text: test.code}}
 		samples := source.ReadProfile("noise\ngavel-sample\t" + test.sample + "\n")
 		if len(samples) != 1 || (samples[0].Slow != nil) != test.slow {
 			t.Errorf("%s: %+v", test.sample, samples)
