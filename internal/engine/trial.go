@@ -24,6 +24,8 @@ type Trial struct {
 	Asleep time.Duration
 	// Warm says that the fast path made the run, so that its memory is not known, and its time has no start in it.
 	Warm bool
+	// MemoryErrors are what valgrind found, if the run was under it.
+	MemoryErrors []result.MemoryError
 }
 
 // answerSize is how much of an answer a Trial keeps.
@@ -39,6 +41,9 @@ func (t *Trial) measure(a *attempt) {
 	t.Used = a.outcome.CPU
 	t.Asleep = a.outcome.Asleep
 	t.Warm = a.outcome.Warm
+	if report := a.outcome.Valgrind; report != nil {
+		t.MemoryErrors = report.Errors
+	}
 }
 
 var errNeedsLengths = errors.New(

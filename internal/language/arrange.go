@@ -90,6 +90,7 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.addInstrument(u)
 	u.addData(filter(source.Files, func(f File) bool { return f.IsData }))
 	u.addJars(source.Jars)
 	if source.Suite != nil {

@@ -44,6 +44,9 @@ func (s Sheet) View(reveal Reveal) View {
 	view.Graded.Cases = nil
 	view.Groups = slices.Clone(s.Groups)
 	view.Explanation = viewExplanation(s.Explanation, reveal)
+	if view.Explanation != nil {
+		view.Explanation.Causes = s.viewCauses(reveal)
+	}
 	if reveal != RevealAll {
 		view.Detail = s.Detail.withoutSecrets()
 	}

@@ -1,0 +1,229 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"gavel/internal/engine"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/unit"
+)
+
+// mostFindings bounds the causes from one tool. The later ones mostly follow from the first.
+const mostFindings = 3
+
+// filledBuilds are two sanitized builds that differ only in what unset variables hold. Either may be nil.
+type filledBuilds struct{ zeroed, patterned *engine.BuiltJob }
+
+// filledBuilds makes the builds for examining a run with some verdict.
+func (x examiner) filledBuilds(ctx context.Context, verdict result.Verdict) (builds filledBuilds) {
+	var stack unit.Bytes
+	if overLimit(verdict) {
+		stack = x.job.Limits.Memory
+	}
+	var building sync.WaitGroup
+	building.Go(func() { builds.zeroed, _ = x.sanitized(ctx, language.ZeroFill, stack) })
+	building.Go(func() { builds.patterned, _ = x.sanitized(ctx, language.PatternFill, stack) })
+	building.Wait()
+	return builds
+}
+
+// undefinedBehaviour examines the usual run of C or C++ on an input. passed holds inputs on which an overflow is harmless.
+func (x examiner) undefinedBehaviour(
+	ctx context.Context, builds filledBuilds, on specimen, usual engine.Trial, passed []specimen,
+) []result.Cause {
+	zeroed := try(ctx, builds.zeroed, on)
+	patterned := try(ctx, builds.patterned, on)
+	found, ofOneFill := x.sharedFindings(zeroed, patterned)
+	found = x.withoutHarmless(ctx, builds.zeroed, found, passed)
+	causes := causesOf(found[:min(len(found), mostFindings)], result.CauseUndefined)
+	for i, c := range causes {
+		if c.Kind == result.CauseUndefined && ownDoing.MatchString(c.Evidence) {
+			causes[i].Kind = result.CauseCrash
+		}
+	}
+	if len(causes) > 0 {
+		return x.blameUnset(ctx, causes)
+	}
+	// An unset value is a cause only if it bears on the result, which then changes with the build.
+	if !differs(usual, zeroed, on) && !differs(usual, patterned, on) {
+		return nil
+	}
+	if causes := x.unsetValues(ctx, on); causes != nil {
+		return causes
+	}
+	// Without valgrind's word the fills can still prove it, unless the program goes by chance.
+	bothRan := zeroed.Verdict != result.Skipped && !overLimit(zeroed.Verdict)
+	if !bothRan || !differs(zeroed, patterned, on) || !isSteady(ctx, builds.zeroed, zeroed, on) {
+		return nil
+	}
+	if len(ofOneFill) > 0 {
+		return []result.Cause{causeAt(ofOneFill[0].Place, result.CauseUninitialised, "uses a value that was never set")}
+	}
+	const words = "the result depends on a local variable that is never given a value"
+	return []result.Cause{causeAt(language.Place{}, result.CauseUninitialised, words)}
+}
+
+// isSteady reports whether a build does the same again and again.
+func isSteady(ctx context.Context, built *engine.BuiltJob, first engine.Trial, on specimen) bool {
+	for range retries {
+		if differs(first, try(ctx, built, on), on) {
+			return false
+		}
+	}
+	return true
+}
+
+// sharedFindings parts what both fills lead to from what only one does. That, such as a division by zero, is the fill's doing.
+func (x examiner) sharedFindings(zeroed, patterned engine.Trial) (shared, ofOneFill []language.Finding) {
+	others := x.source().Findings(patterned.Stderr)
+	for _, f := range x.source().Findings(zeroed.Stderr) {
+		at := slices.IndexFunc(others, func(other language.Finding) bool { return other.Place == f.Place && other.Words == f.Words })
+		if at < 0 {
+			ofOneFill = append(ofOneFill, f)
+			continue
+		}
+		shared = append(shared, f)
+		others = slices.Delete(others, at, at+1)
+	}
+	// If both runs have one, either may have come of a fault that the other was stopped before.
+	if len(ofOneFill) > 0 && len(others) > 0 {
+		return shared, nil
+	}
+	return shared, append(ofOneFill, others...)
+}
+
+// ownDoing matches the report of an exception or an assertion, which is no undefined behaviour.
+var ownDoing = regexp.MustCompile("^terminate called|Assertion `")
+
+// differs reports whether another build's run has another result than the usual one, and not just for being slower.
+func differs(usual, other engine.Trial, on specimen) bool {
+	if other.Verdict == result.Skipped || overLimit(other.Verdict) && !on.isSmall() {
+		return false
+	}
+	return usual.Verdict != other.Verdict || usual.Verdict == result.WrongAnswer && usual.Answer != other.Answer
+}
+
+// withoutHarmless drops the overflows that also happen where the answer is right, as in a hash.
+func (x examiner) withoutHarmless(
+	ctx context.Context, sanitized *engine.BuiltJob, found []language.Finding, passed []specimen,
+) []language.Finding {
+	isOverflow := func(f language.Finding) bool { return f.Fault == language.Overflow }
+	for _, on := range passed {
+		if !slices.ContainsFunc(found, isOverflow) {
+			break
+		}
+		for _, harmless := range x.source().Findings(try(ctx, sanitized, on).Stderr) {
+			found = slices.DeleteFunc(found, func(f language.Finding) bool { return isOverflow(f) && f.Place == harmless.Place })
+		}
+	}
+	return found
+}
+
+// blameUnset replaces a cause on whose line a variable is certainly unset. The sanitizer has only seen what follows from that.
+func (x examiner) blameUnset(ctx context.Context, causes []result.Cause) []result.Cause {
+	if !slices.ContainsFunc(causes, func(c result.Cause) bool { return c.Kind != result.CauseOverflow }) {
+		return causes
+	}
+	for _, w := range x.warnings(ctx) {
+		for i, c := range causes {
+			if w.Certain && w.File == c.File && w.Line == c.Line {
+				causes[i] = unsetCause(w.Place, w.Variable)
+			}
+		}
+	}
+	return causes
+}
+
+func unsetCause(place language.Place, variable string) result.Cause {
+	words := fmt.Sprintf("the variable %s is used before it is given a value", variable)
+	return causeAt(place, result.CauseUninitialised, words)
+}
+
+// unsetValues says why a result changes with the build. valgrind shows that an unset value was used, and the compiler names it.
+func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result.Cause) {
+	warnings := x.warnings(ctx)
+	uses, ran := x.memoryErrors(ctx, on)
+	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised || e.File == "" })
+	var doubted []string
+	for _, w := range warnings {
+		if w.Variable == "" || slices.Contains(doubted, w.Variable) {
+			continue
+		}
+		doubted = append(doubted, w.Variable)
+		if w.Certain && (len(uses) > 0 || !ran) && len(causes) < mostFindings {
+			causes = append(causes, unsetCause(w.Place, w.Variable))
+		}
+	}
+	if causes == nil {
+		causes = conversionCauses(warnings, grossMismatch)
+	}
+	if causes != nil || len(uses) == 0 {
+		return causes
+	}
+	// A compiler doubts many a variable that is set, so one of several is not named.
+	use := placeOf(uses[0])
+	if len(doubted) == 1 && mentions(use.Code, doubted[0]) {
+		return []result.Cause{unsetCause(use, doubted[0])}
+	}
+	return []result.Cause{causeAt(use, result.CauseUninitialised, uses[0].Text)}
+}
+
+func mentions(code, variable string) bool {
+	return regexp.MustCompile(`\b` + variable + `\b`).MatchString(code)
+}
+
+// These match warnings of conversions: one that garbles any value, and one that keeps 32 bits of 64.
+var (
+	grossMismatch = regexp.MustCompile(`type .[\w ]*(int|long)., but.* type .(float|double)|` +
+		`type .double., but.* type .[\w ]*(int|long)|type .[\w ]+ ?\*., but.* type .[\w ]+.$|` +
+		`type .(int|float) ?\*., but.* type .(double|long[\w ]*) ?\*`)
+	narrowing = regexp.MustCompile(`type .(unsigned )?int., but.*\blong\b`)
+)
+
+func conversionCauses(warnings []language.Warning, pattern *regexp.Regexp) (causes []result.Cause) {
+	for _, w := range warnings {
+		if w.Variable == "" && pattern.MatchString(w.Text) && len(causes) < mostFindings {
+			causes = append(causes, causeAt(w.Place, result.CauseUndefined, w.Text))
+		}
+	}
+	return causes
+}
+
+var wholeNumber = regexp.MustCompile(`-?[\d.]+`)
+
+// cutTo32Bits finds an answer whose first wrong number is the right one, wrapped around. It needs no sanitizer.
+func (x examiner) cutTo32Bits(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+	if failed.Verdict != result.WrongAnswer || !isWrapped(string(on.expected), failed.Answer) {
+		return nil
+	}
+	const words = "the answer is the right one cut to 32 bits, so a value overflows; use a type of 64 bits throughout"
+	var place language.Place
+	if x.source().Language.HasUndefinedBehaviour() {
+		if narrowed := conversionCauses(x.warnings(ctx), narrowing); len(narrowed) == 1 {
+			place = language.Place{File: narrowed[0].File, Line: narrowed[0].Line, Code: narrowed[0].Code}
+		}
+	}
+	return []result.Cause{causeAt(place, result.CauseOverflow, words)}
+}
+
+func isWrapped(expected, actual string) bool {
+	want := wholeNumber.FindAllString(expected, -1)
+	got := wholeNumber.FindAllString(actual, -1)
+	for i := range min(len(want), len(got)) {
+		if want[i] == got[i] {
+			continue
+		}
+		right, err := strconv.ParseInt(strings.TrimSuffix(want[i], "."), 10, 64)
+		// A wrong program prints 0 or -1 for many other reasons.
+		wrapped := int64(int32(right))
+		return err == nil && wrapped != right && (wrapped > 1 || wrapped < -1) && got[i] == strconv.FormatInt(wrapped, 10)
+	}
+	return false
+}
