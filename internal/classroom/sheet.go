@@ -2,6 +2,7 @@ package classroom
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ type sheet struct {
 	header int
 	// encodingNote says how a file that is not Unicode was read.
 	encodingNote string
+	// written is the text of a CSV file.
+	written []byte
 }
 
 // readSheet finds in a file the sheet and the row that have the most titles which isTitle knows.
@@ -99,7 +102,7 @@ func splitCSV(data []byte, comma rune) (*sheet, error) {
 	reader.Comma = comma
 	reader.FieldsPerRecord = -1
 	reader.LazyQuotes = true
-	s := &sheet{comma: comma}
+	s := &sheet{comma: comma, written: data}
 	for {
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -111,6 +114,24 @@ func splitCSV(data []byte, comma rune) (*sheet, error) {
 		line, _ := reader.FieldPos(0)
 		s.rows = append(s.rows, row)
 		s.lines = append(s.lines, line)
+	}
+}
+
+// checkQuotes finds a cell of a CSV file that opens with a quotation mark, and does not close as it should.
+func (s *sheet) checkQuotes() error {
+	reader := csv.NewReader(bytes.NewReader(s.written))
+	reader.Comma = cmp.Or(s.comma, ',')
+	reader.FieldsPerRecord = -1
+	for {
+		_, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if broken, is := errors.AsType[*csv.ParseError](err); is && errors.Is(err, csv.ErrQuote) {
+			at := fault.Position{File: s.file, Line: broken.StartLine}
+			return at.Errorf("a cell starts with a quotation mark and does not end with one; " +
+				"put quotation marks around the whole cell, and double those inside it")
+		}
 	}
 }
 

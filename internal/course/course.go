@@ -21,6 +21,7 @@ import (
 	"gavel/internal/document"
 	"gavel/internal/fault"
 	"gavel/internal/language"
+	"gavel/internal/locale"
 	"gavel/internal/speed"
 	"gavel/internal/text"
 	"gavel/internal/unit"
@@ -47,7 +48,9 @@ type Course struct {
 	// MachineSpeed is that of the machine that the time limits were set on, or 0.
 	MachineSpeed speed.Speed
 	// Encoding is what the files that are not Unicode are in.
-	Encoding  text.Encoding
+	Encoding text.Encoding
+	// Locale is the language of what students read.
+	Locale    locale.ID
 	Languages language.Set
 	Limits    Limits
 	// Student marks a student's repository, which holds samples and the student's own solutions.
@@ -144,6 +147,14 @@ func Open(fsys fs.FS, name string) (*Course, error) {
 	return c, err
 }
 
+// Title is the course's name for students. One that has none goes by its folder, without the rest of the path.
+func (c *Course) Title() string {
+	if c.Name == c.Dir {
+		return filepath.Base(c.Dir)
+	}
+	return c.Name
+}
+
 func (c *Course) readSettings() error {
 	c.Languages, c.Limits = language.BuiltIn(), defaultLimits()
 	c.Encoding = c.peekEncoding()
@@ -158,6 +169,7 @@ func (c *Course) readSettings() error {
 	err = document.Fields{
 		"student": document.Bool(&c.Student), "name": document.Text(&c.Name), "seed": document.Text(&c.Seed),
 		"encoding":      document.Parsed(&c.Encoding, text.ParseEncoding),
+		"locale":        document.Choice(&c.Locale, locale.IDs()...),
 		"machine_speed": document.Parsed(&c.MachineSpeed, speed.Parse),
 		"limits":        c.Limits.fields().Read, "defaults": document.Keep(&c.defaults),
 		"languages": func(n document.Node) (err error) {

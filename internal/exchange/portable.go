@@ -4,7 +4,6 @@ import (
 	"embed"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -54,8 +53,7 @@ func settings(c *course.Course, keeps func(string) bool) (*document.Draft, error
 	if err != nil {
 		return nil, err
 	}
-	// A course without a name goes by its folder, whose whole path is the staff's own business.
-	d.Add("name", filepath.Base(c.Name))
+	d.Add("name", c.Title())
 	defaults, err := c.Document.Get("defaults").Pick(keeps)
 	d.Add("defaults", defaults)
 	return d, err

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/fault"
 	"gavel/internal/language"
+	"gavel/internal/locale"
 	"gavel/internal/result"
 	"gavel/internal/statement"
 )
@@ -87,17 +88,25 @@ func (x *portable) addRepositoryFiles(c *course.Course, ledger *studentLedger, l
 		return err
 	}
 	maps.Copy(x.files, workflow)
-	origin := "Your course's staff will say where to get it."
-	if ledger.Source != "" {
-		origin = "It comes from `" + ledger.Source + "`."
-	}
-	x.files["README.md"] = fill("student-readme.md", "@SOURCE@", origin)
+	x.files["README.md"] = studentReadme(c.Locale.Catalogue(), ledger.Source)
 	own, err := settings(c, publicKeys)
 	if err != nil {
 		return err
 	}
 	own.Add("student", true)
 	return x.addYAML(course.SettingsFile, own)
+}
+
+// studentReadme takes the place that gavel comes from, or "".
+func studentReadme(words *locale.Catalogue, source string) content.Source {
+	origin := words.Translate("Your course's staff will say where to get it.")
+	if source != "" {
+		origin = words.Translate("It comes from `" + source + "`.")
+	}
+	if words.Readme == "" {
+		return fill("student-readme.md", "@SOURCE@", origin)
+	}
+	return content.Bytes([]byte(strings.ReplaceAll(words.Readme, "@SOURCE@", origin)))
 }
 
 // addPublic adds what students may know of a problem. It returns the languages of its referees.
@@ -207,14 +216,15 @@ func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*
 
 // starterFile is what a solution's folder first holds. Under the staff's start, a main of its own would never run.
 func starterFile(p *course.Problem, l *language.Language, code string) (name, text string) {
+	words := p.Course.Locale.Catalogue()
 	if p.Suite != nil {
-		const note = "The sample tests are in `%s/`. Write the code that they test in this folder.\n"
-		return "README.md", fmt.Sprintf(note, p.Suite.Dir)
+		const note = "The sample tests are in `%s/`. Write the code that they test in this folder."
+		return "README.md", words.Translate(fmt.Sprintf(note, p.Suite.Dir)) + "\n"
 	}
 	if start := p.Loader(nil).StaffStart(l); start != "" && p.Function == nil {
-		const note = "The program starts in the staff's `%s`, which is below `%s/`.\n" +
-			"Write the files that it needs in this folder. You need no `main` of your own.\n"
-		return "README.md", fmt.Sprintf(note, start, p.Dir())
+		where := fmt.Sprintf("The program starts in the staff's `%s`, which is below `%s/`.", start, p.Dir())
+		const what = "Write the files that it needs in this folder. You need no `main` of your own."
+		return "README.md", words.Translate(where) + "\n" + words.Translate(what) + "\n"
 	}
 	if entry := p.Building.Entry[l.ID]; entry != "" && l.IsScript() {
 		return entry, code

@@ -14,6 +14,8 @@ import (
 
 // Assignment is all that decides a class's grades, besides the course. Flags and an assignment file fill it.
 type Assignment struct {
+	// Name heads the reports. It may be "".
+	Name     string
 	Problems []Part
 	Sources  []intake.Source
 	// Roster and Times are paths.
@@ -37,6 +39,11 @@ type Assignment struct {
 	// Reviewed lists the work that a person has looked at, since it is another's too or only prints the samples.
 	Reviewed ruling.Decisions
 
+	// Rubric lists what people mark, and Sheets the paths of their marks.
+	Rubric    []rubricEntry
+	Sheets    []string
+	Standings []standingEntry
+
 	// file is the assignment file, if there is one, and digest names its content.
 	file   string
 	digest content.Digest
@@ -50,7 +57,7 @@ type Part struct {
 
 // Paths lists the files and folders that no submission may read.
 func (a *Assignment) Paths() []string {
-	paths := []string{a.Roster, a.Times}
+	paths := append([]string{a.Roster, a.Times}, a.Sheets...)
 	for _, source := range a.Sources {
 		paths = append(paths, source.Path)
 	}
@@ -70,6 +77,9 @@ func (a *Assignment) checkProblems(graded []string) error {
 	for _, rule := range a.Rules.Files {
 		lines = append(lines, ruling.Decision{Problem: rule.Problem, At: rule.At})
 	}
+	for _, item := range a.Rubric {
+		lines = append(lines, ruling.Decision{Problem: item.Problem, At: item.at})
+	}
 	for _, line := range lines {
 		if isUnknown(line.Problem) {
 			return line.At.Errorf("%q is not being graded; %s", line.Problem, text.Suggest(line.Problem, graded))
@@ -84,6 +94,9 @@ func (a *Assignment) checkStudents(students intake.Students) error {
 	extensions := a.Policy.Late.Extensions
 	for _, id := range slices.Sorted(maps.Keys(extensions)) {
 		lines = append(lines, ruling.Decision{Student: id, At: extensions[id].At})
+	}
+	for _, standing := range a.Standings {
+		lines = append(lines, ruling.Decision{Student: standing.Student, At: standing.at})
 	}
 	for _, line := range lines {
 		if students[line.Student] == nil {

@@ -35,10 +35,12 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		return nil, err
 	}
 	a := &Assignment{file: file, digest: digest}
+	a.Name = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
 	// The deadlines are read last, since they need the time zone.
 	var deadline, extensions document.Node
 	mayLower := true
 	err = document.Fields{
+		"name":              document.Text(&a.Name),
 		"problems":          readParts(&a.Problems),
 		"sources":           document.List(&a.Sources, readSource(dir)),
 		"pattern":           document.Parsed(&a.Rules.Pattern, classroom.ParsePattern),
@@ -62,6 +64,9 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"groups":            readGroups(&a.Rules.Groups),
 		"forbidden":         document.Texts(&a.Forbidden),
 		"required":          course.ReadNames(&a.Required),
+		"rubric":            readRubric(&a.Rubric),
+		"marks":             readSheetPaths(&a.Sheets, dir),
+		"marks_stand":       document.List(&a.Standings, readStanding),
 	}.Read(root.JoinRepeated())
 	if err != nil {
 		return nil, err

@@ -44,6 +44,7 @@ type setup struct {
 	problems   []*problem
 	roster     roster
 	folder     folder
+	marking    marking
 }
 
 // Grade grades a class. Work that an earlier run into the same folder saw, and this one's sources lack, stays.
@@ -77,6 +78,9 @@ func Grade(
 	if err != nil {
 		return nil, err
 	}
+	if s.marking, err = readCheckedMarks(s, in); err != nil {
+		return nil, err
+	}
 	switch {
 	case options.Student != "":
 		return gradeAppeal(ctx, s, in)
@@ -89,9 +93,25 @@ func Grade(
 	}
 }
 
-func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
-	earlier, err := s.folder.earlierResults("")
+// readCheckedMarks finds, before anything is judged, a row of marks that is wrong.
+func readCheckedMarks(s setup, in handedIn) (marking, error) {
+	m, err := readMarking(s.assignment, s.course.Encoding)
+	// A shard's folder is not the class's.
+	if err == nil && s.options.Shard == (Shard{}) {
+		m, err = m.withFolderSheet(s.options.Out, s.course.Encoding)
+	}
 	if err != nil {
+		return marking{}, err
+	}
+	return m.checked(in.Students.IDs(), idsOf(s.problems))
+}
+
+func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
+	earlier, err := s.folder.readEarlier("")
+	if err != nil {
+		return nil, err
+	}
+	if err := s.marking.checkNoneLost(earlier); err != nil {
 		return nil, err
 	}
 	grading, err := judgeAndScore(ctx, s, in)
@@ -108,8 +128,20 @@ func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, err
 	if err := explainClass(ctx, s, in.Students, grading); err != nil {
 		return nil, err
 	}
-	err = s.folder.write(grading, reports{memory: in.Memory, pages: pagesOf(s.problems), roster: s.roster})
-	return grading, fault.Machine(err)
+	s.marking.Rows = s.marking.applyTo(grading.Class, earlier)
+	err = s.folder.write(grading, reports{
+		memory:  in.Memory,
+		pages:   pagesOf(s.problems),
+		roster:  s.roster,
+		marking: s.marking,
+		course:  s.course.Title(),
+		locale:  s.course.Locale,
+	})
+	if err != nil {
+		return nil, fault.Machine(err)
+	}
+	grading.BlankSheets, err = s.marking.startSheets(grading.Class)
+	return grading, err
 }
 
 // gradeAppeal judges one student afresh, and sets each result beside the stored one.
@@ -122,7 +154,7 @@ func gradeAppeal(ctx context.Context, s setup, in handedIn) (*result.Grading, er
 	if s.options.DryRun {
 		return dryRun(s, alone), nil
 	}
-	earlier, err := s.folder.earlierResults(id)
+	earlier, err := s.folder.readEarlier(id)
 	if err != nil {
 		return nil, err
 	}
@@ -131,9 +163,10 @@ func gradeAppeal(ctx context.Context, s setup, in handedIn) (*result.Grading, er
 		return nil, err
 	}
 	compareWithEarlier(grading.Class, earlier, s.assignment.Policy.NeverLower)
+	s.marking.applyTo(grading.Class, earlier)
 	for i := range grading.Class.Results {
 		now := &grading.Class.Results[i]
-		grading.Changes = append(grading.Changes, result.Change{Before: new(earlier[keyOf(now)]), After: now})
+		grading.Changes = append(grading.Changes, result.Change{Before: new(earlier.results[keyOf(now)]), After: now})
 	}
 	return grading, nil
 }
@@ -175,7 +208,7 @@ func judgeAndScore(ctx context.Context, s setup, in handedIn) (*result.Grading, 
 
 // newGrading is a grading with no results yet.
 func newGrading(s setup, in handedIn) *result.Grading {
-	class := newClass(s.course, s.problems)
+	class := newClass(s.course, s.assignment, s.problems)
 	class.Attention = withoutOverridden(append(class.Attention, in.Attention...), s.assignment.Policy.Overrides)
 	class.Files = append(class.Files, in.Files...)
 	class.Warnings = slices.Clone(in.warnings)

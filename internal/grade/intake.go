@@ -52,6 +52,7 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	if err != nil {
 		return handedIn{}, err
 	}
+	addExcerpts(outcome, s.course.Encoding)
 	in := handedIn{Outcome: outcome, warnings: s.roster.warnings}
 	if unmatched != nil {
 		in.warnings = append(in.warnings, "These rows of times are not used: "+text.List(unmatched))
@@ -124,7 +125,7 @@ func unpack(ctx context.Context, s setup) (downloads []*intake.Download, err err
 // staffsOwn recognises the assignment's own files, and any of gavel's output folders.
 func staffsOwn(a *Assignment) func(path string, entry fs.DirEntry) bool {
 	own := map[string]bool{}
-	for _, path := range []string{a.file, a.Roster, a.Times} {
+	for _, path := range append([]string{a.file, a.Roster, a.Times}, a.Sheets...) {
 		if full, err := filepath.Abs(path); path != "" && err == nil {
 			own[full] = true
 		}

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -45,7 +46,11 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := f.earlierResults("")
+	earlier, err := f.readEarlier("")
+	if err != nil {
+		return nil, err
+	}
+	marks, err := mergedMarks(f, first.shardHead, students, earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +71,35 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 	if err := joinJournals(f, shards); err != nil {
 		return nil, fault.Machine(err)
 	}
-	err = f.write(grading, reports{memory: intake.Memory{Students: students}, pages: first.Pages, roster: roster})
-	return grading, fault.Machine(err)
+	marks.Rows = marks.applyTo(class, earlier)
+	err = f.write(grading, reports{
+		memory:  intake.Memory{Students: students},
+		pages:   first.Pages,
+		roster:  roster,
+		marking: marks,
+		course:  cmp.Or(first.CourseTitle, filepath.Base(class.Course)),
+		locale:  first.Locale,
+	})
+	if err != nil {
+		return nil, fault.Machine(err)
+	}
+	// The assignment's own paths are those of the machines that graded.
+	if marks.isInFolder {
+		grading.BlankSheets, err = marks.startSheets(class)
+	}
+	return grading, err
+}
+
+// mergedMarks are those that the shards read, or else those in the output folder's own sheet.
+func mergedMarks(f folder, head shardHead, students intake.Students, earlier earlierGrading) (marking, error) {
+	m, err := head.Marking.withFolderSheet(f.out, head.Encoding)
+	if err != nil {
+		return marking{}, err
+	}
+	if err := m.checkNoneLost(earlier); err != nil {
+		return marking{}, err
+	}
+	return m.checked(students.IDs(), head.Class.Problems)
 }
 
 // readShardHeads puts the shards in order, and checks that they make one whole grading.
@@ -143,6 +175,8 @@ func (o origin) difference(other origin) string {
 		return "are of different classes: the students, their work or the roster differ"
 	case o.Assignment != other.Assignment:
 		return "are of different assignments: the assignment file or the flags differ"
+	case o.Marks != other.Marks:
+		return "have different marks: the sheets of marks differ"
 	}
 	return ""
 }

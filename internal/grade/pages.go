@@ -1,12 +1,11 @@
 package grade
 
 import (
-	"archive/zip"
-	"bytes"
+	"cmp"
 	"fmt"
-	"io"
 	"path"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -16,6 +15,8 @@ import (
 	"gavel/internal/report"
 	"gavel/internal/result"
 	"gavel/internal/text"
+
+	"golang.org/x/sync/errgroup"
 )
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_.-]`)
@@ -35,69 +36,54 @@ func pageNames(rows []result.Row) (names []string) {
 	return names
 }
 
-// writeStudents puts each student's sources and pages in the draft, and zips the feedback into w.
-func (f folder) writeStudents(w io.Writer, draft draftFolder, class *result.Class, from reports, names []string) error {
-	pages, err := report.NewStudentPages(class)
-	if err != nil {
-		return err
-	}
-	feedbackZip := zip.NewWriter(w)
-	zipped := map[string]bool{}
-	for i, row := range class.Rows() {
-		sheets, err := f.sheetsOf(row, from)
-		if err != nil {
-			return fmt.Errorf("writing the students' pages: %w", err)
-		}
-		feedback, err := writeStudent(draft, pages, sheets, names[i])
-		if err != nil {
-			return fmt.Errorf("writing the students' pages: %w", err)
-		}
-		student := from.memory.Students[row[0].Student]
-		if name := student.Feedback; name != "" && !zipped[name] && !isPrivateInGroup(student, row) {
-			zipped[name] = true
-			if err := addToZip(feedbackZip, name, feedback); err != nil {
+// writeStudents puts each student's sources and pages in the draft. It returns the feedback for the LMS.
+func (f folder) writeStudents(draft draftFolder, site *report.Site, class *result.Class, from reports) ([]upload, error) {
+	records := class.Records()
+	names := pageNames(class.Rows())
+	post := newPost(class, from.memory.Students)
+	uploads := make([]upload, len(records))
+	var writing errgroup.Group
+	writing.SetLimit(runtime.GOMAXPROCS(0))
+	for i, record := range records {
+		writing.Go(func() error {
+			sheets, err := f.sheetsOf(record.Results, from)
+			if err != nil {
 				return err
 			}
-		}
+			files, err := site.Student(record, sheets)
+			if err != nil {
+				return err
+			}
+			if err := draft.putStudent(names[i], files, sheets); err != nil {
+				return err
+			}
+			uploads[i], err = post.prepare(draft, names[i], record, files, sheets)
+			return err
+		})
 	}
-	return feedbackZip.Close()
+	if err := writing.Wait(); err != nil {
+		return nil, fmt.Errorf("writing the students' pages: %w", err)
+	}
+	return uploads, nil
 }
 
-// isPrivateInGroup recognises a page that must not go to a whole group, as the LMS would send it.
-func isPrivateInGroup(student *intake.Student, row result.Row) bool {
-	return slices.ContainsFunc(row, func(r result.Graded) bool {
-		work := student.Work[r.Problem]
-		return r.Overridden && work != nil && work.Group != nil
-	})
-}
-
-// writeStudent returns the page that is for the student.
-func writeStudent(draft draftFolder, pages *report.StudentPages, sheets []result.Sheet, name string) ([]byte, error) {
+func (d draftFolder) putStudent(name string, pages report.StudentFiles, sheets []result.Sheet) error {
+	files := map[string][]byte{
+		"students/" + name + ".html": pages.Staff,
+		"students/" + name + ".js":   pages.Marking,
+		"feedback/" + name + ".html": pages.Feedback,
+	}
 	for _, sheet := range sheets {
 		for _, file := range sheet.Files {
-			err := draft.put(path.Join("sources", name, sheet.Problem, file.Name), content.Bytes([]byte(file.Text)))
-			if err != nil {
-				return nil, err
-			}
+			files[path.Join("sources", name, sheet.Problem, file.Name)] = []byte(file.Text)
 		}
 	}
-	var staff, feedback bytes.Buffer
-	if err := pages.Write(&staff, &feedback, sheets); err != nil {
-		return nil, err
+	for path, data := range files {
+		if err := d.put(path, content.Bytes(data)); err != nil {
+			return err
+		}
 	}
-	if err := draft.put("students/"+name+".html", content.Bytes(staff.Bytes())); err != nil {
-		return nil, err
-	}
-	return feedback.Bytes(), draft.put("feedback/"+name+".html", content.Bytes(feedback.Bytes()))
-}
-
-func addToZip(archive *zip.Writer, name string, data []byte) error {
-	entry, err := archive.Create(name)
-	if err != nil {
-		return err
-	}
-	_, err = entry.Write(data)
-	return err
+	return nil
 }
 
 // sheetsOf joins one student's results with their sources.
@@ -111,6 +97,10 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 				return nil, err
 			}
 			sheet.Files = shownFiles(source)
+			sheet.FindCrash = func(stderr string) result.Crash {
+				site := source.FindCrash(stderr)
+				return result.Crash{File: site.File, Line: site.Line, Cause: site.Cause}
+			}
 		}
 		sheets = append(sheets, sheet)
 	}
@@ -118,15 +108,32 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 }
 
 func shownFiles(source language.Source) (files []result.SourceFile) {
+	l := source.Language
 	for _, file := range source.Files {
 		if file.IsData {
 			continue
 		}
-		shown := result.SourceFile{Name: file.Name, Text: file.Text}
-		if source.Language.Dialect != "" {
-			shown.Literals = source.Language.Literals
-		}
-		files = append(files, shown)
+		files = append(files, result.SourceFile{
+			Name:     file.Name,
+			Text:     file.Text,
+			Language: cmp.Or(string(l.Dialect), string(l.ID)),
+			IsCode:   slices.Contains(l.Extensions, strings.ToLower(path.Ext(file.Name))),
+		})
 	}
 	return files
+}
+
+// programOf gives the first file of a student's program, or "" if there is none.
+func (f folder) programOf(students intake.Students) func(student, problem string) string {
+	return func(student, problem string) string {
+		work := students.Work(student, problem)
+		if work == nil || work.Hash == "" {
+			return ""
+		}
+		files, _ := f.storedWork(work) // The student's own page has reported any failure.
+		if len(files) == 0 {
+			return ""
+		}
+		return files[0].Text
+	}
 }

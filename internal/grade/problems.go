@@ -143,14 +143,16 @@ func findProblem(problems []*problem, id string) *problem {
 }
 
 // newClass describes the problems, and has no students yet.
-func newClass(c *course.Course, problems []*problem) *result.Class {
+func newClass(c *course.Course, a *Assignment, problems []*problem) *result.Class {
 	class := &result.Class{
-		Course:    c.Name,
-		Gavel:     version.Name(),
-		Problems:  idsOf(problems),
-		CaseSets:  map[string][]result.CaseHashes{},
-		Attention: []result.Attention{},
-		Files:     []result.FileDecision{},
+		Course:     c.Name,
+		Assignment: a.Name,
+		Marks:      []result.Mark{},
+		Gavel:      version.Name(),
+		Problems:   idsOf(problems),
+		CaseSets:   map[string][]result.CaseHashes{},
+		Attention:  []result.Attention{},
+		Files:      []result.FileDecision{},
 	}
 	for _, p := range problems {
 		class.CaseSets[p.caseSetHash] = p.caseSet

@@ -80,10 +80,10 @@ func closeCalls(results []result.Graded, reviewed ruling.Decisions) (items []res
 }
 
 // compareWithEarlier keeps the scores that may not fall, and lists those that have changed.
-func compareWithEarlier(class *result.Class, earlier earlierResults, neverLower bool) (changes []result.Change) {
+func compareWithEarlier(class *result.Class, earlier earlierGrading, neverLower bool) (changes []result.Change) {
 	for i := range class.Results {
 		now := &class.Results[i]
-		before, regraded := earlier[keyOf(now)]
+		before, regraded := earlier.results[keyOf(now)]
 		if neverLower {
 			*now = ruling.KeepEarlier(*now, before)
 		}

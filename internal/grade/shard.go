@@ -95,19 +95,23 @@ func newShardHead(s setup, students intake.Students) (head shardHead, err error)
 		}
 	}
 	head = shardHead{
-		Schema:     shardSchema,
-		Shard:      s.options.Shard,
-		Sandbox:    string(s.engine.Level()),
-		KeepScores: a.Policy.NeverLower,
-		Column:     a.Column,
-		Encoding:   s.course.Encoding,
-		Confirmed:  a.Confirmed,
-		Reviewed:   a.Reviewed,
+		Schema:      shardSchema,
+		Shard:       s.options.Shard,
+		Sandbox:     string(s.engine.Level()),
+		KeepScores:  a.Policy.NeverLower,
+		Column:      a.Column,
+		Encoding:    s.course.Encoding,
+		Confirmed:   a.Confirmed,
+		Reviewed:    a.Reviewed,
+		Marking:     s.marking,
+		CourseTitle: s.course.Title(),
+		Locale:      s.course.Locale,
 		Origin: origin{
 			Gavel:      version.Exact(),
 			Problems:   map[string]content.Digest{},
 			Class:      content.Key(students, rosterFile),
 			Assignment: content.Key(a.digest, a.Reveal, a.Column, idsOf(s.problems), s.options.Explain != nil),
+			Marks:      s.marking.digest(),
 		},
 	}
 	if s.roster.gradebook != nil {

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/intake"
 	"gavel/internal/language"
+	"gavel/internal/locale"
 	"gavel/internal/result"
 	"gavel/internal/ruling"
 	"gavel/internal/text"
@@ -46,6 +47,10 @@ type shardHead struct {
 	// Confirmed and Reviewed settle what only the whole class can show.
 	Confirmed ruling.Decisions `json:"confirmed,omitempty"`
 	Reviewed  ruling.Decisions `json:"reviewed,omitempty"`
+	Marking   marking          `json:"marking,omitzero"`
+	// CourseTitle and Locale are for the students' pages.
+	CourseTitle string    `json:"course_title,omitempty"`
+	Locale      locale.ID `json:"locale,omitempty"`
 }
 
 // An origin is what the shards of one grading have in common.
@@ -55,6 +60,7 @@ type origin struct {
 	Problems   map[string]content.Digest `json:"problems"`
 	Class      content.Digest            `json:"class"`
 	Assignment content.Digest            `json:"assignment"`
+	Marks      content.Digest            `json:"marks,omitempty"`
 }
 
 type shardStudent struct {

@@ -14,8 +14,10 @@ import (
 	"gavel/internal/classroom"
 	"gavel/internal/content"
 	"gavel/internal/intake"
+	"gavel/internal/locale"
 	"gavel/internal/report"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
 	"gavel/internal/sandbox"
 	"gavel/internal/text"
 )
@@ -27,7 +29,7 @@ const (
 
 // outputs are the names that gavel writes in the output folder. A regrade moves them all to historyDir.
 var outputs = []string{
-	"grades.csv", "grades.xlsx", "canvas.csv", "moodle.csv", "index.html",
+	"grades.csv", "grades.xlsx", "canvas.csv", "moodle.csv", "index.html", "marking.html",
 	"students", "feedback", "feedback.zip", "sources", resultsFile,
 }
 
@@ -35,8 +37,12 @@ var outputs = []string{
 type reports struct {
 	memory intake.Memory
 	// pages has an entry for each of the class's problems.
-	pages  []*page
-	roster roster
+	pages   []*page
+	roster  roster
+	marking marking
+	// course is its title, and locale the language of the students' pages.
+	course string
+	locale locale.ID
 }
 
 // write makes all the reports apart, and then swaps them in. It notes in the grading what it wrote.
@@ -55,24 +61,10 @@ func (f folder) write(grading *result.Grading, from reports) error {
 	if err := os.RemoveAll(string(draft)); err != nil {
 		return err
 	}
-	names := pageNames(class.Rows())
-	files := map[string]content.Source{
-		resultsFile:    func(w io.Writer) error { return report.ClassJSON(w, class) },
-		"grades.csv":   func(w io.Writer) error { return report.DigestClass(class).CSV(w) },
-		"grades.xlsx":  func(w io.Writer) error { return report.GradesXLSX(w, class) },
-		"index.html":   func(w io.Writer) error { return report.Index(w, class, names) },
-		"feedback.zip": func(w io.Writer) error { return f.writeStudents(w, draft, class, from, names) },
+	err := f.writeDraft(draft, grading, from)
+	if err != nil {
+		return err
 	}
-	if gradebook := from.roster.gradebook; gradebook != nil {
-		grading.Gradebook = string(gradebook.LMS) + ".csv"
-		files[grading.Gradebook] = fillIn(gradebook, class)
-	}
-	for name, data := range files {
-		if err := draft.put(name, data); err != nil {
-			return err
-		}
-	}
-	var err error
 	if rows := class.Rows(); len(rows) == 1 {
 		if grading.Sheets, err = f.sheetsOf(rows[0], from); err != nil {
 			return err
@@ -83,6 +75,45 @@ func (f folder) write(grading *result.Grading, from reports) error {
 	}
 	grading.History, err = f.swapIn(draft)
 	return err
+}
+
+func (f folder) writeDraft(draft draftFolder, grading *result.Grading, from reports) error {
+	class := grading.Class
+	site, err := report.NewSite(class, from.course, from.locale)
+	if err != nil {
+		return err
+	}
+	uploads, err := f.writeStudents(draft, site, class, from)
+	if err != nil {
+		return err
+	}
+	class.Warnings = append(class.Warnings, withheldWarnings(uploads)...)
+	names := pageNames(class.Rows())
+	forIndex := report.IndexSources{PageNames: names, Program: f.programOf(from.memory.Students)}
+	forMarking := report.MarkingSources{
+		PageNames: names,
+		Sheets:    from.marking.Sheets,
+		Rows:      from.marking.Rows,
+		VersionOf: ruling.VersionOf,
+	}
+	files := map[string]content.Source{
+		resultsFile:    func(w io.Writer) error { return report.ClassJSON(w, class) },
+		"grades.csv":   func(w io.Writer) error { return report.DigestClass(class).CSV(w) },
+		"grades.xlsx":  func(w io.Writer) error { return report.GradesXLSX(w, class) },
+		"index.html":   func(w io.Writer) error { return site.Index(w, forIndex) },
+		"marking.html": func(w io.Writer) error { return site.Marking(w, forMarking) },
+		"feedback.zip": func(w io.Writer) error { return zipUploads(w, uploads) },
+	}
+	if gradebook := from.roster.gradebook; gradebook != nil {
+		grading.Gradebook = string(gradebook.LMS) + ".csv"
+		files[grading.Gradebook] = fillIn(gradebook, class)
+	}
+	for name, data := range files {
+		if err := draft.put(name, data); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(draft.path(postDir))
 }
 
 func compareFiles(a, b result.FileDecision) int {
@@ -103,9 +134,9 @@ func weakestWorkerSandbox(class *result.Class) (weakest string, found bool) {
 // fillIn is the gradebook with the totals of the students who have one.
 func fillIn(gradebook *classroom.Gradebook, class *result.Class) content.Source {
 	shares := map[string]float64{}
-	for _, row := range class.Rows() {
-		if total, most, status := row.Total(); status == result.Judged && most > 0 {
-			shares[row[0].Student] = float64(total / most)
+	for _, record := range class.Records() {
+		if total := record.Total(); total.Status == result.Judged && total.Most > 0 {
+			shares[record.Student] = float64(total.Points / total.Most)
 		}
 	}
 	return func(w io.Writer) error { return gradebook.Write(w, shares) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gavel/internal/classroom"
 	"gavel/internal/language"
 	"gavel/internal/result"
 )
@@ -136,6 +137,12 @@ func (d *desk) sort() (*Student, error) {
 		}
 	}
 	d.decideRest(student)
+	// Canvas takes feedback only for a file of the last attempt, and gives it that file's name.
+	for _, p := range d.pieces {
+		if p.rule.Student == "" && p.used && p.isCode && p.isLive() {
+			student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
+		}
+	}
 	return student, nil
 }
 
@@ -144,7 +151,7 @@ func feedbackName(p *piece) string {
 	if p.Prefix == "" || p.Name == "" {
 		return ""
 	}
-	return p.Prefix + "feedback.html"
+	return p.Prefix + classroom.PageName
 }
 
 func (d *desk) live() (pieces []*piece) { return filter(d.pieces, (*piece).isLive) }

@@ -27,12 +27,26 @@ func gradeText(g result.Graded) string {
 	return points(*g.FinalScore)
 }
 
-func totalText(row result.Row) string {
-	total, _, status := row.Total()
-	if status != result.Judged {
-		return statusWords(status)
+// sumText is a sum's points, or else why there are none.
+func sumText(sum result.Sum) string {
+	if sum.Status != result.Judged {
+		return statusWords(sum.Status)
 	}
-	return points(total)
+	return points(sum.Points)
+}
+
+func markText(mark result.Mark) string {
+	if mark.Status() != result.Judged {
+		return statusWords(mark.Status())
+	}
+	return points(*mark.Points)
+}
+
+func sumCell(sum result.Sum) cell {
+	if sum.Status == result.NotMarked {
+		return cell{text: sumText(sum), style: yellow}
+	}
+	return cell{text: sumText(sum)}
 }
 
 func gradeCell(g result.Graded) cell {
@@ -106,8 +120,12 @@ func (t *Terminal) matches(matches []result.Match) {
 
 // grades takes as many tables as the problems need.
 func (t *Terminal) grades(class *result.Class) {
-	for first := 0; first < len(class.Problems); first += problemsPerTable {
-		end := min(first+problemsPerTable, len(class.Problems))
+	perTable := problemsPerTable
+	if class.Rubric != nil {
+		perTable--
+	}
+	for first := 0; first < len(class.Problems); first += perTable {
+		end := min(first+perTable, len(class.Problems))
 		t.gradeTable(class, first, end)
 		t.line("")
 	}
@@ -122,14 +140,20 @@ func (t *Terminal) gradeTable(class *result.Class, first, end int) {
 	for _, id := range class.Problems[first:end] {
 		columns = append(columns, column{title: clipEnd(text.SafeLine(id), 12), number: true})
 	}
+	if class.Rubric != nil {
+		columns = append(columns, column{title: "Marks", number: true})
+	}
 	columns = append(columns, column{title: "Total", number: true})
 	var rows [][]cell
-	for _, row := range class.Rows() {
-		cells := []cell{{text: row[0].Student}, {text: row[0].Name}}
-		for _, graded := range row[first:end] {
+	for _, record := range class.Records() {
+		cells := []cell{{text: record.Student}, {text: record.Name}}
+		for _, graded := range record.Results[first:end] {
 			cells = append(cells, gradeCell(graded))
 		}
-		cells = append(cells, cell{text: totalText(row)})
+		if class.Rubric != nil {
+			cells = append(cells, sumCell(record.MarksTotal()))
+		}
+		cells = append(cells, sumCell(record.Total()))
 		rows = append(rows, cells)
 	}
 	t.table(columns, rows)
@@ -161,6 +185,12 @@ func (t *Terminal) changes(g *result.Grading) {
 }
 
 func (t *Terminal) nextSteps(g *result.Grading) {
+	for _, sheet := range g.BlankSheets {
+		t.prose(plain, "Wrote a blank sheet of marks to %s", text.SafeLine(sheet))
+	}
+	if unmarked := g.Class.Unmarked(); unmarked > 0 {
+		t.prose(yellow, "%s still to give; open %s/marking.html, or fill in the sheet", text.Count(unmarked, "mark"), g.Out)
+	}
 	if g.Gradebook != "" {
 		t.prose(plain, "Upload %s/%s to the LMS", g.Out, g.Gradebook)
 	}

@@ -20,7 +20,7 @@ func growthPassages(g *result.Growth) []passage {
 	}
 	caption := fmt.Sprintf("Its %s (o) and the reference solver's (.), against %s:", resource, size)
 	told := []passage{
-		{Sentence: caption, Quote: plot(g)},
+		{Sentence: caption, Quote: plot(g), role: rolePlot},
 		{Sentence: growthSentence(g, resource), style: bold},
 	}
 	if g.Submission.Estimate != nil {

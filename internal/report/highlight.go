@@ -2,111 +2,107 @@ package report
 
 import (
 	"html/template"
-	"regexp"
+	"path"
 	"strings"
 	"sync"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
 
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
-// The pages colour only comments, literals and keywords. A library of lexers would
-// do more, but setting its lexers up took longer than all the rest of gavel's start.
+// highlightSize bounds the source that is coloured.
+const highlightSize = 64 << 10
 
-// keywords are those of all the built-in languages, less the ones that are common names in another.
-const keywords = `
-	abstract and as assert auto bool boolean break case catch char class const constexpr continue def default
-	defer do double elif else enum except extends extern false False final finally float fn for from fun func
-	function go goto if impl implements import in inline int interface is lambda let long loop match mod mut
-	namespace new nil None not null nullptr or package pass private protected pub public raise range return short
-	signed sizeof static struct super switch template this throw throws trait true True try type typedef typename
-	union unsigned use using val var void when while with yield`
+// lexersFound remembers lexerFor's answers, since chroma tries every lexer's patterns on a name.
+var lexersFound sync.Map
 
-var (
-	isKeyword = sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(keywords) {
-			set[word] = true
-		}
-		return set
-	})
-	wordPattern = regexp.MustCompile(`[\pL_][\pL\pN_]*|\d[\w.]*`)
-)
-
-// These are the style sheet's classes.
-const (
-	keywordClass = "k"
-	literalClass = "l"
-	commentClass = "c"
-)
-
-func wordClass(word string) string {
-	switch {
-	case isKeyword()[word]:
-		return keywordClass
-	case word[0] <= '9':
-		return literalClass
+// lexerFor goes by the language where chroma has one of that name for such a file, and else by the file's name.
+func lexerFor(file result.SourceFile) chroma.Lexer {
+	name := path.Base(file.Name)
+	if extension := path.Ext(name); extension != "" && extension != ".txt" {
+		name = "source" + strings.ToLower(extension)
 	}
-	return ""
+	key := [2]string{file.Language, name}
+	if known, found := lexersFound.Load(key); found {
+		return known.(chroma.Lexer)
+	}
+	lexer := lexers.Match(name)
+	if own := lexers.Get(file.Language); own != nil && file.IsCode {
+		lexer = own
+	}
+	if lexer == nil {
+		lexer = lexers.Fallback
+	}
+	lexersFound.Store(key, lexer)
+	return lexer
 }
 
-// highlightSize bounds the source that is coloured.
-const highlightSize = 256 << 10
+// classOf names a token's colour in the style sheet, or is "".
+func classOf(token chroma.TokenType) string {
+	switch {
+	case token.InSubCategory(chroma.CommentPreproc), token.InCategory(chroma.Keyword), token == chroma.OperatorWord:
+		return "keyword"
+	case token.InCategory(chroma.Comment):
+		return "remark"
+	case token.InCategory(chroma.Literal):
+		return "literal"
+	case token == chroma.NameFunction, token == chroma.NameClass, token == chroma.NameBuiltin:
+		return "callee"
+	default:
+		return ""
+	}
+}
 
 // highlight gives a source's lines, escaped.
 func highlight(file result.SourceFile) []template.HTML {
-	source := strings.TrimSuffix(text.Safe(file.Text), "\n")
+	source := strings.TrimSuffix(text.Safe(file.Text), "\n") + "\n"
 	var out strings.Builder
-	if file.Literals != nil && len(source) <= highlightSize {
-		writeColoured(&out, source, file.Literals(source))
-	} else {
-		writeSpan(&out, "", source)
+	for _, token := range tokensOf(file, source) {
+		writeSpan(&out, classOf(token.Type), token.Value)
 	}
 	var lines []template.HTML
-	for line := range strings.SplitSeq(out.String(), "\n") {
-		lines = append(lines, template.HTML(line))
+	for line := range strings.Lines(out.String()) {
+		lines = append(lines, template.HTML(strings.TrimSuffix(line, "\n")))
 	}
 	return lines
 }
 
-// writeColoured writes a source, given where each of its comments and strings starts and ends.
-func writeColoured(out *strings.Builder, source string, literals [][]int) {
-	done := 0
-	for _, span := range literals {
-		start, end := span[0], span[1]
-		writeCode(out, source[done:start])
-		done = end
-		if start == end {
-			continue
-		}
-		class := literalClass
-		if source[start] == '/' || source[start] == '#' {
-			class = commentClass
-		}
-		writeSpan(out, class, source[start:end])
+// tokensOf always spells the whole source, which is one plain token if it cannot be coloured.
+func tokensOf(file result.SourceFile, source string) []chroma.Token {
+	uncoloured := []chroma.Token{{Type: chroma.Text, Value: source}}
+	if len(source) > highlightSize {
+		return uncoloured
 	}
-	writeCode(out, source[done:])
-}
-
-// writeCode writes source that holds no comment and no string.
-func writeCode(out *strings.Builder, code string) {
-	done := 0
-	for _, span := range wordPattern.FindAllStringIndex(code, -1) {
-		start, end := span[0], span[1]
-		word := code[start:end]
-		writeSpan(out, "", code[done:start])
-		writeSpan(out, wordClass(word), word)
-		done = end
+	tokens, err := chroma.Tokenise(chroma.Coalesce(lexerFor(file)), nil, source)
+	if err != nil || chroma.Stringify(tokens...) != source {
+		return uncoloured
 	}
-	writeSpan(out, "", code[done:])
+	return tokens
 }
 
 // writeSpan escapes s. With a class, each of its lines gets a span of its own, since the lines are shown apart.
 func writeSpan(out *strings.Builder, class, s string) {
-	s = template.HTMLEscapeString(s)
-	if class != "" {
-		open := `<span class="` + class + `">`
-		s = open + strings.ReplaceAll(s, "\n", "</span>\n"+open) + "</span>"
+	for i, line := range strings.Split(template.HTMLEscapeString(s), "\n") {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		if class != "" && line != "" {
+			line = `<span class="` + class + `">` + line + "</span>"
+		}
+		out.WriteString(line)
 	}
-	out.WriteString(s)
+}
+
+// LineComment is what starts a comment of one line in a file's language, or "" if that is not known.
+func LineComment(file result.SourceFile) string {
+	for _, start := range []string{"//", "#", "--", ";", "%"} {
+		tokens, err := chroma.Tokenise(chroma.Coalesce(lexerFor(file)), nil, start+" a remark\n")
+		if err == nil && len(tokens) > 0 && tokens[0].Type.InSubCategory(chroma.Comment) {
+			return start
+		}
+	}
+	return ""
 }

@@ -14,7 +14,18 @@ type passage struct {
 	Sentence string
 	Quote    string
 	style    style
+	// role tells a page that it can show the passage in a better way than as text.
+	role passageRole
 }
+
+type passageRole int
+
+const (
+	roleText passageRole = iota
+	roleExpected
+	roleActual
+	rolePlot
+)
 
 const (
 	endlessTime   = "No algorithm is that slow on so small an input: a loop never ends, or the program waits for ever."
@@ -64,12 +75,12 @@ func examplePassages(e *result.Explanation) []passage {
 		style:    red,
 	}}
 	told = appendQuote(told, "The command:", e.Command)
-	told = appendQuote(told, "Expected:", e.Expected)
+	told = append(told, withRole(roleExpected, appendQuote(nil, "Expected:", e.Expected))...)
 	printedNothing := e.Verdict == result.WrongAnswer && e.Transcript == "" && isBlank(e.Actual)
 	if printedNothing {
-		told = append(told, passage{Sentence: "Got nothing."})
+		told = append(told, passage{Sentence: "Got nothing.", role: roleActual})
 	}
-	told = appendQuote(told, "Got:", e.Actual)
+	told = append(told, withRole(roleActual, appendQuote(nil, "Got:", e.Actual))...)
 	told = appendQuote(told, "The checker says:", e.Checker)
 	return appendQuote(told, transcriptTitle(e.Command), e.Transcript)
 }
@@ -80,6 +91,13 @@ func appendQuote(told []passage, title, quote string) []passage {
 		return told
 	}
 	return append(told, passage{Sentence: title, Quote: firstLines(strings.TrimRight(quote, "\n"), 12)})
+}
+
+func withRole(role passageRole, told []passage) []passage {
+	for i := range told {
+		told[i].role = role
+	}
+	return told
 }
 
 // causePassages tell what is known of why the program fails.

@@ -20,18 +20,29 @@ func gradeRows(class *result.Class) [][]any {
 	for _, id := range class.Problems {
 		titles = append(titles, id+" verdict", id+" score", id+" penalty", id+" final")
 	}
+	for _, item := range class.Rubric {
+		titles = append(titles, text.SafeLine(item.Name)+" mark")
+	}
 	titles = append(titles, "Total", "Remarks")
+	hasComments := class.Rubric != nil || class.Comments != nil
+	if hasComments {
+		titles = append(titles, "Comments")
+	}
 	rows := [][]any{titles}
-	for _, row := range class.Rows() {
-		rows = append(rows, gradeRow(row))
+	for _, record := range class.Records() {
+		row := gradeRow(record)
+		if hasComments {
+			row = append(row, commentsText(record))
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }
 
-func gradeRow(row result.Row) []any {
-	cells := []any{text.SafeLine(row[0].Student), text.SafeLine(row[0].Name)}
+func gradeRow(record result.Record) []any {
+	cells := []any{text.SafeLine(record.Student), text.SafeLine(record.Name)}
 	var remarks []string
-	for _, g := range row {
+	for _, g := range record.Results {
 		verdict := string(g.Verdict)
 		if g.Verdict == result.Skipped {
 			verdict = ""
@@ -46,7 +57,36 @@ func gradeRow(row result.Row) []any {
 			remarks = append(remarks, g.Problem+": "+text.SafeLine(g.Remark))
 		}
 	}
-	return append(cells, totalOrStatus(row), strings.Join(remarks, "; "))
+	for _, mark := range record.Marks {
+		if mark.Outdated {
+			mark.Points = nil
+			remarks = append(remarks, text.SafeLine(mark.Item)+": the source has been replaced since it was marked")
+		}
+		cells = append(cells, pointsOrStatus(mark.Points, mark.Status()))
+	}
+	return append(cells, sumOrStatus(record.Total()), strings.Join(remarks, "; "))
+}
+
+// commentsText joins all that people have said of a student's current work, each with its place.
+func commentsText(record result.Record) string {
+	var said []string
+	for _, mark := range record.Marks {
+		if mark.Comment != "" && !mark.Outdated {
+			said = append(said, mark.Item+": "+mark.Comment)
+		}
+	}
+	for _, comment := range record.Comments {
+		place := strings.TrimSpace(comment.Problem + " " + comment.File)
+		if comment.Line > 0 {
+			place += fmt.Sprint(":", comment.Line)
+		}
+		if !comment.Outdated {
+			said = append(said, strings.TrimPrefix(place+": ", ": ")+comment.Text)
+		}
+	}
+	// A cell of a workbook holds 32,767 characters.
+	const longest = 30_000
+	return text.Clip(text.SafeLine(strings.ReplaceAll(strings.Join(said, "; "), "\n", " ")), longest)
 }
 
 func pointsOrStatus(p *result.Points, status result.Status) any {
@@ -56,12 +96,11 @@ func pointsOrStatus(p *result.Points, status result.Status) any {
 	return hundredths(*p)
 }
 
-func totalOrStatus(row result.Row) any {
-	total, _, status := row.Total()
-	if status != result.Judged {
-		return statusWords(status)
+func sumOrStatus(sum result.Sum) any {
+	if sum.Status != result.Judged {
+		return statusWords(sum.Status)
 	}
-	return hundredths(total)
+	return hundredths(sum.Points)
 }
 
 const byteOrderMark = "\uFEFF"
@@ -72,14 +111,17 @@ var (
 	fragileDigits = regexp.MustCompile(`^(0\d+|\d{12,})$`)
 )
 
-// CSV writes the digest's table for Excel, with a byte-order mark so that Hangul shows.
-func (d *Digest) CSV(w io.Writer) error {
+// CSV writes the digest's table.
+func (d *Digest) CSV(w io.Writer) error { return writeCSV(w, d.rows) }
+
+// writeCSV writes for Excel, with a byte-order mark so that Hangul shows.
+func writeCSV(w io.Writer, rows [][]any) error {
 	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return err
 	}
 	out := csv.NewWriter(w)
 	out.UseCRLF = true
-	for _, row := range d.rows {
+	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, value := range row {
 			cells[i] = csvCell(value)
@@ -99,15 +141,17 @@ func csvCell(value any) string {
 	return s
 }
 
-// GradesXLSX writes the grades as a workbook, in which text is typed as text.
-func GradesXLSX(w io.Writer, class *result.Class) error {
+// GradesXLSX writes the grades as a workbook.
+func GradesXLSX(w io.Writer, class *result.Class) error { return writeWorkbook(w, gradeRows(class)) }
+
+// writeWorkbook types text as text, so that none of it runs as a formula.
+func writeWorkbook(w io.Writer, rows [][]any) error {
 	const columnWidth = 16
 	book := excelize.NewFile()
 	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
 	if err != nil {
 		return err
 	}
-	rows := gradeRows(class)
 	frozenTitles := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
 	err = errors.Join(sheet.SetColWidth(1, len(rows[0]), columnWidth), sheet.SetPanes(frozenTitles))
 	for i, row := range rows {

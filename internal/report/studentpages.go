@@ -1,65 +1,125 @@
 package report
 
 import (
+	"bytes"
 	"html/template"
-	"io"
+	"slices"
+	"strings"
+	plaintemplate "text/template"
 
+	"gavel/internal/locale"
 	"gavel/internal/result"
+	"gavel/internal/text"
 )
 
-// StudentPages writes the pages about single students.
-type StudentPages struct {
-	templates *template.Template
-	class     *result.Class
+// Site writes the pages of one grading. Its methods may run at once.
+type Site struct {
+	class *result.Class
+	// course is the course's title.
+	course string
+	// forStaff is in English, and the other two in the course's language.
+	forStaff    *template.Template
+	forStudents *template.Template
+	asText      *plaintemplate.Template
+}
+
+// NewSite prepares the pages for a class.
+func NewSite(class *result.Class, courseTitle string, language locale.ID) (site *Site, err error) {
+	site = &Site{class: class, course: courseTitle}
+	if site.forStaff, err = parsePages(locale.English.Catalogue()); err != nil {
+		return nil, err
+	}
+	words := language.Catalogue()
+	if site.forStudents, err = parsePages(words); err != nil {
+		return nil, err
+	}
+	asText := plaintemplate.New("").Funcs(pageFunctions(words)).Funcs(plaintemplate.FuncMap{"quote": quoteLines})
+	site.asText, err = asText.ParseFS(pageFiles, "pages/feedback.txt")
+	return site, err
+}
+
+// quoteLines sets a user's text off from gavel's, in a page of plain text.
+func quoteLines(s string) string {
+	return "    | " + strings.ReplaceAll(text.Safe(strings.TrimRight(s, "\n")), "\n", "\n    | ")
+}
+
+// A heading names the course and the assignment.
+type heading struct {
+	Course string
+	// Assignment is "" if it has no name, and then goes by its Problems.
+	Assignment string
+	Problems   string
+}
+
+func (s *Site) heading() heading {
+	return heading{Course: s.course, Assignment: s.class.Assignment, Problems: text.List(s.class.Problems)}
 }
 
 type studentPage struct {
-	Course string
-	Staff  bool
-	Sheets []shownSheet
+	heading
+	result.Record
+	IsForStaff bool
+	Sheets     []shownSheet
+	// Remarks are the comments on all of the work.
+	Remarks []string
 }
 
-// A shownSheet is a view, made ready for a page.
-type shownSheet struct {
-	result.View
-	Files []shownFile
-	Why   []passage
-}
-
-type shownFile struct {
-	Name  string
-	Lines []template.HTML
-}
-
-// NewStudentPages prepares the pages for a class.
-func NewStudentPages(class *result.Class) (*StudentPages, error) {
-	templates, err := parseClassTemplates()
-	return &StudentPages{templates: templates, class: class}, err
-}
-
-// Write writes one student's page for the staff, and the one for the student.
-func (p *StudentPages) Write(staff, student io.Writer, sheets []result.Sheet) error {
-	forStaff := studentPage{Course: p.class.Course, Staff: true}
-	var forStudent studentPage
-	for _, sheet := range sheets {
-		files := showFiles(sheet.Files)
-		forStaff.Sheets = append(forStaff.Sheets, showSheet(sheet.View(result.RevealAll), files))
-		forStudent.Sheets = append(forStudent.Sheets, showSheet(sheet.View(sheet.Reveal), files))
+// FirstToFix is the first problem whose program is rejected, or nil.
+func (p studentPage) FirstToFix() *shownSheet {
+	i := slices.IndexFunc(p.Sheets, func(sheet shownSheet) bool { return sheet.Verdict.Rejects() })
+	if i < 0 {
+		return nil
 	}
-	if err := p.templates.ExecuteTemplate(staff, "student", forStaff); err != nil {
-		return err
-	}
-	return p.templates.ExecuteTemplate(student, "student", forStudent)
+	return &p.Sheets[i]
 }
 
-func showFiles(files []result.SourceFile) []shownFile {
-	var shown []shownFile
-	for _, file := range files {
-		shown = append(shown, shownFile{Name: file.Name, Lines: highlight(file)})
-	}
-	return shown
+// StudentFiles are all that is written about one student.
+type StudentFiles struct {
+	// Staff is the page for the staff, and Marking the script that gives the marking page the same.
+	Staff   []byte
+	Marking []byte
+	// Feedback is the page for the student, and FeedbackText says the same without markup.
+	Feedback     []byte
+	FeedbackText string
 }
 
-func showSheet(view result.View, files []shownFile) shownSheet {
-	return shownSheet{View: view, Files: files, Why: passages(view.Explanation)}
+// Student writes the pages about one student, who has a sheet for each problem.
+func (s *Site) Student(record result.Record, sheets []result.Sheet) (files StudentFiles, err error) {
+	forStaff := s.newStudentPage(record)
+	forStaff.IsForStaff = true
+	forStudent := s.newStudentPage(record)
+	var forMarking []shownSheet
+	for i, sheet := range sheets {
+		coloured := colour(sheet.Files)
+		whole := sheet.View(result.RevealAll)
+		shown := showSheet(whole, i, coloured, record.Comments)
+		shown.IsForStaff = true
+		forStaff.Sheets = append(forStaff.Sheets, shown)
+		// The marking page puts the comments in itself, since they change there.
+		forMarking = append(forMarking, showSheet(whole, i, coloured, nil))
+		forStudent.Sheets = append(forStudent.Sheets, showSheet(sheet.View(sheet.Reveal), i, coloured, record.Comments))
+	}
+	var staff, feedback, feedbackText bytes.Buffer
+	if err := s.forStaff.ExecuteTemplate(&staff, "student", forStaff); err != nil {
+		return files, err
+	}
+	if err := s.forStudents.ExecuteTemplate(&feedback, "student", forStudent); err != nil {
+		return files, err
+	}
+	if err := s.asText.ExecuteTemplate(&feedbackText, "feedback", forStudent); err != nil {
+		return files, err
+	}
+	files = StudentFiles{Staff: staff.Bytes(), Feedback: feedback.Bytes(), FeedbackText: feedbackText.String()}
+	files.Marking, err = s.markingScript(record.Student, forMarking)
+	return files, err
+}
+
+func (s *Site) newStudentPage(record result.Record) studentPage {
+	page := studentPage{heading: s.heading(), Record: record}
+	for _, comment := range record.Comments {
+		if comment.Problem == "" && !comment.Outdated {
+			page.Remarks = append(page.Remarks, comment.Text)
+		}
+	}
+	return page
 }

@@ -19,6 +19,8 @@ type Attention struct {
 	Reason  string `json:"reason"`
 	// Dispute is set for a case whose expected output the class puts in doubt.
 	Dispute *KeyDispute `json:"dispute,omitempty"`
+	// Excerpt is the start of File, if that is text and no program holds it.
+	Excerpt string `json:"excerpt,omitempty"`
 	Settlement
 	// Holds lists the student's problems that have no score because of it. Their overrides settle it too.
 	Holds []string `json:"-"`
@@ -81,6 +83,11 @@ func SettleOverride(student, problem, score string) Settlement {
 func SettleWork(key, student, problem string) Settlement {
 	entry := listEntry(field("student", student), field("problem", problem), field("reason", ReasonWord))
 	return Settlement{Key: key, Settle: entry}
+}
+
+// SettleMarks proposes to say that a student's marks and comments hold for a new source too.
+func SettleMarks(student string, source SourceVersion) Settlement {
+	return Settlement{Key: "marks_stand", Settle: listEntry(field("student", student), field("source", string(source)))}
 }
 
 // SettleVoid proposes to leave a case out. The same line, under confirmed, keeps it.

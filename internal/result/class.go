@@ -44,10 +44,12 @@ type CaseHashes struct {
 
 // Class is the grades of a class.
 type Class struct {
-	Course   string                  `json:"course"`
-	Gavel    string                  `json:"gavel"`
-	Problems []string                `json:"problems"`
-	CaseSets map[string][]CaseHashes `json:"case_sets"`
+	Course string `json:"course"`
+	// Assignment is the assignment's name, if it has one.
+	Assignment string                  `json:"assignment,omitempty"`
+	Gavel      string                  `json:"gavel"`
+	Problems   []string                `json:"problems"`
+	CaseSets   map[string][]CaseHashes `json:"case_sets"`
 	// Voided lists the cases that were left out, each with its reason.
 	Voided []string `json:"voided,omitempty"`
 	// Deadline is the last instant that is on time.
@@ -59,6 +61,10 @@ type Class struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Mistakes is set by grade --explain.
 	Mistakes []Mistake `json:"mistakes,omitempty"`
+	// Marks has an entry for each student and item of the Rubric.
+	Rubric   []RubricItem `json:"rubric,omitempty"`
+	Marks    []Mark       `json:"marks"`
+	Comments []Comment    `json:"comments,omitempty"`
 	// Results holds each student's results together, one for each problem, in their order.
 	Results []Graded `json:"results,omitempty"`
 }
@@ -72,23 +78,6 @@ func (c *Class) Rows() (rows []Row) {
 		rows = append(rows, c.Results[i:i+len(c.Problems)])
 	}
 	return rows
-}
-
-// Total sums a student's final scores. It is Missing if nothing was handed in,
-// and NotJudged if any part that was handed in has no score.
-func (r Row) Total() (total, most Points, status Status) {
-	status = Missing
-	for _, g := range r {
-		most += g.MaxScore
-		switch {
-		case g.FinalScore == nil && g.Status != Missing:
-			status = NotJudged
-		case g.FinalScore != nil && status != NotJudged:
-			total += *g.FinalScore
-			status = Judged
-		}
-	}
-	return total.Rounded(), most, status
 }
 
 // Grading is what one run of grade or merge did.
@@ -106,6 +95,8 @@ type Grading struct {
 	Out string
 	// Gradebook is the name of the filled-in export there, if there is one.
 	Gradebook string
+	// BlankSheets lists the sheets of marks that this run started.
+	BlankSheets []string
 	// History is the folder that the earlier reports went to, if there were any.
 	History string
 	// Shard, if set, is the share that was graded, as I/N.

@@ -13,14 +13,17 @@ type Sheet struct {
 	Reveal Reveal
 	// Input gives the start of a case's input.
 	Input func(caseName string) string
+	// FindCrash reads the line of a crash from a run's standard error. It is nil if there is no source.
+	FindCrash func(stderr string) Crash
 }
 
 // SourceFile is one file of a student's program.
 type SourceFile struct {
 	Name string
 	Text string
-	// Literals finds the comments and strings in a text of the file's language. It is nil if that is not known.
-	Literals func(text string) [][]int
+	// Language is the id of the program's language, and IsCode says that the file is in it.
+	Language string
+	IsCode   bool
 }
 
 // A View holds only what its reader may see of a sheet, so that no report can leak the rest.
@@ -30,18 +33,25 @@ type View struct {
 	Files []SourceFile
 	// Cases takes the place of the result's own. It leaves out those that did not run.
 	Cases []ViewedCase
+	// NotRun counts those.
+	NotRun int
 }
 
 // ViewedCase is a case, with the start of its input if that is shown.
 type ViewedCase struct {
 	Case
 	Input string
+	// Withheld says that it has only its verdict and its measurements, and a number for a name unless it is public.
+	Withheld bool
+	// Crash is set for a run-time error that is shown, if its report names a line.
+	Crash *Crash
 }
 
 // View is the one place that decides what a student may see. The staff see the view of RevealAll.
 func (s Sheet) View(reveal Reveal) View {
 	view := View{Graded: *s.Graded, Title: s.Title, Files: s.Files, Cases: s.viewCases(reveal)}
 	view.Graded.Cases = nil
+	view.NotRun = s.Count(Is(Skipped))
 	view.Groups = slices.Clone(s.Groups)
 	view.Explanation = viewExplanation(s.Explanation, reveal)
 	if view.Explanation != nil {
@@ -81,14 +91,24 @@ func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 		switch {
 		case !reveal.opens(c, firstFailure == &s.Cases[i]):
 			closed := Case{Name: name, Verdict: c.Verdict, Further: c.Further, CPU: c.CPU, Memory: c.Memory}
-			viewed = append(viewed, ViewedCase{Case: closed})
+			viewed = append(viewed, ViewedCase{Case: closed, Withheld: true})
 		case c.Verdict.Rejects() && c.Further != Lint:
-			viewed = append(viewed, ViewedCase{Case: c, Input: s.Input(c.Name)})
+			viewed = append(viewed, ViewedCase{Case: c, Input: s.Input(c.Name), Crash: s.crashOf(c)})
 		default:
 			viewed = append(viewed, ViewedCase{Case: c})
 		}
 	}
 	return viewed
+}
+
+func (s Sheet) crashOf(c Case) *Crash {
+	if c.Verdict != RuntimeError || c.Detail == nil || s.FindCrash == nil {
+		return nil
+	}
+	if crash := s.FindCrash(c.Detail.Stderr); crash.File != "" {
+		return &crash
+	}
+	return nil
 }
 
 // opens reports whether more of a case is shown than its verdict, time and memory.

@@ -1,0 +1,129 @@
+package e2e
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// A tab is a page in a Chromium of its own.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// openChromium fails the test if a page's script throws.
+func openChromium(t *testing.T) tab {
+	t.Helper()
+	require(t, "chromium")
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath("chromium"),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.WSURLReadTimeout(2*time.Minute),
+	)
+	ctx, stop := context.WithTimeout(context.Background(), 10*time.Minute)
+	t.Cleanup(stop)
+	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(closeBrowser)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(closeTab)
+	check(t, chromedp.Listen(ctx, func(event any) {
+		if thrown, is := event.(*runtime.EventExceptionThrown); is {
+			t.Errorf("a page's script throws: %s", thrown.ExceptionDetails.Exception.Description)
+		}
+	}))
+	return tab{t: t, ctx: ctx}
+}
+
+func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	check(b.t, chromedp.Do(b.ctx, actions...))
+}
+
+func (b tab) open(path ...string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: filepath.Join(path...)}).String()))
+}
+
+// evaluate gives the value of an expression as text.
+func (b tab) evaluate(expression string) string {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	check(b.t, err)
+	return value
+}
+
+func (b tab) expect(expression, want string) {
+	b.t.Helper()
+	if got := b.evaluate(expression); got != want {
+		b.t.Errorf("%s is %q, want %q", expression, got, want)
+	}
+}
+
+func (b tab) await(condition string) {
+	b.t.Helper()
+	b.waitUntil(condition, func() bool {
+		// It fails while one page gives way to the next.
+		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")"))
+		return holds
+	})
+}
+
+func (b tab) waitUntil(what string, holds func() bool) {
+	b.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+// emulate sets the window's width and the medium, which is screen or print, and the colour scheme.
+func (b tab) emulate(width int64, medium, scheme string) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, 800))
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium, Features: features})
+	check(b.t, err)
+}
+
+// press types keys into whatever has the focus.
+func (b tab) press(keys string) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(keys))
+}
+
+func (b tab) click(selector string) {
+	b.t.Helper()
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// download clicks on something, and gives the path of the file with that name which the browser then saves.
+func (b tab) download(selector, name string) string {
+	b.t.Helper()
+	dir := b.t.TempDir()
+	allowed := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, allowed)
+	check(b.t, err)
+	b.click(selector)
+	// Chromium holds the name with an empty file until the download is whole.
+	b.waitUntil(name, func() bool { return exists(dir, name) && read(b.t, dir, name) != "" })
+	return filepath.Join(dir, name)
+}
+
+// markup would change a page's title, if the page took it for markup.
+const markup = `<img src=x onerror=document.title='hacked'>`
+
+func (b tab) expectNoMarkup() {
+	b.t.Helper()
+	b.expect(`document.images.length + " " + (document.title === "hacked")`, "0 false")
+}

@@ -1,0 +1,123 @@
+package classroom
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+var (
+	itemTitles    = strings.Fields("item criterion 항목")
+	pointsTitles  = strings.Fields("points mark marks score 점수")
+	commentTitles = strings.Fields("comment comments feedback 의견 코멘트")
+	marksTitles   = slices.Concat(studentTitles, itemTitles, pointsTitles, commentTitles, problemTitles)
+)
+
+// markColumns says where a sheet of marks has each column. All but the first three may be noColumn.
+type markColumns struct {
+	student, item, points       int
+	comment                     int
+	problem, file, line, source int
+}
+
+// ReadMarks reads a sheet of marks and comments. A row that has neither is left out.
+func ReadMarks(file string, encoding text.Encoding) (rows []result.MarkRow, err error) {
+	s, err := readSheet(file, encoding, func(title string) bool { return slices.Contains(marksTitles, title) })
+	if err != nil {
+		return nil, err
+	}
+	columns := markColumns{
+		student: s.column(studentTitles...),
+		item:    s.column(itemTitles...),
+		points:  s.column(pointsTitles...),
+		comment: s.column(commentTitles...),
+		problem: s.column(problemTitles...),
+		file:    s.column("file"),
+		line:    s.column("line"),
+		source:  s.column("source"),
+	}
+	if slices.Contains([]int{columns.student, columns.item, columns.points}, noColumn) {
+		return nil, s.errorf(s.header, "it needs columns titled Student, Item, Points and Comment")
+	}
+	// Such a cell would take in the rows below it, and show one student the marks of others.
+	if err := s.checkQuotes(); err != nil {
+		return nil, err
+	}
+	for _, index := range s.body() {
+		row, err := s.markRow(index, columns)
+		if err != nil {
+			return nil, err
+		}
+		if row.Points != nil || row.Comment != "" {
+			rows = append(rows, row)
+		}
+	}
+	return rows, nil
+}
+
+func (s *sheet) markRow(index int, columns markColumns) (row result.MarkRow, err error) {
+	if cells := s.rows[index]; len(cells) > s.width() && countFilled(cells[s.width():]) > 0 {
+		return row, s.errorf(index, "this row has more cells than there are titles; "+
+			"put quotation marks around a comment or a number that holds %q", s.comma)
+	}
+	row = result.MarkRow{
+		Student: s.id(index, columns.student),
+		Item:    s.cell(index, columns.item),
+		Comment: s.prose(index, columns.comment),
+		Problem: s.id(index, columns.problem),
+		File:    s.cell(index, columns.file),
+		Source:  result.SourceVersion(strings.ToLower(s.cell(index, columns.source))),
+		At:      s.at(index),
+	}
+	if mangled.MatchString(row.Student) {
+		return row, s.errorf(index, "a spreadsheet has shortened this student number to %s; "+
+			"type it again, with the column's format set to text", row.Student)
+	}
+	if spelt := s.cell(index, columns.points); spelt != "" && spelt != "-" {
+		parts := spelledPoints.FindStringSubmatch(spelt)
+		if parts == nil {
+			return row, s.errorf(index, "%q is not a number of points; write one like 7.5, or leave the cell empty", spelt)
+		}
+		row.Points = parsePoints(parts[1])
+		row.OutOf = parsePoints(parts[2])
+	}
+	if spelt := s.id(index, columns.line); spelt != "" {
+		if row.Line, err = strconv.Atoi(spelt); err != nil || row.Line < 1 {
+			return row, s.errorf(index, "%q is not the number of a line; correct it, or leave the cell empty", spelt)
+		}
+	}
+	return row, nil
+}
+
+const decimal = `(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)`
+
+// spelledPoints matches 7.5, 7,5 and 7.5/10.
+var spelledPoints = regexp.MustCompile(`^(-?` + decimal + `)(?: */ *(` + decimal + `))?$`)
+
+// parsePoints takes what spelledPoints has matched, and gives nil for "".
+func parsePoints(spelt string) *result.Points {
+	points, err := strconv.ParseFloat(strings.Replace(spelt, ",", ".", 1), 64)
+	if err != nil {
+		return nil
+	}
+	return new(result.Points(points))
+}
+
+// guardedFormula matches text that an apostrophe keeps a spreadsheet from running.
+var guardedFormula = regexp.MustCompile(`^'('*\s*[=+\-@])`)
+
+// prose is a cell that holds sentences, whose quotation marks are its own.
+func (s *sheet) prose(row, column int) string {
+	if column == noColumn || column >= len(s.rows[row]) {
+		return ""
+	}
+	cell := strings.TrimSpace(norm.NFC.String(s.rows[row][column]))
+	cell = strings.ReplaceAll(cell, "\r\n", "\n")
+	return guardedFormula.ReplaceAllString(cell, "$1")
+}

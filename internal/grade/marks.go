@@ -1,0 +1,150 @@
+package grade
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gavel/internal/classroom"
+	"gavel/internal/content"
+	"gavel/internal/fault"
+	"gavel/internal/report"
+	"gavel/internal/result"
+	"gavel/internal/ruling"
+	"gavel/internal/text"
+)
+
+// defaultSheet is in the output folder, and holds the marks unless the assignment names other sheets.
+// It is not among the outputs, since people write in it.
+const defaultSheet = "marks.csv"
+
+// marking is what people have marked, and where. Shards store it.
+type marking struct {
+	Rubric    []result.RubricItem `json:"rubric,omitempty"`
+	Standings []ruling.Standing   `json:"standings,omitempty"`
+	// Sheets holds paths, and Absent those of them at which there is no file yet.
+	Sheets []string         `json:"sheets,omitempty"`
+	Absent []string         `json:"absent,omitempty"`
+	Rows   []result.MarkRow `json:"rows,omitempty"`
+	// isInFolder says that the one sheet is the output folder's own.
+	isInFolder bool
+}
+
+// readMarking reads the sheets that an assignment names.
+func readMarking(a *Assignment, encoding text.Encoding) (m marking, err error) {
+	for _, item := range a.Rubric {
+		m.Rubric = append(m.Rubric, item.RubricItem)
+	}
+	for _, standing := range a.Standings {
+		m.Standings = append(m.Standings, standing.Standing)
+	}
+	for _, sheet := range a.Sheets {
+		if err := m.addSheet(sheet, encoding); err != nil {
+			return marking{}, err
+		}
+	}
+	return m, nil
+}
+
+func (m *marking) addSheet(sheet string, encoding text.Encoding) error {
+	m.Sheets = append(m.Sheets, sheet)
+	if _, err := os.Stat(sheet); errors.Is(err, fs.ErrNotExist) {
+		m.Absent = append(m.Absent, sheet)
+		return nil
+	}
+	rows, err := classroom.ReadMarks(sheet, encoding)
+	m.Rows = append(m.Rows, rows...)
+	return err
+}
+
+// withFolderSheet reads the output folder's own sheet, if no other is named.
+func (m marking) withFolderSheet(out string, encoding text.Encoding) (marking, error) {
+	if m.Sheets != nil || out == "" {
+		return m, nil
+	}
+	m.isInFolder = true
+	err := m.addSheet(filepath.Join(out, defaultSheet), encoding)
+	return m, err
+}
+
+// checked refuses a row that does not fit the class, and spells the others as the class does.
+func (m marking) checked(students, problems []string) (marking, error) {
+	scheme := ruling.Scheme{Rubric: m.Rubric, Problems: problems, Students: students, FoldID: classroom.FoldID}
+	var err error
+	m.Rows, err = scheme.CheckRows(m.Rows)
+	return m, err
+}
+
+// digest names the marks, wherever their sheets lie.
+func (m marking) digest() content.Digest {
+	rows := slices.Clone(m.Rows)
+	for i := range rows {
+		rows[i].At = fault.Position{}
+	}
+	return content.Key(rows)
+}
+
+// checkNoneLost refuses to start anew where a sheet of marks has gone, as it has after a slip in its path.
+func (m marking) checkNoneLost(earlier earlierGrading) error {
+	if m.Absent == nil || m.Rows != nil || !earlier.hasMarks() {
+		return nil
+	}
+	return fault.In(m.Absent[0]).Errorf("there is no such file, and the last grading had marks; " +
+		"put the sheet back, or correct marks: in the assignment file. To start again, leave only its row of titles")
+}
+
+// applyTo puts the marks in a class. It returns the rows, each with the source that it was made on.
+func (m marking) applyTo(class *result.Class, earlier earlierGrading) (dated []result.MarkRow) {
+	rowsOf := map[string][]result.MarkRow{}
+	for _, row := range m.Rows {
+		rowsOf[row.Student] = append(rowsOf[row.Student], row)
+	}
+	class.Rubric = m.Rubric
+	class.Marks = []result.Mark{}
+	for _, results := range class.Rows() {
+		student := results[0].Student
+		own := ruling.Marking{
+			Rubric:    m.Rubric,
+			Rows:      rowsOf[student],
+			Standings: m.Standings,
+			Earlier:   earlier.records[student],
+		}
+		record, rows := own.Apply(results)
+		class.Marks = append(class.Marks, record.Marks...)
+		class.Comments = append(class.Comments, record.Comments...)
+		class.Attention = append(class.Attention, ruling.OutdatedMarks(record)...)
+		dated = append(dated, rows...)
+	}
+	return dated
+}
+
+// startSheets writes a blank sheet at each path that has no file. It returns those that it wrote.
+func (m marking) startSheets(class *result.Class) (started []string, err error) {
+	if m.Rubric == nil {
+		return nil, nil
+	}
+	var rows []report.BlankRow
+	for _, results := range class.Rows() {
+		for _, item := range m.Rubric {
+			rows = append(rows, report.BlankRow{
+				Student: results[0].Student,
+				Name:    results[0].Name,
+				Item:    item.Name,
+				Source:  ruling.VersionOf(results, item.Problem),
+			})
+		}
+	}
+	for _, sheet := range m.Absent {
+		// Judging takes long, and somebody may have saved the sheet meanwhile.
+		if _, err := os.Lstat(sheet); err == nil {
+			continue
+		}
+		if err := content.Source(report.BlankSheet(sheet, rows)).Save(sheet); err != nil {
+			return started, fault.In(sheet).Errorf("cannot write a blank sheet of marks: %w; correct marks:", err)
+		}
+		started = append(started, sheet)
+	}
+	return started, nil
+}

@@ -1,0 +1,157 @@
+package grade
+
+import (
+	"archive/zip"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/classroom"
+	"gavel/internal/content"
+	"gavel/internal/intake"
+	"gavel/internal/report"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// postDir is in the draft, and holds the entries of feedback.zip until that is written.
+const postDir = "post"
+
+// An upload is one student's entry in feedback.zip.
+type upload struct {
+	student string
+	// name is "" if the student has no entry.
+	name string
+	data content.Source
+	// withheld says why the LMS cannot take feedback that it could take for other students.
+	withheld string
+}
+
+// The reasons for which feedback must go by hand.
+const (
+	privateInGroup = "the LMS would send it to a whole group, whose scores or comments differ"
+	noSuchForm     = "Canvas would give it the name of a file that cannot hold it, such as a PDF"
+)
+
+// A post prepares feedback for the LMS's bulk upload.
+type post struct {
+	students intake.Students
+	// paths lists the files that each student handed in, and marks names all that people have said to each.
+	paths map[string][]string
+	marks map[string]content.Digest
+}
+
+func newPost(class *result.Class, students intake.Students) post {
+	p := post{students: students, paths: map[string][]string{}, marks: map[string]content.Digest{}}
+	for _, file := range class.Files {
+		p.paths[file.Student] = append(p.paths[file.Student], file.Path)
+	}
+	for _, record := range class.Records() {
+		for i := range record.Marks {
+			record.Marks[i].Student = ""
+		}
+		for i := range record.Comments {
+			record.Comments[i].Student = ""
+		}
+		p.marks[record.Student] = content.Key(record.Marks, record.Comments)
+	}
+	return p
+}
+
+// prepare takes the name of the student's pages.
+func (p post) prepare(
+	draft draftFolder, name string, record result.Record, files report.StudentFiles, sheets []result.Sheet,
+) (upload, error) {
+	expected := p.students[record.Student].Feedback
+	if expected == "" {
+		return upload{}, nil
+	}
+	if p.isPrivateInGroup(record) {
+		return upload{student: record.Student, withheld: privateInGroup}, nil
+	}
+	prefix := strings.TrimSuffix(expected, classroom.PageName)
+	attachment := p.canvasAttachment(record.Student, prefix)
+	if attachment == "" {
+		return upload{name: expected, data: content.File(draft.path("feedback/" + name + ".html"))}, nil
+	}
+	feedback := classroom.Feedback{Page: files.Feedback, Text: files.FeedbackText}
+	source, isSource := sourceLike(attachment, sheets)
+	if isSource {
+		feedback.LineComment = report.LineComment(source)
+	}
+	entry, data, err := feedback.ForCanvas(attachment, isSource)
+	if err != nil || data == nil {
+		return upload{student: record.Student, withheld: noSuchForm}, err
+	}
+	kept := postDir + "/" + name
+	return upload{name: prefix + entry, data: content.File(draft.path(kept))}, draft.put(kept, content.Bytes(data))
+}
+
+// canvasAttachment is the name of the student's file that Canvas will give the feedback. It is "" for another LMS.
+func (p post) canvasAttachment(student, prefix string) string {
+	for _, path := range p.paths[student] {
+		if name := classroom.CanvasAttachment(prefix, path); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// sourceLike finds a file of the student's programs with an attachment's extension.
+func sourceLike(attachment string, sheets []result.Sheet) (source result.SourceFile, found bool) {
+	for _, sheet := range sheets {
+		for _, file := range sheet.Files {
+			if strings.EqualFold(path.Ext(file.Name), path.Ext(attachment)) {
+				return file, true
+			}
+		}
+	}
+	return result.SourceFile{}, false
+}
+
+// isPrivateInGroup recognises a page that must not go to a whole group, as the LMS would send it.
+func (p post) isPrivateInGroup(record result.Record) bool {
+	hasOtherMarks := func(member string) bool { return p.marks[member] != p.marks[record.Student] }
+	return slices.ContainsFunc(record.Results, func(r result.Graded) bool {
+		work := p.students.Work(r.Student, r.Problem)
+		return work != nil && work.Group != nil && (r.Overridden || slices.ContainsFunc(work.Group, hasOtherMarks))
+	})
+}
+
+// withheldWarnings name the students whose feedback is not in feedback.zip.
+func withheldWarnings(uploads []upload) (warnings []string) {
+	for _, reason := range []string{privateInGroup, noSuchForm} {
+		var students []string
+		for _, u := range uploads {
+			if u.withheld == reason {
+				students = append(students, u.student)
+			}
+		}
+		if students != nil {
+			warnings = append(warnings, "feedback.zip has no feedback for "+text.List(students)+", since "+reason+
+				"; attach the page in feedback/ by hand")
+		}
+	}
+	return warnings
+}
+
+// zipUploads writes each name once, since the members of a group share theirs.
+func zipUploads(w io.Writer, uploads []upload) error {
+	archive := zip.NewWriter(w)
+	zipped := map[string]bool{}
+	for _, u := range uploads {
+		if u.name == "" || zipped[u.name] {
+			continue
+		}
+		zipped[u.name] = true
+		entry, err := archive.Create(u.name)
+		if err != nil {
+			return err
+		}
+		if err := u.data(entry); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}

@@ -1,0 +1,435 @@
+// @ts-check
+// Shows one student's work on one problem, and moves through the class.
+
+/** @typedef {{results: string, source: string}} Part  One problem of one student, as markup that gavel has escaped. */
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+function byID(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+const problemChoice = /** @type {HTMLSelectElement} */ (byID("problem"));
+const studentChoice = /** @type {HTMLSelectElement} */ (byID("student"));
+const sheetChoice = /** @type {HTMLSelectElement} */ (byID("sheet"));
+const fileChoice = /** @type {HTMLSelectElement} */ (byID("file"));
+const lineBox = /** @type {HTMLInputElement} */ (byID("line"));
+const hideNames = /** @type {HTMLInputElement} */ (byID("hide-names"));
+
+const settings = new BrowserStore(`gavel ${grading.key} setting `);
+const marks = new Marks();
+const boxes = new Boxes(marks, showProgress);
+
+/** @type {Map<string, Part[]>} */
+const loadedWork = new Map();
+
+/** @returns {Problem} */
+function currentProblem() {
+  return grading.problems[problemChoice.selectedIndex];
+}
+
+/** @returns {Student} */
+function currentStudent() {
+  return grading.students[Number(studentChoice.value)];
+}
+
+/** @returns {Item[]} */
+function currentItems() {
+  return grading.rubric.filter((item) => !item.problem || item.problem === currentProblem().id);
+}
+
+/**
+ * @param {Student} student
+ * @returns {boolean}
+ */
+function isUnmarked(student) {
+  return currentItems().some((item) => marks.awaits(student, item));
+}
+
+/**
+ * @param {Student} student
+ * @param {string} file
+ * @param {number} line
+ * @returns {Place}
+ */
+function commentPlace(student, file = "", line = 0) {
+  return { student: student.id, item: "", problem: currentProblem().id, file, line };
+}
+
+/**
+ * @param {Student} student
+ * @returns {string}
+ */
+function nameOf(student) {
+  return hideNames.checked ? `Student ${student.alias}` : `${student.id} ${student.name}`.trim();
+}
+
+/**
+ * @param {Student} student
+ * @returns {string}
+ */
+function optionText(student) {
+  const isDone = currentItems().length > 0 && !isUnmarked(student);
+  return nameOf(student) + (isDone ? " ✓" : "");
+}
+
+/**
+ * Lists the class by its mistakes on the current problem.
+ * @param {number} chosen  the place of the student to stay with, or -1
+ * @returns {void}
+ */
+function listStudents(chosen) {
+  const groups = currentProblem().groups.map((group) => {
+    const options = group.students.map((i) => new Option(optionText(grading.students[i]), String(i), false, i === chosen));
+    return element("optgroup", { label: `${group.label} (${group.students.length})` }, ...options);
+  });
+  studentChoice.replaceChildren(...groups);
+}
+
+/** @returns {void} */
+function showProgress() {
+  studentChoice.selectedOptions[0].text = optionText(currentStudent());
+  const notes = [];
+  if (currentItems().length > 0) notes.push(`${grading.students.filter(isUnmarked).length} left to mark`);
+  const unsaved = marks.unsaved().length;
+  if (unsaved > 0) notes.push(`${unsaved} not yet saved to the sheet`);
+  byID("progress").textContent = notes.join("; ");
+  if (marks.storage.hasFailed) say("This browser keeps nothing for this page. Save the sheet before you close or reload it.");
+}
+
+/**
+ * @param {string} message
+ * @returns {void}
+ */
+function say(message) {
+  byID("message").textContent = message;
+}
+
+/** @returns {void} */
+function showStudent() {
+  const student = currentStudent();
+  const group = /** @type {Group} */ (currentProblem().groups.find((each) => each.students.includes(Number(studentChoice.value))));
+  settings.write("place", JSON.stringify({ problem: currentProblem().id, student: student.id }));
+  byID("who").textContent = nameOf(student);
+  byID("group").textContent = `${group.label}: ${group.students.indexOf(Number(studentChoice.value)) + 1} of ${group.students.length}`;
+  byID("items").replaceChildren(...currentItems().map((item) => boxes.item(student, item)));
+  showComments(student, group);
+  byID("used").replaceChildren(...boxes.reusable());
+  byID("reusable").hidden = byID("used").childElementCount === 0;
+  say("");
+  showProgress();
+  byID("source").replaceChildren();
+  byID("results").replaceChildren();
+  loadWork(student);
+}
+
+/**
+ * @param {Student} student
+ * @param {Group} group
+ * @returns {void}
+ */
+function showComments(student, group) {
+  const onProblem = boxes.labelledComment(commentPlace(student), "Comment on this problem");
+  if (group.is_alike && group.students.length > 1) {
+    const words = `Give it to all ${group.students.length} with this mistake`;
+    onProblem.append(element("button", { id: "share", onclick: () => shareComment(student, group) }, words));
+  }
+  byID("comments").replaceChildren(onProblem);
+  const onAll = { ...commentPlace(student), problem: "" };
+  if (grading.problems.length > 1 || !isBlank(marks.at(onAll))) {
+    byID("comments").append(boxes.labelledComment(onAll, "Comment on all of the work"));
+  }
+  boxes.lastComment = onProblem.querySelector("textarea");
+}
+
+/**
+ * @param {Student} student
+ * @param {Group} group
+ * @returns {void}
+ */
+function shareComment(student, group) {
+  const said = marks.at(commentPlace(student)).comment.trim();
+  if (said === "") {
+    say("Write the comment first.");
+    return;
+  }
+  for (const other of group.students) {
+    const place = commentPlace(grading.students[other]);
+    const present = marks.isOutdated(place) ? "" : marks.at(place).comment;
+    marks.change(place, { comment: withComment(present, said) });
+  }
+  showProgress();
+  say(`All ${group.students.length} have this comment now.`);
+}
+
+/**
+ * @param {Student} student
+ * @returns {void}
+ */
+function loadWork(student) {
+  if (loadedWork.has(student.id)) {
+    showWork(student);
+    return;
+  }
+  const script = element("script", { src: `students/${encodeURIComponent(student.page)}.js` });
+  script.addEventListener("load", () => script.remove());
+  script.addEventListener("error", () => say("The student's work is not there. Keep this page beside the folder students."));
+  document.head.append(script);
+}
+
+/**
+ * Each student's script calls this.
+ * @param {{student: string, parts: Part[]}} work
+ * @returns {void}
+ */
+function receiveWork(work) {
+  loadedWork.set(work.student, work.parts);
+  if (work.student === currentStudent().id) showWork(currentStudent());
+}
+
+/**
+ * @param {Student} student
+ * @returns {void}
+ */
+function showWork(student) {
+  const part = /** @type {Part[]} */ (loadedWork.get(student.id))[problemChoice.selectedIndex];
+  byID("source").innerHTML = part.source || "<p>There is no program to show.</p>";
+  byID("results").innerHTML = part.results;
+  if (hideNames.checked) {
+    blotOut(byID("source"), student);
+    blotOut(byID("results"), student);
+  }
+  const headings = [...byID("source").querySelectorAll("h3")];
+  fileChoice.replaceChildren(...sourceLists().map((list, i) => new Option(headings[i].textContent ?? "", list.dataset.file)));
+  fileChoice.hidden = fileChoice.length < 2;
+  byID("line-form").hidden = fileChoice.length === 0;
+  showLineComments(student);
+}
+
+/** @returns {HTMLOListElement[]} */
+function sourceLists() {
+  return [...byID("source").querySelectorAll("ol")];
+}
+
+/**
+ * @param {string} file  may be "" if there is only one
+ * @param {number} number
+ * @returns {Element | undefined}
+ */
+function findLine(file, number) {
+  const lists = sourceLists();
+  const list = lists.find((each) => each.dataset.file === file || (file === "" && lists.length === 1));
+  return list?.children[number - 1];
+}
+
+/**
+ * A comment whose line the source lacks is listed with the others, so that it can still be changed.
+ * @param {Student} student
+ * @returns {void}
+ */
+function showLineComments(student) {
+  for (const lost of byID("comments").querySelectorAll(".lost")) lost.remove();
+  for (const place of marks.places()) {
+    const isInSource = place.item === "" && (place.line !== 0 || place.file !== "");
+    if (place.student !== student.id || place.problem !== currentProblem().id || !isInSource) continue;
+    const line = findLine(place.file, place.line);
+    if (line && !line.querySelector("textarea")) {
+      boxes.underLine(place, line);
+    } else {
+      const entry = boxes.labelledComment(place, `Comment on ${place.file} ${place.line || ""}`);
+      entry.classList.add("lost");
+      byID("comments").append(entry);
+    }
+  }
+}
+
+/**
+ * Hides a student's number and name where the work itself has them, as in a file's name or a comment.
+ * @param {HTMLElement} within
+ * @param {Student} student
+ * @returns {void}
+ */
+function blotOut(within, student) {
+  // A short word of Latin letters or digits is more likely part of the code.
+  const isTelling = (/** @type {string} */ word) => word.length >= 4 || /[^\x00-\x7f]./.test(word);
+  const words = [student.id, student.name, ...student.name.split(/[\s,]+/)].filter(isTelling);
+  if (words.length === 0) return;
+  const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const telling = new RegExp(escaped.join("|"), "gi");
+  const texts = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    texts.currentNode.nodeValue = (texts.currentNode.nodeValue ?? "").replace(telling, "█████");
+  }
+}
+
+/**
+ * @param {string} file
+ * @param {number} number
+ * @returns {void}
+ */
+function commentOnLine(file, number) {
+  const line = findLine(file, number);
+  if (line) boxes.underLine(commentPlace(currentStudent(), file, number), line).focus();
+  else say(`There is no line ${number}.`);
+}
+
+/**
+ * @param {number} index  a place in the list as it is shown
+ * @returns {void}
+ */
+function goTo(index) {
+  /** @type {HTMLInputElement | null} */
+  const wrong = byID("items").querySelector("input:invalid");
+  if (wrong) {
+    wrong.reportValidity();
+  } else if (index < 0 || index >= studentChoice.length) {
+    say("There is no further student.");
+  } else {
+    studentChoice.selectedIndex = index;
+    showStudent();
+    scrollTo(0, 0);
+  }
+}
+
+/** @returns {void} */
+function goToUnmarked() {
+  const waits = [...studentChoice.options].map((option) => isUnmarked(grading.students[Number(option.value)]));
+  const later = waits.indexOf(true, studentChoice.selectedIndex + 1);
+  goTo(later >= 0 ? later : waits.indexOf(true));
+}
+
+/**
+ * Moves to the next box for points, and from the last to the next student's first.
+ * @param {Element} box
+ * @returns {void}
+ */
+function leavePoints(box) {
+  const all = [...byID("items").querySelectorAll("input")];
+  let next = all[all.findIndex((each) => each === box) + 1];
+  if (!next) {
+    goTo(studentChoice.selectedIndex + 1);
+    next = byID("items").querySelectorAll("input")[0];
+  }
+  next.focus();
+  next.select();
+}
+
+/**
+ * By the key's place, so that they work while Hangul is being typed too.
+ * @type {Record<string, () => void>}
+ */
+const keys = {
+  KeyN: () => goTo(studentChoice.selectedIndex + 1),
+  KeyP: () => goTo(studentChoice.selectedIndex - 1),
+  KeyU: goToUnmarked,
+  KeyM: () => byID("items").querySelector("input")?.focus(),
+  KeyC: () => byID("comments").querySelector("textarea")?.focus(),
+  KeyL: () => lineBox.focus(),
+};
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+function handleKey(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const letter = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
+  if (event.key === "Escape") {
+    byID("who").focus({ preventScroll: true });
+  } else if (event.key === "Enter" && target.matches(".points")) {
+    leavePoints(target);
+  } else if (keys[letter] && !target.matches("textarea, input:not([type=checkbox])")) {
+    event.preventDefault();
+    keys[letter]();
+  }
+}
+
+/**
+ * @param {MouseEvent} event
+ * @returns {void}
+ */
+function handleSourceClick(event) {
+  const line = /** @type {Element} */ (event.target).closest("code")?.parentElement;
+  const list = line?.parentElement;
+  const isSelecting = getSelection()?.isCollapsed === false;
+  if (line && list && !isSelecting) commentOnLine(list.dataset.file ?? "", [...list.children].indexOf(line) + 1);
+}
+
+/** @returns {void} */
+function save() {
+  if (sheetChoice.value === "") {
+    say("Choose your sheet first.");
+    sheetChoice.focus();
+    return;
+  }
+  const saved = saveSheet(marks, sheetChoice.value, !hideNames.checked);
+  showProgress();
+  const isWorkbook = /\.xlsx$/i.test(sheetChoice.value);
+  const where = isWorkbook ? "Name it under marks: in place of" : "Put it in the place of";
+  say(`Your browser has saved ${saved} among its downloads. ${where} ${sheetChoice.value}, and grade again.`);
+}
+
+/** @returns {void} */
+function restore() {
+  const stored = settings.readAll();
+  hideNames.checked = stored.get("hide names") === "true";
+  sheetChoice.append(...grading.sheets.map((sheet) => new Option(sheet, sheet)));
+  if (grading.sheets.length > 1) sheetChoice.value = stored.get("sheet") ?? "";
+  else byID("sheet-choice").hidden = true;
+  byID("next-unmarked").hidden = grading.rubric.length === 0;
+
+  // A link from the class's page says where to start. It is then dropped, so that a reload stays with the work.
+  const linked = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  /** @type {{problem?: string, student?: string}} */
+  const place = location.hash ? linked : JSON.parse(stored.get("place") ?? "{}");
+  history.replaceState(null, "", location.pathname);
+  problemChoice.append(...grading.problems.map(({ id }) => new Option(id, id, false, id === place.problem)));
+  listStudents(grading.students.findIndex((student) => student.id === place.student));
+  showStudent();
+}
+
+/** @returns {void} */
+function showAgain() {
+  listStudents(Number(studentChoice.value));
+  showStudent();
+}
+
+/** @returns {void} */
+function listen() {
+  addEventListener("keydown", handleKey);
+  byID("next").addEventListener("click", keys.KeyN);
+  byID("previous").addEventListener("click", keys.KeyP);
+  byID("next-unmarked").addEventListener("click", goToUnmarked);
+  byID("save").addEventListener("click", save);
+  byID("source").addEventListener("click", handleSourceClick);
+  studentChoice.addEventListener("change", showStudent);
+  problemChoice.addEventListener("change", showAgain);
+  sheetChoice.addEventListener("change", () => settings.write("sheet", sheetChoice.value));
+  hideNames.addEventListener("change", () => {
+    settings.write("hide names", String(hideNames.checked));
+    showAgain();
+  });
+  byID("line-form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    commentOnLine(fileChoice.value, lineBox.valueAsNumber);
+    lineBox.value = "";
+  });
+  addEventListener("storage", (event) => {
+    if (!event.key?.startsWith(marks.storage.prefix)) return;
+    marks.load();
+    showAgain();
+  });
+  addEventListener("beforeunload", (event) => {
+    if (marks.storage.hasFailed && marks.unsaved().length > 0) event.preventDefault();
+  });
+}
+
+if (grading.students.length === 0) {
+  say("The class has no students.");
+} else {
+  restore();
+  listen();
+}

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"strings"
+
+	"gavel/internal/locale"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+//go:embed pages
+var pageFiles embed.FS
+
+// pageFunctions are those that every template of a grading has.
+func pageFunctions(words *locale.Catalogue) map[string]any {
+	return map[string]any{
+		// t takes only gavel's own words. What a user wrote goes through safe alone.
+		"t": func(format string, args ...any) string {
+			return text.Safe(words.Translate(fmt.Sprintf(format, args...)))
+		},
+		// excerpt is safe for a quotation, whose last line may be gavel's note of a cut.
+		"excerpt": func(s string) string {
+			last := strings.LastIndex(s, "\n") + 1
+			if strings.HasPrefix(s[last:], "… and ") {
+				s = s[:last] + words.Translate(s[last:])
+			}
+			return text.Safe(s)
+		},
+		"language": func() locale.ID { return words.ID },
+		"safe":     text.Safe,
+		"points":   points,
+		"score":    score,
+		"grade":    gradeText,
+		"sum":      sumText,
+		"mark":     markText,
+		"limits":   spellLimits,
+		"steps":    spellSteps,
+		"count":    text.Count[int],
+		"deadline": spellDeadline,
+		"clip":     func(s string) string { return firstLines(s, 12) },
+		"time":     func(cpu *result.Millis) string { return timeCell(cpu).text },
+		"memory":   func(memory *result.KiB) string { return memoryCell(memory).text },
+	}
+}
+
+// parsePages reads the templates of the pages, to be filled in one language.
+func parsePages(words *locale.Catalogue) (*template.Template, error) {
+	embedded := template.FuncMap{
+		"styles": func(names ...string) (template.CSS, error) {
+			styles, err := readPageFiles(names)
+			return template.CSS(styles), err
+		},
+		"scripts": func(names ...string) (template.JS, error) {
+			scripts, err := readPageFiles(names)
+			return template.JS(scripts), err
+		},
+		"sides": markSides,
+	}
+	return template.New("").Funcs(pageFunctions(words)).Funcs(embedded).ParseFS(pageFiles, "pages/*.html")
+}
+
+func readPageFiles(names []string) (string, error) {
+	var all strings.Builder
+	for _, name := range names {
+		data, err := fs.ReadFile(pageFiles, "pages/"+name)
+		if err != nil {
+			return "", err
+		}
+		all.Write(data)
+	}
+	return all.String(), nil
+}

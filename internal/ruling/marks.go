@@ -1,0 +1,187 @@
+package ruling
+
+import (
+	"slices"
+	"strings"
+
+	"gavel/internal/content"
+	"gavel/internal/result"
+	"gavel/internal/text"
+)
+
+// VersionOf names a student's source for one problem, or for all of them if problem is "".
+func VersionOf(results result.Row, problem string) result.SourceVersion {
+	var hashes []string
+	for _, r := range results {
+		if r.SourceHash != "" && (problem == "" || r.Problem == problem) {
+			hashes = append(hashes, r.SourceHash)
+		}
+	}
+	if hashes == nil {
+		return result.NoSource
+	}
+	slices.Sort(hashes)
+	// The letter keeps a spreadsheet from taking it for a number.
+	return result.SourceVersion("v" + content.Key(hashes)[:10])
+}
+
+// A Standing says that a student's marks and comments hold for a source other than the one that was marked.
+type Standing struct {
+	Student string               `json:"student"`
+	Source  result.SourceVersion `json:"source"`
+}
+
+// Marking is all that people have said of one student's work.
+type Marking struct {
+	Rubric []result.RubricItem
+	// Rows are the student's, as CheckRows returns them.
+	Rows      []result.MarkRow
+	Standings []Standing
+	// Earlier is what the student had after the last grading. It is zero if there was none.
+	Earlier result.Record
+}
+
+// Apply joins the marks to a student's results. It also returns the rows, each with the source that it was made on.
+func (m Marking) Apply(results result.Row) (result.Record, []result.MarkRow) {
+	record := result.Record{Student: results[0].Student, Name: results[0].Name, Results: results}
+	rows := slices.Clone(m.Rows)
+	for i := range rows {
+		rows[i].Source = m.sourceOf(rows[i], results)
+	}
+	for _, item := range m.Rubric {
+		record.Marks = append(record.Marks, markOf(item, rows, results))
+	}
+	for _, row := range rows {
+		comment := result.Comment{
+			Student:  row.Student,
+			Problem:  row.Problem,
+			File:     row.File,
+			Line:     row.Line,
+			Text:     row.Comment,
+			Source:   row.Source,
+			Outdated: row.Source != VersionOf(results, row.Problem),
+		}
+		if row.Item == "" && !slices.Contains(record.Comments, comment) {
+			record.Comments = append(record.Comments, comment)
+		}
+	}
+	return record, rows
+}
+
+// sourceOf is the source that a row holds for. One that does not say was made on what the last report showed.
+func (m Marking) sourceOf(row result.MarkRow, results result.Row) result.SourceVersion {
+	current := VersionOf(results, row.Problem)
+	if slices.Contains(m.Standings, Standing{Student: row.Student, Source: current}) {
+		return current
+	}
+	if row.Source != "" {
+		return row.Source
+	}
+	if remembered := m.rememberedSource(row); remembered != "" {
+		return remembered
+	}
+	if shown := VersionOf(m.Earlier.Results, row.Problem); shown != result.NoSource {
+		return shown
+	}
+	return current
+}
+
+// rememberedSource is what the last grading tied the same row to, or "".
+func (m Marking) rememberedSource(row result.MarkRow) result.SourceVersion {
+	for _, mark := range m.Earlier.Marks {
+		hasSamePoints := row.Points == nil || mark.Points != nil && *mark.Points == *row.Points
+		if mark.Item == row.Item && hasSamePoints && strings.Contains(mark.Comment, row.Comment) {
+			return mark.Source
+		}
+	}
+	for _, comment := range m.Earlier.Comments {
+		isAtSamePlace := comment.Problem == row.Problem && comment.File == row.File && comment.Line == row.Line
+		if row.Item == "" && isAtSamePlace && comment.Text == row.Comment {
+			return comment.Source
+		}
+	}
+	return ""
+}
+
+// markOf joins the rows for one item, which agree on the points. Rows on the current source put older ones aside.
+func markOf(item result.RubricItem, rows []result.MarkRow, results result.Row) result.Mark {
+	mark := result.Mark{
+		Student:   results[0].Student,
+		Item:      item.Name,
+		MaxPoints: item.Points,
+		Problem:   item.Problem,
+		Missing:   isMissing(results, item.Problem),
+	}
+	current := VersionOf(results, item.Problem)
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row result.MarkRow) bool { return row.Item != item.Name })
+	isOld := func(row result.MarkRow) bool { return row.Source != current }
+	if slices.ContainsFunc(rows, func(row result.MarkRow) bool { return !isOld(row) && row.Points != nil }) {
+		rows = slices.DeleteFunc(rows, isOld)
+	}
+	var comments []string
+	for _, row := range rows {
+		if row.Points != nil {
+			mark.Points = row.Points
+		}
+		if row.Comment != "" && !slices.Contains(comments, row.Comment) {
+			comments = append(comments, row.Comment)
+		}
+		if !mark.Outdated {
+			mark.Source = row.Source
+			mark.Outdated = isOld(row)
+		}
+	}
+	mark.Comment = strings.Join(comments, "\n")
+	return mark
+}
+
+// isMissing reports that nothing came for a problem, or for any of them if problem is "".
+func isMissing(results result.Row, problem string) bool {
+	return !slices.ContainsFunc(results, func(r result.Graded) bool {
+		return r.Status != result.Missing && (problem == "" || r.Problem == problem)
+	})
+}
+
+// OutdatedMarks lists, for each source that a student has replaced, what was said of the old one.
+func OutdatedMarks(record result.Record) (items []result.Attention) {
+	var problems []string
+	held := map[string][]string{}
+	hold := func(problem, what string) {
+		if held[problem] == nil {
+			problems = append(problems, problem)
+		}
+		if !slices.Contains(held[problem], what) {
+			held[problem] = append(held[problem], what)
+		}
+	}
+	for _, mark := range record.Marks {
+		if mark.Outdated {
+			hold(mark.Problem, "the mark for "+mark.Item)
+		}
+	}
+	for _, comment := range record.Comments {
+		if comment.Outdated {
+			hold(comment.Problem, "a comment")
+		}
+	}
+	for _, problem := range problems {
+		items = append(items, result.Attention{
+			Student: record.Student,
+			File:    firstUpload(record.Results, problem),
+			Problem: problem,
+			Reason: "the source has been replaced since it was marked, so this is held back: " + text.List(held[problem]) +
+				"; mark it again in marking.html, or say that the marks stand",
+			Settlement: result.SettleMarks(record.Student, VersionOf(record.Results, problem)),
+		})
+	}
+	return items
+}
+
+func firstUpload(results result.Row, problem string) string {
+	for _, r := range results {
+		if r.Submission != "" && (problem == "" || r.Problem == problem) {
+			return r.Submission
+		}
+	}
+	return ""
+}
