@@ -39,7 +39,7 @@ func TestReportInChromium(t *testing.T) {
 	b.open(out, "index.html")
 	b.expectNoMarkup()
 	contains(t, b.evaluate(`document.querySelector("main > :first-child").innerText`),
-		"Needs attention (2)", "the notes "+markup, "at the end of the assignment file", "ignore:\n")
+		"Needs attention (1)", "the notes "+markup, "at the end of the assignment file", "ignore:\n")
 	contains(t, b.evaluate(`document.querySelector("#grades").innerText`),
 		"of 100", "AC 80\nlate −20", "7\noverride", "2 cases skipped")
 

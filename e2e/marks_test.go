@@ -108,7 +108,7 @@ func TestCanvasFeedbackOpensUnderTheStudentsName(t *testing.T) {
 
 	asScript, err := fs.ReadFile(archive, "samplea_101_5001_feedback.sh")
 	check(t, err)
-	contains(t, string(asScript), "# Total: 0 / 200", "# WA secret case 1")
+	contains(t, string(asScript), "#   Problem 11: 0 / 100", "# WA secret case 1")
 	if regexp.MustCompile(`(?m)^[^#\n]`).Match(asScript) {
 		t.Errorf("some of it would run:\n%s", asScript)
 	}

@@ -20,7 +20,7 @@ func gradeWideClass(t *testing.T) string {
 		course[fill.Replace(file.Name)] = fill.Replace(string(file.Data))
 	}
 	dir := write(t, t.TempDir(), course)
-	gavel(t, dir, "gen", "distinct", "suite").exits(0)
+	gavel(t, dir, "gen", "distinct", "dialogue", "suite").exits(0)
 	for _, language := range []string{"en", "ko"} {
 		write(t, dir, files{"gavel.yaml": course["gavel.yaml"] + "locale: " + language + "\n"})
 		gavel(t, dir, "grade", "--assignment", "week.yaml", "--explain", "--out", language).exits(3)

@@ -28,7 +28,8 @@ type Feedback struct {
 // prefix is the Upload's.
 func CanvasAttachment(prefix, filePath string) string {
 	for part := range strings.SplitSeq(filePath, "/") {
-		isCanvas := canvasLayout.pattern.MatchString(part) && !moodleLayout.pattern.MatchString(part)
+		first := slices.IndexFunc(lmsLayouts, func(l *Layout) bool { return l.pattern.MatchString(part) })
+		isCanvas := first >= 0 && lmsLayouts[first].LMS == Canvas
 		if name, has := strings.CutPrefix(part, prefix); has && isCanvas {
 			return name
 		}
@@ -36,11 +37,9 @@ func CanvasAttachment(prefix, filePath string) string {
 	return ""
 }
 
-// Canvas names a file of feedback after the student's own file, whatever it was called in the upload.
-// So its content must be of the kind that this name promises.
-
-// ForCanvas puts the feedback in the form of a student's attachment. isText says that the attachment is a source file.
-// It returns no data if there is no such form, as for a PDF.
+// ForCanvas puts the feedback in the form of a student's attachment, since Canvas gives it that file's name, whatever
+// it was called in the upload. isText says that the attachment is a source file. There is no such form for a PDF,
+// and then no data.
 func (f Feedback) ForCanvas(attachment string, isText bool) (name string, data []byte, err error) {
 	extension := strings.ToLower(path.Ext(attachment))
 	var out bytes.Buffer

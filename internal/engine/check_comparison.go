@@ -7,6 +7,7 @@ import (
 	"gavel/internal/command"
 	"gavel/internal/compare"
 	"gavel/internal/result"
+	"gavel/internal/text"
 )
 
 // checkByComparison compares what the submission printed with the expected output, by the problem's rules.
@@ -29,7 +30,7 @@ func (b *BuiltJob) openExpected(c caseData) io.ReadCloser {
 	return b.store.Open(c.expected.digest)
 }
 
-// lookCloser says more of a short wrong answer: how it nearly matches, or where data that is not text differs.
+// lookCloser says more of a short wrong answer: how it nearly matches, what is around the difference, or where data that is not text differs.
 func (b *BuiltJob) lookCloser(c caseData, a *attempt) error {
 	expected := b.openExpected(c)
 	defer expected.Close()
@@ -48,6 +49,9 @@ func (b *BuiltJob) lookCloser(c caseData, a *attempt) error {
 	}
 	miss := compare.FindNearMiss(want, got, rules)
 	if miss == nil {
+		if expected, actual, found := compare.Context(string(want), string(got), rules); found {
+			a.Detail.Context = &result.Difference{Expected: text.Valid(expected), Actual: text.Valid(actual)}
+		}
 		return nil
 	}
 	a.Message += "; " + miss.Reason()

@@ -145,6 +145,7 @@ func (b *BuiltJob) blameDeadThread(a *attempt) {
 	a.Detail.Actual = ""
 	a.Detail.Checker = ""
 	a.Detail.Differences = nil
+	a.Detail.Context = nil
 	a.NearMiss = nil
 	if l.RanOutOfMemory(report) {
 		a.Verdict = result.MemoryLimit

@@ -1,12 +1,15 @@
 package locale
 
 import (
+	"gavel/internal/testenv"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m) }
 
 func TestTranslate(t *testing.T) {
 	korean := ID("ko").Catalogue()

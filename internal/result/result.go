@@ -176,6 +176,8 @@ type Detail struct {
 	CallNumber int    `json:"call_number,omitempty"`
 	// Differences, where there are any, say more than Expected and Actual do, and reports show them instead.
 	Differences []Difference `json:"differences,omitempty"`
+	// Context, if set, has the lines around Expected and Actual.
+	Context *Difference `json:"context,omitempty"`
 	// MemoryErrors are what a memory check found, and Linter is what a linter printed.
 	MemoryErrors []MemoryError `json:"memory_errors,omitempty"`
 	Linter       string        `json:"linter,omitempty"`
@@ -195,6 +197,14 @@ func (d *Detail) AllDifferences() []Difference {
 		return []Difference{{Expected: d.Expected, Actual: d.Actual}}
 	}
 	return d.Differences
+}
+
+// DifferencesInContext is AllDifferences for a report that has room, and can mark what differs.
+func (d *Detail) DifferencesInContext() []Difference {
+	if d.Context != nil && len(d.Differences) == 0 {
+		return []Difference{*d.Context}
+	}
+	return d.AllDifferences()
 }
 
 // MakeValid lets the detail come back unchanged from the cache, a journal or a worker. It may be nil.
