@@ -66,7 +66,7 @@ class Boxes {
       const typed = box.value.trim().replace(",", ".");
       const isValid = /^(\d+\.?\d{0,4}|\.\d{1,4})$/.test(typed) && Number(typed) <= item.points;
       const isWrong = typed !== "" && !isValid;
-      box.ariaInvalid = String(isWrong);
+      box.setAttribute("aria-invalid", String(isWrong));
       box.setCustomValidity(isWrong ? `Give from 0 to ${item.points} points.` : "");
       this.change(place, { points: isValid ? Number(typed) : null }, box);
     });
