@@ -110,4 +110,5 @@ func checkFit(b tab) {
 	b.emulate(a4LessMargins, "print", "light")
 	b.expect(overhang, "0")
 	b.expect(cutBoxes, "")
+	b.expect(squeezedCells, "")
 }

@@ -32,6 +32,7 @@ messages:
   "Compiler": "컴파일러"
   "Rule": "규칙"
   "Line {#line}": "{#line}번째 줄"
+  "Go to line {#line} of {=file}": "{=file}의 {#line}번째 줄로 가기"
   "Group": "그룹"
   "Verdict": "결과"
   "Score": "점수"
