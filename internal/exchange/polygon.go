@@ -183,37 +183,3 @@ func (d *draft) addPolygonGroup(name string, declared polygonGroup, cases []stri
 	}
 	d.manifest.Groups = append(d.manifest.Groups, g)
 }
-
-func (d *draft) readPolygonStatement(p *polygonProblem) {
-	language := ""
-	for _, name := range p.Names {
-		if language == "" || name.Language == "english" {
-			language = name.Language
-			d.manifest.Title = name.Value
-		}
-	}
-	dir := path.Join("statement-sections", language)
-	var tex strings.Builder
-	for _, section := range []string{"legend", "input", "output", "interaction", "scoring", "notes"} {
-		body, err := d.readText(path.Join(dir, section+".tex"))
-		if err != nil || strings.TrimSpace(body) == "" {
-			continue
-		}
-		if section != "legend" {
-			fmt.Fprintf(&tex, "\\section*{%s%s}\n", strings.ToUpper(section[:1]), section[1:])
-		}
-		tex.WriteString(body + "\n\n")
-	}
-	if tex.Len() == 0 {
-		d.note("the package has no statement-sections, so the problem has no statement")
-		return
-	}
-	for _, file := range d.list(dir) {
-		if isPicture(file) {
-			d.files[d.place(course.ProblemsDir, path.Base(file))] = d.source(file)
-		}
-	}
-	_, statement := fromTeX(tex.String())
-	d.setStatement(statement)
-	d.note("%s was roughly converted from LaTeX; read statement.md over", dir)
-}
