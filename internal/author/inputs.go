@@ -169,7 +169,9 @@ func describe(c result.Case) string {
 		if d.Expected != "" || d.Actual != "" {
 			message += fmt.Sprintf(": the file has %q, and it gives %q", d.Expected, d.Actual)
 		}
-		message = strings.TrimSpace(message + "\n" + d.Test + d.Checker + program.Tail(d.Stderr, 600))
+		for _, said := range []string{d.Test, d.Checker, program.Tail(d.Stderr, 600)} {
+			message = strings.TrimSpace(message + "\n" + said)
+		}
 	}
 	return message
 }

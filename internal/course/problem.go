@@ -166,6 +166,7 @@ func (p *Problem) Loader(chosen *language.Language) language.Loader {
 		Encoding: p.Course.Encoding,
 		Supplied: p.Supplied,
 		Building: p.Building,
+		Function: p.Function,
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // batches, in which the driver keeps them apart. A batch can only save a run: it has the limits of a single test, so
 // a test that passes in it would pass alone, and any other test then runs alone, as if there had been no batch.
 
-// runBatches notes which of the job's tests pass in a batch. It leaves out those whose results are stored.
+// runBatches notes which of the job's tests pass in a batch. It leaves out further checks, and stored results.
 func (b *BuiltJob) runBatches(ctx context.Context, stored *storedResults) {
 	suite := b.job.Program.Source.Suite
 	if suite == nil || suite.Framework.Batches == "" || b.job.TimingOnly {
@@ -21,6 +21,9 @@ func (b *BuiltJob) runBatches(ctx context.Context, stored *storedResults) {
 	}
 	var tests []program.Test
 	for _, c := range b.job.Cases {
+		if c.Further() != "" {
+			continue
+		}
 		if _, found := stored.recall(ctx, c); found {
 			continue
 		}

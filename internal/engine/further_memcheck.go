@@ -59,6 +59,7 @@ func (b *BuiltJob) UnderValgrind(ctx context.Context, limits Memcheck) (*BuiltJo
 	}
 	checked := *b
 	checked.submission = build.program
+	checked.passedInBatch = nil // No batch ran under valgrind.
 	checked.stopsEarly = true
 	checked.statedCPU = cmp.Or(limits.CPU, valgrindSlowdown*b.statedCPU+valgrindStart)
 	checked.job.Limits.CPU = checked.statedCPU

@@ -85,6 +85,9 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if source.Suite != nil {
 		source = source.withSuite()
 	}
+	if function.HasMethods() && source.Language.isCFamily() {
+		source = source.withSourceForHeaders()
+	}
 	a := newArranger(source, function)
 	u, err := a.arrange()
 	if err != nil {
@@ -240,8 +243,7 @@ func (a *arranger) compiles(i int) bool {
 	case a.Language.Dialect == Go:
 		return path.Dir(name) == path.Dir(a.Files[a.entry].Name)
 	case a.Language.Dialect == C || a.Language.Dialect == CPP:
-		included := regexp.MustCompile(`(?m)^\s*#\s*include\s*"([^"\n]*/)?` + regexp.QuoteMeta(path.Base(name)) + `"`)
-		return !slices.ContainsFunc(a.texts, included.MatchString)
+		return !slices.ContainsFunc(a.texts, includeOf(name).MatchString)
 	}
 	return true
 }

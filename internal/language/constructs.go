@@ -94,8 +94,10 @@ func importsByString(line, name string) bool {
 
 func (s Source) readNames() (files []namedFile) {
 	l := s.Language
+	own := s.judgedFiles()
+	supplied := filter(s.Files, func(f File) bool { return f.Supplied })
 	var all strings.Builder
-	for _, file := range s.Files {
+	for _, file := range slices.Concat(own, supplied) {
 		all.WriteString(l.Bare(file.Text) + "\n")
 	}
 	names := resolver{own: declarationsIn(l.Dialect, all.String())}
@@ -104,7 +106,7 @@ func (s Source) readNames() (files []namedFile) {
 	if sharesImports {
 		names.imports = readImports(l.Dialect, all.String())
 	}
-	for _, file := range s.ownFiles() {
+	for _, file := range own {
 		written := l.withoutComments(file.Text)
 		if !sharesImports {
 			names.imports = readImports(l.Dialect, written)

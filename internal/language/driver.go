@@ -99,8 +99,11 @@ func (u *Unit) BlamesFunction(message string) bool {
 	if !driverMention.MatchString(message) {
 		return false
 	}
-	entry := regexp.QuoteMeta(u.Layout.Entry)
-	ownError := regexp.MustCompile(entry + `:\d+(:\d+)?: (fatal )?error|` + entry + `:\d+:\d+: syntax`)
+	var files []string
+	for staged := range u.Names {
+		files = append(files, regexp.QuoteMeta(staged))
+	}
+	ownError := regexp.MustCompile(`(` + strings.Join(files, "|") + `):\d+((:\d+)?: (fatal )?error|:\d+: syntax)`)
 	// A brace that the student left open is reported in the driver, which comes after it.
 	openBrace := strings.Contains(message, "at end of input") || strings.Contains(message, "expected '}'")
 	return !ownError.MatchString(message) && !openBrace

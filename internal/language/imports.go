@@ -78,14 +78,39 @@ func readImports(dialect Dialect, code string) imports {
 var pythonImportStatement = regexp.MustCompile(
 	`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(?:\(([^)]*)\)|([^\n;]*))`)
 
+// A pythonImport is one item of an import statement, such as `a.b as c`.
+type pythonImport struct {
+	// from is "" in a plain import.
+	from, item string
+	// isUnindented says that the statement starts its line, and so runs as its file starts.
+	isUnindented bool
+}
+
+// pythonImportsIn takes code without its comments.
+func pythonImportsIn(code string) (found []pythonImport) {
+	for _, m := range pythonImportStatement.FindAllStringSubmatch(strings.ReplaceAll(code, "\\\n", " "), -1) {
+		isUnindented := !strings.ContainsAny(m[0][:1], " \t;:")
+		for item := range strings.SplitSeq(m[2]+m[3], ",") {
+			found = append(found, pythonImport{from: m[1], item: item, isUnindented: isUnindented})
+		}
+	}
+	return found
+}
+
+// topModule is the first part of the module's name. It is "" in a relative import.
+func (p pythonImport) topModule() string {
+	if strings.HasPrefix(p.from, ".") {
+		return ""
+	}
+	return identifier.FindString(p.from + " " + p.item)
+}
+
 func (i *imports) readPython(code string) {
 	i.add("builtins", "*")
-	for _, m := range pythonImportStatement.FindAllStringSubmatch(strings.ReplaceAll(code, "\\\n", " "), -1) {
-		for item := range strings.SplitSeq(m[2]+m[3], ",") {
-			// A plain `import a.b` makes no short name.
-			if m[1] != "" || renaming.MatchString(item) {
-				i.addItem(m[1], item)
-			}
+	for _, each := range pythonImportsIn(code) {
+		// A plain `import a.b` makes no short name.
+		if each.from != "" || renaming.MatchString(each.item) {
+			i.addItem(each.from, each.item)
 		}
 	}
 }

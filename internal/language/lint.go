@@ -114,10 +114,11 @@ var scriptedSettings = regexp.MustCompile(`^\.\w+rc\.[cm]?js$|\.config\.[cm]?js$
 // LintFiles are the student's sources and headers, by their paths in a linter's working folder.
 func (s Source) LintFiles() (files []File) {
 	l := s.Language
-	for _, file := range s.Files {
+	own := s.judgedFiles()
+	isLone := len(own) == 1
+	for _, file := range own {
 		isCode := l.isSource(file.Name) || l.isInclude(file.Name)
-		isLone := len(s.ownFiles()) == 1
-		if file.Supplied || file.IsData || !isCode && !isLone || scriptedSettings.MatchString(path.Base(file.Name)) {
+		if !isCode && !isLone || scriptedSettings.MatchString(path.Base(file.Name)) {
 			continue
 		}
 		name := file.Name
@@ -132,6 +133,14 @@ func (s Source) LintFiles() (files []File) {
 		files = append(files, linted)
 	}
 	return files
+}
+
+// judgedFiles are the student's own, less the tests and the copies of a framework that a suite leaves out.
+func (s Source) judgedFiles() []File {
+	if s.Suite != nil {
+		s = s.withSuite()
+	}
+	return s.ownFiles()
 }
 
 // ownFiles are those that the student wrote.

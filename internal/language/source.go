@@ -12,6 +12,7 @@ import (
 
 	"gavel/internal/text"
 	"gavel/internal/unit"
+	"gavel/internal/value"
 )
 
 // File is one file of a program, in UTF-8 with LF line ends.
@@ -91,6 +92,8 @@ type Loader struct {
 	// Supplied holds the staff's files, by language.
 	Supplied map[ID][]File
 	Building Building
+	// Function is the problem's function, class or methods, or nil.
+	Function *value.Signature
 }
 
 // Load reads the file or folder at name. It never changes them.

@@ -120,15 +120,11 @@ func (a *arranger) loneName(name string) string {
 	}
 }
 
-var importedModule = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))`)
-
 // importedModules lists the top-level modules that some Python imports.
 func importedModules(code string) (modules []string) {
-	for _, m := range importedModule.FindAllStringSubmatch(code, -1) {
-		for name := range strings.SplitSeq(m[1]+m[2], ",") {
-			if top := classWord.FindString(name); top != "" {
-				modules = append(modules, top)
-			}
+	for _, each := range pythonImportsIn(code) {
+		if top := each.topModule(); top != "" {
+			modules = append(modules, top)
 		}
 	}
 	return modules
@@ -235,12 +231,8 @@ func (a *arranger) arrangeCPPSuite() (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	isIncluded := func(staged string) bool {
-		include := `(?m)^\s*#\s*include\s*"([^"\n]*/)?` + regexp.QuoteMeta(path.Base(staged)) + `"`
-		return slices.ContainsFunc(a.texts, regexp.MustCompile(include).MatchString)
-	}
 	u.Layout.Sources = filter(u.Layout.Sources, func(staged string) bool {
-		return a.Language.isSource(staged) && !isIncluded(staged)
+		return a.Language.isSource(staged) && !slices.ContainsFunc(a.texts, includeOf(staged).MatchString)
 	})
 	u.Layout.Sources = append(u.Layout.Sources, DriverObject)
 	return u, nil
@@ -292,9 +284,34 @@ func (u *Unit) addWorkingFiles(source Source) {
 			add(strings.TrimPrefix(staged, SourceDir+"/"), []byte(u.Files[staged]))
 		}
 	}
+	if script := source.absentScript(); script != "" {
+		add(script, []byte(u.Files[u.Layout.Entry]))
+	}
 	for _, file := range source.Suite.Files {
 		if file.IsData {
 			add(strings.TrimPrefix(file.Name, source.Suite.Folder+"/"), file.Data)
 		}
 	}
+}
+
+var scriptName = regexp.MustCompile(`\w+\.py\b`)
+
+// absentScript is the one script that the tests name and that is not there, for which a lone file of Python stands.
+func (s Source) absentScript() string {
+	if s.Language.Dialect != Python || len(s.ownFiles()) != 1 {
+		return ""
+	}
+	var absent []string
+	for _, test := range s.Suite.Files {
+		for _, name := range scriptName.FindAllString(s.Language.withoutComments(test.Text), -1) {
+			isThere := func(f File) bool { return f.Supplied && path.Base(f.Name) == name }
+			if !slices.ContainsFunc(s.Files, isThere) && !slices.Contains(absent, name) {
+				absent = append(absent, name)
+			}
+		}
+	}
+	if len(absent) != 1 {
+		return ""
+	}
+	return absent[0]
 }

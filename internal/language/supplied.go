@@ -108,8 +108,8 @@ func hasFile(files []File, name string) bool {
 
 var looksLikeCPP = regexp.MustCompile(`\b(class|template|namespace)\b|::|#\s*include\s*<\w+>`)
 
-// headersLanguage is the language of a program that is only headers, which the staff's files make whole.
-// It is nil if the problem has no such files.
+// headersLanguage is the language of a program that is only headers, which a driver or the staff's files make whole.
+// It is nil if the problem has neither.
 func (l Loader) headersLanguage(headers []File) *Language {
 	candidates := l.Allowed
 	if l.Language != nil {
@@ -118,11 +118,17 @@ func (l Loader) headersLanguage(headers []File) *Language {
 	candidates = filter(candidates, func(language *Language) bool {
 		isForeign := func(f File) bool { return !language.isInclude(f.Name) }
 		isTested := l.Building.Suite != nil && l.Building.Suite.Framework.Dialect == language.Dialect
-		hasStaffFiles := isTested || len(l.Supplied[language.ID]) > 0
-		return hasStaffFiles && !slices.ContainsFunc(headers, isForeign)
+		isMadeWhole := isTested || len(l.Supplied[language.ID]) > 0 || l.Function.HasMethods() && language.isCFamily()
+		return isMadeWhole && !slices.ContainsFunc(headers, isForeign)
 	})
 	if len(candidates) == 0 {
 		return nil
+	}
+	if l.Function.HasMethods() {
+		// A class in C++ may be a plain struct, but it has no function that makes it, as one in C has.
+		candidates = prefer(candidates, func(language *Language) bool {
+			return matches(language.definition(l.Function), Source{Language: language, Files: headers}.allCode())
+		})
 	}
 	for _, language := range candidates {
 		isCPP := func(f File) bool { return looksLikeCPP.MatchString(language.code(f.Text)) }

@@ -3,7 +3,6 @@ package language
 import (
 	_ "embed"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,15 +72,12 @@ func (c Context) WarmCommand(source Source, descriptor int) []string {
 	return slices.Insert(command, start, own...)
 }
 
-var pythonImport = regexp.MustCompile(`(?m)^(?:from +(\w+)|import +([\w, ]+))`)
-
 // pythonImports lists the modules that a source imports as it starts, other than its own.
 func (s Source) pythonImports() []string {
 	var names []string
-	for _, m := range pythonImport.FindAllStringSubmatch(s.allCode(), -1) {
-		for clause := range strings.SplitSeq(m[1]+m[2], ",") {
-			name, _, _ := strings.Cut(strings.TrimSpace(clause), " ")
-			names = append(names, name)
+	for _, each := range pythonImportsIn(s.allCode()) {
+		if top := each.topModule(); top != "" && each.isUnindented {
+			names = append(names, top)
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool {

@@ -219,8 +219,9 @@ class Driver:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, call):
-        self.raised = self.raised or call.excinfo
+        # What a unittest raised is only there afterwards.
         yield
+        self.raised = self.raised or call.excinfo
 
 
 def unused_plugins():

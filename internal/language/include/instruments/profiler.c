@@ -50,7 +50,8 @@ static void sample(int number) {
     arm();
 }
 
-__attribute__((constructor)) static void gavel_profile(void) {
+/* A function's driver makes its calls from a constructor too, so this one needs a priority. */
+__attribute__((constructor(101))) static void gavel_profile(void) {
     struct sigaction action;
     void *frame;
     char name[callee_size];

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-__attribute__((constructor)) static void gavel_limit_stack(void) {
+/* A function's driver makes its calls from a constructor too, so this one needs a priority. */
+__attribute__((constructor(101))) static void gavel_limit_stack(void) {
     const char *bytes = getenv("GAVEL_STACK");
     struct rlimit limit;
     if (bytes && getrlimit(RLIMIT_STACK, &limit) == 0) {
