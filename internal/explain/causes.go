@@ -38,7 +38,7 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 	e.AddCauses(s.faults(ctx, on, f.Trial)...)
 	e.AddCauses(leftover...)
 	if len(e.Causes) == 0 {
-		e.AddCauses(s.examiner().cutTo32Bits(ctx, on, f.Trial)...)
+		e.AddCauses(s.examiner().wrappedAround(ctx, on, f.Trial)...)
 	}
 	if len(e.Causes) == 0 && e.Endless && e.Verdict == result.TimeLimit {
 		e.AddCauses(s.examiner().endlessLines(ctx, on)...)

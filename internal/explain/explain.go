@@ -160,7 +160,7 @@ func (o *Oracle) Improve(
 	if len(probes) == 0 || cannotImprove {
 		return nil
 	}
-	s, err := o.Suspect(ctx, job, judged)
+	s, err := o.Suspect(ctx, job, judged.Ordinary())
 	if err != nil {
 		return err
 	}

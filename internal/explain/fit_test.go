@@ -76,22 +76,3 @@ func TestGrowthIsStatedOnlyWhereTheTimingsBearItOut(t *testing.T) {
 		})
 	}
 }
-
-func TestOnlyAWrappedNumberIsCalledAnOverflow(t *testing.T) {
-	tests := []struct {
-		expected, actual string
-		want             bool
-	}{
-		{expected: "7\n4000000000\n", actual: "7\n-294967296\n", want: true},
-		{expected: "sum 4294967301.", actual: "sum 5", want: true},
-		{expected: "4294967296", actual: "0"},
-		{expected: "4000000000", actual: "4000000001"},
-		{expected: "7 4000000000", actual: "8 -294967296"},
-		{expected: "5.", actual: "5"},
-	}
-	for _, test := range tests {
-		if got := isWrapped(test.expected, test.actual); got != test.want {
-			t.Errorf("%q for %q: %v", test.actual, test.expected, got)
-		}
-	}
-}

@@ -22,7 +22,7 @@ func Fragility(ctx context.Context, e *engine.Engine, store *content.Store, job 
 		return "", nil
 	}
 	judged = judged.Ordinary()
-	cases := slices.DeleteFunc(slices.Clone(job.Cases), func(c engine.Case) bool { return c.Memcheck != nil || c.Lint != nil })
+	cases := slices.DeleteFunc(slices.Clone(job.Cases), func(c engine.Case) bool { return c.Further() != "" })
 	switch {
 	case judged.Verdict == result.Accepted:
 		return x.passesByLuck(ctx, store, cases)

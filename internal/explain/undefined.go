@@ -3,6 +3,8 @@ package explain
 import (
 	"context"
 	"fmt"
+	"math"
+	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -198,10 +200,15 @@ func conversionCauses(warnings []language.Warning, pattern *regexp.Regexp) (caus
 
 var wholeNumber = regexp.MustCompile(`-?[\d.]+`)
 
-// cutTo32Bits finds an answer whose first wrong number is the right one, wrapped around. It needs no sanitizer.
-func (x examiner) cutTo32Bits(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
-	if failed.Verdict != result.WrongAnswer || !isWrapped(string(on.expected), failed.Answer) {
+// wrappedAround finds an answer whose first wrong number is the right one, cut to 32 or 64 bits. It needs no sanitizer.
+func (x examiner) wrappedAround(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+	bits := bitsKept(string(on.expected), failed.Answer)
+	if failed.Verdict != result.WrongAnswer || bits == 0 {
 		return nil
+	}
+	if bits == 64 {
+		const words = "the answer is the right one cut to 64 bits, so a value overflows; use whole numbers of any size"
+		return []result.Cause{causeAt(language.Place{}, result.CauseOverflow, words)}
 	}
 	const words = "the answer is the right one cut to 32 bits, so a value overflows; use a type of 64 bits throughout"
 	var place language.Place
@@ -213,17 +220,32 @@ func (x examiner) cutTo32Bits(ctx context.Context, on specimen, failed engine.Tr
 	return []result.Cause{causeAt(place, result.CauseOverflow, words)}
 }
 
-func isWrapped(expected, actual string) bool {
+// bitsKept is 32 or 64 if the first wrong number is the right one cut to so many bits, and else 0.
+func bitsKept(expected, actual string) int {
 	want := wholeNumber.FindAllString(expected, -1)
 	got := wholeNumber.FindAllString(actual, -1)
 	for i := range min(len(want), len(got)) {
-		if want[i] == got[i] {
-			continue
+		if want[i] != got[i] {
+			return bitsKeptOf(strings.TrimSuffix(want[i], "."), strings.TrimSuffix(got[i], "."))
 		}
-		right, err := strconv.ParseInt(strings.TrimSuffix(want[i], "."), 10, 64)
-		// A wrong program prints 0 or -1 for many other reasons.
-		wrapped := int64(int32(right))
-		return err == nil && wrapped != right && (wrapped > 1 || wrapped < -1) && got[i] == strconv.FormatInt(wrapped, 10)
 	}
-	return false
+	return 0
+}
+
+func bitsKeptOf(want, got string) int {
+	right, isWhole := new(big.Int).SetString(want, 10)
+	given, err := strconv.ParseInt(got, 10, 64)
+	// A wrong program prints 0 or -1 for many other reasons.
+	if !isWhole || err != nil || -1 <= given && given <= 1 || right.Cmp(big.NewInt(given)) == 0 {
+		return 0
+	}
+	low := int64(new(big.Int).And(right, new(big.Int).SetUint64(math.MaxUint64)).Uint64())
+	switch {
+	case given == low:
+		return 64
+	case given == int64(int32(low)):
+		return 32
+	default:
+		return 0
+	}
 }
