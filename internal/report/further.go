@@ -1,6 +1,7 @@
 package report
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -33,13 +34,22 @@ func (t *Terminal) constructs(subject string, r *result.Result) {
 	}
 }
 
-// caseWidth leaves room for the name of a further check before a case's own.
+// caseWidth leaves room for a unit test's own name, or for the name of a further check before a case's own.
 func caseWidth(cases []result.Case) int {
-	const usual = 18
+	const (
+		usual  = 18
+		widest = 50
+	)
+	width := usual
 	if slices.ContainsFunc(cases, result.Case.IsFurther) {
-		return usual + len(result.Memcheck.CaseName(""))
+		width += len(result.Memcheck.CaseName(""))
 	}
-	return usual
+	for _, c := range cases {
+		if folder, own := path.Split(c.Name); folder != "" {
+			width = max(width, min(len(own), widest))
+		}
+	}
+	return width
 }
 
 func memoryErrorsText(found []result.MemoryError) string {

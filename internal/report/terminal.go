@@ -138,10 +138,10 @@ func splitBetweenWords(s string, width int) (head, rest string) {
 
 // quote writes what a program printed, behind a margin that it cannot forge its way out of.
 func (t *Terminal) quote(s string) {
-	const margin = "  | "
 	s = strings.TrimRight(text.Safe(s), "\n")
 	for line := range strings.SplitSeq(s, "\n") {
-		for {
+		// The rest of a long line has another margin, so that it is not read as a line of its own.
+		for margin := "  | "; ; margin = "  : " {
 			head, rest := split(line, Width-len(margin))
 			t.line(t.paint(margin, faint) + head)
 			if rest == "" {
