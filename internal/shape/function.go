@@ -97,21 +97,25 @@ func fits(k kind, t value.Type) error {
 		}
 		return fitsElement(k.node, t, 2)
 	case *repeatKind:
-		if k.binary != nil && t == (value.Type{Base: value.TreeNode}) {
-			return fits(k.each.fields[0].kind, value.Type{Base: value.Int})
-		}
-		if k.binary != nil {
-			return errOtherType
-		}
-		for _, f := range k.each.fields {
-			if err := fitsElement(f.kind, t, k.depth()); err != nil {
-				return err
-			}
-		}
-		return nil
+		return k.fits(t)
 	}
 	if !ok {
 		return errOtherType
+	}
+	return nil
+}
+
+func (k *repeatKind) fits(t value.Type) error {
+	if k.binary != nil && t == (value.Type{Base: value.TreeNode}) {
+		return fits(k.each.fields[0].kind, value.Type{Base: value.Int})
+	}
+	if k.binary != nil {
+		return errOtherType
+	}
+	for _, f := range k.each.fields {
+		if err := fitsElement(f.kind, t, k.depth()); err != nil {
+			return err
+		}
 	}
 	return nil
 }
