@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,14 +8,11 @@ import (
 	"gavel/internal/result"
 )
 
-// usualGrowthTime is the real time for a program that is too slow, unless there is a budget.
-const usualGrowthTime = 10 * time.Second
-
 // examineCost looks for a small input that takes too much time or memory, and measures growth unless
 // that input shows a program without end. failedCase may be nil.
 func (s *Suspect) examineCost(ctx context.Context, failedCase *Probe) (*Failure, *result.Growth, error) {
 	started := time.Now()
-	budget := cmp.Or(s.oracle.Budget, usualGrowthTime)
+	budget := s.oracle.Budget
 	failure, err := s.findCostlyInput(ctx, failedCase)
 	endless := failure != nil && s.isEndless(failure)
 	var growth *result.Growth

@@ -97,6 +97,15 @@ func withdrawIfContradicted(c *result.Curve, failed result.Point, largest int64)
 	}
 }
 
+// withdrawIfBelowReading takes back a power by which the time would grow more slowly than the input that must be read.
+// Such timings show a runtime that warms up.
+func withdrawIfBelowReading(c *result.Curve, g *result.Growth) {
+	const nearlyLinear = 0.65
+	if g.Resource == result.Time && g.Unit != "" && c.Exponent != nil && *c.Exponent < nearlyLinear {
+		*c = result.Curve{Points: c.Points, TooLittle: true}
+	}
+}
+
 // startUpCost is what the smallest inputs take.
 func startUpCost(points []result.Point) float64 {
 	count := max(1, min(5, len(points)/3))

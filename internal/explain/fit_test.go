@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"gavel/internal/result"
+	"gavel/internal/shape"
 )
 
 func TestFitFindsThePowerAboveTheStartUpCost(t *testing.T) {
@@ -63,13 +64,14 @@ func TestGrowthIsStatedOnlyWhereTheTimingsBearItOut(t *testing.T) {
 		"two timings above the noise":         {curve: doubling(10, 10, 10, 12, 17, 38), failed: 512000},
 		"slopes that disagree":                {curve: doubling(1, 1, 1, 11, 90, 100, 400, 3000), failed: 512000},
 		"a second where 12 s were not enough": {curve: doubling(1, 1, 1, 32, 63, 125, 250, 500), failed: 256000},
+		"a runtime that warms up":             {curve: doubling(1, 1, 1, 3000, 4000, 5300, 7000, 9300, 12300), failed: 256000},
 		"flat, but far below the case":        {curve: doubling(9, 9, 9, 9), failed: 512000},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
-			c := test.curve
-			fit(&c, noiseOf(result.Time), test.failed)
-			withdrawIfContradicted(&c, result.Point{Size: test.failed, Amount: 12000}, test.failed)
+			g := &result.Growth{Resource: result.Time, Unit: "value", Limit: 12000, Largest: test.failed, Submission: test.curve}
+			fitSubmission(g, &Probe{Size: shape.Size{Count: test.failed}})
+			c := g.Submission
 			if (c.Exponent != nil) != test.stated || (c.Estimate != nil) != test.stated || c.TooLittle == test.stated {
 				t.Errorf("%+v", c)
 			}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -50,25 +51,76 @@ func amountOf(trial engine.Trial, resource result.Resource) float64 {
 	return float64(trial.Used) / float64(time.Millisecond)
 }
 
+// growthAllowance is the time that the runs which measure growth may use together, unless there is a budget.
+const growthAllowance = 10 * time.Second
+
 // measureGrowth runs the suspect and the reference solver on ever larger versions of the case that it fails.
+// A budget, if not 0, bounds the real time.
 func (s *Suspect) measureGrowth(ctx context.Context, budget time.Duration, failedCase *Probe) (*result.Growth, error) {
 	o := s.oracle
 	if o.Problem.Shape == nil {
 		return nil, nil //nolint:nilnil // Without a description no input can be made smaller.
 	}
-	timed, cancel := context.WithTimeout(ctx, budget)
+	timed, cancel := within(ctx, budget)
 	defer cancel()
+	allowance := cmp.Or(budget, growthAllowance)
+	defer s.allow(allowance)()
 	o.Status("Measuring growth")
 	g := s.newGrowth(failedCase)
-	if err := s.addPoints(timed, g, s.built.Within(budget/5), o.scaledDown(timed, failedCase)); err != nil {
+	g.Largest = max(g.Largest, o.largestSize(ctx))
+	built := s.built.Within(allowance / 5)
+	versions := o.scaledDown(timed, failedCase)
+	if err := s.addPoints(timed, g, built, versions); err != nil {
 		return nil, err
 	}
-	g.Largest = max(g.Largest, o.largestSize(ctx))
-	fit(&g.Submission, noiseOf(g.Resource), g.Largest)
-	withdrawIfContradicted(&g.Submission, result.Point{Size: failedCase.Size.Count, Amount: g.Limit}, g.Largest)
+	fitSubmission(g, failedCase)
+	// A steep curve may have only a few halvings between the noise and the limit.
+	if g.Submission.TooLittle {
+		finer := s.newGrowth(failedCase)
+		if err := s.addPoints(timed, finer, built, o.betweenLargest(timed, versions[:len(g.Submission.Points)])); err != nil {
+			return nil, err
+		}
+		g.Submission = result.Curve{Points: merged(g.Submission.Points, finer.Submission.Points)}
+		fitSubmission(g, failedCase)
+	}
 	fit(&g.Reference, noiseOf(g.Resource), g.Largest)
 	withdrawIfContradicted(&g.Reference, result.Point{}, g.Largest)
+	withdrawIfBelowReading(&g.Reference, g)
 	return g, ctx.Err()
+}
+
+func fitSubmission(g *result.Growth, failedCase *Probe) {
+	fit(&g.Submission, noiseOf(g.Resource), g.Largest)
+	withdrawIfContradicted(&g.Submission, result.Point{Size: failedCase.Size.Count, Amount: g.Limit}, g.Largest)
+	withdrawIfBelowReading(&g.Submission, g)
+}
+
+// betweenLargest lists a version a little below each of the largest of some, smallest first.
+func (o *Oracle) betweenLargest(ctx context.Context, versions []*Probe) (between []*Probe) {
+	const most = 4
+	description := o.Problem.Shape
+	for i := max(1, len(versions)-most); i < len(versions); i++ {
+		values, err := description.Read(versions[i].Input, nil)
+		if err != nil {
+			continue
+		}
+		// This takes a quarter from a list, and under half from a table.
+		p := o.probeOf(description.Reduce(ctx, values, 0.75))
+		if versions[i-1].Size.Count < p.Size.Count && p.Size.Count < versions[i].Size.Count {
+			between = append(between, p)
+		}
+	}
+	return between
+}
+
+// merged puts two runs of points in order of size, up to the first that was stopped.
+func merged(a, b []result.Point) []result.Point {
+	all := slices.Concat(a, b)
+	slices.SortFunc(all, func(p, q result.Point) int { return cmp.Compare(p.Size, q.Size) })
+	if stopped := slices.IndexFunc(all, func(p result.Point) bool { return p.Stopped }); stopped >= 0 {
+		return all[:stopped+1]
+	}
+	return all
 }
 
 // newGrowth has no points yet. Its resource is the one that the suspect ran out of.
@@ -92,10 +144,14 @@ func (s *Suspect) newGrowth(failedCase *Probe) *result.Growth {
 func (s *Suspect) addPoints(ctx context.Context, g *result.Growth, built *engine.BuiltJob, inputs []*Probe) error {
 	stopped := false
 	for _, p := range inputs {
+		if s.isOutOfWork() {
+			break
+		}
 		a, err := s.oracle.answerTo(ctx, p)
 		var trial engine.Trial
 		if a != nil && !stopped {
 			trial, err = s.run(ctx, built, p)
+			s.charge(chargeFor(trial))
 		}
 		if err != nil && ctx.Err() == nil {
 			return err

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -44,6 +45,12 @@ func (x examiner) undefinedBehaviour(
 	patterned := try(ctx, builds.patterned, on)
 	found, ofOneFill := x.sharedFindings(zeroed, patterned)
 	found = x.withoutHarmless(ctx, builds.zeroed, found, passed)
+	if usual.Verdict == result.TimeLimit && zeroed.Verdict != result.Accepted {
+		// Sooner or later any loop without end overflows, which is then its effect and not its cause.
+		found = slices.DeleteFunc(found, func(f language.Finding) bool {
+			return f.Fault == language.Overflow || f.Fault == language.OtherFault
+		})
+	}
 	causes := causesOf(found[:min(len(found), mostFindings)], result.CauseUndefined)
 	for i, c := range causes {
 		if c.Kind == result.CauseUndefined && ownDoing.MatchString(c.Evidence) {
@@ -152,13 +159,17 @@ func unsetCause(place language.Place, variable string) result.Cause {
 func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result.Cause) {
 	warnings := x.warnings(ctx)
 	uses, ran := x.memoryErrors(ctx, on)
-	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised || e.File == "" })
-	var doubted []string
+	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised })
+	// A function's driver is the first to use what the function only hands on.
+	isInAnswer := x.job.Program.Function != nil && len(uses) > 0
+	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.File == "" })
+	var doubted []language.Warning
 	for _, w := range warnings {
-		if w.Variable == "" || slices.Contains(doubted, w.Variable) {
+		isKnown := slices.ContainsFunc(doubted, func(other language.Warning) bool { return other.Variable == w.Variable })
+		if w.Variable == "" || isKnown {
 			continue
 		}
-		doubted = append(doubted, w.Variable)
+		doubted = append(doubted, w)
 		if w.Certain && (len(uses) > 0 || !ran) && len(causes) < mostFindings {
 			causes = append(causes, unsetCause(w.Place, w.Variable))
 		}
@@ -166,13 +177,18 @@ func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result
 	if causes == nil {
 		causes = conversionCauses(warnings, grossMismatch)
 	}
+	if causes == nil && len(uses) == 0 && isInAnswer {
+		const words = "an answer holds a value that was never set, such as a variable, an element or a member of the object"
+		return []result.Cause{causeAt(language.Place{}, result.CauseUninitialised, words)}
+	}
 	if causes != nil || len(uses) == 0 {
 		return causes
 	}
 	// A compiler doubts many a variable that is set, so one of several is not named.
 	use := placeOf(uses[0])
-	if len(doubted) == 1 && mentions(use.Code, doubted[0]) {
-		return []result.Cause{unsetCause(use, doubted[0])}
+	if len(doubted) == 1 && mentions(use.Code, doubted[0].Variable) {
+		// valgrind sees the use only where it decides something, which may be long after a sum has taken the value in.
+		return []result.Cause{unsetCause(cmp.Or(doubted[0].Declared, use), doubted[0].Variable)}
 	}
 	return []result.Cause{causeAt(use, result.CauseUninitialised, uses[0].Text)}
 }

@@ -47,6 +47,12 @@ func (s *Suspect) spentSoFar() time.Duration {
 	return s.spent
 }
 
+func (s *Suspect) isOutOfWork() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.spent >= s.stopAt
+}
+
 // allow lets quick runs use so much more time, within what they had. The caller then restores that.
 func (s *Suspect) allow(more time.Duration) (restore func()) {
 	s.mu.Lock()

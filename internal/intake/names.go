@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gavel/internal/classroom"
+	"gavel/internal/language"
 )
 
 // problemNames finds the course's problems in the names of files and folders.
@@ -17,6 +18,8 @@ type problemName struct {
 	isGraded bool
 	// patterns are the manifest's, for the names of files.
 	patterns []string
+	// class is the name of the class that the problem asks for, or "".
+	class string
 	// mention matches the id anywhere in a name, and apart only where it is a word of its own.
 	mention *regexp.Regexp
 	apart   *regexp.Regexp
@@ -27,6 +30,9 @@ func newProblemNames(graded []Problem, others []string) (names problemNames) {
 		name := newProblemName(p.ID)
 		name.isGraded = true
 		name.patterns = p.Files
+		if p.Function.IsClass() && !language.IsUsualStart(p.Function.Name) {
+			name.class = p.Function.Name
+		}
 		names = append(names, name)
 	}
 	for _, id := range others {
@@ -128,6 +134,19 @@ func (n problemNames) in(name string) (ids []string) {
 		}
 		if exactly {
 			break
+		}
+	}
+	if ids == nil {
+		return n.withClass(stem(path.Base(name)))
+	}
+	return ids
+}
+
+// withClass lists the problems that ask for a class of some name.
+func (n problemNames) withClass(name string) (ids []string) {
+	for _, p := range n {
+		if p.class != "" && classroom.FoldName(name) == classroom.FoldName(p.class) {
+			ids = append(ids, p.id)
 		}
 	}
 	return ids

@@ -12,6 +12,8 @@ type Warning struct {
 	// Variable, if set, may be used before it has a value. Certain says that the compiler is sure of that.
 	Variable string
 	Certain  bool
+	// Declared is that variable's line, if the compiler names it.
+	Declared Place
 }
 
 // ForWarnings is a source in C or C++, to be rejected by its compiler if ReadWarnings has anything to read.
@@ -21,18 +23,22 @@ func (s Source) ForWarnings() Source {
 }
 
 var (
-	errorLine   = regexp.MustCompile(`(?m)^(.*:\d+):\d+: error: (.*) \[-W.*\]$`)
-	unsetWords  = regexp.MustCompile(`^(?:variable )?[‘'](\w+)[’'] (is|may be) (?:used )?uninitiali[sz]ed`)
-	formatWords = regexp.MustCompile(`^format .*(expects argument of|specifies) type`)
+	errorLine    = regexp.MustCompile(`(?m)^(.*:\d+):\d+: error: (.*) \[-W.*\]$`)
+	unsetWords   = regexp.MustCompile(`^(?:variable )?[‘'](\w+)[’'] (is|may be) (?:used )?uninitiali[sz]ed`)
+	declaredNote = regexp.MustCompile(`(?m)^(.*:\d+):\d+: note: [‘'](\w+)[’'] (?:was )?declared here`)
+	formatWords  = regexp.MustCompile(`^format .*(expects argument of|specifies) type`)
 )
 
 // ReadWarnings picks what a compiler says of unset variables, and of conversions that do not suit their arguments.
 func (s Source) ReadWarnings(output string) (warnings []Warning) {
-	for _, m := range errorLine.FindAllStringSubmatch(output, -1) {
-		w := Warning{Place: s.firstPlaceIn(m[1]), Text: m[2]}
+	for _, at := range errorLine.FindAllStringSubmatchIndex(output, -1) {
+		w := Warning{Place: s.firstPlaceIn(output[at[2]:at[3]]), Text: output[at[4]:at[5]]}
 		if unset := unsetWords.FindStringSubmatch(w.Text); unset != nil {
 			w.Variable = unset[1]
 			w.Certain = unset[2] == "is" && !strings.Contains(w.Text, "whenever")
+			if note := declaredNote.FindStringSubmatch(output[at[1]:]); note != nil && note[2] == w.Variable {
+				w.Declared = s.firstPlaceIn(note[1])
+			}
 		}
 		if w.File != "" && (w.Variable != "" || formatWords.MatchString(w.Text)) {
 			warnings = append(warnings, w)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -107,7 +106,11 @@ func (t *Terminal) problemGroups(groups []result.ProblemGroup) {
 		t.line("")
 	}
 	for _, g := range groups {
-		line := fmt.Sprintf("Group %s: %s points", g.Name, points(g.Points))
+		line := "Group " + g.Name
+		// A student's copy of a problem keeps the points to the staff.
+		if slices.ContainsFunc(groups, func(other result.ProblemGroup) bool { return other.Points > 0 }) {
+			line += ": " + points(g.Points) + " points"
+		}
 		if earlier := text.List(g.Depends); earlier != "" {
 			line += ", after " + earlier
 		}

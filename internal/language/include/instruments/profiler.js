@@ -8,6 +8,8 @@ if (isMainThread) {
   session.connectToMainThread();
   session.post("Profiler.enable");
   session.post("Profiler.setSamplingInterval", { interval: 10000 });
+  // While one profile stays open, V8 does not forget the code that it has optimised in the middle of a loop.
+  session.post("Runtime.evaluate", { expression: "console.profile()" });
   session.post("Profiler.start");
   setInterval(() => {
     session.post("Profiler.stop", (error, result) => error || report(result.profile.nodes));
