@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"gavel/internal/engine"
 	"gavel/internal/language"
@@ -100,11 +101,13 @@ func (x examiner) stackOverflow(ctx context.Context, on specimen) []result.Cause
 	if !ok {
 		return nil
 	}
+	// A runtime takes long to unwind a deep stack, however small the input and the problem's limit.
+	const leastLimit = 4 * time.Second
+	x.job.Limits.CPU = max(x.job.Limits.CPU, leastLimit)
 	built, _ := x.build(ctx, source)
 	if built == nil {
 		return nil
 	}
-	// A runtime takes long to unwind a deep stack, however small the input.
 	found := source.Findings(tryWithin(ctx, built, built.Limits().CPU, on).Stderr)
 	found = slices.DeleteFunc(found, func(f language.Finding) bool { return f.Fault != language.StackOverflow })
 	return causesOf(found, result.CauseCrash)

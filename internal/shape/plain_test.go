@@ -41,3 +41,12 @@ func TestPlainerNumbersArePlainerAndInRange(t *testing.T) {
 		}
 	})
 }
+
+func TestShrinkingLowersACapacityWithWhatFillsIt(t *testing.T) {
+	s := testenv.Must(parse("input:\n- room: {int: 2..99}\n- n: {int: 1..99}\n- a: {list: n, of: {int: 0..9}}")).Shape
+	isJustOverfull := func(input Input) bool { return integer(input["n"]) == integer(input["room"])+1 }
+	shrunk := s.Shrink(t.Context(), testenv.Must(s.Read([]byte("5\n6\n1 2 3 4 5 6\n"), nil)), isJustOverfull)
+	if got, want := string(s.Write(shrunk)), "2\n3\n0 0 0\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

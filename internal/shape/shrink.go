@@ -22,7 +22,7 @@ func (s *Shape) Shrink(ctx context.Context, input Input, fails func(Input) bool)
 	k.pieces = math.MaxInt
 	// Values wait until nothing more can be removed, since each costs a call of fails.
 	for shrunk := true; shrunk; {
-		shrunk = k.removeWithin(s.block, outermost) || k.simplify()
+		shrunk = k.removeWithin(s.block, outermost) || k.simplify() || k.removeAndLower()
 	}
 	return k.best
 }
@@ -39,6 +39,8 @@ type shrinker struct {
 	shape  *Shape
 	best   Input
 	fails  func(Input) bool
+	// lowered, if not "", names a number that each edit lowers by one.
+	lowered string
 }
 
 func deepCopy(v Value) Value {
@@ -62,6 +64,9 @@ func (k *shrinker) try(edit func(top *scope)) bool {
 	}
 	top := k.shape.newScope(record(deepCopy(k.best)), nil)
 	edit(top)
+	if k.lowered != "" {
+		top.names[k.lowered] = integer(top.names[k.lowered]) - 1
+	}
 	k.shape.block.repair(top)
 	// Repair may have undone the edit.
 	isNew := !reflect.DeepEqual(top.names, k.best)
@@ -70,6 +75,30 @@ func (k *shrinker) try(edit func(top *scope)) bool {
 		k.best = top.names
 	}
 	return kept
+}
+
+// removeAndLower removes elements along with lowering a small number, such as a capacity that they have to fill.
+func (k *shrinker) removeAndLower() bool {
+	const largestInput = 64
+	size := k.shape.Size(k.best).Count
+	if size > largestInput {
+		return false
+	}
+	defer func() { k.lowered = "" }()
+	for f := range k.shape.block.present(k.best) {
+		number, isInt := f.kind.(*intKind)
+		if !isInt || number.isSize {
+			continue
+		}
+		if current := integer(k.best[f.name]); current < 1 || current > size {
+			continue
+		}
+		k.lowered = f.name
+		if k.removeWithin(k.shape.block, outermost) {
+			return true
+		}
+	}
+	return false
 }
 
 // removeWithin shortens each size of a block, and reports whether any got shorter.

@@ -1,8 +1,11 @@
 // Profiles the main thread from a worker, which can interrupt it, and prints a line for each sample.
-const { Worker, isMainThread } = require("worker_threads");
+const { Worker, isMainThread, workerData } = require("worker_threads");
 
 if (isMainThread) {
-  new Worker(__filename, { execArgv: [] }).unref();
+  const started = new Int32Array(new SharedArrayBuffer(4));
+  new Worker(__filename, { execArgv: [], workerData: started }).unref();
+  // A loop that is optimised before the profiler starts has no lines.
+  Atomics.wait(started, 0, 0, 2000);
 } else {
   const session = new (require("inspector").Session)();
   session.connectToMainThread();
@@ -10,7 +13,10 @@ if (isMainThread) {
   session.post("Profiler.setSamplingInterval", { interval: 10000 });
   // While one profile stays open, V8 does not forget the code that it has optimised in the middle of a loop.
   session.post("Runtime.evaluate", { expression: "console.profile()" });
-  session.post("Profiler.start");
+  session.post("Profiler.start", () => {
+    Atomics.store(workerData, 0, 1);
+    Atomics.notify(workerData, 0);
+  });
   setInterval(() => {
     session.post("Profiler.stop", (error, result) => error || report(result.profile.nodes));
     session.post("Profiler.start");
