@@ -28,9 +28,13 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 		return nil
 	}
 	if cause, found := s.slipOfFormat(f.Trial, string(on.expected)); found {
-		// The values are right, so whatever else a tool may find is not why it fails here.
-		e.AddCauses(cause)
-		return nil
+		// The values are right, so whatever else a tool may find is not why it fails here, unless they are right by luck.
+		unset := s.unsetCauses(ctx, on, f.Trial)
+		if len(unset) == 0 {
+			e.AddCauses(cause)
+		}
+		e.AddCauses(unset...)
+		return ctx.Err()
 	}
 	leftover, err := s.leftoverState(ctx, f)
 	if err != nil {
@@ -44,7 +48,16 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 	if len(e.Causes) == 0 && e.Endless && e.Verdict == result.TimeLimit {
 		e.AddCauses(s.examiner().endlessLines(ctx, on)...)
 	}
+	e.AddCauses(s.slipOnEveryCase()...)
 	return ctx.Err()
+}
+
+// unsetCauses are those of a run's faults that come of a value which was never set.
+func (s *Suspect) unsetCauses(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+	if !s.job.Program.Source.Language.HasUndefinedBehaviour() {
+		return nil
+	}
+	return slices.DeleteFunc(s.faults(ctx, on, failed), func(c result.Cause) bool { return c.Kind != result.CauseUninitialised })
 }
 
 // findCostCauses says where the time or the stack goes on the case that was over a limit.

@@ -7,6 +7,7 @@ import (
 
 	"gavel/internal/compare"
 	"gavel/internal/engine"
+	"gavel/internal/language"
 	"gavel/internal/result"
 )
 
@@ -47,6 +48,25 @@ func (s *Suspect) isOnlyFormat(slip compare.Slip, expected, actual string) bool 
 	default:
 		return true
 	}
+}
+
+// slipOnEveryCase names what has cost the cases, where the input that is shown fails for another reason.
+func (s *Suspect) slipOnEveryCase() []result.Cause {
+	isSample := func(c result.Case) bool { return c.Public && c.NearMiss != nil }
+	sample := slices.IndexFunc(s.cases, isSample)
+	if sample < 0 || !s.slipsOnEveryCase() {
+		return nil
+	}
+	var miss compare.NearMiss
+	for _, name := range s.cases[sample].NearMiss {
+		slip := compare.Slip(name)
+		// These may as well be a wrong result.
+		if slip == compare.LineOrder || slip == compare.Decimals || slip == compare.ExtraLines {
+			return nil
+		}
+		miss.Kinds = append(miss.Kinds, slip)
+	}
+	return []result.Cause{causeAt(language.Place{}, result.CauseFormat, "on the problem's own cases, "+miss.Reason())}
 }
 
 func (s *Suspect) slipsOnEveryCase() bool {

@@ -116,6 +116,10 @@ func (s Source) WithStack(size unit.Bytes) (limited Source, ok bool) {
 		for i, word := range s.Language.Run {
 			s.Language.Run[i] = sizes.Replace(word)
 		}
+		if at := slices.Index(s.Language.Run, "-cp"); at >= 0 {
+			// Otherwise a JVM walks the whole stack as it overflows, with several times its size in memory.
+			s.Language.Run = slices.Insert(s.Language.Run, at, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:StackReservedPages=0")
+		}
 	default:
 		return s, false
 	}

@@ -67,7 +67,12 @@ func (c Context) WarmCommand(source Source, descriptor int) []string {
 	case start < 0:
 		return nil
 	case c.Language.Dialect == Python:
-		own = append(own, strings.Join(source.pythonImports(), " "))
+		imports := source.pythonImports()
+		if c.Layout.Start != c.Layout.Entry {
+			// A function's driver needs this, which takes longer to import than all the rest of a run.
+			imports = append(imports, "json")
+		}
+		own = append(own, strings.Join(imports, " "))
 	}
 	return slices.Insert(command, start, own...)
 }

@@ -70,6 +70,9 @@ func examplePassages(e *result.Explanation) []passage {
 		told = append(told, passage{Sentence: "Got nothing."})
 	}
 	told = appendQuote(told, "Got:", e.Actual)
+	if e.Actual != "" && e.Actual+"\n" == e.Expected {
+		told = append(told, passage{Sentence: "The newline at its end is missing."})
+	}
 	told = appendQuote(told, "The checker says:", e.Checker)
 	return appendQuote(told, transcriptTitle(e.Command), e.Transcript)
 }
