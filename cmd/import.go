@@ -16,7 +16,7 @@ func (a *app) importCommand() *cobra.Command {
 	var options exchange.ImportOptions
 	c := &cobra.Command{
 		Use:   "import PACKAGE",
-		Short: "Add an ICPC, Kattis or Polygon package, or a folder of tests",
+		Short: "Add a problem from ICPC, Kattis, Polygon, testcase.ac or VPL, or a folder of tests",
 		Long: `import reads a folder or a zip file, and lists all that it could not carry over.
 It refuses a package that gavel would have to judge by other rules.`,
 		Example: "  gavel import hello.zip\n  gavel import old-tests/ --id week3 --time-limit 1s",
@@ -29,7 +29,11 @@ It refuses a package that gavel would have to judge by other rules.`,
 			engineOptions := a.engineOptions(c)
 			engineOptions.Private = append(engineOptions.Private, args[0])
 			return withEngine(command.Context(), engineOptions, func(e *engine.Engine) error {
-				summary, err := exchange.Import(command.Context(), e, c, args[0], options)
+				var summary *result.ExchangeSummary
+				err := withProgress("Importing", func(progress func(added, done int)) (err error) {
+					summary, err = exchange.Import(command.Context(), e, c, args[0], options, progress)
+					return err
+				})
 				if err != nil {
 					return err
 				}

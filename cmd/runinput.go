@@ -32,7 +32,7 @@ func (o ownInput) isGiven() bool { return o.stdin != "" || o.args != nil || o.fi
 
 // read gives the input as a case's files would.
 func (o ownInput) read(p *course.Problem) ([]byte, error) {
-	if (o.args != nil || o.files != nil) && (p.Function != nil || p.Interactor != nil) {
+	if (o.args != nil || o.files != nil) && (p.Function != nil || p.IsRefereed()) {
 		return nil, errors.New("a function-style or interactive problem takes no arguments or files; use --input alone")
 	}
 	in := command.Input{Args: o.args}

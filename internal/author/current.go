@@ -71,7 +71,7 @@ func (g *generation) isCurrent(d *draft, solver solverKey) bool {
 	isMissing := func(role course.Role) bool {
 		// A solver may leave no file, and without one only a .out file is needed.
 		isOptional := role == course.AfterFile || (!solver.exists() && role != course.Stdout)
-		return !made[role] && !isOptional && g.problem.Interactor == nil
+		return !made[role] && !isOptional && !g.problem.IsRefereed()
 	}
 	return input != "" && (d.test == nil || hasMadeInput) && !slices.ContainsFunc(g.unwritten(d), isMissing)
 }

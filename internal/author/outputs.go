@@ -22,7 +22,7 @@ import (
 // makeOutput makes what a case expects, and holds the solver to any of that which a person wrote.
 func (g *generation) makeOutput(ctx context.Context, d *draft, input content.Source) error {
 	p := g.problem
-	if p.Interactor != nil {
+	if p.IsRefereed() {
 		return nil
 	}
 	if p.Suite != nil {

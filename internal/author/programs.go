@@ -47,7 +47,7 @@ type builtHelper struct {
 }
 
 func (r *Programs) helper(ctx context.Context, h course.Helper) (builtHelper, error) {
-	b, err := r.helpers.Get(content.Key(h.Program), func() (b builtHelper, err error) {
+	b, err := r.helpers.Get(content.Key(h.Program, r.problem.DataNamedBy(h)), func() (b builtHelper, err error) {
 		if b.Helper, err = plan.Helper(r.problem, h); err == nil {
 			b.built, err = r.engine.Build(ctx, b.Program)
 		}

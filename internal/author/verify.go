@@ -73,6 +73,13 @@ func Verify(
 	for i, s := range solutions {
 		addSolution(report, fault.In(p.Course.Show(s.Path)), s, results[i])
 	}
+	if p.StressTests && p.Shape == nil {
+		reach, err := g.measureStressCases(ctx)
+		if err != nil {
+			return nil, err
+		}
+		reportStressCases(report, p, reach)
+	}
 	report.Findings = append(report.Findings, furtherWarnings(p, solutions, results)...)
 	return report, checkTimeLimit(report, p, jobs, e.Speed(), judgeAll)
 }

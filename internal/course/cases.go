@@ -205,7 +205,7 @@ func (p *Problem) Cases() ([]Case, error) {
 }
 
 // NeedsOutput reports whether each case must have a .out file.
-func (p *Problem) NeedsOutput() bool { return p.Interactor == nil && p.Uses(Stdout) }
+func (p *Problem) NeedsOutput() bool { return !p.IsRefereed() && p.Uses(Stdout) }
 
 // NoInput is the error for a case that has only an expected output.
 func (p *Problem) NoInput(c Case) error {

@@ -34,6 +34,8 @@ const (
 	ProblemsDir  = "problems"
 	ReferenceDir = "reference"
 	CasesDir     = "testcases"
+	// HeadersDir holds what the generators, validators and referees of all problems may include.
+	HeadersDir = "headers"
 )
 
 // Course is a folder of problems.

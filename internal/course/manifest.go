@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"gavel/internal/compare"
 	"gavel/internal/document"
@@ -73,10 +74,12 @@ func (m *manifest) fields() document.Fields {
 		"input":    document.Keep(&m.input), "require": document.Keep(&m.require), "tests": document.Keep(&m.tests),
 		"validator": document.List(&m.Validators, readHelper),
 		"checker":   readReferee(&m.Checker), "interactor": readReferee(&m.Interactor),
-		"include": func(n document.Node) error { return n.EachPair(m.readInclude) },
-		"io":      m.readIO,
-		"groups":  document.Keep(&m.groups),
-		"expect":  func(n document.Node) error { return n.EachPair(m.readExpectation) },
+		"include":      func(n document.Node) error { return n.EachPair(m.readInclude) },
+		"passes":       document.Int(&m.Passes, 2, 1000),
+		"stress_tests": document.Bool(&m.StressTests),
+		"io":           m.readIO,
+		"groups":       document.Keep(&m.groups),
+		"expect":       func(n document.Node) error { return n.EachPair(m.readExpectation) },
 	})
 	return fields
 }
@@ -124,6 +127,8 @@ func (m *manifest) checkKeys(root document.Node) error {
 		return root.Errorf("memory_limit is missing; add a line like: memory_limit: 256MB")
 	case m.Function != nil && m.Interactor != nil:
 		return m.Interactor.Position.Errorf("a function-style problem cannot be interactive; remove function or interactor")
+	case m.Passes > 0 && (m.Function != nil || cmp.Or(m.Checker, m.Interactor) == nil):
+		return root.Get("passes").Errorf("passes needs a whole program, and a checker or an interactor that writes nextpass.in")
 	case m.compare.Present() && cmp.Or(m.Checker, m.Interactor) != nil:
 		return m.compare.Errorf("compare has no effect beside a checker or an interactor; remove one of the two")
 	case m.require.Present() && !m.input.Present():
@@ -224,11 +229,19 @@ func readReferee(into **Referee) document.Reader {
 		}
 		err := document.Fields{
 			"run": readHelper(&r.Helper), "convention": document.Choice(&r.Convention, compare.ICPC, compare.Testlib),
-			"max_score": document.Amount(&r.MaxScore), "self_check": document.Bool(&r.SelfCheck),
+			"max_score": r.readMaxScore, "self_check": document.Bool(&r.SelfCheck),
 		}.Read(n)
 		if err == nil && (r.Program == "" || r.MaxScore == 0) {
 			return n.Errorf("name the program, like run: check.py, and keep any max_score above 0")
 		}
 		return err
 	}
+}
+
+func (r *Referee) readMaxScore(n document.Node) error {
+	if word, _ := n.Text(); strings.EqualFold(word, "points") {
+		r.GivesPoints = true
+		return nil
+	}
+	return document.Amount(&r.MaxScore)(n)
 }

@@ -57,6 +57,8 @@ type Problem struct {
 	// Verbatim keeps test files from being tidied.
 	Verbatim            bool
 	Checker, Interactor *Referee
+	// Passes is the most times that a referee may have a submission run on one case. It is 0 for once.
+	Passes int
 
 	Points       result.Points
 	Scoring      ScoringKind
@@ -73,12 +75,17 @@ type Problem struct {
 	Shape      *shape.Shape
 	Tests      []Test
 	Validators []Helper
+	// StressTests says that the generators were not written to reach the limits.
+	StressTests bool
 
 	// Reveal is how much of the secret cases feedback shows, unless an assignment says otherwise.
 	Reveal result.Reveal
 	// Document is the manifest.
 	Document document.Node
 }
+
+// IsRefereed reports a problem whose referee takes part in each run, so that no output can be recorded.
+func (p *Problem) IsRefereed() bool { return p.Interactor != nil || p.Passes > 0 }
 
 // Helpers lists every program that the manifest names.
 func (p *Problem) Helpers() []Helper {
@@ -113,6 +120,8 @@ type Referee struct {
 	Convention compare.Convention
 	// MaxScore is the score that stands for full credit.
 	MaxScore float64
+	// GivesPoints says that, in its place, a case's own points stand for that.
+	GivesPoints bool
 	// SelfCheck says that an expected output is itself an answer that the checker must accept.
 	SelfCheck bool
 }
@@ -166,6 +175,7 @@ func (p *Problem) Loader(chosen *language.Language) language.Loader {
 		Encoding: p.Course.Encoding,
 		Supplied: p.Supplied,
 		Building: p.Building,
+		Function: p.Function,
 	}
 }
 

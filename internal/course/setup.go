@@ -67,7 +67,7 @@ func readFileName(into *string) document.Reader {
 	}
 }
 
-func (m *manifest) hasOwnWayInAndOut() bool { return m.Function != nil || m.Interactor != nil }
+func (m *manifest) hasOwnWayInAndOut() bool { return m.Function != nil || m.IsRefereed() }
 
 // dropDefaultSetup keeps the course's check and prompts from a problem to which they cannot apply.
 func (m *manifest) dropDefaultSetup(root document.Node) {
@@ -86,7 +86,7 @@ func (m *manifest) dropDefaultSetup(root document.Node) {
 func (m *manifest) checkSetup(root document.Node) error {
 	switch {
 	case m.hasOwnWayInAndOut() && !m.Setup.IsPlain():
-		return root.Errorf("a function-style or interactive problem has its own way in and out; " +
+		return root.Errorf("a function-style, interactive or multi-pass problem has its own way in and out; " +
 			"remove check, io and prompts")
 	case m.Function != nil && m.Compare.Mode.IsLoose():
 		return root.Errorf("compare: %s is for what a program prints, and a function returns a value; use tokens",

@@ -157,8 +157,13 @@ func (p *Problem) applyExpectations(solutions []Solution) error {
 // course's languages, and gets the headers beside it that it includes.
 func (p *Problem) LoadProgram(name string) (language.Source, error) {
 	loader := p.Loader(nil)
+	around := language.Surroundings{Root: path.Dir(name)}
 	if !strings.HasPrefix(name, p.ReferenceDir()+"/") {
 		// A generator or a referee is no submission.
+		around = language.Surroundings{Root: p.Dir(), Shared: HeadersDir}
+		if !strings.HasPrefix(name, p.Dir()+"/") {
+			around.Root = path.Dir(name)
+		}
 		loader.Supplied = nil
 		loader.Building = language.Building{}
 	}
@@ -166,7 +171,7 @@ func (p *Problem) LoadProgram(name string) (language.Source, error) {
 	source, err := loader.Load(p.Course.FS, name)
 	if err == nil {
 		source.SkipsProject = p.skipsProject(name, source)
-		source, err = loader.WithIncludes(p.Course.FS, name, source)
+		source, err = loader.WithIncludes(p.Course.FS, name, source, around)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		err = fault.In(p.Course.Show(name)).Errorf("%w", err)
@@ -184,5 +189,23 @@ func (p *Problem) LoadHelper(h Helper) (language.Source, error) {
 		}
 		return source, h.Position.Errorf("%s has no program %q; %s", p.Course.Show(p.Dir()), h.Program, remedy)
 	}
-	return source, err
+	if err != nil {
+		return source, err
+	}
+	isPrivate := func(name string) bool { return name == ManifestFile || name == StatementFile }
+	source, err = p.Loader(nil).WithNamedData(p.Course.FS, p.Dir(), source, p.DataNamedBy(h), isPrivate)
+	if err != nil {
+		return source, h.Position.Errorf("%w", err)
+	}
+	return source, nil
+}
+
+// DataNamedBy lists a helper's arguments that name files of the problem, which it is then built with.
+func (p *Problem) DataNamedBy(h Helper) (names []string) {
+	for _, arg := range h.Args {
+		if _, err := fs.Stat(p.Course.FS, path.Join(p.Dir(), arg)); err == nil {
+			names = append(names, arg)
+		}
+	}
+	return names
 }

@@ -102,6 +102,8 @@ func (b *BuiltJob) runner(c caseData) runner {
 		return b.runAtTerminal
 	case c.command != nil:
 		return b.runCommand
+	case b.job.Check.Passes > 0:
+		return b.runPasses
 	case b.job.Check.Interactor != nil:
 		return b.runInteraction
 	case b.job.Program.Function.UsesCalls():
@@ -122,7 +124,7 @@ func (b *BuiltJob) checker(c caseData) checker {
 
 func (b *BuiltJob) answerChecker() checker {
 	switch {
-	case b.job.Program.Source.Suite != nil:
+	case b.job.Program.Source.Suite != nil, b.job.Check.Passes > 0:
 		return checkNothing
 	case b.job.Check.Interactor != nil:
 		return b.checkInteraction
@@ -144,6 +146,10 @@ type caseData struct {
 	expected testFile
 	// command is nil for a case that is only those two streams.
 	command *commandData
+	// feedback is nil unless the problem has several passes.
+	feedback *feedbackFolder
+	// worth is the case's points, where a referee scores in those.
+	worth float64
 }
 
 // A testFile is data, and its digest if it has one. Runs share one copy of data with a digest.
@@ -156,6 +162,7 @@ func (b *BuiltJob) dataOf(c Case) (caseData, error) {
 	stored := caseData{
 		input:    testFile{source: b.store.Source(c.Input), digest: c.Input},
 		expected: testFile{source: b.store.Source(c.Output), digest: c.Output},
+		worth:    c.Worth,
 	}
 	return b.unpack(stored, c.Packed)
 }

@@ -52,9 +52,10 @@ func (b *BuiltJob) askChecker(ctx context.Context, c caseData, answer content.So
 	}
 	defer output.Close()
 	// ICPC's checkers read the answer from standard input, and testlib's from a file.
-	checker := b.job.Check.Checker
+	checker := b.job.Check.Checker.forCase(c)
 	run := checker.newRun(output, nil, files, output)
 	run.MayBeWarm = b.quick
+	c.feedback.attach(&run)
 	outcome, err := b.engine.builder.Run(ctx, b.checkerProgram, run)
 	if err != nil {
 		return judgement{}, err
@@ -70,7 +71,7 @@ func (b *BuiltJob) selfCheck(ctx context.Context, c caseData) error {
 	}
 	key := content.Key(
 		b.checkerProgram.ID(), checker.Args, checker.Convention, checker.MaxScore,
-		c.input.digest, c.expected.digest,
+		c.input.digest, c.expected.digest, c.worth,
 	)
 	_, err := b.engine.selfChecks.Get(key, func() (none struct{}, err error) {
 		judged, err := retry(ctx, func() (judgement, error) {

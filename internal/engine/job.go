@@ -61,6 +61,8 @@ type Case struct {
 	Output content.Digest
 	// Packed says that the input or the expected output is more than a stream.
 	Packed bool `json:",omitempty"`
+	// Worth is its points, where a referee scores in those.
+	Worth float64 `json:",omitempty"`
 	// Memcheck has the case run again under valgrind. A case with Lint has no files, and runs only the linter.
 	Memcheck *Memcheck        `json:",omitempty"`
 	Lint     *language.Linter `json:",omitempty"`
@@ -80,6 +82,8 @@ type Check struct {
 	NearMissCredit map[compare.Slip]float64 `json:",omitempty"`
 	Checker        *Referee
 	Interactor     *Referee
+	// Passes, if not 0, is the most times that the referee may have the submission run.
+	Passes int `json:",omitempty"`
 	// Transcript records the start of each interaction, and keeps that of an accepted dialogue.
 	Transcript bool
 }
@@ -100,6 +104,8 @@ type Referee struct {
 	Convention compare.Convention
 	// MaxScore is the score that stands for full credit.
 	MaxScore float64
+	// GivesPoints says that, in its place, a case's Worth stands for that.
+	GivesPoints bool `json:",omitempty"`
 	// SelfCheck says that the checker must accept each expected output.
 	SelfCheck bool
 }

@@ -79,6 +79,16 @@ func (f refereeFiles) close() {
 	_ = f.expected.Close()
 }
 
+// forCase is the referee with the score that stands for full credit on a case.
+func (r *Referee) forCase(c caseData) *Referee {
+	if !r.GivesPoints {
+		return r
+	}
+	own := *r
+	own.MaxScore = c.worth
+	return &own
+}
+
 // newRun prepares a referee's run, with the arguments of its convention.
 func (r *Referee) newRun(stdin, stdout *os.File, files refereeFiles, output *os.File) program.Run {
 	run := program.Run{
@@ -164,7 +174,8 @@ func (r *Referee) crash(o program.Outcome) error {
 // parseCredit reads the number that a score starts with. No score at all is full credit.
 func parseCredit(score string, outOf float64) (float64, error) {
 	words := strings.Fields(score)
-	if len(words) == 0 {
+	// A case that is worth nothing has no use for a score.
+	if len(words) == 0 || outOf == 0 {
 		return 1, nil
 	}
 	const rounding = 1e-9

@@ -53,7 +53,7 @@ func (b *BuiltJob) runInteraction(ctx context.Context, c caseData) (*attempt, er
 		_, err := b.converseAgain(ctx, c, staging{listener: w})
 		return err
 	}
-	err = d.rule(b.job.Check.Interactor, &a.Case, answer)
+	err = d.rule(b.job.Check.Interactor.forCase(c), &a.Case, answer)
 	if err == nil && earnsNothing(a.Case) && b.hasDeadThread(d.submission) {
 		err = b.weighDeadThread(ctx, c, a)
 	}
@@ -110,6 +110,7 @@ func (b *BuiltJob) converse(ctx context.Context, c caseData, s staging) (dialogu
 	interactorRun.Patience = referee.Limits.Wall() + 2*b.job.Limits.Wall()
 	interactorRun.WindDown = submissionFailed
 	interactorRun.HandedOver = []int{syscall.Stdout}
+	c.feedback.attach(&interactorRun)
 
 	var d dialogue
 	var interactorErr error

@@ -1,4 +1,4 @@
-// Package exchange imports problems from ICPC, Kattis and Polygon packages and
+// Package exchange imports problems from ICPC, Kattis, Polygon and testcase.ac packages and
 // from plain folders of tests, and exports them as ICPC packages.
 //
 // Whatever cannot be carried over is a note for the user. Where that would make
@@ -6,13 +6,10 @@
 package exchange
 
 import (
-	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +18,6 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/language"
-	"gavel/internal/result"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
@@ -39,9 +35,13 @@ func (n *notes) note(format string, args ...any) {
 // A draft is a problem on its way from a package into a course.
 type draft struct {
 	notes
-	course   *course.Course
-	id       string
-	pkg      fs.FS
+	course *course.Course
+	id     string
+	pkg    fs.FS
+	// origin is the package's absolute path.
+	origin string
+	// used holds the package's files that were read or carried over.
+	used     map[string]bool
 	manifest manifest
 	files    author.Files
 	// cases holds the package's own test files, by case name.
@@ -54,7 +54,7 @@ type draft struct {
 	boundByRejected bool
 }
 
-// A packagedCase names files in the package. output may be "".
+// A packagedCase names files in the package. Either is "" if gen is to make it.
 type packagedCase struct{ input, output string }
 
 func newDraft(c *course.Course, id string, pkg fs.FS) *draft {
@@ -65,13 +65,20 @@ func newDraft(c *course.Course, id string, pkg fs.FS) *draft {
 		pkg:       pkg,
 		manifest:  manifest{Expect: map[string]expected{}, Include: map[string]string{}},
 		files:     author.Files{},
+		used:      map[string]bool{},
 		cases:     map[string]packagedCase{},
 		constants: strings.NewReplacer(),
 	}
 }
 
-// source is a file of the package, up to the course's limit on test files.
+// source is a file of the package that the problem uses.
 func (d *draft) source(name string) content.Source {
+	d.used[name] = true
+	return d.peek(name)
+}
+
+// peek is a file of the package, up to the course's limit on test files.
+func (d *draft) peek(name string) content.Source {
 	return func(w io.Writer) error {
 		file, err := d.pkg.Open(name)
 		if err != nil {
@@ -87,13 +94,19 @@ func (d *draft) source(name string) content.Source {
 	}
 }
 
-// readText reads a small file of the package, with its constants filled in.
+// readText is peekText for a file that the problem uses.
 func (d *draft) readText(name string) (string, error) {
+	d.used[name] = true
+	return d.peekText(name)
+}
+
+// peekText reads a small file of the package, with its constants filled in.
+func (d *draft) peekText(name string) (string, error) {
 	limit := d.course.Limits.SourceSize
 	if info, err := fs.Stat(d.pkg, name); err == nil && unit.Bytes(info.Size()) > limit {
 		return "", fmt.Errorf("%s is larger than %s; raise limits.source_size in gavel.yaml", name, limit)
 	}
-	data, err := d.source(name).ReadAll()
+	data, err := d.peek(name).ReadAll()
 	decoded, _ := d.loader().Decode(name, data)
 	return d.constants.Replace(string(decoded)), err
 }
@@ -148,46 +161,6 @@ func (d *draft) setStatement(markdown string) {
 	d.files[d.place(course.ProblemsDir, course.StatementFile)] = content.Bytes([]byte(markdown))
 }
 
-var python2 = regexp.MustCompile(`\A#!.*\bpython2`)
-
-// unsupported says why gavel cannot run one of the package's programs, or returns "".
-func (d *draft) unsupported(name string) string {
-	source, err := d.loader().Load(d.pkg, name)
-	switch {
-	case err != nil:
-		return "it is in no language that the course has"
-	case python2.MatchString(source.Files[0].Text):
-		return "it is in Python 2"
-	case d.exists(path.Join(name, "build")) || d.exists(path.Join(name, "run")):
-		return "it has a build or run script of its own"
-	}
-	return ""
-}
-
-// copyProgram copies a file or folder of source code to a path in the course.
-func (d *draft) copyProgram(name, to string) error {
-	for _, file := range d.walk(name) {
-		code, err := d.readText(file)
-		if err != nil {
-			return err
-		}
-		d.files[to+strings.TrimPrefix(file, name)] = content.Bytes([]byte(code))
-	}
-	return nil
-}
-
-// addSolution copies an example solution to a path below reference/, if gavel can run it.
-func (d *draft) addSolution(name, to string, verdicts ...result.Verdict) error {
-	if reason := d.unsupported(name); reason != "" {
-		d.note("%s was left out: %s", name, reason)
-		return nil
-	}
-	if verdicts != nil {
-		d.manifest.Expect[to] = expected{Verdicts: verdicts}
-	}
-	return d.copyProgram(name, d.place(course.ReferenceDir, to))
-}
-
 // addCase adds a case. public is what the package says; in the course, the name decides.
 func (d *draft) addCase(name string, public bool, input, output string) {
 	if public && !course.NewCase(name).Public {
@@ -201,11 +174,7 @@ func (d *draft) stored(name string) (string, content.Source) {
 	if info, err := fs.Stat(d.pkg, name); err != nil || unit.Bytes(info.Size()) < author.GzipFrom {
 		return "", d.source(name)
 	}
-	return ".gz", func(w io.Writer) error {
-		packer := gzip.NewWriter(w)
-		copyErr := d.source(name)(packer)
-		return errors.Join(copyErr, packer.Close())
-	}
+	return ".gz", d.source(name).Gzipped()
 }
 
 func (d *draft) caseFiles() author.Files {

@@ -102,20 +102,22 @@ func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeS
 	if p.Suite != nil {
 		x.addSuite(p, p.Building.Suite)
 	}
-	var programs []string
+	var helpers []course.Helper
 	for _, r := range referees(p) {
-		programs = append(programs, path.Join(p.Dir(), r.Program))
+		helpers = append(helpers, r.Helper)
 	}
 	solver, _ := p.Solver()
 	if explains && solver != nil {
 		summary.Solutions = 1
-		programs = append(programs, solver.Path)
-		for _, validator := range p.Validators {
-			programs = append(programs, path.Join(p.Dir(), validator.Program))
+		helpers = append(helpers, p.Validators...)
+		source, err := p.LoadProgram(solver.Path)
+		if err != nil {
+			return nil, err
 		}
+		x.addSource(source)
 	}
-	for _, name := range programs {
-		if _, err := x.addProgram(p, name); err != nil {
+	for _, helper := range helpers {
+		if _, err := x.addHelper(p, helper); err != nil {
 			return nil, err
 		}
 	}

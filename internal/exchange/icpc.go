@@ -62,6 +62,7 @@ type icpcProblem struct {
 		TimeMultipliers struct {
 			Accepted float64 `yaml:"ac_to_time_limit"`
 		} `yaml:"time_multipliers"`
+		Passes               int `yaml:"validation_passes"`
 		Memory, Output, Code int
 	}
 }
@@ -84,7 +85,12 @@ func (p *icpcProblem) replacer() *strings.Replacer {
 	var pairs []string
 	for name, constant := range p.Constants {
 		v := scalarOf(constant, "value")
-		pairs = append(pairs, "{{"+name+"}}", v, "{{"+name+".value}}", v)
+		pairs = append(pairs, "{{"+name+"}}", v, `\constant{`+name+"}", v)
+		variants := map[string]string{"value": v}
+		_ = constant.Decode(&variants) // A plain constant has no others.
+		for variant, spelt := range variants {
+			pairs = append(pairs, "{{"+name+"."+variant+"}}", spelt, `\constant{`+name+"."+variant+"}", spelt)
+		}
 	}
 	return strings.NewReplacer(pairs...)
 }
@@ -126,10 +132,8 @@ func (d *draft) checkJudgeable(p *icpcProblem) error {
 	if !p.isKnownVersion() {
 		return fmt.Errorf("its format version is %s, and gavel knows legacy and %s", p.Version, currentVersion)
 	}
-	for _, kind := range []string{"multi-pass", "submit-answer"} {
-		if p.is(kind) {
-			return fmt.Errorf("it is a %s problem, which gavel cannot judge", kind)
-		}
+	if p.is("submit-answer") {
+		return errors.New("it is a submit-answer problem, which gavel cannot judge")
 	}
 	minimises := cmp.Or(p.Grading.Objective, p.Scoring.Objective) == "min"
 	if minimises || d.exists("static_validator") || d.exists("graders") {
@@ -137,12 +141,6 @@ func (d *draft) checkJudgeable(p *icpcProblem) error {
 			"which gavel cannot judge")
 	}
 	return nil
-}
-
-// unusedFolders are those of a package that have no part in judging.
-var unusedFolders = []string{
-	"attachments", "generators", "solution", "input_visualizer", "output_visualizer",
-	"data/invalid_input", "data/invalid_output", "data/valid_output",
 }
 
 func (d *draft) readICPC() (format string, err error) {
@@ -156,6 +154,9 @@ func (d *draft) readICPC() (format string, err error) {
 	d.constants = p.replacer()
 	d.manifest.Title = scalarOf(p.Name, "en")
 	d.manifest.Source = cmp.Or(p.SourceURL, scalarOf(p.Source, "url", "name"))
+	if p.is("multi-pass") {
+		d.manifest.Passes = cmp.Or(p.Limits.Passes, 2)
+	}
 	if p.License != "" && p.License != "unknown" {
 		d.note("its licence is %q; see the package for whom to credit", p.License)
 	}
@@ -170,11 +171,6 @@ func (d *draft) readICPC() (format string, err error) {
 	for _, step := range steps {
 		if err := step(&p); err != nil {
 			return "", err
-		}
-	}
-	for _, dir := range unusedFolders {
-		if d.exists(dir) {
-			d.note("%s/ was left out; it has no part in judging", dir)
 		}
 	}
 	return "ICPC " + cmp.Or(p.Version, legacyVersion), nil
@@ -229,7 +225,9 @@ func (d *draft) readICPCInclude(dir string) error {
 	return d.copyProgram(dir, d.place(course.ProblemsDir, dir))
 }
 
-func isHeader(file string) bool { return strings.HasPrefix(path.Ext(file), ".h") }
+func isHeader(file string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".h++"}, path.Ext(file))
+}
 
 // submissionDemand matches a key of submissions.yaml that asks more of a submission than its folder does.
 var submissionDemand = regexp.MustCompile(`\b(permitted|required|score|message|entrypoint|use_for_time_limit):`)
@@ -241,12 +239,13 @@ func (d *draft) readICPCSolutions(*icpcProblem) error {
 		var verdicts []result.Verdict
 		switch {
 		case !d.isDir(dir):
-			settings, _ := d.readText(dir)
+			settings, _ := d.peekText(dir)
 			if submissionDemand.MatchString(settings) {
 				d.note("what %s demands was left out; each submission is held to its folder's verdict", dir)
 			}
 			continue
-		case folder == "run_time_error":
+		case folder == "run_time_error", folder == "runtime_error":
+			folder = "run_time_error"
 			verdicts = crashes
 		case folder == "brute_force":
 			folder = "rejected"

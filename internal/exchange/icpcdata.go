@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"gavel/internal/command"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/text"
@@ -100,8 +101,7 @@ func (d *draft) readFolder(dir string, inherited dataSettings, interactive bool)
 	for _, entry := range d.list(dir) {
 		holdsCases := dir != "data" || entry == "data/sample" || entry == "data/secret"
 		switch {
-		case path.Ext(entry) == ".files":
-			return nil, fmt.Errorf("%s gives a case files of its own, which gavel cannot", entry)
+		case path.Ext(entry) == ".files": // Its case takes it.
 		case d.isDir(entry) && holdsCases:
 			inner, err := d.readFolder(entry, f.settings, interactive)
 			if err != nil {
@@ -117,6 +117,7 @@ func (d *draft) readFolder(dir string, inherited dataSettings, interactive bool)
 			f.cases = append(f.cases, c)
 			f.direct++
 		case path.Ext(entry) == ".interaction":
+			d.used[entry] = true
 			d.note("the sample interactions were left out; put them in the statement")
 		}
 	}
@@ -140,7 +141,23 @@ func (d *draft) readCase(input string, inherited dataSettings, interactive bool)
 	public := strings.HasPrefix(stem, "data/sample/")
 	c.name = strings.TrimPrefix(stem, "data/")
 	d.addCase(c.name, public, input, answer)
-	return c, nil
+	return c, d.addArgsAndFiles(c, stem+".files")
+}
+
+// addArgsAndFiles carries over what a case has beside its two streams.
+func (d *draft) addArgsAndFiles(c dataCase, folder string) error {
+	files := d.walk(folder)
+	if d.manifest.Passes > 0 && (len(c.settings.Args) > 0 || files != nil) {
+		return fmt.Errorf("case %s has arguments or files, which gavel cannot give in a multi-pass problem", c.name)
+	}
+	for _, part := range course.SplitInput(command.Input{Args: c.settings.Args}) {
+		d.files[d.place(course.CasesDir, part.FileName(c.name))] = part.Data
+	}
+	for _, file := range files {
+		slot := course.Slot{Role: course.StartFile, Name: strings.TrimPrefix(file, folder+"/")}
+		d.files[d.place(course.CasesDir, slot.FileName(c.name))] = d.source(file)
+	}
+	return nil
 }
 
 func compareDataCases(a, b dataCase) int {
@@ -148,7 +165,7 @@ func compareDataCases(a, b dataCase) int {
 }
 
 func (d *draft) readICPCData(p *icpcProblem) error {
-	data, err := d.readFolder("data", dataSettings{}, p.is("interactive"))
+	data, err := d.readFolder("data", dataSettings{}, p.is("interactive") || p.is("multi-pass"))
 	if err != nil || len(data.cases) == 0 {
 		return err
 	}
@@ -156,8 +173,8 @@ func (d *draft) readICPCData(p *icpcProblem) error {
 		return slices.Concat(p.ValidatorFlags, c.settings.OutputFlags, c.settings.OutputArgs)
 	}
 	for _, c := range data.cases {
-		if len(c.settings.Args) > 0 || !slices.Equal(outputArgs(c), outputArgs(data.cases[0])) {
-			return fmt.Errorf("case %s has arguments of its own for the submission or the output validator, "+
+		if !slices.Equal(outputArgs(c), outputArgs(data.cases[0])) {
+			return fmt.Errorf("case %s has arguments of its own for the output validator, "+
 				"which gavel cannot give it", c.name)
 		}
 	}

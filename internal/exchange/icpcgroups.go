@@ -90,7 +90,8 @@ func (d *draft) readICPCGroups(p *icpcProblem, data *dataFolder) error {
 		}
 	}
 	d.manifest.Scoring = course.ScoreGroups
-	return d.setMaxScore(slices.Collect(maps.Keys(perCase)))
+	d.setMaxScore(slices.Collect(maps.Keys(perCase)))
+	return nil
 }
 
 // readGroup makes a group of the folder f. It requires whatever secret does, too.
@@ -123,32 +124,15 @@ func caseWorth(g group, f *dataFolder) float64 {
 }
 
 // setMaxScore tells a validator that writes score.txt what a whole case is worth.
-func (d *draft) setMaxScore(perCase []float64) error {
+func (d *draft) setMaxScore(perCase []float64) {
 	r := cmp.Or(d.manifest.Checker, d.manifest.Interactor)
-	if r == nil {
-		return nil
+	switch {
+	case r == nil:
+	case len(perCase) == 1:
+		r.MaxScore = maxScore{number: perCase[0]}
+	default:
+		r.MaxScore = maxScore{isPoints: true}
 	}
-	if len(perCase) == 1 {
-		r.MaxScore = perCase[0]
-	} else if d.writesScore(r) {
-		return errors.New("its validator gives absolute scores, and its groups' cases are not all worth the same")
-	}
-	return nil
-}
-
-// writesScore reports whether a referee's source mentions score.txt.
-func (d *draft) writesScore(r *referee) bool {
-	program := d.place(course.ProblemsDir, strings.Fields(r.Run)[0])
-	for name, source := range d.files {
-		if !strings.HasPrefix(name, program) {
-			continue
-		}
-		code, _ := source.ReadAll()
-		if strings.Contains(string(code), "score.txt") {
-			return true
-		}
-	}
-	return false
 }
 
 // greatestScore is the upper end of the range, if that is bounded.

@@ -18,14 +18,18 @@ func (d *draft) outputValidators() []string {
 	// The folder output_validator is itself the program, unless it holds just one folder.
 	oneFolder := len(programs) == 1 && d.isDir(programs[0])
 	if d.exists("output_validator") && !oneFolder {
-		return []string{"output_validator"}
+		programs = []string{"output_validator"}
 	}
-	return programs
+	// A lone file in no language, such as a template, is no program. Nor is an empty folder.
+	return slices.DeleteFunc(programs, func(name string) bool {
+		isStray := len(programs) > 1 && !d.isDir(name) && d.course.Languages.ForFile(plainName(name)) == nil
+		return isStray || d.walk(name) == nil
+	})
 }
 
 func (d *draft) readOutputValidator(p *icpcProblem, args words) error {
 	programs := d.outputValidators()
-	asksForOwn := p.is("custom") || p.is("interactive")
+	asksForOwn := p.is("custom") || p.is("interactive") || p.is("multi-pass")
 	impliesOwn := !p.isLegacy() && len(programs) > 0
 	if !asksForOwn && !impliesOwn {
 		if len(programs) > 0 {
@@ -53,7 +57,7 @@ func (d *draft) readOutputValidator(p *icpcProblem, args words) error {
 		d.manifest.Checker = r
 	}
 	if !d.isDir(programs[0]) {
-		name += path.Ext(programs[0])
+		name += path.Ext(plainName(programs[0]))
 	}
 	r.Run = commandLine(append([]string{name}, args...)...)
 	return d.copyProgram(programs[0], d.place(course.ProblemsDir, name))
@@ -93,7 +97,7 @@ func (d *draft) readInputValidators(data *dataFolder) error {
 			d.note("%s was left out: %s", name, reason)
 			continue
 		}
-		to := path.Join("validators", path.Base(name))
+		to := plainName(path.Join("validators", path.Base(name)))
 		if err := d.copyProgram(name, d.place(course.ProblemsDir, to)); err != nil {
 			return err
 		}

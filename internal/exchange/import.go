@@ -29,9 +29,9 @@ type ImportOptions struct {
 	MemoryLimit unit.Bytes
 }
 
-// Import adds the package at a path, a folder or a zip file, to a course. It writes nothing unless all goes well.
+// Import adds the package at a path, a folder or a zip file, to a course. The course gets all of it, or nothing.
 func Import(
-	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions,
+	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions, progress author.Progress,
 ) (*result.ExchangeSummary, error) {
 	full, err := filepath.Abs(name)
 	if err != nil {
@@ -44,10 +44,19 @@ func Import(
 		return nil, err
 	}
 	defer closer.Close()
+	// The bundled course has no folder, and is refused next.
+	if c.Dir != "" {
+		held, err := lockForImport(ctx, c.Dir)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = held.Close() }()
+	}
 	if err := author.CheckNewID(c, id); err != nil {
 		return nil, fmt.Errorf("%w with --id", err)
 	}
 	d := newDraft(c, id, pkg)
+	d.origin = full
 	format, err := d.convert()
 	if err != nil {
 		return nil, fault.In(name).Errorf("%w", err)
@@ -59,11 +68,15 @@ func Import(
 	if options.MemoryLimit > 0 {
 		d.manifest.MemoryLimit = unit.Megabytes(options.MemoryLimit)
 	}
-	if format == plainFormat {
+	if d.derive == nil {
 		d.assumeLimits()
 	}
-	summary := &result.ExchangeSummary{Problem: d.id, Format: format, Cases: len(d.cases)}
-	if err := d.install(ctx, e, summary); err != nil {
+	maps.Copy(d.files, d.caseFiles())
+	if format != plainFormat {
+		d.noteLeftovers()
+	}
+	summary := &result.ExchangeSummary{Problem: d.id, Format: format}
+	if err := d.install(ctx, e, summary, progress); err != nil {
 		return nil, fmt.Errorf("%s was not imported: %w", name, err)
 	}
 	summary.Notes = d.notes
@@ -99,40 +112,56 @@ func (d *draft) convert() (format string, err error) {
 		err = d.readPolygon()
 	case d.exists(icpcDescriptor) || d.exists(domjudgeSettings):
 		format, err = d.readICPC()
+	case d.isTestcaseAC():
+		format = testcaseACFormat
+		err = d.readTestcaseAC()
 	default:
 		format = plainFormat
 		err = d.readPlain()
 	}
-	if err == nil && len(d.cases) == 0 {
+	if err == nil && len(d.cases) == 0 && d.manifest.Tests == nil {
 		err = errors.New("it has no test cases")
 	}
 	return format, err
 }
 
-// install tries the problem in a folder apart, and then copies it into the course.
-func (d *draft) install(ctx context.Context, e *engine.Engine, summary *result.ExchangeSummary) error {
+// install tries the problem in a folder apart, and then adds it to the course.
+func (d *draft) install(
+	ctx context.Context, e *engine.Engine, summary *result.ExchangeSummary, progress author.Progress,
+) error {
 	dir, err := e.TempDir()
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	trial := *d.course
-	trial.FS = os.DirFS(dir)
-	trial.Dir = ""
-	manifestPath := d.place(course.ProblemsDir, course.ManifestFile)
 	if d.derive != nil {
 		d.manifest.TimeLimit = seconds(d.course.Limits.HelperTime)
 	}
-	maps.Copy(d.files, d.caseFiles())
+	manifestPath := d.place(course.ProblemsDir, course.ManifestFile)
 	d.files[manifestPath] = encodeYAML(&d.manifest)
-	if err := d.files.Create(dir); err != nil {
+	progress(2*len(d.files), 0)
+	if err := (stagedProblem{dir: dir, id: d.id}).add(ctx, d.files, progress); err != nil {
 		return err
 	}
+	trial := *d.course
+	trial.FS = os.DirFS(dir)
+	trial.Dir = ""
+	if err := d.try(ctx, e, &trial, summary, progress); err != nil {
+		return err
+	}
+	for name := range d.files {
+		if name != manifestPath {
+			d.files[name] = content.File(filepath.Join(dir, name))
+		}
+	}
+	return stagedProblem{dir: d.course.Dir, id: d.id}.add(ctx, d.files, progress)
+}
+
+// try reads the problem as any command would, counts what it has, and derives its time limit if need be.
+func (d *draft) try(
+	ctx context.Context, e *engine.Engine, trial *course.Course, summary *result.ExchangeSummary, progress author.Progress,
+) error {
 	p, err := trial.Problem(d.id)
-	if err != nil {
-		return err
-	}
-	plan, err := plan.New(p, plan.Selection{})
 	if err != nil {
 		return err
 	}
@@ -141,16 +170,27 @@ func (d *draft) install(ctx context.Context, e *engine.Engine, summary *result.E
 		return err
 	}
 	summary.Solutions = len(solutions)
-	if d.derive != nil {
-		t := &timing{judge: e, problem: p, plan: plan, solutions: solutions, notes: &d.notes}
-		if err := d.deriveTimeLimit(ctx, t); err != nil {
-			return err
+	cases := map[string]bool{}
+	needsGen := len(p.Tests) > 0
+	for name, c := range d.cases {
+		cases[name] = true
+		needsGen = needsGen || c.output == "" && p.NeedsOutput()
+	}
+	for _, test := range p.Tests {
+		for _, name := range test.Names {
+			cases[name] = true
 		}
 	}
-	for name := range d.files {
-		if name != manifestPath {
-			d.files[name] = content.File(filepath.Join(dir, name))
-		}
+	summary.Cases = len(cases)
+	if needsGen {
+		d.note("some of its cases are still to be made; run gavel gen %s", d.id)
+		_, err := plan.WithoutCases(p, plan.Selection{})
+		return err
 	}
-	return d.files.Create(d.course.Dir)
+	planned, err := plan.New(p, plan.Selection{})
+	if err != nil || d.derive == nil {
+		return err
+	}
+	t := &timing{judge: e, problem: p, plan: planned, solutions: solutions, notes: &d.notes, progress: progress}
+	return d.deriveTimeLimit(ctx, t)
 }

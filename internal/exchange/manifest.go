@@ -29,11 +29,42 @@ type manifest struct {
 	Compare     *comparison          `yaml:"compare,omitempty,flow"`
 	Checker     *referee             `yaml:"checker,omitempty,flow"`
 	Interactor  *referee             `yaml:"interactor,omitempty,flow"`
+	Passes      int                  `yaml:"passes,omitempty"`
+	IO          *namedFiles          `yaml:"io,omitempty,flow"`
 	Validators  []string             `yaml:"validator,omitempty"`
+	StressTests bool                 `yaml:"stress_tests,omitempty"`
+	Tests       []testEntry          `yaml:"tests,omitempty"`
 	Points      *result.Points       `yaml:"points,omitempty"`
 	Scoring     course.ScoringKind   `yaml:"scoring,omitempty"`
 	Groups      []group              `yaml:"groups,omitempty"`
 	Expect      map[string]expected  `yaml:"expect,omitempty"`
+}
+
+type namedFiles struct {
+	Input  string `yaml:"input,omitempty"`
+	Output string `yaml:"output,omitempty"`
+}
+
+type testEntry struct {
+	Name  string  `yaml:"name"`
+	Count int     `yaml:"count,omitempty"`
+	Run   string  `yaml:"run,omitempty"`
+	Stdin *string `yaml:"stdin,omitempty"`
+}
+
+// A maxScore is a number, or the word for each case's own points.
+type maxScore struct {
+	number   float64
+	isPoints bool
+}
+
+func (s maxScore) IsZero() bool { return s == maxScore{} }
+
+func (s maxScore) MarshalYAML() (any, error) {
+	if s.isPoints {
+		return "points", nil
+	}
+	return s.number, nil
 }
 
 type allowance struct {
@@ -51,7 +82,7 @@ type comparison struct {
 type referee struct {
 	Run        string             `yaml:"run"`
 	Convention compare.Convention `yaml:"convention"`
-	MaxScore   float64            `yaml:"max_score,omitempty"`
+	MaxScore   maxScore           `yaml:"max_score,omitempty"`
 	SelfCheck  *bool              `yaml:"self_check,omitempty"`
 }
 

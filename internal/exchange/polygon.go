@@ -27,18 +27,23 @@ type polygonProgram struct {
 }
 
 type polygonTestset struct {
-	Name          string `xml:"name,attr"`
-	TimeLimit     int64  `xml:"time-limit"`
-	MemoryLimit   int64  `xml:"memory-limit"`
-	Count         int    `xml:"test-count"`
-	InputPattern  string `xml:"input-path-pattern"`
-	AnswerPattern string `xml:"answer-path-pattern"`
-	Tests         []struct {
-		Sample bool    `xml:"sample,attr"`
-		Group  string  `xml:"group,attr"`
-		Points float64 `xml:"points,attr"`
-	} `xml:"tests>test"`
-	Groups []polygonGroup `xml:"groups>group"`
+	Name          string         `xml:"name,attr"`
+	TimeLimit     int64          `xml:"time-limit"`
+	MemoryLimit   int64          `xml:"memory-limit"`
+	Count         int            `xml:"test-count"`
+	InputPattern  string         `xml:"input-path-pattern"`
+	AnswerPattern string         `xml:"answer-path-pattern"`
+	Tests         []polygonTest  `xml:"tests>test"`
+	Groups        []polygonGroup `xml:"groups>group"`
+}
+
+type polygonTest struct {
+	Sample bool    `xml:"sample,attr"`
+	Group  string  `xml:"group,attr"`
+	Points float64 `xml:"points,attr"`
+	// Command makes the test. FromFile is set if it writes several tests to files.
+	Command  string `xml:"cmd,attr"`
+	FromFile string `xml:"from-file,attr"`
 }
 
 type polygonGroup struct {
@@ -67,10 +72,11 @@ type polygonProblem struct {
 			Name string `xml:"name,attr"`
 		} `xml:"assets>asset"`
 	} `xml:"files>resources>file"`
-	Checker    *polygonProgram  `xml:"assets>checker"`
-	Interactor *polygonProgram  `xml:"assets>interactor"`
-	Validators []polygonProgram `xml:"assets>validators>validator"`
-	Solutions  []polygonProgram `xml:"assets>solutions>solution"`
+	Executables []polygonProgram `xml:"files>executables>executable"`
+	Checker     *polygonProgram  `xml:"assets>checker"`
+	Interactor  *polygonProgram  `xml:"assets>interactor"`
+	Validators  []polygonProgram `xml:"assets>validators>validator"`
+	Solutions   []polygonProgram `xml:"assets>solutions>solution"`
 }
 
 func (d *draft) readPolygonDescriptor() (*polygonProblem, error) {
@@ -94,10 +100,9 @@ func (d *draft) readPolygon() error {
 	if j.Runs > 1 || len(j.Testsets) == 0 {
 		return errors.New("it runs a submission more than once on a test, or has no tests, and gavel cannot judge that")
 	}
-	files := strings.TrimSpace(j.InputFile + " " + j.OutputFile)
-	if files != "" && files != "stdin stdout" {
-		return fmt.Errorf("its solutions use the files %s, and gavel gives standard input and output only; "+
-			"change that in Polygon", files)
+	files := namedFiles{Input: cmp.Or(j.InputFile, "stdin"), Output: cmp.Or(j.OutputFile, "stdout")}
+	if files != (namedFiles{Input: "stdin", Output: "stdout"}) {
+		d.manifest.IO = &files
 	}
 	chosen := max(0, slices.IndexFunc(j.Testsets, func(set polygonTestset) bool { return set.Name == "tests" }))
 	for i, set := range j.Testsets {
@@ -105,7 +110,7 @@ func (d *draft) readPolygon() error {
 			d.note("the test set %s was left out", set.Name)
 		}
 	}
-	if err := d.readPolygonTests(j.Testsets[chosen]); err != nil {
+	if err := d.readPolygonTests(j.Testsets[chosen], p.Executables); err != nil {
 		return err
 	}
 	d.readPolygonStatement(p)
@@ -114,7 +119,7 @@ func (d *draft) readPolygon() error {
 	return errors.Join(programsErr, solutionsErr)
 }
 
-func (d *draft) readPolygonTests(set polygonTestset) error {
+func (d *draft) readPolygonTests(set polygonTestset, executables []polygonProgram) error {
 	d.manifest.TimeLimit = seconds(time.Duration(set.TimeLimit) * time.Millisecond)
 	d.manifest.MemoryLimit = unit.Megabytes(unit.Bytes(set.MemoryLimit))
 	var order []string // The groups, as they first appear.
@@ -124,20 +129,22 @@ func (d *draft) readPolygonTests(set polygonTestset) error {
 	for i := range max(set.Count, len(set.Tests)) {
 		input := fmt.Sprintf(set.InputPattern, i+1)
 		answer := fmt.Sprintf(set.AnswerPattern, i+1)
-		if !d.exists(input) || !d.exists(answer) {
-			return fmt.Errorf("%s or its answer is missing, as in Polygon's standard package; "+
-				"download the full package, for Linux or Windows", input)
+		var test polygonTest
+		if i < len(set.Tests) {
+			test = set.Tests[i]
 		}
-		if i >= len(set.Tests) {
-			d.addCase(path.Base(input), false, input, answer)
-			continue
-		}
-		test := set.Tests[i]
 		name := path.Base(input)
 		if test.Sample {
 			name = "sample-" + name
 		}
-		d.addCase(name, test.Sample, input, answer)
+		if !d.exists(answer) {
+			answer = ""
+		}
+		if d.exists(input) {
+			d.addCase(name, test.Sample, input, answer)
+		} else if err := d.addGeneratedTest(name, test, executables); err != nil {
+			return fmt.Errorf("%s is missing, and %w; download the full package, for Linux or Windows", input, err)
+		}
 		if members[test.Group] == nil {
 			order = append(order, test.Group)
 		}

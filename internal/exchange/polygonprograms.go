@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -9,6 +8,7 @@ import (
 
 	"gavel/internal/compare"
 	"gavel/internal/course"
+	"gavel/internal/language"
 	"gavel/internal/result"
 )
 
@@ -48,21 +48,42 @@ func (d *draft) readPolygonPrograms(p *polygonProblem) error {
 		d.note("if the checker gives points, they count as a share of 1; " +
 			"set its max_score if they are out of something else")
 	}
-	d.note("generators were left out; the tests that they made are here")
 	return errors.Join(errs...)
 }
 
 // addTestlibProgram copies a program beside the manifest, and says how to run it.
 func (d *draft) addTestlibProgram(program *polygonProgram, role string) (*referee, error) {
-	source := program.Source.Path
-	if reason := d.unsupported(cmp.Or(source, "(no source)")); reason != "" {
-		return nil, fmt.Errorf("gavel cannot run its %s %s: %s", role, cmp.Or(source, program.Name), reason)
+	if program.Source.Path == "" {
+		return nil, fmt.Errorf("its %s %s has no source", role, program.Name)
 	}
-	name := path.Base(source)
-	if err := d.copyProgram(source, d.place(course.ProblemsDir, name)); err != nil {
+	name, err := d.addHelper(program.Source.Path, role)
+	if err != nil {
 		return nil, err
 	}
 	return &referee{Run: commandLine(name), Convention: compare.Testlib}, nil
+}
+
+// addGeneratedTest makes an entry of tests from a command in a standard package.
+func (d *draft) addGeneratedTest(name string, test polygonTest, executables []polygonProgram) error {
+	words, err := language.SplitCommand(test.Command)
+	if err != nil || len(words) == 0 {
+		return errors.New("no command makes it")
+	}
+	if test.FromFile != "" {
+		return fmt.Errorf("%s writes several tests at once, which gavel cannot run", words[0])
+	}
+	for _, executable := range executables {
+		source := executable.Source.Path
+		if strings.TrimSuffix(path.Base(source), path.Ext(source)) != words[0] {
+			continue
+		}
+		if words[0], err = d.addHelper(source, "generator"); err != nil {
+			return err
+		}
+		d.manifest.Tests = append(d.manifest.Tests, testEntry{Name: name, Run: commandLine(words...)})
+		return nil
+	}
+	return fmt.Errorf("the package has no generator %s", words[0])
 }
 
 // tagFolders maps a solution's tag to its folder below reference/.

@@ -59,15 +59,22 @@ func settings(c *course.Course, keeps func(string) bool) (*document.Draft, error
 	return d, err
 }
 
-// addProgram copies what a program is built from.
-func (x *portable) addProgram(p *course.Problem, name string) (language.Source, error) {
-	source, err := p.LoadProgram(name)
-	dir := path.Dir(name)
-	if info, statErr := fs.Stat(p.Course.FS, name); statErr == nil && info.IsDir() {
-		dir = name
-	}
+// addSource copies what one of the course's own programs is built from.
+func (x *portable) addSource(source language.Source) {
 	for _, file := range source.Files {
-		x.files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
+		x.files[path.Join(source.Home, file.Name)] = content.Bytes(file.Saved())
+	}
+}
+
+// addHelper is addSource for a referee or a validator, which may name data in its problem's folder.
+func (x *portable) addHelper(p *course.Problem, h course.Helper) (language.Source, error) {
+	source, err := p.LoadHelper(h)
+	for _, file := range source.Files {
+		home := source.Home
+		if _, err := fs.Stat(p.Course.FS, path.Join(home, file.Name)); err != nil && file.IsData {
+			home = p.Dir()
+		}
+		x.files[path.Join(home, file.Name)] = content.Bytes(file.Saved())
 	}
 	return source, err
 }

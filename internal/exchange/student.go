@@ -31,7 +31,7 @@ type StudentOptions struct {
 // publicKeys are the manifest's keys that judging a sample needs.
 // Any other stays behind, also one that is added later.
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
-	"compare", "verbatim", "function", "class", "methods", "checker", "interactor", "include",
+	"compare", "verbatim", "function", "class", "methods", "checker", "interactor", "passes", "include",
 	"check", "io", "prompts", "near_miss",
 	"entry", "flags", "build", "run", "habits", "suite", "libraries",
 	"forbidden", "required")
@@ -130,7 +130,7 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 	}
 	var used language.Set
 	for _, r := range referees(p) {
-		source, err := x.addProgram(p, path.Join(p.Dir(), r.Program))
+		source, err := x.addHelper(p, r.Helper)
 		if err != nil {
 			return nil, nil, err
 		}

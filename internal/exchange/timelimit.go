@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"gavel/internal/author"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/plan"
@@ -21,6 +22,7 @@ type timing struct {
 	plan      *plan.Plan
 	solutions []course.Solution
 	notes     *notes
+	progress  author.Progress
 
 	slowest time.Duration
 	// slowestName is "" until a run has counted.
@@ -46,8 +48,9 @@ func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...r
 			job.Skip = result.SkipAfterRejection
 		}
 		jobs = append(jobs, job)
+		t.progress(len(job.Cases), 0)
 	}
-	results, err := t.judge.JudgeAll(ctx, t.plan.Store, jobs, nil)
+	results, err := t.judge.JudgeAll(ctx, t.plan.Store, jobs, func(cases int) { t.progress(0, cases) })
 	for _, r := range results {
 		finished := r.CPU != nil && r.First(result.Is(result.TimeLimit)) == nil
 		if !finished || (mustPass && r.Verdict != result.Accepted) {

@@ -49,7 +49,7 @@ func zipped(files author.Files, executable ...string) content.Source {
 	}
 }
 
-// openPackage opens a folder or a zip file so that no link leads out of it.
+// openPackage opens a folder or a zip file so that no link leads out of it, but a header's.
 func openPackage(name string) (fs.FS, io.Closer, error) {
 	info, err := os.Stat(name)
 	if err != nil {
@@ -60,7 +60,7 @@ func openPackage(name string) (fs.FS, io.Closer, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		return root.FS(), root, nil
+		return folderPackage{inside: root.FS(), dir: name}, root, nil
 	}
 	archive, err := zip.OpenReader(name)
 	if err != nil {
@@ -78,6 +78,24 @@ func openPackage(name string) (fs.FS, io.Closer, error) {
 		return nil, nil, errors.Join(tooLarge, archive.Close())
 	}
 	return linkedZip{archive: archive}, archive, nil
+}
+
+// A folderPackage follows a link out of its folder only from one header to another, since contests share those.
+type folderPackage struct {
+	inside fs.FS
+	dir    string
+}
+
+func (p folderPackage) Open(name string) (fs.File, error) {
+	file, err := p.inside.Open(name)
+	if err == nil || !isHeader(name) || !fs.ValidPath(name) {
+		return file, err
+	}
+	target, linkErr := filepath.EvalSymlinks(filepath.Join(p.dir, name))
+	if linkErr != nil || !isHeader(target) {
+		return nil, err
+	}
+	return os.Open(target)
 }
 
 // linkedZip follows the links inside a zip file, which stores each as a file that holds its target.

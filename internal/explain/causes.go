@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"gavel/internal/engine"
 	"gavel/internal/language"
@@ -27,9 +28,13 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 		return nil
 	}
 	if cause, found := s.slipOfFormat(f.Trial, string(on.expected)); found {
-		// The values are right, so whatever else a tool may find is not why it fails here.
-		e.AddCauses(cause)
-		return nil
+		// The values are right, so whatever else a tool may find is not why it fails here, unless they are right by luck.
+		unset := s.unsetCauses(ctx, on, f.Trial)
+		if len(unset) == 0 {
+			e.AddCauses(cause)
+		}
+		e.AddCauses(unset...)
+		return ctx.Err()
 	}
 	leftover, err := s.leftoverState(ctx, f)
 	if err != nil {
@@ -38,12 +43,21 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 	e.AddCauses(s.faults(ctx, on, f.Trial)...)
 	e.AddCauses(leftover...)
 	if len(e.Causes) == 0 {
-		e.AddCauses(s.examiner().cutTo32Bits(ctx, on, f.Trial)...)
+		e.AddCauses(s.examiner().wrappedAround(ctx, on, f.Trial)...)
 	}
 	if len(e.Causes) == 0 && e.Endless && e.Verdict == result.TimeLimit {
 		e.AddCauses(s.examiner().endlessLines(ctx, on)...)
 	}
+	e.AddCauses(s.slipOnEveryCase()...)
 	return ctx.Err()
+}
+
+// unsetCauses are those of a run's faults that come of a value which was never set.
+func (s *Suspect) unsetCauses(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+	if !s.job.Program.Source.Language.HasUndefinedBehaviour() {
+		return nil
+	}
+	return slices.DeleteFunc(s.faults(ctx, on, failed), func(c result.Cause) bool { return c.Kind != result.CauseUninitialised })
 }
 
 // findCostCauses says where the time or the stack goes on the case that was over a limit.
@@ -100,11 +114,13 @@ func (x examiner) stackOverflow(ctx context.Context, on specimen) []result.Cause
 	if !ok {
 		return nil
 	}
+	// A runtime takes long to unwind a deep stack, however small the input and the problem's limit.
+	const leastLimit = 4 * time.Second
+	x.job.Limits.CPU = max(x.job.Limits.CPU, leastLimit)
 	built, _ := x.build(ctx, source)
 	if built == nil {
 		return nil
 	}
-	// A runtime takes long to unwind a deep stack, however small the input.
 	found := source.Findings(tryWithin(ctx, built, built.Limits().CPU, on).Stderr)
 	found = slices.DeleteFunc(found, func(f language.Finding) bool { return f.Fault != language.StackOverflow })
 	return causesOf(found, result.CauseCrash)

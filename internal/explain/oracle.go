@@ -84,7 +84,7 @@ func NewOracle(
 	if err != nil {
 		return nil, err
 	}
-	if solver == nil && p.Interactor == nil {
+	if solver == nil && !p.IsRefereed() {
 		return nil, referenceFolder(p).Errorf("%w", errNoSolver)
 	}
 	if p.Compare.Mode == compare.Regex && p.Checker == nil {
@@ -155,7 +155,7 @@ func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob)
 	input := content.Bytes(p.Input)
 	a := &answer{}
 	var err error
-	if o.Problem.Interactor != nil {
+	if o.Problem.IsRefereed() {
 		a.run, err = solver.Try(ctx, input, content.Bytes(nil))
 	} else {
 		a.run, err = solver.Answer(ctx, input, func(output content.Source) (err error) {

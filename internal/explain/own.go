@@ -47,9 +47,9 @@ func NewOwnInput(
 	switch {
 	case err != nil:
 		return nil, err
-	case p.Interactor != nil && invalid != "":
+	case p.IsRefereed() && invalid != "":
 		return nil, fmt.Errorf("the input is not valid, and the interactor would read it: %s", invalid)
-	case p.Interactor != nil:
+	case p.IsRefereed():
 		own.expected = content.Bytes(nil)
 	case invalid != "":
 		own.Notes = append(own.Notes, "The input is not valid, so it has no right answer: "+invalid)

@@ -1,8 +1,11 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -42,6 +45,12 @@ func (x examiner) undefinedBehaviour(
 	patterned := try(ctx, builds.patterned, on)
 	found, ofOneFill := x.sharedFindings(zeroed, patterned)
 	found = x.withoutHarmless(ctx, builds.zeroed, found, passed)
+	if usual.Verdict == result.TimeLimit && zeroed.Verdict != result.Accepted {
+		// Sooner or later any loop without end overflows, which is then its effect and not its cause.
+		found = slices.DeleteFunc(found, func(f language.Finding) bool {
+			return f.Fault == language.Overflow || f.Fault == language.OtherFault
+		})
+	}
 	causes := causesOf(found[:min(len(found), mostFindings)], result.CauseUndefined)
 	for i, c := range causes {
 		if c.Kind == result.CauseUndefined && ownDoing.MatchString(c.Evidence) {
@@ -150,13 +159,17 @@ func unsetCause(place language.Place, variable string) result.Cause {
 func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result.Cause) {
 	warnings := x.warnings(ctx)
 	uses, ran := x.memoryErrors(ctx, on)
-	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised || e.File == "" })
-	var doubted []string
+	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised })
+	// A function's driver is the first to use what the function only hands on.
+	isInAnswer := x.job.Program.Function != nil && len(uses) > 0
+	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.File == "" })
+	var doubted []language.Warning
 	for _, w := range warnings {
-		if w.Variable == "" || slices.Contains(doubted, w.Variable) {
+		isKnown := slices.ContainsFunc(doubted, func(other language.Warning) bool { return other.Variable == w.Variable })
+		if w.Variable == "" || isKnown {
 			continue
 		}
-		doubted = append(doubted, w.Variable)
+		doubted = append(doubted, w)
 		if w.Certain && (len(uses) > 0 || !ran) && len(causes) < mostFindings {
 			causes = append(causes, unsetCause(w.Place, w.Variable))
 		}
@@ -164,13 +177,18 @@ func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result
 	if causes == nil {
 		causes = conversionCauses(warnings, grossMismatch)
 	}
+	if causes == nil && len(uses) == 0 && isInAnswer {
+		const words = "an answer holds a value that was never set, such as a variable, an element or a member of the object"
+		return []result.Cause{causeAt(language.Place{}, result.CauseUninitialised, words)}
+	}
 	if causes != nil || len(uses) == 0 {
 		return causes
 	}
 	// A compiler doubts many a variable that is set, so one of several is not named.
 	use := placeOf(uses[0])
-	if len(doubted) == 1 && mentions(use.Code, doubted[0]) {
-		return []result.Cause{unsetCause(use, doubted[0])}
+	if len(doubted) == 1 && mentions(use.Code, doubted[0].Variable) {
+		// valgrind sees the use only where it decides something, which may be long after a sum has taken the value in.
+		return []result.Cause{unsetCause(cmp.Or(doubted[0].Declared, use), doubted[0].Variable)}
 	}
 	return []result.Cause{causeAt(use, result.CauseUninitialised, uses[0].Text)}
 }
@@ -198,10 +216,15 @@ func conversionCauses(warnings []language.Warning, pattern *regexp.Regexp) (caus
 
 var wholeNumber = regexp.MustCompile(`-?[\d.]+`)
 
-// cutTo32Bits finds an answer whose first wrong number is the right one, wrapped around. It needs no sanitizer.
-func (x examiner) cutTo32Bits(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
-	if failed.Verdict != result.WrongAnswer || !isWrapped(string(on.expected), failed.Answer) {
+// wrappedAround finds an answer whose first wrong number is the right one, cut to 32 or 64 bits. It needs no sanitizer.
+func (x examiner) wrappedAround(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+	bits := bitsKept(string(on.expected), failed.Answer)
+	if failed.Verdict != result.WrongAnswer || bits == 0 {
 		return nil
+	}
+	if bits == 64 {
+		const words = "the answer is the right one cut to 64 bits, so a value overflows; use whole numbers of any size"
+		return []result.Cause{causeAt(language.Place{}, result.CauseOverflow, words)}
 	}
 	const words = "the answer is the right one cut to 32 bits, so a value overflows; use a type of 64 bits throughout"
 	var place language.Place
@@ -213,17 +236,32 @@ func (x examiner) cutTo32Bits(ctx context.Context, on specimen, failed engine.Tr
 	return []result.Cause{causeAt(place, result.CauseOverflow, words)}
 }
 
-func isWrapped(expected, actual string) bool {
+// bitsKept is 32 or 64 if the first wrong number is the right one cut to so many bits, and else 0.
+func bitsKept(expected, actual string) int {
 	want := wholeNumber.FindAllString(expected, -1)
 	got := wholeNumber.FindAllString(actual, -1)
 	for i := range min(len(want), len(got)) {
-		if want[i] == got[i] {
-			continue
+		if want[i] != got[i] {
+			return bitsKeptOf(strings.TrimSuffix(want[i], "."), strings.TrimSuffix(got[i], "."))
 		}
-		right, err := strconv.ParseInt(strings.TrimSuffix(want[i], "."), 10, 64)
-		// A wrong program prints 0 or -1 for many other reasons.
-		wrapped := int64(int32(right))
-		return err == nil && wrapped != right && (wrapped > 1 || wrapped < -1) && got[i] == strconv.FormatInt(wrapped, 10)
 	}
-	return false
+	return 0
+}
+
+func bitsKeptOf(want, got string) int {
+	right, isWhole := new(big.Int).SetString(want, 10)
+	given, err := strconv.ParseInt(got, 10, 64)
+	// A wrong program prints 0 or -1 for many other reasons.
+	if !isWhole || err != nil || -1 <= given && given <= 1 || right.Cmp(big.NewInt(given)) == 0 {
+		return 0
+	}
+	low := int64(new(big.Int).And(right, new(big.Int).SetUint64(math.MaxUint64)).Uint64())
+	switch {
+	case given == low:
+		return 64
+	case given == int64(int32(low)):
+		return 32
+	default:
+		return 0
+	}
 }

@@ -37,7 +37,7 @@ func (h *hardening) write(ctx context.Context) error {
 func (h *hardening) partsOf(ctx context.Context, c *foundCase) ([]course.Part, error) {
 	p := h.oracle.Problem
 	parts := []course.Part{course.StdinPart(content.Bytes(c.probe.Input))}
-	if p.Interactor != nil {
+	if p.IsRefereed() {
 		return parts, nil
 	}
 	expected, err := h.oracle.Expected(ctx, c.probe)

@@ -12,6 +12,7 @@ import (
 
 	"gavel/internal/text"
 	"gavel/internal/unit"
+	"gavel/internal/value"
 )
 
 // File is one file of a program, in UTF-8 with LF line ends.
@@ -36,6 +37,8 @@ func (f File) hasText() bool { return strings.TrimSpace(f.Text) != "" }
 type Source struct {
 	Language *Language
 	Files    []File
+	// Home is the folder of a course that its own program's files are named from.
+	Home string `json:"-"`
 	// SkipsProject marks one of the staff's solutions that the problem's own build is not meant for.
 	SkipsProject bool `json:",omitempty"`
 
@@ -91,6 +94,8 @@ type Loader struct {
 	// Supplied holds the staff's files, by language.
 	Supplied map[ID][]File
 	Building Building
+	// Function is the problem's function, class or methods, or nil.
+	Function *value.Signature
 }
 
 // Load reads the file or folder at name. It never changes them.

@@ -117,7 +117,7 @@ func addCase(store *content.Store, p *course.Problem, c course.Case) (added engi
 	}
 	added = engine.Case{Name: c.Name, Public: c.Public, Input: input, Output: output, Packed: len(c.Others) > 0}
 	switch {
-	case added.Packed && (p.Function != nil || p.Interactor != nil):
+	case added.Packed && (p.Function != nil || p.IsRefereed()):
 		err = fault.In(p.Course.Show(c.Others[0])).Errorf(
 			"a case of a function-style or interactive problem has only its .in and .out files; remove this one")
 	case p.Function != nil:

@@ -49,20 +49,42 @@ func newReferee(p *course.Problem, r *course.Referee) (*engine.Referee, error) {
 	// A referee runs on every case, so one that hangs must be given up sooner than a generator.
 	helper.Limits.CPU = min(helper.Limits.CPU, max(helper.Limits.CPU/6, 2*p.TimeLimit))
 	return &engine.Referee{
-		Helper:     helper,
-		Convention: cmp.Or(r.Convention, conventionOf(helper.Program.Source)),
-		MaxScore:   r.MaxScore,
-		SelfCheck:  r.SelfCheck,
+		Helper:      helper,
+		Convention:  cmp.Or(r.Convention, ConventionOf(helper.Program.Source)),
+		MaxScore:    r.MaxScore,
+		GivesPoints: r.GivesPoints,
+		SelfCheck:   r.SelfCheck,
 	}, nil
 }
 
 var testlibInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<](.*/)?testlib\.h[">]`)
 
-// conventionOf is the convention of a referee whose manifest names none.
-func conventionOf(source language.Source) compare.Convention {
+// ConventionOf is the convention of a program whose manifest names none.
+func ConventionOf(source language.Source) compare.Convention {
 	includesTestlib := func(f language.File) bool { return testlibInclude.MatchString(f.Text) }
 	if slices.ContainsFunc(source.Files, includesTestlib) {
 		return compare.Testlib
 	}
 	return compare.ICPC
+}
+
+// addWorth tells each case its points, for a referee that scores in those.
+func addWorth(job *engine.Job) {
+	givesPoints := func(r *engine.Referee) bool { return r != nil && r.GivesPoints }
+	if !givesPoints(job.Check.Checker) && !givesPoints(job.Check.Interactor) {
+		return
+	}
+	worth := map[string]float64{}
+	for _, g := range job.Scoring.Groups {
+		each := float64(g.Points)
+		if g.Each {
+			each /= float64(len(g.Cases))
+		}
+		for _, name := range g.Cases {
+			worth[name] = max(worth[name], each)
+		}
+	}
+	for i, c := range job.Cases {
+		job.Cases[i].Worth = worth[c.Name]
+	}
 }

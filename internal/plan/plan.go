@@ -80,6 +80,7 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	addWorth(&plan.common)
 	plan.further = s.furtherChecks(p, plan.common.Cases)
 	return plan, nil
 }
@@ -97,7 +98,11 @@ func WithoutCases(p *course.Problem, s Selection) (*Plan, error) {
 	if checker != nil && interactor != nil && interactor.Convention != compare.Testlib {
 		return nil, p.Checker.Position.Errorf("an ICPC interactor gives the verdict itself; remove checker")
 	}
+	if referee := cmp.Or(interactor, checker); p.Passes > 0 && referee.Convention != compare.ICPC {
+		return nil, p.Document.Get("passes").Errorf("only a referee in the ICPC convention can ask for another pass")
+	}
 	check := engine.Check{
+		Passes:         p.Passes,
 		Rules:          p.Compare,
 		NearMissCredit: p.NearMissCredit,
 		Checker:        checker,

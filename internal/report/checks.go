@@ -48,6 +48,8 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 		t.prose(red, "%s is NOT sound: %s", r.Problem, summary)
 	case r.Weak:
 		t.prose(yellow, "%s has weak cases: %s", r.Problem, summary)
+	case r.Unproven:
+		t.prose(yellow, "%s has cases of unknown strength: %s", r.Problem, summary)
 	default:
 		t.prose(green, "%s is sound: %s", r.Problem, summary)
 	}

@@ -81,6 +81,9 @@ func examplePassages(e *result.Explanation) []passage {
 		told = append(told, passage{Sentence: "Got nothing.", role: roleActual})
 	}
 	told = append(told, withRole(roleActual, appendQuote(nil, "Got:", e.Actual))...)
+	if e.Actual != "" && e.Actual+"\n" == e.Expected {
+		told = append(told, passage{Sentence: "The newline at its end is missing."})
+	}
 	told = appendQuote(told, "The checker says:", e.Checker)
 	return appendQuote(told, transcriptTitle(e.Command), e.Transcript)
 }

@@ -57,6 +57,8 @@ type CheckReport struct {
 	LimitsWritten bool  `json:"limits_written,omitempty"`
 	// Measures is nil for gen, and for cases that are invalid or stale.
 	Measures *Measures `json:"measures,omitempty"`
+	// Unproven says that nothing shows the cases to be strong, though they are not known to be weak.
+	Unproven bool `json:"unproven,omitempty"`
 	// Weak says that the measures keep the problem from being sound, even if no check failed.
 	Weak     bool      `json:"weak,omitempty"`
 	Findings []Finding `json:"findings"`

@@ -12,6 +12,16 @@ type Measures struct {
 	MissingWords []MissingWords `json:"missing_words,omitempty"`
 	// MissingAnswers lists the words that an answer may evidently be, and that no secret case's is.
 	MissingAnswers []string `json:"missing_answers,omitempty"`
+	// Stress is set for a problem with stress_tests.
+	Stress *StressReach `json:"stress,omitempty"`
+}
+
+// StressReach is how near the limits some cases come, as far as their validator tells.
+type StressReach struct {
+	LargestInput int64 `json:"largest_input_bytes"`
+	// Reached names the numbers whose upper bound some case has, and Unreached the others.
+	Reached   []string `json:"reached"`
+	Unreached []string `json:"unreached"`
 }
 
 // SizeReach is how large one size gets in the cases.

@@ -295,6 +295,7 @@ messages:
   "{name} threw an exception": "{name}: 예외를 던졌습니다"
   "{*how}, in call {#number} ({name})": "{#number}번째 호출 ({name})에서: {*how}"
   "{*how}, in call {#number} or a later one": "{#number}번째 또는 그 뒤의 호출에서: {*how}"
+  "{*how}, in pass {#number}": "{#number}번째 실행에서: {*how}"
   "{*how}, in {name}": "{name}에서: {*how}"
   "{*how}, after the last call": "마지막 호출 뒤에: {*how}"
   "the program ended early": "프로그램이 도중에 끝났습니다"
