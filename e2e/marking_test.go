@@ -66,9 +66,10 @@ func TestMarkingInChromium(t *testing.T) {
 	b.press("m15" + kb.Enter + "7,5" + kb.Enter + "15" + kb.Enter + "7.5" + kb.Escape + "p")
 	b.expect(`document.querySelector("#student").selectedIndex`, "0")
 	b.mark(dir, "0103")
-	b.press("m21" + kb.Escape + "n")
+	b.press("m1" + kb.Escape + "m21" + kb.Escape + "n")
 	b.expect(`document.querySelector("#who").innerText`, "0103 Sample C")
-	b.press(kb.Backspace + "0" + kb.Tab + formula + kb.Tab + "0" + kb.Escape + "l2" + kb.Enter + markup + kb.Escape)
+	b.expect(`document.querySelector(".points").value + " over " + marks.at(placeOfItem(currentStudent(), grading.rubric[0])).points`, "21 over 1")
+	b.press("20" + kb.Tab + formula + kb.Tab + "0" + kb.Escape + "l2" + kb.Enter + markup + kb.Escape)
 
 	t.Log("the work survives a reload")
 	b.do(chromedp.Reload())
@@ -81,7 +82,7 @@ func TestMarkingInChromium(t *testing.T) {
 	t.Log("a comment can be used again, and names can be hidden")
 	b.mark(dir, "0101")
 	b.click("#source li:nth-child(1) code")
-	b.click("#used button")
+	b.press(kb.Escape + "r" + kb.Enter)
 	b.click("#hide-names")
 	b.expect(`document.querySelector("#source textarea").value`, "Odd numbers fail.")
 	omits(t, b.evaluate("document.body.innerText"), "0101", "Sample")
@@ -89,6 +90,12 @@ func TestMarkingInChromium(t *testing.T) {
 	t.Log("the saved sheet reaches every report")
 	saved := read(t, b.download("#save", "marks.csv"))
 	contains(t, saved, `"'=HYPERLINK(""x"",""y""), he said"`)
+	b.expect(`document.querySelector("#astray").hidden`, "true")
+	gradeMarked(t, dir).exits(0).says("8 marks still to give")
+	b.mark(dir, "0103")
+	b.expect(`document.querySelector("#astray").hidden`, "false")
+	b.download("#save", "marks.csv")
+	b.expect(`document.querySelector("#astray").hidden`, "true")
 	write(t, dir, files{"marks.csv": saved})
 	gradeMarked(t, dir).exits(0).says("2 marks still to give").omits("Needs attention", "blank sheet")
 	contains(t, read(t, dir, "out/canvas.csv"), "0101,72.50", "0102,72.50", "0103,120.00", "0104,old")
@@ -143,4 +150,26 @@ func TestEachAssistantSavesOneSheet(t *testing.T) {
 	saved := read(t, b.download("#save", "second.csv"))
 	contains(t, saved, "0102,quality,12", "0103,quality,13")
 	omits(t, saved, "0101")
+	b.mark(dir, "0101")
+	b.press("m5")
+	contains(t, b.evaluate(`document.querySelector("#items").innerText`), "Marked in first.csv")
+	b.expect(`document.querySelector(".points").value`, "11")
+}
+
+func TestAGroupIsMarkedOnce(t *testing.T) {
+	t.Parallel()
+	b := openChromium(t)
+	dir := write(t, newCourse(t, 2), files{
+		"a.yaml":     lines("problems: [11]", "sources: [in]", "roster: roster.csv", "rubric: {quality: 30}", "groups: {1: [0101, 0102]}"),
+		"roster.csv": lines("Student,ID,SIS User ID", "Sample A,1,0101", "Sample B,2,0102"),
+
+		"in/team_1_5001_11.sh": right,
+	})
+	gradeMarked(t, dir).exits(0)
+	b.mark(dir, "0102")
+	b.press("m13")
+	write(t, dir, files{"out/marks.csv": read(t, b.download("#save", "marks.csv"))})
+	gradeMarked(t, dir).exits(0).omits("still to give", "has no feedback")
+	contains(t, read(t, dir, "out/feedback.zip"), "team_1_5001_feedback.sh")
+	omits(t, read(t, dir, "out/feedback.zip"), "feedback.html")
 }

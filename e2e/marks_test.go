@@ -59,7 +59,7 @@ func TestAMarkOnAReplacedSource(t *testing.T) {
 	write(t, dir, files{"in/0101/11.sh": right})
 	var printed string
 	for range 2 {
-		printed = gradeMarked(t, dir).exits(0).says("0101/11.sh: the source has been replaced since it was marked").printed
+		printed = gradeMarked(t, dir).exits(0).says("0101/11.sh: the source has changed since it was marked").printed
 		contains(t, read(t, dir, "out/canvas.csv"), "0101,\n", "0102,62.00")
 		omits(t, read(t, dir, "out/feedback/0101.html"), "an old remark")
 	}

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 )
 
 // PageName ends the name of a page of feedback in an LMS's bulk upload.
@@ -66,7 +67,7 @@ func (f Feedback) ForCanvas(attachment string, isText bool) (name string, data [
 
 func (f Feedback) writeZip(w io.Writer) error {
 	archive := zip.NewWriter(w)
-	entry, err := archive.Create(PageName)
+	entry, err := archive.CreateHeader(&zip.FileHeader{Name: PageName, Method: zip.Deflate, Modified: time.Now()})
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (f Feedback) writeZip(w io.Writer) error {
 
 func (f Feedback) writeTar(w io.Writer) error {
 	archive := tar.NewWriter(w)
-	if err := archive.WriteHeader(&tar.Header{Name: PageName, Mode: 0o644, Size: int64(len(f.Page))}); err != nil {
+	if err := archive.WriteHeader(&tar.Header{Name: PageName, Mode: 0o644, ModTime: time.Now(), Size: int64(len(f.Page))}); err != nil {
 		return err
 	}
 	_, err := archive.Write(f.Page)
@@ -92,7 +93,8 @@ func (f Feedback) writeNotebook(w io.Writer) error {
 
 // writeAsComments leaves nothing to run, since a double click runs a file such as main.py.
 func (f Feedback) writeAsComments(out *bytes.Buffer) {
-	for line := range strings.Lines(f.Text) {
+	// Java reads an escape such as \u000a even in a comment.
+	for line := range strings.Lines(strings.ReplaceAll(f.Text, `\u`, `\ u`)) {
 		if f.LineComment != "" {
 			line = f.LineComment + " " + line
 		}

@@ -28,6 +28,13 @@ func TestFeedbackHasTheFormOfTheAttachment(t *testing.T) {
 	}
 }
 
+func TestNoEscapeEndsAComment(t *testing.T) {
+	_, data, _ := Feedback{Text: `see \u000a class X {}`, LineComment: "//"}.ForCanvas("Main.java", true)
+	if got := string(data); got != `// see \ u000a class X {}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestCanvasAttachment(t *testing.T) {
 	for _, c := range []struct{ prefix, path, want string }{
 		{prefix: "a_101_5001_", path: "a_101_5001_main-1.py", want: "main-1.py"},

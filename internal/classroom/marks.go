@@ -67,13 +67,14 @@ func (s *sheet) markRow(index int, columns markColumns) (row result.MarkRow, err
 			"put quotation marks around a comment or a number that holds %q", s.comma)
 	}
 	row = result.MarkRow{
-		Student: s.id(index, columns.student),
-		Item:    s.cell(index, columns.item),
-		Comment: s.prose(index, columns.comment),
-		Problem: s.id(index, columns.problem),
-		File:    s.cell(index, columns.file),
-		Source:  result.SourceVersion(strings.ToLower(s.cell(index, columns.source))),
-		At:      s.at(index),
+		Student:      s.id(index, columns.student),
+		Item:         s.cell(index, columns.item),
+		Comment:      s.prose(index, columns.comment),
+		Problem:      s.id(index, columns.problem),
+		File:         s.cell(index, columns.file),
+		Source:       result.SourceVersion(strings.ToLower(s.cell(index, columns.source))),
+		At:           s.at(index),
+		EncodingNote: s.encodingNote,
 	}
 	if mangled.MatchString(row.Student) {
 		return row, s.errorf(index, "a spreadsheet has shortened this student number to %s; "+

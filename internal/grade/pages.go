@@ -123,17 +123,19 @@ func shownFiles(source language.Source) (files []result.SourceFile) {
 	return files
 }
 
-// programOf gives the first file of a student's program, or "" if there is none.
-func (f folder) programOf(students intake.Students) func(student, problem string) string {
-	return func(student, problem string) string {
-		work := students.Work(student, problem)
-		if work == nil || work.Hash == "" {
-			return ""
+// programOf gives the first file of a student's program for a problem, or with "" for any. It is "" if there is none.
+func (f folder) programOf(students intake.Students, problems []string) func(student, problem string) string {
+	return func(student, wanted string) string {
+		for _, problem := range problems {
+			work := students.Work(student, problem)
+			if work == nil || work.Hash == "" || wanted != "" && problem != wanted {
+				continue
+			}
+			// The student's own page has reported any failure.
+			if files, _ := f.storedWork(work); len(files) > 0 {
+				return files[0].Text
+			}
 		}
-		files, _ := f.storedWork(work) // The student's own page has reported any failure.
-		if len(files) == 0 {
-			return ""
-		}
-		return files[0].Text
+		return ""
 	}
 }

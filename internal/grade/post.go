@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"gavel/internal/classroom"
 	"gavel/internal/content"
@@ -90,7 +91,12 @@ func (p post) prepare(
 
 // canvasAttachment is the name of the student's file that Canvas will give the feedback. It is "" for another LMS.
 func (p post) canvasAttachment(student, prefix string) string {
-	for _, path := range p.paths[student] {
+	// A group's files are listed under one of its members.
+	paths := p.paths[student]
+	for _, work := range p.students[student].Work {
+		paths = append(slices.Clip(paths), work.Upload)
+	}
+	for _, path := range paths {
 		if name := classroom.CanvasAttachment(prefix, path); name != "" {
 			return name
 		}
@@ -145,7 +151,7 @@ func zipUploads(w io.Writer, uploads []upload) error {
 			continue
 		}
 		zipped[u.name] = true
-		entry, err := archive.Create(u.name)
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: u.name, Method: zip.Deflate, Modified: time.Now()})
 		if err != nil {
 			return err
 		}

@@ -89,12 +89,18 @@ func (f folder) writeDraft(draft draftFolder, grading *result.Grading, from repo
 	}
 	class.Warnings = append(class.Warnings, withheldWarnings(uploads)...)
 	names := pageNames(class.Rows())
-	forIndex := report.IndexSources{PageNames: names, Program: f.programOf(from.memory.Students)}
+	forIndex := report.IndexSources{PageNames: names, Program: f.programOf(from.memory.Students, class.Problems)}
 	forMarking := report.MarkingSources{
 		PageNames: names,
 		Sheets:    from.marking.Sheets,
 		Rows:      from.marking.Rows,
 		VersionOf: ruling.VersionOf,
+		GroupOf: func(student, problem string) []string {
+			if work := from.memory.Students.Work(student, problem); work != nil {
+				return work.Group
+			}
+			return nil
+		},
 	}
 	files := map[string]content.Source{
 		resultsFile:    func(w io.Writer) error { return report.ClassJSON(w, class) },

@@ -15,7 +15,7 @@ func TestTranslate(t *testing.T) {
 	korean := ID("ko").Catalogue()
 	for english, want := range map[string]string{
 		"wrong answer":                    "틀렸습니다",
-		"differs at line 12":              "12번째 줄이 다릅니다",
+		"differs at line 12":              "출력의 12번째 줄이 다릅니다",
 		"used more than 2 s of CPU":       "CPU 시간을 2 s 넘게 썼습니다",
 		"used more than 192 MiB":          "메모리를 192 MiB 넘게 썼습니다",
 		"IndexError: index out of range":  "IndexError: 인덱스가 범위를 벗어납니다",
@@ -23,12 +23,12 @@ func TestTranslate(t *testing.T) {
 		"call 3 (pop) threw an exception": "3번째 호출 (pop): 예외를 던졌습니다",
 
 		"It gets WA on this input (8 cells):": "다음 입력(칸 8개)에서 WA 판정을 받습니다:",
-		"differs at line 1; it would match but for spacing, letter case and punctuation": "1번째 줄이 다릅니다; " +
-			"다음만 고치면 정답과 같습니다: 공백, 대소문자, 문장 부호",
+		"differs at line 1; it would match but for spacing, letter case and punctuation": "출력의 1번째 줄이 다릅니다. " +
+			"다음 점만 정답과 다릅니다: 공백, 대소문자, 문장 부호",
 		"Limits: 2 s, 192 MiB + 64 MiB for the runtime (with its allowance)": "제한: 2 s, 192 MiB + 런타임용 64 MiB (언어별 추가분 포함)",
 
 		// What a person wrote stays as it is, even where it reads like a message or a slot.
-		"judged: 40; set by the staff (late; {#score}): 35": "채점 점수: 40; 조교가 정한 점수 (late; {#score}): 35",
+		"judged: 40; set by the staff (late; {#score}): 35": "자동 채점 결과 40. 조교가 정한 점수 (late; {#score}): 35",
 		"Problem time": "문제 time",
 		// So does a clause that the catalogue lacks.
 		"printed nothing; a new remark": "아무것도 출력하지 않았습니다; a new remark",

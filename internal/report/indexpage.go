@@ -80,7 +80,7 @@ type gradeBox struct {
 type IndexSources struct {
 	// PageNames holds each student's file name.
 	PageNames []string
-	// Program gives the source that was judged for a student and a problem, or "".
+	// Program gives the source that was judged for a student and a problem, or any problem. It may be "".
 	Program func(student, problem string) string
 }
 
@@ -150,7 +150,7 @@ func showItems(class *result.Class, links linker, program func(student, problem 
 			Shown:     a.Excerpt,
 			Download:  downloads[a.File],
 		}
-		if item.Shown == "" && a.Problem != "" {
+		if item.Shown == "" && (a.Problem != "" || a.Key == "marks_stand") {
 			item.Shown = program(a.Student, a.Problem)
 		}
 		if d := a.Dispute; d != nil {

@@ -21,6 +21,8 @@ type MarkingSources struct {
 	// Sheets holds the paths of the sheets of marks, and Rows what is in them.
 	Sheets []string
 	Rows   []result.MarkRow
+	// GroupOf lists the students who handed in some work together, or is nil.
+	GroupOf func(student, problem string) []string
 	// VersionOf names a student's source for one problem, or with "" for all of them.
 	VersionOf func(results result.Row, problem string) result.SourceVersion
 }
@@ -54,6 +56,10 @@ type markingStudent struct {
 	Versions map[string]result.SourceVersion `json:"versions"`
 	// Excused lists the items that need no mark, since nothing came for them.
 	Excused []string `json:"excused"`
+	// Partners has, under the same keys as Versions, the others who handed in that work.
+	Partners map[string][]string `json:"partners"`
+	// OtherFiles are those that no program holds, such as a report.
+	OtherFiles []string `json:"other_files"`
 }
 
 type markingProblem struct {
@@ -113,13 +119,22 @@ func sheetNames(paths []string) map[string]string {
 func (s *Site) markingStudents(from MarkingSources) []markingStudent {
 	students := []markingStudent{}
 	var shuffled []content.Digest
+	otherFiles := map[string][]string{}
+	for _, file := range s.class.Files {
+		const mostNamed = 10
+		if file.Decision != result.FileGraded && len(otherFiles[file.Student]) < mostNamed {
+			otherFiles[file.Student] = append(otherFiles[file.Student], text.SafeLine(file.Path))
+		}
+	}
 	for i, record := range s.class.Records() {
 		student := markingStudent{
-			ID:       record.Student,
-			Name:     record.Name,
-			Page:     from.PageNames[i],
-			Versions: map[string]result.SourceVersion{},
-			Excused:  []string{},
+			ID:         record.Student,
+			Name:       record.Name,
+			Page:       from.PageNames[i],
+			Versions:   map[string]result.SourceVersion{},
+			Excused:    []string{},
+			Partners:   partnersOf(record.Student, s.class.Problems, from),
+			OtherFiles: append([]string{}, otherFiles[record.Student]...),
 		}
 		for _, problem := range append([]string{""}, s.class.Problems...) {
 			student.Versions[problem] = from.VersionOf(record.Results, problem)
@@ -138,6 +153,24 @@ func (s *Site) markingStudents(from MarkingSources) []markingStudent {
 		students[i].Alias = place + 1
 	}
 	return students
+}
+
+// partnersOf has partners for all of the work only if they are the same for every problem.
+func partnersOf(student string, problems []string, from MarkingSources) map[string][]string {
+	partners := map[string][]string{}
+	first := from.GroupOf(student, problems[0])
+	isOneGroup := true
+	for _, problem := range problems {
+		group := from.GroupOf(student, problem)
+		isOneGroup = isOneGroup && slices.Equal(group, first)
+		if group != nil {
+			partners[problem] = slices.DeleteFunc(slices.Clone(group), func(id string) bool { return id == student })
+		}
+	}
+	if isOneGroup && first != nil {
+		partners[""] = partners[problems[0]]
+	}
+	return partners
 }
 
 // groupByMistake puts the commonest mistake first, and the students who need no comment last.
@@ -175,8 +208,8 @@ func mistakeOf(g result.Graded) (key string, group markingGroup) {
 		group = markingGroup{Label: "Does not compile", rank: 1}
 	case g.Explanation != nil && g.Explanation.Input != "":
 		e := g.Explanation
-		group = markingGroup{Label: fmt.Sprintf("%s on the input %s", e.Verdict, inOneLine(e.Input)), IsAlike: true}
-		key = string(content.Key(e.Input, e.Actual))
+		group = markingGroup{Label: "Fails on the input " + inOneLine(e.Input), IsAlike: true}
+		key = e.Input
 	case failed.AnswerHash != "":
 		group = markingGroup{Label: fmt.Sprintf("The same wrong output on %s", failed.Name), IsAlike: true}
 		key = failed.AnswerHash

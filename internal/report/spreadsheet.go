@@ -60,7 +60,7 @@ func gradeRow(record result.Record) []any {
 	for _, mark := range record.Marks {
 		if mark.Outdated {
 			mark.Points = nil
-			remarks = append(remarks, text.SafeLine(mark.Item)+": the source has been replaced since it was marked")
+			remarks = append(remarks, text.SafeLine(mark.Item)+": the source has changed since it was marked")
 		}
 		cells = append(cells, pointsOrStatus(mark.Points, mark.Status()))
 	}

@@ -36,6 +36,7 @@ func pageFunctions(words *locale.Catalogue) map[string]any {
 		"score":    score,
 		"grade":    gradeText,
 		"sum":      sumText,
+		"outOf":    outOf,
 		"mark":     markText,
 		"limits":   spellLimits,
 		"steps":    spellSteps,
@@ -73,4 +74,12 @@ func readPageFiles(names []string) (string, error) {
 		all.Write(data)
 	}
 	return all.String(), nil
+}
+
+// outOf takes a score, or the words that stand in its place.
+func outOf(score string, most result.Points) string {
+	if strings.ContainsAny(score, "0123456789") {
+		return score + " / " + points(most)
+	}
+	return score + " (of " + points(most) + ")"
 }

@@ -74,6 +74,8 @@ type MarkRow struct {
 	// Source is "" if the row does not say what was marked.
 	Source SourceVersion  `json:"source"`
 	At     fault.Position `json:"at"`
+	// EncodingNote says how its sheet was read, if that is not Unicode.
+	EncodingNote string `json:"-"`
 }
 
 // A Record is all that one student has: a result for each problem, a mark for each item, and any comments.

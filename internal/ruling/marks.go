@@ -1,6 +1,7 @@
 package ruling
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -142,17 +143,16 @@ func isMissing(results result.Row, problem string) bool {
 	})
 }
 
-// OutdatedMarks lists, for each source that a student has replaced, what was said of the old one.
-func OutdatedMarks(record result.Record) (items []result.Attention) {
-	var problems []string
-	held := map[string][]string{}
+// OutdatedMarks has one item for a student if anything was said of a source that has changed since.
+func OutdatedMarks(record result.Record) []result.Attention {
+	var held, problems []string
+	var settlement result.Settlement
 	hold := func(problem, what string) {
-		if held[problem] == nil {
-			problems = append(problems, problem)
+		if !slices.Contains(held, what) {
+			held = append(held, what)
 		}
-		if !slices.Contains(held[problem], what) {
-			held[problem] = append(held[problem], what)
-		}
+		problems = append(problems, problem)
+		settlement = settlement.With(result.SettleMarks(record.Student, VersionOf(record.Results, problem)))
 	}
 	for _, mark := range record.Marks {
 		if mark.Outdated {
@@ -164,17 +164,18 @@ func OutdatedMarks(record result.Record) (items []result.Attention) {
 			hold(comment.Problem, "a comment")
 		}
 	}
-	for _, problem := range problems {
-		items = append(items, result.Attention{
-			Student: record.Student,
-			File:    firstUpload(record.Results, problem),
-			Problem: problem,
-			Reason: "the source has been replaced since it was marked, so this is held back: " + text.List(held[problem]) +
-				"; mark it again in marking.html, or say that the marks stand",
-			Settlement: result.SettleMarks(record.Student, VersionOf(record.Results, problem)),
-		})
+	if held == nil {
+		return nil
 	}
-	return items
+	problem := cmp.Or(problems...)
+	return []result.Attention{{
+		Student: record.Student,
+		File:    firstUpload(record.Results, problem),
+		Problem: problem,
+		Reason: "the source has changed since it was marked, so this is held back: " + text.List(held) +
+			"; mark it again in marking.html, or say that the marks stand",
+		Settlement: settlement,
+	}}
 }
 
 func firstUpload(results result.Row, problem string) string {

@@ -113,6 +113,9 @@ func (s Scheme) findItem(row result.MarkRow) (result.RubricItem, error) {
 	if names != nil {
 		remedy = text.Suggest(row.Item, names)
 	}
+	if row.EncodingNote != "" {
+		remedy += " (" + row.EncodingNote + ")"
+	}
 	return result.RubricItem{}, row.At.Errorf("the rubric has no item %q; %s", row.Item, remedy)
 }
 

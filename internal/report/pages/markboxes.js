@@ -23,7 +23,7 @@ class Boxes {
     this.marks = marks;
     this.onChange = onChange;
     /**
-     * The comment that was last typed in, to which a reused one is added.
+     * The comment that was last chosen or typed in, to which a reused one is added.
      * @type {HTMLTextAreaElement | null}
      */
     this.lastComment = null;
@@ -49,12 +49,13 @@ class Boxes {
   comment(place, label) {
     const box = element("textarea", { value: this.marks.at(place).comment, ariaLabel: label, rows: 2 });
     box.addEventListener("input", () => this.change(place, { comment: box.value }, box));
-    box.addEventListener("focus", () => (this.lastComment = box));
+    // Tab passes through other boxes on its way to the list of comments, so the focus alone does not choose one.
+    for (const kind of ["pointerdown", "input"]) box.addEventListener(kind, () => (this.lastComment = box));
     return box;
   }
 
   /**
-   * Points that are out of range are shown as wrong, and count as none.
+   * Points that are out of range are shown as wrong, and the mark goes back to what it was before the typing.
    * @param {Place} place
    * @param {Item} item
    * @returns {HTMLInputElement}
@@ -62,13 +63,19 @@ class Boxes {
   points(place, item) {
     const value = String(this.marks.at(place).points ?? "");
     const box = element("input", { className: "points", inputMode: "decimal", autocomplete: "off", value });
+    let before = this.marks.at(place).points;
+    box.addEventListener("focus", () => {
+      if (box.validity.valid) before = this.marks.at(place).points;
+      box.select();
+    });
     box.addEventListener("input", () => {
       const typed = box.value.trim().replace(",", ".");
       const isValid = /^(\d+\.?\d{0,4}|\.\d{1,4})$/.test(typed) && Number(typed) <= item.points;
       const isWrong = typed !== "" && !isValid;
       box.setAttribute("aria-invalid", String(isWrong));
       box.setCustomValidity(isWrong ? `Give from 0 to ${item.points} points.` : "");
-      this.change(place, { points: isValid ? Number(typed) : null }, box);
+      const points = isValid ? Number(typed) : null;
+      this.change(place, { points: isWrong ? before : points }, box);
     });
     return box;
   }
@@ -90,17 +97,36 @@ class Boxes {
   }
 
   /**
+   * @param {HTMLTextAreaElement | null} box
+   * @returns {void}
+   */
+  choose(box) {
+    this.lastComment = box;
+    box?.focus();
+  }
+
+  /**
+   * Another assistant's mark cannot be changed here, since two sheets that disagree are refused.
    * @param {Student} student
    * @param {Item} item
+   * @param {string} ownSheet
    * @returns {HTMLElement}
    */
-  item(student, item) {
+  item(student, item, ownSheet) {
     const place = placeOfItem(student, item);
     const isShared = !item.problem && grading.problems.length > 1;
     const most = element("span", { className: "quiet" }, `of ${item.points}${isShared ? ", for all problems" : ""}`);
-    const label = element("label", {}, item.item, this.points(place, item), most);
+    const points = this.points(place, item);
+    const label = element("label", {}, item.item, points, most);
     const comment = this.comment(place, `A comment on ${item.item}`);
     comment.placeholder = `A comment on ${item.item}`;
+    const others = this.marks.sheetsThatMark(place).filter((sheet) => sheet !== ownSheet);
+    if (others.length > 0) {
+      points.readOnly = true;
+      comment.readOnly = true;
+      const note = element("small", {}, `Marked in ${others.join(" and ")}. Choose that sheet to change it.`);
+      return element("div", { className: "entry" }, label, note, comment);
+    }
     return this.entry(place, label, comment);
   }
 

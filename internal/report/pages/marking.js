@@ -18,7 +18,7 @@ const fileChoice = /** @type {HTMLSelectElement} */ (byID("file"));
 const lineBox = /** @type {HTMLInputElement} */ (byID("line"));
 const hideNames = /** @type {HTMLInputElement} */ (byID("hide-names"));
 
-const settings = new BrowserStore(`gavel ${grading.key} setting `);
+const settings = new BrowserStore(`${storagePrefix} setting `);
 const marks = new Marks();
 const boxes = new Boxes(marks, showProgress);
 
@@ -92,10 +92,12 @@ function listStudents(chosen) {
 function showProgress() {
   studentChoice.selectedOptions[0].text = optionText(currentStudent());
   const notes = [];
-  if (currentItems().length > 0) notes.push(`${grading.students.filter(isUnmarked).length} left to mark`);
+  if (currentItems().length > 0) notes.push(`students left to mark: ${grading.students.filter(isUnmarked).length}`);
   const unsaved = marks.unsaved().length;
-  if (unsaved > 0) notes.push(`${unsaved} not yet saved to the sheet`);
+  if (unsaved > 0) notes.push(`changes not yet saved to the sheet: ${unsaved}`);
   byID("progress").textContent = notes.join("; ");
+  byID("discard").hidden = marks.edits.size === 0;
+  byID("astray").hidden = marks.astray().length === 0;
   if (marks.storage.hasFailed) say("This browser keeps nothing for this page. Save the sheet before you close or reload it.");
 }
 
@@ -114,7 +116,8 @@ function showStudent() {
   settings.write("place", JSON.stringify({ problem: currentProblem().id, student: student.id }));
   byID("who").textContent = nameOf(student);
   byID("group").textContent = `${group.label}: ${group.students.indexOf(Number(studentChoice.value)) + 1} of ${group.students.length}`;
-  byID("items").replaceChildren(...currentItems().map((item) => boxes.item(student, item)));
+  byID("handed-in").textContent = describeUploads(student);
+  byID("items").replaceChildren(...currentItems().map((item) => boxes.item(student, item, sheetChoice.value)));
   showComments(student, group);
   byID("used").replaceChildren(...boxes.reusable());
   byID("reusable").hidden = byID("used").childElementCount === 0;
@@ -123,6 +126,24 @@ function showStudent() {
   byID("source").replaceChildren();
   byID("results").replaceChildren();
   loadWork(student);
+}
+
+/**
+ * @param {Student} student
+ * @returns {string}
+ */
+function describeUploads(student) {
+  const told = [];
+  const partners = student.partners[currentProblem().id] ?? [];
+  if (partners.length > 0) {
+    const names = partners.map((id) => nameOf(/** @type {Student} */ (studentsByID.get(id))));
+    told.push(`Handed in with ${names.join(", ")}, who get what you type here too.`);
+  }
+  if (student.other_files.length > 0) {
+    const files = hideNames.checked ? `${student.other_files.length} more, whose names are hidden` : student.other_files.join(", ");
+    told.push(`Other files in the download: ${files}.`);
+  }
+  return told.join(" ");
 }
 
 /**
@@ -246,18 +267,29 @@ function showLineComments(student) {
 }
 
 /**
+ * A short word of Latin letters or digits may as well be code, so it counts only as a whole word, in its own letter case.
+ * @param {string} word
+ * @returns {string}
+ */
+function patternFor(word) {
+  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  if (/^\w{1,3}$/.test(word)) return `\\b${escaped}\\b`;
+  return escaped.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+}
+
+/**
  * Hides a student's number and name where the work itself has them, as in a file's name or a comment.
  * @param {HTMLElement} within
  * @param {Student} student
  * @returns {void}
  */
 function blotOut(within, student) {
-  // A short word of Latin letters or digits is more likely part of the code.
-  const isTelling = (/** @type {string} */ word) => word.length >= 4 || /[^\x00-\x7f]./.test(word);
-  const words = [student.id, student.name, ...student.name.split(/[\s,]+/)].filter(isTelling);
-  if (words.length === 0) return;
-  const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const telling = new RegExp(escaped.join("|"), "gi");
+  // A Korean name is one word, of which all but the first syllable is the given name.
+  const givenName = /^\p{Script=Hangul}{3,}$/u.test(student.name) ? student.name.slice(1) : "";
+  const words = [student.id, student.name, givenName, ...student.name.split(/[\s,]+/)];
+  const patterns = words.filter((word) => word.length >= 2).map(patternFor);
+  if (patterns.length === 0) return;
+  const telling = new RegExp(patterns.join("|"), "g");
   const texts = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     texts.currentNode.nodeValue = (texts.currentNode.nodeValue ?? "").replace(telling, "█████");
@@ -271,7 +303,7 @@ function blotOut(within, student) {
  */
 function commentOnLine(file, number) {
   const line = findLine(file, number);
-  if (line) boxes.underLine(commentPlace(currentStudent(), file, number), line).focus();
+  if (line) boxes.choose(boxes.underLine(commentPlace(currentStudent(), file, number), line));
   else say(`There is no line ${number}.`);
 }
 
@@ -313,7 +345,6 @@ function leavePoints(box) {
     next = byID("items").querySelectorAll("input")[0];
   }
   next.focus();
-  next.select();
 }
 
 /**
@@ -325,7 +356,8 @@ const keys = {
   KeyP: () => goTo(studentChoice.selectedIndex - 1),
   KeyU: goToUnmarked,
   KeyM: () => byID("items").querySelector("input")?.focus(),
-  KeyC: () => byID("comments").querySelector("textarea")?.focus(),
+  KeyC: () => boxes.choose(byID("comments").querySelector("textarea")),
+  KeyR: () => byID("used").querySelector("button")?.focus(),
   KeyL: () => lineBox.focus(),
 };
 
@@ -338,6 +370,7 @@ function handleKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const letter = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
   if (event.key === "Escape") {
+    if (target instanceof HTMLTextAreaElement) boxes.lastComment = target;
     byID("who").focus({ preventScroll: true });
   } else if (event.key === "Enter" && target.matches(".points")) {
     leavePoints(target);
@@ -407,7 +440,15 @@ function listen() {
   byID("source").addEventListener("click", handleSourceClick);
   studentChoice.addEventListener("change", showStudent);
   problemChoice.addEventListener("change", showAgain);
-  sheetChoice.addEventListener("change", () => settings.write("sheet", sheetChoice.value));
+  sheetChoice.addEventListener("change", () => {
+    settings.write("sheet", sheetChoice.value);
+    showStudent();
+  });
+  byID("discard").addEventListener("click", () => {
+    if (!confirm("Forget every change that the last grading has not read?")) return;
+    marks.discardEdits();
+    showAgain();
+  });
   hideNames.addEventListener("change", () => {
     settings.write("hide names", String(hideNames.checked));
     showAgain();

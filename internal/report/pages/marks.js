@@ -20,10 +20,20 @@
  * @property {Place} place
  * @property {Entry} entry
  * @property {string} over  The entry that the sheets had when the edit was made, as JSON.
- * @property {boolean} isSaved
+ * @property {string} savedIn  The grading whose page saved it to a sheet, or "".
  *
  * @typedef {{item: string, points: number, problem?: string}} Item
- * @typedef {{id: string, name: string, page: string, alias: number, versions: Record<string, string>, excused: string[]}} Student
+ *
+ * @typedef {object} Student
+ * @property {string} id
+ * @property {string} name
+ * @property {string} page
+ * @property {number} alias
+ * @property {Record<string, string>} versions
+ * @property {string[]} excused
+ * @property {Record<string, string[]>} partners  The others who handed in the same work, as in versions.
+ * @property {string[]} other_files
+ *
  * @typedef {{label: string, is_alike: boolean, students: number[]}} Group
  * @typedef {{id: string, groups: Group[]}} Problem
  *
@@ -40,6 +50,12 @@
 /** @type {Grading} */
 // @ts-expect-error The page defines it.
 const grading = gradingData;
+
+// Chromium gives every file the same storage, so the page's place keeps two output folders apart.
+const storagePrefix = `gavel ${grading.key} ${location.pathname}`;
+
+// Each grading writes the page anew.
+const thisGrading = document.lastModified;
 
 const studentsByID = new Map(grading.students.map((student) => [student.id, student]));
 
@@ -104,7 +120,7 @@ class BrowserStore {
 class Marks {
   constructor() {
     // Each edit is stored by itself, so that two tabs do not undo each other's.
-    this.storage = new BrowserStore(`gavel ${grading.key} edit `);
+    this.storage = new BrowserStore(`${storagePrefix} edit `);
     /** @type {Map<string, Row[]>} */
     this.rows = new Map();
     for (const row of grading.rows) {
@@ -125,7 +141,7 @@ class Marks {
       /** @type {Edit} */
       const edit = JSON.parse(stored);
       const graded = JSON.stringify(this.graded(edit.place));
-      const isTakenOver = edit.isSaved && graded !== edit.over;
+      const isTakenOver = edit.savedIn !== "" && (graded !== edit.over || graded === JSON.stringify(edit.entry));
       if (isTakenOver) this.storage.write(key, null);
       else if (this.isKnown(edit.place)) this.edits.set(key, edit);
     }
@@ -159,6 +175,15 @@ class Marks {
 
   /**
    * @param {Place} place
+   * @returns {string[]}
+   */
+  sheetsThatMark(place) {
+    const marking = (this.rows.get(keyOf(place)) ?? []).filter((row) => row.points !== null);
+    return [...new Set(marking.map((row) => row.sheet))];
+  }
+
+  /**
+   * @param {Place} place
    * @returns {Entry}
    */
   at(place) {
@@ -174,14 +199,19 @@ class Marks {
   }
 
   /**
-   * Changes what is said at a place, which then holds for the source that is there now.
+   * Changes what is said at a place, which then holds for the source that is there now, and for a whole group.
    * @param {Place} place
    * @param {Partial<Entry>} change
    * @returns {void}
    */
   change(place, change) {
-    const entry = { ...this.at(place), ...change, source: versionAt(place) };
-    this.store({ place, entry, over: JSON.stringify(this.graded(place)), isSaved: false });
+    const said = { ...this.at(place), ...change };
+    const partners = studentsByID.get(place.student)?.partners[place.problem] ?? [];
+    for (const student of [place.student, ...partners]) {
+      const own = { ...place, student };
+      const entry = { ...said, source: versionAt(own) };
+      this.store({ place: own, entry, over: JSON.stringify(this.graded(own)), savedIn: "" });
+    }
   }
 
   /**
@@ -207,7 +237,18 @@ class Marks {
 
   /** @returns {Edit[]} */
   unsaved() {
-    return [...this.edits.values()].filter((edit) => !edit.isSaved);
+    return [...this.edits.values()].filter((edit) => edit.savedIn === "");
+  }
+
+  /** @returns {Edit[]} those that were saved before the last grading, which has not read them */
+  astray() {
+    return [...this.edits.values()].filter((edit) => edit.savedIn !== "" && edit.savedIn !== thisGrading);
+  }
+
+  /** @returns {void} */
+  discardEdits() {
+    for (const key of this.edits.keys()) this.storage.write(key, null);
+    this.edits.clear();
   }
 
   /**

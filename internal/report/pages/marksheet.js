@@ -75,6 +75,6 @@ function saveSheet(marks, sheet, withNames) {
   link.href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
   link.download = sheet.replace(/^.*\//, "").replace(/\.xlsx$/i, ".csv");
   link.click();
-  for (const edit of marks.unsaved()) marks.store({ ...edit, isSaved: true });
+  for (const edit of [...marks.edits.values()]) marks.store({ ...edit, savedIn: thisGrading });
   return link.download;
 }
