@@ -88,7 +88,7 @@ func brokenConstructs(a *Assignment, p *problem, graded result.Graded, source la
 		Forbidden: slices.Concat(own.Forbidden, a.Forbidden),
 		Required:  slices.Concat(own.Required, a.Required),
 	}
-	broken := rules.Check(source.With(p.Supplied[source.Language.ID]))
+	broken := rules.Check(p.Complete(source))
 	const untilDecided = ", and is scored as usual until you override or allow it: "
 	var reasons []string
 	if len(broken.Forbidden) > 0 {

@@ -3,7 +3,6 @@ package language
 import (
 	_ "embed"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,20 +67,22 @@ func (c Context) WarmCommand(source Source, descriptor int) []string {
 	case start < 0:
 		return nil
 	case c.Language.Dialect == Python:
-		own = append(own, strings.Join(source.pythonImports(), " "))
+		imports := source.pythonImports()
+		if c.Layout.Start != c.Layout.Entry {
+			// A function's driver needs this, which takes longer to import than all the rest of a run.
+			imports = append(imports, "json")
+		}
+		own = append(own, strings.Join(imports, " "))
 	}
 	return slices.Insert(command, start, own...)
 }
 
-var pythonImport = regexp.MustCompile(`(?m)^(?:from +(\w+)|import +([\w, ]+))`)
-
 // pythonImports lists the modules that a source imports as it starts, other than its own.
 func (s Source) pythonImports() []string {
 	var names []string
-	for _, m := range pythonImport.FindAllStringSubmatch(s.allCode(), -1) {
-		for clause := range strings.SplitSeq(m[1]+m[2], ",") {
-			name, _, _ := strings.Cut(strings.TrimSpace(clause), " ")
-			names = append(names, name)
+	for _, each := range pythonImportsIn(s.allCode()) {
+		if top := each.topModule(); top != "" && each.isUnindented {
+			names = append(names, top)
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
