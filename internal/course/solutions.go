@@ -194,6 +194,9 @@ func (p *Problem) LoadHelper(h Helper) (language.Source, error) {
 	}
 	isPrivate := func(name string) bool { return name == ManifestFile || name == StatementFile }
 	source, err = p.Loader(nil).WithNamedData(p.Course.FS, p.Dir(), source, p.DataNamedBy(h), isPrivate)
+	if err == nil {
+		source, err = p.withOwnScripts(path.Join(p.Dir(), h.Program), source)
+	}
 	if err != nil {
 		return source, h.Position.Errorf("%w", err)
 	}

@@ -32,7 +32,7 @@ func (f *feedbackFolder) attach(run *program.Run) {
 	run.Inspect = func(folder program.Folder) error {
 		f.after = nil
 		left := room
-		for _, name := range folder.Names() {
+		for _, name := range folder.AllNames() {
 			data, err := folder.Read(name, left)
 			if err != nil {
 				return err

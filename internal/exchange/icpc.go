@@ -173,6 +173,10 @@ func (d *draft) readICPC() (format string, err error) {
 			return "", err
 		}
 	}
+	if d.exists("generators/generators.yaml") {
+		d.note("generators/ was left out; if it lists cases or settings that data/ lacks, " +
+			"run BAPCtools' generate, and import again")
+	}
 	return "ICPC " + cmp.Or(p.Version, legacyVersion), nil
 }
 

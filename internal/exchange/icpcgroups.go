@@ -54,7 +54,7 @@ func secretGroups(secret *dataFolder, legacy bool) ([]*dataFolder, error) {
 func (d *draft) readICPCGroups(p *icpcProblem, data *dataFolder) error {
 	i := slices.IndexFunc(data.folders, func(f *dataFolder) bool { return f.name == "secret" })
 	if i < 0 {
-		return errors.New("data/secret is missing")
+		return errors.New("it has no secret cases; run its generators first")
 	}
 	secret := data.folders[i]
 	samples := data.folders[:i] // This is data/sample, if there is one.

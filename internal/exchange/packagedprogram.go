@@ -26,12 +26,13 @@ func plainName(file string) string {
 }
 
 // programFiles reads a program's text files, by what follows its name in their paths. A lone file is under "".
-// Compiled programs stay behind, and so do the scripts that would build and start it.
+// Compiled programs stay behind, and so does a script to build it unless there is one to start it.
 func (d *draft) programFiles(name string) (map[string]string, error) {
 	files := map[string]string{}
 	for _, file := range d.walk(name) {
 		inside := strings.TrimPrefix(file, name)
-		if inside == "/build" || inside == "/run" || !d.isText(file) {
+		isIdleScript := inside == "/"+course.BuildScript && !d.hasRunScript(name)
+		if isIdleScript || !d.isText(file) {
 			continue
 		}
 		code, err := d.peekText(file)
@@ -41,6 +42,10 @@ func (d *draft) programFiles(name string) (map[string]string, error) {
 		files[inside] = code
 	}
 	return files, nil
+}
+
+func (d *draft) hasRunScript(program string) bool {
+	return d.exists(path.Join(program, course.RunScript))
 }
 
 func (d *draft) isText(file string) bool {
@@ -69,8 +74,6 @@ func (d *draft) unsupported(name string) string {
 		return "it is in no language that the course has"
 	case python2.MatchString(source.Files[0].Text):
 		return "it is in Python 2"
-	case d.exists(path.Join(name, "run")):
-		return "it has a run script of its own"
 	}
 	return ""
 }
@@ -82,7 +85,7 @@ func (d *draft) copyProgram(name, to string) error {
 		d.used[name+inside] = true
 		d.files[plainName(to+inside)] = content.Bytes([]byte(code))
 	}
-	if build := path.Join(name, "build"); d.exists(build) {
+	if build := path.Join(name, course.BuildScript); d.exists(build) && !d.hasRunScript(name) {
 		d.note("%s was left out; gavel builds the sources beside it in its own way", build)
 	}
 	return err
@@ -90,7 +93,11 @@ func (d *draft) copyProgram(name, to string) error {
 
 // addSolution copies an example solution to a path below reference/, if gavel can run it.
 func (d *draft) addSolution(name, to string, verdicts ...result.Verdict) error {
-	if reason := d.unsupported(name); reason != "" {
+	reason := d.unsupported(name)
+	if d.hasRunScript(name) {
+		reason = "it has a run script of its own, which no student's program can have"
+	}
+	if reason != "" {
 		d.note("%s was left out: %s", name, reason)
 		return nil
 	}

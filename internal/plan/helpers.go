@@ -34,6 +34,8 @@ func Helper(p *course.Problem, h course.Helper) (engine.Helper, error) {
 			Output:  max(limits.TestFile, limits.Output),
 			Scratch: limits.Scratch,
 			Threads: limits.Threads,
+			// Its script starts the program itself.
+			Processes: source.Project != nil,
 		},
 	}, nil
 }

@@ -50,14 +50,19 @@ func (f Folder) Read(name string, most unit.Bytes) ([]byte, error) {
 }
 
 // Names lists the ordinary files, less the program's own data files and those that runtimes leave.
-func (f Folder) Names() []string {
+func (f Folder) Names() []string { return f.namesBut(isRuntimeLitter) }
+
+// AllNames is Names with the hidden files.
+func (f Folder) AllNames() []string { return f.namesBut(func(string) bool { return false }) }
+
+func (f Folder) namesBut(isLeftOut func(name string) bool) []string {
 	var names []string
 	_ = fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
-		case isRuntimeLitter(entry.Name()) && entry.IsDir():
+		case isLeftOut(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case entry.Type().IsRegular() && !isRuntimeLitter(entry.Name()) && !f.own[name]:
+		case entry.Type().IsRegular() && !isLeftOut(entry.Name()) && !f.own[name]:
 			names = append(names, name)
 		}
 		return nil // A folder that the program has locked holds nothing for anyone.

@@ -158,9 +158,9 @@ func (p *Program) runIn(ctx context.Context, box *sandbox.Box, run Run) (Outcome
 		return outcome, err
 	}
 	if run.Inspect != nil {
-		return outcome, p.inspect(box, run)
+		err = p.inspect(box, run)
 	}
-	if len(run.Collect) > 0 {
+	if err == nil && len(run.Collect) > 0 {
 		outcome.Collected, err = collectTexts(box, run.Collect)
 	}
 	return outcome, err
