@@ -42,6 +42,7 @@ It refuses a package that gavel would have to judge by other rules.`,
 		},
 	}
 	c.Flags().StringVar(&options.ID, "id", "", "the problem's id (default: the package's name)")
+	c.Flags().StringVar(&options.Variation, "variation", "", "of VPL's cases, take those for the variation `NAME`")
 	c.Flags().Func("time-limit", "use `TIME`, whatever the package says", func(s string) (err error) {
 		options.TimeLimit, err = unit.ParseDuration(s)
 		return err

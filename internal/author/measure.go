@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"gavel/internal/command"
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/result"
@@ -34,7 +33,7 @@ func (g *generation) measure(ctx context.Context) (*result.Measures, error) {
 	}
 	// Nor does a constant output mean anything where more than one text is expected, or a pattern.
 	expectsMore := func(d *draft) bool { return command.IsPacked(g.compared(d)) }
-	if p.Compare.Mode == compare.Regex || !p.Uses(course.Stdout) || slices.ContainsFunc(g.cases, expectsMore) {
+	if p.Compare.Mode.IsPattern() || !p.Uses(course.Stdout) || slices.ContainsFunc(g.cases, expectsMore) {
 		return m, ctx.Err()
 	}
 	key := answerKey{rules: p.Compare, function: p.Function}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"gavel/internal/command"
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -75,9 +74,10 @@ func (g *generation) checkCanRecord(d *draft, solver *Solver) error {
 	switch {
 	case d.Output != "" || !p.NeedsOutput():
 		return nil
-	case p.Compare.Mode == compare.Regex && p.Checker == nil:
-		return p.Manifest().Errorf("case %s has no expected output, and with compare: regex that is a pattern, "+
-			"which no solver can make; write %s", d.Name, p.Course.Show(path.Join(p.CasesDir(), d.Name+".out")))
+	case p.Compare.Mode.IsPattern() && p.Checker == nil:
+		return p.Manifest().Errorf("case %s has no expected output, and with compare: %s that is a pattern, "+
+			"which no solver can make; write %s",
+			d.Name, p.Compare.Mode, p.Course.Show(path.Join(p.CasesDir(), d.Name+".out")))
 	case solver == nil:
 		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
 			"case %s has no expected output, and there is no reference solver to make it; "+

@@ -42,6 +42,13 @@ type Output struct {
 	// Turns numbers, in order, the lines of input before which a solver at a terminal printed a finished line.
 	// It is nil if that is not known, and empty if there are none.
 	Turns []int `json:"turns,omitzero"`
+	// AlternativeExit, if not nil, is an exit status that makes any standard output right.
+	AlternativeExit *int `json:"alternative_exit,omitempty"`
+}
+
+// PassesBy reports whether an exit status stands in for the right output. out may be nil.
+func (out *Output) PassesBy(status int) bool {
+	return out != nil && out.AlternativeExit != nil && *out.AlternativeExit == status
 }
 
 // mark starts a packed side. No text that a person or a solver writes does.

@@ -55,6 +55,9 @@ func DescribeOutput(piece content.Source, most int) (string, error) {
 	for _, alternative := range out.Alternatives {
 		d.part("Or else", alternative)
 	}
+	if out.AlternativeExit != nil {
+		d.part("Or else", fmt.Appendln(nil, "Exit status:", *out.AlternativeExit))
+	}
 	if len(out.Stderr) > 0 {
 		d.part("Standard error", out.Stderr)
 	}

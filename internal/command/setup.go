@@ -39,11 +39,13 @@ type Setup struct {
 	OutputFile string `json:",omitempty"`
 	// Prompts runs the program at a terminal, and leaves out of its answer what it prints to ask for input.
 	Prompts bool `json:",omitempty"`
+	// IgnoresExit lets a run end with any exit status.
+	IgnoresExit bool `json:",omitempty"`
 }
 
 // IsPlain reports the zero Setup.
 func (s Setup) IsPlain() bool {
-	return s.Check == nil && s.InputFile == "" && !s.InputAsArgs && s.OutputFile == "" && !s.Prompts
+	return s.Check == nil && s.InputFile == "" && !s.InputAsArgs && s.OutputFile == "" && !s.Prompts && !s.IgnoresExit
 }
 
 // HasTurns reports whether the answer is taken from a dialogue.

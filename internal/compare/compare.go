@@ -32,15 +32,20 @@ const (
 	Contains Mode = "contains"
 	// Regex takes the expected output for a regular expression.
 	Regex Mode = "regex"
+	// VPL takes the expected output for numbers, words, an exact text or a regular expression, as Moodle VPL does.
+	VPL Mode = "vpl"
 )
 
 // Modes lists the values of a manifest's compare.
 func Modes() []Mode {
-	return []Mode{Tokens, Lines, Unordered, Exact, OnlyNumbers, Words, Contains, Regex}
+	return []Mode{Tokens, Lines, Unordered, Exact, OnlyNumbers, Words, Contains, Regex, VPL}
 }
 
 // IsLoose reports a mode that looks for something in an output, and lets the rest be.
-func (m Mode) IsLoose() bool { return m == OnlyNumbers || m == Words || m == Contains || m == Regex }
+func (m Mode) IsLoose() bool { return m == OnlyNumbers || m == Words || m == Contains || m.IsPattern() }
+
+// IsPattern reports a mode whose expected outputs are written by hand, since they are not what a solver prints.
+func (m Mode) IsPattern() bool { return m == Regex || m == VPL }
 
 // TakesTolerance reports a mode in which numbers are paired, so that they can be near each other.
 func (m Mode) TakesTolerance() bool { return m == OnlyNumbers || !m.IsLoose() && m != Unordered }

@@ -31,6 +31,8 @@ func (r Rules) loosely(expected, actual io.Reader) (*Difference, error) {
 		return inTurn("letter or digit", lettersIn(want), lettersIn(got), bytes.EqualFold), nil
 	case Contains:
 		return r.contains(want, got), nil
+	case VPL:
+		return r.vpl(want, got)
 	default:
 		return r.matches(want, got)
 	}
@@ -149,8 +151,18 @@ func lettersIn(data []byte) func() (item, bool) {
 	}
 }
 
-// Expression compiles an expected output of the mode Regex.
-func (r Rules) Expression(expected []byte) (*regexp.Regexp, error) {
+// CheckPattern finds any mistake in an expected output, in a mode that takes it for a pattern.
+func (r Rules) CheckPattern(expected []byte) (err error) {
+	if r.Mode == VPL {
+		_, err = r.vpl(expected, nil)
+	} else {
+		_, err = r.expression(expected)
+	}
+	return err
+}
+
+// expression compiles an expected output of the mode Regex.
+func (r Rules) expression(expected []byte) (*regexp.Regexp, error) {
 	source := string(bytes.TrimRight(expected, "\n"))
 	if r.IgnoreCase {
 		source = "(?i)" + source
@@ -159,7 +171,7 @@ func (r Rules) Expression(expected []byte) (*regexp.Regexp, error) {
 }
 
 func (r Rules) matches(want, got []byte) (*Difference, error) {
-	expression, err := r.Expression(want)
+	expression, err := r.expression(want)
 	if err != nil {
 		return nil, fmt.Errorf("the expected output is not a regular expression: %w", err)
 	}
@@ -168,9 +180,13 @@ func (r Rules) matches(want, got []byte) (*Difference, error) {
 	if expression.Match(got) || expression.Match(bytes.TrimRight(got, " \t\n")) {
 		return nil, nil //nolint:nilnil // There is no difference.
 	}
+	return unmatched(expression.String(), got), nil
+}
+
+func unmatched(pattern string, got []byte) *Difference {
 	return &Difference{
 		Message:  "does not match the expected pattern",
-		Expected: text.Clip(expression.String(), 60),
+		Expected: text.Clip(pattern, 60),
 		Actual:   text.Clip(string(got[:min(len(got), 240)]), 60),
-	}, nil
+	}
 }

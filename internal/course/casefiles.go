@@ -25,9 +25,11 @@ const (
 	Stdout Role = ".out"
 	// Alternative is a further right text for Stdout.
 	Alternative Role = ".alt"
-	Stderr      Role = ".err"
-	ExitStatus  Role = ".exit"
-	AfterFile   Role = ".after"
+	// AlternativeExit is an exit status that makes any Stdout right.
+	AlternativeExit Role = ".altexit"
+	Stderr          Role = ".err"
+	ExitStatus      Role = ".exit"
+	AfterFile       Role = ".after"
 	// Turns says where in a dialogue the solver printed its results.
 	Turns Role = ".turns"
 )
@@ -61,6 +63,7 @@ var (
 	rolesByExtension = map[string]Role{
 		".in": Stdin, ".yaml": Settings, ".yml": Settings,
 		".out": Stdout, ".ans": Stdout, ".err": Stderr, ".exit": ExitStatus, ".turns": Turns,
+		".altexit": AlternativeExit,
 	}
 	alternativeExtension = regexp.MustCompile(`^\.alt(\d*)$`)
 )
@@ -92,6 +95,8 @@ func (p *Problem) Uses(role Role) bool {
 		return p.Setup.Checks(command.Stderr)
 	case ExitStatus:
 		return p.Setup.Checks(command.Exit)
+	case AlternativeExit:
+		return p.Setup.IgnoresExit
 	case AfterFile:
 		return p.Setup.Checks(command.Files)
 	case Turns:
@@ -106,13 +111,13 @@ func (p *Problem) Uses(role Role) bool {
 // Tidiness says how a file of a role is tidied before use.
 func (p *Problem) Tidiness(role Role) text.Tidiness {
 	switch {
-	case role == Settings || role == ExitStatus || role == Turns:
+	case role == Settings || role == ExitStatus || role == AlternativeExit || role == Turns:
 		return text.LineEnds
 	case p.Verbatim || role.IsFolder():
 		return text.Verbatim
 	case role == Stdin && p.Shape != nil && p.Shape.KeepsBlanks():
 		return text.LineEnds
-	case role != Stdin && p.Compare.Mode == compare.Exact:
+	case role != Stdin && p.Compare.Mode == compare.Exact, p.Compare.Mode == compare.VPL:
 		return text.LineEnds
 	}
 	return text.Blanks

@@ -23,6 +23,8 @@ const (
 	ScoreAll    ScoringKind = "all"
 	ScoreCases  ScoringKind = "cases"
 	ScoreGroups ScoringKind = "groups"
+	// ScoreDeductions starts from all of the points, and takes some off for each failed case.
+	ScoreDeductions ScoringKind = "deductions"
 )
 
 // Group is one entry of `groups:`.
@@ -169,6 +171,9 @@ func (p *Problem) Worth(cases []Case) (result.Scoring, error) {
 			}
 		}
 		return names
+	}
+	if p.Scoring == ScoreDeductions {
+		return p.worthByDeductions(cases)
 	}
 	if p.Scoring != ScoreGroups {
 		each := p.Scoring == ScoreCases

@@ -51,7 +51,7 @@ func (m *manifest) defaultFields() document.Fields {
 		"draw":          shape.ReadMethod(&m.Draw),
 		"near_miss":     m.readNearMiss,
 		"verbatim":      document.Bool(&m.Verbatim),
-		"scoring":       document.Choice(&m.Scoring, ScoreAll, ScoreCases, ScoreGroups),
+		"scoring":       document.Choice(&m.Scoring, ScoreAll, ScoreCases, ScoreGroups, ScoreDeductions),
 		"reveal":        document.Choice(&m.Reveal, result.Reveals()...),
 		"forbidden":     m.readNames(&m.forbidden),
 		"required":      m.readNames(&m.required),
@@ -77,6 +77,8 @@ func (m *manifest) fields() document.Fields {
 		"include":      func(n document.Node) error { return n.EachPair(m.readInclude) },
 		"passes":       document.Int(&m.Passes, 2, 1000),
 		"stress_tests": document.Bool(&m.StressTests),
+		"exit_status":  m.readExitStatus,
+		"deductions":   func(n document.Node) error { return n.EachPair(m.readDeduction) },
 		"io":           m.readIO,
 		"groups":       document.Keep(&m.groups),
 		"expect":       func(n document.Node) error { return n.EachPair(m.readExpectation) },
@@ -131,6 +133,8 @@ func (m *manifest) checkKeys(root document.Node) error {
 		return root.Get("passes").Errorf("passes needs a whole program, and a checker or an interactor that writes nextpass.in")
 	case m.compare.Present() && cmp.Or(m.Checker, m.Interactor) != nil:
 		return m.compare.Errorf("compare has no effect beside a checker or an interactor; remove one of the two")
+	case m.deductions != nil && m.Scoring != ScoreDeductions:
+		return root.Get("deductions").Errorf("deductions have no effect without scoring: deductions; add that line")
 	case m.require.Present() && !m.input.Present():
 		return m.require.Errorf("require speaks of the names in input, which is missing; add it")
 	}

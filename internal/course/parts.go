@@ -84,6 +84,9 @@ func JoinExpected(parts []Part) content.Source {
 				out.Stderr = data
 			case ExitStatus:
 				out.Exit, err = readExitStatus(part.Shown, data)
+			case AlternativeExit:
+				out.AlternativeExit = new(int)
+				*out.AlternativeExit, err = readExitStatus(part.Shown, data)
 			case Turns:
 				out.Turns, err = readTurns(part.Shown, data)
 			case AfterFile:

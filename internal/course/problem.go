@@ -82,6 +82,8 @@ type Problem struct {
 	Reveal result.Reveal
 	// Document is the manifest.
 	Document document.Node
+
+	deductions []deduction
 }
 
 // IsRefereed reports a problem whose referee takes part in each run, so that no output can be recorded.

@@ -53,6 +53,13 @@ func (m *manifest) readPrompts(n document.Node) error {
 	return err
 }
 
+func (m *manifest) readExitStatus(n document.Node) error {
+	var choice string
+	err := document.Choice(&choice, "ignore", "zero")(n)
+	m.Setup.IgnoresExit = choice == "ignore"
+	return err
+}
+
 // readFileName reads the name of a file in a working folder.
 func readFileName(into *string) document.Reader {
 	return func(n document.Node) error {
@@ -85,6 +92,9 @@ func (m *manifest) dropDefaultSetup(root document.Node) {
 // checkSetup refuses the keys that only make sense for a whole program on its own.
 func (m *manifest) checkSetup(root document.Node) error {
 	switch {
+	case m.Setup.IgnoresExit && (m.hasOwnWayInAndOut() || m.Setup.Checks(command.Exit)):
+		return root.Get("exit_status").Errorf(
+			"exit_status: ignore is for a program on its own, whose check does not name exit; remove it")
 	case m.hasOwnWayInAndOut() && !m.Setup.IsPlain():
 		return root.Errorf("a function-style, interactive or multi-pass problem has its own way in and out; " +
 			"remove check, io and prompts")

@@ -18,7 +18,7 @@ import (
 func (b *BuiltJob) checkCommand(checkAnswer checker) checker {
 	return func(ctx context.Context, c caseData, a *attempt) error {
 		setup := b.job.Setup
-		if setup.Checks(command.Stdout) {
+		if setup.Checks(command.Stdout) && !c.command.wanted.PassesBy(a.gave.Exit) {
 			if err := checkAlternatives(ctx, c, a, checkAnswer); err != nil {
 				return err
 			}
@@ -89,14 +89,18 @@ func (b *BuiltJob) otherDifferences(wanted *command.Output, a *attempt) ([]misma
 	const mostShown = 10
 	setup, gave := b.job.Setup, a.gave
 	var found []mismatch
-	if setup.Checks(command.Exit) && gave.Exit != wanted.Exit {
+	wantedExit, isHeld := wanted.Exit, setup.Checks(command.Exit)
+	if wanted.AlternativeExit != nil && a.Verdict == result.WrongAnswer {
+		wantedExit, isHeld = *wanted.AlternativeExit, true
+	}
+	if isHeld && gave.Exit != wantedExit {
 		summary := fmt.Sprintf("exit status %d is not the expected one", gave.Exit)
 		if named := b.job.Program.Source.Language.NameError(a.outcome.Stderr); named != "" && gave.Exit != 0 {
 			summary += "; " + named
 		}
 		shown := result.Difference{
 			What:     "exit status",
-			Expected: strconv.Itoa(wanted.Exit),
+			Expected: strconv.Itoa(wantedExit),
 			Actual:   strconv.Itoa(gave.Exit),
 		}
 		found = append(found, mismatch{Difference: shown, summary: summary})
@@ -146,8 +150,8 @@ func (b *BuiltJob) compareData(want, got []byte) (*compare.Difference, error) {
 		return compare.Bytes(want, got), nil
 	}
 	rules := b.job.Check.Rules
-	// Only a .out file is a regular expression.
-	if rules.Mode == compare.Regex {
+	// Only a .out file is a pattern.
+	if rules.Mode.IsPattern() {
 		rules.Mode = compare.Tokens
 	}
 	return compare.Streams(bytes.NewReader(want), bytes.NewReader(got), rules)

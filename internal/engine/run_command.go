@@ -96,7 +96,7 @@ func (b *BuiltJob) runInFolder(
 		}
 		outcome.Stderr = program.Tail(string(gave.Stderr), program.KeptText)
 	}
-	if setup.Checks(command.Exit) {
+	if setup.Checks(command.Exit) || setup.IgnoresExit {
 		gave.Exit = outcome.ExitCode
 	}
 	a := b.newCommandAttempt(outcome, c)
@@ -109,13 +109,21 @@ func (b *BuiltJob) runInFolder(
 // newCommandAttempt leaves a status other than 0 for the check, if the problem has one.
 func (b *BuiltJob) newCommandAttempt(outcome program.Outcome, c caseData) *attempt {
 	a := b.newAttempt(outcome)
-	if b.job.Setup.Checks(command.Exit) && a.Verdict == result.RuntimeError && outcome.Signal == 0 {
+	if a.Verdict == result.RuntimeError && outcome.Signal == 0 && b.allowsStatus(outcome, c) {
 		withoutStatus := outcome
 		withoutStatus.ExitCode = 0
 		a = b.newAttempt(withoutStatus)
 	}
 	a.Detail.Command = b.typedCommand(c.command.given)
 	return a
+}
+
+// allowsStatus reports whether a status other than 0 is no crash. Ignoring the status does not hide an uncaught error.
+func (b *BuiltJob) allowsStatus(outcome program.Outcome, c caseData) bool {
+	if !b.job.Setup.IgnoresExit {
+		return b.job.Setup.Checks(command.Exit)
+	}
+	return c.command.wanted.PassesBy(outcome.ExitCode) || !b.job.Program.Source.Language.Crashed(outcome.Stderr)
 }
 
 // typedCommand is a run's command as a student could type it, in a folder with the case's files.

@@ -40,6 +40,8 @@ type draft struct {
 	pkg    fs.FS
 	// origin is the package's absolute path.
 	origin string
+	// variation chooses among VPL's cases.
+	variation string
 	// used holds the package's files that were read or carried over.
 	used     map[string]bool
 	manifest manifest
@@ -55,7 +57,11 @@ type draft struct {
 }
 
 // A packagedCase names files in the package. Either is "" if gen is to make it.
-type packagedCase struct{ input, output string }
+type packagedCase struct {
+	input, output string
+	// isWritten says that the case has no files in the package, and that the draft already holds its own.
+	isWritten bool
+}
 
 func newDraft(c *course.Course, id string, pkg fs.FS) *draft {
 	return &draft{

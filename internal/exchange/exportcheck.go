@@ -9,12 +9,19 @@ import (
 	"strings"
 
 	"gavel/internal/compare"
+	"gavel/internal/course"
 	"gavel/internal/language"
 	"gavel/internal/plan"
 )
 
 func (x *export) addValidation() error {
 	p := x.problem
+	if p.Scoring == course.ScoreDeductions {
+		return errors.New("the format adds points up, so it cannot hold scoring: deductions; score by cases or groups")
+	}
+	if p.Setup.IgnoresExit {
+		return errors.New("other judges fail any exit status but 0; remove exit_status")
+	}
 	if !p.Setup.IsPlain() {
 		return errors.New("an ICPC package has standard input and output only, so it cannot hold check, io or prompts")
 	}

@@ -27,6 +27,8 @@ type ImportOptions struct {
 	ID          string
 	TimeLimit   time.Duration
 	MemoryLimit unit.Bytes
+	// Variation chooses among the cases of a VPL activity.
+	Variation string
 }
 
 // Import adds the package at a path, a folder or a zip file, to a course. The course gets all of it, or nothing.
@@ -38,6 +40,9 @@ func Import(
 		return nil, err
 	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(full), ".zip"), ".kpp")
+	if named, isVPL := vplStem(full); isVPL {
+		stem = named
+	}
 	id := cmp.Or(options.ID, stem)
 	pkg, closer, err := openPackage(name)
 	if err != nil {
@@ -57,6 +62,7 @@ func Import(
 	}
 	d := newDraft(c, id, pkg)
 	d.origin = full
+	d.variation = options.Variation
 	format, err := d.convert()
 	if err != nil {
 		return nil, fault.In(name).Errorf("%w", err)
@@ -107,6 +113,11 @@ func (d *draft) convert() (format string, err error) {
 		return "", err
 	}
 	switch {
+	case d.exists(vplFile):
+		format = vplFormat
+		err = d.readVPL()
+	case d.variation != "":
+		err = errNoVariations
 	case d.exists(polygonDescriptor):
 		format = "Polygon"
 		err = d.readPolygon()
@@ -174,7 +185,7 @@ func (d *draft) try(
 	needsGen := len(p.Tests) > 0
 	for name, c := range d.cases {
 		cases[name] = true
-		needsGen = needsGen || c.output == "" && p.NeedsOutput()
+		needsGen = needsGen || c.output == "" && !c.isWritten && p.NeedsOutput()
 	}
 	for _, test := range p.Tests {
 		for _, name := range test.Names {

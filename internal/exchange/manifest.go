@@ -31,12 +31,14 @@ type manifest struct {
 	Interactor  *referee             `yaml:"interactor,omitempty,flow"`
 	Passes      int                  `yaml:"passes,omitempty"`
 	IO          *namedFiles          `yaml:"io,omitempty,flow"`
+	ExitStatus  string               `yaml:"exit_status,omitempty"`
 	Validators  []string             `yaml:"validator,omitempty"`
 	StressTests bool                 `yaml:"stress_tests,omitempty"`
 	Tests       []testEntry          `yaml:"tests,omitempty"`
 	Points      *result.Points       `yaml:"points,omitempty"`
 	Scoring     course.ScoringKind   `yaml:"scoring,omitempty"`
 	Groups      []group              `yaml:"groups,omitempty"`
+	Deductions  map[string]string    `yaml:"deductions,omitempty"`
 	Expect      map[string]expected  `yaml:"expect,omitempty"`
 }
 

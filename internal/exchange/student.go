@@ -32,7 +32,7 @@ type StudentOptions struct {
 // Any other stays behind, also one that is added later.
 var publicKeys = among("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
 	"compare", "verbatim", "function", "class", "methods", "checker", "interactor", "passes", "include",
-	"check", "io", "prompts", "near_miss",
+	"check", "io", "prompts", "exit_status", "near_miss",
 	"entry", "flags", "build", "run", "habits", "suite", "libraries",
 	"forbidden", "required")
 

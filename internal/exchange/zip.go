@@ -62,6 +62,9 @@ func openPackage(name string) (fs.FS, io.Closer, error) {
 		}
 		return folderPackage{inside: root.FS(), dir: name}, root, nil
 	}
+	if _, isVPL := vplStem(name); isVPL {
+		return loneVPLFile(name), loneVPLFile(name), nil
+	}
 	archive, err := zip.OpenReader(name)
 	if err != nil {
 		return nil, nil, fault.In(name).Errorf(

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"gavel/internal/author"
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -87,9 +86,9 @@ func NewOracle(
 	if solver == nil && !p.IsRefereed() {
 		return nil, referenceFolder(p).Errorf("%w", errNoSolver)
 	}
-	if p.Compare.Mode == compare.Regex && p.Checker == nil {
-		return nil, p.Manifest().Errorf("with compare: regex each expected output is written by hand, " +
-			"so nothing can tell a new input's answer; use compare: contains or numbers")
+	if p.Compare.Mode.IsPattern() && p.Checker == nil {
+		return nil, p.Manifest().Errorf("with compare: %s each expected output is written by hand, "+
+			"so nothing can tell a new input's answer; use compare: contains or numbers", p.Compare.Mode)
 	}
 	// No submission's budget should pay for these.
 	if err := programs.BuildAll(ctx); err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"gavel/internal/author"
 	"gavel/internal/command"
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -53,7 +52,7 @@ func NewOwnInput(
 		own.expected = content.Bytes(nil)
 	case invalid != "":
 		own.Notes = append(own.Notes, "The input is not valid, so it has no right answer: "+invalid)
-	case p.Compare.Mode != compare.Regex || p.Checker != nil:
+	case !p.Compare.Mode.IsPattern() || p.Checker != nil:
 		err = own.solve(ctx, p, programs)
 	}
 	return own, err

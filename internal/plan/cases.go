@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"gavel/internal/compare"
 	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
@@ -122,7 +121,7 @@ func addCase(store *content.Store, p *course.Problem, c course.Case) (added engi
 			"a case of a function-style or interactive problem has only its .in and .out files; remove this one")
 	case p.Function != nil:
 		err = checkValues(p, c, store.Source(input), store.Source(output))
-	case p.Compare.Mode == compare.Regex:
+	case p.Compare.Mode.IsPattern():
 		err = checkExpressions(p, c)
 	}
 	return added, err
@@ -138,9 +137,9 @@ func checkExpressions(p *course.Problem, c course.Case) error {
 		if err != nil {
 			return err
 		}
-		if _, err := p.Compare.Expression(data); err != nil {
-			return fault.In(part.Shown).Errorf("with compare: regex this is a regular expression, but: %w; "+
-				`put \ before a character that is to stand for itself`, err)
+		if err := p.Compare.CheckPattern(data); err != nil {
+			return fault.In(part.Shown).Errorf("with compare: %s this is a regular expression, but: %w; "+
+				`put \ before a character that is to stand for itself`, p.Compare.Mode, err)
 		}
 	}
 	return nil

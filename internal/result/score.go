@@ -13,6 +13,8 @@ type Scoring struct {
 	Groups []Group
 	// Shown says that the groups are the author's own, and belong in the result.
 	Shown bool
+	// DeductFrom, if not nil, is the full score. What the groups fail to earn is taken off it, down to 0.
+	DeductFrom *Points `json:",omitempty"`
 }
 
 // Group is a set of cases with points.
@@ -36,11 +38,18 @@ type GroupResult struct {
 }
 
 // Max is the score of an accepted submission.
-func (s Scoring) Max() (total Points) {
+func (s Scoring) Max() Points {
+	if s.DeductFrom != nil {
+		return s.DeductFrom.Rounded()
+	}
+	return s.atStake().Rounded()
+}
+
+func (s Scoring) atStake() (total Points) {
 	for _, g := range s.Groups {
 		total += g.Points
 	}
-	return total.Rounded()
+	return total
 }
 
 // Rounded hides the noise of adding shares such as thirds.
@@ -89,6 +98,9 @@ func (s Scoring) earn(cases map[string]*Case, h hope) (total Points, earned []Po
 		}
 		total += earned[i]
 		earned[i] = earned[i].Rounded()
+	}
+	if s.DeductFrom != nil {
+		total = max(0, *s.DeductFrom-(s.atStake()-total))
 	}
 	return total.Rounded(), earned, blockers
 }

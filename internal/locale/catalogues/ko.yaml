@@ -247,6 +247,7 @@ messages:
   "a {*part} differs at line {#line}": "{#line}번째 줄의 {*part}가 다릅니다"
   "extra {*part} at line {#line}": "{#line}번째 줄에 불필요한 {*part}가 있습니다"
   "number": "숫자"
+  "word": "단어"
   "letter or digit": "글자나 숫자"
   "it would match but for {*slips}": "다음만 고치면 정답과 같습니다: {*slips}"
   "spacing": "공백"
