@@ -76,6 +76,7 @@ func (d *draft) readVPL() error {
 	d.manifest.Deductions = map[string]string{}
 	d.note("Moodle keeps the maximum grade and the description apart from the cases; "+
 		"it is worth %v until you change points in the manifest", vplPoints)
+	d.note("VPL takes standard error for a part of the output, and gavel does not")
 	for i, c := range cases {
 		if err := c.check(); err != nil {
 			return err

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"gavel/internal/compare"
 	"gavel/internal/course"
@@ -90,8 +92,8 @@ func parseVPL(written string) ([]vplCase, notes, error) {
 func splitVPLStatement(line string) (name, value string, isStatement bool) {
 	name, value, isStatement = strings.Cut(line, "=")
 	onlyLetters := func(c rune) rune {
-		if c |= 0x20; 'a' <= c && c <= 'z' {
-			return c
+		if c < utf8.RuneSelf && unicode.IsLetter(c) {
+			return unicode.ToLower(c)
 		}
 		return -1
 	}
