@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,11 +33,13 @@ const (
 	vplNoOutput = "/only the exit status counts^/\n"
 )
 
-// vplStem is a file's name less what marks it as VPL's cases. Notepad adds .txt unseen.
+// vplSuffix marks a file as VPL's cases. Notepad adds .txt unseen.
+var vplSuffix = regexp.MustCompile(`(?i)([-_. ]*vpl_evaluate)?\.cases(\.txt)?$`)
+
+// vplStem is a file's name less that suffix, or its folder's if that leaves nothing.
 func vplStem(name string) (stem string, isVPL bool) {
-	stem, isVPL = strings.CutSuffix(strings.TrimSuffix(filepath.Base(name), ".txt"), ".cases")
-	stem = strings.TrimRight(strings.TrimSuffix(stem, "vpl_evaluate"), "_-. ")
-	return cmp.Or(stem, filepath.Base(filepath.Dir(name))), isVPL
+	stem = vplSuffix.ReplaceAllString(filepath.Base(name), "")
+	return cmp.Or(stem, filepath.Base(filepath.Dir(name))), vplSuffix.MatchString(name)
 }
 
 // A loneVPLFile is a package that holds only the file at this path.
