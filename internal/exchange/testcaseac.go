@@ -43,7 +43,8 @@ func (d *draft) filesStarting(prefix string) []string {
 }
 
 func (d *draft) isTestcaseAC() bool {
-	return len(d.filesStarting("correct")) > 0 && (d.exists(testcaseACMetadata) || d.exists("validator.cpp"))
+	hasProgram := len(d.filesStarting("correct")) > 0 || len(d.filesStarting("generator_")) > 0
+	return hasProgram && (d.exists(testcaseACMetadata) || d.exists("validator.cpp"))
 }
 
 func (d *draft) readTestcaseAC() error {
@@ -72,7 +73,8 @@ func (d *draft) readTestcaseAC() error {
 		d.setStatement(description)
 	}
 	d.addFixedCases()
-	return cmp.Or(d.addTestcaseACSolutions(), d.addTestcaseACGenerators(), d.addTestcaseACReferees(), d.keepBytes())
+	d.addTestcaseACGenerators()
+	return cmp.Or(d.addTestcaseACSolutions(), d.addTestcaseACReferees(), d.keepBytes())
 }
 
 func (d *draft) addFixedCases() {
@@ -95,10 +97,14 @@ func (d *draft) addFixedCases() {
 func (d *draft) addTestcaseACSolutions() error {
 	correct := d.filesStarting("correct")
 	runnable := slices.DeleteFunc(slices.Clone(correct), func(name string) bool { return d.unsupported(name) != "" })
-	if len(runnable) == 0 {
-		return errors.New("none of its correct solutions is in a language that the course has; add one to gavel.yaml")
+	solver := cmp.Or(runnable...)
+	if i := slices.IndexFunc(runnable, func(name string) bool { return path.Ext(name) == ".cpp" }); i >= 0 {
+		solver = runnable[i]
 	}
-	solver := runnable[max(0, slices.IndexFunc(runnable, func(name string) bool { return path.Ext(name) == ".cpp" }))]
+	if solver == "" {
+		d.note("it has no correct solution in a language of the course; write %s before you run gavel gen",
+			d.place(course.ReferenceDir, "solution.*"))
+	}
 	var errs []error
 	for _, name := range correct {
 		to := path.Join("accepted", name)
@@ -113,7 +119,7 @@ func (d *draft) addTestcaseACSolutions() error {
 	return errors.Join(errs...)
 }
 
-func (d *draft) addTestcaseACGenerators() error {
+func (d *draft) addTestcaseACGenerators() {
 	for _, source := range slices.Concat(d.filesStarting("generator"), d.filesStarting("singlegen")) {
 		if strings.HasSuffix(source, ".out") {
 			continue
@@ -133,7 +139,6 @@ func (d *draft) addTestcaseACGenerators() error {
 		}
 		d.manifest.Tests = append(d.manifest.Tests, entry)
 	}
-	return nil
 }
 
 var notInCaseName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
