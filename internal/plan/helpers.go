@@ -71,13 +71,22 @@ func ConventionOf(source language.Source) compare.Convention {
 }
 
 // addWorth tells each case its points, for a referee that scores in those.
-func addWorth(job *engine.Job) {
+// The referee knows nothing of void cases, so those do not add to the worth of the others.
+func addWorth(p *course.Problem, job *engine.Job) error {
 	givesPoints := func(r *engine.Referee) bool { return r != nil && r.GivesPoints }
 	if !givesPoints(job.Check.Checker) && !givesPoints(job.Check.Interactor) {
-		return
+		return nil
+	}
+	all, err := casesThatCount(p, nil)
+	if err != nil {
+		return err
+	}
+	scoring, err := p.Worth(all)
+	if err != nil {
+		return err
 	}
 	worth := map[string]float64{}
-	for _, g := range job.Scoring.Groups {
+	for _, g := range scoring.Groups {
 		each := float64(g.Points)
 		if g.Each {
 			each /= float64(len(g.Cases))
@@ -89,4 +98,5 @@ func addWorth(job *engine.Job) {
 	for i, c := range job.Cases {
 		job.Cases[i].Worth = worth[c.Name]
 	}
+	return nil
 }

@@ -80,7 +80,9 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	addWorth(&plan.common)
+	if err := addWorth(p, &plan.common); err != nil {
+		return nil, err
+	}
 	plan.further = s.furtherChecks(p, plan.common.Cases)
 	return plan, nil
 }
