@@ -21,7 +21,7 @@ func (p *Problem) withOwnScripts(dir string, source language.Source) (language.S
 	project := &language.Project{Build: []language.Command{{"true"}}}
 	for _, name := range []string{RunScript, BuildScript} {
 		data, err := fs.ReadFile(p.Course.FS, path.Join(dir, name))
-		if err != nil && name == RunScript {
+		if name == RunScript && (err != nil || language.IsCompiled(data)) {
 			return source, nil
 		}
 		if errors.Is(err, fs.ErrNotExist) {

@@ -54,7 +54,10 @@ func (l Loader) WithIncludes(fsys fs.FS, name string, source Source, around Surr
 	if slices.ContainsFunc(places, func(place string) bool { return !isBelow(place, home) }) {
 		source.Home = around.Root
 		for i, place := range places {
-			source.Files[i].Name = strings.TrimPrefix(place, around.Root+"/")
+			// The program opens its data by the name that it has.
+			if !source.Files[i].IsData {
+				source.Files[i].Name = strings.TrimPrefix(place, around.Root+"/")
+			}
 		}
 	}
 	return source, nil
@@ -70,8 +73,11 @@ func (l *Language) filesUsedBy(file File, around Surroundings) (used []string) {
 		}
 	}
 	if l.Dialect == Python && around.Shared != "" {
-		for _, imported := range pythonImportsIn(file.Text) {
-			used = append(used, imported.topModule()+".py")
+		for _, imported := range pythonImportsIn(l.code(file.Text)) {
+			// A generator called random.py must not hide that module from the generators beside it.
+			if module := imported.topModule(); !slices.Contains(standardPythonModules, module) {
+				used = append(used, module+".py")
+			}
 		}
 	}
 	return used
@@ -103,12 +109,16 @@ func (l Loader) WithNamedData(
 	if err != nil {
 		return source, err
 	}
-	mentions := strings.Join(args, "\n") + "\n" + source.Language.quotedText(source.Files)
+	mentions := source.Language.quotedText(source.Files)
 	budget := l.MaxSize
 	for _, name := range names {
 		shown := strings.TrimPrefix(name, root+"/")
 		isCode := l.Known.ForFile(name) != nil || l.Known.IsHeader(name)
-		if isCode || isPrivate(shown) || !strings.Contains(mentions, shown) || hasFile(source.Files, shown) {
+		if isCode || isPrivate(shown) || hasFile(source.Files, shown) {
+			continue
+		}
+		isArgument := slices.ContainsFunc(args, func(arg string) bool { return path.Clean(arg) == shown })
+		if !isArgument && !source.Language.spellsPath(mentions, shown) {
 			continue
 		}
 		data, err := readAtMost(fsys, name, budget+1)
@@ -121,4 +131,18 @@ func (l Loader) WithNamedData(
 		source.Files = append(source.Files, File{Name: shown, IsData: true, Data: data})
 	}
 	return source, nil
+}
+
+// spellsPath reports whether a program's quoted text has a path as a whole string or, in a language whose strings are
+// not known, as a whole word. A sentence that speaks of a file does not count, since students get a checker's data.
+func (l *Language) spellsPath(quoted, name string) bool {
+	if !strings.Contains(quoted, name) {
+		return false
+	}
+	edge := "[\"'`]"
+	if l.Dialect == "" {
+		quoted = l.code(quoted)
+		edge = `(?:^|$|[^\pL\pN_./-])`
+	}
+	return regexp.MustCompile(edge + `(?:\./)?` + regexp.QuoteMeta(name) + edge).MatchString(quoted)
 }
