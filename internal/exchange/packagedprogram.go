@@ -97,15 +97,28 @@ func (d *draft) addSolution(name, to string, verdicts ...result.Verdict) error {
 	if d.hasRunScript(name) {
 		reason = "it has a run script of its own, which no student's program can have"
 	}
+	to = plainName(to)
+	if place := d.place(course.ReferenceDir, to); d.holds(place) {
+		reason = "another solution has become " + place
+	}
 	if reason != "" {
 		d.note("%s was left out: %s", name, reason)
 		return nil
 	}
-	to = plainName(to)
 	if verdicts != nil {
 		d.manifest.Expect[to] = expected{Verdicts: verdicts}
 	}
 	return d.copyProgram(name, d.place(course.ReferenceDir, to))
+}
+
+// holds reports whether the draft has a file or a folder at a path in the course.
+func (d *draft) holds(place string) bool {
+	for name := range d.files {
+		if name == place || strings.HasPrefix(name, place+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 // addHelper copies a generator, a validator or a referee beside the manifest. It returns its name there.
