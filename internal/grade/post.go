@@ -38,26 +38,37 @@ const (
 // A post prepares feedback for the LMS's bulk upload.
 type post struct {
 	students intake.Students
-	// paths lists the files that each student handed in, and marks names all that people have said to each.
-	paths map[string][]string
-	marks map[string]content.Digest
+	// paths lists the files that each student handed in, and contents names what each one's feedback tells.
+	paths    map[string][]string
+	contents map[string]content.Digest
 }
 
 func newPost(class *result.Class, students intake.Students) post {
-	p := post{students: students, paths: map[string][]string{}, marks: map[string]content.Digest{}}
+	p := post{students: students, paths: map[string][]string{}, contents: map[string]content.Digest{}}
 	for _, file := range class.Files {
 		p.paths[file.Student] = append(p.paths[file.Student], file.Path)
 	}
 	for _, record := range class.Records() {
-		for i := range record.Marks {
-			record.Marks[i].Student = ""
-		}
-		for i := range record.Comments {
-			record.Comments[i].Student = ""
-		}
-		p.marks[record.Student] = content.Key(record.Marks, record.Comments)
+		p.contents[record.Student] = contentsOf(record)
 	}
 	return p
+}
+
+// contentsOf is the same for two students who have the same work, scores, marks and comments.
+func contentsOf(record result.Record) content.Digest {
+	var parts []any
+	for _, r := range record.Results {
+		parts = append(parts, r.SourceHash, r.FinalScore, r.Penalty, r.Overridden)
+	}
+	for _, mark := range record.Marks {
+		mark.Student = ""
+		parts = append(parts, mark)
+	}
+	for _, comment := range record.Comments {
+		comment.Student = ""
+		parts = append(parts, comment)
+	}
+	return content.Key(parts)
 }
 
 // prepare takes the name of the student's pages.
@@ -118,10 +129,10 @@ func sourceLike(attachment string, sheets []result.Sheet) (source result.SourceF
 
 // isPrivateInGroup recognises a page that must not go to a whole group, as the LMS would send it.
 func (p post) isPrivateInGroup(record result.Record) bool {
-	hasOtherMarks := func(member string) bool { return p.marks[member] != p.marks[record.Student] }
+	differs := func(member string) bool { return p.contents[member] != p.contents[record.Student] }
 	return slices.ContainsFunc(record.Results, func(r result.Graded) bool {
 		work := p.students.Work(r.Student, r.Problem)
-		return work != nil && work.Group != nil && (r.Overridden || slices.ContainsFunc(work.Group, hasOtherMarks))
+		return work != nil && work.Group != nil && (r.Overridden || slices.ContainsFunc(work.Group, differs))
 	})
 }
 
