@@ -38,6 +38,21 @@ func TestBlankSheetOfMarks(t *testing.T) {
 	}
 }
 
+func TestOneOfSeveralSheetsIsGone(t *testing.T) {
+	t.Parallel()
+	dir := write(t, newMarkedClass(t, "rubric: {quality: 30}", "marks: [a.csv, b.csv]"), files{
+		"a.csv": lines(markTitles, "101,Quality,11,"),
+	})
+	gradeMarked(t, dir).exits(0)
+	check(t, os.Remove(filepath.Join(dir, "b.csv")))
+	gradeMarked(t, dir).exits(0).says("Wrote a blank sheet of marks to b.csv")
+
+	write(t, dir, files{"b.csv": lines(markTitles, "0102,quality,12,")})
+	gradeMarked(t, dir).exits(0)
+	check(t, os.Remove(filepath.Join(dir, "b.csv")))
+	gradeMarked(t, dir).exits(2).says("b.csv", "the last grading had marks")
+}
+
 func TestWrongMarksAreRefusedByRow(t *testing.T) {
 	t.Parallel()
 	dir := write(t, newMarkedClass(t, "rubric: {quality: 30}", "marks: [a.csv, b.csv]"), files{

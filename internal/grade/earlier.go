@@ -20,10 +20,17 @@ type earlierGrading struct {
 	records map[string]result.Record
 }
 
-func (e earlierGrading) hasMarks() bool {
-	for _, record := range e.records {
-		isMarked := slices.ContainsFunc(record.Marks, func(m result.Mark) bool { return m.Points != nil })
-		if isMarked || record.Comments != nil {
+// hasMoreThan reports a mark, or a student's comments, of which the rows have nothing.
+func (e earlierGrading) hasMoreThan(rows []result.MarkRow) bool {
+	// A comment has no item.
+	type subject struct{ student, item string }
+	hasRow := map[subject]bool{}
+	for _, row := range rows {
+		hasRow[subject{student: row.Student, item: row.Item}] = true
+	}
+	for student, record := range e.records {
+		isLost := func(m result.Mark) bool { return m.Points != nil && !hasRow[subject{student: student, item: m.Item}] }
+		if slices.ContainsFunc(record.Marks, isLost) || record.Comments != nil && !hasRow[subject{student: student}] {
 			return true
 		}
 	}

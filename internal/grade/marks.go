@@ -86,12 +86,13 @@ func (m marking) digest() content.Digest {
 	return content.Key(rows)
 }
 
-// checkNoneLost refuses to start anew where a sheet of marks has gone, as it has after a slip in its path.
+// checkNoneLost refuses to go on where a sheet has gone, as it has after a slip in its path, and marks with it.
+// It takes checked rows.
 func (m marking) checkNoneLost(earlier earlierGrading) error {
-	if m.Absent == nil || m.Rows != nil || !earlier.hasMarks() {
+	if m.Absent == nil || !earlier.hasMoreThan(m.Rows) {
 		return nil
 	}
-	return fault.In(m.Absent[0]).Errorf("there is no such file, and the last grading had marks; " +
+	return fault.In(m.Absent[0]).Errorf("there is no such file, and the last grading had marks that no sheet has now; " +
 		"put the sheet back, or correct marks: in the assignment file. To start again, leave only its row of titles")
 }
 

@@ -96,10 +96,10 @@ func mergedMarks(f folder, head shardHead, students intake.Students, earlier ear
 	if err != nil {
 		return marking{}, err
 	}
-	if err := m.checkNoneLost(earlier); err != nil {
+	if m, err = m.checked(students.IDs(), head.Class.Problems); err != nil {
 		return marking{}, err
 	}
-	return m.checked(students.IDs(), head.Class.Problems)
+	return m, m.checkNoneLost(earlier)
 }
 
 // readShardHeads puts the shards in order, and checks that they make one whole grading.
