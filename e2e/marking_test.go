@@ -172,4 +172,11 @@ func TestAGroupIsMarkedOnce(t *testing.T) {
 	gradeMarked(t, dir).exits(0).omits("still to give", "has no feedback")
 	contains(t, read(t, dir, "out/feedback.zip"), "team_1_5001_feedback.sh")
 	omits(t, read(t, dir, "out/feedback.zip"), "feedback.html")
+
+	t.Log("a comment for the group leaves each member's own points")
+	write(t, dir, files{"out/marks.csv": lines(markTitles, "0101,quality,5,", "0102,quality,20,")})
+	gradeMarked(t, dir).exits(0)
+	b.mark(dir, "0102")
+	b.press("m" + kb.Tab + "tidy")
+	contains(t, read(t, b.download("#save", "marks.csv")), "0101,quality,5,tidy", "0102,quality,20,tidy")
 }

@@ -431,6 +431,14 @@ function showAgain() {
 }
 
 /** @returns {void} */
+function takeOtherTabsEdits() {
+  // Loading would forget the edits that the browser had no room for.
+  if (marks.storage.hasFailed) return;
+  marks.load();
+  showAgain();
+}
+
+/** @returns {void} */
 function listen() {
   addEventListener("keydown", handleKey);
   byID("next").addEventListener("click", keys.KeyN);
@@ -458,10 +466,12 @@ function listen() {
     commentOnLine(fileChoice.value, lineBox.valueAsNumber);
     lineBox.value = "";
   });
+  // Another tab that saves its sheet sends an event for each of its edits.
+  let waiting = 0;
   addEventListener("storage", (event) => {
     if (!event.key?.startsWith(marks.storage.prefix)) return;
-    marks.load();
-    showAgain();
+    clearTimeout(waiting);
+    waiting = setTimeout(takeOtherTabsEdits, 100);
   });
   addEventListener("beforeunload", (event) => {
     if (marks.storage.hasFailed && marks.unsaved().length > 0) event.preventDefault();

@@ -199,17 +199,17 @@ class Marks {
   }
 
   /**
-   * Changes what is said at a place, which then holds for the source that is there now, and for a whole group.
+   * Changes what is said at a place, which then holds for the source that is there now.
+   * A whole group gets the change, and each member keeps the rest of what is said there.
    * @param {Place} place
    * @param {Partial<Entry>} change
    * @returns {void}
    */
   change(place, change) {
-    const said = { ...this.at(place), ...change };
     const partners = studentsByID.get(place.student)?.partners[place.problem] ?? [];
     for (const student of [place.student, ...partners]) {
       const own = { ...place, student };
-      const entry = { ...said, source: versionAt(own) };
+      const entry = { ...this.at(own), ...change, source: versionAt(own) };
       this.store({ place: own, entry, over: JSON.stringify(this.graded(own)), savedIn: "" });
     }
   }
