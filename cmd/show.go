@@ -50,9 +50,9 @@ func (a *app) show(id, starter string) error {
 		return err
 	}
 	if a.format == asHTML {
-		statement, err := author.StatementHTML(p, described.Statement)
-		if err != nil {
-			return err
+		statement, warnings := author.StatementHTML(p, described.Statement)
+		for _, warning := range warnings {
+			warn(warning.Error())
 		}
 		return report.Page(os.Stdout, described, statement)
 	}

@@ -72,7 +72,7 @@ func Describe(p *course.Problem) (result.Problem, error) {
 }
 
 // StatementHTML renders the text of a problem's statement, with its pictures inlined.
-func StatementHTML(p *course.Problem, markdown string) (string, error) {
+func StatementHTML(p *course.Problem, markdown string) (rendered string, warnings []error) {
 	file := p.Course.Show(path.Join(p.Dir(), course.StatementFile))
 	return statement.HTML(markdown, p.Course.FS, p.Dir(), file)
 }

@@ -3,10 +3,13 @@ package exchange
 import (
 	"cmp"
 	"fmt"
-	"gavel/internal/course"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
+
+	"gavel/internal/course"
+	"gavel/internal/latex"
 )
 
 // chooseStatement prefers English, and then Markdown. It returns "" if no file is a statement.
@@ -27,32 +30,69 @@ func chooseStatement(files []string) string {
 func (d *draft) readICPCStatement(*icpcProblem) error {
 	files := slices.Concat(d.walk("problem_statement"), d.walk("statement"))
 	chosen := chooseStatement(files)
-	for _, file := range files {
-		if isPicture(file) {
-			d.files[d.place(course.ProblemsDir, strings.SplitN(file, "/", 2)[1])] = d.source(file)
-		} else if file != chosen {
-			d.note("%s was left out; a problem has one statement, in Markdown", file)
-		}
-	}
 	if chosen == "" {
+		d.note("the package has no statement in Markdown or LaTeX")
 		return nil
 	}
-	statement, err := d.readText(chosen)
+	source, err := d.readText(chosen)
 	if err != nil {
 		return err
 	}
+	dir := path.Dir(chosen)
 	if path.Ext(chosen) == ".tex" {
-		title, converted := fromTeX(statement)
-		d.manifest.Title = cmp.Or(d.manifest.Title, title)
-		statement = converted
-		d.note("%s was roughly converted from LaTeX; read statement.md over", chosen)
+		d.convertStatement(chosen, dir, source)
+		return nil
 	}
-	d.setStatement(statement)
+	for _, file := range d.walk(dir) {
+		if isPicture(file) {
+			d.files[d.place(course.ProblemsDir, strings.TrimPrefix(file, dir+"/"))] = d.source(file)
+		}
+	}
+	d.setStatement(source)
 	return nil
 }
 
-func isPicture(file string) bool {
-	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg", ".gif"}, strings.ToLower(path.Ext(file)))
+// convertStatement takes a statement in LaTeX, whose files lie in dir. Notes call it name.
+func (d *draft) convertStatement(name, dir, source string) {
+	converted := latex.Convert(source, latex.Surroundings{
+		Input:     func(file string) (string, bool) { return d.includedText(dir, file) },
+		Picture:   func(file string) (string, bool) { return d.addPicture(dir, file) },
+		Constant:  d.constant,
+		TimeLimit: strings.TrimSuffix(d.manifest.TimeLimit, "s"),
+	})
+	d.manifest.Title = cmp.Or(d.manifest.Title, converted.Title)
+	d.setStatement(converted.Markdown)
+	for _, warning := range converted.Warnings {
+		d.note("converting %s from LaTeX: %s", name, warning)
+	}
+}
+
+func (d *draft) constant(name string) (value string, found bool) {
+	written := "{{" + name + "}}"
+	value = d.constants.Replace(written)
+	return value, value != written
+}
+
+// findWithExtension looks for a file in dir, and then at the package's top. It returns "" if there is none.
+func (d *draft) findWithExtension(dir, name string, extensions []string, fits func(string) bool) string {
+	for _, folder := range []string{dir, "."} {
+		for _, extension := range extensions {
+			file := path.Join(folder, name+extension)
+			if fits(file) && d.exists(file) && !d.isDir(file) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+func (d *draft) includedText(dir, name string) (source string, found bool) {
+	file := d.findWithExtension(dir, name, []string{".tex", ""}, fs.ValidPath)
+	if file == "" {
+		return "", false
+	}
+	source, err := d.readText(file)
+	return source, err == nil
 }
 
 func (d *draft) readPolygonStatement(p *polygonProblem) {
@@ -75,16 +115,15 @@ func (d *draft) readPolygonStatement(p *polygonProblem) {
 		}
 		tex.WriteString(body + "\n\n")
 	}
-	if tex.Len() == 0 {
-		d.note("the package has no statement-sections, so the problem has no statement")
+	if tex.Len() > 0 {
+		d.convertStatement(dir, dir, tex.String())
 		return
 	}
-	for _, file := range d.list(dir) {
-		if isPicture(file) {
-			d.files[d.place(course.ProblemsDir, path.Base(file))] = d.source(file)
-		}
+	whole := path.Join("statements", language, "problem.tex")
+	source, err := d.readText(whole)
+	if err != nil {
+		d.note("the package has no statement in LaTeX, so the problem has none")
+		return
 	}
-	_, statement := fromTeX(tex.String())
-	d.setStatement(statement)
-	d.note("%s was roughly converted from LaTeX; read statement.md over", dir)
+	d.convertStatement(whole, path.Dir(whole), source)
 }

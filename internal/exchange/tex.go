@@ -26,44 +26,10 @@ func rewriteProse(source string, rules []rewrite) string {
 	return strings.TrimSpace(source) + "\n"
 }
 
-var problemName = regexp.MustCompile(`\\problemname\{(.*)\}`)
-
-func fromTeX(tex string) (title, markdown string) {
-	if m := problemName.FindStringSubmatch(tex); m != nil {
-		title = m[1]
-	}
-	tex = problemName.ReplaceAllString(tex, "")
-	tex = texComment.ReplaceAllString(tex, "$1")
-	return title, rewriteProse(tex, texToMarkdown)
-}
-
 func toTeX(title, markdown string) string {
 	name := strings.TrimSpace(rewriteProse(title, texEscapes))
 	body := rewriteProse(markdown, slices.Concat(texEscapes, markdownToTeX))
 	return `\problemname{` + name + "}\n\n" + body
-}
-
-var texComment = regexp.MustCompile(`(?m)(^|[^\\])%.*$`)
-
-var texToMarkdown = []rewrite{
-	{pattern: `\\(?:sub)*section\*?\{([^}]*)\}`, with: "\n## $1\n"},
-	{pattern: `\\begin\{(Input|Output|Interaction)\}`, with: "\n## $1\n"},
-	{pattern: `\\includegraphics(?:\[[^\]]*\])?\{([^}]*)\}`, with: "![]($1)"},
-	{pattern: `\\illustration\{[^}]*\}\{([^}]*)\}\{([^}]*)\}`, with: "![]($1) $2"},
-	{pattern: `\\(?:emph|textit)\{([^}]*)\}`, with: "*$1*"},
-	{pattern: `\\textbf\{([^}]*)\}`, with: "**$1**"},
-	{pattern: `\\(?:texttt|t)\{([^}]*)\}`, with: "`$1`"},
-	{pattern: `(?m)^\s*\\item\s*`, with: "- "},
-	{
-		pattern: `\\(?:begin|end)\{(?:itemize|enumerate|center|figure|Input|Output|Interaction)\}(?:\[[^\]]*\])?` +
-			`|\\centering|\\noindent`,
-		with: "\n",
-	},
-	{pattern: "``|''", with: `"`},
-	{pattern: `~`, with: " "},
-	{pattern: `\\([%&#])`, with: "$1"},
-	{pattern: `(?m)^[ \t]+`, with: ""},
-	{pattern: `\n{3,}`, with: "\n\n"},
 }
 
 // texEscapes also turn headings into sections, which must happen before # is escaped.

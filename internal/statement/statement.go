@@ -4,6 +4,7 @@ package statement
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"html"
@@ -26,15 +27,18 @@ import (
 	"gavel/internal/fault"
 )
 
-// HTML renders a statement. Its pictures lie below dir in fsys, and errors call it file.
-func HTML(source string, fsys fs.FS, dir, file string) (string, error) {
-	return (&page{fsys: fsys, dir: dir, file: file}).render(source)
+// HTML renders a statement. Its pictures lie below dir in fsys, and warnings call it file.
+// A formula or a picture that cannot be shown appears as it was written, with a warning.
+func HTML(source string, fsys fs.FS, dir, file string) (rendered string, warnings []error) {
+	p := &page{fsys: fsys, dir: dir, file: file}
+	rendered = p.render(source)
+	return rendered, p.warnings
 }
 
 // Pictures lists the files that a statement shows, as paths in fsys.
 func Pictures(source string, fsys fs.FS, dir string) []string {
-	p := &page{fsys: fsys, dir: dir, lenient: true}
-	_, _ = p.render(source) // Being lenient, it does not fail.
+	p := &page{fsys: fsys, dir: dir}
+	p.render(source)
 	return p.pictures
 }
 
@@ -65,24 +69,23 @@ func WithoutComments(source string) string {
 
 var comment = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
 
-func (p *page) render(source string) (string, error) {
+func (p *page) render(source string) string {
 	markdown := goldmark.New(
 		goldmark.WithExtensions(extension.Table),
 		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, 50))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(p, 50))),
 	)
 	var out strings.Builder
-	err := markdown.Convert([]byte(source), &out)
-	return out.String(), err
+	_ = markdown.Convert([]byte(source), &out) // Only the writer could fail.
+	return out.String()
 }
 
 // A page renders the nodes that goldmark's own renderer would link to or drop.
 type page struct {
 	fsys      fs.FS
 	dir, file string
-	// lenient passes over what cannot be rendered.
-	lenient  bool
-	pictures []string
+	warnings  []error
+	pictures  []string
 }
 
 func (p *page) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
@@ -94,9 +97,9 @@ func (p *page) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 				return ast.WalkContinue, nil
 			}
 			rendered, err := render(source, n)
-			if err != nil && !p.lenient {
+			if err != nil {
 				line := 1 + bytes.Count(source[:max(n.Pos(), 0)], []byte("\n"))
-				return ast.WalkStop, fault.Position{File: p.file, Line: line}.Errorf("%w", err)
+				p.warnings = append(p.warnings, fault.Position{File: p.file, Line: line}.Errorf("%w", err))
 			}
 			_, err = w.WriteString(rendered)
 			return ast.WalkSkipChildren, err
@@ -115,19 +118,28 @@ func (p *page) image(source []byte, n ast.Node) (string, error) {
 	return p.picture(string(image.Destination), alt.String())
 }
 
+func asWritten(source string) string { return "<code>" + html.EscapeString(source) + "</code>" }
+
+// picture gives something to show even with an error.
 func (p *page) picture(address, alt string) (string, error) {
+	missing := asWritten("![" + alt + "](" + address + ")")
 	if !strings.HasPrefix(address, "data:image/") {
 		name, err := url.PathUnescape(address)
 		if err != nil || strings.Contains(name, "://") {
-			return "", fmt.Errorf("the picture %s is not in the problem's folder; save it there, and give its file name", address)
+			return missing, fmt.Errorf("the picture %s is not in the problem's folder; save it there, and give its file name", address)
 		}
 		kind := mime.TypeByExtension(strings.ToLower(path.Ext(name)))
 		data, err := fs.ReadFile(p.fsys, path.Join(p.dir, name))
-		if err != nil || !strings.HasPrefix(kind, "image/") {
-			return "", fmt.Errorf("there is no picture %s beside the statement; check its name, and use PNG, JPEG, GIF, WebP or SVG", name)
+		isPDF := kind == "application/pdf"
+		if err != nil || !strings.HasPrefix(kind, "image/") && !isPDF {
+			return missing, fmt.Errorf("there is no picture %s beside the statement; check its name, and use PNG, JPEG, GIF, WebP or SVG", name)
 		}
 		p.pictures = append(p.pictures, path.Join(p.dir, name))
 		address = "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data)
+		// No browser shows a PDF as a picture.
+		if isPDF {
+			return fmt.Sprintf(`<a href="%s" download="%s">%[2]s</a>`, address, html.EscapeString(path.Base(name))), nil
+		}
 	}
 	return fmt.Sprintf(`<img src="%s" alt="%s">`, html.EscapeString(address), html.EscapeString(alt)), nil
 }
@@ -135,7 +147,7 @@ func (p *page) picture(address, alt string) (string, error) {
 var (
 	markup = regexp.MustCompile(`(?s)<!--.*?-->|<[^<>]*>|[^<]+|<`)
 	// harmless tags are those that statements use for what Markdown lacks.
-	harmless = regexp.MustCompile(`(?i)^</?(sub|sup|br|b|i|u|em|strong|code|kbd|p|center)\s*/?>$`)
+	harmless = regexp.MustCompile(`(?i)^</?(sub|sup|br|b|i|u|s|em|strong|code|kbd|p|center)\s*/?>$`)
 	imageTag = regexp.MustCompile(`(?is)^<img\s[^>]*?\bsrc=["']([^"']+)["']`)
 )
 
@@ -151,12 +163,11 @@ func (p *page) rawHTML(source []byte, n ast.Node) (string, error) {
 		}
 	}
 	var out strings.Builder
+	var firstErr error
 	for _, part := range markup.FindAllString(string(raw), -1) {
 		if m := imageTag.FindStringSubmatch(part); m != nil {
 			picture, err := p.picture(m[1], "")
-			if err != nil {
-				return "", err
-			}
+			firstErr = cmp.Or(firstErr, err)
 			out.WriteString(picture)
 		} else if harmless.MatchString(part) {
 			out.WriteString(part)
@@ -164,7 +175,7 @@ func (p *page) rawHTML(source []byte, n ast.Node) (string, error) {
 			out.WriteString(html.EscapeString(html.UnescapeString(part)))
 		}
 	}
-	return out.String(), nil
+	return out.String(), firstErr
 }
 
 var kindFormula = ast.NewNodeKind("Formula")
@@ -179,10 +190,23 @@ func (*formulaNode) Kind() ast.NodeKind { return kindFormula }
 
 func (n *formulaNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
 
+func (n *formulaNode) delimiter() string {
+	if n.display {
+		return "$$"
+	}
+	return "$"
+}
+
 func renderFormula(_ []byte, n ast.Node) (string, error) {
 	formula, _ := n.(*formulaNode)
-	return mathML(formula.tex, formula.display)
+	rendered, err := mathML(formula.tex, formula.display)
+	if err != nil {
+		return asWritten(formula.delimiter() + formula.tex + formula.delimiter()), err
+	}
+	return rendered, nil
 }
+
+const longestFormula = 8 << 10
 
 type formulaParser struct{}
 
@@ -195,7 +219,7 @@ var formulaPattern = regexp.MustCompile(`^(?:\$\$((?s:.+?))\$\$|\$([^\s$](?:[^$]
 func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, position := block.Position()
 	var rest []byte
-	for next, _ := block.PeekLine(); next != nil && len(rest) < 8<<10; next, _ = block.PeekLine() {
+	for next, _ := block.PeekLine(); next != nil && len(rest) < longestFormula; next, _ = block.PeekLine() {
 		rest = append(rest, next...)
 		block.AdvanceLine()
 	}
@@ -205,10 +229,6 @@ func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 		return nil
 	}
 	n := &formulaNode{tex: string(m[1]) + string(m[2]), display: m[1] != nil}
-	delimiter := "$"
-	if n.display {
-		delimiter = "$$"
-	}
-	block.Advance(len(n.tex) + 2*len(delimiter))
+	block.Advance(len(n.tex) + 2*len(n.delimiter()))
 	return n
 }

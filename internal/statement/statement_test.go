@@ -7,7 +7,7 @@ import (
 )
 
 func TestHTML(t *testing.T) {
-	fsys := fstest.MapFS{"p/a b.png": {Data: []byte("PNG")}, "secret.png": {Data: []byte("PNG")}}
+	fsys := fstest.MapFS{"p/a b.png": {Data: []byte("PNG")}, "p/map.pdf": {}, "secret.png": {Data: []byte("PNG")}}
 	for source, want := range map[string]string{
 		`$a_i^2 \le 10^9$`:                         "<msubsup><mi>a</mi><mrow><mi>i</mi></mrow><mrow><mn>2</mn></mrow></msubsup><mo>≤</mo>",
 		"$$\n\\frac{a*b}{c*d}\n$$ after":           `<math display="block"><mrow><mfrac>`,
@@ -19,14 +19,18 @@ func TestHTML(t *testing.T) {
 		"10<sup>9</sup> in a vector<int>":          "10<sup>9</sup> in a vector&lt;int&gt;",
 		"<script>alert(1)</script>":                "&lt;script&gt;alert(1)&lt;/script&gt;",
 		"[x](javascript:alert(1))":                 `<a href="">`,
-		"a\n\n![](lost.png)":                       "error s.md:3: there is no picture lost.png",
-		"![](https://example.com/a.png)":           "error s.md:1: the picture",
+		"a\n\n![](lost.png)":                       "<code>![](lost.png)</code></p>\nwarning s.md:3: there is no picture lost.png",
+		"![](https://example.com/a.png)":           "warning s.md:1: the picture",
+		`$\nosuch<$ and on`:                        `<code>$\nosuch&lt;$</code> and on`,
+		`$a \not= b \not\in \mathbb{Z}$`:           "<mo>≠</mo><mi>b</mi><mo>∉</mo><mi>ℤ</mi>",
+		`$\text{a{b}\ldots}$`:                      "<mtext>ab…</mtext>",
+		"![](map.pdf)":                             `<a href="data:application/pdf;base64," download="map.pdf">`,
 		`$\nosuch$`:                                `\nosuch is not among`,
 		`$\frac{a$`:                                "ends too soon",
 	} {
-		got, err := HTML(source, fsys, "p", "s.md")
-		if err != nil {
-			got = "error " + err.Error()
+		got, warnings := HTML(source, fsys, "p", "s.md")
+		for _, warning := range warnings {
+			got += "warning " + warning.Error()
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%s\ngot  %s\nwant %s", source, got, want)
