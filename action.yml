@@ -10,11 +10,14 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    - uses: actions/setup-go@v7
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
-    - uses: actions/cache@v4
+    # setup-go takes any line like "main.go: AC" for an error.
+    - shell: bash
+      run: echo "::remove-matcher owner=go::"
+    - uses: actions/cache@v6
       with:
         path: |
           ~/.cache/gavel

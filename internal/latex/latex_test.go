@@ -9,7 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"gavel/internal/statement"
+	"gavel/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m) }
 
 func lookUp(values map[string]string) func(string) (string, bool) {
 	return func(name string) (string, bool) {
