@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,6 +20,7 @@ type exportFlags struct {
 	kind, out  string
 	student    exchange.StudentOptions
 	gradescope exchange.GradescopeOptions
+	icpc       exchange.ICPCOptions
 }
 
 func addSourceFlag(flags *pflag.FlagSet, into *string) {
@@ -71,24 +73,34 @@ export overwrites nothing that a person wrote.`,
 	flags := c.Flags()
 	flags.StringVar(&f.kind, "to", "", "the `KIND` of package: icpc, student or gradescope")
 	flags.StringVar(&f.out, "out", "", "the folder or .zip file `PATH` to write")
-	flags.StringVarP(&f.student.Language, "language", "l", "", "student: the starter code's language (default: python)")
+	flags.StringVarP(&f.student.Language, "language", "l", "",
+		"student: the starter code's language (default: python); gradescope: the only ones to allow, like c,python")
 	flags.StringVar((*string)(&f.student.Service), "ci", "", "student: the workflow's `SERVICE`, github (the default) or gitlab")
 	addSourceFlag(flags, &f.student.Source)
 	flags.StringVar(&f.gradescope.Binary, "binary", "", "gradescope: the `PATH` of a gavel for Linux on amd64 (default: this one)")
 	flags.StringVar((*string)(&f.gradescope.Reveal), "reveal", "", "gradescope: as for grade (default: as each manifest says)")
+	flags.DurationVar(&f.gradescope.Timeout, "timeout", exchange.GradescopeTimeout, "gradescope: the autograder's time-out in its settings")
+	flags.BoolVar(&f.icpc.PassFail, "pass-fail", false, "icpc: leave out partial points, as DOMjudge needs")
 	return c
 }
 
 func (a *app) export(ctx context.Context, problems []*course.Problem, f exportFlags) (summaries []*result.ExchangeSummary, err error) {
-	switch f.kind {
-	case "student":
+	if f.kind == "student" {
 		return exchange.ExportStudent(problems, f.out, f.student)
-	case "gradescope":
-		err = withEngine(ctx, a.engineOptions(problems[0].Course), func(e *engine.Engine) (err error) {
-			summaries, err = exchange.ExportGradescope(ctx, e, problems, f.out, f.gradescope)
-			return err
-		})
-		return summaries, err
 	}
-	return exchange.ExportICPC(problems, f.out)
+	openEngine := func(use func(*engine.Engine) error) error {
+		return withEngine(ctx, a.engineOptions(problems[0].Course), use)
+	}
+	if f.kind == "icpc" {
+		f.icpc.WithEngine = openEngine
+		return exchange.ExportICPC(ctx, problems, f.out, f.icpc)
+	}
+	if f.student.Language != "" {
+		f.gradescope.Languages = strings.Split(f.student.Language, ",")
+	}
+	err = openEngine(func(e *engine.Engine) (err error) {
+		summaries, err = exchange.ExportGradescope(ctx, e, problems, f.out, f.gradescope)
+		return err
+	})
+	return summaries, err
 }

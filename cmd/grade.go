@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -62,6 +63,11 @@ The same command resumes after a crash, and regrades after a change.`,
 		f.Shard, err = grade.ParseShard(s)
 		return err
 	})
+	flags.Func("stop-after", "start no case after `TIME`; the same command goes on from there", func(s string) error {
+		wait, err := time.ParseDuration(s)
+		f.StopAt = time.Now().Add(wait)
+		return err
+	})
 	f.workers.add(flags)
 	a.addReportFlag(flags, asGradescope)
 	addSearchFlags(flags, &f.search, 0, "rejected submission")
@@ -109,6 +115,9 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	}
 	if f.Student != "" && (f.workers.wanted() || f.Shard != grade.Shard{}) {
 		return errors.New("--student judges on this machine; drop --shard, --listen and --cluster")
+	}
+	if !f.StopAt.IsZero() && (f.owner == "" || f.workers.wanted()) {
+		return errors.New("--stop-after is for one student on this machine; use it with --as, and without workers")
 	}
 	if err := f.workers.check(); err != nil {
 		return err

@@ -40,7 +40,25 @@ func minVersions(ctx context.Context, level sandbox.Level) (string, error) {
 	return strings.Join(entries, ""), ctx.Err()
 }
 
-// MinVersionNotes warns that the packages which InstallToolchains installs may be too old for the languages.
+// RequireVersions is a line of shell for each language that has a min_version: require ID TOOL VERSION.
+func RequireVersions(languages language.Set) string {
+	var lines []string
+	for _, l := range languages {
+		// The image has GCC, which a version of clang does not bind.
+		version := strings.TrimPrefix(string(l.MinVersion), "gcc ")
+		if version == "" || strings.HasPrefix(version, "clang") || len(l.Tools) == 0 {
+			continue
+		}
+		tool := l.Tools[0].Find[0]
+		line := fmt.Sprintf("require %s %s %s", l.ID, tool, version)
+		if plainName.MatchString(string(l.ID)+tool) && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// MinVersionNotes says what becomes of the lines of RequireVersions.
 func MinVersionNotes(languages language.Set) []string {
 	var asked []string
 	for _, l := range languages {
@@ -52,6 +70,6 @@ func MinVersionNotes(languages language.Set) []string {
 	if len(asked) == 0 {
 		return nil
 	}
-	return []string{"a language is JE if the image's package is older than its min_version (" +
-		strings.Join(asked, ", ") + "); the image's build log shows each"}
+	return []string{"setup.sh installs a newer toolchain where the image's is older than its min_version (" +
+		strings.Join(asked, ", ") + "), and fails if it finds none"}
 }

@@ -3,13 +3,17 @@ package engine
 import (
 	"context"
 	"sync"
+	"time"
 
 	"gavel/internal/result"
 )
 
 // runCases starts the cases in order, and fills in their verdicts.
 // A case that the job's rule skips is SKIP, whether or not it happened to finish.
-func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored *storedResults, counter *caseCounter) {
+// It reports whether stopAt, which may be zero, kept a case from starting.
+func (b *BuiltJob) runCases(
+	ctx context.Context, verdicts []result.Case, stored *storedResults, counter *caseCounter, stopAt time.Time,
+) (stopped bool) {
 	board := &scoreboard{
 		verdicts: verdicts,
 		skipper:  result.NewSkipper(b.job.Skip, b.job.Scoring),
@@ -17,6 +21,7 @@ func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored 
 		running:  map[int]context.CancelFunc{},
 	}
 	var runs sync.WaitGroup
+	startedAny := false
 	for place, c := range b.job.Cases {
 		if board.skips(place) {
 			counter.add(1)
@@ -31,12 +36,18 @@ func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored 
 		if err != nil {
 			break
 		}
+		if startedAny && !stopAt.IsZero() && time.Now().After(stopAt) {
+			release()
+			stopped = true
+			continue
+		}
 		caseCtx, needed := board.start(ctx, place)
 		if !needed {
 			release()
 			counter.add(1)
 			continue
 		}
+		startedAny = true
 		runs.Go(func() {
 			matters := func() bool { return board.matters(place) }
 			verdict := b.judgeAny(caseCtx, c, hearing{release: release, matters: matters})
@@ -47,6 +58,7 @@ func (b *BuiltJob) runCases(ctx context.Context, verdicts []result.Case, stored 
 	}
 	runs.Wait()
 	board.blankSkipped()
+	return stopped
 }
 
 // A scoreboard collects one job's verdicts as its runs end. It knows each case by its place in the job.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,6 +24,8 @@ type Task struct {
 	Store *content.Store
 	// Reuse may allow this task less of the cache than the engine does.
 	Reuse Reuse
+	// StopAt, if set, is when to start no more cases. One always starts, so that tasks which resume get to the end.
+	StopAt time.Time
 	// Journal and Progress may be nil.
 	Journal  Journal
 	Progress Progress
@@ -117,9 +120,11 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 	r.Toolchain = built.submission.Toolchain.Version
 	stored := built.storedResults(task)
 	built.runBatches(ctx, stored)
-	built.runCases(ctx, r.Cases, stored, counter)
+	stopped := built.runCases(ctx, r.Cases, stored, counter, task.StopAt)
 	if err := built.settle(ctx, &r); err != nil {
 		abandon(&r, err)
+	} else if stopped {
+		r.Suspend(task.Scoring)
 	}
 	return r
 }

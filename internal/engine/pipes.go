@@ -10,8 +10,8 @@ import (
 	"gavel/internal/sandbox"
 )
 
-// transcriptSize is how much of an interaction is recorded.
-const transcriptSize = 16 << 10
+// TranscriptSize is how much of an interaction is recorded.
+const TranscriptSize = 16 << 10
 
 // pipes join a submission to an interactor.
 type pipes struct {
@@ -115,7 +115,7 @@ func (s speaker) Write(data []byte) (int, error) {
 	t := s.transcript
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	room := max(0, transcriptSize-t.text.Len())
+	room := max(0, TranscriptSize-t.text.Len())
 	for part := range strings.Lines(string(data[:min(len(data), room)])) {
 		if t.unfinished != s.mark {
 			if t.unfinished != "" {

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"embed"
 	"errors"
@@ -16,8 +17,10 @@ import (
 	"gavel/internal/author"
 	"gavel/internal/content"
 	"gavel/internal/course"
+	"gavel/internal/engine"
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/statement"
 	"gavel/internal/unit"
 )
 
@@ -38,6 +41,7 @@ type exportedProblem struct {
 	Limits         struct {
 		TimeLimit      float64 `yaml:"time_limit,omitempty"`
 		TimeResolution float64 `yaml:"time_resolution,omitempty"`
+		Passes         int     `yaml:"validation_passes,omitempty"`
 		Memory, Output int64
 	}
 }
@@ -51,11 +55,13 @@ type exportedGroup struct {
 
 // An export is a problem on its way into an ICPC package. One that is simply
 // passed or failed takes the legacy version, which every system reads. One with
-// partial points needs the 2025-09 version.
+// partial points or passes needs the 2025-09 version.
 type export struct {
 	notes
 	problem   *course.Problem
 	legacy    bool
+	scored    bool
+	options   ICPCOptions
 	files     author.Files
 	statement string
 	expect    map[string]expected
@@ -64,30 +70,44 @@ type export struct {
 	args   []string
 }
 
+// ICPCOptions shape a package.
+type ICPCOptions struct {
+	// PassFail leaves out partial points.
+	PassFail bool
+	// WithEngine lends an engine. Only an interactive problem needs one, to record its samples.
+	WithEngine func(use func(*engine.Engine) error) error
+}
+
 // ExportICPC writes each problem as a package. With one problem, out is the
 // package: a zip file if it ends in .zip, or else a folder. With several, out holds a folder for each.
-func ExportICPC(problems []*course.Problem, out string) ([]*result.ExchangeSummary, error) {
+func ExportICPC(
+	ctx context.Context, problems []*course.Problem, out string, options ICPCOptions,
+) ([]*result.ExchangeSummary, error) {
+	folders, err := packageFolders(problems)
+	if err != nil {
+		return nil, err
+	}
 	all := author.Files{}
 	var summaries []*result.ExchangeSummary
-	for _, p := range problems {
+	for i, p := range problems {
+		scored := p.Scoring != course.ScoreAll && !options.PassFail
 		x := &export{
 			notes:   notes{},
 			problem: p,
-			legacy:  p.Scoring == course.ScoreAll,
+			legacy:  !scored && p.Passes == 0,
+			scored:  scored,
+			options: options,
 			files:   author.Files{},
 			expect:  map[string]expected{},
 		}
-		summary, err := x.build()
+		x.notePlace(out, len(problems))
+		summary, err := x.build(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)
 		}
 		summaries = append(summaries, summary)
-		dir := ""
-		if len(problems) > 1 {
-			dir = p.ID
-		}
 		for name, data := range x.files {
-			all[path.Join(dir, name)] = data
+			all[path.Join(folders[i], name)] = data
 		}
 	}
 	if isZipName(out) {
@@ -96,7 +116,7 @@ func ExportICPC(problems []*course.Problem, out string) ([]*result.ExchangeSumma
 	return summaries, all.Create(out)
 }
 
-func (x *export) build() (*result.ExchangeSummary, error) {
+func (x *export) build(ctx context.Context) (*result.ExchangeSummary, error) {
 	p := x.problem
 	if p.Function != nil {
 		return nil, errors.New("it is function-style, and the format has only programs on standard input")
@@ -129,6 +149,9 @@ func (x *export) build() (*result.ExchangeSummary, error) {
 	if err := x.addCases(cases); err != nil {
 		return nil, err
 	}
+	if err := x.addInteractions(ctx, cases); err != nil {
+		return nil, err
+	}
 	if err := x.addSolutions(solutions); err != nil {
 		return nil, err
 	}
@@ -139,6 +162,8 @@ func (x *export) build() (*result.ExchangeSummary, error) {
 		x.addSource("include/"+strings.Replace(string(id), "python", "python3", 1), files)
 	}
 	x.addDescriptor()
+	x.noteOtherRules()
+	x.noteForbiddenNames()
 	x.files[extrasFile] = encodeYAML(x.extras())
 	version := currentVersion
 	if x.legacy {
@@ -190,10 +215,15 @@ func (x *export) addDescriptor() {
 	} else {
 		x.describeCurrent(&d)
 	}
+	// The legacy version has no key for the time limit, and DOMjudge 8 reads no other.
+	limit := strings.TrimSuffix(seconds(p.TimeLimit), "s")
+	x.files[timeLimitFile] = content.Bytes([]byte(limit + "\n"))
+	if x.legacy {
+		x.files[domjudgeSettings] = content.Bytes([]byte("timelimit = " + limit + "\n"))
+	}
 	x.files[icpcDescriptor] = encodeYAML(d)
 }
 
-// describeLegacy sets the legacy version's keys. That has none for the time limit, which goes in files of its own.
 func (x *export) describeLegacy(d *exportedProblem) {
 	d.ValidatorFlags = strings.Join(x.args, " ")
 	if x.custom {
@@ -202,23 +232,36 @@ func (x *export) describeLegacy(d *exportedProblem) {
 			d.Validation += " interactive"
 		}
 	}
-	limit := strings.TrimSuffix(seconds(x.problem.TimeLimit), "s")
-	x.files[timeLimitFile] = content.Bytes([]byte(limit + "\n"))
-	x.files[domjudgeSettings] = content.Bytes([]byte("timelimit = " + limit + "\n"))
 }
 
 func (x *export) describeCurrent(d *exportedProblem) {
-	types := []string{"scoring"}
-	if x.problem.Interactor != nil {
-		types = append(types, "interactive")
-	}
 	d.Version = currentVersion
+	types := x.types()
 	d.Type = types
+	// DOMjudge 9 fails on a list.
+	if len(types) == 1 {
+		d.Type = types[0]
+	}
+	d.Limits.Passes = x.problem.Passes
 	limit := x.problem.TimeLimit.Seconds()
 	d.Limits.TimeLimit = limit
 	if limit != math.Trunc(limit) {
 		d.Limits.TimeResolution = limit
 	}
+}
+
+// types are those of the 2025-09 version.
+func (x *export) types() (types []string) {
+	if x.scored {
+		types = append(types, "scoring")
+	}
+	if x.problem.Interactor != nil {
+		types = append(types, "interactive")
+	}
+	if x.problem.Passes > 0 {
+		types = append(types, "multi-pass")
+	}
+	return types
 }
 
 func (x *export) addSource(dir string, files []language.File) {
@@ -243,7 +286,7 @@ func (x *export) addSolutions(solutions []course.Solution) error {
 			x.note("%s was left out: no folder of the format stands for %s", s.Name, result.SpellVerdicts(s.Verdicts))
 			continue
 		}
-		name := path.Join(folder, path.Base(s.Name))
+		name := path.Join(folder, allowedName(path.Base(s.Name)))
 		for x.expect[name].Verdicts != nil {
 			name = path.Join(folder, "other_"+path.Base(name))
 		}
@@ -290,23 +333,27 @@ func folderSaysAll(name string, e expected) bool {
 
 func (x *export) addStatement() error {
 	p := x.problem
-	statement, err := p.Statement()
+	written, err := p.Statement()
 	if err != nil {
 		return err
 	}
-	x.statement = statement
+	x.statement = written
 	dir := "statement"
 	if x.legacy {
 		dir = "problem_statement"
 	}
 	if x.legacy {
-		x.files[dir+"/problem.en.tex"] = content.Bytes([]byte(toTeX(cmp.Or(p.Title, p.ID), x.statement)))
-		x.note("the statement was roughly converted to LaTeX; read it over")
+		x.files[dir+"/problem.en.tex"] = content.Bytes([]byte(statement.TeX(cmp.Or(p.Title, p.ID), x.statement)))
+		x.note("the statement was converted to LaTeX; read it over")
+		if err := x.addPage(dir); err != nil {
+			return err
+		}
 	} else {
 		x.files[dir+"/problem.en.md"] = content.Bytes([]byte(x.statement))
 	}
+	shown := statement.Pictures(x.statement, p.Course.FS, p.Dir())
 	return fs.WalkDir(p.Course.FS, p.Dir(), func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !isPicture(name) {
+		if err != nil || !isPicture(name) && !slices.Contains(shown, name) {
 			return err
 		}
 		picture, err := fs.ReadFile(p.Course.FS, name)

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"gavel/internal/compare"
+	"gavel/internal/course"
+	"gavel/internal/engine"
 	"gavel/internal/language"
 	"gavel/internal/plan"
 )
@@ -41,7 +45,10 @@ func (x *export) addValidation() error {
 	}
 	x.custom = true
 	x.args = r.Args
-	files := slices.Clone(r.Program.Source.Files)
+	files, err := x.inOneFolder(r.Program.Source)
+	if err != nil {
+		return err
+	}
 	if r.Convention == compare.Testlib {
 		isCPP := r.Program.Source.Language.Dialect == language.CPP
 		isAlone := check.Interactor == nil || check.Checker == nil
@@ -53,9 +60,8 @@ func (x *export) addValidation() error {
 		files = append(files, testlibAdapter(check.Interactor != nil))
 		x.note("the testlib program is wrapped as an ICPC validator; " +
 			"an answer that it gives partial points is simply wrong there")
-	} else if slices.ContainsFunc(files, mentionsScoreFile) {
-		x.note("other systems take score.txt as a case's points, not as a share of max_score; " +
-			"write score_multiplier.txt to be the same everywhere")
+	} else {
+		x.noteScores(r)
 	}
 	x.addSource(dir, files)
 	return nil
@@ -69,7 +75,60 @@ func testlibAdapter(interactive bool) language.File {
 	return ownProgram("testlib_adapter.cpp", "OUTPUT_PATH", output)
 }
 
-func mentionsScoreFile(f language.File) bool { return strings.Contains(f.Text, "score.txt") }
+func (x *export) givesPoints() bool {
+	return slices.ContainsFunc(referees(x.problem), func(r *course.Referee) bool { return r.GivesPoints })
+}
+
+// noteScores warns where the scores of an ICPC referee would mean something else.
+func (x *export) noteScores(r *engine.Referee) {
+	mentions := func(name string) bool {
+		return slices.ContainsFunc(r.Program.Source.Files, func(f language.File) bool { return strings.Contains(f.Text, name) })
+	}
+	switch {
+	case !x.scored && (r.GivesPoints || mentions("score.txt") || mentions("score_multiplier.txt")):
+		x.note("if the referee gives an answer part of the score, other systems accept it, and gavel does not")
+	case !r.GivesPoints && mentions("score.txt"):
+		x.note("other systems take score.txt as a case's points, not as a share of max_score; " +
+			"write score_multiplier.txt to be the same everywhere")
+	}
+}
+
+var includedPath = regexp.MustCompile(`(?m)^(\s*#\s*include\s*)["<]([^">\n]+)[">]`)
+
+// inOneFolder gives a referee's files as DOMjudge unpacks them, without their folders.
+func (x *export) inOneFolder(source language.Source) ([]language.File, error) {
+	files := slices.Clone(source.Files)
+	isC := source.Language.Dialect == language.C || source.Language.Dialect == language.CPP
+	taken := map[string]bool{}
+	for i, file := range files {
+		name := path.Base(file.Name)
+		switch {
+		case file.IsData:
+			x.note("the referee's data file %s lies beside it, but other systems run it in another folder; "+
+				"put the data in its source", file.Name)
+		case isC && taken[name]:
+			return nil, fmt.Errorf("its referee has two files called %s, and a judge keeps them in one folder; rename one", name)
+		case isC:
+			taken[name] = true
+			files[i].Name = name
+		case name != file.Name:
+			x.note("DOMjudge drops the folders within a referee, so it may not find %s", file.Name)
+		}
+	}
+	for i, file := range files {
+		text := includedPath.ReplaceAllStringFunc(file.Text, func(line string) string {
+			m := includedPath.FindStringSubmatch(line)
+			if name := path.Base(m[2]); taken[name] {
+				return m[1] + `"` + name + `"`
+			}
+			return line
+		})
+		if text != file.Text {
+			files[i] = language.File{Name: file.Name, Text: text}
+		}
+	}
+	return files, nil
+}
 
 func (x *export) addComparison(dir string) {
 	rules := x.problem.Compare

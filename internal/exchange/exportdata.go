@@ -37,17 +37,21 @@ func (x *export) addCases(cases []course.Case) error {
 		return err
 	}
 	folders := map[string][]string{}
-	if !x.legacy {
+	if x.scored {
 		if folders, err = x.addGroups(scoring); err != nil {
 			return err
 		}
+	}
+	if !x.scored && !x.legacy && x.args != nil {
+		x.addGroupSettings("secret", exportedGroup{OutputArgs: x.args})
+		x.addGroupSettings("sample", exportedGroup{OutputArgs: x.args})
 	}
 	var digests []string
 	for i, c := range cases {
 		dirs := folders[c.Name]
 		if c.Public {
 			dirs = append(dirs, "sample")
-		} else if x.legacy {
+		} else if !x.scored {
 			dirs = []string{"secret"}
 		}
 		for _, dir := range dirs {
@@ -97,6 +101,12 @@ func (x *export) addGroups(scoring result.Scoring) (map[string][]string, error) 
 			caseFolders[name] = append(caseFolders[name], folder)
 		}
 	}
+	for _, folders := range caseFolders {
+		if len(folders) > 1 && x.givesPoints() {
+			x.note("where a case is in several groups, other systems count the referee's points in each, " +
+				"and gavel scales them to each; give such groups the same points")
+		}
+	}
 	x.addGroupSettings("secret", exportedGroup{MaxScore: &total, Aggregation: "sum", OutputArgs: x.args})
 	x.addGroupSettings("sample", exportedGroup{OutputArgs: x.args})
 	return caseFolders, nil
@@ -112,6 +122,8 @@ func (x *export) aggregation(g result.Group, all []result.Group) (string, error)
 	switch {
 	case g.Each && needed:
 		return "", fmt.Errorf("in the format, no group can depend on %s, whose cases share its points", g.Name)
+	case needed && x.givesPoints():
+		return "", fmt.Errorf("in the format, no group can depend on %s, whose referee gives points", g.Name)
 	case g.Each:
 		return "sum", nil
 	case x.custom && !needed:

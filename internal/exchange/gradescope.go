@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
+	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -16,6 +18,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/fault"
+	"gavel/internal/language"
 	"gavel/internal/result"
 )
 
@@ -25,6 +28,10 @@ type GradescopeOptions struct {
 	Binary string
 	// Reveal, if set, takes the place of each manifest's.
 	Reveal result.Reveal
+	// Languages, if set, are the only ones that students may use.
+	Languages []string
+	// Timeout is when Gradescope ends the autograder.
+	Timeout time.Duration
 }
 
 // gradescopeAssignment is the autograder's assignment.yaml.
@@ -41,34 +48,43 @@ func ExportGradescope(
 	if !isZipName(out) {
 		return nil, fault.In(out).Errorf("Gradescope takes a zip file; end the name in .zip")
 	}
+	if options.Timeout < time.Minute {
+		return nil, fmt.Errorf("--timeout %s leaves no time to judge; give Gradescope's setting, like 10m", options.Timeout)
+	}
+	for _, p := range problems {
+		if err := author.RequireCurrent(ctx, e, p); err != nil {
+			return nil, err
+		}
+	}
+	problems, err := limitLanguages(problems, options.Languages)
+	if err != nil {
+		return nil, err
+	}
 	binary, caveat, err := findBinary(options.Binary)
 	if err != nil {
 		return nil, err
 	}
 	x := &portable{files: author.Files{}}
 	assignment := gradescopeAssignment{Reveal: options.Reveal}
-	languages := author.LanguagesUsed(problems)
+	var languages language.Set
 	flags := ""
 	var summaries []*result.ExchangeSummary
 	for _, p := range problems {
-		if err := author.RequireCurrent(ctx, e, p); err != nil {
-			return nil, err
-		}
 		explains := cmp.Or(options.Reveal, p.Reveal) == result.RevealCounterexample && p.Suite == nil
-		summary, err := x.addWhole(p, explains)
+		summary, used, err := x.addWhole(p, explains)
 		if err != nil {
 			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)
 		}
 		if explains {
 			flags = "--explain"
 		}
-		summary.Notes = append(summary.Notes, unpackagedLinters(p)...)
+		summary.Notes = slices.Concat(summary.Notes, unpackagedLinters(p), memoryNotes(p))
 		summaries = append(summaries, summary)
 		assignment.Problems = append(assignment.Problems, p.ID)
-		languages = append(languages, p.WithTools(p.Usable()...)...)
+		languages = slices.Concat(languages, used, p.WithTools(p.Usable()...))
 	}
-	summaries[0].Notes = append(summaries[0].Notes, caveat...)
-	summaries[0].Notes = append(summaries[0].Notes, author.MinVersionNotes(languages)...)
+	summaries[0].Notes = slices.Concat(summaries[0].Notes, caveat,
+		gradescopeNotes(problems, summaries, options.Timeout), author.MinVersionNotes(languages))
 	own, err := settings(problems[0].Course, func(string) bool { return true })
 	if err != nil {
 		return nil, err
@@ -82,9 +98,12 @@ func ExportGradescope(
 	}
 	files := author.Files{
 		"gavel":           content.File(binary),
+		"versions.sh":     fill("versions.sh"),
 		"assignment.yaml": content.Bytes(listed),
-		"setup.sh":        fill("setup.sh", "@TOOLCHAINS@", author.InstallToolchains(languages)),
-		"run_autograder":  fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", result.NotJudgedNotice),
+		"setup.sh": fill("setup.sh", "@TOOLCHAINS@", author.InstallToolchains(languages),
+			"@VERSIONS@", author.RequireVersions(languages)),
+		"run_autograder": fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", result.NotJudgedNotice,
+			"@TIMEOUT@", strconv.Itoa(int(options.Timeout.Seconds()))),
 	}
 	for name, data := range x.files {
 		files[path.Join("course", name)] = data
@@ -93,11 +112,13 @@ func ExportGradescope(
 }
 
 // addWhole adds all that grading a problem needs. Explaining needs the reference solver and the validators too.
-func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeSummary, error) {
+// It returns the languages of the programs that it adds.
+func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeSummary, language.Set, error) {
 	cases, err := x.addCases(p, func(course.Case) bool { return true })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	var used language.Set
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "gradescope", Cases: cases, Notes: []string{}}
 	if p.Suite != nil {
 		x.addSuite(p, p.Building.Suite)
@@ -112,21 +133,27 @@ func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeS
 		helpers = append(helpers, p.Validators...)
 		source, err := p.LoadProgram(solver.Path)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		x.addSource(source)
+		used = append(used, p.Complete(source).Language)
 	}
 	for _, helper := range helpers {
-		if _, err := x.addHelper(p, helper); err != nil {
-			return nil, err
+		source, err := x.addHelper(p, helper)
+		if err != nil {
+			return nil, nil, err
 		}
+		used = append(used, source.Language)
 	}
 	manifest, err := p.Document.Pick(func(key string) bool { return key != "tests" && key != "expect" })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	manifest.Add("tests", []string{})
-	return summary, x.addManifest(p, manifest)
+	if len(p.Languages) < len(p.Course.Languages) {
+		manifest.Add("languages", p.Languages.IDs())
+	}
+	return summary, used, x.addManifest(p, manifest)
 }
 
 // findBinary checks that a gavel can run on Gradescope's machines.

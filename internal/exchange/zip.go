@@ -30,6 +30,14 @@ func createZip(out string, files author.Files, executable ...string) error {
 func zipped(files author.Files, executable ...string) content.Source {
 	return func(w io.Writer) error {
 		archive := zip.NewWriter(w)
+		// DOMjudge finds a solution of several files by its folder's entry.
+		for _, folder := range foldersOf(files) {
+			header := &zip.FileHeader{Name: folder + "/"}
+			header.SetMode(fs.ModeDir | 0o755)
+			if _, err := archive.CreateHeader(header); err != nil {
+				return err
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			header := &zip.FileHeader{Name: name, Method: zip.Deflate}
 			mode := fs.FileMode(0o644)
@@ -47,6 +55,16 @@ func zipped(files author.Files, executable ...string) content.Source {
 		}
 		return archive.Close()
 	}
+}
+
+func foldersOf(files author.Files) []string {
+	folders := map[string]bool{}
+	for name := range files {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(folders))
 }
 
 // openPackage opens a folder or a zip file so that no link leads out of it, but a header's.

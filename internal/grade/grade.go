@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"gavel/internal/author"
 	"gavel/internal/cluster"
@@ -30,6 +31,8 @@ type Options struct {
 	Explain *explain.Options
 	// Shard, if set, is the share to grade. Its results are stored for Merge, and no report is written.
 	Shard Shard
+	// StopAt, if set, is when to start no more cases. Grading into the same folder again goes on from there.
+	StopAt time.Time
 	// Cluster, if set, has workers judge.
 	Cluster  *cluster.Options
 	Progress author.Progress

@@ -112,8 +112,9 @@ func newTask(
 	// A coordinator has the whole class waiting, so the source is read again if it is needed.
 	work := &intake.Work{Upload: graded.Submission, Hash: graded.SourceHash}
 	return engine.Task{
-		Job:   p.plan.Job(graded.Submission, source),
-		Store: p.plan.Store,
+		Job:    p.plan.Job(graded.Submission, source),
+		Store:  p.plan.Store,
+		StopAt: s.options.StopAt,
 		Done: func(r result.Result) {
 			graded.Result = r
 			if ruling.PassesOnlySamples(r) {

@@ -150,3 +150,18 @@ func TestAPageShowsTheSourcesCharactersAndNoOthers(t *testing.T) {
 		}
 	})
 }
+
+func TestAnExportedStatementComesBack(t *testing.T) {
+	markdown := strings.Join([]string{
+		"## Input",
+		"*a* **b** `c_d\\n --e` 5% \\& \\$1 \\[f\\] $x_i$<sup>1</sup> [g](http://example.edu/a%20b#c)",
+		"1. h\n2. i",
+		"| j | k |\n| --- | --- |\n| $1$ | l |",
+		"```\n m % n\n```",
+		"![](my%20map.png)\n",
+	}, "\n\n")
+	got := Convert(statement.TeX("A & B", markdown), around)
+	if got.Title != "A & B" || got.Markdown != markdown || got.Warnings != nil {
+		t.Errorf("got %+v", got)
+	}
+}

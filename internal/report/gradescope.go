@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"gavel/internal/result"
@@ -32,6 +33,10 @@ type gradescopeTest struct {
 	Visibility string         `json:"visibility"`
 }
 
+const unfinishedNotice = "The autograder stopped before it had judged every case. " +
+	"This score is only what your work had earned by then, and is not a final grade. " +
+	"A faster program may finish; otherwise tell the staff."
+
 // Gradescope writes one student's results.json: a test for each problem, with what the student's feedback would show.
 func Gradescope(w io.Writer, g *result.Grading) error {
 	if len(g.Sheets) == 0 {
@@ -47,13 +52,18 @@ func Gradescope(w io.Writer, g *result.Grading) error {
 	}
 	for _, sheet := range g.Sheets {
 		test := problemTest(sheet)
-		if sheet.Verdict == result.JudgeError {
-			results.Output = result.NotJudgedNotice
-			results.Extra["status"] = string(result.NotJudged)
-		} else {
+		if test.Score != nil {
 			results.Score = (results.Score + *test.Score).Rounded()
 		}
 		results.Tests = append(results.Tests, test)
+	}
+	switch {
+	case slices.ContainsFunc(g.Sheets, func(s result.Sheet) bool { return s.Unfinished != nil }):
+		results.Output = unfinishedNotice
+		results.Extra["status"] = "unfinished"
+	case slices.ContainsFunc(g.Sheets, func(s result.Sheet) bool { return s.Verdict == result.JudgeError }):
+		results.Output = result.NotJudgedNotice
+		results.Extra["status"] = string(result.NotJudged)
 	}
 	if unused := unusedFiles(g.Class); unused != nil {
 		results.Tests = append(results.Tests, gradescopeTest{
@@ -72,6 +82,13 @@ func problemTest(sheet result.Sheet) gradescopeTest {
 		Name:       text.SafeLine(problemTitle(sheet.Problem, sheet.Title)),
 		Status:     "failed",
 		Visibility: "visible",
+	}
+	if soFar := sheet.Unfinished; soFar != nil {
+		test.Score = new((sheet.MaxScore * result.Points(soFar.Share)).Rounded())
+		test.MaxScore = &sheet.MaxScore
+		test.Output = fmt.Sprintf("Unfinished: %d of %d cases were judged, and %d of those passed.",
+			soFar.Judged, len(sheet.Cases), soFar.Passed)
+		return test
 	}
 	if sheet.Verdict == result.JudgeError {
 		test.Output = result.NotJudgedNotice

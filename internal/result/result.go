@@ -95,6 +95,8 @@ type Result struct {
 	NearLimit bool `json:"near_limit,omitempty"`
 	// CloseCall says that the score might be higher but for a TLE that is in doubt.
 	CloseCall bool `json:"close_call,omitempty"`
+	// Unfinished is set if the judging was stopped before the score was certain. The verdict is then JE.
+	Unfinished *Unfinished `json:"-"`
 	// LeftOut counts the problem's cases that the caller did not choose.
 	LeftOut int           `json:"left_out,omitempty"`
 	Limits  *Limits       `json:"limits,omitempty"`

@@ -69,12 +69,16 @@ func WithoutComments(source string) string {
 
 var comment = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
 
-func (p *page) render(source string) string {
-	markdown := goldmark.New(
+func newMarkdown() goldmark.Markdown {
+	return goldmark.New(
 		goldmark.WithExtensions(extension.Table),
 		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, 50))),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(p, 50))),
 	)
+}
+
+func (p *page) render(source string) string {
+	markdown := newMarkdown()
+	markdown.Renderer().AddOptions(renderer.WithNodeRenderers(util.Prioritized(p, 50)))
 	var out strings.Builder
 	_ = markdown.Convert([]byte(source), &out) // Only the writer could fail.
 	return out.String()
@@ -151,8 +155,7 @@ var (
 	imageTag = regexp.MustCompile(`(?is)^<img\s[^>]*?\bsrc=["']([^"']+)["']`)
 )
 
-// rawHTML keeps pictures and harmless tags, drops comments, and shows all else as the text that it is.
-func (p *page) rawHTML(source []byte, n ast.Node) (string, error) {
+func rawText(source []byte, n ast.Node) string {
 	var raw []byte
 	switch n := n.(type) {
 	case *ast.RawHTML:
@@ -162,9 +165,14 @@ func (p *page) rawHTML(source []byte, n ast.Node) (string, error) {
 			raw = append(raw, n.ClosureLine.Value(source)...)
 		}
 	}
+	return string(raw)
+}
+
+// rawHTML keeps pictures and harmless tags, drops comments, and shows all else as the text that it is.
+func (p *page) rawHTML(source []byte, n ast.Node) (string, error) {
 	var out strings.Builder
 	var firstErr error
-	for _, part := range markup.FindAllString(string(raw), -1) {
+	for _, part := range markup.FindAllString(rawText(source, n), -1) {
 		if m := imageTag.FindStringSubmatch(part); m != nil {
 			picture, err := p.picture(m[1], "")
 			firstErr = cmp.Or(firstErr, err)

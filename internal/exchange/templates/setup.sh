@@ -8,5 +8,9 @@ chmod 700 .
 
 @TOOLCHAINS@
 
+# shellcheck source=/dev/null
+. ./versions.sh
+@VERSIONS@
+
 # This fills the cache, so that no submission pays for it. A sandbox need not work while the image is built.
 ./gavel doctor -C course --sandbox none

@@ -1,0 +1,89 @@
+package exchange
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"gavel/internal/course"
+	"gavel/internal/language"
+	"gavel/internal/result"
+	"gavel/internal/text"
+	"gavel/internal/unit"
+)
+
+// What Gradescope gives an autograder, unless its settings say otherwise.
+const (
+	GradescopeTimeout = 10 * time.Minute
+	gradescopeMemory  = 768 * unit.MiB
+	// It gives half a CPU.
+	gradescopeSlowdown = 2
+)
+
+// limitLanguages gives copies of the problems that allow only the named languages. With none named, it changes nothing.
+func limitLanguages(problems []*course.Problem, names []string) ([]*course.Problem, error) {
+	if names == nil {
+		return problems, nil
+	}
+	var wanted []language.ID
+	for _, name := range names {
+		l, err := problems[0].Course.Languages.Lookup(name)
+		if err != nil {
+			return nil, err
+		}
+		wanted = append(wanted, l.ID)
+	}
+	isUnwanted := func(l *language.Language) bool { return !slices.Contains(wanted, l.ID) }
+	var limited []*course.Problem
+	for _, p := range problems {
+		own := *p
+		own.Languages = slices.DeleteFunc(p.Usable(), isUnwanted)
+		if len(own.Languages) == 0 {
+			return nil, fmt.Errorf("%s allows only %s; name one of those in --language", p.ID, text.List(p.Usable().IDs()))
+		}
+		limited = append(limited, &own)
+	}
+	return limited, nil
+}
+
+// memoryNotes warns if a program within its limit could use up the autograder's memory.
+func memoryNotes(p *course.Problem) []string {
+	const gavelItself = 128 * unit.MiB
+	var most unit.Bytes
+	var tooLarge []language.ID
+	for _, l := range p.Usable() {
+		_, limit := p.LimitsFor(l, false)
+		if needed := limit + l.Overhead + gavelItself; needed > gradescopeMemory {
+			most = max(most, needed)
+			tooLarge = append(tooLarge, l.ID)
+		}
+	}
+	if tooLarge == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("in %s, judging may need %d MB, and Gradescope gives 768 MB by default; "+
+		"raise that in the autograder's settings", text.List(tooLarge), most/unit.MiB)}
+}
+
+// gradescopeNotes warns of what concerns all the problems together. Each summary counts its problem's cases.
+func gradescopeNotes(problems []*course.Problem, summaries []*result.ExchangeSummary, timeout time.Duration) notes {
+	var warnings notes
+	var longest time.Duration
+	for i, p := range problems {
+		var limit time.Duration
+		for _, l := range p.Usable() {
+			own, _ := p.LimitsFor(l, false)
+			limit = max(limit, own)
+		}
+		longest += gradescopeSlowdown * limit * time.Duration(summaries[i].Cases*max(1, p.Passes))
+		if len(p.Languages) == len(p.Course.Languages) {
+			warnings.note("the image gets every language, which is slow to build; name fewer, like --language c,python")
+		}
+	}
+	if longest > timeout {
+		warnings.note("with Gradescope's default half CPU, a slow submission may need %d minutes, and gets %d; "+
+			"it keeps only what it has earned by then. Raise the time-out in the autograder's settings, and in --timeout",
+			(longest+time.Minute-1)/time.Minute, timeout/time.Minute)
+	}
+	return warnings
+}

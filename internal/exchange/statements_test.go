@@ -1,0 +1,41 @@
+package exchange
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"gavel/internal/course"
+	"gavel/internal/testenv"
+)
+
+func TestAStatementBringsItsPictures(t *testing.T) {
+	pkg := fstest.MapFS{
+		"statement/problem.en.tex": {Data: []byte(`\includegraphics{a}\input{more}\includegraphics{../../c}`)},
+		"statement/more.tex":       {Data: []byte(`\includegraphics{img/b.pdf}`)},
+		"statement/a.jpg":          {},
+		"statement/a.pdf":          {},
+		"statement/img/b.pdf":      {},
+	}
+	c := testenv.Must(course.Open(fstest.MapFS{course.SettingsFile: {}}, "c"))
+	tools := t.TempDir()
+	t.Setenv("PATH", tools)
+	for _, want := range []string{"img/b.pdf", "img/b.pdf.png"} {
+		d := newDraft(c, "p", pkg)
+		if err := d.readICPCStatement(nil); err != nil {
+			t.Fatal(err)
+		}
+		got := string(testenv.Must(d.files["problems/p/statement.md"].ReadAll()))
+		if !strings.HasPrefix(got, "![](a.jpg)![]("+want+")`") || d.files["problems/p/"+want] == nil {
+			t.Errorf("want %s in %s", want, got)
+		}
+		if notes := strings.Join(d.notes, "\n"); strings.Contains(notes, "pdftoppm") != isPDF(want) {
+			t.Errorf("with %s, the notes are %s", want, notes)
+		}
+		if err := os.WriteFile(filepath.Join(tools, "pdftoppm"), []byte("#!/bin/sh\necho PNG\n"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
