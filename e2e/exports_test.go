@@ -101,7 +101,9 @@ func exportAutograder(t *testing.T, course string, flags ...string) outcome {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("Gradescope runs amd64")
 	}
-	export := append([]string{"export", "pair-sum", "--to", "gradescope", "--out", "grader.zip"}, flags...)
+	// The real binary takes seconds to compress.
+	export := []string{"export", "pair-sum", "--to", "gradescope", "--out", "grader.zip", "--binary", "/bin/true"}
+	export = append(export, flags...)
 	exported := gavel(t, course, export...).exits(0)
 	shell(t, course, "unzip -q grader.zip -d source").exits(0)
 	return exported
@@ -121,14 +123,15 @@ func TestAnAutograderKeepsWhatWasEarned(t *testing.T) {
 
 	// Each round judges one case. This timeout lets only so many rounds end.
 	write(t, course, files{"stand-ins/timeout": lines("#!/bin/sh", "echo >> rounds",
-		`[ "$(wc -l < rounds)" -le "$ROUNDS" ] || exit 124`, "shift 3", `exec "$@" --no-cache`)})
-	shell(t, course, "chmod +x stand-ins/timeout; cp source/run_autograder .").exits(0)
+		`[ "$(wc -l < rounds)" -le "$ROUNDS" ] || exit 124`, "shift 3", `exec "$@"`)})
+	shell(t, course, "chmod +x stand-ins/timeout; cp source/run_autograder .; ln -sf $(command -v gavel) source/gavel").exits(0)
 	for rounds, want := range map[string]string{
 		"0": `"score": 0.*not_judged`,
-		"2": `"score": [1-9]\d(\.\d+)?,.*not a final grade.*"unfinished".*2 of 3 cases`,
+		"2": `"score": 50,.*not a final grade.*"unfinished".*2 of 3 cases`,
 		"9": `"score": 100,.*"judged"`,
 	} {
-		shell(t, course, "rm -f rounds; PATH=$PWD/stand-ins:$PATH GAVEL_ROUND=0s ROUNDS="+rounds+" ./run_autograder").exits(0)
+		shell(t, course, "rm -rf rounds cache; export PATH=$PWD/stand-ins:$PATH GAVEL_CACHE=$PWD/cache; "+
+			"GAVEL_ROUND=0s ROUNDS="+rounds+" ./run_autograder").exits(0)
 		matches(t, read(t, course, "results/results.json"), "(?s)"+want)
 	}
 }
@@ -142,7 +145,6 @@ func TestAnAutograderMeetsMinVersion(t *testing.T) {
 		"node/bin/node":  lines("#!/bin/sh", "echo v20.0.0"),
 	})
 	exportAutograder(t, course)
-	write(t, course, files{"source/gavel": "#!/bin/sh\n"})
 	const setUp = "chmod +x stand-ins/* node/bin/node; PATH=$PWD/stand-ins:$PATH GAVEL_TOOLCHAINS=$PWD/new "
 	shell(t, course, setUp+"MAKER=nowhere bash source/setup.sh").exits(1).says("lower languages.javascript.min_version")
 	shell(t, course, setUp+"MAKER=$PWD bash source/setup.sh").exits(0).says("node-v20.0.0-linux-x64.tar.gz")

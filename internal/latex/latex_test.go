@@ -23,7 +23,7 @@ func lookUp(values map[string]string) func(string) (string, bool) {
 
 var around = Surroundings{
 	Input:     lookUp(map[string]string{"limits": `\def\maxn{9}`, "itself": `\input{itself}`}),
-	Picture:   lookUp(map[string]string{"map": "my map.png"}),
+	Picture:   lookUp(map[string]string{"map": "my map.png", "my map.png": "my map.png"}),
 	Constant:  lookUp(map[string]string{"max_n": "50"}),
 	TimeLimit: "2",
 }
