@@ -3,8 +3,10 @@ package latex
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -53,8 +55,9 @@ func (c *converter) command(name token, in *stream, out *writer) {
 		out.text(address)
 		out.markup("](" + destinationEscaper.Replace(address) + ")")
 	case `\includegraphics`:
-		in.skip("*[")
-		c.picture(in.word(), out)
+		in.take("*")
+		options, _ := in.option()
+		c.picture(in.word(), widthPercent(spell(options)), out)
 	case `\input`, `\include`:
 		c.input(in, out)
 	case `\footnote`:
@@ -151,13 +154,32 @@ func verbatim(t token, out *writer) bool {
 	return true
 }
 
-func (c *converter) picture(name string, out *writer) {
+var relativeWidth = regexp.MustCompile(`\bwidth\s*=\s*([\d.]+)\s*\\(?:text|line|column)width`)
+
+// widthPercent is 0 unless a picture's options make it narrower than the text.
+func widthPercent(options string) int {
+	m := relativeWidth.FindStringSubmatch(options)
+	if m == nil {
+		return 0
+	}
+	share, err := strconv.ParseFloat(m[1], 64)
+	if err != nil || share >= 1 {
+		return 0
+	}
+	return int(math.Round(100 * share))
+}
+
+func (c *converter) picture(name string, percent int, out *writer) {
 	if c.Picture != nil {
 		// Braces and quotes hide a name's dots and blanks from TeX.
 		bare := strings.NewReplacer("{", "", "}", "", `"`, "").Replace(unescaped(c.expandAll(lex(name))))
 		if file, found := c.Picture(bare); found {
-			address := url.URL{Path: file}
-			out.markup("![](" + destinationEscaper.Replace(address.EscapedPath()) + ")")
+			address := destinationEscaper.Replace((&url.URL{Path: file}).EscapedPath())
+			if percent > 0 {
+				out.markup(fmt.Sprintf(`<img src="%s" width="%d%%">`, address, percent))
+			} else {
+				out.markup("![](" + address + ")")
+			}
 			return
 		}
 	}

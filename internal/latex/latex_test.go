@@ -56,7 +56,7 @@ func TestWhatIsConverted(t *testing.T) {
 		"\\begin{verbatim}\n a % b\n\\end{verbatim}": "```\n a % b\n```",
 		"1. a*b\n\n- c":                          "1\\. a\\*b\n\n\\- c",
 		`\begin{Input}a\end{Input}\OutputFile b`: "## Input\n\na\n\n## Output\n\nb",
-		`\illustration{.3}{map}{By me}`:          "![](my%20map.png)\n\nBy me",
+		`\illustration{.3}{map}{By me}`:          `<img src="my%20map.png" width="30%">` + "\n\nBy me",
 		`a\footnote{b} c`:                        "a<sup>1</sup> c\n\n<sup>1</sup> b",
 		`$ a $1 \(b\) \[c \text{ if $d$}\]`:      "$a$<!---->1 $b$\n\n$$c \\text{ if }d\\text{}$$",
 		`\begin{align*}a&=b\\c&=d\end{align*}`:   `$$\begin{aligned}a&=b\\c&=d\end{aligned}$$`,
@@ -158,7 +158,7 @@ func TestAnExportedStatementComesBack(t *testing.T) {
 		"1. h\n2. i",
 		"| j | k |\n| --- | --- |\n| $1$ | l |",
 		"```\n m % n\n```",
-		"![](my%20map.png)\n",
+		`<img src="my%20map.png" width="60%">` + "\n",
 	}, "\n\n")
 	got := Convert(statement.TeX("A & B", markdown), around)
 	if got.Title != "A & B" || got.Markdown != markdown || got.Warnings != nil {

@@ -119,13 +119,13 @@ func (p *page) image(source []byte, n ast.Node) (string, error) {
 			alt.Write(words.Value(source))
 		}
 	}
-	return p.picture(string(image.Destination), alt.String())
+	return p.picture(string(image.Destination), alt.String(), "")
 }
 
 func asWritten(source string) string { return "<code>" + html.EscapeString(source) + "</code>" }
 
 // picture gives something to show even with an error.
-func (p *page) picture(address, alt string) (string, error) {
+func (p *page) picture(address, alt, width string) (string, error) {
 	missing := asWritten("![" + alt + "](" + address + ")")
 	if !strings.HasPrefix(address, "data:image/") {
 		name, err := url.PathUnescape(address)
@@ -145,14 +145,15 @@ func (p *page) picture(address, alt string) (string, error) {
 			return fmt.Sprintf(`<a href="%s" download="%s">%[2]s</a>`, address, html.EscapeString(path.Base(name))), nil
 		}
 	}
-	return fmt.Sprintf(`<img src="%s" alt="%s">`, html.EscapeString(address), html.EscapeString(alt)), nil
+	return fmt.Sprintf(`<img src="%s" alt="%s"%s>`, html.EscapeString(address), html.EscapeString(alt), width), nil
 }
 
 var (
 	markup = regexp.MustCompile(`(?s)<!--.*?-->|<[^<>]*>|[^<]+|<`)
 	// harmless tags are those that statements use for what Markdown lacks.
-	harmless = regexp.MustCompile(`(?i)^</?(sub|sup|br|b|i|u|s|em|strong|code|kbd|p|center)\s*/?>$`)
-	imageTag = regexp.MustCompile(`(?is)^<img\s[^>]*?\bsrc=["']([^"']+)["']`)
+	harmless       = regexp.MustCompile(`(?i)^</?(sub|sup|br|b|i|u|s|em|strong|code|kbd|p|center)\s*/?>$`)
+	widthAttribute = regexp.MustCompile(` width="\d+%?"`)
+	imageTag       = regexp.MustCompile(`(?is)^<img\s[^>]*?\bsrc=["']([^"']+)["']`)
 )
 
 func rawText(source []byte, n ast.Node) string {
@@ -174,7 +175,7 @@ func (p *page) rawHTML(source []byte, n ast.Node) (string, error) {
 	var firstErr error
 	for _, part := range markup.FindAllString(rawText(source, n), -1) {
 		if m := imageTag.FindStringSubmatch(part); m != nil {
-			picture, err := p.picture(m[1], "")
+			picture, err := p.picture(m[1], "", widthAttribute.FindString(part))
 			firstErr = cmp.Or(firstErr, err)
 			out.WriteString(picture)
 		} else if harmless.MatchString(part) {

@@ -16,6 +16,7 @@ func TestHTML(t *testing.T) {
 		"`$x$`":                                    "<code>$x$</code>",
 		"![a \"map\"](a%20b.png)":                  `<img src="data:image/png;base64,UE5H" alt="a &#34;map&#34;">`,
 		`<img src="a b.png" onerror="x()">`:        `<img src="data:image/png;base64,UE5H" alt="">`,
+		`<img src="a b.png" width="30%">`:          `alt="" width="30%">`,
 		"10<sup>9</sup> in a vector<int>":          "10<sup>9</sup> in a vector&lt;int&gt;",
 		"<script>alert(1)</script>":                "&lt;script&gt;alert(1)&lt;/script&gt;",
 		"[x](javascript:alert(1))":                 `<a href="">`,
