@@ -111,7 +111,10 @@ func exportAutograder(t *testing.T, course string, flags ...string) outcome {
 
 func TestAnAutograderKeepsWhatWasEarned(t *testing.T) {
 	t.Parallel()
-	course := newExportCourse(t, lines("scoring: cases", "allowances: {python: {time: x100, memory: x20}}"), files{
+	manifest := lines("scoring: cases", "languages: [c, python]", "include: {c: given}", "flags: {c: -Wall}",
+		"allowances: {python: {time: x100, memory: x20}}")
+	course := newExportCourse(t, manifest, files{
+		"problems/pair-sum/given/a.h":      "\n",
 		"testcases/pair-sum/zero.in":       "0 0\n",
 		"testcases/pair-sum/zero.out":      "0\n",
 		"reference/pair-sum/accepted/a.go": "package main\nfunc main() {}\n",

@@ -145,14 +145,13 @@ func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeS
 		}
 		used = append(used, source.Language)
 	}
-	manifest, err := p.Document.Pick(func(key string) bool { return key != "tests" && key != "expect" })
+	isReplaced := among("tests", "expect", "languages")
+	manifest, err := p.Document.Pick(func(key string) bool { return !isReplaced(key) })
 	if err != nil {
 		return nil, nil, err
 	}
 	manifest.Add("tests", []string{})
-	if len(p.Languages) < len(p.Course.Languages) {
-		manifest.Add("languages", p.Languages.IDs())
-	}
+	manifest.Add("languages", p.Languages.IDs())
 	return summary, used, x.addManifest(p, manifest)
 }
 
