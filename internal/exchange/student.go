@@ -17,6 +17,7 @@ import (
 	"gavel/internal/locale"
 	"gavel/internal/result"
 	"gavel/internal/statement"
+	"gavel/internal/text"
 )
 
 // StudentOptions shape a student's repository.
@@ -138,7 +139,13 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 			return nil, nil, err
 		}
 		used = append(used, source.Language)
-		warning := "students can read " + r.Program + "; make sure that it does not give the solution away"
+		readable := []string{r.Program}
+		for _, file := range source.Files {
+			if !strings.HasSuffix(r.Program, file.Name) {
+				readable = append(readable, file.Name)
+			}
+		}
+		warning := "students can read " + text.List(readable) + "; make sure that it does not give the solution away"
 		summary.Notes = append(summary.Notes, warning)
 	}
 	written, err := p.Statement()

@@ -77,6 +77,10 @@ func addWorth(p *course.Problem, job *engine.Job) error {
 	if !givesPoints(job.Check.Checker) && !givesPoints(job.Check.Interactor) {
 		return nil
 	}
+	// A student's repository lacks the groups, so there an accepted answer is enough.
+	if p.Course.Student {
+		return nil
+	}
 	all, err := casesThatCount(p, nil)
 	if err != nil {
 		return err
