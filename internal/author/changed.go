@@ -53,8 +53,8 @@ func footprint(p *course.Problem) []string {
 	c := p.Course
 	roots := append([]string{course.SettingsFile, p.Dir(), p.ReferenceDir(), p.CasesDir()}, p.IncludeDirs...)
 	for _, helper := range p.Helpers() {
-		// A program's headers lie beside it.
-		roots = append(roots, path.Dir(path.Join(p.Dir(), helper.Program)))
+		// A program's headers lie beside it, or among the shared ones.
+		roots = append(roots, path.Dir(path.Join(p.Dir(), helper.Program)), course.HeadersDir)
 	}
 	top, _ := filepath.EvalSymlinks(c.Dir)
 	follow := func(name string) {

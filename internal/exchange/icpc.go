@@ -104,6 +104,11 @@ func (d *draft) readYAML(name string, into any) error {
 	if err == nil {
 		err = yaml.Unmarshal([]byte(data), into)
 	}
+	if wrong, is := errors.AsType[*yaml.TypeError](err); is {
+		line, _, _ := strings.Cut(wrong.Errors[0], ":")
+		return fmt.Errorf("%s, %s: this value is of another kind than the format asks for; "+
+			"correct it, and write a number without quotation marks", name, line)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
