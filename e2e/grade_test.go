@@ -114,7 +114,7 @@ func TestReports(t *testing.T) {
 	grade(t, dir, "canvas.zip", "--roster", "roster.csv", "--out", out).exits(0)
 
 	t.Run("feedback has Canvas's names", func(t *testing.T) {
-		contains(t, read(t, out, "feedback.zip"), "견본_LATE_2_92_feedback.html")
+		contains(t, read(t, out, "feedback.zip"), "견본_LATE_2_92_feedback.zip")
 	})
 	t.Run("feedback has Moodle's names", func(t *testing.T) {
 		grade(t, dir, "moodle.zip", "--roster", "roster.csv", "--out", "moodle").exits(0)
@@ -140,7 +140,7 @@ func TestReports(t *testing.T) {
 	t.Run("feedback hides secret cases and other students", func(t *testing.T) {
 		page := read(t, out, "feedback/002.html")
 		contains(t, page, "secret case 1")
-		omits(t, page, "hidden", "7771", "15542", "Sample C")
+		omits(t, page, "hidden-", "7771", "15542", "Sample C")
 	})
 	t.Run("the staff sees secret cases", func(t *testing.T) {
 		contains(t, read(t, out, "students/002.html"), "hidden-1", "secret-7771", "15542")

@@ -98,7 +98,9 @@ func readBundledCourse(t *testing.T) files {
 	return course
 }
 
-func isSample(name string) bool { return strings.Contains(name, "/sample-") }
+func isSample(name string) bool {
+	return strings.Contains(name, "/sample-") || strings.Contains(name, "/test_samples")
+}
 
 func isSecret(name string) bool {
 	public := []string{"statement.md", "check.py", "interact.py"}

@@ -150,7 +150,7 @@ func describe(r result.Result) string {
 	fmt.Fprintf(&s, "%s: %s %+v", r.Verdict, r.Message, r.Detail)
 	for _, c := range r.Cases {
 		if c.CPU != nil {
-			fmt.Fprintf(&s, "\n%s %s %d ms %d KiB %s %.700s", c.Name, c.Verdict, *c.CPU, *c.Memory, c.Message, fmt.Sprintf("%+v", c.Detail))
+			fmt.Fprintf(&s, "\n%s %s %d ms %d KiB %s %.3000s", c.Name, c.Verdict, *c.CPU, *c.Memory, c.Message, fmt.Sprintf("%+v", c.Detail))
 		}
 	}
 	return s.String()
