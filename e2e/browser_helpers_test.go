@@ -118,14 +118,14 @@ func (b tab) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
-// download clicks on something, and gives the path of the file with that name which the browser then saves.
-func (b tab) download(selector, name string) string {
+// saveSheet clicks on Save, and gives the path of the file with that name which the browser then saves.
+func (b tab) saveSheet(name string) string {
 	b.t.Helper()
 	dir := b.t.TempDir()
 	allowed := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}
 	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, allowed)
 	check(b.t, err)
-	b.click(selector)
+	b.click("#save")
 	// Chromium holds the name with an empty file until the download is whole.
 	b.waitUntil(name, func() bool { return exists(dir, name) && read(b.t, dir, name) != "" })
 	return filepath.Join(dir, name)
