@@ -32,6 +32,7 @@ var benchmarked = map[string]string{
 	"parents":     "{tree: N, form: parents, ordered: false}",
 	"graph":       "{graph: [N/8, N/4], connected: true, weight: [1..1e6, 1..9]}",
 	"acyclic":     "{graph: [N/4, N/2], directed: true, acyclic: true}",
+	"forest":      "{graph: [N/2, N/2-9], acyclic: true}",
 	"repeat":      "{repeat: N/2, each: [{l: {int: 1..1e6}, r: {int: l..1e6}}]}",
 	"rounds":      "{repeat: N/2, distinct: true, each: [{a: {int: 1..1e4}, b: {int: 1..1e4}}]}",
 	"until":       "{repeat: N/2..N/2, until: 0 0, each: [{a: {int: 1..9}, b: {int: 1..9}}]}",

@@ -125,7 +125,10 @@ func (c cut) nodes(g *graphKind, edges []Value, s *scope) Value {
 		}
 		repeated := seen[g.key(a)]
 		seen[g.key(a)] = true
-		return g.simple && (repeated || a.isLoop())
+		if g.ordered && !g.directed {
+			slices.SortFunc(items(edge)[:2], compareValues)
+		}
+		return repeated && !g.repeats || a.isLoop() && !g.loops
 	})
 	if g.isTree {
 		return edges

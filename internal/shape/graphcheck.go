@@ -15,7 +15,7 @@ func (k *graphKind) check(v Value, s *scope) error {
 		return err
 	}
 	// In a tree, a repeated edge closes a cycle.
-	if k.simple && !k.isTree {
+	if !k.repeats && !k.isTree {
 		if i, earlier := firstRepeated(len(arcs), func(i int) uint64 { return k.key(arcs[i]) }); i >= 0 {
 			ends := items(items(v)[i])
 			return within(violation("joins %d and %d, as edge %d does", ends[0], ends[1], earlier), index(i), i)
@@ -25,6 +25,9 @@ func (k *graphKind) check(v Value, s *scope) error {
 		if err := k.checkConnected(arcs, nodes); err != nil {
 			return err
 		}
+	}
+	if k.isForest() {
+		return checkForest(arcs, nodes)
 	}
 	if k.acyclic && hasCycle(arcs, nodes) {
 		return violation("has a cycle")
@@ -66,8 +69,11 @@ func (k *graphKind) checkEdges(edges []Value, s *scope) ([]arc, error) {
 			}
 		}
 		arcs[i] = newArc(int(integer(parts[0]))-k.base, int(integer(parts[1]))-k.base)
-		if k.simple && arcs[i].isLoop() {
+		if !k.loops && arcs[i].isLoop() {
 			return nil, within(violation("joins node %d to itself", parts[0]), index(i), i)
+		}
+		if k.ordered && arcs[i] != arcs[i].upwards() {
+			return nil, within(violation("has node %d before the lower node %d", parts[0], parts[1]), index(i), i)
 		}
 	}
 	return arcs, nil
@@ -100,6 +106,16 @@ func (k *graphKind) checkConnected(arcs []arc, nodes int) error {
 	for node := int32(0); parts > 1; node++ {
 		if components.find(node) != components.find(0) {
 			return violation("is not connected: no edges lead from node %d to node %d", k.base, int(node)+k.base)
+		}
+	}
+	return nil
+}
+
+func checkForest(arcs []arc, nodes int) error {
+	trees := newDisjointSets(nodes)
+	for i, a := range arcs {
+		if !trees.join(a.from, a.to) {
+			return within(violation("closes a cycle"), index(i), i)
 		}
 	}
 	return nil

@@ -25,7 +25,9 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 	}
 	if !d.has(Sorted) {
 		shuffle(d.random, arcs)
-		if nodes > 2 {
+		// Other numbers would turn such a graph's edges downwards.
+		keepsNumbers := k.directed && k.ordered
+		if nodes > 2 && !keepsNumbers {
 			shuffle(d.random, labels[1:nodes-1])
 		}
 	}
@@ -43,6 +45,9 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 		if !k.directed && !d.has(Sorted) && d.random.below(2) == 0 {
 			a = a.reversed()
 		}
+		if k.ordered {
+			a = a.upwards()
+		}
 		edge := append(make([]Value, 0, k.width()), int64(a.from), int64(a.to))
 		for _, column := range weights {
 			edge = append(edge, column[i])
@@ -54,8 +59,11 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 
 // drawArcs starts with a spanning tree, if there is to be one, whose arcs lead away from node 0.
 func (k *graphKind) drawArcs(d *drawer, nodes, count int, most int64) []arc {
+	if k.isForest() {
+		return drawForest(d, nodes, count)
+	}
 	set := &arcSet{graph: k, arcs: make([]arc, 0, count)}
-	if k.simple && !k.isTree {
+	if !k.repeats && !k.isTree {
 		set.taken = make(map[uint64]struct{}, count)
 	}
 	if k.connected || d.has(Path) || d.has(Star) {
@@ -63,7 +71,7 @@ func (k *graphKind) drawArcs(d *drawer, nodes, count int, most int64) []arc {
 			set.add(newArc(drawParent(d, node), node))
 		}
 	}
-	isDense := k.simple && int64(count) > most/2
+	isDense := !k.repeats && int64(count) > most/2
 	if isDense && len(set.arcs) < count {
 		// Guessing would seldom find a free pair.
 		for _, pair := range d.random.permutation(nodes * nodes) {
@@ -79,6 +87,18 @@ func (k *graphKind) drawArcs(d *drawer, nodes, count int, most int64) []arc {
 		set.add(newArc(from, to))
 	}
 	return set.arcs
+}
+
+// drawForest keeps some arcs of a tree. Those of a path or a star stay in one piece.
+func drawForest(d *drawer, nodes, count int) []arc {
+	var tree []arc
+	for node := 1; node < nodes; node++ {
+		tree = append(tree, newArc(drawParent(d, node), node))
+	}
+	if !d.has(Path) && !d.has(Star) {
+		shuffle(d.random, tree)
+	}
+	return tree[:count]
 }
 
 // drawParent picks an earlier node. It takes one random step whatever the outline.
@@ -103,10 +123,10 @@ type arcSet struct {
 
 func (s *arcSet) add(a arc) {
 	g := s.graph
-	if g.acyclic && a.from > a.to {
-		a = a.reversed()
+	if g.leadsUpwards() {
+		a = a.upwards()
 	}
-	if a.isLoop() && (g.simple || g.acyclic) {
+	if a.isLoop() && !g.loops {
 		return
 	}
 	if s.taken != nil {

@@ -47,6 +47,17 @@ input:
 // laterDescriptions use the kinds that came with the second method.
 var laterDescriptions = map[string]string{
 	"stack": stack,
+	"forest": size + `  m: {int: 0..20}
+- g: {graph: [n, m], acyclic: true, weight: 1..9}`,
+	"repeats without loops": size + `  m: {int: 0..20}
+- g: {graph: [n, m], simple: false, loops: false, connected: true}`,
+	"loops without repeats": size + `  m: {int: 0..200}
+- g: {graph: [n, m], loops: true}`,
+	"lower node first": size + `  m: {int: 0..200}
+- g: {graph: [n, m], ordered: true, connected: true}
+- h: {graph: [n, m], ordered: true, directed: true, connected: true}
+- t: {tree: n, ordered: true}
+- u: {tree: n, ordered: true, directed: true}`,
 	"queries": size + `- a: {list: n, of: {int: -9..9}}
 - queries:
     repeat: n
@@ -171,6 +182,10 @@ func TestWhatTheLaterKindsRefuse(t *testing.T) {
 		{"stack", "1\npush\n", "2: commands[0].x is missing"},
 		{"stack", "1\nsize 3\n", `2: commands[0].op is followed by "3"`},
 		{"stack", "1\ntop\n", `2: commands[0].op is "top", which is not one of push, pop, peek, size`},
+		{"forest", "4 3\n1 2 1\n2 3 1\n3 1 1\n", "4: g[2] closes a cycle"},
+		{"repeats without loops", "2 3\n1 2\n2 1\n2 2\n", "4: g[2] joins node 2 to itself"},
+		{"loops without repeats", "2 3\n1 1\n1 2\n1 1\n", "4: g[2] joins 1 and 1, as edge 0 does"},
+		{"lower node first", "2 1\n2 1\n", "2: g[0] has node 2 before the lower node 1"},
 		{"terminator", "1 1\n2 2\n", `3: pairs lacks the line "0 0" that ends it`},
 		{"terminator", "0 0\n5\n", "1: pairs has 0 rounds, below its lower bound 1"},
 		{"end of file", strings.Repeat("a\n", 10), "1: lines has 10 rounds, above its upper bound 9"},
@@ -237,6 +252,8 @@ func TestWhatPeopleTypedIsKept(t *testing.T) {
 
 func TestMistakesWithTheLaterKinds(t *testing.T) {
 	for declaration, want := range map[string]string{
+		`{graph: [n, 1], acyclic: true, loops: true}`:                              "a loop is a cycle",
+		`{graph: [n, 1], acyclic: true, simple: false}`:                            "a repeated edge is a cycle",
 		`{repeat: 1..9, each: [{a: {int: 1..9}}]}`:                                 "nothing tells how many rounds",
 		"{repeat: 1..9, until: eof, each: [{a: {int: 1..9}}]}\n- y: {int: 1..2}":   "nothing can follow",
 		`{repeat: n, distinct: [b], each: [{a: {int: 1..9}}]}`:                     `no name "b"`,
@@ -247,20 +264,20 @@ func TestMistakesWithTheLaterKinds(t *testing.T) {
 		`{repeat: n, each: [{op: {one_of: {a: {v: {int: 1}}}}, v: {int: 1}}]}`:     "the name v is taken",
 		`{repeat: n, each: [{op: {one_of: {a: {v: {int: 1}}}}, w: {int: 1..v}}]}`:  "v is not a name that comes earlier",
 		`{repeat: n, each: [{op: {one_of: {a: {g: {grid: [1, 1], cells: ab}}}}}]}`: "share its line",
-		`{one_of: [push, pop]}`:                                               "give each word with its values",
-		`{one_of: {a: {}}, adds: a}`:                                          "inside a repeat",
-		`{int: 1..held()}`:                                                    "no repeat around it",
-		`{pattern: "[a-z]+"}`:                                                 "{1,100} for +",
-		`{pattern: "[a-z]{1,5000}"}`:                                          "use string or digits",
-		`{pattern: "[a-z"}`:                                                   "not a regular expression",
-		`{brackets: 2..4, pairs: "(()"}`:                                      "each opening bracket",
-		`{matrix: [n, 2], of: {int: 1..9}, symmetric: true}`:                  "as many rows as columns",
-		`{matrix: [n, n], of: {int: 1..1e9}, counts: {1: 1}}`:                 "a few set values",
-		"{int: 1}\nrequire: ['all(1..900, all(1..900, all(1..900, n > 0)))']": "more than 100 million steps",
-		`{tree: n, root: -1}`:                                                 "add form: parents",
-		`{tree: n, form: parents, root: 0, base: 0}`:                          "also the number of a node",
-		`{string: 1..9, blank_ends: true}`:                                    "cannot hold blanks",
-		`{list: n, index: i, distinct: true, of: {int: 1..i}}`:                "cannot also be distinct",
+		`{one_of: [push, pop]}`:                                                    "give each word with its values",
+		`{one_of: {a: {}}, adds: a}`:                                               "inside a repeat",
+		`{int: 1..held()}`:                                                         "no repeat around it",
+		`{pattern: "[a-z]+"}`:                                                      "{1,100} for +",
+		`{pattern: "[a-z]{1,5000}"}`:                                               "use string or digits",
+		`{pattern: "[a-z"}`:                                                        "not a regular expression",
+		`{brackets: 2..4, pairs: "(()"}`:                                           "each opening bracket",
+		`{matrix: [n, 2], of: {int: 1..9}, symmetric: true}`:                       "as many rows as columns",
+		`{matrix: [n, n], of: {int: 1..1e9}, counts: {1: 1}}`:                      "a few set values",
+		"{int: 1}\nrequire: ['all(1..900, all(1..900, all(1..900, n > 0)))']":      "more than 100 million steps",
+		`{tree: n, root: -1}`:                                                      "add form: parents",
+		`{tree: n, form: parents, root: 0, base: 0}`:                               "also the number of a node",
+		`{string: 1..9, blank_ends: true}`:                                         "cannot hold blanks",
+		`{list: n, index: i, distinct: true, of: {int: 1..i}}`:                     "cannot also be distinct",
 	} {
 		if _, err := parse(size + "- x: " + declaration); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", declaration, err, want)
@@ -275,6 +292,8 @@ func TestShrinkingTheLaterKinds(t *testing.T) {
 		{laterDescriptions["terminator"], "1 1\n2 2\n1 0\n0 0\n7\n", "2", "0 2\n0 0\n1\n"},
 		{"input:\n- a: {digits: 1..30, sign: any}", "-5012370\n", "7", "7\n"},
 		{`{input: [{a: {pattern: "[A-Z]{2}[0-9]{1,4}"}}]}`, "QX5712\n", "7", "AA7\n"},
+		{laterDescriptions["forest"], "6 3\n1 2 1\n4 5 7\n5 6 1\n", "7", "2 1\n1 2 7\n"},
+		{only("{tree: n, ordered: true, weight: 1..9}"), "4\n1 4 1\n2 4 7\n2 3 1\n", "7", "2\n1 2 7\n"},
 		{"input:\n- s: {brackets: 2..20}", "()(()(()))()\n", "((", "(())\n"},
 		{only("{matrix: [n, n], of: {int: 1..9}, symmetric: true, diagonal: 0}"), "3\n0 2 3\n2 0 7\n3 7 0\n",
 			"7", "2\n0 7\n7 0\n"},

@@ -41,7 +41,7 @@ type parentTree struct {
 func (d *declarer) declareTree(n document.Node, path string) (kind, error) {
 	t := &parentTree{base: 1}
 	list := &listKind{sorted: unsorted, parents: t}
-	edges := &graphKind{base: 1, isTree: true, connected: true, simple: true}
+	edges := &graphKind{base: 1, isTree: true, connected: true}
 	form := asEdges
 	fields := d.edgeFields(edges, path)
 	fields["tree"] = d.size(&edges.nodes)
@@ -67,9 +67,10 @@ func (d *declarer) declareTree(n document.Node, path string) (kind, error) {
 	if form == asParents {
 		return list, t.adopt(edges, list, path, n)
 	}
-	if t.order != likelyOrdered || t.rootMark != nil || list.lines {
-		return nil, n.Errorf("ordered, root and lines are for a tree that is given by its parents; add form: parents")
+	if t.rootMark != nil || list.lines {
+		return nil, n.Errorf("root and lines are for a tree that is given by its parents; add form: parents")
 	}
+	edges.ordered = t.order == ordered
 	return edges, nil
 }
 

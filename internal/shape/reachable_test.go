@@ -49,6 +49,8 @@ func TestWhatASizeCanReach(t *testing.T) {
 		{"a sum of sizes", tests, "'sum(cases, .n) <= 2000'", "cases.n", 2000},
 		{"the tests in a sum", tests, "'sum(cases, .n) <= 2000'", "t", 400},
 		{"a limit on each round", tests, "'all(cases, .n * .n <= 900)'", "cases.n", 30},
+		{"a forest", "{n: {int: 1..10}, m: {int: 0..999}}, {g: {graph: [n, m], acyclic: true}}", "", "m", 9},
+		{"a graph with loops", "{n: {int: 1..10}, m: {int: 0..999}}, {g: {graph: [n, m], loops: true}}", "", "m", 55},
 		{"a simple graph", "{n: {int: 1..10}, m: {int: 0..999}}, {g: {graph: [n, m]}}", "", "m", 45},
 		{
 			"a connected graph",

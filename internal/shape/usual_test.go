@@ -57,7 +57,7 @@ func TestSecondMethodIsPinned(t *testing.T) {
 			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), NewSeed("golden", batch.Name)))))
 		}
 	}
-	const want = "b98942005707bd43664366b1f1aca4d4baa559da2d2cb68f559a04c53b13c630"
+	const want = "c1c3303172428902aa15615d6204363aacb2e3596fd7b202c1eb02991d3f14cd"
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("got %s", got)
 	}
