@@ -83,3 +83,22 @@ tests: []`
 	gavel(t, dir, "export", "p", "--to", "student", "--out", starter).exits(0)
 	gavel(t, dir, "-C", starter, "run", "p", "length.py").exits(0)
 }
+
+func TestAnEmptyLastLineReachesThePrograms(t *testing.T) {
+	t.Parallel()
+	require(t, "python3")
+	const manifest = `time_limit: 5s
+memory_limit: 256MB
+draw: 2
+input: [{n: {int: 0..9}}, {a: {list: n, of: {int: 1..9}}}]
+tests: [{name: none, random: {n: 0}}]`
+	const readsBothLines = "input()\nprint(sum(map(int, input().split())))"
+	dir := write(t, t.TempDir(), files{
+		"problems/p/problem.yaml": manifest,
+		"reference/p/solution.py": readsBothLines,
+		"wrong.py":                readsBothLines + "\nprint(1)",
+	})
+	gavel(t, dir, "gen", "p").exits(0)
+	gavel(t, dir, "run", "p", "reference/p/solution.py").exits(0)
+	gavel(t, dir, "explain", "p", "wrong.py").exits(1).says("WA")
+}

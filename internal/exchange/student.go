@@ -162,7 +162,7 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 	if err != nil {
 		return nil, nil, err
 	}
-	// The description stays behind, and with it the word that blanks at the end of a line count.
+	// The description stays behind, and with it the word that blanks or empty lines at an end count.
 	if keepsBlanks(p) {
 		manifest.Add("verbatim", true)
 	}

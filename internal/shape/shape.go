@@ -265,13 +265,3 @@ func (s *Shape) clone() *Shape {
 	maps.Copy(c.narrowed, s.narrowed)
 	return &c
 }
-
-// KeepsBlanks reports whether blanks at the end of a line can be part of a value.
-func (s *Shape) KeepsBlanks() bool {
-	keeps := false
-	s.block.each(func(f *field) {
-		text, isText := f.kind.(*stringKind)
-		keeps = keeps || (isText && text.blankEnds)
-	})
-	return keeps
-}
