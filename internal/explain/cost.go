@@ -30,7 +30,7 @@ func (s *Suspect) findCostlyInput(ctx context.Context, failedCase *Probe) (*Fail
 	budget := s.oracle.Budget
 	timed, cancel := within(ctx, budget)
 	defer cancel()
-	defer s.allow(s.oracle.allowance(budget))()
+	defer s.allow(allowance(budget))()
 	attempt := s.newSearch(ctx, timed, budget)
 	err := attempt.runStage(timed, 5, attempt.sweepFirst)
 	caseIsSmall := failedCase != nil && isSmall(failedCase)

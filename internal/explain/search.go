@@ -44,7 +44,7 @@ func (s *Suspect) Search(ctx context.Context, budget time.Duration, likely []*Pr
 	started := time.Now()
 	timed, cancel := within(ctx, budget)
 	defer cancel()
-	defer s.allow(s.oracle.allowance(budget))()
+	defer s.allow(allowance(budget))()
 	attempt := s.newSearch(ctx, timed, budget)
 	err := attempt.run(timed, likely)
 	if errors.Is(err, errMisled) {
@@ -113,7 +113,7 @@ func (s *search) sweepBefore(ctx context.Context, likely []*Probe) error {
 func (s *search) runStage(ctx context.Context, parts time.Duration, stage func(context.Context) error) error {
 	part, cancel := within(ctx, s.budget/parts)
 	defer cancel()
-	s.stageEnd = s.spentSoFar() + s.oracle.allowance(s.budget)/parts
+	s.stageEnd = s.spentSoFar() + allowance(s.budget)/parts
 	defer func() { s.stageEnd = 0 }()
 	err := stage(part)
 	if hasRunOut(err) {

@@ -13,6 +13,8 @@ import (
 const (
 	// usualAllowance is the time that a search's runs may use together, unless it has a budget.
 	usualAllowance = 20 * time.Second
+	// ampleAllowance leaves it to the clock to end a search that has a budget.
+	ampleAllowance = 1000 * time.Hour
 	// A run up to shortRun counts as leastCharge, so that noise adds nothing.
 	shortRun    = 10 * time.Millisecond
 	leastCharge = 2 * time.Millisecond
@@ -21,11 +23,11 @@ const (
 var errOutOfWork = errors.New("the search has done the work that it may")
 
 // allowance is the time that one search's runs may use together.
-func (o *Oracle) allowance(budget time.Duration) time.Duration {
+func allowance(budget time.Duration) time.Duration {
 	if budget == 0 {
 		return usualAllowance
 	}
-	return budget * time.Duration(o.engine.Jobs())
+	return ampleAllowance
 }
 
 func chargeFor(trial engine.Trial) time.Duration {
