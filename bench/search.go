@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -84,19 +85,29 @@ func (b *bench) explained() {
 	after, is := grade(b)
 	var shown, larger, smaller int
 	for i := range is {
-		old, now := was[i].Explanation, is[i].Explanation
+		old, now := sizeShown(was[i]), sizeShown(is[i])
+		if now != noInput {
+			shown++
+		}
 		switch {
-		case now == nil || now.Input == "":
-			continue
-		case old.Input == "" || now.Size < old.Size:
+		case now < old:
 			smaller++
-		case now.Size > old.Size:
+		case now > old:
 			larger++
 		}
-		shown++
 	}
 	fmt.Printf("%d programs: %v against %v, which is %.2f of it\n", len(students), round(after), round(before), ratio(after, before))
 	fmt.Printf("%d got an input: %d a smaller one, and %d a larger\n", shown, smaller, larger)
+}
+
+// noInput counts as larger than any input.
+const noInput = math.MaxInt64
+
+func sizeShown(graded result.Graded) int64 {
+	if graded.Explanation == nil || graded.Explanation.Input == "" {
+		return noInput
+	}
+	return graded.Explanation.Size
 }
 
 // busy explains each wrong solution on an idle machine, and then beside four busy processes for each core.
