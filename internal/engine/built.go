@@ -42,8 +42,8 @@ type BuiltJob struct {
 	stopsEarly bool
 	// shortened says that the time limit is a search's and not the problem's, so that a near miss means nothing.
 	shortened bool
-	// quick allows the fast path.
-	quick bool
+	// quick allows the fast path, and reusesForks lets that make many runs in one process.
+	quick, reusesForks bool
 }
 
 // BuildJob builds a job's programs. The error is a *program.CompileError only if the submission is to blame.
@@ -239,7 +239,13 @@ func (b *BuiltJob) memoryNeeded() unit.Bytes {
 
 // newRun is a run of the submission with some files as its descriptors.
 func (b *BuiltJob) newRun(files []*os.File) program.Run {
-	return program.Run{Files: files, Limits: b.job.Limits, StopAt: b.stopAt(), MayBeWarm: b.quick}
+	return program.Run{
+		Files:        files,
+		Limits:       b.job.Limits,
+		StopAt:       b.stopAt(),
+		MayBeWarm:    b.quick,
+		MayReuseFork: b.reusesForks,
+	}
 }
 
 // newAttempt gives a run of the submission the verdict that its way of ending calls for.

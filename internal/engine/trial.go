@@ -143,3 +143,10 @@ func (b *BuiltJob) Quickly() *BuiltJob {
 	quick.quick = true
 	return &quick
 }
+
+// QuicklyAsSolver is Quickly for the reference solver, which is trusted to leave its runtime as it found it.
+func (b *BuiltJob) QuicklyAsSolver() *BuiltJob {
+	quick := b.Quickly()
+	quick.reusesForks = true
+	return quick
+}

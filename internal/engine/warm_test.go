@@ -53,7 +53,7 @@ func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
 				}
 			}
 			// At that level a program may not open the server's pipe by its name, as a JVM must.
-			if mayFallBack := level == sandbox.UID && l.WarmServer().Language != nil; warm == 0 && !mayFallBack {
+			if mayFallBack := level == sandbox.UID && (l.ID == "java" || l.ID == "kotlin"); warm == 0 && !mayFallBack {
 				t.Errorf("%s: no run took the fast path", level)
 			}
 			if !testenv.InCI() || l.ID == "kotlin" {
@@ -61,6 +61,39 @@ func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestASolverReusesItsForkOnTheFastPath(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		code     string
+		isReused bool
+	}{
+		"input and print":   {"print(input())", true},
+		"buffers":           {"sys.stdout.buffer.write(sys.stdin.buffer.readline())", true},
+		"closes its files":  {"out = open(1, 'w')\nout.write(open(0).read())", true},
+		"replaces a stream": {"sys.stdin = open(0)\nsys.stdout = open(1, 'w')\nprint(input())", true},
+		"exits":             {"print(input())\nexit()", true},
+		"ends the process":  {"print(input(), flush=True)\nos._exit(0)", false},
+		"imports late":      {"print(__import__('json').loads(input()))", false},
+		"has a thread":      {"import threading\nthreading.Thread(target=print, args=[input()]).start()", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const counts = "import os, sys\nsys.runs = getattr(sys, 'runs', 0) + 1\nos.write(2, b'again' * (sys.runs > 1))\n"
+			b := newBench(t, usualLevel(), newCourse(t, warmLimits, nil, "1", "1", "1"))
+			built := b.buildQuick("python", counts+test.code).QuicklyAsSolver()
+			var isWarm, isReused bool
+			for n := range 7 {
+				trial := try(t, built, fmt.Sprint(n), fmt.Sprint(n), result.Accepted)
+				isWarm = isWarm || trial.Warm
+				isReused = isReused || trial.Stderr == "again"
+			}
+			if !isWarm || isReused != test.isReused {
+				t.Errorf("on the fast path: %t; in the same fork: %t", isWarm, isReused)
+			}
+		})
+	}
 }
 
 func TestTheFastPathTakesFunctionsAndCheckers(t *testing.T) {
@@ -87,6 +120,7 @@ func TestAProgramThatTheFastPathCannotRunLeavesIt(t *testing.T) {
 	}{
 		"prints otherwise": {"python", "import sys\nprint(2 if 'gavel_warm' in sys.modules else 1)"},
 		"ends the runtime": {"java", "class Main { public static void main(String[] a) { System.out.println(1); System.exit(0); } }"},
+		"sees the server":  {"cpp", "#include <cstdio>\n#include <cstdlib>\nint main() { puts(getenv(\"GAVEL_WARM\") ? \"2\" : \"1\"); }"},
 		"is slow":          {"python", "import sys, time\ntime.sleep(5 * ('gavel_warm' in sys.modules))\nprint(1)"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -92,6 +92,9 @@ func (s *Suspect) searchFrom(ctx context.Context, failedCase *Probe) (*Failure, 
 	if failedCase == nil {
 		return s.Search(ctx, s.oracle.Budget, nil)
 	}
+	if err := s.auditFastPath(ctx, failedCase); err != nil {
+		return nil, err
+	}
 	failure, err := s.Search(ctx, s.oracle.Budget, []*Probe{failedCase})
 	if failure != nil || err != nil {
 		return failure, err

@@ -129,7 +129,7 @@ func (o *Oracle) quickAnswerTo(ctx context.Context, p *Probe) (*answer, error) {
 		if isValid, err := validate(ctx, o.quickPrograms, p); !isValid {
 			return nil, err
 		}
-		a, err := o.solve(ctx, p, (*engine.BuiltJob).Quickly)
+		a, err := o.solve(ctx, p, (*engine.BuiltJob).QuicklyAsSolver)
 		if a == nil && err == nil {
 			return o.answerTo(ctx, p)
 		}

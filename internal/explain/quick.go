@@ -90,6 +90,16 @@ func (s *Suspect) record(key content.Digest, p *Probe, trial engine.Trial) {
 	}
 }
 
+// auditFastPath makes a failed case the first quick run, which is always compared with an ordinary one.
+// So a failure that the fast path hides, as one from an unset variable, takes the program off that path.
+func (s *Suspect) auditFastPath(ctx context.Context, failedCase *Probe) error {
+	if !s.isFast || len(failedCase.Input) > program.WarmInputSize {
+		return nil
+	}
+	_, err := s.quickVerdict(ctx, failedCase)
+	return err
+}
+
 // leaveFastPath forgets all that was learnt there.
 func (s *Suspect) leaveFastPath() {
 	s.mu.Lock()

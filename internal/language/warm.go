@@ -3,6 +3,7 @@ package language
 import (
 	_ "embed"
 	"path"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,15 @@ import (
 // WarmDir is the folder of a staged program that holds its warm server.
 const WarmDir = "warm"
 
-const warmClass = "GavelWarm_"
+// ReuseForks, in its environment, lets Python's server run a program again in the fork that has run it before.
+// What the program has changed in a library then stays.
+const ReuseForks = "GAVEL_REUSE_FORKS=1"
+
+const (
+	warmClass = "GavelWarm_"
+	// builtProgram is the file that a C++ compiler is told to write.
+	builtProgram = "main"
+)
 
 var (
 	//go:embed warm/gavel-warm.py
@@ -25,20 +34,37 @@ var (
 	nodeWarmServer string
 	//go:embed warm/GavelWarm_.java
 	jvmWarmServer string
+	//go:embed warm/gavel-warm.cpp
+	cppWarmServer string
 )
 
 // HasWarmServer reports a language whose runtime is slow to start.
 func (l *Language) HasWarmServer() bool {
+	if l.Dialect == CPP {
+		// Most of a short run goes to loading the standard library.
+		return runtime.GOOS == "linux" && !slices.ContainsFunc(l.Flags, hindersPreloading)
+	}
 	return slices.Contains([]Dialect{Python, JavaScript, Java, Kotlin}, l.Dialect)
 }
 
-// WarmServer is the source of such a language's server. A script has no Language, and a JVM's must be built.
+// WarmServerForks reports a language whose server starts a process for each run.
+func (l *Language) WarmServerForks() bool { return l.Dialect == Python || l.Dialect == CPP }
+
+func hindersPreloading(flag string) bool {
+	return strings.HasPrefix(flag, "-fsanitize") || strings.HasPrefix(flag, "-static")
+}
+
+// WarmServer is the source of such a language's server. A script has no Language, and any other must be built.
 func (l *Language) WarmServer() Source {
 	switch l.Dialect {
 	case Python:
 		return Source{Files: []File{{Name: "gavel-warm.py", Text: pythonWarmServer}}}
 	case JavaScript:
 		return Source{Files: []File{{Name: "gavel-warm.cjs", Text: nodeWarmServer}}}
+	case CPP:
+		library := l.clone()
+		library.Flags = []string{"-O2", "-shared", "-fPIC"}
+		return Source{Language: library, Files: []File{{Name: "gavel-warm.cpp", Text: cppWarmServer}}}
 	default:
 		java, _ := BuiltIn().Lookup("java") // It is built in.
 		return Source{Language: java, Files: []File{{Name: warmClass + ".java", Text: jvmWarmServer}}}
@@ -56,6 +82,11 @@ func (c Context) WarmCommand(source Source, descriptor int) []string {
 	switch {
 	case c.Layout.Project != nil:
 		return nil
+	case c.Language.Dialect == CPP:
+		if command[0] != path.Join(c.Dir, BuiltDir, builtProgram) {
+			return nil
+		}
+		return command
 	case server.Language != nil:
 		start = slices.Index(command, c.Layout.Class)
 		if start < 2 || command[start-2] != "-cp" {
@@ -75,6 +106,21 @@ func (c Context) WarmCommand(source Source, descriptor int) []string {
 		own = append(own, strings.Join(imports, " "))
 	}
 	return slices.Insert(command, start, own...)
+}
+
+// WarmEnvironment is what a warm server has beside the program's environment.
+func (c Context) WarmEnvironment(descriptor int) []string {
+	// Otherwise each fork would look up the libraries' functions again.
+	const bindOnce = "LD_BIND_NOW=1"
+	switch c.Language.Dialect {
+	case Python:
+		return []string{bindOnce}
+	case CPP:
+		library := path.Join(c.Dir, WarmDir, builtProgram)
+		return []string{bindOnce, "LD_PRELOAD=" + library, "GAVEL_WARM=" + strconv.Itoa(descriptor)}
+	default:
+		return nil
+	}
 }
 
 // pythonImports lists the modules that a source imports as it starts, other than its own.

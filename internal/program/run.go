@@ -58,6 +58,8 @@ type Run struct {
 	WindDown <-chan struct{}
 	// MayBeWarm allows the fast path. Such a run is only good for a search: it measures little, and may differ.
 	MayBeWarm bool
+	// MayReuseFork lets the fast path make many runs in one fork, as it may for a program that the course trusts.
+	MayReuseFork bool
 
 	// wrapper is the command that starts the program, if one does.
 	wrapper []string

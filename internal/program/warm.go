@@ -11,8 +11,9 @@ import (
 	"gavel/internal/sandbox"
 )
 
-// A search runs one program on thousands of tiny inputs, where starting Python, Node or a JVM costs far more than the
-// program does. The fast path keeps such a runtime started. Whatever it cannot answer at once, an ordinary run does.
+// A search runs one program on thousands of tiny inputs, where starting Python, Node, a JVM or C++'s library costs
+// more than the program does. The fast path keeps such a runtime started.
+// Whatever it cannot answer at once, an ordinary run does.
 
 const (
 	// idleTime is how long a server waits for its next run.

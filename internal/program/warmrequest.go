@@ -44,7 +44,7 @@ func newWarmRequest(p *Program, run Run) (request warmRequest, isPlain bool) {
 		request.inputs[fd] = data
 		read = append(read, fd)
 	}
-	request.key = content.Key(p.id, run.Args, len(run.Files), read, run.Limits.Memory)
+	request.key = content.Key(p.id, run.Args, len(run.Files), read, run.Limits.Memory, run.MayReuseFork)
 	return request, true
 }
 

@@ -79,18 +79,23 @@ func (b *Builder) prepareWarm(ctx context.Context, s *warmServer, p *Program, re
 	if s.box, err = b.acquireBox(ctx, p.Toolchain, "warm "+string(p.id), slices.Concat(p.files, own)); err != nil {
 		return sandbox.Command{}, err
 	}
-	start := p.context(s.box.Dir(), request.Limits.Memory).WarmCommand(p.Source, len(request.Files))
+	staged := p.context(s.box.Dir(), request.Limits.Memory)
+	start := staged.WarmCommand(p.Source, len(request.Files))
 	if start == nil {
 		return sandbox.Command{}, errOwnCommand
 	}
 	command := p.command(s.box, request.Run)
 	command.Args = append(start, request.Args...)
+	command.Env = append(command.Env, staged.WarmEnvironment(len(request.Files))...)
+	if request.MayReuseFork {
+		command.Env = append(command.Env, language.ReuseForks)
+	}
 	command.Limits.CPU = serverTime
 	command.Limits.Wall = serverTime
 	command.Limits.Deadline = serverTime
 	command.Limits.Memory += serverMemory
 	command.Limits.Tasks += serverTasks
-	command.Limits.Processes = command.Limits.Processes || p.Source.Language.Dialect == language.Python
+	command.Limits.Processes = command.Limits.Processes || p.Source.Language.WarmServerForks()
 	command.Files, err = s.openFiles(request)
 	return command, err
 }

@@ -1,8 +1,12 @@
-"""Runs a script once for each request, each time in a fork of this interpreter."""
+"""Runs a script once for each request, in a fork of this interpreter."""
 import atexit
 import gc
 import os
 import sys
+import time
+
+STREAMS = "stdin", "stdout", "stderr"
+IS_PYPY = sys.implementation.name == "pypy"
 
 
 def status_of(code: object) -> int:
@@ -12,8 +16,11 @@ def status_of(code: object) -> int:
     return 1
 
 
-def run(code: object, module: object) -> int:
+def run(code: object) -> int:
     """Does what the interpreter does for a script, but for taking itself apart."""
+    module = type(sys)("__main__")
+    module.__file__ = code.co_filename
+    sys.modules["__main__"] = module
     status = 0
     try:
         exec(code, module.__dict__)
@@ -33,6 +40,41 @@ def run(code: object, module: object) -> int:
     return status
 
 
+def reply(replies: int, status: int, seconds: float) -> None:
+    os.write(replies, bytes([status, min(int(1000 * seconds), 255)]))
+
+
+def renew_streams(copies: list) -> None:
+    """Opens the standard streams afresh, from copies of their descriptors."""
+    for descriptor, name in enumerate(STREAMS):
+        first_name = "__" + name + "__"
+        first = getattr(sys, first_name)
+        # A stream of the script's own closes its descriptor as it goes.
+        setattr(sys, name, first)
+        os.dup2(copies[descriptor], descriptor)
+        mode = "r" if name == "stdin" else "w"
+        stream = open(descriptor, mode, encoding=first.encoding, errors=first.errors, newline="\n", closefd=False)
+        setattr(sys, name, stream)
+        setattr(sys, first_name, stream)
+
+
+def run_once(code: object, requests: int) -> int:
+    return run(code) if os.read(requests, 1) else 1
+
+
+def run_while_clean(code: object, requests: int) -> int:
+    """Answers requests in this fork, up to a run that fails or imports a module. It returns that one's status."""
+    copies = [os.dup(descriptor) for descriptor in range(len(STREAMS))]
+    modules = len(sys.modules)
+    while True:
+        started = time.process_time()
+        status = run_once(code, requests)
+        if status != 0 or len(sys.modules) != modules:
+            return status
+        renew_streams(copies)
+        reply(requests + 1, status, time.process_time() - started)
+
+
 def serve(requests: int, imports: list) -> None:
     replies = requests + 1
     script = sys.argv[0]
@@ -44,25 +86,24 @@ def serve(requests: int, imports: list) -> None:
             pass  # The script will meet the same error.
     with open(script, "rb") as source:
         code = compile(source.read(), script, "exec")
-    module = type(sys)("__main__")
-    module.__file__ = script
     sys.modules["gavel_warm"] = sys.modules["__main__"]
-    sys.modules["__main__"] = module
+    # Threads can be shut down only once, and only PyPy's own way out flushes the files that a script has left open.
+    reuses_forks = "GAVEL_REUSE_FORKS" in os.environ and "threading" not in sys.modules and not IS_PYPY
+    answer = run_while_clean if reuses_forks else run_once
+    leave = sys.exit if IS_PYPY else os._exit
     # A collection in a fork would copy every page that holds an object.
     if hasattr(gc, "freeze"):
         gc.freeze()
-    os.write(replies, bytes(2))
-    while os.read(requests, 1):
+    reply(replies, 0, 0)
+    while True:
+        # Each fork is made before its request comes, while gavel is busy with the last reply.
         child = os.fork()
         if child == 0:
-            # Only PyPy's own way out flushes the files that a script has left open.
-            leave = sys.exit if sys.implementation.name == "pypy" else os._exit
-            leave(run(code, module))
+            leave(answer(code, requests))
         _, ending, usage = os.wait4(child, 0)
         if not os.WIFEXITED(ending):
             return
-        milliseconds = int(1000 * (usage.ru_utime + usage.ru_stime))
-        os.write(replies, bytes([os.WEXITSTATUS(ending), min(milliseconds, 255)]))
+        reply(replies, os.WEXITSTATUS(ending), usage.ru_utime + usage.ru_stime)
 
 
 first_descriptor, names = sys.argv[1:3]
