@@ -11,53 +11,65 @@ func (s *Shape) KeepsBlanks() bool {
 	})
 	// The first method's cases are stored without such lines, and must keep their bytes.
 	keepsLines := s.method != FirstMethod && s.function == nil
-	return keeps || (keepsLines && s.lowerBounds().mayEndEmpty(s.block))
+	return keeps || (keepsLines && s.extents().mayEndEmpty(s.block))
 }
 
-// lowerBounds holds the least value of each whole number in a description, by its name.
-type lowerBounds map[string]int64
+// extents holds the least and the most that each whole number in a description can be, by its name.
+type extents map[string]interval
 
-func (s *Shape) lowerBounds() lowerBounds {
-	bounds := lowerBounds{}
+func (s *Shape) extents() extents {
+	known := extents{}
 	s.block.each(func(f *field) {
 		if number := f.number(); number != nil {
-			bounds[f.name] = bounds.of(number.low)
+			known[f.name] = interval{least: known.of(number.low).least, most: known.of(number.high).most}
 		}
 	})
-	return bounds
+	return known
 }
 
-// of is a formula's value when each name in it is at its lower bound, or 1 if that cannot be worked out.
-func (l lowerBounds) of(f formula) int64 {
+// of spans a formula's values when each name in it is at either of its ends. It is 1 if none can be worked out.
+func (e extents) of(f formula) interval {
 	if f.isConstant() {
-		return f.constant
+		return interval{least: f.constant, most: f.constant}
 	}
-	trial := f.trialScope(1)
-	for _, name := range f.names {
-		if least, isNumber := l[name]; isNumber {
-			trial.names[name] = least
+	const mostNames = 6
+	names := f.names[:min(len(f.names), mostNames)]
+	var values []int64
+	for corner := range 1 << len(names) {
+		trial := f.trialScope(1)
+		for i, name := range names {
+			ends, isNumber := e[name]
+			switch {
+			case !isNumber:
+			case corner&(1<<i) == 0:
+				trial.names[name] = ends.least
+			default:
+				trial.names[name] = ends.most
+			}
+		}
+		if n, err := f.eval(trial); err == nil {
+			values = append(values, n)
 		}
 	}
-	n, err := f.eval(trial)
-	if err != nil {
-		return 1
+	if values == nil {
+		return interval{least: 1, most: 1}
 	}
-	return n
+	return interval{least: slices.Min(values), most: slices.Max(values)}
 }
 
-func (l lowerBounds) mayBeZero(f formula) bool { return l.of(f) <= 0 }
+func (e extents) mayBeZero(f formula) bool { return e.of(f).least <= 0 }
 
 // mayEndEmpty reports whether the last line of a block can be an empty one.
-func (l lowerBounds) mayEndEmpty(b block) bool {
+func (e extents) mayEndEmpty(b block) bool {
 	for _, line := range slices.Backward(b.lines) {
 		first := line[0].kind
 		if !takesLines(first) {
-			return !slices.ContainsFunc(line, func(f *field) bool { return !l.mayBeEmpty(f.kind) })
+			return !slices.ContainsFunc(line, func(f *field) bool { return !e.mayBeEmpty(f.kind) })
 		}
-		if l.mayEndInEmptyRow(first) {
+		if e.mayEndInEmptyRow(first) {
 			return true
 		}
-		if !l.mayBeEmpty(first) {
+		if !e.mayBeEmpty(first) {
 			return false
 		}
 	}
@@ -65,36 +77,36 @@ func (l lowerBounds) mayEndEmpty(b block) bool {
 }
 
 // mayEndInEmptyRow is mayEndEmpty for a kind that is written as whole lines.
-func (l lowerBounds) mayEndInEmptyRow(k kind) bool {
+func (e extents) mayEndInEmptyRow(k kind) bool {
 	switch k := k.(type) {
 	case *tableKind:
-		return k.gap || l.mayBeZero(k.columns)
+		return k.gap || e.mayBeZero(k.columns)
 	case *listKind:
-		return k.until == "" && l.mayBeEmpty(k.of)
+		return k.until == "" && e.mayBeEmpty(k.of)
 	case *repeatKind:
 		if k.end != nil {
 			return !k.end.isEndOfFile && k.end.line == ""
 		}
-		return l.mayEndEmpty(k.each)
+		return e.mayEndEmpty(k.each)
 	}
 	return false
 }
 
 // mayBeEmpty reports a kind that can be written as nothing at all.
-func (l lowerBounds) mayBeEmpty(k kind) bool {
+func (e extents) mayBeEmpty(k kind) bool {
 	switch k := k.(type) {
 	case *stringKind:
-		return l.mayBeZero(k.length.low)
+		return e.mayBeZero(k.length.low)
 	case *patternKind:
 		return k.matcher.MatchString("")
 	case *listKind:
-		return k.until == "" && l.mayBeZero(k.length.low)
+		return k.until == "" && e.mayBeZero(k.length.low)
 	case *tableKind:
-		return l.mayBeZero(k.rows)
+		return e.mayBeZero(k.rows)
 	case *graphKind:
-		return l.mayBeZero(k.edges)
+		return e.mayBeZero(k.edges)
 	case *repeatKind:
-		return (k.end == nil || k.end.isEndOfFile) && l.mayBeZero(k.length.low)
+		return (k.end == nil || k.end.isEndOfFile) && e.mayBeZero(k.length.low)
 	}
 	return false
 }

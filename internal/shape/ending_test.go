@@ -14,6 +14,7 @@ func TestAnEmptyLastLineIsKept(t *testing.T) {
 		"{n: {int: 1..9}}, " + list:                                             false,
 		"{n: {int: 0..9}}, " + list + ", {x: {int: 1}}":                         false,
 		"{k: {int: 0..9}, n: {int: k..9}}, " + list:                             true,
+		"{m: {int: 1..9}, k: {int: 0..m}}, {a: {list: m-k, of: {int: 1..9}}}":   true,
 		"{n: {int: 0..9}, a: {list: n, of: {int: 1..9}}}":                       false,
 		"{n: {int: 0..9}}, {a: {list: n, of: {int: 1..9}, lines: true}}":        false,
 		"{n: {int: 0..9}}, " + list + ", {g: {graph: [5, n]}}":                  true,
