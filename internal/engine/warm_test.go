@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"gavel/internal/content"
@@ -12,6 +13,7 @@ import (
 	"gavel/internal/result"
 	"gavel/internal/sandbox"
 	"gavel/internal/testenv"
+	"gavel/internal/unit"
 )
 
 const warmLimits = "time_limit: 2s\nmemory_limit: 256MB\n"
@@ -63,6 +65,26 @@ func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
 	})
 }
 
+func TestTheFastPathHidesNoUseOfMemory(t *testing.T) {
+	t.Parallel()
+	const limits = "time_limit: 2s\nmemory_limit: 32MB\n"
+	for id, code := range map[language.ID]string{
+		"python": "print(len(b'x' * (int(input()) << 20)) >> 20)",
+		"cpp": `#include <iostream>
+#include <string>
+int main() { int n; std::cin >> n; std::cout << (std::string(n << 20, 'x').rfind('x') + 1 >> 20); }`,
+	} {
+		b := newBench(t, usualLevel(), newCourse(t, limits, nil, "1", "1", "1"))
+		built := b.buildQuick(id, code)
+		try(t, built, "1", "1", result.Accepted)
+		if !try(t, built, "2", "2", result.Accepted).Warm && runtime.GOOS == "linux" {
+			t.Errorf("%s: a small run did not take the fast path", id)
+		}
+		tooMuch := fmt.Sprint(40 + int64(b.needs(id).Overhead/unit.MiB))
+		try(t, built, tooMuch, tooMuch, result.MemoryLimit)
+	}
+}
+
 func TestASolverReusesItsForkOnTheFastPath(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
@@ -73,6 +95,7 @@ func TestASolverReusesItsForkOnTheFastPath(t *testing.T) {
 		"buffers":           {"sys.stdout.buffer.write(sys.stdin.buffer.readline())", true},
 		"closes its files":  {"out = open(1, 'w')\nout.write(open(0).read())", true},
 		"replaces a stream": {"sys.stdin = open(0)\nsys.stdout = open(1, 'w')\nprint(input())", true},
+		"detaches":          {"sys.stdout = type(sys.stdout)(sys.stdout.detach())\nprint(input())", true},
 		"exits":             {"print(input())\nexit()", true},
 		"ends the process":  {"print(input(), flush=True)\nos._exit(0)", false},
 		"imports late":      {"print(__import__('json').loads(input()))", false},

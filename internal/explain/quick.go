@@ -10,6 +10,7 @@ import (
 
 	"gavel/internal/content"
 	"gavel/internal/engine"
+	"gavel/internal/language"
 	"gavel/internal/program"
 	"gavel/internal/result"
 )
@@ -19,6 +20,13 @@ import (
 // errMisled says that a failure on the fast path was none in an ordinary run. The suspect has left that path, and
 // whatever was under way can start again.
 var errMisled = errors.New("the fast path has misled the search")
+
+// mayTakeFastPath reports whether that path is likely to show the failure for which a program got its verdict.
+func mayTakeFastPath(job engine.Job, judged result.Verdict) bool {
+	// A failure in C++ can rest on what memory held before, and an ordinary run of it is quick enough.
+	mayBeHidden := job.Program.Source.Language.Dialect == language.CPP && judged.Rejects()
+	return !mayBeHidden && !overLimit(judged)
+}
 
 // quickVerdict is the verdict of a quick run, which is remembered. A TLE is only a suspicion.
 func (s *Suspect) quickVerdict(ctx context.Context, p *Probe) (result.Verdict, error) {
@@ -91,7 +99,7 @@ func (s *Suspect) record(key content.Digest, p *Probe, trial engine.Trial) {
 }
 
 // auditFastPath makes a failed case the first quick run, which is always compared with an ordinary one.
-// So a failure that the fast path hides, as one from an unset variable, takes the program off that path.
+// So a failure that the fast path hides takes the program off that path.
 func (s *Suspect) auditFastPath(ctx context.Context, failedCase *Probe) error {
 	if !s.isFast || len(failedCase.Input) > program.WarmInputSize {
 		return nil

@@ -74,7 +74,7 @@ func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Resu
 		cases:       judged.Ordinary().Cases,
 		searchLimit: 3 * baseSearchLimit,
 		verdicts:    map[content.Digest]result.Verdict{},
-		isFast:      !overLimit(judged.Verdict),
+		isFast:      mayTakeFastPath(job, judged.Verdict),
 		stopAt:      math.MaxInt64,
 	}
 	for _, c := range judged.Cases {

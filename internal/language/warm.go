@@ -2,11 +2,14 @@ package language
 
 import (
 	_ "embed"
+	"fmt"
 	"path"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gavel/internal/unit"
 )
 
 // A warm server is a runtime that has started already, and that runs one program again and again. It has the
@@ -17,7 +20,7 @@ import (
 // WarmDir is the folder of a staged program that holds its warm server.
 const WarmDir = "warm"
 
-// ReuseForks, in its environment, lets Python's server run a program again in the fork that has run it before.
+// ReuseForks is a variable that lets Python's server run a program again in the fork that has run it before.
 // What the program has changed in a library then stays.
 const ReuseForks = "GAVEL_REUSE_FORKS=1"
 
@@ -42,7 +45,8 @@ var (
 func (l *Language) HasWarmServer() bool {
 	if l.Dialect == CPP {
 		// Most of a short run goes to loading the standard library.
-		return runtime.GOOS == "linux" && !slices.ContainsFunc(l.Flags, hindersPreloading)
+		words := append(slices.Concat(l.Compile...), l.Flags...)
+		return runtime.GOOS == "linux" && !slices.ContainsFunc(words, hindersPreloading)
 	}
 	return slices.Contains([]Dialect{Python, JavaScript, Java, Kotlin}, l.Dialect)
 }
@@ -51,7 +55,8 @@ func (l *Language) HasWarmServer() bool {
 func (l *Language) WarmServerForks() bool { return l.Dialect == Python || l.Dialect == CPP }
 
 func hindersPreloading(flag string) bool {
-	return strings.HasPrefix(flag, "-fsanitize") || strings.HasPrefix(flag, "-static")
+	name := strings.TrimLeft(flag, "-")
+	return strings.HasPrefix(name, "fsanitize") || strings.HasPrefix(name, "static")
 }
 
 // WarmServer is the source of such a language's server. A script has no Language, and any other must be built.
@@ -72,7 +77,7 @@ func (l *Language) WarmServer() Source {
 }
 
 // WarmCommand is RunCommand with the warm server in the program's place, and its first pipe on a descriptor.
-// It is nil for a command that starts the program in a way of the course's own.
+// It is nil where no server can stand in, as for a command that starts the program in a way of the course's own.
 func (c Context) WarmCommand(source Source, descriptor int) []string {
 	command := c.RunCommand()
 	server := c.Language.WarmServer()
@@ -83,7 +88,8 @@ func (c Context) WarmCommand(source Source, descriptor int) []string {
 	case c.Layout.Project != nil:
 		return nil
 	case c.Language.Dialect == CPP:
-		if command[0] != path.Join(c.Dir, BuiltDir, builtProgram) {
+		// The loader splits LD_PRELOAD at these characters.
+		if command[0] != path.Join(c.Dir, BuiltDir, builtProgram) || strings.ContainsAny(dir, " :") {
 			return nil
 		}
 		return command
@@ -112,12 +118,14 @@ func (c Context) WarmCommand(source Source, descriptor int) []string {
 func (c Context) WarmEnvironment(descriptor int) []string {
 	// Otherwise each fork would look up the libraries' functions again.
 	const bindOnce = "LD_BIND_NOW=1"
+	// A fork has less in memory than an ordinary run, so the server ends after one that comes near the limit.
+	mostMemory := fmt.Sprintf("GAVEL_WARM_KIB=%d", (c.Memory+c.Language.Overhead)/unit.KiB*3/4)
 	switch c.Language.Dialect {
 	case Python:
-		return []string{bindOnce}
+		return []string{bindOnce, mostMemory}
 	case CPP:
 		library := path.Join(c.Dir, WarmDir, builtProgram)
-		return []string{bindOnce, "LD_PRELOAD=" + library, "GAVEL_WARM=" + strconv.Itoa(descriptor)}
+		return []string{bindOnce, mostMemory, "LD_PRELOAD=" + library, "GAVEL_WARM=" + strconv.Itoa(descriptor)}
 	default:
 		return nil
 	}

@@ -46,7 +46,7 @@ type warmServer struct {
 	expiry *time.Timer
 }
 
-var errOwnCommand = errors.New("the course's own command starts the program")
+var errNoStandIn = errors.New("no server can stand in for the command that starts the program")
 
 // startWarm never returns nil: a server that does not start says so when it is asked.
 func (b *Builder) startWarm(ctx context.Context, p *Program, request warmRequest) *warmServer {
@@ -82,7 +82,7 @@ func (b *Builder) prepareWarm(ctx context.Context, s *warmServer, p *Program, re
 	staged := p.context(s.box.Dir(), request.Limits.Memory)
 	start := staged.WarmCommand(p.Source, len(request.Files))
 	if start == nil {
-		return sandbox.Command{}, errOwnCommand
+		return sandbox.Command{}, errNoStandIn
 	}
 	command := p.command(s.box, request.Run)
 	command.Args = append(start, request.Args...)

@@ -18,24 +18,36 @@ void reply(int replies, int status, long cpu) {
     if (write(replies, said, sizeof said) != sizeof said) _exit(1);
 }
 
+// Fills the stack below its caller, so that an unset variable does not pass here by being zero.
+template <int size>
+__attribute__((noinline)) void soilStack() {
+    volatile unsigned char stack[size];
+    for (volatile unsigned char &byte : stack) byte = 0x5a;
+}
+
 // Only a fork gets past this object's making, and goes on to the program.
 struct Server {
     Server() {
         const int requests = std::atoi(std::getenv("GAVEL_WARM"));
         const int replies = requests + 1;
+        const long mostKiB = std::atol(std::getenv("GAVEL_WARM_KIB"));
         unsetenv("LD_PRELOAD");
+        soilStack<64 << 10>();
         reply(replies, 0, 0);
         // Each fork is made before its request comes, while gavel is busy with the last reply.
         for (pid_t child; (child = fork()) != 0;) {
             int ending;
             rusage usage;
             if (child < 0 || wait4(child, &ending, 0, &usage) < 0 || !WIFEXITED(ending)) _exit(1);
+            if (usage.ru_maxrss > mostKiB) _exit(1);
             reply(replies, WEXITSTATUS(ending), milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime));
         }
         char request;
         if (read(requests, &request, 1) != 1) _exit(1);
         close(requests);
         close(replies);
+        // The calls since have used this much of it.
+        soilStack<2 << 10>();
     }
 } server;
 

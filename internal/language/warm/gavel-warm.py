@@ -33,8 +33,10 @@ def run(code: object) -> int:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     for stream in sys.stdout, sys.__stdout__, sys.stderr:
-        if not getattr(stream, "closed", True):
+        try:
             stream.flush()
+        except (AttributeError, ValueError):
+            pass  # The script has closed it, or taken it apart.
     # This closes the files that the script left open.
     module.__dict__.clear()
     return status
@@ -90,6 +92,8 @@ def serve(requests: int, imports: list) -> None:
     # Threads can be shut down only once, and only PyPy's own way out flushes the files that a script has left open.
     reuses_forks = "GAVEL_REUSE_FORKS" in os.environ and "threading" not in sys.modules and not IS_PYPY
     answer = run_while_clean if reuses_forks else run_once
+    # Linux counts it in KiB, and macOS in bytes.
+    most_memory = int(os.environ["GAVEL_WARM_KIB"]) * (1024 if sys.platform == "darwin" else 1)
     leave = sys.exit if IS_PYPY else os._exit
     # A collection in a fork would copy every page that holds an object.
     if hasattr(gc, "freeze"):
@@ -101,7 +105,7 @@ def serve(requests: int, imports: list) -> None:
         if child == 0:
             leave(answer(code, requests))
         _, ending, usage = os.wait4(child, 0)
-        if not os.WIFEXITED(ending):
+        if not os.WIFEXITED(ending) or usage.ru_maxrss > most_memory:
             return
         reply(replies, os.WEXITSTATUS(ending), usage.ru_utime + usage.ru_stime)
 
