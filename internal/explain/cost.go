@@ -2,9 +2,11 @@ package explain
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
+	"gavel/internal/content"
 	"gavel/internal/result"
 )
 
@@ -15,6 +17,9 @@ func (s *Suspect) examineCost(ctx context.Context, failedCase *Probe) (*Failure,
 	budget := s.oracle.Budget
 	failure, err := s.findCostlyInput(ctx, failedCase)
 	endless := failure != nil && s.isEndless(failure)
+	if err == nil && !endless && budget == 0 && s.judged == result.MemoryLimit {
+		failure, err = s.findFillingInput(ctx, failedCase, failure)
+	}
 	var growth *result.Growth
 	if err == nil && failedCase != nil && !endless {
 		// Confirming a suspicion takes a whole time limit, which must not leave nothing to measure with.
@@ -47,6 +52,25 @@ func (s *Suspect) findCostlyInput(ctx context.Context, failedCase *Probe) (*Fail
 	failure, err := s.confirm(ctx, suspectedFailure(failedCase, s.judged))
 	if failure != nil {
 		failure.minimal = true
+	}
+	return failure, err
+}
+
+// findFillingInput is findCostlyInput again, with ample time for a run to fill its memory. Short runs show a
+// program without end cheaply, but how much memory another reaches in one depends on the machine's speed.
+// earlier is what they found, and may be nil.
+func (s *Suspect) findFillingInput(ctx context.Context, failedCase *Probe, earlier *Failure) (*Failure, error) {
+	s.mu.Lock()
+	for _, c := range s.cases {
+		if c.Verdict == result.MemoryLimit && c.CPU != nil {
+			s.searchLimit = max(s.searchLimit, baseSearchLimit+3*c.CPU.Duration())
+		}
+	}
+	maps.DeleteFunc(s.verdicts, func(_ content.Digest, v result.Verdict) bool { return v == result.TimeLimit })
+	s.mu.Unlock()
+	failure, err := s.findCostlyInput(ctx, failedCase)
+	if earlier != nil && (failure == nil || !failure.minimal) {
+		return earlier, err
 	}
 	return failure, err
 }

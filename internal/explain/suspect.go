@@ -140,7 +140,7 @@ const (
 	shrinkBytes = 4 << 10
 )
 
-// shrink makes a failure as small as it can until ctx ends, with the same verdict.
+// shrink makes a failure as small as it can until ctx ends, with the same kind of verdict.
 func (s *Suspect) shrink(ctx context.Context, f *Failure) (*Failure, error) {
 	description := s.oracle.Problem.Shape
 	tooCostly := overLimit(f.Trial.Verdict) && !isSmall(f.Probe)
@@ -164,7 +164,9 @@ func (s *Suspect) shrink(ctx context.Context, f *Failure) (*Failure, error) {
 		if err != nil {
 			stop(err)
 		}
-		stillFails := verdict == f.Trial.Verdict
+		// The machine's speed decides which limit a short run meets first.
+		stillOverLimit := overLimit(verdict) && overLimit(f.Trial.Verdict) && isSmall(probe)
+		stillFails := verdict == f.Trial.Verdict || stillOverLimit
 		if stillFails {
 			best.Probe = probe
 		}
