@@ -63,7 +63,7 @@ func (s *Suspect) findFillingInput(ctx context.Context, failedCase *Probe, earli
 	s.mu.Lock()
 	for _, c := range s.cases {
 		if c.Verdict == result.MemoryLimit && c.CPU != nil {
-			s.searchLimit = max(s.searchLimit, baseSearchLimit+3*c.CPU.Duration())
+			s.searchLimit = max(s.searchLimit, ampleLimit(c.CPU.Duration()))
 		}
 	}
 	maps.DeleteFunc(s.verdicts, func(_ content.Digest, v result.Verdict) bool { return v == result.TimeLimit })

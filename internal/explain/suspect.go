@@ -61,6 +61,9 @@ func (f *Failure) isSecret() bool { return f.secretLength > 0 && 10*len(f.Input)
 // baseSearchLimit is ample for any program on a small input, once it has started.
 const baseSearchLimit = 200 * time.Millisecond
 
+// ampleLimit leaves a run on a small input room to do again what took some time on a case.
+func ampleLimit(used time.Duration) time.Duration { return baseSearchLimit + 3*used }
+
 // Suspect builds a job's program.
 // judged is its result on the stored cases, which shows how long it takes to start.
 func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Result) (*Suspect, error) {
@@ -79,7 +82,7 @@ func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Resu
 	}
 	for _, c := range judged.Cases {
 		if c.CPU != nil && c.Verdict != result.TimeLimit {
-			s.searchLimit = min(s.searchLimit, baseSearchLimit+3*c.CPU.Duration())
+			s.searchLimit = min(s.searchLimit, ampleLimit(c.CPU.Duration()))
 		}
 	}
 	return s, err
