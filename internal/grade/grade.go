@@ -133,6 +133,7 @@ func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, err
 	}
 	s.marking.Rows = s.marking.applyTo(grading.Class, earlier)
 	err = s.folder.write(grading, reports{
+		state:   map[string]any{},
 		memory:  in.Memory,
 		pages:   pagesOf(s.problems),
 		roster:  s.roster,

@@ -44,16 +44,21 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	if len(downloads) == 0 && len(outcome.Files) == 0 {
 		return handedIn{}, errors.New("name the folder or archive to grade")
 	}
-	sheet, worksheet, err := readTimes(s, outcome.Listed)
+	late := s.assignment.Policy.Late
+	deadline := intake.Deadline{At: late.Deadline, Penalizes: late.Penalizes(), HasTimes: s.assignment.Times != ""}
+	if err := outcome.AddWorksheet(setting, deadline); err != nil {
+		return handedIn{}, err
+	}
+	sheet, err := readTimes(s)
 	if err != nil {
 		return handedIn{}, err
 	}
-	unmatched, err := outcome.AddTimes(setting, sheet, worksheet)
+	unmatched, err := outcome.AddTimes(setting, sheet)
 	if err != nil {
 		return handedIn{}, err
 	}
 	addExcerpts(outcome, s.course.Encoding)
-	in := handedIn{Outcome: outcome, warnings: s.roster.warnings}
+	in := handedIn{Outcome: outcome, warnings: slices.Concat(s.roster.warnings, outcome.Warnings)}
 	if unmatched != nil {
 		in.warnings = append(in.warnings, "These rows of times are not used: "+text.List(unmatched))
 	}
@@ -140,31 +145,12 @@ func staffsOwn(a *Assignment) func(path string, entry fs.DirEntry) bool {
 	}
 }
 
-// readTimes reads the sheet of times, and then the roster's own if a penalty needs them.
-func readTimes(s setup, listed []intake.Listed) (given, rostered []classroom.TimeRow, err error) {
-	a := s.assignment
-	zone := cmp.Or(a.Rules.Zone, time.UTC)
-	if a.Times != "" {
-		if given, err = classroom.ReadTimes(a.Times, s.course.Encoding, zone); err != nil {
-			return nil, nil, err
-		}
+// readTimes reads the staff's sheet of times, if there is one.
+func readTimes(s setup) ([]classroom.TimeRow, error) {
+	if s.assignment.Times == "" {
+		return nil, nil
 	}
-	if a.Policy.Late.Deadline.IsZero() {
-		return given, nil, nil
-	}
-	for _, student := range listed {
-		if student.Submitted == "" {
-			continue
-		}
-		moment, err := classroom.ParseTime(student.Submitted, zone)
-		if err == nil {
-			row := classroom.TimeRow{Students: []string{student.Number}, Time: moment.Start, Position: student.Position}
-			rostered = append(rostered, row)
-		} else if a.Policy.Late.Penalizes() && a.Times == "" {
-			return nil, nil, student.Position.Errorf("%w, or give a file of times", err)
-		}
-	}
-	return given, rostered, nil
+	return classroom.ReadTimes(s.assignment.Times, s.course.Encoding, cmp.Or(s.assignment.Rules.Zone, time.UTC))
 }
 
 // checkTimes finds, before anything is judged, a penalty with no time. unmatched names the rows that found no student.

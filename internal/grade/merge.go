@@ -73,6 +73,7 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 	}
 	marks.Rows = marks.applyTo(class, earlier)
 	err = f.write(grading, reports{
+		state:   map[string]any{},
 		memory:  intake.Memory{Students: students},
 		pages:   first.Pages,
 		roster:  roster,

@@ -28,7 +28,7 @@ func arrivalOf(work *intake.Work) ruling.Arrival {
 	if work == nil {
 		return ruling.Arrival{}
 	}
-	return ruling.Arrival{Time: work.Submitted, Late: work.Late, OnTime: work.OnTime}
+	return ruling.Arrival{Time: work.Submitted, Due: work.Due, Late: work.Late, OnTime: work.OnTime}
 }
 
 // withoutOverridden drops the items whose every held score the staff have set.

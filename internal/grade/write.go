@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/classroom"
 	"gavel/internal/content"
 	"gavel/internal/intake"
 	"gavel/internal/locale"
@@ -43,6 +42,8 @@ type reports struct {
 	// course is its title, and locale the language of the students' pages.
 	course string
 	locale locale.ID
+	// state has the files that the folder is to remember, by their names. It is never nil.
+	state map[string]any
 }
 
 // write makes all the reports apart, and then swaps them in. It notes in the grading what it wrote.
@@ -73,12 +74,19 @@ func (f folder) write(grading *result.Grading, from reports) error {
 	if err := f.saveMemory(from.memory); err != nil {
 		return err
 	}
+	if err := f.saveState(from.state); err != nil {
+		return err
+	}
 	grading.History, err = f.swapIn(draft)
 	return err
 }
 
 func (f folder) writeDraft(draft draftFolder, grading *result.Grading, from reports) error {
 	class := grading.Class
+	// This comes first, since it may add to what the pages list.
+	if err := f.draftGradebook(draft, grading, from); err != nil {
+		return err
+	}
 	site, err := report.NewSite(class, from.course, from.locale)
 	if err != nil {
 		return err
@@ -110,10 +118,6 @@ func (f folder) writeDraft(draft draftFolder, grading *result.Grading, from repo
 		"marking.html": func(w io.Writer) error { return site.Marking(w, forMarking) },
 		"feedback.zip": func(w io.Writer) error { return zipUploads(w, uploads) },
 	}
-	if gradebook := from.roster.gradebook; gradebook != nil {
-		grading.Gradebook = string(gradebook.LMS) + ".csv"
-		files[grading.Gradebook] = fillIn(gradebook, class)
-	}
 	for name, data := range files {
 		if err := draft.put(name, data); err != nil {
 			return err
@@ -135,17 +139,6 @@ func weakestWorkerSandbox(class *result.Class) (weakest string, found bool) {
 		}
 	}
 	return weakest, weakest != ""
-}
-
-// fillIn is the gradebook with the totals of the students who have one.
-func fillIn(gradebook *classroom.Gradebook, class *result.Class) content.Source {
-	shares := map[string]float64{}
-	for _, record := range class.Records() {
-		if total := record.Total(); total.Status == result.Judged && total.Most > 0 {
-			shares[record.Student] = float64(total.Points / total.Most)
-		}
-	}
-	return func(w io.Writer) error { return gradebook.Write(w, shares) }
 }
 
 // A draftFolder holds reports that nobody sees until they are all there.

@@ -65,8 +65,11 @@ type Outcome struct {
 	Listed []Listed
 	// Summaries describes each download in a line.
 	Summaries []string
+	// Warnings say what the staff should know, and need not settle.
+	Warnings []string
 
-	matcher *matcher
+	matcher  *matcher
+	readings []*reading
 }
 
 // Sort decides on every file of the downloads that are given, and of those that earlier runs were given.
@@ -107,7 +110,7 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 	}
 	out.carryOver(earlier.Students, readings)
 	out.addRoster(class, setting.Problems)
-	out.holdUnseen(setting.Problems, readings)
+	out.readings = readings
 	out.account(readings)
 	out.Attention = groupAttention(out.Attention)
 	if len(earlier.Students) == 0 && len(out.Students) > 0 {
@@ -190,27 +193,6 @@ func (o *Outcome) addRoster(class *class, problems []Problem) {
 	}
 }
 
-// holdUnseen asks about the students who handed in by Moodle's worksheet, and of whom its download has nothing.
-func (o *Outcome) holdUnseen(problems []Problem, readings []*reading) {
-	if !slices.ContainsFunc(readings, func(r *reading) bool { return r.lms == classroom.Moodle }) {
-		return
-	}
-	const reason = "the worksheet says that something was handed in, and no download has it"
-	for _, listed := range o.Listed {
-		student := o.Students[listed.Number]
-		if listed.Submitted == "" || len(student.Work) > 0 || student.Feedback != "" {
-			continue
-		}
-		item := result.Attention{Student: listed.Number, File: listed.Position.String(), Reason: reason}
-		for _, p := range problems {
-			student.Work[p.ID] = heldWork("", reason)
-			item.Settlement = item.With(result.SettleOverride(listed.Number, p.ID, result.ScoreWord))
-			item.Holds = append(item.Holds, p.ID)
-		}
-		o.Attention = append(o.Attention, item)
-	}
-}
-
 // account lists every file's decision, describes the downloads, and keeps those that still matter.
 func (o *Outcome) account(readings []*reading) {
 	var summaries []string
@@ -286,4 +268,17 @@ func joinItems(items []result.Attention) result.Attention {
 	}
 	joined.Settle = strings.Join(lines, "\n")
 	return joined
+}
+
+// Ask adds an item about one student. The problems in its Holds have no final score until a line settles it.
+// key is where that line goes: result.OverridesKey to give a score, or result.ReviewedKey to accept the judged one.
+func (o *Outcome) Ask(item result.Attention, key string) {
+	for _, problem := range item.Holds {
+		if key == result.OverridesKey {
+			item.Settlement = item.With(result.SettleOverride(item.Student, problem, result.ScoreWord))
+		} else {
+			item.Settlement = item.With(result.SettleWork(key, item.Student, problem))
+		}
+	}
+	o.Attention = append(o.Attention, item)
 }

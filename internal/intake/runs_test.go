@@ -121,7 +121,7 @@ func TestTimes(t *testing.T) {
 		row("999", "", 6),
 		row("101", "other", 7),
 	}
-	warnings := testenv.Must(outcome.AddTimes(f.setting, sheet, []classroom.TimeRow{row("101", "", 9)}))
+	warnings := testenv.Must(outcome.AddTimes(f.setting, sheet))
 	var days []int
 	for _, s := range outcome.Students.Submissions() {
 		days = append(days, s.Work.Submitted.Day())
@@ -129,7 +129,7 @@ func TestTimes(t *testing.T) {
 	if !slices.Equal(days, []int{2, 3, 5}) || len(warnings) != 1 || !strings.HasPrefix(warnings[0], "times.csv:6") {
 		t.Errorf("the days are %v, and the warnings %q", days, warnings)
 	}
-	_, err := outcome.AddTimes(f.setting, []classroom.TimeRow{row("101", "ad", 8)}, nil)
+	_, err := outcome.AddTimes(f.setting, []classroom.TimeRow{row("101", "ad", 8)})
 	if err == nil || !strings.Contains(err.Error(), `times.csv:8: the course has no problem "ad"`) {
 		t.Errorf("got %v", err)
 	}
@@ -211,15 +211,18 @@ func TestMailedWorkHasATimeOfItsOwn(t *testing.T) {
 	at := func(day int) []classroom.TimeRow {
 		return []classroom.TimeRow{{Students: []string{"7"}, Time: time.Date(2026, 3, day, 0, 0, 0, 0, time.UTC)}}
 	}
-	outcome := testenv.Must(newFolder("add", "mul").run(
+	f := newFolder("add", "mul")
+	f.deadline = Deadline{At: time.Date(2026, 3, 20, 0, 0, 0, 0, time.UTC), Penalizes: true}
+	f.useRoster("Identifier,Full name,Grade,Maximum grade,Changeable,Last modified (submission)\n" +
+		"Participant 7,Sample A,,20,Yes,2026-03-01 10:00\n")
+	outcome := testenv.Must(f.run(
 		download("moodle", files{"Sample A_7_assignsubmission_file/add.py": script}),
 		download("mail", files{"7/mul.py": script}),
 	))
-	testenv.Must(outcome.AddTimes(Setting{}, nil, at(1)))
 	if mailed := outcome.Students.Work("7", "mul").Submitted; mailed != nil {
 		t.Errorf("it has the worksheet's time, %v", mailed)
 	}
-	testenv.Must(outcome.AddTimes(Setting{}, at(9), at(1)))
+	testenv.Must(outcome.AddTimes(Setting{}, at(9)))
 	work := outcome.Students["7"].Work
 	if work["add"].Submitted.Day() != 1 || work["mul"].Submitted.Day() != 9 {
 		t.Errorf("the times are %v and %v", work["add"].Submitted, work["mul"].Submitted)

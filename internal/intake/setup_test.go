@@ -23,8 +23,9 @@ type files = map[string]string
 
 // A folder is an output folder, across runs.
 type folder struct {
-	setting Setting
-	memory  Memory
+	setting  Setting
+	deadline Deadline
+	memory   Memory
 	// programs and uploads hold what the real one has on disk.
 	programs map[string][]language.File
 	uploads  map[content.Digest]content.Source
@@ -110,6 +111,9 @@ func (f *folder) run(downloads ...*Download) (*Outcome, error) {
 	}
 	outcome, err := Sort(f.setting, downloads, earlier)
 	if err != nil {
+		return nil, err
+	}
+	if err := outcome.AddWorksheet(f.setting, f.deadline); err != nil {
 		return nil, err
 	}
 	f.memory = outcome.Memory

@@ -29,6 +29,8 @@ type Work struct {
 	// Doubt says why the work cannot be judged as it is.
 	Doubt     string     `json:"doubt,omitempty"`
 	Submitted *time.Time `json:"submitted,omitempty"`
+	// Due, if set, is the last instant that is on time for this student, where the LMS gives one of their own.
+	Due *time.Time `json:"due,omitempty"`
 	// Late and OnTime are what Canvas says, which gives no times.
 	Late   bool `json:"late,omitempty"`
 	OnTime bool `json:"on_time,omitempty"`

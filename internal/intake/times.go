@@ -17,33 +17,29 @@ type timeKey struct {
 	problem string
 }
 
-// AddTimes gives the work its times, from the staff's sheet or else from the LMS's worksheet.
+// AddTimes gives the work its times from the staff's sheet, in place of the LMS's.
 // It returns a warning for each row that names no student of the class.
-func (o *Outcome) AddTimes(setting Setting, sheet, worksheet []classroom.TimeRow) (warnings []string, err error) {
+func (o *Outcome) AddTimes(setting Setting, sheet []classroom.TimeRow) (warnings []string, err error) {
 	given, warnings, err := o.latestTimes(setting, sheet)
 	if err != nil {
 		return nil, err
 	}
-	recorded, _, err := o.latestTimes(setting, worksheet)
-	if err != nil {
-		return nil, err
-	}
-	all := o.Students.Submissions()
-	classUsesLMS := slices.ContainsFunc(all, func(s Submission) bool { return s.Work.lms != "" })
-	isMailed := func(w *Work) bool { return classUsesLMS && w.lms == "" && w.Remembered && w.Hash != "" }
-	for _, s := range all {
+	isMailed := o.mailTest()
+	for _, s := range o.Students.Submissions() {
 		// Where some of a student's work came past the LMS, a row that names no problem is about that.
 		hasMailed := slices.ContainsFunc(slices.Collect(maps.Values(o.Students[s.Student].Work)), isMailed)
 		needsProblem := hasMailed && !isMailed(s.Work) && !s.Work.Late
-		at := timeOf(s, given, needsProblem)
-		if at.IsZero() && !isMailed(s.Work) {
-			at = timeOf(s, recorded, false)
-		}
-		if !at.IsZero() {
+		if at := timeOf(s, given, needsProblem); !at.IsZero() {
 			s.Work.Submitted = &at
 		}
 	}
 	return warnings, nil
+}
+
+// mailTest recognises work that came outside the LMS which the class uses.
+func (o *Outcome) mailTest() func(*Work) bool {
+	classUsesLMS := slices.ContainsFunc(o.Students.Submissions(), func(s Submission) bool { return s.Work.lms != "" })
+	return func(w *Work) bool { return classUsesLMS && w.lms == "" && w.Remembered && w.Hash != "" }
 }
 
 func (o *Outcome) latestTimes(

@@ -191,9 +191,7 @@ func (t *Terminal) nextSteps(g *result.Grading) {
 	if unmarked := g.Class.Unmarked(); unmarked > 0 {
 		t.prose(yellow, "%s still to give; open %s/marking.html, or fill in the sheet", text.Count(unmarked, "mark"), g.Out)
 	}
-	if g.Gradebook != "" {
-		t.prose(plain, "Upload %s/%s to the LMS", g.Out, g.Gradebook)
-	}
+	t.uploadSteps(g)
 	if isDryRun(g) {
 		return
 	}

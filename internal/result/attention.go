@@ -52,6 +52,14 @@ const (
 	ScoreWord   = "SCORE"
 )
 
+// The keys of the assignment file under which a line speaks of one student's work on one problem.
+const (
+	OverridesKey = "overrides"
+	ReviewedKey  = "reviewed"
+	AllowedKey   = "allowed"
+	HandedInKey  = "handed_in"
+)
+
 // SettleFile proposes a rule that gives a file a value for a key: its student, its problem, or ignore.
 func SettleFile(path, key, value string) Settlement {
 	return Settlement{Key: "files", Settle: listEntry(field("file", path), field(key, value))}

@@ -30,6 +30,8 @@ type Extension struct {
 // Arrival is what is known of when some work was handed in.
 type Arrival struct {
 	Time *time.Time
+	// Due is the student's own deadline in the LMS, or nil.
+	Due *time.Time
 	// Late and OnTime are what an LMS that gives no times says.
 	Late   bool
 	OnTime bool
@@ -50,6 +52,9 @@ func (l Lateness) Penalty(student string, arrival Arrival) (Penalty, error) {
 		return Penalty{}, nil
 	}
 	deadline := l.Deadline
+	if arrival.Due != nil {
+		deadline = *arrival.Due
+	}
 	extension, extended := l.Extensions[student]
 	if extended {
 		deadline = extension.Until

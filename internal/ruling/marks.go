@@ -5,26 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/content"
 	"gavel/internal/result"
 	"gavel/internal/text"
 )
-
-// VersionOf names a student's source for one problem, or for all of them if problem is "".
-func VersionOf(results result.Row, problem string) result.SourceVersion {
-	var hashes []string
-	for _, r := range results {
-		if r.SourceHash != "" && (problem == "" || r.Problem == problem) {
-			hashes = append(hashes, r.SourceHash)
-		}
-	}
-	if hashes == nil {
-		return result.NoSource
-	}
-	slices.Sort(hashes)
-	// The letter keeps a spreadsheet from taking it for a number.
-	return result.SourceVersion("v" + content.Key(hashes)[:10])
-}
 
 // A Standing says that a student's marks and comments hold for a source other than the one that was marked.
 type Standing struct {
@@ -69,41 +52,6 @@ func (m Marking) Apply(results result.Row) (result.Record, []result.MarkRow) {
 	return record, rows
 }
 
-// sourceOf is the source that a row holds for. One that does not say was made on what the last report showed.
-func (m Marking) sourceOf(row result.MarkRow, results result.Row) result.SourceVersion {
-	current := VersionOf(results, row.Problem)
-	if slices.Contains(m.Standings, Standing{Student: row.Student, Source: current}) {
-		return current
-	}
-	if row.Source != "" {
-		return row.Source
-	}
-	if remembered := m.rememberedSource(row); remembered != "" {
-		return remembered
-	}
-	if shown := VersionOf(m.Earlier.Results, row.Problem); shown != result.NoSource {
-		return shown
-	}
-	return current
-}
-
-// rememberedSource is what the last grading tied the same row to, or "".
-func (m Marking) rememberedSource(row result.MarkRow) result.SourceVersion {
-	for _, mark := range m.Earlier.Marks {
-		hasSamePoints := row.Points == nil || mark.Points != nil && *mark.Points == *row.Points
-		if mark.Item == row.Item && hasSamePoints && strings.Contains(mark.Comment, row.Comment) {
-			return mark.Source
-		}
-	}
-	for _, comment := range m.Earlier.Comments {
-		isAtSamePlace := comment.Problem == row.Problem && comment.File == row.File && comment.Line == row.Line
-		if row.Item == "" && isAtSamePlace && comment.Text == row.Comment {
-			return comment.Source
-		}
-	}
-	return ""
-}
-
 // markOf joins the rows for one item, which agree on the points. Rows on the current source put older ones aside.
 func markOf(item result.RubricItem, rows []result.MarkRow, results result.Row) result.Mark {
 	mark := result.Mark{
@@ -134,13 +82,6 @@ func markOf(item result.RubricItem, rows []result.MarkRow, results result.Row) r
 	}
 	mark.Comment = strings.Join(comments, "\n")
 	return mark
-}
-
-// isMissing reports that nothing came for a problem, or for any of them if problem is "".
-func isMissing(results result.Row, problem string) bool {
-	return !slices.ContainsFunc(results, func(r result.Graded) bool {
-		return r.Status != result.Missing && (problem == "" || r.Problem == problem)
-	})
 }
 
 // OutdatedMarks has one item for a student if anything was said of a source that has changed since.
