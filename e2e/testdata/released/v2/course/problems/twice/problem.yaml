@@ -1,0 +1,3 @@
+title: A suite of unit tests
+scoring: cases
+suite: {framework: pytest, samples: [test_samples]}

@@ -1,0 +1,3 @@
+price = int(input("Price: "))
+quantity = int(input("Quantity: "))
+print("Total:", price * quantity)

@@ -1,0 +1,1 @@
+args: [absent.txt, out.txt]

@@ -1,0 +1,1 @@
+args: [in.txt, out.txt]

@@ -1,0 +1,2 @@
+def solution(a):
+    return max(a + [0])

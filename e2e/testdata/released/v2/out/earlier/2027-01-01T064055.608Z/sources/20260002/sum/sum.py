@@ -1,0 +1,2 @@
+input()
+print(abs(sum(map(int, input().split()))))

@@ -1,0 +1,1 @@
+print(min(9, len(input().split())))

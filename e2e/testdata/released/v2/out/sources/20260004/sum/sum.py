@@ -1,0 +1,3 @@
+# Only the first download has this.
+input()
+print(sum(int(a) for a in input().split()))

@@ -1,0 +1,5 @@
+from twice import twice
+
+
+def test_one():
+    assert twice(1) == 2

@@ -1,0 +1,3 @@
+# A sample student wrote this.
+input()
+print(sum(map(int, input().split())))
