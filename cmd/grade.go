@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"gavel/internal/classroom"
 	"gavel/internal/content"
@@ -21,17 +24,17 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/report"
 	"gavel/internal/result"
+	"gavel/internal/text"
 )
 
 // gradeFlags take the place of the same settings in the assignment file.
 type gradeFlags struct {
 	grade.Options
-	assignment, pattern, roster, column, owner string
-	problems                                   []string
-	reveal                                     result.Reveal
-	explain                                    bool
-	search                                     explain.Options
-	workers                                    coordinatorFlags
+	settings grade.Settings
+	owner    string
+	forget   bool
+	search   explain.Options
+	workers  coordinatorFlags
 }
 
 func (a *app) gradeCommand() *cobra.Command {
@@ -41,23 +44,25 @@ func (a *app) gradeCommand() *cobra.Command {
 		Short: "Grade a class, from the LMS's download to the gradebook",
 		Long: `grade reads folders and archives from Canvas, Moodle, Blackboard or Brightspace, or with
 a folder or file for each student. PROBLEM=SOURCE says that all of a source is for one problem.
-The same command resumes after a crash, and regrades after a change.`,
+The same command resumes after a crash, and regrades after a change. The --out folder
+remembers the flags, so --out alone repeats its last grading.`,
 		Example: `  gavel grade submissions.zip --problem 2206 --problem 60063 --out week3
   gavel grade submissions.zip --problem 2206 --roster roster.csv --dry-run
-  gavel grade --assignment week3.yaml --out week3 --student 20260001`,
-		RunE: func(c *cobra.Command, args []string) error { return a.grade(c.Context(), args, f) },
+  gavel grade --out week3 --student 20260001`,
+		RunE: func(c *cobra.Command, args []string) error { return a.grade(c.Context(), c.Flags(), args, f) },
 	}
 	flags := c.Flags()
-	flags.StringSliceVar(&f.problems, "problem", nil, "a problem's `ID`; repeatable")
+	flags.StringSliceVar(&f.settings.Problems, "problem", nil, "a problem's `ID`; repeatable")
 	flags.StringVar(&f.Out, "out", "", "the folder `DIR` for the reports")
-	flags.StringVar(&f.assignment, "assignment", "", "a YAML `FILE` with the problems, the deadline and your decisions")
-	flags.StringVar(&f.roster, "roster", "", "a CSV or xlsx `FILE` of students, or the LMS's gradebook")
-	flags.StringVar(&f.column, "column", "", "the `TITLE` of the gradebook's column to fill in")
-	flags.StringVar(&f.pattern, "pattern", "", "another LMS's names, such as '{name}({id})/{file}'")
-	flags.StringVar((*string)(&f.reveal), "reveal", "", "secret cases in feedback: none, counterexample, first-failure or all")
+	flags.StringVar(&f.settings.Assignment, "assignment", "", "a YAML `FILE` with the problems, the deadline and your decisions")
+	flags.StringVar(&f.settings.Roster, "roster", "", "a CSV or xlsx `FILE` of students, or the LMS's gradebook")
+	flags.StringVar(&f.settings.Column, "column", "", "the `TITLE` of the gradebook's column to fill in")
+	flags.StringVar(&f.settings.Pattern, "pattern", "", "another LMS's names, such as '{name}({id})/{file}'")
+	flags.StringVar(&f.settings.Reveal, "reveal", "", "secret cases in feedback: none, counterexample, first-failure or all")
+	flags.BoolVar(&f.forget, "forget", false, "use none of the flags of the last grading in --out")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show which file counts for whom, and judge nothing")
 	flags.StringVar(&f.Student, "student", "", "judge the student with this `ID` afresh, beside the stored result")
-	flags.BoolVar(&f.explain, "explain", false, "explain each rejection, and group the class by its mistakes")
+	flags.BoolVar(&f.settings.Explain, "explain", false, "explain each rejection, and group the class by its mistakes")
 	flags.StringVar(&f.owner, "as", "", "take all of each source for the work of the student with this `ID`")
 	flags.Func("shard", "grade share `I/N` of the class, for merge", func(s string) (err error) {
 		f.Shard, err = grade.ParseShard(s)
@@ -74,42 +79,55 @@ The same command resumes after a crash, and regrades after a change.`,
 	return c
 }
 
-func (f gradeFlags) read(c *course.Course, sources []string) (assignment *grade.Assignment, err error) {
-	if assignment = new(grade.Assignment); f.assignment != "" {
-		if assignment, err = grade.ReadAssignment(f.assignment, c.Limits.Manifest, c.Encoding); err != nil {
+// read makes the assignment of the file and the flags, and completes the flags from the last grading.
+func (f *gradeFlags) read(c *course.Course, sources []string, last *recall) (assignment *grade.Assignment, err error) {
+	now := &f.settings
+	if err := last.file("assignment", &now.Assignment, last.last.Assignment); err != nil {
+		return nil, err
+	}
+	if assignment = new(grade.Assignment); now.Assignment != "" {
+		if assignment, err = grade.ReadAssignment(now.Assignment, c.Limits.Manifest, c.Encoding); err != nil {
 			return nil, err
 		}
 	}
-	for _, id := range f.problems {
-		assignment.Problems = append(assignment.Problems, grade.Part{ID: id})
-	}
+	assignment.GivenFor = map[string][]string{}
 	for _, arg := range sources {
 		source := intake.Source{Path: arg, Student: f.owner}
 		if _, err := os.Stat(arg); err != nil && strings.Contains(arg, "=") {
 			source.Problem, source.Path, _ = strings.Cut(arg, "=")
 		}
 		assignment.Sources = append(assignment.Sources, source)
+		if last.found && !last.flags.Changed("assignment") {
+			assignment.GivenFor[filepath.Clean(source.Path)] = now.Problems
+		}
 	}
-	assignment.Roster, assignment.Column = cmp.Or(f.roster, assignment.Roster), cmp.Or(f.column, assignment.Column)
-	assignment.Reveal = cmp.Or(f.reveal, assignment.Reveal)
-	if f.pattern != "" {
-		assignment.Rules.Pattern, err = classroom.ParsePattern(f.pattern)
+	now.InFile = assignment.InFile()
+	now.Budget, now.Seed = f.search.Budget, f.search.Seed
+	if err := last.rest(now); err != nil {
+		return nil, err
+	}
+	f.search.Budget, f.search.Seed = now.Budget, now.Seed
+	return assignment, f.applyTo(assignment)
+}
+
+func (f *gradeFlags) applyTo(assignment *grade.Assignment) (err error) {
+	now := f.settings
+	for _, id := range now.Problems {
+		assignment.Problems = append(assignment.Problems, grade.Part{ID: id})
+	}
+	assignment.Roster, assignment.Column = cmp.Or(now.Roster, assignment.Roster), cmp.Or(now.Column, assignment.Column)
+	assignment.Reveal = cmp.Or(result.Reveal(now.Reveal), assignment.Reveal)
+	if now.Pattern != "" {
+		assignment.Rules.Pattern, err = classroom.ParsePattern(now.Pattern)
 	}
 	if f.Out == "" && !f.DryRun {
 		err = errors.New("say where the reports go, like --out week3")
 	}
-	return assignment, cmp.Or(err, checkChoice("reveal", cmp.Or(assignment.Reveal, result.RevealNone), result.Reveals()...))
+	return cmp.Or(err, checkChoice("reveal", cmp.Or(assignment.Reveal, result.RevealNone), result.Reveals()...))
 }
 
-func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
-	c, err := a.openCourse(orFail, reportFormats...)
-	if err != nil {
-		return err
-	}
-	assignment, err := f.read(c, sources)
-	if err != nil {
-		return err
-	}
+// check refuses flags that do not go together.
+func (f gradeFlags) check(a *app) error {
 	if f.DryRun && (len(a.reports) > 0 || a.format != asTable && a.format != asJSON) {
 		return errors.New("--dry-run judges nothing, so it has only --format table and json")
 	}
@@ -119,10 +137,33 @@ func (a *app) grade(ctx context.Context, sources []string, f gradeFlags) error {
 	if !f.StopAt.IsZero() && (f.owner == "" || f.workers.wanted()) {
 		return errors.New("--stop-after is for one student on this machine; use it with --as, and without workers")
 	}
-	if err := f.workers.check(); err != nil {
+	return f.workers.check()
+}
+
+func (a *app) grade(ctx context.Context, flags *pflag.FlagSet, sources []string, f gradeFlags) error {
+	last, err := newRecall(flags, f)
+	if err != nil {
 		return err
 	}
-	if f.explain {
+	isNamed := a.courseFlags() != nil
+	if err := last.course(a); err != nil {
+		return err
+	}
+	c, err := a.openCourse(orFail, reportFormats...)
+	if err != nil {
+		return err
+	}
+	f.settings.Course = c.Dir
+	f.settings.IsCourseNamed = isNamed || a.courseFlags() != nil && last.last.IsCourseNamed
+	assignment, err := f.read(c, sources, last)
+	if notice := last.notice(); notice != "" {
+		_, _ = fmt.Fprintln(logTo(os.Stderr), text.SafeLine(notice))
+	}
+	if err := cmp.Or(err, f.check(a)); err != nil {
+		return err
+	}
+	f.Settings = &f.settings
+	if f.settings.Explain {
 		f.Explain = &f.search
 	}
 	var g *result.Grading

@@ -132,10 +132,11 @@ func TestTheClassChecksTheAnswerKey(t *testing.T) {
 	step(t, "the key is questioned, and no score changes", func(t *testing.T) {
 		block = grade(t, "--out", "out").says("17 different programs agree on another output, and 3 pass").block()
 		readResults(t, dir, "out").hasScores(t, scores{"100": "100", "119": "0"})
-		item := readAttention(t, dir).Attention[0]
+		items := readAttention(t, dir).Attention
+		item := items[0]
 		var input, key, class int
 		_, err := fmt.Sscan(item.Dispute.Input+" "+item.Dispute.KeyAnswer+" "+item.Dispute.ClassAnswer, &input, &key, &class)
-		if err != nil || item.Problem != "twice" || item.Case == "" || input < 50 || key != input || class != 2*input {
+		if err != nil || len(items) != 1 || item.Problem != "twice" || item.Case == "" || input < 50 || key != input || class != 2*input {
 			t.Errorf("got %+v", item)
 		}
 	})
@@ -145,13 +146,17 @@ func TestTheClassChecksTheAnswerKey(t *testing.T) {
 		gavel(t, dir, "merge", "s1", "s2", "--out", "merged").exits(0).says("17 different programs agree")
 	})
 	block = strings.ReplaceAll(block, "REASON", "checked")
-	step(t, "the block voids every such case at once", func(t *testing.T) {
+	step(t, "the block is refused until a person has chosen", func(t *testing.T) {
 		write(t, dir, files{"a.yaml": block})
+		gavel(t, dir, "grade", "--out", "out", "--assignment", "a.yaml").exits(2).says("a.yaml:1", "in place of VOID_OR_CONFIRMED")
+	})
+	step(t, "it voids every such case at once", func(t *testing.T) {
+		write(t, dir, files{"a.yaml": strings.Replace(block, "VOID_OR_CONFIRMED:", "void:", 1)})
 		grade(t, "--out", "out", "--assignment", "a.yaml").omits("attention")
 		readResults(t, dir, "out").hasScores(t, scores{"100": "100", "119": "100"})
 	})
 	step(t, "or confirms them", func(t *testing.T) {
-		write(t, dir, files{"a.yaml": strings.Replace(block, "void:", "confirmed:", 1)})
+		write(t, dir, files{"a.yaml": strings.Replace(block, "VOID_OR_CONFIRMED:", "confirmed:", 1)})
 		grade(t, "--out", "out", "--assignment", "a.yaml").omits("attention")
 		readResults(t, dir, "out").hasScores(t, scores{"119": "0"})
 	})
@@ -198,7 +203,8 @@ func TestEachStepOfAScoreCanBeUndone(t *testing.T) {
 	})
 	step(t, "a time that is lacking names the row that found nobody", func(t *testing.T) {
 		write(t, dir, files{"times.csv": "Student,Time\n101,2026-03-01 10:00\n1O2,2026-03-01 10:00\n"})
-		gradeWith(t, "late: {flat: 10%}").exits(2).says("no time for 0102", `times.csv:3: the class has no student "1O2"`)
+		gradeWith(t, "late: {flat: 10%}").exits(0).says("0102: 0102/11.sh: the penalty needs to know", `times.csv:3: the class has no student "1O2"`)
+		readResults(t, dir, "out").hasScores(t, scores{"0101": "100 missing", "0102": "held missing"})
 	})
 }
 

@@ -195,6 +195,8 @@ func (c classResults) scores() scores {
 		score := r.Status
 		if r.FinalScore != nil {
 			score = fmt.Sprint(*r.FinalScore)
+		} else if r.Status == "judged" {
+			score = "held"
 		}
 		all[r.Student] = strings.TrimSpace(all[r.Student] + " " + score)
 	}
@@ -264,7 +266,12 @@ func sameReports(t testing.TB, gotOut, wantOut string) {
 	want := readReports(t, wantOut)
 	for name := range want {
 		if got[name] != want[name] {
-			t.Errorf("%s differs:\n%.3000s\nfrom one run's:\n%.3000s", name, got[name], want[name])
+			same := 0
+			for same < min(len(got[name]), len(want[name])) && got[name][same] == want[name][same] {
+				same++
+			}
+			from := max(0, same-100)
+			t.Errorf("%s differs:\n%.400s\nfrom one run's:\n%.400s", name, got[name][from:], want[name][from:])
 		}
 	}
 	if len(got) != len(want) {

@@ -102,7 +102,7 @@ func TestMergeRefuses(t *testing.T) {
 		refuses(t, "s1", "s2", "changed").says("work or results have changed")
 	})
 	t.Run("a newer gavel's shard", func(t *testing.T) {
-		write(t, dir, files{"newer/shard.jsonl": `{"schema":2}`})
+		write(t, dir, files{"newer/shard.jsonl": `{"schema":3}`})
 		refuses(t, "s1", "s2", "newer").says("newer gavel")
 	})
 	t.Run("another course", func(t *testing.T) {

@@ -96,9 +96,19 @@ func (u *unpacker) copy(entry archives.FileInfo, name string) (disk string, err 
 	}
 	defer in.Close()
 	out, err := os.CreateTemp(u.Temp, "")
+	var copied int64
 	if err == nil {
-		_, err = io.Copy(out, io.LimitReader(in, int64(most)+1))
+		copied, err = io.Copy(out, io.LimitReader(in, int64(most)+1))
 		err = errors.Join(err, out.Close())
+	}
+	if err == nil && copied > int64(most) && !IsArchive(name) {
+		// A report may be replaced by one with the same start.
+		whole := func(w io.Writer) error {
+			startErr := content.File(out.Name())(w)
+			_, restErr := io.Copy(w, io.LimitReader(in, int64(studentSize)-copied))
+			return errors.Join(startErr, restErr)
+		}
+		u.cutCopies[out.Name()], err = content.Source(whole).Digest()
 	}
 	if err == nil {
 		return out.Name(), nil

@@ -28,6 +28,8 @@ type File struct {
 	Path string `json:"path"`
 	// Data is nil if there are no bytes. Of a file past the limit on sources, it is only the start.
 	Data content.Source `json:"-"`
+	// Whole names all the bytes of a file whose Data is only its start, or is nil.
+	Whole content.Digest `json:"-"`
 	// Trouble, if set, says why it cannot be read.
 	Trouble string `json:"trouble,omitempty"`
 	// Skipped, if set, says why it was not read. It may be a whole folder.
@@ -71,6 +73,8 @@ func (b *budget) spend(size unit.Bytes) error {
 type unpacker struct {
 	UnpackOptions
 	files []File
+	// cutCopies has the digest of each entry of which only the start was copied, by the copy's path.
+	cutCopies map[string]content.Digest
 	// diskErr is the first failure to write to the temporary folder.
 	diskErr error
 }
@@ -81,7 +85,7 @@ func Unpack(ctx context.Context, source string, options UnpackOptions) ([]File, 
 	if err != nil {
 		return nil, fault.In(source).Errorf("there is no such folder or archive; check the path")
 	}
-	u := &unpacker{UnpackOptions: options}
+	u := &unpacker{UnpackOptions: options, cutCopies: map[string]content.Digest{}}
 	limits := options.Limits
 	whole := container{depth: 1, left: &budget{size: limits.ArchiveSize, entries: limits.ArchiveEntries}}
 	switch {
@@ -181,6 +185,9 @@ func (u *unpacker) add(ctx context.Context, name, disk string, in container) {
 	if !IsArchive(name) {
 		file := File{Path: name, Data: fileStart(disk, u.Limits.SourceSize+1)}
 		file.Trouble = pastedCode(file)
+		if info, err := os.Lstat(disk); err == nil && unit.Bytes(info.Size()) > u.Limits.SourceSize {
+			file.Whole = u.wholeDigest(disk)
+		}
 		u.files = append(u.files, file)
 		return
 	}
@@ -191,6 +198,15 @@ func (u *unpacker) add(ctx context.Context, name, disk string, in container) {
 	}
 	if err != nil {
 		trouble := "this archive cannot be used: " + text.Clip(err.Error(), 200)
-		u.files = append(u.files[:before], File{Path: name, Trouble: trouble})
+		u.files = append(u.files[:before], File{Path: name, Trouble: trouble, Whole: u.wholeDigest(disk)})
 	}
+}
+
+// wholeDigest is "" for a file that cannot be read, which reading its Data will report.
+func (u *unpacker) wholeDigest(disk string) content.Digest {
+	if digest, wasCut := u.cutCopies[disk]; wasCut {
+		return digest
+	}
+	digest, _ := fileStart(disk, studentSize).Digest()
+	return digest
 }

@@ -84,3 +84,15 @@ func (x examiner) passesUnoptimised(
 	return fmt.Sprintf("gets %s, but passes every case when built without optimisation, "+
 		"which is a sign of undefined behaviour", judged.Verdict), nil
 }
+
+// Overflows reports whether a sanitizer finds an integer overflow in a program's run on a case. store holds that case.
+func Overflows(ctx context.Context, e *engine.Engine, store *content.Store, job engine.Job, c engine.Case) bool {
+	x := examiner{engine: e, job: job}
+	on, err := storedSpecimen(store, c)
+	if err != nil || !x.source().Language.CanSanitize() {
+		return false
+	}
+	built, _ := x.sanitized(ctx, language.NoFill, 0)
+	found := x.source().Findings(try(ctx, built, on).Stderr)
+	return slices.ContainsFunc(found, func(f language.Finding) bool { return f.Fault == language.Overflow })
+}

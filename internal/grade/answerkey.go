@@ -21,8 +21,9 @@ const (
 	shrinkBudget = 5 * time.Second
 	// witnesses is how many of the agreeing programs must agree on that input too.
 	witnesses = 3
-	// shownAnswer bounds the answers in an item.
-	shownAnswer = 600
+	// comparedAnswer is how much of an answer is searched for the first difference, and shownInput bounds an item's input.
+	comparedAnswer = 64 << 10
+	shownInput     = 600
 )
 
 // A keyCheck holds one problem's answer key against the class.
@@ -37,7 +38,7 @@ func checkAnswerKeys(
 	ctx context.Context, s setup, students intake.Students, class *result.Class,
 ) (items []result.Attention, err error) {
 	for _, p := range s.problems {
-		found, err := keyCheck{setup: s, problem: p, students: students}.run(ctx, resultsOf(class, p.ID))
+		found, err := keyCheck{setup: s, problem: p, students: students}.run(ctx, class)
 		if err != nil {
 			return nil, err
 		}
@@ -46,16 +47,21 @@ func checkAnswerKeys(
 	return items, nil
 }
 
-func (k keyCheck) run(ctx context.Context, results []*result.Graded) (items []result.Attention, err error) {
+// run also notes in the class each disagreement that turns out to be a common mistake.
+func (k keyCheck) run(ctx context.Context, class *result.Class) (items []result.Attention, err error) {
+	results := resultsOf(class, k.problem.ID)
 	// A confirmed case may still have kept the class from the cases after it.
 	results, err = k.withSkippedCases(ctx, results, ruling.QuestionKey(results, nil))
 	if err != nil {
 		return nil, err
 	}
-	for i, q := range ruling.QuestionKey(results, k.assignment.Confirmed) {
-		item := q.Attention(k.problem.plan.Input(q.Case.Name))
+	open, notes := k.withoutCommonMistakes(ctx, ruling.QuestionKey(results, k.assignment.Confirmed))
+	class.Warnings = append(class.Warnings, notes...)
+	for i, d := range ruling.Disputes(open) {
+		q := d[0]
+		item := d.Attention(k.problem.plan.Input(q.Case.Name))
 		// These only show the doubt better, so a failure of theirs is not worth the grades.
-		if len(q.Agreeing) > 0 && item.Dispute.KeyAnswer+item.Dispute.ClassAnswer == "" {
+		if len(q.Agreeing) > 0 && item.Dispute.KeyAnswer == item.Dispute.ClassAnswer {
 			_ = k.showWholeAnswers(ctx, q, item.Dispute)
 		}
 		if len(q.Agreeing) > 0 && i == 0 && k.problem.Shape != nil {
@@ -132,13 +138,10 @@ func (k keyCheck) showWholeAnswers(ctx context.Context, q ruling.Question, dispu
 	if err != nil {
 		return err
 	}
-	expected, err := command.DescribeOutput(store.Source(c.Output), shownAnswer)
-	dispute.KeyAnswer = clipAnswer(expected)
-	dispute.ClassAnswer = clipAnswer(trial.Answer)
+	expected, err := command.DescribeOutput(store.Source(c.Output), comparedAnswer)
+	ruling.ShowAnswers(dispute, expected, trial.Answer)
 	return err
 }
-
-func clipAnswer(answer string) string { return text.Valid(text.Clip(answer, shownAnswer)) }
 
 // shrink shows a smaller input, if the agreeing programs agree against the reference solver on that too.
 func (k keyCheck) shrink(ctx context.Context, q ruling.Question, dispute *result.KeyDispute) error {
@@ -164,10 +167,9 @@ func (k keyCheck) shrink(ctx context.Context, q ruling.Question, dispute *result
 			return err
 		}
 		if agree {
-			dispute.Input = clipAnswer(found.Input)
+			dispute.Input = text.Valid(text.Clip(found.Input, shownInput))
 			dispute.Shrunk = true
-			dispute.KeyAnswer = clipAnswer(found.Expected)
-			dispute.ClassAnswer = clipAnswer(found.Actual)
+			ruling.ShowAnswers(dispute, found.Expected, found.Actual)
 			return nil
 		}
 	}

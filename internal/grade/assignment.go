@@ -18,6 +18,8 @@ type Assignment struct {
 	Name     string
 	Problems []Part
 	Sources  []intake.Source
+	// GivenFor has, by a source's path, the problems that it was given for, where that is not all of them.
+	GivenFor map[string][]string
 	// Roster and Times are paths.
 	Roster string
 	Times  string
@@ -38,6 +40,9 @@ type Assignment struct {
 	Confirmed ruling.Decisions
 	// Reviewed lists the work that a person has looked at, since it is another's too or only prints the samples.
 	Reviewed ruling.Decisions
+	// HandedIn says when some work came, and Dropped which students have left the class.
+	HandedIn ruling.Decisions
+	Dropped  ruling.Decisions
 
 	// Rubric lists what people mark, and Sheets the paths of their marks.
 	Rubric    []rubricEntry
@@ -57,7 +62,7 @@ type Part struct {
 
 // Paths lists the files and folders that no submission may read.
 func (a *Assignment) Paths() []string {
-	paths := append([]string{a.Roster, a.Times}, a.Sheets...)
+	paths := slices.Concat([]string{a.Roster, a.Times}, a.Sheets, a.Policy.Late.Earlier)
 	for _, source := range a.Sources {
 		paths = append(paths, source.Path)
 	}
@@ -73,7 +78,7 @@ func (a *Assignment) checkProblems(graded []string) error {
 				source.Problem, text.Suggest(source.Problem, graded))
 		}
 	}
-	lines := slices.Concat(a.Policy.Overrides, a.Voids, a.Allowed, a.Confirmed, a.Reviewed)
+	lines := slices.Concat(a.Policy.Overrides, a.Voids, a.Allowed, a.Confirmed, a.Reviewed, a.HandedIn)
 	for _, rule := range a.Rules.Files {
 		lines = append(lines, ruling.Decision{Problem: rule.Problem, At: rule.At})
 	}
@@ -90,7 +95,7 @@ func (a *Assignment) checkProblems(graded []string) error {
 
 // checkStudents finds, before anything is judged, a line that names an unknown student.
 func (a *Assignment) checkStudents(students intake.Students) error {
-	lines := slices.Concat(a.Policy.Overrides, a.Allowed, a.Reviewed)
+	lines := slices.Concat(a.Policy.Overrides, a.Allowed, a.Reviewed, a.HandedIn)
 	extensions := a.Policy.Late.Extensions
 	for _, id := range slices.Sorted(maps.Keys(extensions)) {
 		lines = append(lines, ruling.Decision{Student: id, At: extensions[id].At})
@@ -99,7 +104,7 @@ func (a *Assignment) checkStudents(students intake.Students) error {
 		lines = append(lines, ruling.Decision{Student: standing.Student, At: standing.at})
 	}
 	for _, line := range lines {
-		if students[line.Student] == nil {
+		if _, hasLeft := a.Dropped.For(line.Student, ""); students[line.Student] == nil && !hasLeft {
 			suggestion := text.Suggest(line.Student, students.IDs())
 			return line.At.Errorf("there is no student %q; %s", line.Student, suggestion)
 		}

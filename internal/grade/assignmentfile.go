@@ -15,7 +15,6 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/intake"
 	"gavel/internal/result"
-	"gavel/internal/ruling"
 	"gavel/internal/text"
 	"gavel/internal/unit"
 )
@@ -37,8 +36,11 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 	a := &Assignment{file: file, digest: digest}
 	a.Name = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
 	// The deadlines are read last, since they need the time zone.
-	var deadline, extensions document.Node
+	var deadline, extensions, handedIn document.Node
 	mayLower := true
+	if err := refuseUndecided(root); err != nil {
+		return nil, err
+	}
 	err = document.Fields{
 		"name":              document.Text(&a.Name),
 		"problems":          readParts(&a.Problems),
@@ -50,7 +52,7 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"reveal":            document.Choice(&a.Reveal, result.Reveals()...),
 		"deadline":          document.Keep(&deadline),
 		"time_zone":         document.Parsed(&a.Rules.Zone, parseZone),
-		"late":              readLateness(&a.Policy.Late),
+		"late":              readLateness(&a.Policy.Late, dir),
 		"extensions":        document.Keep(&extensions),
 		"regrade_may_lower": document.Bool(&mayLower),
 		"files":             document.List(&a.Rules.Files, readFileRule),
@@ -60,6 +62,8 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"allowed":           readDecisions(&a.Allowed, "student", "problem"),
 		"confirmed":         readDecisions(&a.Confirmed, "problem", "case"),
 		"reviewed":          readDecisions(&a.Reviewed, "student", "problem"),
+		"handed_in":         document.Keep(&handedIn),
+		"dropped":           readDecisions(&a.Dropped, "student"),
 		"ignore":            document.List(&a.Rules.Ignore, readPattern),
 		"groups":            readGroups(&a.Rules.Groups),
 		"forbidden":         document.Texts(&a.Forbidden),
@@ -72,6 +76,9 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		return nil, err
 	}
 	a.Policy.NeverLower = !mayLower
+	if err := readHandedIn(&a.HandedIn, handedIn, a.Rules.Zone); err != nil {
+		return nil, err
+	}
 	return a, readDeadlines(&a.Policy.Late, deadline, extensions, a.Rules.Zone)
 }
 
@@ -141,16 +148,6 @@ func readGroups(into *map[string][]string) document.Reader {
 	}
 }
 
-// readStudent refuses the word that a proposed line has in place of a student.
-func readStudent(into *string) document.Reader {
-	return document.Parsed(into, func(number string) (string, error) {
-		if number == result.StudentWord {
-			return "", errors.New("put the student's number in place of " + result.StudentWord)
-		}
-		return number, nil
-	})
-}
-
 func readPattern(into *string) document.Reader {
 	return document.Parsed(into, func(pattern string) (string, error) {
 		if _, err := path.Match(pattern, ""); err != nil {
@@ -158,61 +155,4 @@ func readPattern(into *string) document.Reader {
 		}
 		return pattern, nil
 	})
-}
-
-func readFileRule(rule *intake.FileRule) document.Reader {
-	return func(n document.Node) error {
-		rule.At = n.Position()
-		err := document.Fields{
-			"file":    document.Text(&rule.File),
-			"student": readStudent(&rule.Student),
-			"problem": document.Text(&rule.Problem),
-			"ignore":  document.Bool(&rule.Ignore),
-		}.Read(n)
-		if err != nil {
-			return err
-		}
-		saysNothing := !rule.Ignore && rule.Student == "" && rule.Problem == ""
-		if rule.File == "" || saysNothing {
-			return n.Errorf("give the file, and then its student, its problem, or ignore: true")
-		}
-		return nil
-	}
-}
-
-// readDecisions reads a list whose entries must have the given keys and a reason.
-func readDecisions(into *ruling.Decisions, keys ...string) document.Reader {
-	return document.List((*[]ruling.Decision)(into), func(decision *ruling.Decision) document.Reader {
-		return func(n document.Node) error { return readDecision(n, decision, keys) }
-	})
-}
-
-func readDecision(n document.Node, into *ruling.Decision, keys []string) error {
-	into.At = n.Position()
-	readers := document.Fields{
-		"student": document.Text(&into.Student),
-		"problem": document.Text(&into.Problem),
-		"case":    document.Text(&into.Case),
-		"score":   document.Amount(&into.Score),
-		"reason":  document.Text(&into.Reason),
-	}
-	wanted := document.Fields{}
-	given := 0
-	for _, key := range append([]string{"reason"}, keys...) {
-		wanted[key] = func(value document.Node) error {
-			given++
-			return readers[key](value)
-		}
-	}
-	required := len(wanted)
-	if wanted["score"] != nil {
-		wanted["bonus"] = document.Bool(&into.Bonus)
-	}
-	if err := wanted.Read(n); err != nil {
-		return err
-	}
-	if given < required || into.Reason == result.ReasonWord {
-		return n.Errorf("this needs %s and a reason, for when a student asks", strings.Join(keys, ", "))
-	}
-	return nil
 }

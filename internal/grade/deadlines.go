@@ -31,18 +31,37 @@ func parsePercent(s string) (share float64, err error) {
 }
 
 // readLateness reads the penalties, or the word lms.
-func readLateness(into *ruling.Lateness) document.Reader {
+func readLateness(into *ruling.Lateness, dir string) document.Reader {
 	return func(n document.Node) error {
 		into.At = n.Position()
 		if !n.IsMap() {
 			into.ByLMS = true
 			return document.Choice(new(string), "lms")(n)
 		}
-		return document.Fields{
-			"flat":    document.Parsed(&into.Flat, parsePercent),
-			"per_day": document.Parsed(&into.PerDay, parsePercent),
+		err := document.Fields{
+			"flat":      document.Parsed(&into.Flat, parsePercent),
+			"per_day":   document.Parsed(&into.PerDay, parsePercent),
+			"free_days": document.Parsed(&into.FreeDays, parseDays),
+			"earlier":   document.List(&into.Earlier, func(path *string) document.Reader { return readPath(path, dir) }),
 		}.Read(n)
+		switch {
+		case err != nil:
+			return err
+		case into.FreeDays > 0 && !into.Penalizes():
+			return n.Errorf("free days need a penalty to be free of; add per_day: or flat:")
+		case into.FreeDays == 0 && into.Earlier != nil:
+			return n.Errorf("earlier: only counts the free days that are used; add free_days:, or remove it")
+		}
+		return nil
 	}
+}
+
+func parseDays(s string) (int, error) {
+	days, err := strconv.Atoi(s)
+	if err != nil || days < 0 || days > 366 {
+		return 0, fmt.Errorf("%q is not a number of days; write it like 3", s)
+	}
+	return days, nil
 }
 
 // readDeadlines reads the class's deadline and the students' own. Either may be absent.
@@ -55,8 +74,8 @@ func readDeadlines(into *ruling.Lateness, deadline, extensions document.Node, zo
 		if err := readDeadline(&into.Deadline, zone)(deadline); err != nil {
 			return err
 		}
-	} else if into.PerDay > 0 {
-		return into.At.Errorf("a daily penalty needs a deadline; add a line like: deadline: 2026-03-20 23:59")
+	} else if into.PerDay > 0 || into.FreeDays > 0 {
+		return into.At.Errorf("counting days needs a deadline; add a line like: deadline: 2026-03-20 23:59")
 	}
 	into.Extensions = map[string]ruling.Extension{}
 	return extensions.EachPair(func(pair document.Pair) error {

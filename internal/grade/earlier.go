@@ -1,23 +1,35 @@
 package grade
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"gavel/internal/fault"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
 )
 
-// earlierGrading is what the last run into a folder gave.
+// earlierGrading is what the last run into a folder gave. Its results lack their cases.
 type earlierGrading struct {
-	results map[resultKey]result.Graded
-	// records has each student's marks and comments. Of the results it has only the hashes of their sources.
+	ruling.Snapshot
 	records map[string]result.Record
+	absent  absent
+	ledger  ruling.Ledger
+	// namesWork is false for the results of format versions 1 and 2, which name only the programs.
+	namesWork bool
+}
+
+// absentFile holds an absent.
+const absentFile = "absent.json"
+
+// absent is what a folder remembers of the students and problems that an earlier grading had, and the last one lacked.
+type absent struct {
+	Students ruling.Vanished `json:"students"`
+	// Results are kept for their floors, in case they come back.
+	Results []result.Graded `json:"results"`
 }
 
 // hasMoreThan reports a mark, or a student's comments, of which the rows have nothing.
@@ -44,75 +56,108 @@ type resultKey struct {
 
 func keyOf(r *result.Graded) resultKey { return resultKey{student: r.Student, problem: r.Problem} }
 
+// result is the zero result if the last grading had none.
+func (e earlierGrading) result(student, problem string) result.Graded {
+	if work := e.records[student].Results.Only(problem); work != nil {
+		return work[0]
+	}
+	return result.Graded{}
+}
+
 // readEarlier reads results.json, if it is there. To save memory, only the student named keeps the cases.
-func (f folder) readEarlier(casesOf string) (earlierGrading, error) {
-	earlier := earlierGrading{results: map[resultKey]result.Graded{}, records: map[string]result.Record{}}
-	name := filepath.Join(f.out, resultsFile)
-	file, err := os.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
+func (f folder) readEarlier(ledger ruling.Ledger, casesOf string) (earlierGrading, error) {
+	earlier := earlierGrading{records: map[string]result.Record{}, ledger: ledger}
+	earlier.absent.Students = ruling.Vanished{}
+	if f.out == "" {
 		return earlier, nil
 	}
+	var class result.Class
+	err := f.readKept(filepath.Join(f.out, resultsFile), func(file io.Reader) (err error) {
+		class, err = readClass(file, func(r result.Graded) result.Graded {
+			if r.Student != casesOf {
+				r.Cases = nil
+			}
+			r.Detail, r.Groups, r.Explanation = nil, nil, nil
+			return r
+		})
+		return err
+	})
 	if err != nil {
 		return earlier, err
 	}
-	defer file.Close()
-	class, err := readClass(file, func(r result.Graded) {
-		if r.Student != casesOf {
-			r.Cases = nil
+	earlier.namesWork = class.Changes != nil
+	earlier.Snapshot = ruling.Snapshot{Gavel: class.Gavel, Problems: class.Problems, Records: class.Records()}
+	for _, record := range earlier.Records {
+		earlier.records[record.Student] = record
+	}
+	return earlier, f.readState(absentFile, &earlier.absent)
+}
+
+// upgrade names the work in results that name only their programs. Beside the same program, it is what is there now.
+func (e earlierGrading) upgrade(class *result.Class) {
+	if e.namesWork {
+		return
+	}
+	for _, now := range class.Results {
+		work := e.records[now.Student].Results.Only(now.Problem)
+		if work == nil {
+			continue
 		}
-		r.Detail = nil
-		r.Groups = nil
-		r.Explanation = nil
-		earlier.results[keyOf(&r)] = r
-	})
-	if err != nil {
-		return earlier, fault.In(name).Errorf("cannot read it: %w; restore it, or move it away", err)
-	}
-	earlier.addRecords(class)
-	return earlier, nil
-}
-
-func (e earlierGrading) addRecords(class result.Class) {
-	for key, r := range e.results {
-		record := e.records[key.student]
-		record.Results = append(record.Results, result.Graded{Result: result.Result{Problem: r.Problem}, SourceHash: r.SourceHash})
-		e.records[key.student] = record
-	}
-	for _, mark := range class.Marks {
-		record := e.records[mark.Student]
-		record.Marks = append(record.Marks, mark)
-		e.records[mark.Student] = record
-	}
-	for _, comment := range class.Comments {
-		record := e.records[comment.Student]
-		record.Comments = append(record.Comments, comment)
-		e.records[comment.Student] = record
+		before := &work[0]
+		wasHeld := before.Status == result.NotJudged && before.Submission == now.Submission
+		if before.SourceHash == now.SourceHash || wasHeld {
+			before.Files = now.Files
+		} else {
+			before.Files = result.ProgramAsWhole(before.SourceHash)
+		}
 	}
 }
 
-// readClass reads the marks and comments of a results.json, and gives its results to use one at a time.
-func readClass(file io.Reader, use func(result.Graded)) (class result.Class, err error) {
+// readClass reads what a results.json says of the scores. keep gives what is to be kept of each result.
+func readClass(file io.Reader, keep func(result.Graded) result.Graded) (class result.Class, err error) {
 	in := json.NewDecoder(file)
 	if _, err := in.Token(); err != nil {
 		return class, err
+	}
+	wanted := map[json.Token]any{
+		"gavel":    &class.Gavel,
+		"problems": &class.Problems,
+		"changes":  &class.Changes,
+		"marks":    &class.Marks,
+		"comments": &class.Comments,
 	}
 	for err == nil && in.More() {
 		var key json.Token
 		if key, err = in.Token(); err != nil {
 			break
 		}
-		switch key {
-		case "results":
-			err = eachResult(in, use)
-		case "marks":
-			err = in.Decode(&class.Marks)
-		case "comments":
-			err = in.Decode(&class.Comments)
-		default:
-			err = in.Decode(new(json.RawMessage))
+		if key == "results" {
+			err = eachResult(in, func(r result.Graded) { class.Results = append(class.Results, keep(r)) })
+		} else {
+			err = in.Decode(cmp.Or[any](wanted[key], new(json.RawMessage)))
 		}
 	}
+	if err == nil {
+		_, err = in.Token()
+	}
+	if err == nil && !isWhole(class) {
+		err = errors.New("some of its results are lost")
+	}
 	return class, err
+}
+
+// isWhole reports whether each student has a result for each problem.
+func isWhole(class result.Class) bool {
+	if len(class.Problems) == 0 || len(class.Results)%len(class.Problems) != 0 {
+		return false
+	}
+	for i, r := range class.Results {
+		place := i % len(class.Problems)
+		if r.Problem != class.Problems[place] || r.Student != class.Results[i-place].Student {
+			return false
+		}
+	}
+	return true
 }
 
 // eachResult reads a list of results, from its opening bracket to its closing one.

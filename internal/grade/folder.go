@@ -54,7 +54,11 @@ func openFolderFor(e *engine.Engine, options Options) (folder, error) {
 // openFolder makes the output folder, or checks that it is one of gavel's, and locks it. The caller closes it.
 func openFolder(out string) (folder, error) {
 	f := folder{out: out, state: filepath.Join(out, stateDir)}
-	if _, err := os.Stat(f.state); err != nil && holdsOutputs(out) {
+	if !exists(f.state) && exists(filepath.Join(out, resultsFile)) && exists(filepath.Join(out, "feedback.zip")) {
+		return folder{}, fault.In(f.state).Errorf("this hidden folder is missing, and the grades cannot be kept "+
+			"without it; copy it from where the reports came from, or %s", startAgain)
+	}
+	if !exists(f.state) && holdsOutputs(out) {
 		return folder{}, fault.In(out).Errorf(
 			"it holds files that gavel did not write and would replace; choose another --out")
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Shard Shard
 	// StopAt, if set, is when to start no more cases. Grading into the same folder again goes on from there.
 	StopAt time.Time
+	// Settings, if set, are for the folder to remember.
+	Settings *Settings
 	// Cluster, if set, has workers judge.
 	Cluster  *cluster.Options
 	Progress author.Progress
@@ -48,6 +50,7 @@ type setup struct {
 	roster     roster
 	folder     folder
 	marking    marking
+	freeDays   freeDays
 }
 
 // Grade grades a class. Work that an earlier run into the same folder saw, and this one's sources lack, stays.
@@ -84,13 +87,16 @@ func Grade(
 	if s.marking, err = readCheckedMarks(s, in); err != nil {
 		return nil, err
 	}
+	if s.freeDays, err = readFreeDays(a.Policy.Late, options.Out, in.Students); err != nil {
+		return nil, err
+	}
 	switch {
 	case options.Student != "":
 		return gradeAppeal(ctx, s, in)
 	case options.Shard != Shard{}:
 		return gradeShard(ctx, s, in)
 	case options.DryRun:
-		return dryRun(s, in), nil
+		return dryRun(s, in)
 	default:
 		return gradeClass(ctx, s, in)
 	}
@@ -110,7 +116,7 @@ func readCheckedMarks(s setup, in handedIn) (marking, error) {
 }
 
 func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
-	earlier, err := s.folder.readEarlier("")
+	earlier, err := s.folder.readEarlier(in.Ledger, "")
 	if err != nil {
 		return nil, err
 	}
@@ -121,19 +127,23 @@ func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, err
 	if err != nil {
 		return nil, err
 	}
-	grading.Changes = compareWithEarlier(grading.Class, earlier, s.assignment.Policy.NeverLower)
+	staff := s.assignment.staffLines(in.Students)
+	earlier.settleClass(grading.Class, staff)
 	doubted, err := checkAnswerKeys(ctx, s, in.Students, grading.Class)
 	if err != nil {
 		return nil, err
 	}
-	identical := identicalSources(grading.Class, s.assignment.Reviewed)
-	grading.Class.Attention = append(grading.Class.Attention, slices.Concat(doubted, identical)...)
+	grading.Class.Attention = append(grading.Class.Attention, doubted...)
 	if err := explainClass(ctx, s, in.Students, grading); err != nil {
 		return nil, err
 	}
 	s.marking.Rows = s.marking.applyTo(grading.Class, earlier)
+	state := map[string]any{absentFile: earlier.account(grading.Class, staff.Dropped)}
+	if s.options.Settings != nil {
+		state[settingsFile] = s.options.Settings.storedIn(s.options.Out)
+	}
 	err = s.folder.write(grading, reports{
-		state:   map[string]any{},
+		state:   state,
 		memory:  in.Memory,
 		pages:   pagesOf(s.problems),
 		roster:  s.roster,
@@ -156,9 +166,9 @@ func gradeAppeal(ctx context.Context, s setup, in handedIn) (*result.Grading, er
 	}
 	alone := in.only(func(other string) bool { return other == id })
 	if s.options.DryRun {
-		return dryRun(s, alone), nil
+		return dryRun(s, alone)
 	}
-	earlier, err := s.folder.readEarlier(id)
+	earlier, err := s.folder.readEarlier(in.Ledger, id)
 	if err != nil {
 		return nil, err
 	}
@@ -166,18 +176,26 @@ func gradeAppeal(ctx context.Context, s setup, in handedIn) (*result.Grading, er
 	if err != nil {
 		return nil, err
 	}
-	compareWithEarlier(grading.Class, earlier, s.assignment.Policy.NeverLower)
+	earlier.settle(grading.Class, s.assignment.staffLines(alone.Students))
 	s.marking.applyTo(grading.Class, earlier)
-	for i := range grading.Class.Results {
-		now := &grading.Class.Results[i]
-		grading.Changes = append(grading.Changes, result.Change{Before: new(earlier.results[keyOf(now)]), After: now})
+	for _, now := range grading.Class.Results {
+		grading.Appeals = append(grading.Appeals, result.Appeal{Stored: earlier.result(id, now.Problem), Fresh: now})
 	}
 	return grading, nil
 }
 
 // dryRun says which files count for whom.
-func dryRun(s setup, in handedIn) *result.Grading {
+func dryRun(s setup, in handedIn) (*result.Grading, error) {
+	earlier, err := s.folder.readEarlier(in.Ledger, "")
+	if err != nil {
+		return nil, err
+	}
 	grading := newGrading(s, in)
+	class := grading.Class
+	class.Results = blankResults(s, in.Students)
+	class.Attention = slices.Concat(class.Attention, in.Attention, score(s, in.Students, class))
+	earlier.settle(class, s.assignment.staffLines(in.Students))
+	class.Results = nil
 	grading.Matches = []result.Match{}
 	for _, id := range in.Students.IDs() {
 		student := in.Students[id]
@@ -189,9 +207,10 @@ func dryRun(s setup, in handedIn) *result.Grading {
 			grading.Matches = append(grading.Matches, match)
 		}
 	}
-	return grading
+	return grading, nil
 }
 
+// judgeAndScore gives every item, whether or not a line has settled it.
 func judgeAndScore(ctx context.Context, s setup, in handedIn) (*result.Grading, error) {
 	grading := newGrading(s, in)
 	class := grading.Class
@@ -200,20 +219,19 @@ func judgeAndScore(ctx context.Context, s setup, in handedIn) (*result.Grading, 
 		return nil, err
 	}
 	class.Warnings = append(class.Warnings, judged.warnings...)
-	class.Results, err = score(s, in.Students, judged.results)
-	if err != nil {
+	class.Results = judged.results
+	if err := checkChoices(ctx, s, in, class); err != nil {
 		return nil, err
 	}
-	class.Attention = append(class.Attention, judged.attention...)
-	class.Attention = append(class.Attention, judgeErrors(class.Results)...)
-	class.Attention = append(class.Attention, closeCalls(class.Results, s.assignment.Reviewed)...)
+	untimed := score(s, in.Students, class)
+	class.Attention = append(class.Attention, slices.Concat(
+		in.Attention, untimed, judged.attention, judgeErrors(class.Results), closeCalls(class.Results))...)
 	return grading, nil
 }
 
-// newGrading is a grading with no results yet.
+// newGrading is a grading with no results or items yet.
 func newGrading(s setup, in handedIn) *result.Grading {
 	class := newClass(s.course, s.assignment, s.problems)
-	class.Attention = withoutOverridden(append(class.Attention, in.Attention...), s.assignment.Policy.Overrides)
 	class.Files = append(class.Files, in.Files...)
 	class.Warnings = slices.Clone(in.warnings)
 	if deadline := s.assignment.Policy.Late.Deadline; !deadline.IsZero() {

@@ -1,15 +1,12 @@
 package grade
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"gavel/internal/classroom"
 	"gavel/internal/fault"
@@ -44,16 +41,10 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	if len(downloads) == 0 && len(outcome.Files) == 0 {
 		return handedIn{}, errors.New("name the folder or archive to grade")
 	}
-	late := s.assignment.Policy.Late
-	deadline := intake.Deadline{At: late.Deadline, Penalizes: late.Penalizes(), HasTimes: s.assignment.Times != ""}
-	if err := outcome.AddWorksheet(setting, deadline); err != nil {
+	if err := s.folder.checkCopies(outcome.Memory, downloads); err != nil {
 		return handedIn{}, err
 	}
-	sheet, err := readTimes(s)
-	if err != nil {
-		return handedIn{}, err
-	}
-	unmatched, err := outcome.AddTimes(setting, sheet)
+	unmatched, err := addTimes(s, setting, outcome)
 	if err != nil {
 		return handedIn{}, err
 	}
@@ -65,18 +56,13 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	if err := s.assignment.checkStudents(outcome.Students); err != nil {
 		return handedIn{}, err
 	}
-	err = s.assignment.checkTimes(outcome.Students, unmatched)
-	switch {
-	case err == nil:
-	case s.options.DryRun:
+	err = s.assignment.checkSomeTime(outcome.Students, unmatched)
+	if err != nil && s.options.DryRun {
 		// A dry run is how to find out whose work that is.
 		in.warnings = append(in.warnings, "Grading would stop: "+err.Error())
-	case len(outcome.Attention)+len(in.warnings) > 0:
-		return handedIn{}, fmt.Errorf("%w. The cause may be among what --dry-run lists", err)
-	default:
-		return handedIn{}, err
+		return in, nil
 	}
-	return in, nil
+	return in, err
 }
 
 func intakeSetting(s setup) (intake.Setting, error) {
@@ -122,7 +108,9 @@ func unpack(ctx context.Context, s setup) (downloads []*intake.Download, err err
 			return nil, err
 		}
 		source.Path = filepath.Clean(source.Path)
-		downloads = append(downloads, intake.NewDownload(source, files))
+		download := intake.NewDownload(source, files)
+		download.Graded = s.assignment.GivenFor[source.Path]
+		downloads = append(downloads, download)
 	}
 	return downloads, nil
 }
@@ -145,41 +133,10 @@ func staffsOwn(a *Assignment) func(path string, entry fs.DirEntry) bool {
 	}
 }
 
-// readTimes reads the staff's sheet of times, if there is one.
-func readTimes(s setup) ([]classroom.TimeRow, error) {
-	if s.assignment.Times == "" {
-		return nil, nil
-	}
-	return classroom.ReadTimes(s.assignment.Times, s.course.Encoding, cmp.Or(s.assignment.Rules.Zone, time.UTC))
-}
-
-// checkTimes finds, before anything is judged, a penalty with no time. unmatched names the rows that found no student.
-func (a *Assignment) checkTimes(students intake.Students, unmatched []string) error {
-	for _, s := range students.Submissions() {
-		if s.Work.Hash == "" {
-			continue
-		}
-		_, err := a.Policy.Late.Penalty(s.Student, arrivalOf(s.Work))
-		if err == nil {
-			continue
-		}
-		if a.Times == "" {
-			return err
-		}
-		remedy := fmt.Sprintf("it has no time for %s's work on %s, and the penalty needs one; add a row",
-			s.Student, s.Problem)
-		if unmatched != nil {
-			remedy += ", or correct one of these: " + text.List(unmatched)
-		}
-		return fault.In(a.Times).Errorf("%s", remedy)
-	}
-	return nil
-}
-
 // only is the part of a class that concerns some students. keep is asked of "" for what concerns none.
 func (in handedIn) only(keep func(student string) bool) handedIn {
-	part := &intake.Outcome{Summaries: in.Summaries}
-	part.Students = intake.Students{}
+	part := new(*in.Outcome)
+	part.Students, part.Attention, part.Files = intake.Students{}, nil, nil
 	for id, student := range in.Students {
 		if keep(id) {
 			part.Students[id] = student

@@ -76,6 +76,7 @@ func blankResults(s setup, students intake.Students) (results []result.Graded) {
 			graded := blankResult(p, students.Work(id, p.ID))
 			graded.Student = id
 			graded.Name = students[id].Name
+			graded.Files = students[id].FilesFor(p.ID)
 			graded.Sandbox = string(s.engine.Level())
 			results = append(results, graded)
 		}
@@ -119,7 +120,7 @@ func newTask(
 			graded.Result = r
 			if ruling.PassesOnlySamples(r) {
 				if source, err := s.folder.loadWork(p.page, work); err == nil {
-					*attention = append(*attention, hardCoded(s.assignment, p, *graded, source)...)
+					*attention = append(*attention, hardCoded(p, *graded, source)...)
 				}
 			}
 			s.options.Progress(0, 1)

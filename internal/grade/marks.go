@@ -111,6 +111,7 @@ func (m marking) applyTo(class *result.Class, earlier earlierGrading) (dated []r
 			Rows:      rowsOf[student],
 			Standings: m.Standings,
 			Earlier:   earlier.records[student],
+			Ledger:    earlier.ledger,
 		}
 		record, rows := own.Apply(results)
 		class.Marks = append(class.Marks, record.Marks...)

@@ -10,14 +10,16 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/intake"
+	"gavel/internal/text"
 )
 
 const (
 	studentsFile = "students.json"
 	// uploadsFile is a log of the downloads' code, by its digest.
 	uploadsFile = "uploads.jsonl"
-	// stateSchema is 2 since the downloads are kept. Version 1 has only the students, whose work is carried over.
-	stateSchema = 2
+	// stateSchema is the folder's format. Version 2 lacks the ledger and the settings.
+	// Version 1 also lacks the downloads, so its work is carried over.
+	stateSchema = 3
 )
 
 type savedMemory struct {
@@ -32,14 +34,21 @@ func (f folder) readMemory() (intake.Memory, error) {
 	}
 	name := filepath.Join(f.state, studentsFile)
 	var saved savedMemory
-	if err := readJSON(name, &saved); err != nil {
+	if err := f.readState(studentsFile, &saved); err != nil {
 		return intake.Memory{}, err
+	}
+	hasResults := exists(filepath.Join(f.out, resultsFile))
+	switch {
+	case saved.Schema == 0 && (hasResults || exists(name)):
+		return intake.Memory{}, f.damaged(name, "it is missing or empty")
+	case saved.Schema > 0 && saved.Schema < stateSchema && !hasResults:
+		return intake.Memory{}, f.damaged(filepath.Join(f.out, resultsFile), "it is missing")
 	}
 	if saved.Schema > stateSchema {
 		return intake.Memory{}, fault.In(f.out).Errorf("a newer gavel wrote it; upgrade gavel")
 	}
 	if lost := findLost(saved.Memory); lost != "" {
-		return intake.Memory{}, fault.In(name).Errorf("%s is lost from it; restore it, or choose another --out", lost)
+		return intake.Memory{}, f.damaged(name, lost+" is lost from it")
 	}
 	uploads := cache.OpenLog(filepath.Join(f.state, uploadsFile))
 	for _, download := range saved.Downloads {
@@ -80,6 +89,25 @@ func storedUpload(uploads *cache.Log, digest content.Digest) content.Source {
 		}
 		return content.Bytes(data)(w)
 	}
+}
+
+// checkCopies finds the downloads whose stored files are lost, and that this run was not given again.
+func (f folder) checkCopies(memory intake.Memory, given []*intake.Download) error {
+	var lost []string
+	for _, download := range memory.Downloads {
+		isLost := func(file *intake.File) bool {
+			return file.Stored() != "" && !file.Replaced && file.Data(io.Discard) != nil
+		}
+		if !slices.Contains(given, download) && slices.ContainsFunc(download.Files, isLost) {
+			lost = append(lost, download.Path)
+		}
+	}
+	if lost == nil {
+		return nil
+	}
+	return fault.In(filepath.Join(f.state, uploadsFile)).Errorf(
+		"it is missing or damaged, and held the files of %s; give that again as you did before, or %s",
+		text.List(lost), startAgain)
 }
 
 // saveMemory stores the downloads' code, and then what names it.

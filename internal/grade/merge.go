@@ -39,14 +39,20 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkNothingLost(f, students); err != nil {
+	memory, err := f.readMemory()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkNothingLost(f, memory.Students, students); err != nil {
 		return nil, err
 	}
 	roster, err := restoreRoster(f, first.shardHead)
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := f.readEarlier("")
+	ledger := ruling.Ledger{}
+	maps.Copy(ledger, memory.Ledger)
+	earlier, err := f.readEarlier(ledger, "")
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +64,9 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 		Class:   class,
 		Sandbox: first.Sandbox,
 		Sources: append(first.Sources, "Merged from "+text.Count(len(shards), "shard")),
-		Changes: compareWithEarlier(class, earlier, first.KeepScores),
 		Out:     out,
 	}
+	earlier.settleClass(class, first.staffLines)
 	class.FindMistakes()
 	class.Attention = append(class.Attention, reviewMerged(class, first.shardHead)...)
 	if near := studentsNearLimit(class); near != nil {
@@ -73,8 +79,8 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 	}
 	marks.Rows = marks.applyTo(class, earlier)
 	err = f.write(grading, reports{
-		state:   map[string]any{},
-		memory:  intake.Memory{Students: students},
+		state:   map[string]any{absentFile: earlier.account(class, first.Dropped)},
+		memory:  intake.Memory{Students: students, Ledger: ledger},
 		pages:   first.Pages,
 		roster:  roster,
 		marking: marks,
@@ -187,6 +193,7 @@ func joinShards(f folder, shards []storedShard) (*result.Class, intake.Students,
 	class := shards[0].Class
 	class.Attention = []result.Attention{}
 	class.Files = []result.FileDecision{}
+	class.Changes = []result.Change{}
 	class.Warnings = nil
 	students := intake.Students{}
 	rows := map[string]result.Row{}
@@ -196,6 +203,9 @@ func joinShards(f folder, shards []storedShard) (*result.Class, intake.Students,
 		class.Warnings = append(class.Warnings, s.Class.Warnings...)
 		_, err := readShard(s.dir, func(line shardStudent) error {
 			students[line.ID] = new(line.Student)
+			for i, r := range line.Results {
+				line.Results[i].Files = line.FilesFor(r.Problem)
+			}
 			rows[line.ID] = line.Results
 			return fault.Machine(storeWorkOf(f, line))
 		})
@@ -224,17 +234,13 @@ func storeWorkOf(f folder, line shardStudent) error {
 }
 
 // checkNothingLost fails if the folder has work that the shards lack. grade would judge it again, which merge cannot.
-func checkNothingLost(f folder, students intake.Students) error {
-	earlier, err := f.readMemory()
-	if err != nil {
-		return err
-	}
+func checkNothingLost(f folder, earlier, students intake.Students) error {
 	uploads := map[string]bool{}
 	for _, s := range students.Submissions() {
 		uploads[s.Work.Upload] = true
 	}
 	var lost []string
-	for _, s := range students.Lacking(earlier.Students, uploads) {
+	for _, s := range students.Lacking(earlier, uploads) {
 		lost = append(lost, s.Student+"'s "+s.Problem)
 	}
 	if lost == nil {
@@ -245,14 +251,15 @@ func checkNothingLost(f folder, students intake.Students) error {
 		text.List(lost))
 }
 
-// reviewMerged lists what only the whole class shows. Without the course, no input is shrunk.
+// reviewMerged lists the disputes about the answer key. Without the course, no input is shrunk and nothing is run.
 func reviewMerged(class *result.Class, head shardHead) (items []result.Attention) {
 	for i, problem := range class.Problems {
-		for _, q := range ruling.QuestionKey(resultsOf(class, problem), head.Confirmed) {
-			items = append(items, q.Attention(head.Pages[i].input(q.Case.Name)))
+		questions := ruling.QuestionKey(resultsOf(class, problem), head.Confirmed)
+		for _, d := range ruling.Disputes(slices.DeleteFunc(questions, ruling.Question.IsOverflow)) {
+			items = append(items, d.Attention(head.Pages[i].input(d[0].Case.Name)))
 		}
 	}
-	return append(items, identicalSources(class, head.Reviewed)...)
+	return items
 }
 
 // restoreRoster reads the gradebook that came along with a shard, if one did.

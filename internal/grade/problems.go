@@ -152,6 +152,7 @@ func newClass(c *course.Course, a *Assignment, problems []*problem) *result.Clas
 		Problems:   idsOf(problems),
 		CaseSets:   map[string][]result.CaseHashes{},
 		Attention:  []result.Attention{},
+		Changes:    []result.Change{},
 		Files:      []result.FileDecision{},
 	}
 	for _, p := range problems {

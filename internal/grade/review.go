@@ -42,13 +42,12 @@ func describeText(graded *result.Graded, source language.Source) {
 }
 
 // hardCoded lists a program that seems only to print the samples' outputs.
-func hardCoded(a *Assignment, p *problem, graded result.Graded, source language.Source) []result.Attention {
+func hardCoded(p *problem, graded result.Graded, source language.Source) []result.Attention {
 	var all strings.Builder
 	for _, file := range source.Files {
 		all.WriteString(file.Text + "\n")
 	}
-	decided := slices.Concat(a.Reviewed, a.Policy.Overrides)
-	if item, found := ruling.HardCoded(graded, all.String(), p.tellingOutputs, decided); found {
+	if item, found := ruling.HardCoded(graded, all.String(), p.tellingOutputs); found {
 		return []result.Attention{item}
 	}
 	return nil
@@ -77,10 +76,9 @@ func (p *problem) readTellingOutputs() (map[string]string, error) {
 	return outputs, nil
 }
 
-// brokenConstructs lists a program that uses a forbidden name or lacks a required one, unless a person has decided on it.
+// brokenConstructs lists a program that uses a forbidden name or lacks a required one.
 func brokenConstructs(a *Assignment, p *problem, graded result.Graded, source language.Source) []result.Attention {
-	_, decided := slices.Concat(a.Allowed, a.Policy.Overrides).For(graded.Student, graded.Problem)
-	if decided || source.Language == nil {
+	if source.Language == nil {
 		return nil
 	}
 	own := p.Constructs(source.Language)
@@ -100,11 +98,5 @@ func brokenConstructs(a *Assignment, p *problem, graded result.Graded, source la
 	if reasons == nil {
 		return nil
 	}
-	return []result.Attention{{
-		Student:    graded.Student,
-		File:       graded.Submission,
-		Problem:    graded.Problem,
-		Reason:     strings.Join(reasons, "; "),
-		Settlement: result.SettleWork("allowed", graded.Student, graded.Problem),
-	}}
+	return []result.Attention{graded.Ask(result.AllowedKey, strings.Join(reasons, "; "))}
 }

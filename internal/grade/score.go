@@ -11,85 +11,62 @@ import (
 )
 
 // score scales each result to its problem's points, and works out its final score.
-func score(s setup, students intake.Students, results []result.Graded) ([]result.Graded, error) {
-	for p, graded := range byProblem(s.problems, results) {
-		graded.Rescale(p.worth)
-		adjustments, err := s.assignment.Policy.Adjustments(*graded, arrivalOf(students.Work(graded.Student, p.ID)))
-		if err != nil {
-			return nil, err
+// It returns an item for each score that depends on a time which is not known.
+func score(s setup, students intake.Students, class *result.Class) (items []result.Attention) {
+	for _, row := range class.Rows() {
+		student := row[0].Student
+		days := s.freeDays.of(student)
+		allowed := days.Left
+		for i, p := range s.problems {
+			graded := &row[i]
+			graded.Rescale(p.worth)
+			var a ruling.Adjustments
+			if override, found := s.assignment.Policy.Overrides.For(student, p.ID); found {
+				a.Override = &override
+			}
+			// Work that cannot be judged yet needs no time.
+			isKnown := true
+			if graded.SourceHash != "" {
+				a.Penalty, isKnown = s.assignment.Policy.Late.Penalty(student, arrivalOf(students.Work(student, p.ID)), allowed)
+			}
+			if !isKnown {
+				items = append(items, askTime(*graded, s.assignment.Policy.Late))
+			}
+			if a.Override == nil && a.Penalty.FreeDays > 0 {
+				days.Used = max(days.Used, a.Penalty.FreeDays)
+				items = append(items, s.freeDays.askIfUnsettled(*graded)...)
+			}
+			*graded = ruling.Chain(*graded, a)
 		}
-		*graded = ruling.Chain(*graded, adjustments)
-	}
-	return results, nil
-}
-
-// arrivalOf takes nil for no work.
-func arrivalOf(work *intake.Work) ruling.Arrival {
-	if work == nil {
-		return ruling.Arrival{}
-	}
-	return ruling.Arrival{Time: work.Submitted, Due: work.Due, Late: work.Late, OnTime: work.OnTime}
-}
-
-// withoutOverridden drops the items whose every held score the staff have set.
-func withoutOverridden(items []result.Attention, overrides ruling.Decisions) []result.Attention {
-	return slices.DeleteFunc(items, func(item result.Attention) bool {
-		isOpen := func(problem string) bool {
-			_, overridden := overrides.For(item.Student, problem)
-			return !overridden
+		days.Left -= days.Used
+		for i := range row {
+			row[i].FreeDays = days
 		}
-		return len(item.Holds) > 0 && !slices.ContainsFunc(item.Holds, isOpen)
-	})
+	}
+	return items
 }
 
-// judgeErrors lists the results that the judge failed on, and that nobody has given a score.
+// judgeErrors lists the results that the judge failed on.
 func judgeErrors(results []result.Graded) (items []result.Attention) {
 	for _, r := range results {
-		if r.Verdict == result.JudgeError && !r.Overridden {
-			items = append(items, result.Attention{
-				Student:    r.Student,
-				File:       r.Submission,
-				Problem:    r.Problem,
-				Reason:     fmt.Sprintf("%s could not be judged: %s", r.Problem, r.Message),
-				Settlement: result.SettleOverride(r.Student, r.Problem, result.ScoreWord),
-			})
+		if r.Verdict == result.JudgeError {
+			items = append(items, r.Ask(result.OverridesKey, fmt.Sprintf("%s could not be judged: %s", r.Problem, r.Message)))
 		}
 	}
 	return items
 }
 
 // closeCalls lists the scores that hang on a TLE which another run might not repeat.
-func closeCalls(results []result.Graded, reviewed ruling.Decisions) (items []result.Attention) {
+func closeCalls(results []result.Graded) (items []result.Attention) {
 	for _, r := range results {
-		if _, seen := reviewed.For(r.Student, r.Problem); !r.CloseCall || r.Overridden || seen {
+		if !r.CloseCall {
 			continue
 		}
 		c := r.Cases[slices.IndexFunc(r.Cases, result.Case.IsCloseCall)]
 		reason := fmt.Sprintf("its score hangs on a close call: the best run on %s took %s of %s; "+
 			"--student judges it again, and an override changes the score",
 			c.Name, unit.Seconds(c.CPU.Duration()), unit.Seconds(c.SpeedFactor.Widen(r.Limits.Stated().Duration())))
-		items = append(items, result.Attention{
-			Student:    r.Student,
-			File:       r.Submission,
-			Problem:    r.Problem,
-			Reason:     reason,
-			Settlement: result.SettleWork("reviewed", r.Student, r.Problem),
-		})
+		items = append(items, r.Ask(result.ReviewedKey, reason))
 	}
 	return items
-}
-
-// compareWithEarlier keeps the scores that may not fall, and lists those that have changed.
-func compareWithEarlier(class *result.Class, earlier earlierGrading, neverLower bool) (changes []result.Change) {
-	for i := range class.Results {
-		now := &class.Results[i]
-		before, regraded := earlier.results[keyOf(now)]
-		if neverLower {
-			*now = ruling.KeepEarlier(*now, before)
-		}
-		if regraded && ruling.Changed(*now, before) {
-			changes = append(changes, result.Change{Before: &before, After: now})
-		}
-	}
-	return changes
 }

@@ -13,6 +13,7 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
 	"gavel/internal/version"
 )
 
@@ -50,15 +51,19 @@ func gradeShard(ctx context.Context, s setup, in handedIn) (*result.Grading, err
 	}
 	share := shard.shareOf(in)
 	if s.options.DryRun {
-		grading := dryRun(s, share)
-		grading.Shard = shard.String()
-		return grading, nil
+		grading, err := dryRun(s, share)
+		if err == nil {
+			grading.Shard = shard.String()
+		}
+		return grading, err
 	}
 	grading, err := judgeAndScore(ctx, s, share)
 	if err != nil {
 		return nil, err
 	}
 	grading.Shard = shard.String()
+	// merge holds the lines to the last grading too, of which a shard knows nothing.
+	ruling.Settling{Lines: head.Lines, Ledger: in.Ledger}.Settle(grading.Class)
 	if err := explainClass(ctx, s, share.Students, grading); err != nil {
 		return nil, err
 	}
@@ -98,11 +103,10 @@ func newShardHead(s setup, students intake.Students) (head shardHead, err error)
 		Schema:      shardSchema,
 		Shard:       s.options.Shard,
 		Sandbox:     string(s.engine.Level()),
-		KeepScores:  a.Policy.NeverLower,
+		staffLines:  a.staffLines(students),
 		Column:      a.Column,
 		Encoding:    s.course.Encoding,
 		Confirmed:   a.Confirmed,
-		Reviewed:    a.Reviewed,
 		Marking:     s.marking,
 		CourseTitle: s.course.Title(),
 		Locale:      s.course.Locale,

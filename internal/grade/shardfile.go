@@ -24,7 +24,7 @@ import (
 // hidden, because GitHub leaves hidden files out of an artifact.
 const (
 	shardFile   = "shard.jsonl"
-	shardSchema = 1
+	shardSchema = 2
 )
 
 // A shardHead holds all that merge needs besides the students, so that it needs neither the course nor the download.
@@ -36,18 +36,18 @@ type shardHead struct {
 	Sandbox  string  `json:"sandbox"`
 	Pages    []*page `json:"pages"`
 	// Class has no results, and only this shard's part of what needs attention.
-	Class      result.Class `json:"class"`
-	Sources    []string     `json:"sources"`
-	KeepScores bool         `json:"keep_scores"`
+	Class   result.Class `json:"class"`
+	Sources []string     `json:"sources"`
+	staffLines
 	// Roster is the file itself, if it is a gradebook to fill in.
-	Roster     []byte        `json:"roster,omitempty"`
-	RosterName string        `json:"roster_name,omitempty"`
-	Column     string        `json:"column,omitempty"`
-	Encoding   text.Encoding `json:"encoding,omitempty"`
-	// Confirmed and Reviewed settle what only the whole class can show.
-	Confirmed ruling.Decisions `json:"confirmed,omitempty"`
-	Reviewed  ruling.Decisions `json:"reviewed,omitempty"`
-	Marking   marking          `json:"marking,omitzero"`
+	Roster     []byte           `json:"roster,omitempty"`
+	RosterName string           `json:"roster_name,omitempty"`
+	Column     string           `json:"column,omitempty"`
+	Encoding   text.Encoding    `json:"encoding,omitempty"`
+	Confirmed  ruling.Decisions `json:"confirmed,omitempty"`
+	// Reviewed is where format version 1 has those of the Lines.
+	Reviewed ruling.Decisions `json:"reviewed,omitempty"`
+	Marking  marking          `json:"marking,omitzero"`
 	// CourseTitle and Locale are for the students' pages.
 	CourseTitle string    `json:"course_title,omitempty"`
 	Locale      locale.ID `json:"locale,omitempty"`
@@ -137,7 +137,11 @@ func readShard(dir string, use func(shardStudent) error) (head shardHead, err er
 		return head, damaged(1, err)
 	case !head.isWhole():
 		return head, damaged(1, errors.New("it does not describe a shard"))
-	case use == nil:
+	}
+	if head.Schema == 1 {
+		head.Lines = ruling.Lines{result.ReviewedKey: head.Reviewed}
+	}
+	if use == nil {
 		return head, nil
 	}
 	for i := range head.Students {

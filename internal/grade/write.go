@@ -24,6 +24,8 @@ import (
 const (
 	resultsFile = "results.json"
 	historyDir  = "earlier"
+	// draftDir is in the state's folder.
+	draftDir = "new"
 )
 
 // outputs are the names that gavel writes in the output folder. A regrade moves them all to historyDir.
@@ -58,7 +60,7 @@ func (f folder) write(grading *result.Grading, from reports) error {
 		grading.Sandbox = level
 	}
 
-	draft := draftFolder(filepath.Join(f.state, "new"))
+	draft := draftFolder(filepath.Join(f.state, draftDir))
 	if err := os.RemoveAll(string(draft)); err != nil {
 		return err
 	}
@@ -77,8 +79,10 @@ func (f folder) write(grading *result.Grading, from reports) error {
 	if err := f.saveState(from.state); err != nil {
 		return err
 	}
-	grading.History, err = f.swapIn(draft)
-	return err
+	if grading.History, err = f.swapIn(draft); err != nil {
+		return err
+	}
+	return f.saveSpares(from.state)
 }
 
 func (f folder) writeDraft(draft draftFolder, grading *result.Grading, from reports) error {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
 	"gavel/internal/text"
 )
 
@@ -47,7 +47,10 @@ func (d *desk) assemble(problem Problem) (*Work, error) {
 		files = slices.Concat(files, a.companions(files))
 	}
 	for _, p := range files {
-		p.used = true
+		p.usedFor = append(p.usedFor, problem.ID)
+	}
+	for _, p := range filter(starts, a.mayStart) {
+		p.startOf = append(p.startOf, problem.ID)
 	}
 	a.noteLeftOut(candidates, files)
 	if isInDoubt {
@@ -121,10 +124,13 @@ func (a *assembly) servesItsFolder(p *piece, importers []*piece) bool {
 // chose, or else those of the last attempt, less any in a build's folders if the program is plainly outside.
 func (a *assembly) starts(candidates []*piece) []*piece {
 	candidates = filter(candidates, (*piece).isSource)
+	// A chosen file in which nothing can start joins the program that is there.
+	if others := filter(candidates, func(p *piece) bool { return !a.isChosenHelper(p) }); slices.ContainsFunc(others, a.mayStart) {
+		candidates = others
+	}
 	candidates = prefer(candidates, func(p *piece) bool { return p.rule.Problem != "" })
-	chosenFiles := filter(candidates, (*piece).isChosen)
-	if len(chosenFiles) == 1 {
-		return chosenFiles
+	if chosen := a.chosenStart(filter(candidates, (*piece).isChosen)); chosen != nil {
+		return []*piece{chosen}
 	}
 	named := filter(latest(candidates), func(p *piece) bool { return a.problem.Loader.IsEntry(p.language, p.name) })
 	if len(named) == 1 {
@@ -152,6 +158,27 @@ func (a *assembly) starts(candidates []*piece) []*piece {
 	return filter(starts, func(p *piece) bool {
 		return !a.isInBuildFolder(p) || bestOutside == 0 || a.likeliness(p) > bestOutside
 	})
+}
+
+// chosenStart is the one file that a line names, or else that of the last line if it was written about them all.
+// It is nil if there is neither.
+func (a *assembly) chosenStart(chosen []*piece) *piece {
+	if chosen == nil {
+		return nil
+	}
+	last := slices.MaxFunc(chosen, func(x, y *piece) int { return cmp.Compare(x.rule.order, y.rule.order) })
+	if len(chosen) == 1 {
+		return last
+	}
+	a.ledger.Record(a.filesFor(a.problem.ID).All())
+	if last.rule.Work != "" && ruling.AllSeen(fingerprints(uploadsIn(chosen)), a.ledger.Seen(last.rule.Work, nil)) {
+		return last
+	}
+	return nil
+}
+
+func (a *assembly) isChosenHelper(p *piece) bool {
+	return p.isChosen() && p.language.HasOneStart() && !a.mayStart(p)
 }
 
 // likeliness is 2 for a file that is named for the problem, 1 for one named as a start usually is, and else 0.
@@ -206,7 +233,7 @@ func (a *assembly) programOf(starts, candidates []*piece) []*piece {
 	isCandidate := setOf(candidates)
 	isOthers := a.othersImports()
 	helpers := filter(a.live(), func(p *piece) bool {
-		if p == start {
+		if p == start || isCandidate[p] && p.isSource() && a.isChosenHelper(p) && start.language.Takes(p.name) {
 			return true
 		}
 		return (isCandidate[p] || a.needsNoImport(p, start, isOthers)) && a.isHelper(p, start)
@@ -281,14 +308,11 @@ func (a *assembly) noteLeftOut(candidates, files []*piece) {
 // doubtStart holds work that has several programs.
 func (a *assembly) doubtStart(starts, files []*piece) *Work {
 	reason := "it is not clear which file is the program for " + a.problem.ID
-	likeliest := slices.MaxFunc(starts, func(x, y *piece) int {
-		return cmp.Or(a.likeliness(x)-a.likeliness(y), text.CompareNatural(x.Attempt, y.Attempt))
+	likeliestFirst := slices.SortedStableFunc(slices.Values(starts), func(x, y *piece) int {
+		return cmp.Or(a.likeliness(y)-a.likeliness(x), text.CompareNatural(y.Attempt, x.Attempt))
 	})
-	settlement := result.SettleFile(likeliest.Path, "problem", a.problem.ID)
-	other := filter(starts, func(p *piece) bool { return p != likeliest })[0]
-	settlement.Settle += "  # check this: it may as well be " + strconv.Quote(other.Path)
 	for _, p := range starts {
-		a.attend(p, reason, settlement, a.problem.ID)
+		a.ask(p, reason, toChoose(a.problem.ID, likeliestFirst), a.problem.ID)
 	}
 	return a.hold(files, reason)
 }

@@ -83,11 +83,50 @@ func (d *desk) setAsideEarlierAttempts() {
 		}
 	}
 	for _, all := range copies {
-		isLast := setOf(latest(all))
+		last := latest(all)
+		isLast := setOf(last)
 		for _, p := range all {
 			if !isLast[p] {
 				p.setAside(dismissed, laterTakesPlace)
 			}
+		}
+		byName := map[string][]*piece{}
+		for _, p := range all {
+			byName[p.name] = append(byName[p.name], p)
+		}
+		for _, p := range last {
+			p.first = firstCopy(p, byName[p.name]).upload
+		}
+	}
+}
+
+// firstCopy goes back through the copies of a file for as long as they have the same bytes.
+func firstCopy(last *piece, earlier []*piece) *piece {
+	for last.file.fingerprint() != "" {
+		earlier = filter(earlier, func(p *piece) bool { return p != last && isLater(last, p) })
+		before := latest(earlier)
+		if len(before) != 1 || before[0].file.fingerprint() != last.file.fingerprint() {
+			break
+		}
+		last = before[0]
+	}
+	return last
+}
+
+// extendLines carries what a line under files says of a file over to its other attempts, and gives the file its name.
+func (d *desk) extendLines() {
+	for _, named := range filter(d.pieces, func(p *piece) bool { return p.rule.File == p.Path }) {
+		for _, p := range filter(d.pieces, func(p *piece) bool { return p.rule.File == "" && p.name == named.name }) {
+			if named.rule.Ignore && p.file.fingerprint() == named.file.fingerprint() {
+				p.setAside(dismissed, ruleSaysIgnore)
+			} else if p.problems == nil && named.rule.Problem != "" {
+				p.problems = named.problems
+			}
+		}
+	}
+	for _, p := range d.pieces {
+		if p.isChosen() && p.rule.As != "" {
+			p.name = path.Join(path.Dir(p.name), p.rule.As)
 		}
 	}
 }

@@ -6,13 +6,19 @@ import (
 
 	"gavel/internal/classroom"
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/ruling"
 )
+
+// A sorter is what all desks share.
+type sorter struct {
+	Setting
+	names  problemNames
+	ledger ruling.Ledger
+}
 
 // A desk is where one student's uploads are sorted.
 type desk struct {
-	Setting
-	names   problemNames
+	sorter
 	student string
 	pieces  []*piece
 	// hasNamed remembers the answers of hasFileNamedFor.
@@ -20,9 +26,7 @@ type desk struct {
 	// modules has the live code by the names that other files know it by.
 	modules map[string][]*piece
 
-	attention []result.Attention
-	// proposed has the patterns that its settlements would add to ignore.
-	proposed map[string]bool
+	questions []question
 }
 
 // A piece is an upload on a student's desk. The members of a group each have their own.
@@ -49,8 +53,12 @@ type piece struct {
 
 	// aside, if set, says why the piece is no part of any program.
 	aside *aside
-	// used says that some program holds it, or that a doubt about one does.
-	used bool
+	// usedFor lists the problems whose programs hold it, or whose doubts about one do.
+	usedFor []string
+	// startOf lists those whose programs start in it.
+	startOf []string
+	// first is the earliest attempt that had it as it is, which says when it was handed in.
+	first *upload
 	// leftOut says why the program for its problem does not hold it.
 	leftOut string
 	// holds lists the problems that have no score until a person has looked at it.
@@ -61,8 +69,8 @@ type piece struct {
 type aside struct {
 	reason string
 	kind   asideKind
-	// settlement is set for a stray.
-	settlement result.Settlement
+	// proposal is for a stray.
+	proposal proposal
 }
 
 type asideKind int
@@ -78,14 +86,15 @@ const (
 
 func (p *piece) setAside(kind asideKind, reason string) { p.aside = &aside{kind: kind, reason: reason} }
 
+func (p *piece) isUsed() bool { return p.usedFor != nil }
+
 func (p *piece) isLive() bool { return p.aside == nil }
 
 // isChosen reports whether the assignment file names this very file for a problem.
 func (p *piece) isChosen() bool { return p.rule.Problem != "" && p.rule.File == p.Path }
 
-func newDesk(setting Setting, names problemNames, student string, uploads []*upload) *desk {
-	d := &desk{Setting: setting, names: names, student: student, hasNamed: map[namedIn]bool{}}
-	d.proposed = map[string]bool{}
+func newDesk(shared sorter, student string, uploads []*upload) *desk {
+	d := &desk{sorter: shared, student: student, hasNamed: map[namedIn]bool{}}
 	givenNow := map[Source]bool{}
 	for _, u := range uploads {
 		givenNow[u.reading.Source] = givenNow[u.reading.Source] || u.reading.isGiven
@@ -96,14 +105,14 @@ func newDesk(setting Setting, names problemNames, student string, uploads []*upl
 			u.file.Replaced = true
 			continue
 		}
-		d.pieces = append(d.pieces, &piece{upload: u, name: u.Name})
+		d.pieces = append(d.pieces, &piece{upload: u, name: u.Name, first: u})
 	}
 	return d
 }
 
 // sort decides on every piece, and returns the student's work.
 func (d *desk) sort() (*Student, error) {
-	student := &Student{Work: map[string]*Work{}}
+	student := newStudent()
 	for _, p := range d.pieces {
 		// The names on a file that the staff gave to this student may be another's.
 		if p.rule.Student != "" {
@@ -118,6 +127,7 @@ func (d *desk) sort() (*Student, error) {
 	for _, p := range d.pieces {
 		p.problems = d.problemsOf(p)
 	}
+	d.extendLines()
 	d.setAsideEarlierAttempts()
 	d.setAsideRepository()
 	for _, p := range d.live() {
@@ -137,9 +147,14 @@ func (d *desk) sort() (*Student, error) {
 		}
 	}
 	d.decideRest(student)
+	for _, problem := range d.Problems {
+		if files := d.filesFor(problem.ID); files.All() != nil {
+			student.Files[problem.ID] = files
+		}
+	}
 	// Canvas takes feedback only for a file of the last attempt, and gives it that file's name.
 	for _, p := range d.pieces {
-		if p.rule.Student == "" && p.used && p.isCode && p.isLive() {
+		if p.rule.Student == "" && p.isUsed() && p.isCode && p.isLive() {
 			student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
 		}
 	}
@@ -167,15 +182,4 @@ func filter(pieces []*piece, keep func(*piece) bool) (kept []*piece) {
 
 func (d *desk) isGraded(problem string) bool {
 	return slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.ID == problem })
-}
-
-// attend asks a person to look at a piece. holds lists the problems that have no score until then.
-func (d *desk) attend(p *piece, reason string, settlement result.Settlement, holds ...string) {
-	d.attention = append(d.attention, result.Attention{
-		Student:    d.student,
-		File:       p.Path,
-		Reason:     reason,
-		Settlement: settlement,
-		Holds:      holds,
-	})
 }

@@ -3,10 +3,12 @@ package intake
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gavel/internal/classroom"
 	"gavel/internal/content"
 	"gavel/internal/language"
+	"gavel/internal/result"
 )
 
 // Source names a download. Problem and Student, if set, are what and whose all of its files are.
@@ -19,7 +21,7 @@ type Source struct {
 // A Download is one folder or archive, unpacked. Its JSON is stored in output folders.
 type Download struct {
 	Source
-	// Pattern and Graded are the pattern and the problems of the run that it was given to.
+	// Pattern is that of the run that it was given to, and Graded the problems that it was given for.
 	Pattern classroom.Pattern `json:"pattern,omitempty"`
 	Graded  []string          `json:"graded"`
 	Files   []*File           `json:"files"`
@@ -36,18 +38,33 @@ type File struct {
 	// No other file's bytes are needed again.
 	Digest     content.Digest `json:"sha256,omitempty"`
 	DataDigest content.Digest `json:"data_sha256,omitempty"`
+	// Sum names the bytes of a file that has neither digest, or is larger than its Data.
+	Sum result.Fingerprint `json:"sum,omitempty"`
 	// Compiled says that it is a compiled program, whatever its name.
 	Compiled bool `json:"compiled,omitempty"`
 	// Replaced says that a later download has the file again. It stays, since names are read together.
 	Replaced bool `json:"replaced,omitempty"`
-	// Run counts the runs into the folder, up to the one in which the file came as it is.
+	// Run orders the files by when they came as they are. Each download that is given has a higher one than the last.
 	Run int `json:"run"`
+	// IsRepeat says that it first came in another download, whose Run it has.
+	IsRepeat bool `json:"repeat,omitempty"`
 	// Counted says that it was graded last time, for a known student.
 	Counted bool `json:"counted,omitempty"`
 }
 
 // Stored names the file's bytes if they are to be kept, and else is "".
 func (f *File) Stored() content.Digest { return cmp.Or(f.Digest, f.DataDigest) }
+
+// fingerprint is "" if the bytes are not known.
+func (f *File) fingerprint() result.Fingerprint {
+	return cmp.Or(f.Sum, result.FingerprintOf(f.Stored()))
+}
+
+// hasSameBytes takes a file whose bytes are not known for the same as any other that is not code.
+func (f *File) hasSameBytes(other *File) bool {
+	own, others := f.fingerprint(), other.fingerprint()
+	return f.Digest == other.Digest && (own == others || own == "" || others == "")
+}
 
 // NewDownload lists a source's files.
 func NewDownload(source Source, files []classroom.File) *Download {
@@ -81,7 +98,8 @@ func remember(setting Setting, given, earlier []*Download) []*Download {
 	}
 	last := -1
 	for i, d := range given {
-		d.prepare(setting, thisRun)
+		d.prepare(setting, thisRun+i)
+		d.dateRepeats(all)
 		place := lastFrom(all, d.Source)
 		if place <= last {
 			all = append(slices.DeleteFunc(all, d.isSameAs), d)
@@ -128,24 +146,63 @@ func (d *Download) inheritRuns(old *Download, changedToo bool) {
 	}
 	lastRun := old.lastRun()
 	for _, file := range d.Files {
-		if earlier := before[file.Path]; earlier != nil && earlier.Digest == file.Digest {
-			file.Run = earlier.Run
-		} else if changedToo {
+		if earlier := before[file.Path]; earlier != nil && earlier.hasSameBytes(file) && !file.IsRepeat {
+			file.Run, file.IsRepeat = earlier.Run, earlier.IsRepeat
+		} else if changedToo && !file.IsRepeat {
 			file.Run = lastRun
 		}
 	}
+}
+
+// dateRepeats dates back each file that another download last had in the same place, with the same bytes.
+// So a fresh copy of the whole class does not undo work that has come by mail since.
+func (d *Download) dateRepeats(older []*Download) {
+	type copyIn struct {
+		*File
+		isElsewhere bool
+	}
+	last := map[string]copyIn{}
+	for _, old := range older {
+		if !d.hasSameUse(old) {
+			continue
+		}
+		for _, file := range old.Files {
+			for _, name := range namesOf(file) {
+				if before := last[name]; !file.Replaced && (before.File == nil || file.Run >= before.Run) {
+					last[name] = copyIn{File: file, isElsewhere: old.Source != d.Source}
+				}
+			}
+		}
+	}
+	for _, file := range d.Files {
+		for _, name := range namesOf(file) {
+			if old := last[name]; old.File != nil && (old.isElsewhere || old.IsRepeat) && old.hasSameBytes(file) {
+				file.Run, file.IsRepeat = old.Run, true
+			}
+		}
+	}
+}
+
+// namesOf lists a file's path, and that path without a folder that may wrap the whole class.
+func namesOf(file *File) []string {
+	if _, inside, _ := strings.Cut(file.Path, "/"); strings.Contains(inside, "/") {
+		return []string{inside, file.Path}
+	}
+	return []string{file.Path}
 }
 
 // prepare notes what a later run must know of a download that was given to this one.
 func (d *Download) prepare(setting Setting, run int) {
 	d.isGiven = true
 	d.Pattern = setting.Rules.Pattern
-	d.Graded = nil
-	for _, p := range setting.Problems {
-		d.Graded = append(d.Graded, p.ID)
+	if d.Graded == nil {
+		for _, p := range setting.Problems {
+			d.Graded = append(d.Graded, p.ID)
+		}
 	}
 	for _, file := range d.Files {
 		file.Run = run
+		file.Sum = result.FingerprintOf(file.Whole)
 		if file.Data == nil {
 			continue
 		}
@@ -153,6 +210,10 @@ func (d *Download) prepare(setting Setting, run int) {
 			file.Compiled = isCompiled(file.Data)
 			if !file.Compiled {
 				file.DataDigest = companionDigest(setting, file)
+			}
+			if file.fingerprint() == "" {
+				digest, _ := file.Data.Digest() // Nothing reads such a file.
+				file.Sum = result.FingerprintOf(digest)
 			}
 			continue
 		}

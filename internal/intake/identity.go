@@ -93,8 +93,11 @@ func identify(rules Rules, roll roll, readings []*reading, earlier map[string]st
 			if owner := cmp.Or(u.rule.Student, r.Student); owner != "" && !u.file.Replaced {
 				u.owners = []string{m.number(owner)}
 			} else if u.rule.Ignore && !u.file.Replaced {
-				// It makes nobody a student, but is listed with one who has other files.
+				// It makes nobody a student, but is listed with one who has other files or is on the roster.
 				u.owners = ownersOf[claim{lms: r.lms, id: u.ID}]
+				if u.owners == nil && u.ID != "" {
+					u.owners = m.listedOwners(u)
+				}
 			}
 			for _, owner := range u.owners {
 				settled.uploadsOf[owner] = append(settled.uploadsOf[owner], u)

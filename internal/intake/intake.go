@@ -15,11 +15,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"gavel/internal/classroom"
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/ruling"
 	"gavel/internal/text"
 	"gavel/internal/value"
 )
@@ -54,6 +54,7 @@ type Memory struct {
 	Downloads []*Download `json:"downloads,omitempty"`
 	// Numbers has the student number that a roster gave each id, for a later run that has no roster.
 	Numbers map[string]string `json:"numbers,omitempty"`
+	Ledger  ruling.Ledger     `json:"ledger,omitempty"`
 }
 
 // Outcome is who handed in what.
@@ -70,12 +71,19 @@ type Outcome struct {
 
 	matcher  *matcher
 	readings []*reading
+	// sorter and uploadsOf can sort a student's files again, by the lines in alternatives.
+	sorter       sorter
+	uploadsOf    map[string][]*upload
+	alternatives map[string][]alternative
 }
 
 // Sort decides on every file of the downloads that are given, and of those that earlier runs were given.
 func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) {
 	roll := newRoll(setting.Roster)
 	names := newProblemNames(setting.Problems, setting.OtherProblems)
+	ledger := ruling.Ledger{}
+	maps.Copy(ledger, earlier.Ledger)
+	lines := newLineCheck(ledger, earlier.Downloads)
 	downloads := remember(setting, given, earlier.Downloads)
 	isKnown := func(id string) bool { return roll.knows(id) || earlier.Students.isCarried(id) }
 	readings, err := readAll(setting.Rules, names, downloads, isKnown)
@@ -88,20 +96,24 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 	}
 
 	out := &Outcome{
-		Memory:  Memory{Students: Students{}, Numbers: class.numbers},
-		Listed:  class.listed,
-		matcher: class.matcher,
+		Memory:       Memory{Students: Students{}, Numbers: class.numbers, Ledger: ledger},
+		Listed:       class.listed,
+		matcher:      class.matcher,
+		sorter:       sorter{Setting: setting, names: names, ledger: ledger},
+		uploadsOf:    class.uploadsOf,
+		alternatives: map[string][]alternative{},
 	}
-	out.Attention = slices.Concat(class.attention, decideUnowned(setting.Rules, readings))
-	proposed := proposals{patterns: map[string]bool{}}
+	out.Attention = slices.Concat(class.attention, decideUnowned(setting.Rules, readings, lines))
+	proposed := proposals{patterns: map[string]bool{}, versions: map[string]result.SourceVersion{}}
 	for _, id := range slices.SortedFunc(maps.Keys(class.uploadsOf), text.CompareNatural) {
-		d := newDesk(setting, names, id, class.uploadsOf[id])
+		d := newDesk(out.sorter, id, class.uploadsOf[id])
 		student, err := d.sort()
 		if err != nil {
 			return nil, err
 		}
 		out.Students[id] = student
-		out.Attention = append(out.Attention, d.attention...)
+		out.Attention = append(out.Attention, slices.Concat(d.propose(student), lines.ofStudent(d, student))...)
+		out.alternatives[id] = d.alternatives(student)
 		proposed.add(d)
 	}
 	proposed.narrow(out.Attention)
@@ -138,6 +150,7 @@ func (o *Outcome) carryOver(earlier Students, readings []*reading) {
 		student.Name = cmp.Or(student.Name, earlier[old.Student].Name)
 		student.Feedback = cmp.Or(student.Feedback, earlier[old.Student].Feedback)
 		student.Work[old.Problem] = old.Work
+		student.Files[old.Problem] = earlier[old.Student].Files[old.Problem]
 		o.accountForCarried(old)
 		carried++
 	}
@@ -166,13 +179,8 @@ func (o *Outcome) accountForCarried(old Submission) {
 	if old.Work.Doubt != "" {
 		file.Decision = result.FileInDoubt
 		file.Reason = old.Work.Doubt
-		o.Attention = append(o.Attention, result.Attention{
-			Student:    old.Student,
-			File:       old.Work.Upload,
-			Reason:     old.Work.Doubt,
-			Settlement: result.SettleOverride(old.Student, old.Problem, "0"),
-			Holds:      []string{old.Problem},
-		})
+		item := result.Attention{Student: old.Student, File: file.Path, Reason: file.Reason, Holds: []string{old.Problem}}
+		o.Ask(item, result.OverridesKey)
 	}
 	o.Files = append(o.Files, file)
 }
@@ -230,55 +238,4 @@ func (r *reading) summary() string {
 		summary += fmt.Sprintf(", %d for attention", inDoubt)
 	}
 	return summary
-}
-
-// groupAttention makes one item of those that have the same student and reason.
-func groupAttention(items []result.Attention) (grouped []result.Attention) {
-	type subject struct{ student, reason, key string }
-	var subjects []subject
-	alike := map[subject][]result.Attention{}
-	for _, item := range items {
-		about := subject{student: item.Student, reason: item.Reason, key: item.Key}
-		if alike[about] == nil {
-			subjects = append(subjects, about)
-		}
-		alike[about] = append(alike[about], item)
-	}
-	for _, about := range subjects {
-		grouped = append(grouped, joinItems(alike[about]))
-	}
-	return grouped
-}
-
-func joinItems(items []result.Attention) result.Attention {
-	joined := items[0]
-	if len(items) == 1 {
-		return joined
-	}
-	joined.Holds = nil
-	var lines []string
-	hasLine := map[string]bool{}
-	for _, item := range items {
-		joined.Files = append(joined.Files, item.File)
-		joined.Holds = append(joined.Holds, item.Holds...)
-		if !hasLine[item.Settle] {
-			hasLine[item.Settle] = true
-			lines = append(lines, item.Settle)
-		}
-	}
-	joined.Settle = strings.Join(lines, "\n")
-	return joined
-}
-
-// Ask adds an item about one student. The problems in its Holds have no final score until a line settles it.
-// key is where that line goes: result.OverridesKey to give a score, or result.ReviewedKey to accept the judged one.
-func (o *Outcome) Ask(item result.Attention, key string) {
-	for _, problem := range item.Holds {
-		if key == result.OverridesKey {
-			item.Settlement = item.With(result.SettleOverride(item.Student, problem, result.ScoreWord))
-		} else {
-			item.Settlement = item.With(result.SettleWork(key, item.Student, problem))
-		}
-	}
-	o.Attention = append(o.Attention, item)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"gavel/internal/language"
-	"gavel/internal/result"
 )
 
 var (
@@ -73,7 +72,7 @@ func (d *desk) examine(p *piece) {
 	case toolFolder.MatchString(p.name):
 		p.setAside(clutter, "a tool put it there")
 	case p.Trouble != "":
-		p.makeStray(p.Trouble, result.SettleFile(p.Path, "ignore", "true"))
+		p.makeStray(p.Trouble, toIgnore(p))
 	case isCode(d.Languages, p.name) && !strings.HasSuffix(p.name, ".gradle.kts"):
 		d.read(p)
 	default:
@@ -87,7 +86,7 @@ func (d *desk) setAsideNotCode(p *piece) {
 	case p.file.Compiled || byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
 		p.setAside(clutter, "it is a project's file, or a build made it")
 	case d.mayBeProgram(p):
-		p.makeStray("it is named for a problem, and is not source code that gavel reads", result.SettleFile(p.Path, "ignore", "true"))
+		p.makeStray("it is named for a problem, and is not source code that gavel reads", toIgnore(p))
 	default:
 		p.makeStray(notSource, d.settleNotSource(p))
 	}
@@ -102,8 +101,8 @@ func (d *desk) mayBeProgram(p *piece) bool {
 
 const notSource = "it is not source code in a language that the course has"
 
-func (p *piece) makeStray(reason string, settlement result.Settlement) {
-	p.aside = &aside{kind: stray, reason: reason, settlement: settlement}
+func (p *piece) makeStray(reason string, proposed proposal) {
+	p.aside = &aside{kind: stray, reason: reason, proposal: proposed}
 }
 
 func (d *desk) read(p *piece) {
@@ -112,8 +111,7 @@ func (d *desk) read(p *piece) {
 		p.data, err = p.Data.ReadAll()
 	}
 	if p.Data == nil || err != nil {
-		const reason = "the output folder has no copy of it; give its download again"
-		p.makeStray(reason, result.SettleFile(p.Path, "ignore", "true"))
+		p.makeStray("the output folder has no copy of it; give its download again", toIgnore(p))
 		return
 	}
 	decoded := d.Encoding.Decode(p.data)
@@ -122,7 +120,7 @@ func (d *desk) read(p *piece) {
 		p.text, err = language.NotebookCode(p.name, decoded)
 	}
 	if err != nil {
-		p.makeStray(err.Error(), result.SettleFile(p.Path, "ignore", "true"))
+		p.makeStray(err.Error(), toIgnore(p))
 		return
 	}
 	p.isCode = true

@@ -45,6 +45,7 @@ var (
 	wordBreak   = regexp.MustCompile(`[-_]`)
 	onlyDigits  = regexp.MustCompile(`^\d+$`)
 	shortNumber = regexp.MustCompile(`^\d\d?$`)
+	extensions  = regexp.MustCompile(`(?i)(\.tar)?\.([a-z+]+|7z|bz2)(\.txt)?$`)
 	longNumber  = regexp.MustCompile(`\d{7,}`)
 	// copyNumber is what a browser or a student adds to another copy of a file, as in "main (1)" and "add_v2".
 	copyNumber = regexp.MustCompile(`(?i) ?\(\d+\)|[-_ .]v(er)?\d+`)
@@ -122,8 +123,13 @@ func (n problemNames) preferGraded() problemNames {
 // in lists the problems that a file's name, or else its nearest folder's, stands for.
 // A name that only holds one problem's id, in a folder that has exactly another's, stands for both.
 func (n problemNames) in(name string) (ids []string) {
-	for _, element := range slices.Backward(strings.Split(name, "/")) {
+	elements := strings.Split(name, "/")
+	for i, element := range slices.Backward(elements) {
 		found, exactly := n.inElement(element)
+		// The c of main.c is no problem's id.
+		if isFile := i == len(elements)-1 || classroom.IsArchive(element); isFile && !exactly {
+			found, _ = n.inElement(extensions.ReplaceAllString(element, "."))
+		}
 		if ids != nil && !exactly {
 			continue
 		}

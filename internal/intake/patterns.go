@@ -15,7 +15,7 @@ var (
 )
 
 // settleNotSource proposes a pattern, which settles the same kind of file for the whole class.
-func (d *desk) settleNotSource(p *piece) result.Settlement {
+func (d *desk) settleNotSource(p *piece) proposal {
 	name := path.Base(p.name)
 	extension := strings.ToLower(path.Ext(name))
 	pattern := patternSigns.Replace(name)
@@ -23,24 +23,28 @@ func (d *desk) settleNotSource(p *piece) result.Settlement {
 		pattern = "*" + extension
 	} else if d.names.in(name) != nil {
 		// The pattern would also match a folder for that problem, if only in a later download.
-		return result.SettleFile(p.Path, "ignore", "true")
+		return toIgnore(p)
 	}
-	d.proposed[pattern] = true
-	return result.SettleIgnore(pattern)
+	return proposal{pattern: pattern}
 }
 
 // proposals gathers the patterns that are proposed for a class, and the code that none of them may hide.
 type proposals struct {
 	patterns  map[string]bool
 	codeNames []string
+	// versions names each file that a pattern is proposed for.
+	versions map[string]result.SourceVersion
 }
 
 func (all *proposals) add(d *desk) {
-	for pattern := range d.proposed {
-		all.patterns[pattern] = true
+	for _, q := range d.questions {
+		if q.proposal.pattern != "" {
+			all.patterns[q.proposal.pattern] = true
+			all.versions[q.about.Path] = result.VersionOf(fingerprints([]*upload{q.about.upload}))
+		}
 	}
 	for _, p := range d.pieces {
-		if p.isCode && (p.used || p.aside.kind == stray) {
+		if p.isCode && (p.isUsed() || p.aside.kind == stray) {
 			all.codeNames = append(all.codeNames, p.name)
 		}
 	}
@@ -58,7 +62,7 @@ func (all *proposals) narrow(items []result.Attention) {
 	}
 	for i, item := range items {
 		if hidesCode[item.Settlement] {
-			items[i].Settlement = result.SettleFile(item.File, "ignore", "true")
+			items[i].Settlement = result.FileLine{File: item.File, Ignore: true, Work: all.versions[item.File]}.Settlement()
 		}
 	}
 }

@@ -169,16 +169,21 @@ const (
 func matchesIgnore(pattern string) string { return fmt.Sprintf("it matches %s under ignore:", pattern) }
 
 // decideUnowned decides on the files that are no student's.
-func decideUnowned(rules Rules, readings []*reading) (items []result.Attention) {
+func decideUnowned(rules Rules, readings []*reading, lines lineCheck) (items []result.Attention) {
+	var ignored []*upload
 	for _, r := range readings {
+		entries := map[string][]*upload{}
+		var unnamed []*upload
 		for _, u := range r.uploads {
 			if len(u.owners) > 0 || u.file.Replaced {
 				continue
 			}
+			entries[r.entryOf(u)] = append(entries[r.entryOf(u)], u)
 			pattern, isIgnored := rules.ignoring(u.Path)
 			switch {
 			case u.rule.Ignore:
 				u.decide(result.FileIgnored, "", ruleSaysIgnore)
+				ignored = append(ignored, u)
 			case u.Skipped != "":
 				u.decide(result.FileIgnored, "", u.Skipped)
 			case u.Name == "":
@@ -186,14 +191,21 @@ func decideUnowned(rules Rules, readings []*reading) (items []result.Attention) 
 			case isIgnored:
 				u.decide(result.FileIgnored, "", matchesIgnore(pattern))
 			default:
-				const reason = "its name does not say whose it is"
-				u.decide(result.FileInDoubt, "", reason)
-				settlement := result.SettleFile(r.entryOf(u), "student", result.StudentWord)
-				items = append(items, result.Attention{File: u.Path, Reason: reason, Settlement: settlement})
+				u.decide(result.FileInDoubt, "", "its name does not say whose it is")
+				unnamed = append(unnamed, u)
 			}
 		}
+		settlements := map[string]result.Settlement{}
+		for _, u := range unnamed {
+			entry := r.entryOf(u)
+			if settlements[entry].Key == "" {
+				work := lines.ledger.Record(fingerprints(entries[entry]))
+				settlements[entry] = result.FileLine{File: entry, Student: result.StudentWord, Work: work}.Settlement()
+			}
+			items = append(items, result.Attention{File: u.Path, Reason: u.decision.Reason, Settlement: settlements[entry]})
+		}
 	}
-	return items
+	return append(items, lines.ofUnowned(ignored)...)
 }
 
 // entryOf is the folder or archive that an upload with no owner lies in, or else the upload's own path.
@@ -209,7 +221,9 @@ const manyPrograms = 4
 // checkPlausible stops at a download whose layout has not been understood.
 func checkPlausible(readings []*reading) error {
 	for _, r := range readings {
-		if !r.isGiven || r.Student != "" {
+		// A later download may have all of its files again.
+		isReplaced := slices.ContainsFunc(r.Files, func(f *File) bool { return f.Replaced })
+		if !r.isGiven || r.Student != "" || isReplaced {
 			continue
 		}
 		students := r.students()

@@ -1,7 +1,10 @@
 package intake
 
 import (
+	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"gavel/internal/result"
 )
@@ -15,7 +18,7 @@ func (d *desk) decideRest(student *Student) {
 			lacking = append(lacking, problem.ID)
 		}
 	}
-	rest := filter(d.pieces, func(p *piece) bool { return !p.used })
+	rest := filter(d.pieces, func(p *piece) bool { return !p.isUsed() })
 	for _, p := range filter(rest, (*piece).isLive) {
 		d.setAsideUnused(p, lacking)
 	}
@@ -25,7 +28,7 @@ func (d *desk) decideRest(student *Student) {
 			d.holdFor(p, student, filterIDs(lacking, p.mayBeFor))
 		}
 	}
-	d.questionClutter(rest, student)
+	d.questionLeftOut(rest, student, lacking)
 	for _, p := range rest {
 		d.decide(p)
 	}
@@ -41,11 +44,11 @@ func (d *desk) setAsideUnused(p *piece, lacking []string) {
 	case d.isInBuildFolder(p) && !slices.ContainsFunc(lacking, p.mayBeFor):
 		p.setAside(clutter, "it lies among what a build made")
 	case len(p.problems) == 1:
-		p.makeStray("it is a header with no program", result.SettleFile(p.Path, "ignore", "true"))
+		p.makeStray("it is a header with no program", toIgnore(p))
 	default:
 		p.mayStart = p.mayStart || p.isSource()
-		settlement := result.SettleFile(p.Path, "problem", result.ProblemWord)
-		p.makeStray("its name does not say which problem it is for", settlement)
+		line := result.FileLine{File: p.Path, Problem: result.ProblemWord}
+		p.makeStray("its name does not say which problem it is for", proposal{line: line})
 	}
 }
 
@@ -59,7 +62,7 @@ func filterIDs(ids []string, keep func(string) bool) []string {
 
 // dismissEarlierStrays lets a later attempt settle a stray, if it has a program for all that the stray may be for.
 func (d *desk) dismissEarlierStrays(rest []*piece, lacking []string) {
-	programs := filter(d.pieces, func(p *piece) bool { return p.used && p.isSource() })
+	programs := filter(d.pieces, func(p *piece) bool { return p.isUsed() && p.isSource() })
 	for _, p := range rest {
 		if p.aside.kind != stray || slices.ContainsFunc(lacking, p.mayBeFor) {
 			continue
@@ -85,31 +88,67 @@ func (d *desk) holdFor(p *piece, student *Student, problems []string) {
 	}
 }
 
-// questionClutter asks about clutter where the work is not whole without it:
-// where it is all that there is, or is named for a problem that has nothing else.
-func (d *desk) questionClutter(rest []*piece, student *Student) {
-	all := filter(rest, func(p *piece) bool { return p.aside.kind == clutter })
-	hasNothing := len(student.Work) == 0
-	for _, problem := range d.Problems {
-		if student.Work[problem.ID] != nil {
-			continue
-		}
-		suspects := filter(all, func(p *piece) bool { return slices.Contains(p.problems, problem.ID) })
-		if hasNothing {
-			suspects = all
-		}
-		if suspects == nil {
+// questionLeftOut asks for a score where a problem has no program, and leaving a file out would make it missing,
+// though the student may have meant the file for it. lacking lists the problems that have no program.
+func (d *desk) questionLeftOut(rest []*piece, student *Student, lacking []string) {
+	hasNoProgram := len(lacking) == len(d.Problems)
+	for _, problem := range lacking {
+		mayBecomeIt := func(p *piece) bool { return p.aside.kind == stray && p.isSource() && p.mayBeFor(problem) }
+		suspects := filter(rest, func(p *piece) bool { return d.mayBeMeantFor(p, problem, hasNoProgram) })
+		if suspects == nil || slices.ContainsFunc(rest, mayBecomeIt) {
 			continue
 		}
 		// The first is enough to show, and one that the student made says more than the LMS's receipt.
-		p := prefer(suspects, func(p *piece) bool { return p.name != "" && p.Skipped == "" })[0]
-		if p.aside.kind == clutter {
-			p.makeStray("no program was handed in, and this is not one: "+p.aside.reason, result.Settlement{})
+		suspects = prefer(suspects, func(p *piece) bool { return p.name != "" && p.Skipped == "" })
+		suspects = prefer(suspects, func(p *piece) bool { return p.aside.kind == stray })
+		p := prefer(suspects, (*piece).isPlainText)[0]
+		reason := p.aside.reason
+		if p.aside.kind != stray {
+			reason = "no program was handed in, and this is not one: " + reason
 		}
-		p.aside.settlement = p.aside.settlement.With(result.SettleOverride(d.student, problem.ID, "0"))
-		d.holdFor(p, student, []string{problem.ID})
+		if p.aside.kind != stray && !hasNoProgram {
+			reason = "it is left out (" + p.aside.reason + "), and may be all that was handed in for a problem"
+		}
+		// The same scores settle the others, unless this one may yet be read as the program.
+		for _, other := range suspects {
+			if other.aside.kind == stray && !p.isPlainText() {
+				other.aside.proposal = proposal{}
+			}
+		}
+		p.makeStray(reason, proposal{})
+		if !slices.Contains(p.holds, problem) {
+			d.holdFor(p, student, []string{problem})
+		}
 	}
 }
+
+// mayBeMeantFor takes a piece that no program holds, and a problem that has none.
+func (d *desk) mayBeMeantFor(p *piece, problem string, hasNoProgram bool) bool {
+	switch {
+	case p.aside.kind == dismissed && p.aside.reason != ruleSaysIgnore:
+		return false
+	case slices.Contains(p.problems, problem):
+		return true
+	case hasNoProgram:
+		return p.aside.kind == clutter || p.problems == nil
+	default:
+		return p.problems == nil && p.aside.reason != ruleSaysIgnore && d.isLoneProgram(p)
+	}
+}
+
+// isLoneProgram recognises a compiled program with no source of its name, and a test that tests nothing.
+func (d *desk) isLoneProgram(p *piece) bool {
+	if p.isTestByName {
+		return d.imports(p) == nil
+	}
+	isItsSource := func(other *piece) bool {
+		return other.isCode && strings.EqualFold(stem(path.Base(other.name)), stem(path.Base(p.name)))
+	}
+	isRunnable := executable.MatchString(p.name) || p.file.Compiled && path.Ext(p.name) == ""
+	return isRunnable && !d.isInBuildFolder(p) && !toolFolder.MatchString(p.name) && !slices.ContainsFunc(d.pieces, isItsSource)
+}
+
+var executable = regexp.MustCompile(`(?i)\.exe$|(^|/)a\.out$`)
 
 func (d *desk) decide(p *piece) {
 	problem := ""
@@ -122,6 +161,6 @@ func (d *desk) decide(p *piece) {
 	}
 	p.decide(result.FileInDoubt, problem, p.aside.reason)
 	if p.ownerDoubt == "" {
-		d.attend(p, p.aside.reason, p.aside.settlement, p.holds...)
+		d.ask(p, p.aside.reason, p.aside.proposal, p.holds...)
 	}
 }

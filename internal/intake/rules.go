@@ -32,7 +32,13 @@ type FileRule struct {
 	Student string
 	Problem string
 	Ignore  bool
-	At      fault.Position
+	// As, if set, is the name that the file is read under.
+	As string
+	// Work is the version that the line was written about. It is "" if the line does not say.
+	Work result.SourceVersion
+	At   fault.Position
+	// order is its place among the rules.
+	order int
 }
 
 func (r FileRule) covers(file string) bool {
@@ -41,8 +47,9 @@ func (r FileRule) covers(file string) bool {
 
 // ruleFor is the last rule that covers a file, or the zero rule.
 func (r Rules) ruleFor(file string) FileRule {
-	for _, rule := range slices.Backward(r.Files) {
+	for i, rule := range slices.Backward(r.Files) {
 		if rule.covers(file) {
+			rule.order = i
 			return rule
 		}
 	}
@@ -66,14 +73,19 @@ func (r Rules) ignoring(name string) (pattern string, found bool) {
 
 // checkAllUsed finds a rule whose path is mistyped.
 func (r Rules) checkAllUsed(files []result.FileDecision) error {
-	used := map[FileRule]bool{}
-	for _, file := range files {
-		used[r.ruleFor(file.Path)] = true
-	}
 	for _, rule := range r.Files {
-		if !used[rule] {
+		if !slices.ContainsFunc(files, func(file result.FileDecision) bool { return rule.covers(file.Path) }) {
 			return rule.At.Errorf("no download has a file %q; copy its name from --dry-run", rule.File)
 		}
 	}
 	return nil
+}
+
+// listedOwners finds the students of the roster whose file a rule ignores. It is nil if that is in any doubt.
+func (m *matcher) listedOwners(u *upload) []string {
+	c := &claimant{claim: claim{lms: u.reading.lms, id: u.ID}, name: u.Student}
+	if m.match(c); c.doubt != "" {
+		return nil
+	}
+	return c.students
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"gavel/internal/classroom"
+	"gavel/internal/fault"
+	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
@@ -18,6 +20,28 @@ type Student struct {
 	// Feedback is the name that the LMS expects of the student's feedback.
 	Feedback string           `json:"feedback,omitempty"`
 	Work     map[string]*Work `json:"work"`
+	// Files names, for each problem, all that may be for it. There may be some where there is no Work.
+	Files map[string]result.WorkFiles `json:"work_files,omitempty"`
+}
+
+func newStudent() *Student {
+	return &Student{Work: map[string]*Work{}, Files: map[string]result.WorkFiles{}}
+}
+
+// FilesFor names the student's work on a problem. Where the folder has no download of it, that is the program as a whole.
+func (s *Student) FilesFor(problem string) result.WorkFiles {
+	files := s.Files[problem]
+	if work := s.Work[problem]; files.Program == nil && work != nil {
+		files.Program = result.ProgramAsWhole(work.Hash).Program
+	}
+	return files
+}
+
+// A TimeRow is where a time stands in the staff's sheet.
+type TimeRow struct {
+	At fault.Position `json:"at"`
+	// IsForAll says that the row names no problem.
+	IsForAll bool `json:"for_all,omitempty"`
 }
 
 // Work is what one student handed in for one problem.
@@ -29,6 +53,8 @@ type Work struct {
 	// Doubt says why the work cannot be judged as it is.
 	Doubt     string     `json:"doubt,omitempty"`
 	Submitted *time.Time `json:"submitted,omitempty"`
+	// TimeRow is the row of the staff's sheet that gave that time, or nil.
+	TimeRow *TimeRow `json:"time_row,omitempty"`
 	// Due, if set, is the last instant that is on time for this student, where the LMS gives one of their own.
 	Due *time.Time `json:"due,omitempty"`
 	// Late and OnTime are what Canvas says, which gives no times.
@@ -74,7 +100,7 @@ func (s Students) isCarried(id string) bool {
 // Add finds a student, who joins the class if need be.
 func (s Students) Add(id string) *Student {
 	if s[id] == nil {
-		s[id] = &Student{Work: map[string]*Work{}}
+		s[id] = newStudent()
 	}
 	return s[id]
 }

@@ -1,13 +1,14 @@
 package intake
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"gavel/internal/classroom"
+	"gavel/internal/fault"
 	"gavel/internal/text"
 )
 
@@ -29,8 +30,11 @@ func (o *Outcome) AddTimes(setting Setting, sheet []classroom.TimeRow) (warnings
 		// Where some of a student's work came past the LMS, a row that names no problem is about that.
 		hasMailed := slices.ContainsFunc(slices.Collect(maps.Values(o.Students[s.Student].Work)), isMailed)
 		needsProblem := hasMailed && !isMailed(s.Work) && !s.Work.Late
-		if at := timeOf(s, given, needsProblem); !at.IsZero() {
-			s.Work.Submitted = &at
+		if row, found := rowOf(s, given, needsProblem); found {
+			s.Work.Submitted = &row.Time
+			// Shards must agree on it, wherever their sheets lie.
+			at := fault.Position{File: filepath.Base(row.Position.File), Line: row.Position.Line}
+			s.Work.TimeRow = &TimeRow{At: at, IsForAll: row.Problem == ""}
 		}
 	}
 	return warnings, nil
@@ -44,9 +48,9 @@ func (o *Outcome) mailTest() func(*Work) bool {
 
 func (o *Outcome) latestTimes(
 	setting Setting, rows []classroom.TimeRow,
-) (times map[timeKey]time.Time, warnings []string, err error) {
+) (times map[timeKey]classroom.TimeRow, warnings []string, err error) {
 	find := o.studentFinder()
-	times = map[timeKey]time.Time{}
+	times = map[timeKey]classroom.TimeRow{}
 	for _, row := range rows {
 		problem, err := problemInRow(setting, row)
 		if err != nil {
@@ -55,22 +59,30 @@ func (o *Outcome) latestTimes(
 		key := timeKey{student: find(row.Students), problem: problem}
 		if key.student == "" {
 			warnings = append(warnings, fmt.Sprintf("%s: the class has no student %q", row.Position, row.Students[0]))
-		} else if row.Time.After(times[key]) {
-			times[key] = row.Time
+		} else if row.Time.After(times[key].Time) {
+			times[key] = row
 		}
 	}
 	return times, warnings, nil
 }
 
-// timeOf is zero if there is none. A group's work came in when any member's row says so.
-func timeOf(s Submission, times map[timeKey]time.Time, needsProblem bool) (at time.Time) {
+// timeOf is zero if there is none.
+func timeOf(s Submission, times map[timeKey]classroom.TimeRow, needsProblem bool) time.Time {
+	row, _ := rowOf(s, times, needsProblem)
+	return row.Time
+}
+
+// rowOf finds the row for some work. A group's work came in when any member's row says so.
+func rowOf(s Submission, times map[timeKey]classroom.TimeRow, needsProblem bool) (classroom.TimeRow, bool) {
 	for _, student := range append([]string{s.Student}, s.Work.Group...) {
-		at = cmp.Or(at, times[timeKey{student: student, problem: s.Problem}])
-		if !needsProblem {
-			at = cmp.Or(at, times[timeKey{student: student}])
+		if row, found := times[timeKey{student: student, problem: s.Problem}]; found {
+			return row, true
+		}
+		if row, found := times[timeKey{student: student}]; found && !needsProblem {
+			return row, true
 		}
 	}
-	return at
+	return classroom.TimeRow{}, false
 }
 
 // problemInRow spells a row's problem as the course does.

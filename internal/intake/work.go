@@ -27,11 +27,11 @@ func (a *assembly) read(starts, files []*piece) (*Work, error) {
 	}
 	source, doubt := a.load(starts, files)
 	if doubt != "" {
-		settlement := result.SettleOverride(a.student, a.problem.ID, "0")
+		var proposed proposal
 		if sources := filter(files, (*piece).isSource); len(sources) > 1 && len(starts) == 0 {
-			settlement = result.SettleFile(sources[0].Path, "problem", a.problem.ID)
+			proposed = toChoose(a.problem.ID, sources)
 		}
-		a.attend(files[0], doubt, settlement, a.problem.ID)
+		a.ask(files[0], doubt, proposed, a.problem.ID)
 		return a.hold(files, doubt), nil
 	}
 	work := a.newWork(files)
@@ -152,12 +152,13 @@ func (a *assembly) newWork(files []*piece) *Work {
 		if len(p.owners) > 1 {
 			work.Group = p.owners
 		}
-		work.lms = cmp.Or(work.lms, p.reading.lms)
-		work.Late = work.Late || p.Late
-		work.OnTime = work.OnTime && p.OnTime
-		isTimed = isTimed && p.submitted != nil
-		if p.submitted != nil && (work.Submitted == nil || p.submitted.After(*work.Submitted)) {
-			work.Submitted = p.submitted
+		work.lms = cmp.Or(work.lms, p.first.reading.lms)
+		work.Late = work.Late || p.first.Late
+		work.OnTime = work.OnTime && p.first.OnTime
+		at := p.first.submitted
+		isTimed = isTimed && at != nil
+		if at != nil && (work.Submitted == nil || at.After(*work.Submitted)) {
+			work.Submitted = at
 		}
 	}
 	// The order of the downloads must not show in the result.
@@ -178,5 +179,5 @@ func (a *assembly) makesLate(p *piece, files []*piece) bool {
 	isSameSubmission := func(used *piece) bool { return used.reading == p.reading && used.rule.Problem == "" }
 	isDismissed := p.aside != nil && p.aside.kind == dismissed
 	isAnothers := p.isCode && p.problems != nil && !a.isFor(p)
-	return p.Late && !isDismissed && !isAnothers && slices.ContainsFunc(files, isSameSubmission)
+	return p.first.Late && !isDismissed && !isAnothers && slices.ContainsFunc(files, isSameSubmission)
 }

@@ -8,8 +8,8 @@ import (
 // Appeal prints one student's stored results beside fresh ones.
 func (t *Terminal) Appeal(g *result.Grading) {
 	t.Heading(g.Class.Course, g.Sandbox)
-	for _, change := range g.Changes {
-		before, now := *change.Before, *change.After
+	for _, appeal := range g.Appeals {
+		before, now := appeal.Stored, appeal.Fresh
 		t.line("")
 		t.casesSideBySide(before.Cases, now.Cases)
 		t.prose(bold, "%s, %s: %s before, and %s now (%s)",

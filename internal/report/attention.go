@@ -25,7 +25,7 @@ func subject(item result.Attention) string {
 	if item.Files != nil {
 		files = firstNames(item.Files)
 	}
-	return strings.TrimPrefix(item.Student+": "+files, ": ")
+	return strings.TrimSuffix(strings.TrimPrefix(item.Student+": "+files, ": "), ": ")
 }
 
 func firstNames(names []string) string {
@@ -43,20 +43,13 @@ func (t *Terminal) attention(g *result.Grading) {
 	}
 	hasPage := !isDryRun(g) && g.Shard == ""
 	t.prose(bold, "Needs attention")
-	disputed := map[string]bool{}
 	for i, item := range items {
 		if hasPage && i == shownItems {
 			t.prose(yellow, "There are %d more in index.html", len(items)-shownItems)
 			break
 		}
-		// One wrong solver puts many cases in doubt.
-		if item.Dispute != nil && disputed[item.Problem] {
-			t.prose(yellow, "%s: the answer key may be wrong here too", text.SafeLine(subject(item)))
-			continue
-		}
 		t.prose(yellow, "%s", text.SafeLine(subject(item)+": "+item.Reason))
 		if item.Dispute != nil {
-			disputed[item.Problem] = true
 			t.keyDispute(*item.Dispute)
 		}
 	}
@@ -85,8 +78,12 @@ func (t *Terminal) keyDispute(d result.KeyDispute) {
 		t.prose(plain, "%s", inputTitle(d))
 		t.quoteInput(d.Input)
 	}
-	t.quoteAnswer("The key says:", orNothing(d.KeyAnswer, d.ClassAnswer))
-	t.quoteAnswer("The class says:", orNothing(d.ClassAnswer, d.KeyAnswer))
+	from := ""
+	if d.FromLine != 0 {
+		from = fmt.Sprint(", from line ", d.FromLine)
+	}
+	t.quoteAnswer("The key says"+from+":", orNothing(d.KeyAnswer, d.ClassAnswer))
+	t.quoteAnswer("The class says"+from+":", orNothing(d.ClassAnswer, d.KeyAnswer))
 }
 
 // orNothing spells out that one of two answers has ended where the other goes on.
@@ -159,6 +156,8 @@ func spellSteps(g result.Graded) string {
 			parts = append(parts, fmt.Sprintf("%s, less a penalty of %.4g%%: %s", step.Reason, 100*step.Share, score))
 		case result.StepFloor:
 			parts = append(parts, "an earlier score is "+step.Reason+": "+score)
+		case result.StepHeld:
+			parts = append(parts, step.Reason)
 		case result.StepOverride:
 			parts = append(parts, "set by the staff ("+step.Reason+"): "+score)
 		}

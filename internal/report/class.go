@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -22,7 +21,10 @@ func statusWords(s result.Status) string { return strings.ReplaceAll(string(s), 
 // gradeText is a final score, or else why there is none.
 func gradeText(g result.Graded) string {
 	if g.FinalScore == nil {
-		return cmp.Or(statusWords(g.Status), "none")
+		if g.Status == "" {
+			return "none"
+		}
+		return statusWords(g.FinalStatus())
 	}
 	return points(*g.FinalScore)
 }
@@ -163,24 +165,14 @@ func (t *Terminal) mistakes(mistakes []result.Mistake) {
 	for _, m := range mistakes[:min(len(mistakes), shownMistakes)] {
 		count := text.Count(len(m.Students), "student")
 		students := text.SafeLine(text.List(m.Students))
+		if m.Case != "" {
+			t.prose(bold, "%s: the first failed test of %s (%s): %s", m.Problem, count, students, text.SafeLine(m.Case))
+			continue
+		}
 		t.prose(bold, "%s: the smallest failing input of %s (%s):", m.Problem, count, students)
 		t.quoteInput(m.Input)
 		t.quoteAnswer("Expected:", m.Expected)
 		t.line("")
-	}
-}
-
-func (t *Terminal) changes(g *result.Grading) {
-	if len(g.Changes) > 0 {
-		t.prose(bold, "Changed by this regrade")
-	}
-	for _, change := range g.Changes {
-		before, after := *change.Before, *change.After
-		student := text.SafeLine(after.Student)
-		t.prose(plain, "%s, %s: %s -> %s", student, after.Problem, gradeText(before), gradeText(after))
-	}
-	if g.History != "" {
-		t.prose(plain, "%s changed; the earlier reports are in %s", text.Count(len(g.Changes), "score"), g.History)
 	}
 }
 

@@ -160,7 +160,7 @@ func DigestClass(class *result.Class) *Digest {
 	for i := range class.Results {
 		graded := &class.Results[i]
 		c := resultCheck(graded.Student, &graded.Result)
-		if graded.Status == result.NotJudged {
+		if graded.Status == result.NotJudged || graded.FinalStatus() == result.NotJudged {
 			c.verdict = result.JudgeError
 		}
 		// Each student has a result for each problem, in the problems' order.

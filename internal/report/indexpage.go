@@ -17,6 +17,7 @@ type indexPage struct {
 	// Block would settle all that needs attention.
 	Block      string
 	Notices    [][]studentLink
+	Changed    []shownChange
 	Widened    []string
 	Spread     []bar
 	Hardest    []bar
@@ -93,6 +94,7 @@ func (s *Site) Index(w io.Writer, from IndexSources) error {
 		Heading: s.heading(),
 		Items:   showItems(class, links, from.Program),
 		Block:   strings.Join(result.SettlingBlock(class.Attention), "\n"),
+		Changed: showChanges(class.Changes, links),
 		Widened: widenedInClass(class),
 		Spread:  scoreSpread(class, links),
 		Hardest: hardestCases(class, links),
@@ -121,15 +123,17 @@ func (s *Site) Index(w io.Writer, from IndexSources) error {
 
 // whatToDo says, for each key of the assignment file, what a person decides by writing a line under it.
 var whatToDo = map[string]string{
-	"files":       "Look at the file. Say whose it is and which problem it is for, or that it is to be ignored",
-	"ignore":      "Look at the file. If no file like it is part of a program, have them all ignored",
-	"aliases":     "Find the student on the roster, and give the number",
-	"groups":      "List the members of the group",
-	"overrides":   "Mend the cause and grade again, or look at the work and set its score",
-	"reviewed":    "Look at the work. If its score may stand, say that you have seen it",
-	"allowed":     "Look at the source. If it may pass, allow it",
-	"void":        "Work the input out by hand. If the key is wrong, mend the solver, or leave the case out",
-	"marks_stand": "Look at the new source, and mark it again. If the old marks hold for it, say so",
+	"files":           "Look at the file. Say whose it is and which problem it is for, or that it is to be ignored",
+	"ignore":          "Look at the file. If no file like it is part of a program, have them all ignored",
+	"aliases":         "Find the student on the roster, and give the number",
+	"groups":          "List the members of the group",
+	"overrides":       "Mend the cause and grade again, or look at the work and set its score",
+	"reviewed":        "Look at the work. If its score may stand, say that you have seen it",
+	"allowed":         "Look at the source. If it may pass, allow it",
+	"handed_in":       "Find out when the work came, and give that time",
+	"dropped":         "If the student is still in the class, put the roster or the group back. If not, say so",
+	result.DisputeKey: "Work the input out by hand. Mend the solver, or write void to leave the case out, or confirmed",
+	"marks_stand":     "Look at the new source, and mark it again. If the old marks hold for it, say so",
 }
 
 func showItems(class *result.Class, links linker, program func(student, problem string) string) (items []shownItem) {
@@ -172,7 +176,15 @@ func gradeColumns(record result.Record) (columns []gradeColumn) {
 	for _, mark := range record.Marks {
 		columns = append(columns, gradeColumn{Title: mark.Item, Most: mark.MaxPoints})
 	}
+	if record.Marks != nil {
+		columns = slices.Insert(columns, len(record.Results), gradeColumn{Title: "Judged", Most: judgedTotal(record).Most})
+	}
 	return append(columns, gradeColumn{Title: "Total", Most: record.Total().Most})
+}
+
+// judgedTotal leaves the marks out, so that a class can be sorted before it is marked.
+func judgedTotal(record result.Record) result.Sum {
+	return result.Record{Results: record.Results}.Total()
 }
 
 func newGradeLine(record result.Record, links linker) gradeLine {
@@ -188,6 +200,9 @@ func newGradeLine(record result.Record, links linker) gradeLine {
 			box.Verdict = g.Verdict
 		}
 		line.Cells = append(line.Cells, box)
+	}
+	if judged := judgedTotal(record); record.Marks != nil {
+		line.Cells = append(line.Cells, gradeBox{Target: line.Owner.Target, Status: judged.Status, Text: sumText(judged)})
 	}
 	for _, mark := range record.Marks {
 		box := gradeBox{Target: toMarking(mark.Student, mark.Problem), Status: mark.Status(), Text: markText(mark)}

@@ -51,7 +51,7 @@ func gradeRow(record result.Record) []any {
 			verdict,
 			pointsOrStatus(g.Score, g.Status),
 			hundredths(g.Penalty),
-			pointsOrStatus(g.FinalScore, g.Status),
+			pointsOrStatus(g.FinalScore, g.FinalStatus()),
 		)
 		if g.Remark != "" {
 			remarks = append(remarks, g.Problem+": "+text.SafeLine(g.Remark))

@@ -73,6 +73,14 @@ func (p studentPage) FirstToFix() *shownSheet {
 	return &p.Sheets[i]
 }
 
+// FreeDays is the student's account of late days. It is nil if the course gives none.
+func (p studentPage) FreeDays() *result.FreeDays {
+	if days := &p.Results[0].FreeDays; days.Allowed > 0 {
+		return days
+	}
+	return nil
+}
+
 // StudentFiles are all that is written about one student.
 type StudentFiles struct {
 	// Staff is the page for the staff, and Marking the script that gives the marking page the same.

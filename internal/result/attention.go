@@ -16,7 +16,9 @@ type Attention struct {
 	// Problem is set for an item about one problem, and Case for one about a case.
 	Problem string `json:"problem,omitempty"`
 	Case    string `json:"case,omitempty"`
-	Reason  string `json:"reason"`
+	// Cases lists all the cases of a dispute, of which Case is the one shown.
+	Cases  []string `json:"cases,omitempty"`
+	Reason string   `json:"reason"`
 	// Dispute is set for a case whose expected output the class puts in doubt.
 	Dispute *KeyDispute `json:"dispute,omitempty"`
 	// Excerpt is the start of File, if that is text and no program holds it.
@@ -24,6 +26,10 @@ type Attention struct {
 	Settlement
 	// Holds lists the student's problems that have no score because of it. Their overrides settle it too.
 	Holds []string `json:"-"`
+	// IsMisreading says that the held verdicts may be of the wrong files. A review says that they are not.
+	IsMisreading bool `json:"-"`
+	// Parts has the items that were joined into this one, if any were.
+	Parts []Attention `json:"-"`
 }
 
 // KeyDispute shows an input on which a class and the answer key disagree.
@@ -33,6 +39,8 @@ type KeyDispute struct {
 	Shrunk      bool   `json:"shrunk,omitempty"`
 	KeyAnswer   string `json:"key_answer"`
 	ClassAnswer string `json:"class_answer"`
+	// FromLine, if not 0, is the line at which both answers are shown from. They agree above it.
+	FromLine int `json:"from_line,omitempty"`
 	// Students gave that answer.
 	Students []string `json:"students"`
 }
@@ -50,6 +58,10 @@ const (
 	StudentWord = "STUDENT"
 	ProblemWord = "PROBLEM"
 	ScoreWord   = "SCORE"
+	FileWord    = "FILE"
+	TimeWord    = "TIME"
+	// DisputeKey stands for void or confirmed.
+	DisputeKey = "VOID_OR_CONFIRMED"
 )
 
 // The keys of the assignment file under which a line speaks of one student's work on one problem.
@@ -60,9 +72,34 @@ const (
 	HandedInKey  = "handed_in"
 )
 
-// SettleFile proposes a rule that gives a file a value for a key: its student, its problem, or ignore.
-func SettleFile(path, key, value string) Settlement {
-	return Settlement{Key: "files", Settle: listEntry(field("file", path), field(key, value))}
+// A FileLine is a line to propose under files. It has one of Student, Problem and Ignore.
+type FileLine struct {
+	File    string
+	Student string
+	Problem string
+	Ignore  bool
+	// As is the name to read the file under, or "".
+	As   string
+	Work SourceVersion
+	// NeedsReason keeps the line from being pasted unread, where it has no other word in capitals.
+	NeedsReason bool
+}
+
+// Settlement spells the line.
+func (l FileLine) Settlement() Settlement {
+	fields := []string{field("file", l.File)}
+	add := func(isSet bool, key, value string) {
+		if isSet {
+			fields = append(fields, field(key, value))
+		}
+	}
+	add(l.Student != "", "student", l.Student)
+	add(l.Problem != "", "problem", l.Problem)
+	add(l.Ignore, "ignore", "true")
+	add(l.As != "", "as", l.As)
+	add(l.NeedsReason, "reason", ReasonWord)
+	add(l.Work != "", "work", string(l.Work))
+	return Settlement{Key: "files", Settle: listEntry(fields...)}
 }
 
 // SettleIgnore proposes to ignore all files with some pattern.
@@ -80,17 +117,34 @@ func SettleGroup(group, member string) Settlement {
 	return Settlement{Key: "groups", Settle: strconv.Quote(group) + ": [" + scalar(member) + ", " + StudentWord + "]"}
 }
 
-// SettleOverride proposes to set a final score.
-func SettleOverride(student, problem, score string) Settlement {
-	entry := listEntry(
-		field("student", student), field("problem", problem), field("score", score), field("reason", ReasonWord))
-	return Settlement{Key: "overrides", Settle: entry}
+// SettleWork proposes a line about one version of a student's work, under a key such as OverridesKey.
+func SettleWork(key, student, problem string, work SourceVersion) Settlement {
+	fields := []string{field("student", student), field("problem", problem)}
+	switch key {
+	case OverridesKey:
+		fields = append(fields, field("score", ScoreWord), field("reason", ReasonWord))
+	case HandedInKey:
+		fields = append(fields, field("time", TimeWord))
+	default:
+		fields = append(fields, field("reason", ReasonWord))
+	}
+	return Settlement{Key: key, Settle: listEntry(append(fields, field("work", string(work)))...)}
 }
 
-// SettleWork proposes to say, under a key such as allowed, that a person has seen a student's work.
-func SettleWork(key, student, problem string) Settlement {
-	entry := listEntry(field("student", student), field("problem", problem), field("reason", ReasonWord))
-	return Settlement{Key: key, Settle: entry}
+// Ask is an item about a result, which a line under key settles.
+func (g Graded) Ask(key, reason string) Attention {
+	return Attention{
+		Student:    g.Student,
+		File:       g.Submission,
+		Problem:    g.Problem,
+		Reason:     reason,
+		Settlement: SettleWork(key, g.Student, g.Problem, g.Version()),
+	}
+}
+
+// SettleDropped proposes to say that a student has left the class.
+func SettleDropped(student string) Settlement {
+	return Settlement{Key: "dropped", Settle: listEntry(field("student", student), field("reason", ReasonWord))}
 }
 
 // SettleMarks proposes to say that a student's marks and comments hold for a new source too.
@@ -98,10 +152,10 @@ func SettleMarks(student string, source SourceVersion) Settlement {
 	return Settlement{Key: "marks_stand", Settle: listEntry(field("student", student), field("source", string(source)))}
 }
 
-// SettleVoid proposes to leave a case out. The same line, under confirmed, keeps it.
-func SettleVoid(problem, caseName string) Settlement {
+// SettleDispute proposes to leave a case out, or to say that its expected output is right.
+func SettleDispute(problem, caseName string) Settlement {
 	entry := listEntry(field("problem", problem), field("case", caseName), field("reason", ReasonWord))
-	return Settlement{Key: "void", Settle: entry}
+	return Settlement{Key: DisputeKey, Settle: entry}
 }
 
 // With adds the lines of another settlement under the same key.

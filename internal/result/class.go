@@ -14,7 +14,9 @@ type Graded struct {
 	FinalScore *Points `json:"final_score"`
 	Steps      []Step  `json:"steps,omitempty"`
 	Penalty    Points  `json:"penalty"`
-	// EarlierScores are kept while a regrade may not lower a score.
+	// FreeDays is the same in all of a student's results.
+	FreeDays FreeDays `json:"free_days,omitzero"`
+	// EarlierScores are the better ones that the judge once gave. They count if a regrade may not lower a score.
 	EarlierScores []EarlierScore `json:"earlier_scores,omitempty"`
 	// Voided holds the assignment's patterns for the cases that do not count.
 	Voided []string `json:"voided,omitempty"`
@@ -26,13 +28,24 @@ type Graded struct {
 	// SourceHash names the submission's files, and CasesHash the set in Class.CaseSets that it was judged on.
 	SourceHash string `json:"source_sha256,omitempty"`
 	CasesHash  string `json:"cases_sha256,omitempty"`
+	// Files names the work that a person's decision about this result holds for.
+	Files WorkFiles `json:"work,omitzero"`
 	// TextHash names the source without its files' names and its blanks, and TextLength counts what is left.
 	TextHash   string `json:"text_sha256,omitempty"`
 	TextLength int    `json:"text_length,omitempty"`
 	// EncodingNote says how a file of the source that is not Unicode was read.
 	EncodingNote string `json:"encoding_note,omitempty"`
-	// Explanation is set by grade --explain.
+	// FailedTest is the first unit test that it fails. It is set by grade --explain, as Explanation is for other cases.
+	FailedTest  string       `json:"failed_test,omitempty"`
 	Explanation *Explanation `json:"explanation,omitempty"`
+}
+
+// FreeDays accounts for a student's allowance of late days.
+type FreeDays struct {
+	// Allowed is for the whole term, and Used for this assignment.
+	Allowed int `json:"allowed"`
+	Used    int `json:"used"`
+	Left    int `json:"left"`
 }
 
 // CaseHashes names one test case by its content.
@@ -55,6 +68,8 @@ type Class struct {
 	// Deadline is the last instant that is on time.
 	Deadline  *time.Time  `json:"deadline,omitempty"`
 	Attention []Attention `json:"attention"`
+	// Changes lists all that differs from the last grading in the same folder.
+	Changes []Change `json:"changes"`
 	// Files has an entry for every file that was handed in.
 	Files []FileDecision `json:"files"`
 	// Warnings say what the staff should know and need not settle, such as how the machines that judged differ.
@@ -88,7 +103,8 @@ type Grading struct {
 	Sources []string
 	// Matches is set by a dry run.
 	Matches []Match
-	Changes []Change
+	// Appeals is set where one student was judged afresh.
+	Appeals []Appeal
 	// Sheets holds the results of a class of one.
 	Sheets []Sheet
 	// Out is the reports' folder.
@@ -111,8 +127,8 @@ type Match struct {
 	Files   []string `json:"files"`
 }
 
-// Change is one result before and after a regrade.
-type Change struct {
-	Before *Graded
-	After  *Graded
+// Appeal is a stored result beside a fresh one.
+type Appeal struct {
+	Stored Graded
+	Fresh  Graded
 }

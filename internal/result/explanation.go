@@ -130,24 +130,30 @@ type Tried struct {
 
 // Mistake is one input, and the students for whom it is the smallest that they fail.
 type Mistake struct {
-	Problem  string   `json:"problem"`
-	Input    string   `json:"input"`
-	Expected string   `json:"expected"`
+	Problem  string `json:"problem"`
+	Input    string `json:"input"`
+	Expected string `json:"expected"`
+	// Case is set in place of those two for a unit test, which is the first that they fail.
+	Case     string   `json:"case,omitempty"`
 	Students []string `json:"students"`
 }
 
 // FindMistakes groups the explained results by their inputs, the most common first.
 func (c *Class) FindMistakes() {
 	c.Mistakes = nil
-	places := map[[2]string]int{}
+	places := map[[3]string]int{}
 	for _, r := range c.Results {
-		if r.Explanation == nil || r.Explanation.Input == "" {
+		if r.Explanation == nil && r.FailedTest == "" || r.Explanation != nil && r.Explanation.Input == "" {
 			continue
 		}
-		key := [2]string{r.Problem, r.Explanation.Input}
+		mistake := Mistake{Problem: r.Problem, Case: r.FailedTest}
+		if r.Explanation != nil {
+			mistake.Input, mistake.Expected = r.Explanation.Input, r.Explanation.Expected
+		}
+		key := [3]string{r.Problem, mistake.Input, mistake.Case}
 		if _, known := places[key]; !known {
 			places[key] = len(c.Mistakes)
-			c.Mistakes = append(c.Mistakes, Mistake{Problem: r.Problem, Input: r.Explanation.Input, Expected: r.Explanation.Expected})
+			c.Mistakes = append(c.Mistakes, mistake)
 		}
 		c.Mistakes[places[key]].Students = append(c.Mistakes[places[key]].Students, r.Student)
 	}

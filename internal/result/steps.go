@@ -9,6 +9,8 @@ const (
 	StepPenalty  StepKind = "penalty"
 	StepFloor    StepKind = "floor"
 	StepOverride StepKind = "override"
+	// StepHeld takes the score away until a person has settled an item.
+	StepHeld StepKind = "held"
 )
 
 // A Step is the score after one link of the chain. Those that do not apply are left out.

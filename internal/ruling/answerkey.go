@@ -2,7 +2,6 @@ package ruling
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"gavel/internal/result"
@@ -107,26 +106,4 @@ func poll(versions []*version, place int) Question {
 func passesSamples(r *result.Graded) bool {
 	isFailedSample := func(c result.Case) bool { return c.Public && !c.IsFurther() && c.Verdict != result.Accepted }
 	return !slices.ContainsFunc(r.Cases, isFailedSample)
-}
-
-// Attention is the item that asks a person to void or confirm the case. input is the start of its input.
-func (q Question) Attention(input string) result.Attention {
-	reason := fmt.Sprintf("the answer key may be wrong: %s agree on another output, and %d pass the case",
-		text.Count(len(q.Agreeing), "different program"), q.Passing)
-	if q.Case.Public && q.Passing == 0 {
-		reason = fmt.Sprintf("the answer key may be wrong: none of %s passes this sample",
-			text.Count(q.Ran, "different program"))
-	}
-	dispute := &result.KeyDispute{Input: input, Students: append([]string{}, q.Students...)}
-	if d := q.Case.Detail; d != nil {
-		dispute.KeyAnswer = d.Expected
-		dispute.ClassAnswer = d.Actual
-	}
-	return result.Attention{
-		Problem:    q.Problem,
-		Case:       q.Case.Name,
-		Reason:     reason + "; mend the key or void the case, or else put its line under confirmed:",
-		Dispute:    dispute,
-		Settlement: result.SettleVoid(q.Problem, q.Case.Name),
-	}
 }

@@ -9,10 +9,11 @@ import (
 const (
 	keptRemark     = "kept, since a regrade may not lower it"
 	overriddenLead = "set by the staff: "
+	heldRemark     = "held until the staff have looked at it"
 )
 
 // Chain works out a result's final score from its judged one: the penalty, the floor, and then any override.
-// The result is out of its problem's points already. Its floor comes from its EarlierScores.
+// The result is out of its problem's points already.
 func Chain(g result.Graded, a Adjustments) result.Graded {
 	g.Steps = nil
 	g.FinalScore = nil
@@ -35,16 +36,31 @@ func Chain(g result.Graded, a Adjustments) result.Graded {
 		add(step)
 		remarks = append(remarks, a.Penalty.Remark)
 	}
-	if floor := floorOf(g, a.Penalty); isLower(g.FinalScore, floor) {
+	if floor := floorOf(g, a.Penalty); a.HasFloor && isLower(g.FinalScore, floor) {
 		add(result.Step{Kind: result.StepFloor, Score: floor, Reason: keptRemark})
 		remarks = append(remarks, keptRemark)
 	}
 	if a.Override != nil {
 		add(result.Step{Kind: result.StepOverride, Score: new(a.Override.Score), Reason: a.Override.Reason})
 		remarks = []string{overriddenLead + a.Override.Reason}
+	} else if a.IsHeld {
+		add(result.Step{Kind: result.StepHeld, Reason: heldRemark})
+		remarks = []string{heldRemark}
 	}
 	g.Remark = strings.Join(remarks, "; ")
 	return g
+}
+
+// hold takes a result's final score away, and any override with it.
+func hold(g result.Graded) result.Graded {
+	a := adjustmentsOf(g)
+	a.Override = nil
+	a.IsHeld = true
+	if g.Status == result.Missing {
+		g.Status = result.NotJudged
+		g.Message = heldRemark
+	}
+	return Chain(g, a)
 }
 
 // of is the points that the penalty takes off a score.
@@ -72,6 +88,7 @@ func adjustmentsOf(g result.Graded) (a Adjustments) {
 		if step.Kind == result.StepPenalty {
 			a.Penalty = Penalty{Share: step.Share, Remark: step.Reason}
 		}
+		a.IsHeld = a.IsHeld || step.Kind == result.StepHeld
 	}
 	// A result of format version 1 has no steps.
 	if g.Steps == nil && g.Penalty > 0 && g.Score != nil {

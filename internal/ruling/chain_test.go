@@ -16,6 +16,7 @@ type regrade struct {
 	source      string
 	voided      []string
 	adjustments Adjustments
+	mayLower    bool
 }
 
 func (r regrade) result() result.Graded {
@@ -62,6 +63,17 @@ func TestTheChainAcrossRegradesThatMayNotLower(t *testing.T) {
 			runs: []regrade{{score: points(80)}, {score: points(40)}, {score: points(60)}},
 			want: "judged 60, floor 80",
 		},
+		{
+			name: "it outlasts a regrade that may lower",
+			runs: []regrade{{score: points(80)}, {score: points(40), mayLower: true}, {score: points(40)}},
+			want: "judged 40, floor 80",
+		},
+		{name: "which has none", runs: []regrade{{score: points(80)}, {score: points(40), mayLower: true}}, want: "judged 40"},
+		{
+			name: "a held score has none, whatever its floor",
+			runs: []regrade{{score: points(80)}, {score: points(40), adjustments: Adjustments{IsHeld: true}}},
+			want: "judged 40, floor 80, held none",
+		},
 		{name: "a JE costs nothing", runs: []regrade{{score: points(80)}, {}}, want: "judged none, floor 80"},
 		{
 			name: "an override is taken back",
@@ -89,10 +101,9 @@ func TestTheChainAcrossRegradesThatMayNotLower(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			var last result.Graded
 			for _, run := range test.runs {
-				last = KeepEarlier(run.result(), last)
+				last = KeepEarlier(run.result(), last, !run.mayLower)
 			}
-			final := result.Graded{FinalScore: last.Steps[len(last.Steps)-1].Score}
-			if got := spellSteps(last); got != test.want || Changed(last, final) {
+			if got := spellSteps(last); got != test.want || last.FinalScore != last.Steps[len(last.Steps)-1].Score {
 				t.Errorf("got %s, and in the end %v", got, last.FinalScore)
 			}
 		})
@@ -105,20 +116,19 @@ func TestAScoreThatVersion1KeptStays(t *testing.T) {
 		SourceHash: "a", FinalScore: points(75), Remark: keptRemark,
 	}
 	now := regrade{score: points(0), adjustments: Adjustments{Penalty: Penalty{Share: 0.25}}}
-	if got := spellSteps(KeepEarlier(now.result(), before)); got != "judged 0, penalty 0, floor 75" {
+	if got := spellSteps(KeepEarlier(now.result(), before, true)); got != "judged 0, penalty 0, floor 75" {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestTheLastOverrideCounts(t *testing.T) {
-	policy := Policy{Overrides: Decisions{
+	overrides := Decisions{
 		{Student: "101", Problem: "add", Score: 10},
 		{Student: "101", Problem: "add", Score: 55},
 		{Student: "101", Problem: "mul", Score: 1},
-	}}
-	a, err := policy.Adjustments(result.Graded{Student: "101", Result: result.Result{Problem: "add"}}, Arrival{})
-	if err != nil || a.Override.Score != 55 {
-		t.Errorf("got %+v, %v", a.Override, err)
+	}
+	if override, _ := overrides.For("101", "add"); override.Score != 55 {
+		t.Errorf("got %+v", override)
 	}
 }
 

@@ -1,6 +1,7 @@
 package ruling
 
 import (
+	"fmt"
 	"math"
 	"time"
 
@@ -16,6 +17,9 @@ type Lateness struct {
 	// Flat and PerDay are shares of the score.
 	Flat   float64
 	PerDay float64
+	// FreeDays is a term's allowance of days that cost nothing, and Earlier the folders in which some may be used.
+	FreeDays int
+	Earlier  []string
 	// ByLMS leaves the penalty to the LMS.
 	ByLMS bool
 	At    fault.Position
@@ -41,15 +45,17 @@ type Arrival struct {
 type Penalty struct {
 	Share  float64
 	Remark string
+	// FreeDays is how many of the student's free days went into it.
+	FreeDays int
 }
 
 // Penalizes reports whether gavel takes anything off late work.
 func (l Lateness) Penalizes() bool { return !l.ByLMS && l.Flat+l.PerDay > 0 }
 
-// Penalty fails if it depends on a time that is not known.
-func (l Lateness) Penalty(student string, arrival Arrival) (Penalty, error) {
+// Penalty takes the free days that the student has left. isKnown is false if it depends on a time that is not known.
+func (l Lateness) Penalty(student string, arrival Arrival, freeDays int) (p Penalty, isKnown bool) {
 	if !l.Penalizes() {
-		return Penalty{}, nil
+		return Penalty{}, true
 	}
 	deadline := l.Deadline
 	if arrival.Due != nil {
@@ -61,21 +67,26 @@ func (l Lateness) Penalty(student string, arrival Arrival) (Penalty, error) {
 	}
 	switch {
 	case arrival.Time != nil && !deadline.IsZero():
-		return l.penaltyAfter(arrival.Time.Sub(deadline)), nil
+		return l.penaltyAfter(arrival.Time.Sub(deadline), freeDays), true
 	case arrival.OnTime:
-		return Penalty{}, nil
-	case arrival.Late && l.PerDay == 0 && !extended:
-		return Penalty{Share: l.Flat, Remark: "late"}, nil
+		return Penalty{}, true
+	case arrival.Late && l.PerDay == 0 && freeDays == 0 && !extended:
+		return Penalty{Share: l.Flat, Remark: "late"}, true
 	}
-	return Penalty{}, l.At.Errorf("the penalty needs to know when %s handed in, and the download does not say; "+
-		"add times: with a file of times, or write late: lms", student)
+	return Penalty{}, false
 }
 
-// penaltyAfter charges for each day begun.
-func (l Lateness) penaltyAfter(delay time.Duration) Penalty {
-	if delay <= 0 {
-		return Penalty{}
+// penaltyAfter charges for each day begun, once the free ones are used.
+func (l Lateness) penaltyAfter(delay time.Duration, freeDays int) Penalty {
+	days := max(0, int(math.Ceil(delay.Hours()/24)))
+	p := Penalty{FreeDays: min(days, freeDays)}
+	if days == p.FreeDays {
+		return p
 	}
-	days := math.Ceil(delay.Hours() / 24)
-	return Penalty{Share: min(1, l.Flat+days*l.PerDay), Remark: text.Count(int(days), "day") + " late"}
+	p.Share = min(1, l.Flat+float64(days-p.FreeDays)*l.PerDay)
+	p.Remark = text.Count(days, "day") + " late"
+	if p.FreeDays > 0 {
+		p.Remark += fmt.Sprintf(" (%d free)", p.FreeDays)
+	}
+	return p
 }

@@ -23,6 +23,7 @@ type Marking struct {
 	Standings []Standing
 	// Earlier is what the student had after the last grading. It is zero if there was none.
 	Earlier result.Record
+	Ledger  Ledger
 }
 
 // Apply joins the marks to a student's results. It also returns the rows, each with the source that it was made on.

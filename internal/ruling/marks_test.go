@@ -50,7 +50,7 @@ func TestCheckRows(t *testing.T) {
 // resultsWith gives 10 of 10 for each source. "" is a problem that is missing.
 func resultsWith(a, b string) (row result.Row) {
 	for i, hash := range []string{a, b} {
-		g := result.Graded{Student: "s1", SourceHash: hash}
+		g := result.Graded{Student: "s1", SourceHash: hash, Files: result.ProgramAsWhole(hash)}
 		g.Problem = []string{"a", "b"}[i]
 		g.MaxScore = 10
 		g.Status = result.Missing
@@ -115,7 +115,7 @@ func TestMarksJoinTheTotal(t *testing.T) {
 			results: now, want: "judged 33",
 		},
 	} {
-		c.marking.Rubric = sampleRubric
+		c.marking.Rubric, c.marking.Ledger = sampleRubric, Ledger{}
 		record, _ := c.marking.Apply(c.results)
 		total := record.Total()
 		got := fmt.Sprint(total.Status, " ", total.Points)

@@ -6,19 +6,27 @@ import (
 	"gavel/internal/result"
 )
 
-// KeepEarlier gives a result the floor of all that the judge gave its program before.
+// KeepEarlier gives a result all that the judge gave its program before, and with neverLower makes that its floor.
 // No penalty or override is part of that, so taking one back undoes it.
-func KeepEarlier(now, before result.Graded) result.Graded {
+func KeepEarlier(now, before result.Graded, neverLower bool) result.Graded {
 	now.EarlierScores = nil
 	for _, earlier := range scoresSoFar(before) {
-		if stillHolds(earlier, now) {
+		if stillHolds(earlier, now) && !isMatchedNow(earlier, now) {
 			now.EarlierScores = addBest(now.EarlierScores, earlier)
 		}
 	}
-	if now.EarlierScores == nil {
+	if now.EarlierScores == nil || !neverLower {
 		return now
 	}
-	return Chain(now, adjustmentsOf(now))
+	a := adjustmentsOf(now)
+	a.HasFloor = true
+	return Chain(now, a)
+}
+
+// isMatchedNow reports that an earlier score need not be kept, since today's is as good under the same conditions.
+func isMatchedNow(earlier result.EarlierScore, now result.Graded) bool {
+	isAlike := !earlier.AfterPenalty && slices.Equal(earlier.Voided, now.Voided)
+	return isAlike && now.Score != nil && now.MaxScore > 0 && float64(*now.Score/now.MaxScore) >= earlier.Share
 }
 
 // scoresSoFar lists a result's earlier scores and its own.
@@ -65,9 +73,4 @@ func addBest(scores []result.EarlierScore, added result.EarlierScore) []result.E
 // isLower takes no score for lower than any.
 func isLower(a, b *result.Points) bool {
 	return b != nil && (a == nil || *a < *b)
-}
-
-// Changed reports whether two results differ in their final scores.
-func Changed(a, b result.Graded) bool {
-	return isLower(a.FinalScore, b.FinalScore) || isLower(b.FinalScore, a.FinalScore)
 }

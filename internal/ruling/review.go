@@ -9,9 +9,6 @@ import (
 	"gavel/internal/text"
 )
 
-// reviewedKey is the list in the assignment file that says a person has looked.
-const reviewedKey = "reviewed"
-
 // shortProgram is the length, without blanks, below which two students may write the same by chance.
 const shortProgram = 80
 
@@ -49,11 +46,11 @@ func identicalItem(copies []*result.Graded, reviewed Decisions) (item result.Att
 			item.Files = append(item.Files, r.Submission)
 		}
 		if _, seen := reviewed.For(r.Student, r.Problem); !seen {
-			lines = append(lines, result.SettleWork(reviewedKey, r.Student, r.Problem).Settle)
+			lines = append(lines, result.SettleWork(result.ReviewedKey, r.Student, r.Problem, r.Version()).Settle)
 		}
 	}
 	item.Reason = "the same source, but for blanks, came from " + text.List(students) + "; each is scored as usual"
-	item.Settlement = result.Settlement{Key: reviewedKey, Settle: strings.Join(lines, "\n")}
+	item.Settlement = result.Settlement{Key: result.ReviewedKey, Settle: strings.Join(lines, "\n")}
 	return item, len(item.Files) > 1 && lines != nil
 }
 
@@ -72,8 +69,8 @@ func PassesOnlySamples(r result.Result) bool {
 
 // HardCoded looks for a program that passes only samples, and has their output in its text.
 // telling has the output of each sample that no secret case shares, by the sample's name.
-func HardCoded(r result.Graded, source string, telling map[string]string, reviewed Decisions) (result.Attention, bool) {
-	if _, seen := reviewed.For(r.Student, r.Problem); seen || !PassesOnlySamples(r.Result) {
+func HardCoded(r result.Graded, source string, telling map[string]string) (result.Attention, bool) {
+	if !PassesOnlySamples(r.Result) {
 		return result.Attention{}, false
 	}
 	var held []string
@@ -87,14 +84,8 @@ func HardCoded(r result.Graded, source string, telling map[string]string, review
 		}
 		held = append(held, c.Name)
 	}
-	return result.Attention{
-		Student: r.Student,
-		File:    r.Submission,
-		Problem: r.Problem,
-		Reason: "it passes only samples, and has the output of " + text.List(held) + " in its text; " +
-			"it is scored as usual",
-		Settlement: result.SettleWork(reviewedKey, r.Student, r.Problem),
-	}, held != nil
+	reason := "it passes only samples, and has the output of " + text.List(held) + " in its text; it is scored as usual"
+	return r.Ask(result.ReviewedKey, reason), held != nil
 }
 
 // holdsLiteral reports whether each line of an output stands in a source.

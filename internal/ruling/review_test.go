@@ -59,7 +59,7 @@ func TestWhenTheKeyIsQuestioned(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			var got []string
 			for _, q := range QuestionKey(classOf(test.class), test.confirmed) {
-				got = append(got, q.Attention("").Case)
+				got = append(got, q.Case.Name)
 			}
 			if !slices.Equal(got, test.want) {
 				t.Errorf("got %v, want %v", got, test.want)
@@ -101,7 +101,7 @@ func TestHardCoded(t *testing.T) {
 		{cases: ".a", source: "print(a - 15540)", output: "1554\n"},
 	}
 	for _, test := range tests {
-		_, got := HardCoded(*classOf(test.cases)[0], test.source, map[string]string{"case0": test.output}, nil)
+		_, got := HardCoded(*classOf(test.cases)[0], test.source, map[string]string{"case0": test.output})
 		if got != test.want {
 			t.Errorf("%s on %s: got %v", test.source, test.cases, got)
 		}

@@ -8,6 +8,7 @@ package ruling
 import (
 	"path"
 	"slices"
+	"time"
 
 	"gavel/internal/fault"
 	"gavel/internal/result"
@@ -30,7 +31,12 @@ type Decision struct {
 	// Bonus allows a score above the problem's points.
 	Bonus  bool
 	Reason string
-	At     fault.Position
+	// Time is when the work came. IsForAll says that the same line gives it for all of the student's problems.
+	Time     time.Time `json:",omitzero"`
+	IsForAll bool      `json:",omitempty"`
+	// Work is the version that it was made about. It is "" if the line does not say.
+	Work result.SourceVersion `json:",omitempty"`
+	At   fault.Position
 }
 
 // Decisions is a list in the assignment file.
@@ -57,19 +63,12 @@ func (d Decisions) Has(problem, caseName string) bool {
 // Adjustments are all that stands between a judged score and the final one.
 type Adjustments struct {
 	Penalty Penalty
+	// HasFloor says that the score may not fall below the result's EarlierScores.
+	HasFloor bool
 	// Override is nil unless the staff have set the score.
 	Override *Decision
-}
-
-// Adjustments looks up what applies to a result. Work that cannot be judged yet needs no time.
-func (p Policy) Adjustments(g result.Graded, arrival Arrival) (a Adjustments, err error) {
-	if override, found := p.Overrides.For(g.Student, g.Problem); found {
-		a.Override = &override
-	}
-	if g.SourceHash != "" {
-		a.Penalty, err = p.Late.Penalty(g.Student, arrival)
-	}
-	return a, err
+	// IsHeld says that there is no final score until a person has settled an item.
+	IsHeld bool
 }
 
 // CheckOverride refuses a score above a problem's points, which is most often a slip.

@@ -1,7 +1,6 @@
 package ruling
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -25,6 +24,7 @@ func TestPenalty(t *testing.T) {
 		name    string
 		policy  Lateness
 		arrival Arrival
+		free    int
 		want    Penalty
 		refused bool
 	}{
@@ -47,15 +47,23 @@ func TestPenalty(t *testing.T) {
 			want: Penalty{Share: 0.1, Remark: "late"},
 		},
 		{name: "a daily penalty needs the time", policy: daily, arrival: Arrival{Late: true}, refused: true},
+		{name: "the LMS's own due date", policy: daily, arrival: Arrival{Time: after(day).Time, Due: after(day).Time}},
+		{name: "free days spare the flat part too", policy: daily, arrival: after(2 * day), free: 3, want: Penalty{FreeDays: 2}},
+		{name: "no free day is spent on time", policy: daily, arrival: after(-day), free: 3},
+		{
+			name: "past the free days", policy: daily, arrival: after(3 * day), free: 2,
+			want: Penalty{Share: 0.3, Remark: "3 days late (2 free)", FreeDays: 2},
+		},
+		{name: "free days need the time", policy: flat, arrival: Arrival{Late: true}, free: 1, refused: true},
 		{name: "nothing is known", policy: flat, refused: true},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			got, err := test.policy.Penalty("101", test.arrival)
-			if refused := err != nil && strings.Contains(err.Error(), "101"); refused != test.refused {
-				t.Fatalf("the error is %v", err)
+			got, isKnown := test.policy.Penalty("101", test.arrival, test.free)
+			if isKnown == test.refused {
+				t.Fatalf("known: %v", isKnown)
 			}
-			if result.Points(got.Share).Rounded() != result.Points(test.want.Share) || got.Remark != test.want.Remark {
+			if got.Share = float64(result.Points(got.Share).Rounded()); got != test.want {
 				t.Errorf("got %+v, want %+v", got, test.want)
 			}
 		})

@@ -1,6 +1,7 @@
 package ruling
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,11 +9,51 @@ import (
 	"gavel/internal/result"
 )
 
-// VersionOf names a student's source for one problem, or for all of them if problem is "".
+// VersionOf names a student's work on one problem, or on all of them if problem is "".
 func VersionOf(results result.Row, problem string) result.SourceVersion {
+	return result.VersionOf(results.Only(problem).Files())
+}
+
+// sourceOf is the version that a row holds for. That is the current one, unless newer work has come since it was marked.
+func (m Marking) sourceOf(row result.MarkRow, results result.Row) result.SourceVersion {
+	// A row that does not say was made on what the last report showed.
+	marked := cmp.Or(row.Source, m.rememberedSource(row), m.lastShown(row.Problem))
+	standsNow := func(s Standing) bool { return s.Student == row.Student && m.holds(s.Source, results, row.Problem) }
+	if marked == "" || m.holds(marked, results, row.Problem) || slices.ContainsFunc(m.Standings, standsNow) {
+		return VersionOf(results, row.Problem)
+	}
+	return marked
+}
+
+// lastShown is "" if the last report showed no work.
+func (m Marking) lastShown(problem string) result.SourceVersion {
+	if shown := VersionOf(m.Earlier.Results, problem); shown != result.NoSource {
+		return shown
+	}
+	return ""
+}
+
+// holds reports whether nothing is newer than some version, in a student's work on a problem or on all of them.
+func (m Marking) holds(version result.SourceVersion, results result.Row, problem string) bool {
+	work := results.Only(problem)
+	if version == VersionOf(results, problem) {
+		return true
+	}
+	if version != programVersion(work) {
+		return !hasNewerWork(work, m.Ledger.Seen(version, nil)) && len(work.Files()) > 0
+	}
+	shown := m.Earlier.Results.Only(problem)
+	if version != programVersion(shown) || len(shown) == 0 {
+		shown = work
+	}
+	return !hasNewerWork(work, m.Ledger.Seen("", shownIn(shown), results[0].Student, problem, version))
+}
+
+// programVersion is how sheets of marks in format version 1 name work: by its programs alone.
+func programVersion(results result.Row) result.SourceVersion {
 	var hashes []string
 	for _, r := range results {
-		if r.SourceHash != "" && (problem == "" || r.Problem == problem) {
+		if r.SourceHash != "" {
 			hashes = append(hashes, r.SourceHash)
 		}
 	}
@@ -20,26 +61,7 @@ func VersionOf(results result.Row, problem string) result.SourceVersion {
 		return result.NoSource
 	}
 	slices.Sort(hashes)
-	// The letter keeps a spreadsheet from taking it for a number.
 	return result.SourceVersion("v" + content.Key(hashes)[:10])
-}
-
-// sourceOf is the source that a row holds for. One that does not say was made on what the last report showed.
-func (m Marking) sourceOf(row result.MarkRow, results result.Row) result.SourceVersion {
-	current := VersionOf(results, row.Problem)
-	if slices.Contains(m.Standings, Standing{Student: row.Student, Source: current}) {
-		return current
-	}
-	if row.Source != "" {
-		return row.Source
-	}
-	if remembered := m.rememberedSource(row); remembered != "" {
-		return remembered
-	}
-	if shown := VersionOf(m.Earlier.Results, row.Problem); shown != result.NoSource {
-		return shown
-	}
-	return current
 }
 
 // rememberedSource is what the last grading tied the same row to, or "".
@@ -59,9 +81,8 @@ func (m Marking) rememberedSource(row result.MarkRow) result.SourceVersion {
 	return ""
 }
 
-// isMissing reports that nothing came for a problem, or for any of them if problem is "".
+// isMissing reports that nothing came for a problem, not even a report, or for any of them if problem is "".
 func isMissing(results result.Row, problem string) bool {
-	return !slices.ContainsFunc(results, func(r result.Graded) bool {
-		return r.Status != result.Missing && (problem == "" || r.Problem == problem)
-	})
+	work := results.Only(problem)
+	return len(work.Files()) == 0 && !slices.ContainsFunc(work, func(r result.Graded) bool { return r.Status != result.Missing })
 }

@@ -1,0 +1,164 @@
+package ruling
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gavel/internal/fault"
+	"gavel/internal/result"
+)
+
+// Lines are the staff's decisions about single pieces of work, by their key in the assignment file.
+type Lines map[string]Decisions
+
+// lapsedWords name each kind of line in an item.
+var lapsedWords = map[string]string{
+	result.OverridesKey: "the override",
+	result.ReviewedKey:  "the review",
+	result.AllowedKey:   "the line under allowed",
+	result.HandedInKey:  "the time",
+}
+
+// A Settling holds a class to the staff's decisions. Each counts only for the work that it was made about.
+type Settling struct {
+	Lines  Lines
+	Ledger Ledger
+	// Earlier has what the last report showed of each student.
+	Earlier map[string]result.Record
+}
+
+// Settle drops the items that a line settles, adds one for each line that newer work has overtaken, and takes the final
+// score from every result that an open item holds. It returns the lines that still stand.
+func (s Settling) Settle(class *result.Class) (standing Lines) {
+	rows := map[string]result.Row{}
+	for _, row := range class.Rows() {
+		rows[row[0].Student] = row
+		s.Ledger.RecordStudent(row)
+	}
+	standing = Lines{}
+	for _, key := range slices.Sorted(maps.Keys(s.Lines)) {
+		for _, line := range s.Lines[key].latest() {
+			row := rows[line.Student]
+			switch {
+			case row.Only(line.Problem) == nil: // The student is in another shard.
+			case s.stands(key, line, row):
+				standing[key] = append(standing[key], line)
+			default:
+				class.Attention = withLapsed(class.Attention, key, line, row.Only(line.Problem)[0])
+			}
+		}
+	}
+	class.Attention = slices.DeleteFunc(class.Attention, standing.settle)
+	for _, item := range class.Attention {
+		for _, problem := range item.Holds {
+			work := rows[item.Student].Only(problem)
+			if work == nil || standing.settleFor(item, problem) {
+				continue
+			}
+			if item.IsMisreading && work[0].Status == result.Judged {
+				work[0].Result = withoutVerdict(work[0].Result)
+			}
+			if work[0].FinalStatus() != result.NotJudged {
+				work[0] = hold(work[0])
+			}
+		}
+	}
+	return standing
+}
+
+// withoutVerdict keeps a student from being blamed for files that gavel may have put together wrongly.
+func withoutVerdict(r result.Result) result.Result {
+	return result.Result{
+		Problem:    r.Problem,
+		Submission: r.Submission,
+		Sandbox:    r.Sandbox,
+		Status:     result.NotJudged,
+		Verdict:    result.Skipped,
+		Message:    heldRemark,
+		MaxScore:   r.MaxScore,
+		Cases:      []result.Case{},
+	}
+}
+
+// latest keeps the last decision about each student's work on each problem.
+func (d Decisions) latest() (kept Decisions) {
+	isDecided := map[[2]string]bool{}
+	for _, line := range slices.Backward(d) {
+		if work := [2]string{line.Student, line.Problem}; !isDecided[work] {
+			isDecided[work] = true
+			kept = append(kept, line)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// stands takes the results of the line's student.
+func (s Settling) stands(key string, line Decision, row result.Row) bool {
+	scope := line.Problem
+	if line.IsForAll {
+		scope = ""
+	}
+	// A line was written on reading the last report. But a new time is written for the work that comes with it.
+	shown := s.Earlier[line.Student].Results.Only(scope)
+	hadTime := func(g result.Graded) bool { return g.Submitted != nil && g.Submitted.Equal(line.Time) }
+	if len(shown) == 0 || key == result.HandedInKey && !slices.ContainsFunc(shown, hadTime) {
+		shown = row.Only(scope)
+	}
+	seen := s.Ledger.Seen(line.Work, shownIn(shown), key, line.Student, scope, line.Score, line.Reason, line.Time.Unix())
+	return !hasNewerWork(row.Only(line.Problem), seen)
+}
+
+// withLapsed adds the item for a line that no longer stands, unless another asks for the same new line.
+func withLapsed(items []result.Attention, key string, line Decision, g result.Graded) []result.Attention {
+	place := fault.Position{File: filepath.Base(line.At.File), Line: line.At.Line}
+	item := g.Ask(key, fmt.Sprintf("newer work for %s has come since %s at %s", g.Problem, lapsedWords[key], place))
+	switch key {
+	case result.OverridesKey:
+		item.Reason += "; give a new score, or delete that line"
+		if g.Score != nil {
+			item.Reason += fmt.Sprintf(" to let the judged %v count", *g.Score)
+		}
+		item.Holds = []string{g.Problem}
+	case result.HandedInKey:
+		item.Reason += "; give the time of the newer work, there or in this line"
+		item.Holds = []string{g.Problem}
+	default:
+		item.Reason += "; look at it again"
+	}
+	same := slices.IndexFunc(items, func(other result.Attention) bool {
+		return other.Key == key && strings.Contains(other.Settle, item.Settle)
+	})
+	if same < 0 {
+		return append(items, item)
+	}
+	if !strings.Contains(items[same].Reason, place.String()) {
+		items[same].Reason += "; " + item.Reason
+	}
+	items[same].Holds = append(items[same].Holds, item.Holds...)
+	return items
+}
+
+// settle reports whether the lines settle an item for every problem that it is about.
+func (l Lines) settle(item result.Attention) bool {
+	problems := item.Holds
+	if problems == nil && item.Problem != "" && item.Files == nil && lapsedWords[item.Key] != "" {
+		problems = []string{item.Problem}
+	}
+	isOpen := func(problem string) bool { return !l.settleFor(item, problem) }
+	return len(problems) > 0 && !slices.ContainsFunc(problems, isOpen)
+}
+
+// settleFor reports whether a score has been set, or else the item has the line that it asks for.
+func (l Lines) settleFor(item result.Attention, problem string) bool {
+	_, isOverridden := l[result.OverridesKey].For(item.Student, problem)
+	key := item.Key
+	if item.IsMisreading {
+		key = result.ReviewedKey
+	}
+	_, isAnswered := l[key].For(item.Student, problem)
+	return isOverridden || isAnswered
+}
