@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"gavel/internal/text"
 )
 
 // Canvas's names follow its lib/content_zipper.rb. Older versions mark late work in lower case.
@@ -33,6 +31,8 @@ var (
 	numberedGroup = regexp.MustCompile(`^(\d+)_(.+)$`)
 	// resent is how Canvas renames a file that is sent again.
 	resent = regexp.MustCompile(`^([^/]+)-(\d+)(\.[\w.]+)(/.*)?$`)
+	// resentOften is how it renames one once it has run out of numbers.
+	resentOften = regexp.MustCompile(`^([^/]+)-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(\.[\w.]+)?(/.*)?$`)
 )
 
 func refineCanvas(uploads []Upload, isKnown func(id string) bool) {
@@ -90,7 +90,9 @@ func refineCanvasQuiz(uploads []Upload, isKnown func(id string) bool) {
 
 // dropResentNumber gives an attachment its first name back. It may be that the number was the student's own.
 func (u *Upload) dropResentNumber() {
-	if parts := resent.FindStringSubmatch(u.Name); parts != nil {
+	if parts := resentOften.FindStringSubmatch(u.Name); parts != nil {
+		u.Name = parts[1] + parts[2] + parts[3]
+	} else if parts := resent.FindStringSubmatch(u.Name); parts != nil {
 		u.NumberedName = u.Name
 		u.Name = parts[1] + parts[3] + parts[4]
 	}
@@ -142,7 +144,27 @@ func findCanvasExport(s *sheet) *canvasExport {
 
 // isStudent passes over the maxima, and the row that says how each column is posted.
 func (c *canvasExport) isStudent(row int) bool {
-	return row > c.pointsRow && c.sheet.cell(row, c.nameColumn) != ""
+	return row > c.pointsRow && c.name(row) != ""
+}
+
+// name is in one column, or in LastName and FirstName if the export was set to split it.
+func (c *canvasExport) name(row int) string {
+	s := c.sheet
+	if given := s.column(givenTitles...); given != noColumn && s.column("student") == noColumn {
+		return strings.TrimSpace(s.cell(row, given) + " " + s.cell(row, s.column(familyTitles...)))
+	}
+	return s.cell(row, c.nameColumn)
+}
+
+// testLogin is the hash that Canvas gives its Test Student for a login, in any language.
+var testLogin = regexp.MustCompile(`^[\da-f]{40}$`)
+
+// isTestStudent recognises the account behind Canvas's Student View.
+func (c *canvasExport) isTestStudent(row int) bool {
+	s := c.sheet
+	isNamed := slices.Contains([]string{"studenttest", "teststudent"}, fold(c.name(row)))
+	hasLogin := testLogin.MatchString(s.cell(row, s.column("sisloginid")))
+	return (isNamed || hasLogin) && s.cell(row, s.column("sisuserid")) == ""
 }
 
 // gradebook finds the column named, or the only one there is.
@@ -153,20 +175,11 @@ func (c *canvasExport) gradebook(name string) (*Gradebook, error) {
 			Reason: "it looks like Canvas's gradebook, but has no Points Possible row; export it again",
 		}
 	}
-	var titles []string
-	var chosen []int
-	for _, column := range c.assignments {
-		title := s.title(column)
-		titles = append(titles, title)
-		if name == "" || fold(name) == fold(title) || fold(name) == fold(canvasAssignment.ReplaceAllString(title, "")) {
-			chosen = append(chosen, column)
-		}
+	column, err := s.chooseColumn(c.assignments, name, canvasAssignment)
+	if err != nil {
+		return nil, err
 	}
-	if len(chosen) != 1 {
-		return nil, s.errorf(s.header, "it is not clear which column takes the grades; name one with --column: %s",
-			text.List(titles))
-	}
-	book := &Gradebook{LMS: Canvas, column: chosen[0], maximum: parseMaximum(s.cell(c.pointsRow, chosen[0]))}
+	book := &Gradebook{LMS: Canvas, column: column, maximum: parseMaximum(s.cell(c.pointsRow, column))}
 	if book.maximum.value <= 0 {
 		return nil, s.errorf(c.pointsRow, "%s has no points possible; set them in Canvas, and export again",
 			s.title(book.column))
@@ -178,4 +191,16 @@ func (c *canvasExport) gradebook(name string) (*Gradebook, error) {
 		}
 	}
 	return book, nil
+}
+
+// fillCanvas writes the export again. The cell of a student who has no grade, or is excused, stays as it was.
+func (g *Gradebook) fillCanvas(entries []entry) Filled {
+	s := g.roster.sheet
+	rows := slices.Clone(s.rows)
+	for _, e := range entries {
+		if e.isGraded && !strings.EqualFold(s.cell(e.index, g.column), "EX") {
+			rows[e.index] = g.rowWith(e)
+		}
+	}
+	return Filled{Data: formatCSV(g.keptCells(rows[s.header:]), s.comma)}
 }

@@ -60,7 +60,9 @@ var (
 	dateText = regexp.MustCompile(`^[\d\pL\pM\s.,/_()'’、،-]*$`)
 	// yearFirst is the order of East Asia's dates, whose words only mark the numbers.
 	yearFirst = regexp.MustCompile(`(\d{4}) *[년年] *(\d\d?) *[월月] *(\d\d?) *[일日]`)
-	ordinal   = regexp.MustCompile(`(\d)(st|nd|rd|th|er)\b`)
+	// markedMonth is such a month in a date that has the day first, as Moodle's Korean has.
+	markedMonth = regexp.MustCompile(`\b(\d\d?) +(\d\d?) *[월月] +(\d{4})`)
+	ordinal     = regexp.MustCompile(`(\d)(st|nd|rd|th|er)\b`)
 	// dotted is a date with the day first, as much of Europe writes it.
 	dotted = regexp.MustCompile(`\b\d\d?\. ?\d\d?\. ?\d{4}`)
 )
@@ -80,6 +82,7 @@ func parseDay(s string) (time.Time, error) {
 		return time.Time{}, errNoDay
 	}
 	s = yearFirst.ReplaceAllString(s, "$1-$2-$3 ")
+	s = markedMonth.ReplaceAllString(s, "$3-$2-$1 ")
 	s = ordinal.ReplaceAllString(s, "$1")
 	words := dateWords(s)
 	languages := calendars()

@@ -29,9 +29,7 @@ type Feedback struct {
 // prefix is the Upload's.
 func CanvasAttachment(prefix, filePath string) string {
 	for part := range strings.SplitSeq(filePath, "/") {
-		first := slices.IndexFunc(lmsLayouts, func(l *Layout) bool { return l.pattern.MatchString(part) })
-		isCanvas := first >= 0 && lmsLayouts[first].LMS == Canvas
-		if name, has := strings.CutPrefix(part, prefix); has && isCanvas {
+		if name, has := strings.CutPrefix(part, prefix); has && LMSOf(part) == Canvas {
 			return name
 		}
 	}

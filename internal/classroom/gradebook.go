@@ -1,13 +1,15 @@
 package classroom
 
 import (
+	"bytes"
 	"encoding/csv"
-	"io"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gavel/internal/text"
 )
 
 // Gradebook is the column of an LMS's export that the grades go into.
@@ -16,7 +18,7 @@ type Gradebook struct {
 	roster  *Roster
 	column  int
 	maximum maximum
-	// kept lists the columns to write back, or is nil for all.
+	// kept lists the columns to write back.
 	kept []int
 }
 
@@ -30,15 +32,6 @@ var otherGradebooks = []struct {
 	title  *regexp.Regexp
 	reason string
 }{
-	{
-		title: regexp.MustCompile(`\[.*\] ?\|\d+$`),
-		reason: "it looks like Blackboard's Grade Center, which gavel does not fill in; " +
-			"copy the totals from grades.xlsx",
-	},
-	{
-		title:  regexp.MustCompile(`(?i)^end-of-line indicator$|<.*MaxPoints`),
-		reason: "it looks like Brightspace's grades, which gavel does not fill in; copy the totals from grades.xlsx",
-	},
 	{
 		title:  regexp.MustCompile(`(?i)^maximum grade$`),
 		reason: "it looks like Moodle's grading worksheet with its columns or rows changed; download it again",
@@ -58,6 +51,10 @@ func (r *Roster) Gradebook(name string) (book *Gradebook, err error) {
 		book, err = r.moodle.gradebook(r.Rows[0].index)
 	case r.canvas != nil:
 		book, err = r.canvas.gradebook(name)
+	case isBlackboardExport(r.sheet):
+		book, err = blackboardGradebook(r.sheet, name)
+	case isBrightspaceExport(r.sheet):
+		book, err = brightspaceGradebook(r.sheet, name)
 	default:
 		return nil, r.explainNoGradebook(name)
 	}
@@ -71,14 +68,51 @@ func (r *Roster) Gradebook(name string) (book *Gradebook, err error) {
 func (r *Roster) explainNoGradebook(name string) error {
 	s := r.sheet
 	for _, other := range otherGradebooks {
-		if slices.ContainsFunc(s.rows[s.header], other.title.MatchString) {
+		if s.columnsMatching(other.title) != nil {
 			return &NotWritable{Reason: other.reason}
 		}
 	}
 	if name != "" {
-		return s.errorf(s.header, "a column is named, but this is not Canvas's export, which has a Points Possible row")
+		return s.errorf(s.header, "a column is named, but this is no gradebook of Canvas, Blackboard or Brightspace; "+
+			"give the gradebook's own export, or name no column")
 	}
 	return nil
+}
+
+func (s *sheet) columnsMatching(title *regexp.Regexp) (columns []int) {
+	for column := range s.width() {
+		if title.MatchString(s.title(column)) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// chooseColumn finds the column that is named, with or without the suffix that the LMS adds, or else the only one.
+func (s *sheet) chooseColumn(columns []int, name string, suffix *regexp.Regexp) (int, error) {
+	var titles []string
+	var chosen []int
+	for _, column := range columns {
+		title := s.title(column)
+		titles = append(titles, title)
+		if name == "" || fold(name) == fold(title) || fold(name) == fold(suffix.ReplaceAllString(title, "")) {
+			chosen = append(chosen, column)
+		}
+	}
+	if len(chosen) != 1 {
+		return noColumn, s.errorf(s.header, "it is not clear which column takes the grades; name one with --column: %s",
+			text.List(titles))
+	}
+	return chosen[0], nil
+}
+
+// chooseColumnIfClear is chooseColumn, but lets the sheet serve as a mere roster if no column is named.
+func (s *sheet) chooseColumnIfClear(columns []int, name string, suffix *regexp.Regexp) (int, error) {
+	column, err := s.chooseColumn(columns, name, suffix)
+	if err != nil && name == "" {
+		return noColumn, &NotWritable{Reason: err.Error()}
+	}
+	return column, err
 }
 
 // A maximum is a column's full score, and how the sheet spells numbers.
@@ -87,68 +121,144 @@ type maximum struct {
 	decimalComma bool
 }
 
-func parseMaximum(spelt string) (m maximum) {
-	m.decimalComma = strings.LastIndex(spelt, ",") > strings.LastIndex(spelt, ".")
-	if m.decimalComma {
-		spelt = strings.NewReplacer(".", "", ",", ".").Replace(spelt)
-	}
-	m.value, _ = strconv.ParseFloat(strings.ReplaceAll(spelt, ",", ""), 64)
-	return m
+func parseMaximum(spelt string) maximum {
+	value, _ := parseAmount(spelt)
+	return maximum{value: value, decimalComma: hasDecimalComma(spelt)}
 }
 
-// spell gives a share of the maximum, to two decimals.
-func (m maximum) spell(share float64) string {
-	spelt := strconv.FormatFloat(math.Round(share*m.value*100)/100, 'f', 2, 64)
+func hasDecimalComma(spelt string) bool {
+	return strings.LastIndex(spelt, ",") > strings.LastIndex(spelt, ".")
+}
+
+// parseAmount reads a number whose last comma or point is the decimal one.
+func parseAmount(spelt string) (value float64, ok bool) {
+	if hasDecimalComma(spelt) {
+		spelt = strings.NewReplacer(".", "", ",", ".").Replace(spelt)
+	}
+	value, err := strconv.ParseFloat(strings.ReplaceAll(spelt, ",", ""), 64)
+	return value, err == nil
+}
+
+// spell gives a grade to two decimals.
+func (m maximum) spell(grade float64) string {
+	spelt := strconv.FormatFloat(grade, 'f', 2, 64)
 	if m.decimalComma {
 		return strings.Replace(spelt, ".", ",", 1)
 	}
 	return spelt
 }
 
-// Write writes the export again, with each share of the full score filled in by student number.
-// The cell of any other student stays as it was.
-func (g *Gradebook) Write(w io.Writer, shares map[string]float64) error {
-	s := g.roster.sheet
-	numbers, err := g.roster.Numbers(nil)
-	if err != nil {
-		return err
-	}
-	rows := slices.Clone(s.rows)
-	for i, student := range g.roster.Rows {
-		// Canvas marks a student who is excused from the assignment.
-		isExcused := strings.EqualFold(s.cell(student.index, g.column), "EX")
-		if share, graded := shares[numbers[i]]; graded && !isExcused {
-			row := padded(rows[student.index], g.column+1)
-			row[g.column] = g.maximum.spell(share)
-			rows[student.index] = row
-		}
-	}
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return err
-	}
-	out := csv.NewWriter(w)
-	out.Comma = s.comma
-	for _, row := range rows[s.header:] {
-		if err := out.Write(g.keptCells(row)); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
+// Grades are what a gradebook is filled in with.
+type Grades struct {
+	// Students lists the whole class. Shares has the share of the full score of each student who has a total.
+	Students []string
+	Shares   map[string]float64
+	// Written is that of the last Filled, and Replace lists the grades in Moodle that gavel's are to replace.
+	Written Written
+	Replace []Replacement
 }
 
-func (g *Gradebook) keptCells(row []string) (cells []string) {
-	row = padded(row, g.roster.sheet.width())
-	if g.kept == nil {
-		return row
+// Filled is the file to upload.
+type Filled struct {
+	Data []byte
+	// Warnings name the grades that will not arrive as gavel has them.
+	Warnings []string
+	// Written is nil unless the gradebook is Moodle's.
+	Written Written
+}
+
+// An entry is a student's row, with the grade for it.
+type entry struct {
+	Row
+	student  string
+	grade    float64
+	isGraded bool
+}
+
+// Fill makes the file that takes the grades to the LMS.
+func (g *Gradebook) Fill(grades Grades) (Filled, error) {
+	entries, err := g.entries(grades)
+	if err != nil {
+		return Filled{}, err
 	}
-	for _, column := range g.kept {
-		cells = append(cells, row[column])
+	switch g.LMS {
+	case Moodle:
+		return g.fillMoodle(entries, grades), nil
+	case Blackboard:
+		return g.fillBlackboard(entries), nil
+	case Brightspace:
+		return g.fillBrightspace(entries), nil
+	default:
+		return g.fillCanvas(entries), nil
 	}
-	return cells
+}
+
+func (g *Gradebook) entries(grades Grades) (entries []entry, err error) {
+	numbers, err := g.roster.numbersLike(grades.Students)
+	for i, number := range numbers {
+		share, isGraded := grades.Shares[number]
+		grade := math.Round(share*g.maximum.value*100) / 100
+		entries = append(entries, entry{Row: g.roster.Rows[i], student: number, grade: grade, isGraded: isGraded})
+	}
+	return entries, err
+}
+
+// aboveMaximum lists the students who have a bonus, each with the grade.
+func (g *Gradebook) aboveMaximum(entries []entry) (students []string) {
+	for _, e := range entries {
+		if e.grade > g.maximum.value {
+			students = append(students, e.student+" ("+plainNumber(e.grade)+")")
+		}
+	}
+	return students
+}
+
+func plainNumber(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+// rowWith is a student's row of the export, with the grade in it.
+func (g *Gradebook) rowWith(e entry) []string {
+	row := padded(g.roster.sheet.rows[e.index], g.column+1)
+	row[g.column] = g.maximum.spell(e.grade)
+	return row
+}
+
+// gradedRows is the row of titles and the rows that get a grade. A row that is left out cannot undo a newer grade.
+func (g *Gradebook) gradedRows(entries []entry) [][]string {
+	s := g.roster.sheet
+	rows := [][]string{s.rows[s.header]}
+	for _, e := range entries {
+		if e.isGraded {
+			rows = append(rows, g.rowWith(e))
+		}
+	}
+	return g.keptCells(rows)
+}
+
+func (g *Gradebook) keptCells(rows [][]string) [][]string {
+	kept := make([][]string, len(rows))
+	for i, row := range rows {
+		row = padded(row, g.roster.sheet.width())
+		for _, column := range g.kept {
+			kept[i] = append(kept[i], row[column])
+		}
+	}
+	return kept
 }
 
 // padded is a copy of a row with at least some number of cells.
 func padded(row []string, width int) []string {
 	return slices.Concat(row, make([]string, max(0, width-len(row))))
+}
+
+// byteOrderMark starts each system's own export, and has a spreadsheet read the file as UTF-8.
+const byteOrderMark = "\uFEFF"
+
+func formatCSV(rows [][]string, comma rune) []byte {
+	data := bytes.NewBufferString(byteOrderMark)
+	out := csv.NewWriter(data)
+	if comma != 0 {
+		out.Comma = comma
+	}
+	_ = out.WriteAll(rows) // A buffer takes every write.
+	return data.Bytes()
 }

@@ -10,13 +10,23 @@ import (
 // LMS names a learning system. It is "" for files that people named themselves.
 type LMS string
 
-// The systems. Those with a gradebook give its file its name.
+// The systems. Each gives its name to the file of its gradebook.
 const (
 	Canvas      LMS = "canvas"
 	Moodle      LMS = "moodle"
 	Blackboard  LMS = "blackboard"
 	Brightspace LMS = "brightspace"
 )
+
+// LMSOf is the system that would give a file this name, or "".
+func LMSOf(name string) LMS {
+	for _, l := range lmsLayouts {
+		if l.pattern.MatchString(name) {
+			return l.LMS
+		}
+	}
+	return ""
+}
 
 // HasOwnIDs reports whether the system's downloads name students by numbers that only it knows.
 func (l LMS) HasOwnIDs() bool { return l == Canvas || l == Moodle || l == Brightspace }

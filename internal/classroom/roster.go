@@ -40,14 +40,19 @@ type Roster struct {
 	sheet   *sheet
 	canvas  *canvasExport
 	moodle  *moodleWorksheet
+	// hasFormerNumbers says that students keep the numbers that an older gavel gave them.
+	hasFormerNumbers bool
 }
 
 // Row is one student of a roster.
 type Row struct {
 	Name  string
 	Group string
-	// Submitted is the time that Moodle's worksheet gives, as it is spelt, or "".
-	Submitted string
+	// IsTest marks Canvas's Test Student, who belongs to the class only with work of its own.
+	IsTest bool
+	// Participant and Submission are set only in Moodle's worksheet. The first is the student's id in the download.
+	Participant string
+	Submission  *Submission
 	// Alias is the word that Moodle has in place of a name, under blind marking.
 	Alias    string
 	Position fault.Position
@@ -59,9 +64,11 @@ type Row struct {
 type IDColumn struct {
 	Title string
 	// IDs has an entry for each of the roster's rows.
-	IDs  []string
-	kind columnKind
-	rows map[string][]int
+	IDs []string
+	// formerIDs are the student numbers that an older gavel took from it: "" if none, and with Brightspace's mark.
+	formerIDs []string
+	kind      columnKind
+	rows      map[string][]int
 }
 
 // A columnKind says what a column's title, or its content, tells of it.
@@ -71,6 +78,8 @@ const (
 	sureColumn columnKind = iota
 	vagueColumn
 	loginColumn
+	// emailColumn is in Moodle's worksheet, whose own ids change with each assignment.
+	emailColumn
 	// lmsColumn holds the LMS's own ids, in its own export.
 	lmsColumn
 	otherIDColumn
@@ -126,6 +135,9 @@ func ReadRoster(file string, encoding text.Encoding) (*Roster, error) {
 	if len(r.Rows) == 0 {
 		return nil, s.errorf(s.header, "no students are listed below this row of titles; add a row for each")
 	}
+	if r.moodle != nil {
+		r.moodle.addSubmissions(r.Rows)
+	}
 	r.readColumns()
 	return r, nil
 }
@@ -156,7 +168,8 @@ func (r *Roster) readRow(index int) Row {
 	case r.moodle != nil:
 		r.moodle.complete(&row)
 	case r.canvas != nil:
-		row.Name = s.cell(index, r.canvas.nameColumn)
+		row.Name = r.canvas.name(index)
+		row.IsTest = r.canvas.isTestStudent(index)
 	}
 	return row
 }
@@ -168,10 +181,7 @@ func (r *Roster) readColumns() {
 			r.addColumn(column, lmsColumn, r.moodle.participant)
 			continue
 		}
-		kind := kindOf(fold(s.title(column)))
-		if r.canvas != nil && column == r.canvas.idColumn {
-			kind = lmsColumn
-		}
+		kind := r.kindOf(column)
 		if kind == unknownColumn && (r.canvas != nil || r.moodle != nil || isAboutPerson(fold(s.title(column)))) {
 			continue
 		}
@@ -193,7 +203,19 @@ func (r *Roster) preference(c *IDColumn) columnKind {
 	return c.kind
 }
 
-func kindOf(title string) columnKind {
+func (r *Roster) kindOf(column int) columnKind {
+	byTitle := kindOfTitle(fold(r.sheet.title(column)))
+	switch {
+	case r.canvas != nil && column == r.canvas.idColumn:
+		return lmsColumn
+	case r.moodle != nil:
+		return min(byTitle, r.moodle.kindOf(column))
+	default:
+		return byTitle
+	}
+}
+
+func kindOfTitle(title string) columnKind {
 	switch {
 	case slices.Contains(sureTitles, title):
 		return sureColumn
@@ -215,8 +237,17 @@ func isAboutPerson(title string) bool {
 func (r *Roster) addColumn(column int, kind columnKind, idIn func(row int) string) {
 	c := &IDColumn{Title: r.sheet.title(column), kind: kind, rows: map[string][]int{}}
 	counts := true
+	isMarked := isBrightspaceExport(r.sheet)
+	gaveNumbers := kind == lmsColumn || kind == kindOfTitle(fold(c.Title))
+	c.formerIDs = make([]string, len(r.Rows))
 	for i, row := range r.Rows {
 		id := idIn(row.index)
+		if gaveNumbers {
+			c.formerIDs[i] = id
+		}
+		if isMarked {
+			id = strings.TrimPrefix(id, brightspaceMark)
+		}
 		c.IDs = append(c.IDs, id)
 		counts = counts && id == strconv.Itoa(i+1)
 		if id == "" {
@@ -248,7 +279,7 @@ func (r *Roster) Numbers(matched *IDColumn) ([]string, error) {
 	first := map[string]int{}
 	for i, row := range r.Rows {
 		for _, c := range columns {
-			numbers[i] = cmp.Or(numbers[i], c.IDs[i])
+			numbers[i] = cmp.Or(numbers[i], r.numberIn(c, i))
 		}
 		earlier, isRepeated := first[FoldID(numbers[i])]
 		switch {
