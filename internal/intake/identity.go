@@ -76,7 +76,7 @@ func identify(rules Rules, roll roll, readings []*reading, earlier map[string]st
 	settled := &class{
 		uploadsOf: map[string][]*upload{},
 		mayOwn:    map[string]string{},
-		listed:    m.listed(),
+		listed:    m.listed(claimants),
 		numbers:   map[string]string{},
 		matcher:   m,
 	}

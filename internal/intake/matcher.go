@@ -72,9 +72,11 @@ func (m *matcher) unusedID(c *claimant) string {
 	return c.id
 }
 
-func (m *matcher) listed() (listed []Listed) {
+// listed leaves out Canvas's Test Student, unless it has handed something in.
+func (m *matcher) listed(claimants []*claimant) (listed []Listed) {
 	for i, number := range m.numbers {
-		if number != "" {
+		claims := func(c *claimant) bool { return slices.Contains(c.students, number) }
+		if number != "" && (!m.roll.roster.Rows[i].IsTest || slices.ContainsFunc(claimants, claims)) {
 			listed = append(listed, Listed{Row: m.roll.roster.Rows[i], Number: number})
 		}
 	}

@@ -55,6 +55,8 @@ type sampleLayout struct {
 	hasAttempts bool
 	// zips says that a folder can be handed in only as an archive.
 	zips bool
+	// isWhole says that a download has all of a student's files or none.
+	isWhole bool
 }
 
 func squashed(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "")) }
@@ -88,7 +90,7 @@ var sampleLayouts = map[string]sampleLayout{
 		path: func(s sampleStudent, _, _ int, file string) string {
 			return fmt.Sprintf("%s_%d_assignsubmission_file/%s", s.name, s.lmsID, file)
 		},
-		id: lmsID,
+		id: lmsID, isWhole: true,
 	},
 	"Blackboard": {
 		path: func(s sampleStudent, attempt, _ int, file string) string {
@@ -232,6 +234,9 @@ func (b *classBuilder) filesOf(p Program, problem string, style int) map[string]
 // handIn adds one attempt to one of the parts.
 func (b *classBuilder) handIn(s sampleStudent, attempt int, files map[string]string) {
 	part := b.Parts[rapid.IntRange(0, len(b.Parts)-1).Draw(b.t, "part")]
+	if b.layout.isWhole {
+		part = b.Parts[s.lmsID%len(b.Parts)]
+	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		b.serial++
 		path := b.layout.path(s, attempt, b.serial, name)
