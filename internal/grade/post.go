@@ -33,6 +33,7 @@ type upload struct {
 const (
 	privateInGroup = "the LMS would send it to a whole group, whose scores or comments differ"
 	noSuchForm     = "Canvas would give it the name of a file that cannot hold it, such as a PDF"
+	defaultGroup   = "Moodle's upload of feedback passes over its default group"
 )
 
 // A post prepares feedback for the LMS's bulk upload.
@@ -82,6 +83,9 @@ func (p post) prepare(
 	if p.isPrivateInGroup(record) {
 		return upload{student: record.Student, withheld: privateInGroup}, nil
 	}
+	if classroom.IsForDefaultGroup(expected) {
+		return upload{student: record.Student, withheld: defaultGroup}, nil
+	}
 	prefix := strings.TrimSuffix(expected, classroom.PageName)
 	attachment := p.canvasAttachment(record.Student, prefix)
 	if attachment == "" {
@@ -89,10 +93,8 @@ func (p post) prepare(
 	}
 	feedback := classroom.Feedback{Page: files.Feedback, Text: files.FeedbackText}
 	source, isSource := sourceLike(attachment, sheets)
-	if isSource {
-		feedback.LineComment = report.LineComment(source)
-	}
-	entry, data, err := feedback.ForCanvas(attachment, isSource)
+	feedback.LineComment = report.LineComment(source)
+	entry, data, err := feedback.ForCanvas(attachment, isSource || feedback.LineComment != "")
 	if err != nil || data == nil {
 		return upload{student: record.Student, withheld: noSuchForm}, err
 	}
@@ -116,6 +118,7 @@ func (p post) canvasAttachment(student, prefix string) string {
 }
 
 // sourceLike finds a file of the student's programs with an attachment's extension.
+// A file that needs attention is in no program, and then its name alone tells its language.
 func sourceLike(attachment string, sheets []result.Sheet) (source result.SourceFile, found bool) {
 	for _, sheet := range sheets {
 		for _, file := range sheet.Files {
@@ -124,7 +127,7 @@ func sourceLike(attachment string, sheets []result.Sheet) (source result.SourceF
 			}
 		}
 	}
-	return result.SourceFile{}, false
+	return result.SourceFile{Name: attachment}, false
 }
 
 // isPrivateInGroup recognises a page that must not go to a whole group, as the LMS would send it.
@@ -138,7 +141,7 @@ func (p post) isPrivateInGroup(record result.Record) bool {
 
 // withheldWarnings name the students whose feedback is not in feedback.zip.
 func withheldWarnings(uploads []upload) (warnings []string) {
-	for _, reason := range []string{privateInGroup, noSuchForm} {
+	for _, reason := range []string{privateInGroup, noSuchForm, defaultGroup} {
 		var students []string
 		for _, u := range uploads {
 			if u.withheld == reason {
