@@ -3,7 +3,9 @@ package grade
 import (
 	"maps"
 	"slices"
+	"time"
 
+	"gavel/internal/classroom"
 	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/intake"
@@ -26,6 +28,10 @@ type Assignment struct {
 	// Column names the gradebook's column.
 	Column string
 	Reveal result.Reveal
+	// WorksheetZone, if set, is that of the times in Moodle's worksheet.
+	WorksheetZone *time.Location
+	// Replace lists the grades that people set in Moodle, and that gavel's are to replace.
+	Replace []classroom.Replacement
 
 	Rules  intake.Rules
 	Policy ruling.Policy

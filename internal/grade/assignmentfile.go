@@ -71,6 +71,9 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"rubric":            readRubric(&a.Rubric),
 		"marks":             readSheetPaths(&a.Sheets, dir),
 		"marks_stand":       document.List(&a.Standings, readStanding),
+
+		"worksheet_time_zone": document.Parsed(&a.WorksheetZone, parseZone),
+		"replace_grades":      document.List(&a.Replace, readReplacement),
 	}.Read(root.JoinRepeated())
 	if err != nil {
 		return nil, err

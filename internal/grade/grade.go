@@ -61,7 +61,7 @@ func Grade(
 	if err != nil {
 		return nil, err
 	}
-	roster, err := readRoster(a.Roster, a.Column, c.Encoding)
+	roster, err := readRoster(a.Roster, a.Column, a.Replace, c.Encoding)
 	if err != nil {
 		return nil, err
 	}

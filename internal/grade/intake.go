@@ -26,6 +26,7 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	if err != nil {
 		return handedIn{}, err
 	}
+	s.keepNumbers(earlier.Students)
 	setting, err := intakeSetting(s)
 	if err != nil {
 		return handedIn{}, err

@@ -272,7 +272,7 @@ func restoreRoster(f folder, head shardHead) (roster, error) {
 		return roster{}, fault.Machine(err)
 	}
 	defer os.RemoveAll(file)
-	return readRoster(file, head.Column, head.Encoding)
+	return readRoster(file, head.Column, head.Replace, head.Encoding)
 }
 
 func studentsNearLimit(class *result.Class) (students []string) {

@@ -120,6 +120,7 @@ func newShardHead(s setup, students intake.Students) (head shardHead, err error)
 	}
 	if s.roster.gradebook != nil {
 		head.Roster = rosterFile
+		head.Replace = a.Replace
 		head.RosterName = filepath.Base(a.Roster)
 	}
 	for _, p := range s.problems {

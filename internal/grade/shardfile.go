@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gavel/internal/classroom"
 	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/intake"
@@ -48,6 +49,8 @@ type shardHead struct {
 	// Reviewed is where format version 1 has those of the Lines.
 	Reviewed ruling.Decisions `json:"reviewed,omitempty"`
 	Marking  marking          `json:"marking,omitzero"`
+	// Replace is for Moodle's worksheet.
+	Replace []classroom.Replacement `json:"replace_grades,omitempty"`
 	// CourseTitle and Locale are for the students' pages.
 	CourseTitle string    `json:"course_title,omitempty"`
 	Locale      locale.ID `json:"locale,omitempty"`

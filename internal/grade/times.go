@@ -18,6 +18,7 @@ import (
 func addTimes(s setup, setting intake.Setting, outcome *intake.Outcome) (unmatched []string, err error) {
 	a := s.assignment
 	deadline := intake.Deadline{At: a.Policy.Late.Deadline, Penalizes: a.Policy.Late.Penalizes(), HasTimes: a.Times != ""}
+	deadline.WorksheetZone = a.WorksheetZone
 	if err := outcome.AddWorksheet(setting, deadline); err != nil {
 		return nil, err
 	}

@@ -30,8 +30,8 @@ const (
 
 // outputs are the names that gavel writes in the output folder. A regrade moves them all to historyDir.
 var outputs = []string{
-	"grades.csv", "grades.xlsx", "canvas.csv", "moodle.csv", "index.html", "marking.html",
-	"students", "feedback", "feedback.zip", "sources", resultsFile,
+	"grades.csv", "grades.xlsx", "canvas.csv", "moodle.csv", "blackboard.csv", "brightspace.csv",
+	"index.html", "marking.html", "students", "feedback", "feedback.zip", "sources", resultsFile,
 }
 
 // reports is what the reports are made from, besides the results.

@@ -55,6 +55,8 @@ type Memory struct {
 	// Numbers has the student number that a roster gave each id, for a later run that has no roster.
 	Numbers map[string]string `json:"numbers,omitempty"`
 	Ledger  ruling.Ledger     `json:"ledger,omitempty"`
+	// Attempts is by Moodle's participant numbers.
+	Attempts map[string]SeenAttempt `json:"attempts,omitempty"`
 }
 
 // Outcome is who handed in what.
@@ -75,6 +77,7 @@ type Outcome struct {
 	sorter       sorter
 	uploadsOf    map[string][]*upload
 	alternatives map[string][]alternative
+	earlier      Memory
 }
 
 // Sort decides on every file of the downloads that are given, and of those that earlier runs were given.
@@ -123,6 +126,7 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 	out.carryOver(earlier.Students, readings)
 	out.addRoster(class, setting.Problems)
 	out.readings = readings
+	out.earlier = earlier
 	out.account(readings)
 	out.Attention = groupAttention(out.Attention)
 	if len(earlier.Students) == 0 && len(out.Students) > 0 {

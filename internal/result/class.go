@@ -111,6 +111,8 @@ type Grading struct {
 	Out string
 	// Gradebook is the name of the filled-in export there, if there is one.
 	Gradebook string
+	// LMS is the system that the work came through, in lower case, or "".
+	LMS string
 	// BlankSheets lists the sheets of marks that this run started.
 	BlankSheets []string
 	// History is the folder that the earlier reports went to, if there were any.
