@@ -217,7 +217,7 @@ func TestAWorksheetInAnotherLanguage(t *testing.T) {
 			`Teilnehmer/in101,Sample A,Abgegeben,,20,Ja,"Samstag, 21. März 2026, 23:10",-`,
 		),
 	})
-	for late, want := range map[string]string{"lms": "Abgegeben,10.00,20", "{flat: 50%}": "Abgegeben,5.00,20"} {
+	for late, want := range map[string]string{"lms": "in101,10.00,", "{flat: 50%}": "in101,5.00,"} {
 		write(t, dir, files{"a.yaml": deadline + "late: " + late})
 		grade(t, dir, "in", "--roster", "sheet.csv", "--assignment", "a.yaml", "--out", "out").exits(0)
 		contains(t, read(t, dir, "out/moodle.csv"), want)

@@ -163,10 +163,10 @@ func TestPenaltiesDecisionsAndGradebooks(t *testing.T) {
 	dir := write(t, newClassInEveryLayout(t), files{
 		"canvas.csv": canvasGradebook,
 		"moodle.csv": lines(
-			"Kennung;Name;Status;Bewertung;Bestwertung;Änderbar;Zuletzt;Kommentar",
-			"Teilnehmer1;견본;ok;;20,00;Ja;2026년 3월 21일, 토요일, 오전 12:30;",
-			"Teilnehmer2;견본;ok;;20,00;Ja;Friday, 20 March 2026, 11:59 PM;x",
-			"Teilnehmer3;C;ok;;20,00;Ja;2026-03-01 10:00;",
+			"Kennung;Name;Status;Bewertung;Bestwertung;Änderbar;Zuletzt;Bewertet;Kommentar",
+			"Teilnehmer1;견본;ok;;20,00;Ja;2026년 3월 21일, 토요일, 오전 12:30;-;",
+			"Teilnehmer2;견본;ok;;20,00;Ja;Friday, 20 March 2026, 11:59 PM;-;x",
+			"Teilnehmer3;C;ok;;20,00;Ja;2026-03-01 10:00;-;",
 		),
 		"times.csv": lines(
 			"Student,Time",
@@ -245,7 +245,7 @@ func TestPenaltiesDecisionsAndGradebooks(t *testing.T) {
 			args:       "moodle.zip --roster moodle.csv",
 			assignment: deadline + "late: {per_day: 10%}",
 			scores:     scores{"1": "90 90", "2": "50 0"},
-			reports:    files{"moodle.csv": "Teilnehmer1;견본;ok;18,00;20,00;Ja"},
+			reports:    files{"moodle.csv": "Teilnehmer1,18.00,"},
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
