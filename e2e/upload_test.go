@@ -80,6 +80,7 @@ func TestAWeekOnMoodle(t *testing.T) {
 	step(t, "a draft needs attention", func(t *testing.T) {
 		gradeWith(t).says("d@example.com: Sample d_104", "it is a draft", "To upload to Moodle",
 			`"Upload grading worksheet". Give out/moodle.csv`, "Give out/feedback.zip")
+		uploads(t, out, "a 100.00", "b 90.00", "c 100.00", "e 100.00", "f 100.00")
 	})
 	step(t, "an extension is honoured", func(t *testing.T) {
 		gradeWith(t, "reviewed:",

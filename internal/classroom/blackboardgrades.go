@@ -41,6 +41,9 @@ func blackboardGradebook(s *sheet, name string) (*Gradebook, error) {
 	for identity := range s.columnsMatching(blackboardColumn)[0] {
 		book.kept = append(book.kept, identity)
 	}
+	if username := s.column("username"); username >= len(book.kept) {
+		book.kept = append(book.kept, username)
+	}
 	book.kept = append(book.kept, column)
 	return book, nil
 }

@@ -8,7 +8,7 @@ import (
 var (
 	// brightspacePoints ends the title of a numeric item: " Points Grade <Numeric MaxPoints:10 Weight:5>".
 	brightspacePoints = regexp.MustCompile(`(?i) ?Points Grade <Numeric MaxPoints: ?(\d[\d.,]*)(?: .*)?>$`)
-	brightspaceTitle  = regexp.MustCompile(`(?i)^end-of-line indicator$|<.*MaxPoints`)
+	brightspaceTitle  = regexp.MustCompile(`(?i)^end.of.line.indicator$|<.*MaxPoints`)
 	// brightspaceKeys are the titles by which Brightspace's importer knows a student.
 	brightspaceKeys = strings.Fields("orgdefinedid username")
 )

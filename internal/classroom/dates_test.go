@@ -27,7 +27,7 @@ func TestSpellingsOfOneTime(t *testing.T) {
 		"Fri, 20 Mar 2026 23:10:00 +0900", "23:10 20 Mar 2026", "Freitag, 20. März 2026, 23:10",
 		"vendredi 20 mars 2026, 23h10", "viernes, 20 de marzo de 2026, 23:10", "sexta-feira, 20 mar. 2026, 23:10",
 		"пятница, 20 марта 2026, 23:10", "piątek, 20 marca 2026, 23:10", "46101.9652777778",
-		"금요일, 20 3월 2026, 11:10 PM",
+		"금요일, 20 3월 2026, 11:10 PM", "п\u02bcятниця 20 березня 2026 23:10 PM",
 	} {
 		if got, err := ParseTime(spelt, seoul); err != nil || !got.Start.Equal(want) {
 			t.Errorf("%s: got %v, %v", spelt, got.Start, err)

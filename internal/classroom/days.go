@@ -70,7 +70,10 @@ var (
 // fillers are words that say nothing of the date, as in "20 de marzo de 2026, a las".
 var fillers = strings.Fields("at of the de del a las à le um den am kl klo om às г р року в")
 
-func dateWords(s string) []string { return dateWord.FindAllString(s, -1) }
+// dateWords splits at any apostrophe, also at Ukrainian's, which Unicode counts as a letter.
+func dateWords(s string) []string {
+	return dateWord.FindAllString(strings.ReplaceAll(s, "\u02bc", "'"), -1)
+}
 
 func isNumber(word string) bool { return '0' <= word[0] && word[0] <= '9' }
 

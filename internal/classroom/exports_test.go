@@ -23,6 +23,11 @@ func TestStudentsOfExports(t *testing.T) {
 		{"Moodle's emails", stockWorksheet, "a@example.com Sample A; b@example.com Sample B"},
 		{"its ID numbers", withIDNumber.Replace(stockWorksheet), "20260001 Sample A; b@example.com Sample B"},
 		{"a shared address", strings.Replace(stockWorksheet, "b@", "a@", 1), "7 Sample A; 8 Sample B"},
+		{
+			"a locked grade, under titles that gavel does not know",
+			"Identificador,Nombre,Estado,Nota,Máxima,Cambiable,Entrega,Calificada\nParticipante7,Sample A,Sin,,20.00,No,-,-\n",
+			"7 Sample A",
+		},
 		{"Brightspace's mark", brightspaceExport, "02026000 Sample A"},
 		{
 			"Canvas's names in two",

@@ -136,7 +136,10 @@ func parseAmount(spelt string) (value float64, ok bool) {
 		spelt = strings.NewReplacer(".", "", ",", ".").Replace(spelt)
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(spelt, ",", ""), 64)
-	return value, err == nil
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, false
+	}
+	return value, true
 }
 
 // spell gives a grade to two decimals.
@@ -231,7 +234,13 @@ func (g *Gradebook) gradedRows(entries []entry) [][]string {
 			rows = append(rows, g.rowWith(e))
 		}
 	}
-	return g.keptCells(rows)
+	rows = g.keptCells(rows)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = strings.TrimSpace(cell)
+		}
+	}
+	return rows
 }
 
 func (g *Gradebook) keptCells(rows [][]string) [][]string {

@@ -73,6 +73,11 @@ func TestGradebooks(t *testing.T) {
 			want:   `"Apellidos","Usuario","Semana [Puntos: 1.000 Nota] |7"` + "\n" + `"A","101","500.00"` + "\n",
 		},
 		{
+			name:   "Blackboard with its columns moved and padded",
+			export: "Week [Total Pts: 20 Score] |77, Username\n, 101\n",
+			want:   `"Username","Week [Total Pts: 20 Score] |77"` + "\n" + `"101","10.00"` + "\n",
+		},
+		{
 			name: "Brightspace keeps its keys and one item",
 			export: "Username,OrgDefinedId,Last Name,Old Points Grade <Numeric MaxPoints:5>," +
 				"Week Points Grade <Numeric MaxPoints:20 Weight:10 Category:Labs>,End-of-Line Indicator\n" +
@@ -96,6 +101,7 @@ func TestAGradebookThatCannotBeWrittenSaysWhy(t *testing.T) {
 	for _, test := range []struct{ export, want string }{
 		{"Student,ID,Week (8)\nSample A,101,\n", "Points Possible"},
 		{"Identifier,Full name,Grade,Scale,Changeable\nParticipant 7,Sample A,,No Yes,Yes\n", "scale"},
+		{"Identifier,Full name,Grade,Maximum grade\nParticipant 7,Sample A,,NaN\n", "no maximum"},
 		{"Username,Week [Total Pts: 20 Percentage] |77\nsamplea,\n", "show it as Score"},
 		{"Username,Total [Total Pts: up to 20 Score] |77\nsamplea,\n", "no column of points"},
 		{"Username,One [Total Pts: 5 Score] |7,Two [Total Pts: 5 Score] |8\nsamplea,,\n", "--column"},
@@ -186,7 +192,8 @@ func TestWhatGoesToMoodle(t *testing.T) {
 			if string(got.Data) != want || !slices.Equal(got.Written["7"], test.remembers) {
 				t.Errorf("it remembers %v, and uploads\n%s", got.Written, got.Data)
 			}
-			if said := strings.Join(got.Warnings, "\n"); !strings.Contains(said, test.warns) || test.warns == "" && said != "" {
+			said := strings.Join(got.Warnings, "\n")
+			if !strings.Contains(said, test.warns) || test.warns == "" && said != "" {
 				t.Errorf("it warns %q", said)
 			}
 		})

@@ -172,6 +172,10 @@ var onlyDigits = regexp.MustCompile(`^\d+$`)
 
 // headerScore counts a row's known titles. A label with its value, such as "ID,4711", counts for less.
 func headerScore(row []string, isTitle func(string) bool) (score int) {
+	// A student's row in Moodle's worksheet may say "No", which is a title too.
+	if len(row) > 0 && identifier.MatchString(row[0]) && slices.ContainsFunc(row, timeOrDash.MatchString) {
+		return 0
+	}
 	hasValue := false
 	for _, cell := range row {
 		title := fold(cell)

@@ -51,7 +51,7 @@ func (s setup) keepNumbers(earlier intake.Students) {
 
 // namedStudents lists the ids in the assignment's lines.
 func (a *Assignment) namedStudents() (ids []string) {
-	for _, line := range slices.Concat(a.Policy.Overrides, a.Allowed, a.Reviewed) {
+	for _, line := range slices.Concat(a.Policy.Overrides, a.Allowed, a.Reviewed, a.HandedIn) {
 		ids = append(ids, line.Student)
 	}
 	for _, standing := range a.Standings {

@@ -114,6 +114,7 @@ func TestAWorksheetInAnotherZone(t *testing.T) {
 }
 
 func TestWhatBecomesOfASubmission(t *testing.T) {
+	late := attemptRow{submitted + " - 10 hours late", tenHoursLate, ""}
 	changed := download("later", files{folderOfA + "add.py": "print(3)"})
 	for _, test := range []struct {
 		name string
@@ -125,13 +126,10 @@ func TestWhatBecomesOfASubmission(t *testing.T) {
 		{name: "nothing", row: attemptRow{submitted + " - Graded", onTime, ""}, time: onTime},
 		{name: "reopened", row: attemptRow{"Reopened - 10 hours late", tenHoursLate, ""}, time: onTime},
 		{name: "removed", row: attemptRow{"No submission", "-", ""}, time: onTime, asks: "removed"},
-		{name: "a draft again", row: attemptRow{"Draft (not submitted)", onTime, ""}, time: onTime, asks: "[reviewed [add]]"},
-		{name: "newer work", row: attemptRow{submitted + " - 10 hours late", tenHoursLate, ""}, later: changed, time: tenHoursLate},
+		{name: "a draft", row: attemptRow{"Draft (not submitted)", onTime, ""}, time: onTime, asks: "[reviewed [add]]"},
+		{name: "newer work", row: late, later: changed, time: tenHoursLate},
 		{name: "an old worksheet", row: attemptRow{submitted, onTime, ""}, later: changed, time: onTime, asks: "has not"},
-		{
-			name: "an old download", row: attemptRow{submitted + " - 10 hours late", tenHoursLate, ""},
-			time: tenHoursLate, warns: "download the submissions again",
-		},
+		{name: "an old download", row: late, time: tenHoursLate, warns: "download the submissions again"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			f := moodleClass("add")
@@ -184,7 +182,11 @@ func TestDeletedFiles(t *testing.T) {
 			later: files{folderOfA + "add.py": script},
 			asks:  "[reviewed [mul]]",
 		},
-		{name: "a renamed one", first: files{folderOfA + "add.py": script}, later: files{folderOfA + "my_add.py": "print(3)"}},
+		{
+			name:  "a renamed one",
+			first: files{folderOfA + "add.py": script},
+			later: files{folderOfA + "my_add.py": "print(3)"},
+		},
 		{
 			name:  "another student's part",
 			first: files{folderOfA + "add.py": script},
