@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"gavel/internal/classroom"
 	"gavel/internal/fault"
@@ -64,12 +63,6 @@ func (o *Outcome) latestTimes(
 		}
 	}
 	return times, warnings, nil
-}
-
-// timeOf is zero if there is none.
-func timeOf(s Submission, times map[timeKey]classroom.TimeRow, needsProblem bool) time.Time {
-	row, _ := rowOf(s, times, needsProblem)
-	return row.Time
 }
 
 // rowOf finds the row for some work. A group's work came in when any member's row says so.
