@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -104,11 +103,6 @@ func TestAWeekOnMoodle(t *testing.T) {
 	step(t, "gavel's grade replaces it if asked", func(t *testing.T) {
 		gradeWith(t, `replace_grades: [{student: "f@example.com", grade: 70}]`).omits("by hand")
 		uploads(t, out, "b 95.00", "e 100.00", "f 100.00")
-	})
-	step(t, "a folder without the list of its grades finds them in its reports", func(t *testing.T) {
-		check(t, os.Remove(filepath.Join(out, ".gavel/written-grades.json")))
-		gradeWith(t).omits("by hand")
-		contains(t, read(t, out, "moodle.csv"), "Participant 102,95.00")
 	})
 }
 

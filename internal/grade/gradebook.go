@@ -65,7 +65,7 @@ func lmsOf(students intake.Students) classroom.LMS {
 // left it, still has the results that each moodle.csv was filled in from.
 func (f folder) readWritten(gradebook *classroom.Gradebook) (written classroom.Written, err error) {
 	if gradebook.LMS != classroom.Moodle {
-		return nil, nil
+		return classroom.Written{}, nil
 	}
 	if err := f.readState(writtenFile, &written); err != nil || written != nil {
 		return written, err

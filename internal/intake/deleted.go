@@ -94,8 +94,8 @@ func (o *Outcome) askAboutDeletedFiles(latest map[string][]moodleFolder) {
 			continue
 		}
 		item := result.Attention{Student: student, File: counted[0], Holds: slices.Compact(held)}
-		item.Reason = "it was deleted in Moodle, since a later download lacks it; " +
-			"a review lets it count, and a line under files: with ignore: true leaves it out"
+		item.Reason = "a later download lacks it, so it was deleted in Moodle. A review lets it count; " +
+			"or else give an override, or ignore it under files: if the program is whole without it"
 		if counted = distinct(counted); len(counted) > 1 {
 			item.File, item.Files = counted[0], counted
 		}

@@ -74,13 +74,13 @@ func (r *worksheetRow) ownDue(classDue time.Time) *time.Time {
 	return new(classroom.Moment{Start: due, Length: time.Minute}.End())
 }
 
-// sameMinute is how far two times may be apart and mean the same, as 23:59 and 00:00 do.
-const sameMinute = time.Minute
+// tolerance is how far two times may be apart and mean the same, as 23:59 and 00:00 do.
+const tolerance = time.Minute
 
 // due is the deadline as Moodle would have it, which is at the start of its minute.
 func (d Deadline) due() time.Time { return d.At.Truncate(time.Minute) }
 
-func (d Deadline) agreesWith(due time.Time) bool { return due.Sub(d.due()).Abs() <= sameMinute }
+func (d Deadline) agreesWith(due time.Time) bool { return due.Sub(d.due()).Abs() <= tolerance }
 
 // classDue is the assignment's own due date in the worksheet: the one that is the deadline, or else the commonest.
 // It is zero if the worksheet has no due dates.
@@ -145,7 +145,7 @@ func (w *worksheet) findDisagreement() (first *worksheetRow, disagreement string
 		case row.Delay != nil && row.IsLateBy(delay):
 			// This confirms the zone. Another row may be late for a time limit.
 			return nil, ""
-		case first == nil && (row.Delay != nil || delay > sameMinute):
+		case first == nil && (row.Delay != nil || delay > tolerance):
 			first = row
 		}
 	}
