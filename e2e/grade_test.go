@@ -269,7 +269,7 @@ func TestGradeRefuses(t *testing.T) {
 		"mine/grades.csv": "mine",
 	})
 	t.Run("a daily penalty without times", func(t *testing.T) {
-		grade(t, dir, "canvas.zip", "--assignment", "daily.yaml", "--out", "x").exits(2).says("needs to know when")
+		grade(t, dir, "moodle.zip", "--assignment", "daily.yaml", "--out", "x").exits(2).says("needs to know when")
 	})
 	t.Run("a gradebook with several assignments", func(t *testing.T) {
 		grade(t, dir, "canvas.zip", "--roster", "canvas.csv", "--out", "x").exits(2).says("--column")

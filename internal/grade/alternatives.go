@@ -92,6 +92,8 @@ func (c choiceCheck) try(ctx context.Context, alternative intake.Alternative, ro
 		switch {
 		case err != nil:
 			return nil, err
+		case passed > 0 && alternative.IsLater && p.ID == alternative.Line.Problem:
+			mended[p.ID] = passed
 		case passed < passedSamples(row[i].Result):
 			return map[string]int{}, nil
 		case passed > 0 && hasFailed(row[i]):
@@ -138,18 +140,23 @@ func (c choiceCheck) propose(row result.Row, better []betterReading) {
 			hasOtherProblem := other.Line.File == best.Line.File && other.Line.Problem != best.Line.Problem
 			return hasOtherFile || hasOtherProblem
 		}
-		if g.Status == result.NotJudged && slices.ContainsFunc(better, isTie) {
+		if (g.Status == result.NotJudged || best.IsLater) && slices.ContainsFunc(better, isTie) {
 			continue
 		}
 		problems := slices.Sorted(maps.Keys(best.passed))
 		for _, problem := range problems {
 			isMended[problem] = true
 		}
-		c.in.Propose(g.Student, best.Alternative, problems, describeReading(best.Line, problems))
+		c.in.Propose(g.Student, best.Alternative, problems, describeReading(best.Alternative, problems))
 	}
 }
 
-func describeReading(line result.FileLine, problems []string) string {
+func describeReading(alternative intake.Alternative, problems []string) string {
+	line := alternative.Line
+	if alternative.IsLater {
+		return "its name does not say which problem it is for; it passes samples of " + line.Problem +
+			", and came after the program for that"
+	}
 	reading := "read as work for " + line.Problem
 	if line.Ignore {
 		reading = "left out"

@@ -24,12 +24,12 @@ func score(s setup, students intake.Students, class *result.Class) (items []resu
 			if override, found := s.assignment.Policy.Overrides.For(student, p.ID); found {
 				a.Override = &override
 			}
-			// Work that cannot be judged yet needs no time.
-			isKnown := true
+			work := students.Work(student, p.ID)
+			penalty, isKnown := s.assignment.Policy.Late.Penalty(student, arrivalOf(work), allowed)
 			if graded.SourceHash != "" {
-				a.Penalty, isKnown = s.assignment.Policy.Late.Penalty(student, arrivalOf(students.Work(student, p.ID)), allowed)
+				a.Penalty = penalty
 			}
-			if !isKnown {
+			if !isKnown && work.HasCode() {
 				items = append(items, askTime(*graded, s.assignment.Policy.Late))
 			}
 			if a.Override == nil && a.Penalty.FreeDays > 0 {

@@ -52,8 +52,8 @@ func (s Settings) storedIn(out string) storedSettings {
 // realPath is absolute, and has no links in it if it exists.
 func realPath(path string) string {
 	path, _ = filepath.Abs(path) // It fails only without a working folder, in which case nothing could be read.
-	real, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(real, path)
+	resolved, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(resolved, path)
 }
 
 // LastSettings reads those of the last grading into a folder. found is false if it has none.

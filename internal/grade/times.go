@@ -51,7 +51,7 @@ func arrivalOf(work *intake.Work) ruling.Arrival {
 func rowsOfTimes(late ruling.Lateness, students intake.Students) (rows ruling.Decisions) {
 	for _, s := range students.Submissions() {
 		row := s.Work.TimeRow
-		if row == nil || s.Work.Hash == "" {
+		if row == nil || !s.Work.HasCode() {
 			continue
 		}
 		// Where Canvas and the row agree that the work is on time, it does not matter which attempt the row is of.

@@ -18,6 +18,8 @@ type alternative struct {
 	// mayHelp lists the problems that it could mend, and starts those whose program starts in its file now.
 	mayHelp []string
 	starts  []string
+	// isLater says that nothing places its file, which came after the program for its problem.
+	isLater bool
 }
 
 // alternatives lists the choices that were made on a sorted desk, with the least certain first.
@@ -49,7 +51,8 @@ func (d *desk) isImported(p *piece) bool {
 func (d *desk) placings(p *piece, problem Problem, work *Work) (found []alternative) {
 	hasProgram := work != nil && work.Hash != ""
 	isAlreadyIn := hasProgram && slices.Contains(p.usedFor, problem.ID)
-	isEarlier := p.leftOut == laterTakesPlace
+	program := filter(d.pieces, func(used *piece) bool { return slices.Contains(used.usedFor, problem.ID) })
+	isEarlier := slices.ContainsFunc(program, func(used *piece) bool { return used.isCode && isLater(used, p) })
 	if isAlreadyIn || isEarlier || d.isSaidToBeForAnother(p, problem.ID) {
 		return nil
 	}
@@ -58,6 +61,8 @@ func (d *desk) placings(p *piece, problem Problem, work *Work) (found []alternat
 		mayHelp: append([]string{problem.ID}, p.usedFor...),
 		starts:  p.startOf,
 	}
+	isNotBefore := func(used *piece) bool { return !isLater(p, used) }
+	placing.isLater = hasProgram && p.problems == nil && !p.isUsed() && !slices.ContainsFunc(program, isNotBefore)
 	if p.isCode {
 		if !problem.Loader.TakesHeaderAlone(p.name) && !p.isSource() {
 			return nil
@@ -113,15 +118,17 @@ type Alternative struct {
 	Line result.FileLine
 	// Programs has an entry for each problem whose program it changes. The entry is nil if there would be none.
 	Programs map[string][]language.File
+	// IsLater says that it would be a later attempt, and so need not do better than the program that counts now.
+	IsLater bool
 }
 
-// Alternatives lists the other readings of a student's files that could mend any of some problems.
+// Alternatives lists the other readings of a student's files that could mend any of some problems, or replace one.
 func (o *Outcome) Alternatives(student string, failing []string) (found []Alternative, err error) {
 	isFailing := func(problem string) bool { return slices.Contains(failing, problem) }
 	tried := 0
 	for _, each := range o.alternatives[student] {
 		startsSoundProgram := slices.ContainsFunc(each.starts, func(problem string) bool { return !isFailing(problem) })
-		if !slices.ContainsFunc(each.mayHelp, isFailing) || startsSoundProgram || tried == mostAlternatives {
+		if !each.isLater && !slices.ContainsFunc(each.mayHelp, isFailing) || startsSoundProgram || tried == mostAlternatives {
 			continue
 		}
 		tried++
@@ -129,7 +136,7 @@ func (o *Outcome) Alternatives(student string, failing []string) (found []Altern
 		if err != nil {
 			return nil, err
 		}
-		if len(alternative.Programs) > 0 {
+		if alternative.IsLater = each.isLater; len(alternative.Programs) > 0 {
 			found = append(found, alternative)
 		}
 	}

@@ -80,6 +80,9 @@ func heldWork(upload, doubt string) *Work {
 	return &Work{Upload: upload, Doubt: doubt, Remembered: true}
 }
 
+// HasCode reports a program, or some files of which one is yet to be made. The work may be nil.
+func (w *Work) HasCode() bool { return w != nil && (w.Hash != "" || w.Paths != nil) }
+
 // outlasts reports whether earlier work stands beside what has been handed in since, which may be nil.
 func (w *Work) outlasts(newer *Work) bool {
 	// Work with no files only holds the place for a stray, which may yet be ignored.
