@@ -153,16 +153,14 @@ func (c choiceCheck) propose(row result.Row, better []betterReading) {
 
 func describeReading(alternative intake.Alternative, problems []string) string {
 	line := alternative.Line
-	if alternative.IsLater {
-		return "its name does not say which problem it is for; it passes samples of " + line.Problem +
-			", and came after the program for that"
-	}
 	reading := "read as work for " + line.Problem
-	if line.Ignore {
+	switch {
+	case alternative.IsUnplaced:
+		return "its name does not say which problem it is for, and it passes samples of " + line.Problem
+	case line.Ignore:
 		reading = "left out"
-	} else if line.As != "" {
+	case line.As != "":
 		reading = "read as " + line.As
 	}
-	return "with this file " + reading + ", the student passes samples of " + text.List(problems) +
-		", and otherwise passes none; if that is not what was meant, list the work under reviewed:"
+	return "with this file " + reading + ", the work passes samples of " + text.List(problems) + ", and otherwise none"
 }

@@ -223,6 +223,7 @@ func judgeAndScore(ctx context.Context, s setup, in handedIn) (*result.Grading, 
 	if err := checkChoices(ctx, s, in, class); err != nil {
 		return nil, err
 	}
+	class.Files = append(class.Files[:0], in.Files...)
 	untimed := score(s, in.Students, class)
 	class.Attention = append(class.Attention, slices.Concat(
 		in.Attention, untimed, judged.attention, judgeErrors(class.Results), closeCalls(class.Results))...)

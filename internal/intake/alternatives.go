@@ -18,8 +18,8 @@ type alternative struct {
 	// mayHelp lists the problems that it could mend, and starts those whose program starts in its file now.
 	mayHelp []string
 	starts  []string
-	// isLater says that nothing places its file, which came after the program for its problem.
-	isLater bool
+	// isUnplaced says that nothing places its file, and isLater that the file also came after the program for its problem.
+	isUnplaced, isLater bool
 }
 
 // alternatives lists the choices that were made on a sorted desk, with the least certain first.
@@ -62,7 +62,8 @@ func (d *desk) placings(p *piece, problem Problem, work *Work) (found []alternat
 		starts:  p.startOf,
 	}
 	isNotBefore := func(used *piece) bool { return !isLater(p, used) }
-	placing.isLater = hasProgram && p.problems == nil && !p.isUsed() && !slices.ContainsFunc(program, isNotBefore)
+	placing.isUnplaced = p.isCode && p.problems == nil && !p.isUsed() && p.aside.kind == stray
+	placing.isLater = placing.isUnplaced && hasProgram && !slices.ContainsFunc(program, isNotBefore)
 	if p.isCode {
 		if !problem.Loader.TakesHeaderAlone(p.name) && !p.isSource() {
 			return nil
@@ -118,6 +119,8 @@ type Alternative struct {
 	Line result.FileLine
 	// Programs has an entry for each problem whose program it changes. The entry is nil if there would be none.
 	Programs map[string][]language.File
+	// IsUnplaced says that the line's file counts for nothing now.
+	IsUnplaced bool
 	// IsLater says that it would be a later attempt, and so need not do better than the program that counts now.
 	IsLater bool
 }
@@ -136,7 +139,8 @@ func (o *Outcome) Alternatives(student string, failing []string) (found []Altern
 		if err != nil {
 			return nil, err
 		}
-		if alternative.IsLater = each.isLater; len(alternative.Programs) > 0 {
+		alternative.IsUnplaced, alternative.IsLater = each.isUnplaced, each.isLater
+		if len(alternative.Programs) > 0 {
 			found = append(found, alternative)
 		}
 	}
@@ -193,6 +197,11 @@ func hashOf(work *Work) string {
 // better lists the problems that it mends, and reason says how.
 func (o *Outcome) Propose(student string, alternative Alternative, better []string, reason string) {
 	line := alternative.Line
+	for i, file := range o.Files {
+		if file.Path == line.File && file.Student == student && file.Decision != result.FileInDoubt {
+			o.Files[i].Decision, o.Files[i].Reason = result.FileInDoubt, reason
+		}
+	}
 	var others, own []result.Attention
 	for _, item := range o.Attention {
 		switch {
@@ -209,11 +218,15 @@ func (o *Outcome) Propose(student string, alternative Alternative, better []stri
 		answered[item.Settlement] = answered[item.Settlement] || item.File == line.File && item.Key != "ignore"
 	}
 	own = slices.DeleteFunc(own, func(item result.Attention) bool { return answered[item.Settlement] || item.File == line.File })
+	settlement := line.Settlement()
+	if slices.ContainsFunc(better, func(problem string) bool { return hashOf(o.Students.Work(student, problem)) != "" }) {
+		settlement.Settle += "  # to keep the first reading, list the work under reviewed: instead"
+	}
 	own = append(own, result.Attention{
 		Student:      student,
 		File:         line.File,
 		Reason:       reason,
-		Settlement:   line.Settlement(),
+		Settlement:   settlement,
 		Holds:        better,
 		IsMisreading: true,
 	})
