@@ -31,6 +31,8 @@ type Mark struct {
 	// Source is what was marked, and Outdated says that the student has replaced it since.
 	Source   SourceVersion `json:"source,omitempty"`
 	Outdated bool          `json:"outdated,omitempty"`
+	// Questioned says that the sheets have lost or undone its points, which are nil until a person settles that.
+	Questioned bool `json:"questioned,omitempty"`
 	// Missing says that nothing was handed in for it, so that it needs no mark.
 	Missing bool `json:"missing,omitempty"`
 }
@@ -38,7 +40,7 @@ type Mark struct {
 // Status says whether the mark counts, or is awaited.
 func (m Mark) Status() Status {
 	switch {
-	case m.Outdated:
+	case m.Outdated, m.Questioned:
 		return NotMarked
 	case m.Points != nil:
 		return Judged
@@ -72,8 +74,10 @@ type MarkRow struct {
 	File    string  `json:"file"`
 	Line    int     `json:"line"`
 	// Source is "" if the row does not say what was marked.
-	Source SourceVersion  `json:"source"`
-	At     fault.Position `json:"at"`
+	Source SourceVersion `json:"source"`
+	// Stamp is what the marking page wrote: the row's ID as it was then, and the IDs that it replaces.
+	Stamp []string       `json:"stamp,omitempty"`
+	At    fault.Position `json:"at"`
 	// EncodingNote says how its sheet was read, if that is not Unicode.
 	EncodingNote string `json:"-"`
 }

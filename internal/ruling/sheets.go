@@ -2,6 +2,7 @@ package ruling
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -20,45 +21,61 @@ type Scheme struct {
 	FoldID func(string) string
 }
 
-// CheckRows refuses the first row that is wrong, or that disagrees with an earlier one.
-// It returns the rows with each name spelt as the scheme spells it.
+// CheckRows refuses the first row that is wrong, or else all that disagree on points.
+// It returns the rows that no other replaces, with each name spelt as the scheme spells it.
 func (s Scheme) CheckRows(rows []result.MarkRow) (checked []result.MarkRow, err error) {
 	spellings := map[string][]string{}
 	for _, id := range s.Students {
 		spellings[s.FoldID(id)] = append(spellings[s.FoldID(id)], id)
 	}
-	firstRows := map[markKey]result.MarkRow{}
 	for _, row := range rows {
-		if row.Student, err = s.findStudent(row, spellings[s.FoldID(row.Student)]); err != nil {
+		spelt, err := s.checkRow(row, spellings[s.FoldID(row.Student)])
+		// A removal may outlast its student or its item, and then has nothing to remove.
+		if err != nil && !row.IsBlank() {
 			return nil, err
 		}
-		if row.Item == "" {
-			row, err = s.checkComment(row)
-		} else {
-			row, err = s.checkMark(row)
-		}
-		if err != nil {
-			return nil, err
-		}
-		checked = append(checked, row)
-		if row.Points == nil {
-			continue
-		}
-		key := markKey{student: row.Student, item: row.Item}
-		first, isRepeated := firstRows[key]
-		if !isRepeated {
-			firstRows[key] = row
-		} else if *first.Points != *row.Points {
-			return nil, row.At.Errorf("this row gives %s %v for %s, and %s gives %v; correct or delete one of the two",
-				row.Student, *row.Points, row.Item, first.At, *first.Points)
+		if err == nil {
+			checked = append(checked, spelt)
 		}
 	}
-	return checked, nil
+	checked = withoutReplaced(checked)
+	return checked, conflicts(checked)
 }
 
-type markKey struct {
-	student string
-	item    string
+func (s Scheme) checkRow(row result.MarkRow, alike []string) (_ result.MarkRow, err error) {
+	if row.Student, err = s.findStudent(row, alike); err != nil {
+		return row, err
+	}
+	if row.Item == "" {
+		return s.checkComment(row)
+	}
+	return s.checkMark(row)
+}
+
+// withoutReplaced leaves out each row that the stamp of another names, in any sheet.
+func withoutReplaced(rows []result.MarkRow) []result.MarkRow {
+	replaced := map[result.MarkPlace][]string{}
+	for _, row := range rows {
+		replaced[row.Place()] = append(replaced[row.Place()], row.Replaces()...)
+	}
+	return filter(rows, func(row result.MarkRow) bool { return !slices.Contains(replaced[row.Place()], row.ID()) })
+}
+
+// conflicts names every row whose points differ from those of the first row for its mark.
+func conflicts(rows []result.MarkRow) error {
+	var found []error
+	firstRows := map[result.MarkPlace]result.MarkRow{}
+	for _, row := range filter(rows, func(row result.MarkRow) bool { return row.Points != nil }) {
+		first, isRepeated := firstRows[row.Place()]
+		if !isRepeated {
+			firstRows[row.Place()] = row
+		} else if *first.Points != *row.Points {
+			found = append(found, row.At.Errorf(
+				"this row gives %s %v for %s, and %s gives %v; correct or delete one of the two",
+				row.Student, *row.Points, row.Item, first.At, *first.Points))
+		}
+	}
+	return errors.Join(found...)
 }
 
 // findStudent takes the ids that differ from the row's only in spelling.
