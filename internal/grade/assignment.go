@@ -54,6 +54,8 @@ type Assignment struct {
 	Rubric    []rubricEntry
 	Sheets    []string
 	Standings []standingEntry
+	// Acceptances lists the losses in the sheets that a person has accepted.
+	Acceptances []ruling.Acceptance
 
 	// file is the assignment file, if there is one, and digest names its content.
 	file   string

@@ -134,6 +134,8 @@ var whatToDo = map[string]string{
 	"dropped":         "If the student is still in the class, put the roster or the group back. If not, say so",
 	result.DisputeKey: "Work the input out by hand. Mend the solver, or write void to leave the case out, or confirmed",
 	"marks_stand":     "Look at the new source, and mark it again. If the old marks hold for it, say so",
+
+	result.MarksChangedKey: "Put the newer sheet back, or choose in the marking page. If the sheet is right, say so",
 }
 
 func showItems(class *result.Class, links linker, program func(student, problem string) string) (items []shownItem) {

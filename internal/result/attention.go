@@ -149,7 +149,8 @@ func SettleDropped(student string) Settlement {
 
 // SettleMarks proposes to say that a student's marks and comments hold for a new source too.
 func SettleMarks(student string, source SourceVersion) Settlement {
-	return Settlement{Key: "marks_stand", Settle: listEntry(field("student", student), field("source", string(source)))}
+	entry := listEntry(field("student", student), field("source", string(source)), field("reason", ReasonWord))
+	return Settlement{Key: "marks_stand", Settle: entry}
 }
 
 // SettleDispute proposes to leave a case out, or to say that its expected output is right.
