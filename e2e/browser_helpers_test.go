@@ -9,14 +9,16 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
-// A tab is a page in a Chromium of its own.
+// A tab is a page in Chromium.
 type tab struct {
 	t   *testing.T
 	ctx context.Context
@@ -36,7 +38,14 @@ func openChromium(t *testing.T) tab {
 	t.Cleanup(stop)
 	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(closeBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
+	return tab{t: t, ctx: ctx}.newTab()
+}
+
+// newTab opens another tab in the same browser.
+func (b tab) newTab() tab {
+	t := b.t
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(b.ctx)
 	t.Cleanup(closeTab)
 	check(t, chromedp.Listen(ctx, func(event any) {
 		if thrown, is := event.(*runtime.EventExceptionThrown); is {
@@ -44,6 +53,12 @@ func openChromium(t *testing.T) tab {
 		}
 	}))
 	return tab{t: t, ctx: ctx}
+}
+
+func (b tab) toFront() {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, page.BringToFront, cdp.Empty{})
+	check(b.t, err)
 }
 
 func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {

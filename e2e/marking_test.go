@@ -3,6 +3,7 @@ package e2e
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -111,8 +112,8 @@ func TestMarkingInChromium(t *testing.T) {
 	b.expectNoMarkup()
 
 	t.Log("a change to the sheet comes before what the browser has saved")
-	write(t, dir, files{"marks.csv": lines("Student,Item,Points,Comment", "103,quality,19,")})
-	gradeMarked(t, dir).exits(0)
+	write(t, dir, files{"marks.csv": strings.Replace(saved, "0103,quality,20,", "103,quality,19,", 1)})
+	gradeMarked(t, dir).exits(0).omits("Needs attention")
 	b.mark(dir, "0103")
 	b.expect(`document.querySelector(".points").value`, "19")
 }

@@ -56,10 +56,13 @@ func TestOneOfSeveralSheetsIsGone(t *testing.T) {
 func TestWrongMarksAreRefusedByRow(t *testing.T) {
 	t.Parallel()
 	dir := write(t, newMarkedClass(t, "rubric: {quality: 30}", "marks: [a.csv, b.csv]"), files{
-		"a.csv": lines(markTitles, "0101,quality,11,"),
+		"a.csv": lines(markTitles, "0101,quality,11,", "0102,quality,4,"),
 		"b.csv": lines(markTitles, "0102,quality,5,", "101,Quality,12,"),
 	})
-	gradeMarked(t, dir).exits(2).says("b.csv:3: this row gives 0101 12 for quality, and a.csv:2 gives 11")
+	gradeMarked(t, dir).exits(2).says(
+		"b.csv:2: this row gives 0102 5 for quality, and a.csv:3 gives 4",
+		"b.csv:3: this row gives 0101 12 for quality, and a.csv:2 gives 11",
+	)
 	if exists(dir, "out/results.json") {
 		t.Error("it has graded all the same")
 	}
@@ -79,10 +82,56 @@ func TestAMarkOnAReplacedSource(t *testing.T) {
 		omits(t, read(t, dir, "out/feedback/0101.html"), "an old remark")
 	}
 	settling := regexp.MustCompile(`marks_stand:\n(  - .*\n)+`).FindString(printed)
-	write(t, dir, files{"a.yaml": read(t, dir, "a.yaml") + settling})
+	settleMarks(t, dir, settling)
 	gradeMarked(t, dir).exits(0).omits("Needs attention")
 	contains(t, read(t, dir, "out/canvas.csv"), "0101,111.00")
 	contains(t, read(t, dir, "out/feedback/0101.html"), "an old remark")
+
+	t.Log("the second release's line had no reason")
+	write(t, dir, files{"a.yaml": strings.ReplaceAll(read(t, dir, "a.yaml"), ", reason: checked", "")})
+	gradeMarked(t, dir).exits(0).omits("Needs attention")
+}
+
+// settleMarks pastes lines, which gavel must refuse until they have a reason.
+func settleMarks(t *testing.T, dir, settling string) {
+	t.Helper()
+	write(t, dir, files{"a.yaml": read(t, dir, "a.yaml") + settling})
+	gradeMarked(t, dir).exits(2).says("a.yaml:", "put your reason in place of REASON")
+	write(t, dir, files{"a.yaml": strings.ReplaceAll(read(t, dir, "a.yaml"), "REASON", "checked")})
+}
+
+func TestAnOlderSheetOfMarks(t *testing.T) {
+	t.Parallel()
+	for name, grade := range map[string]func(t *testing.T, dir string) outcome{
+		"grade": func(t *testing.T, dir string) outcome { return gradeMarked(t, dir).exits(0) },
+		"merge": func(t *testing.T, dir string) outcome {
+			gavel(t, dir, "grade", "--assignment", "a.yaml", "--shard", "1/2", "--out", "one").exits(0)
+			gavel(t, dir, "grade", "--assignment", "a.yaml", "--shard", "2/2", "--out", "two").exits(0)
+			return gavel(t, dir, "merge", "one", "two", "--out", "out").exits(0)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := write(t, newMarkedClass(t, "rubric: {quality: 30}", "marks: m.csv"), files{
+				"m.csv": lines(markTitles, "0101,quality,9.5,", "0101,,,see me", "0102,quality,7,why", "0103,quality,7,"),
+			})
+			grade(t, dir).omits("Needs attention")
+			write(t, dir, files{"m.csv": lines(markTitles+",Notes", "0101,quality,4,,old", "0102,quality,7,", "0103,quality,7,")})
+			var printed string
+			for range 2 {
+				printed = grade(t, dir).says(
+					"0101: m.csv: the sheet may be an old copy",
+					`the comment on all of the work was "see me", and is now empty`,
+					"the mark for quality was 9.5, and is now 4",
+					`the mark for quality was 7 with "why", and is now 7`,
+					`m.csv: gavel does not read column "Notes"`,
+				).printed
+				contains(t, read(t, dir, "out/canvas.csv"), "0101,\n", "0102,57.00", "0103,107.00")
+			}
+			settleMarks(t, dir, regexp.MustCompile(`marks_changed:\n(  - .*\n)+`).FindString(printed))
+			grade(t, dir).omits("Needs attention")
+			contains(t, read(t, dir, "out/canvas.csv"), "0101,54.00")
+		})
+	}
 }
 
 func TestMarksSurviveAMerge(t *testing.T) {

@@ -215,6 +215,15 @@ func testReleasedGrading(t *testing.T, r release) {
 	})
 }
 
+// The second release kept no history of its marks, so its results stand in for one.
+func TestReleasedMarksAreNotLostInSilence(t *testing.T) {
+	t.Parallel()
+	dir := releases()[1].copy(t)
+	write(t, dir, files{"marks.csv": strings.Replace(read(t, dir, "marks.csv"), "20260004,quality,9,", "20260004,quality,,", 1)})
+	gradeReleased(t, dir, "--out", "out")
+	contains(t, read(t, dir, "out/results.json"), "the mark for quality was 9, and is now empty")
+}
+
 func TestReleasedShards(t *testing.T) { forEachRelease(t, testReleasedShards) }
 
 func testReleasedShards(t *testing.T, r release) {

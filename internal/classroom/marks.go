@@ -24,15 +24,45 @@ type markColumns struct {
 	student, item, points       int
 	comment                     int
 	problem, file, line, source int
+	stamp, name                 int
 }
 
-// ReadMarks reads a sheet of marks and comments. A row that has neither is left out.
-func ReadMarks(file string, encoding text.Encoding) (rows []result.MarkRow, err error) {
+// Marks is what a sheet of marks holds.
+type Marks struct {
+	Rows []result.MarkRow
+	// Unread names the columns that hold something, and that gavel does not read.
+	Unread []string
+}
+
+// ReadMarks reads a sheet of marks and comments. A row that has neither is left out, unless it has a stamp.
+func ReadMarks(file string, encoding text.Encoding) (marks Marks, err error) {
 	s, err := readSheet(file, encoding, func(title string) bool { return slices.Contains(marksTitles, title) })
 	if err != nil {
-		return nil, err
+		return Marks{}, err
 	}
-	columns := markColumns{
+	columns := s.markColumns()
+	if slices.Contains([]int{columns.student, columns.item, columns.points}, noColumn) {
+		return Marks{}, s.errorf(s.header, "it needs columns titled Student, Item, Points and Comment")
+	}
+	// Such a cell would take in the rows below it, and show one student the marks of others.
+	if err := s.checkQuotes(); err != nil {
+		return Marks{}, err
+	}
+	for _, index := range s.body() {
+		row, err := s.markRow(index, columns)
+		if err != nil {
+			return Marks{}, err
+		}
+		if !row.IsBlank() || row.Stamp != nil {
+			marks.Rows = append(marks.Rows, row)
+		}
+	}
+	marks.Unread = s.unreadColumns(columns)
+	return marks, nil
+}
+
+func (s *sheet) markColumns() markColumns {
+	return markColumns{
 		student: s.column(studentTitles...),
 		item:    s.column(itemTitles...),
 		points:  s.column(pointsTitles...),
@@ -41,24 +71,39 @@ func ReadMarks(file string, encoding text.Encoding) (rows []result.MarkRow, err 
 		file:    s.column("file"),
 		line:    s.column("line"),
 		source:  s.column("source"),
+		stamp:   s.column("stamp"),
+		name:    s.column("name", "이름", "성명"),
 	}
-	if slices.Contains([]int{columns.student, columns.item, columns.points}, noColumn) {
-		return nil, s.errorf(s.header, "it needs columns titled Student, Item, Points and Comment")
-	}
-	// Such a cell would take in the rows below it, and show one student the marks of others.
-	if err := s.checkQuotes(); err != nil {
-		return nil, err
-	}
-	for _, index := range s.body() {
-		row, err := s.markRow(index, columns)
-		if err != nil {
-			return nil, err
+}
+
+// unreadColumns gives each one's title in quotation marks, or its number if it has none.
+func (s *sheet) unreadColumns(c markColumns) (unread []string) {
+	known := []int{c.student, c.item, c.points, c.comment, c.problem, c.file, c.line, c.source, c.name}
+	body := s.body()
+	for column := range s.width() {
+		isUnread := func(row int) bool {
+			return s.cell(row, column) != "" && (column != c.stamp || s.stamp(row, column) == nil)
 		}
-		if row.Points != nil || row.Comment != "" {
-			rows = append(rows, row)
+		if slices.Contains(known, column) || !slices.ContainsFunc(body, isUnread) {
+			continue
+		}
+		if title := s.title(column); title != "" {
+			unread = append(unread, strconv.Quote(title))
+		} else {
+			unread = append(unread, strconv.Itoa(column+1))
 		}
 	}
-	return rows, nil
+	return unread
+}
+
+var spelledStamp = regexp.MustCompile(`^s[0-9a-f]{8}(\s+s[0-9a-f]{8})*$`)
+
+// stamp is nil for a cell that the marking page did not write.
+func (s *sheet) stamp(row, column int) []string {
+	if cell := strings.ToLower(s.cell(row, column)); spelledStamp.MatchString(cell) {
+		return strings.Fields(cell)
+	}
+	return nil
 }
 
 func (s *sheet) markRow(index int, columns markColumns) (row result.MarkRow, err error) {
@@ -73,6 +118,7 @@ func (s *sheet) markRow(index int, columns markColumns) (row result.MarkRow, err
 		Problem:      s.id(index, columns.problem),
 		File:         s.cell(index, columns.file),
 		Source:       result.SourceVersion(strings.ToLower(s.cell(index, columns.source))),
+		Stamp:        s.stamp(index, columns.stamp),
 		At:           s.at(index),
 		EncodingNote: s.encodingNote,
 	}

@@ -20,7 +20,8 @@ func readMarksIn(dir, saved string) ([]result.MarkRow, error) {
 	if err := os.WriteFile(file, []byte(saved), 0o600); err != nil {
 		return nil, err
 	}
-	return ReadMarks(file, "")
+	marks, err := ReadMarks(file, "")
+	return marks.Rows, err
 }
 
 func TestMarksAsPeopleSaveThem(t *testing.T) {
@@ -61,6 +62,25 @@ func TestMarksThatCannotBeRead(t *testing.T) {
 	} {
 		if _, err := readMarksIn(t.TempDir(), saved); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", saved, err, want)
+		}
+	}
+}
+
+func TestUnreadColumnsOfMarks(t *testing.T) {
+	for saved, want := range map[string]string{
+		"Student,Item,Points,Notes\n1,q,1,rename it\n":           `["Notes"]`,
+		"Student,Item,Points,Notes,Name\n1,q,1,,Sample A\n":      `[]`,
+		"Student,Item,Points,Comment,Feedback\n1,q,1,a,b\n":      `["Feedback"]`,
+		"Student,Item,Points,,Comment\n1,q,,see me,\n":           `[4]`,
+		"Student,Item,Points,Stamp\n1,q,1,s0123abcd s0123abce\n": `[]`,
+		"Student,Item,Points,Stamp\n1,q,1,Monday\n":              `["Stamp"]`,
+	} {
+		file := filepath.Join(t.TempDir(), "marks.csv")
+		if err := os.WriteFile(file, []byte(saved), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if marks, err := ReadMarks(file, ""); err != nil || fmt.Sprint(marks.Unread) != want {
+			t.Errorf("%q: got %v, %v, want %s", saved, marks.Unread, err, want)
 		}
 	}
 }

@@ -71,6 +71,7 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"rubric":            readRubric(&a.Rubric),
 		"marks":             readSheetPaths(&a.Sheets, dir),
 		"marks_stand":       document.List(&a.Standings, readStanding),
+		"marks_changed":     document.List(&a.Acceptances, readAcceptance),
 
 		"worksheet_time_zone": document.Parsed(&a.WorksheetZone, parseZone),
 		"replace_grades":      document.List(&a.Replace, readReplacement),

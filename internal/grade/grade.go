@@ -107,7 +107,7 @@ func readCheckedMarks(s setup, in handedIn) (marking, error) {
 	m, err := readMarking(s.assignment, s.course.Encoding)
 	// A shard's folder is not the class's.
 	if err == nil && s.options.Shard == (Shard{}) {
-		m, err = m.withFolderSheet(s.options.Out, s.course.Encoding)
+		m, err = m.withFolder(s.folder, s.course.Encoding)
 	}
 	if err != nil {
 		return marking{}, err

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,14 +23,18 @@ const defaultSheet = "marks.csv"
 
 // marking is what people have marked, and where. Shards store it.
 type marking struct {
-	Rubric    []result.RubricItem `json:"rubric,omitempty"`
-	Standings []ruling.Standing   `json:"standings,omitempty"`
+	Rubric      []result.RubricItem `json:"rubric,omitempty"`
+	Standings   []ruling.Standing   `json:"standings,omitempty"`
+	Acceptances []ruling.Acceptance `json:"acceptances,omitempty"`
 	// Sheets holds paths, and Absent those of them at which there is no file yet.
 	Sheets []string         `json:"sheets,omitempty"`
 	Absent []string         `json:"absent,omitempty"`
 	Rows   []result.MarkRow `json:"rows,omitempty"`
+	// Unread has, by a sheet's path, the filled columns that gavel does not read.
+	Unread map[string][]string `json:"unread,omitempty"`
 	// isInFolder says that the one sheet is the output folder's own.
 	isInFolder bool
+	state      marksState
 }
 
 // readMarking reads the sheets that an assignment names.
@@ -40,6 +45,7 @@ func readMarking(a *Assignment, encoding text.Encoding) (m marking, err error) {
 	for _, standing := range a.Standings {
 		m.Standings = append(m.Standings, standing.Standing)
 	}
+	m.Acceptances = a.Acceptances
 	for _, sheet := range a.Sheets {
 		if err := m.addSheet(sheet, encoding); err != nil {
 			return marking{}, err
@@ -54,19 +60,36 @@ func (m *marking) addSheet(sheet string, encoding text.Encoding) error {
 		m.Absent = append(m.Absent, sheet)
 		return nil
 	}
-	rows, err := classroom.ReadMarks(sheet, encoding)
-	m.Rows = append(m.Rows, rows...)
+	marks, err := classroom.ReadMarks(sheet, encoding)
+	m.Rows = append(m.Rows, marks.Rows...)
+	if marks.Unread != nil {
+		if m.Unread == nil {
+			m.Unread = map[string][]string{}
+		}
+		m.Unread[sheet] = marks.Unread
+	}
 	return err
 }
 
-// withFolderSheet reads the output folder's own sheet, if no other is named.
-func (m marking) withFolderSheet(out string, encoding text.Encoding) (marking, error) {
-	if m.Sheets != nil || out == "" {
-		return m, nil
+// withFolder reads what the output folder remembers, and its own sheet if no other is named.
+func (m marking) withFolder(f folder, encoding text.Encoding) (marking, error) {
+	if err := f.readState(marksStateFile, &m.state); err != nil || m.Sheets != nil || f.out == "" {
+		return m, err
 	}
 	m.isInFolder = true
-	err := m.addSheet(filepath.Join(out, defaultSheet), encoding)
+	err := m.addSheet(filepath.Join(f.out, defaultSheet), encoding)
 	return m, err
+}
+
+// warnings has one for each column that is not read.
+func (m marking) warnings() (warnings []string) {
+	for _, sheet := range m.Sheets {
+		for _, column := range m.Unread[sheet] {
+			warnings = append(warnings, fmt.Sprintf("%s: gavel does not read column %s, and the marking page "+
+				"does not save it; if it is for the students, put it under the title Comment", sheet, column))
+		}
+	}
+	return warnings
 }
 
 // checked refuses a row that does not fit the class, and spells the others as the class does.
@@ -96,12 +119,19 @@ func (m marking) checkNoneLost(earlier earlierGrading) error {
 		"put the sheet back, or correct marks: in the assignment file. To start again, leave only its row of titles")
 }
 
-// applyTo puts the marks in a class. It returns the rows, each with the source that it was made on.
-func (m marking) applyTo(class *result.Class, earlier earlierGrading) (dated []result.MarkRow) {
+// applyTo puts the marks in a class, and brings their history up to date.
+// It returns the rows, each with the source that it was made on.
+func (m *marking) applyTo(class *result.Class, earlier earlierGrading) (dated []result.MarkRow) {
+	questions := m.review(class, earlier)
 	rowsOf := map[string][]result.MarkRow{}
 	for _, row := range m.Rows {
-		rowsOf[row.Student] = append(rowsOf[row.Student], row)
+		if row.IsBlank() {
+			dated = append(dated, row)
+		} else {
+			rowsOf[row.Student] = append(rowsOf[row.Student], row)
+		}
 	}
+	class.Warnings = append(class.Warnings, m.warnings()...)
 	class.Rubric = m.Rubric
 	class.Marks = []result.Mark{}
 	for _, results := range class.Rows() {
@@ -114,6 +144,8 @@ func (m marking) applyTo(class *result.Class, earlier earlierGrading) (dated []r
 			Ledger:    earlier.ledger,
 		}
 		record, rows := own.Apply(results)
+		record = questions[student].Hold(record)
+		class.Attention = append(class.Attention, questions[student].Attention(m.Sheets)...)
 		class.Marks = append(class.Marks, record.Marks...)
 		class.Comments = append(class.Comments, record.Comments...)
 		class.Attention = append(class.Attention, ruling.OutdatedMarks(record)...)

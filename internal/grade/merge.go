@@ -99,7 +99,7 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 
 // mergedMarks are those that the shards read, or else those in the output folder's own sheet.
 func mergedMarks(f folder, head shardHead, students intake.Students, earlier earlierGrading) (marking, error) {
-	m, err := head.Marking.withFolderSheet(f.out, head.Encoding)
+	m, err := head.Marking.withFolder(f, head.Encoding)
 	if err != nil {
 		return marking{}, err
 	}

@@ -77,8 +77,8 @@ func (s setup) markedStudents() (ids []string) {
 		sheets = []string{filepath.Join(s.options.Out, defaultSheet)}
 	}
 	for _, sheet := range sheets {
-		rows, _ := classroom.ReadMarks(sheet, s.course.Encoding)
-		for _, row := range rows {
+		marks, _ := classroom.ReadMarks(sheet, s.course.Encoding)
+		for _, row := range marks.Rows {
 			ids = append(ids, row.Student)
 		}
 	}

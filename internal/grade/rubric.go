@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"errors"
 	"slices"
 
 	"gavel/internal/document"
@@ -55,13 +56,45 @@ func readSheetPaths(into *[]string, dir string) document.Reader {
 	return document.List(into, func(path *string) document.Reader { return readPath(path, dir) })
 }
 
+// readStanding asks for no reason, since lines that an older gavel proposed have none.
 func readStanding(into *standingEntry) document.Reader {
 	return func(n document.Node) error {
 		into.at = n.Position()
-		err := document.Fields{"student": document.Text(&into.Student), "source": document.Text(&into.Source)}.Read(n)
+		err := document.Fields{
+			"student": document.Text(&into.Student),
+			"source":  document.Text(&into.Source),
+			"reason":  readFilledReason(new(string)),
+		}.Read(n)
 		if err == nil && (into.Student == "" || into.Source == "") {
 			return n.Errorf("this needs a student and a source; copy the line that gavel lists under Needs attention")
 		}
 		return err
 	}
+}
+
+// readAcceptance reads a line under marks_changed.
+func readAcceptance(into *ruling.Acceptance) document.Reader {
+	return func(n document.Node) error {
+		var reason string
+		err := document.Fields{
+			"student": document.Text(&into.Student),
+			"change":  document.Text(&into.Change),
+			"reason":  readFilledReason(&reason),
+		}.Read(n)
+		if err == nil && (into.Student == "" || into.Change == "" || reason == "") {
+			return n.Errorf("this needs a student, a change and a reason; " +
+				"copy the line that gavel lists under Needs attention")
+		}
+		return err
+	}
+}
+
+// readFilledReason refuses the word that a proposed line has in place of a reason.
+func readFilledReason(into *string) document.Reader {
+	return document.Parsed(into, func(reason string) (string, error) {
+		if reason == result.ReasonWord {
+			return "", errors.New("put your reason in place of " + result.ReasonWord + ", for when a student asks")
+		}
+		return reason, nil
+	})
 }

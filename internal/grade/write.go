@@ -102,10 +102,15 @@ func (f folder) writeDraft(draft draftFolder, grading *result.Grading, from repo
 	class.Warnings = append(class.Warnings, withheldWarnings(uploads)...)
 	names := pageNames(class.Rows())
 	forIndex := report.IndexSources{PageNames: names, Program: f.programOf(from.memory.Students, class.Problems)}
+	marksState := from.marking.nextState(class, from.memory.Students)
+	from.state[marksStateFile] = marksState
 	forMarking := report.MarkingSources{
 		PageNames: names,
 		Sheets:    from.marking.Sheets,
 		Rows:      from.marking.Rows,
+		Unread:    from.marking.Unread,
+		History:   marksState.Places,
+		SheetOf:   marksState.Shares.SheetOf,
 		VersionOf: ruling.VersionOf,
 		GroupOf: func(student, problem string) []string {
 			if work := from.memory.Students.Work(student, problem); work != nil {

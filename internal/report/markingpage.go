@@ -21,6 +21,11 @@ type MarkingSources struct {
 	// Sheets holds the paths of the sheets of marks, and Rows what is in them.
 	Sheets []string
 	Rows   []result.MarkRow
+	// Unread has, by a sheet's path, the columns that Rows lacks.
+	Unread  map[string][]string
+	History []result.PlaceHistory
+	// SheetOf has each student's share of the class, as a place in Sheets.
+	SheetOf map[string]int
 	// GroupOf lists the students who handed in some work together, or is nil.
 	GroupOf func(student, problem string) []string
 	// VersionOf names a student's source for one problem, or with "" for all of them.
@@ -29,21 +34,32 @@ type MarkingSources struct {
 
 // markingData is the type Grading in pages/marks.js.
 type markingData struct {
-	// Key keeps this assignment's unsaved work apart from another's.
-	Key      content.Digest      `json:"key"`
+	// Revision differs between two gradings if anything else here does.
+	Revision content.Digest      `json:"revision"`
 	Columns  []string            `json:"columns"`
 	Rubric   []result.RubricItem `json:"rubric"`
 	Sheets   []string            `json:"sheets"`
 	Rows     []markingRow        `json:"rows"`
+	Unread   map[string][]string `json:"unread"`
+	History  []markingHistory    `json:"history"`
 	Students []markingStudent    `json:"students"`
 	Problems []markingProblem    `json:"problems"`
 }
 
 type markingRow struct {
 	result.MarkRow
+	ID    string `json:"id"`
 	Sheet string `json:"sheet"`
 	// At hides the row's own, which holds a whole path.
 	At *int `json:"at,omitempty"`
+}
+
+// markingHistory is what the gradings have read at one place.
+type markingHistory struct {
+	result.MarkPlace
+	Seen []string `json:"seen"`
+	// Lost is what the place held before it came into question, and nil if it is not in question.
+	Lost []result.MarkVersion `json:"lost"`
 }
 
 type markingStudent struct {
@@ -52,6 +68,8 @@ type markingStudent struct {
 	Page string `json:"page"`
 	// Alias is a number that tells nothing of the id.
 	Alias int `json:"alias"`
+	// Sheet is the one whose assistant is to mark the student.
+	Sheet string `json:"sheet"`
 	// Versions has the source's version for each problem, and under "" for all of them.
 	Versions map[string]result.SourceVersion `json:"versions"`
 	// Excused lists the items that need no mark, since nothing came for them.
@@ -80,7 +98,8 @@ type markingGroup struct {
 // Marking writes the page in which the staff mark.
 func (s *Site) Marking(w io.Writer, from MarkingSources) error {
 	data := markingData{
-		Key:     content.Key(s.heading()),
+		Unread:  map[string][]string{},
+		History: showHistory(from.History),
 		Columns: markTitles,
 		Rubric:  append([]result.RubricItem{}, s.class.Rubric...),
 		Rows:    []markingRow{},
@@ -88,18 +107,37 @@ func (s *Site) Marking(w io.Writer, from MarkingSources) error {
 	names := sheetNames(from.Sheets)
 	for _, sheet := range from.Sheets {
 		data.Sheets = append(data.Sheets, names[sheet])
+		data.Unread[names[sheet]] = from.Unread[sheet]
 	}
 	for _, row := range from.Rows {
-		data.Rows = append(data.Rows, markingRow{MarkRow: row, Sheet: names[row.At.File]})
+		data.Rows = append(data.Rows, markingRow{MarkRow: row, ID: row.ID(), Sheet: names[row.At.File]})
 	}
 	data.Students = s.markingStudents(from)
+	for i, student := range data.Students {
+		if share, isDealt := from.SheetOf[student.ID]; isDealt {
+			data.Students[i].Sheet = data.Sheets[share]
+		}
+	}
 	for place, id := range s.class.Problems {
 		data.Problems = append(data.Problems, markingProblem{ID: id, Groups: groupByMistake(s.class, place, data.Students)})
 	}
+	data.Revision = content.Key(data)
 	return s.forStaff.ExecuteTemplate(w, "marking", struct {
 		Heading heading
 		Data    markingData
 	}{Heading: s.heading(), Data: data})
+}
+
+func showHistory(places []result.PlaceHistory) []markingHistory {
+	shown := []markingHistory{}
+	for _, place := range places {
+		history := markingHistory{MarkPlace: place.MarkPlace, Seen: slices.Concat(place.Seen, place.Doubted)}
+		if place.Questioned {
+			history.Lost = place.Accepted
+		}
+		shown = append(shown, history)
+	}
+	return shown
 }
 
 // sheetNames gives each sheet its file's name, with its folder's if two have the same.

@@ -9,7 +9,7 @@ import (
 )
 
 // markTitles head a sheet of marks. gavel does not read Name.
-var markTitles = []string{"Student", "Item", "Points", "Comment", "Problem", "File", "Line", "Source", "Name"}
+var markTitles = []string{"Student", "Item", "Points", "Comment", "Problem", "File", "Line", "Source", "Name", "Stamp"}
 
 // A BlankRow is one mark that is yet to be given.
 type BlankRow struct {
@@ -26,7 +26,7 @@ func BlankSheet(file string, blanks []BlankRow) func(io.Writer) error {
 		rows[0] = append(rows[0], title)
 	}
 	for _, blank := range blanks {
-		rows = append(rows, []any{blank.Student, blank.Item, "", "", "", "", "", string(blank.Source), blank.Name})
+		rows = append(rows, []any{blank.Student, blank.Item, "", "", "", "", "", string(blank.Source), blank.Name, ""})
 	}
 	return func(w io.Writer) error {
 		if strings.EqualFold(filepath.Ext(file), ".xlsx") {

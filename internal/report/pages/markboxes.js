@@ -36,8 +36,8 @@ class Boxes {
    * @returns {void}
    */
   change(place, change, box) {
-    this.marks.change(place, change);
-    box.closest(".entry")?.querySelector(".outdated")?.remove();
+    this.marks.change(place, change, true);
+    box.closest(".entry")?.querySelectorAll(".warning").forEach((warning) => warning.remove());
     this.onChange();
   }
 
@@ -63,9 +63,9 @@ class Boxes {
   points(place, item) {
     const value = String(this.marks.at(place).points ?? "");
     const box = element("input", { className: "points", inputMode: "decimal", autocomplete: "off", value });
-    let before = this.marks.at(place).points;
+    let undo = this.marks.checkpoint(place);
     box.addEventListener("focus", () => {
-      if (box.validity.valid) before = this.marks.at(place).points;
+      if (box.validity.valid) undo = this.marks.checkpoint(place);
       box.select();
     });
     box.addEventListener("input", () => {
@@ -73,27 +73,91 @@ class Boxes {
       const isValid = /^(\d+\.?\d{0,4}|\.\d{1,4})$/.test(typed) && Number(typed) <= item.points;
       const isWrong = typed !== "" && !isValid;
       box.setAttribute("aria-invalid", String(isWrong));
-      box.setCustomValidity(isWrong ? `Give from 0 to ${item.points} points.` : "");
-      const points = isValid ? Number(typed) : null;
-      this.change(place, { points: isWrong ? before : points }, box);
+      box.setCustomValidity(isWrong ? `Give from 0 to ${item.points} points for ${item.item}, and not ${typed}.` : "");
+      if (isWrong) {
+        undo();
+        this.onChange();
+      } else {
+        this.change(place, { points: isValid ? Number(typed) : null }, box);
+      }
     });
     return box;
   }
 
   /**
-   * Wraps a place's boxes, with a warning if they speak of a source that has been replaced.
+   * Wraps a place's boxes, with all that a person must know or decide before changing it.
    * @param {Place} place
    * @param {(Node | string)[]} children
    * @returns {HTMLElement}
    */
   entry(place, ...children) {
     const entry = element("div", { className: "entry" }, ...children);
-    if (this.marks.isOutdated(place)) {
-      const keep = element("button", { type: "button" }, "It stands");
-      keep.addEventListener("click", () => this.change(place, {}, keep));
-      entry.append(element("p", { className: "outdated JE" }, "This was given for an earlier source. Change it, or: ", keep));
-    }
+    const owner = this.marks.otherOwner(place);
+    if (owner === "") this.warn(entry, place);
+    else this.lock(entry, place, owner);
     return entry;
+  }
+
+  /**
+   * Another sheet's mark or comment is changed only on purpose. The first change then moves it to the chosen sheet.
+   * @param {HTMLElement} entry
+   * @param {Place} place
+   * @param {string} owner
+   * @returns {void}
+   */
+  lock(entry, place, owner) {
+    const fields = fieldsOf(entry);
+    for (const field of fields) field.readOnly = true;
+    const take = element("button", { type: "button", className: "take-over" }, "Take it over");
+    const note = element("small", { className: "owner" }, `${place.item ? "Marked" : "Written"} in ${owner}. `, take);
+    take.addEventListener("click", () => {
+      for (const field of fields) field.readOnly = false;
+      note.remove();
+      this.warn(entry, place);
+      fields[0].focus();
+    });
+    entry.append(note);
+  }
+
+  /**
+   * @param {HTMLElement} entry
+   * @param {Place} place
+   * @returns {void}
+   */
+  warn(entry, place) {
+    const rival = this.marks.rival(place);
+    const warning = element("p", { className: "warning JE" });
+    if (rival) {
+      const { points, comment } = rival;
+      const lead = rival.isLost ? "The sheet may be an old copy. This was" : "A sheet has since made this";
+      const use = this.choice("Use that", entry, place, { points, comment });
+      warning.append(`${lead}: ${describe(rival)} `, use, " ", this.choice("Keep this", entry, place, {}));
+    } else if (this.marks.isOutdated(place)) {
+      const keep = this.choice("It stands", entry, place, {});
+      warning.append("This was given for an earlier source. Change it, or: ", keep);
+    }
+    if (warning.hasChildNodes()) entry.append(warning);
+  }
+
+  /**
+   * @param {string} label
+   * @param {HTMLElement} entry
+   * @param {Place} place
+   * @param {Partial<Entry>} change
+   * @returns {HTMLButtonElement}
+   */
+  choice(label, entry, place, change) {
+    const button = element("button", { type: "button" }, label);
+    button.addEventListener("click", () => {
+      this.change(place, change, button);
+      const { points, comment } = this.marks.at(place);
+      for (const field of fieldsOf(entry)) {
+        field.value = field.matches(".points") ? String(points ?? "") : comment;
+        field.setCustomValidity("");
+        field.removeAttribute("aria-invalid");
+      }
+    });
+    return button;
   }
 
   /**
@@ -106,13 +170,11 @@ class Boxes {
   }
 
   /**
-   * Another assistant's mark cannot be changed here, since two sheets that disagree are refused.
    * @param {Student} student
    * @param {Item} item
-   * @param {string} ownSheet
    * @returns {HTMLElement}
    */
-  item(student, item, ownSheet) {
+  item(student, item) {
     const place = placeOfItem(student, item);
     const isShared = !item.problem && grading.problems.length > 1;
     const most = element("span", { className: "quiet" }, `of ${item.points}${isShared ? ", for all problems" : ""}`);
@@ -120,13 +182,6 @@ class Boxes {
     const label = element("label", {}, item.item, points, most);
     const comment = this.comment(place, `A comment on ${item.item}`);
     comment.placeholder = `A comment on ${item.item}`;
-    const others = this.marks.sheetsThatMark(place).filter((sheet) => sheet !== ownSheet);
-    if (others.length > 0) {
-      points.readOnly = true;
-      comment.readOnly = true;
-      const note = element("small", {}, `Marked in ${others.join(" and ")}. Choose that sheet to change it.`);
-      return element("div", { className: "entry" }, label, note, comment);
-    }
     return this.entry(place, label, comment);
   }
 
@@ -177,11 +232,27 @@ class Boxes {
    */
   reuse(said) {
     const box = this.lastComment;
-    if (!box) return;
+    if (!box || box.readOnly) return;
     box.value = withComment(box.value, said);
     box.dispatchEvent(new Event("input"));
     box.focus();
   }
+}
+
+/**
+ * @param {HTMLElement} entry
+ * @returns {(HTMLInputElement | HTMLTextAreaElement)[]}
+ */
+function fieldsOf(entry) {
+  return [...entry.querySelectorAll("input"), ...entry.querySelectorAll("textarea")];
+}
+
+/**
+ * @param {{points: number | null, comment: string}} said
+ * @returns {string}
+ */
+function describe({ points, comment }) {
+  return [String(points ?? ""), comment && `“${comment}”`].filter(Boolean).join(" with ") || "empty";
 }
 
 /**
@@ -192,4 +263,19 @@ class Boxes {
  */
 function withComment(present, added) {
   return present.includes(added) ? present : `${present.trim()}\n${added}`.trim();
+}
+
+/**
+ * Puts a comment in place of an earlier wording of it that is there as whole lines, or else at the end.
+ * @param {string} present
+ * @param {string[]} earlier
+ * @param {string} comment
+ * @returns {string}
+ */
+function withNewWording(present, earlier, comment) {
+  const lines = `\n${present.trim()}\n`;
+  const found = [comment, ...earlier].filter((wording) => wording !== "" && lines.includes(`\n${wording}\n`));
+  // One wording may be a part of another, and the longest is then the whole of what was given.
+  const [longest] = found.sort((a, b) => b.length - a.length);
+  return (longest ? lines.replace(`\n${longest}\n`, () => `\n${comment}\n`) : lines + comment).trim();
 }

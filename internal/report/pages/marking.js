@@ -17,10 +17,15 @@ const sheetChoice = /** @type {HTMLSelectElement} */ (byID("sheet"));
 const fileChoice = /** @type {HTMLSelectElement} */ (byID("file"));
 const lineBox = /** @type {HTMLInputElement} */ (byID("line"));
 const hideNames = /** @type {HTMLInputElement} */ (byID("hide-names"));
+const onlyMine = /** @type {HTMLInputElement} */ (byID("only-mine"));
 
 const settings = new BrowserStore(`${storagePrefix} setting `);
+// This comes before any edit is forgotten, so that the page of an earlier grading stops saving.
+settings.write("grading", thisGrading);
 const marks = new Marks();
 const boxes = new Boxes(marks, showProgress);
+
+const sheetsWithShares = new Set(grading.students.map((student) => student.sheet).filter(Boolean));
 
 /** @type {Map<string, Part[]>} */
 const loadedWork = new Map();
@@ -38,6 +43,22 @@ function currentStudent() {
 /** @returns {Item[]} */
 function currentItems() {
   return grading.rubric.filter((item) => !item.problem || item.problem === currentProblem().id);
+}
+
+/**
+ * A sheet that has no share, as in a class of one, lists the whole class.
+ * @param {Student} student
+ * @returns {boolean}
+ */
+function isListed(student) {
+  return !onlyMine.checked || student.sheet === marks.sheet || !sheetsWithShares.has(marks.sheet);
+}
+
+/** @returns {Group[]} the current problem's, with only the students who are listed */
+function currentGroups() {
+  const isKept = (/** @type {number} */ i) => isListed(grading.students[i]);
+  const groups = currentProblem().groups.map((group) => ({ ...group, students: group.students.filter(isKept) }));
+  return groups.filter((group) => group.students.length > 0);
 }
 
 /**
@@ -81,7 +102,7 @@ function optionText(student) {
  * @returns {void}
  */
 function listStudents(chosen) {
-  const groups = currentProblem().groups.map((group) => {
+  const groups = currentGroups().map((group) => {
     const options = group.students.map((i) => new Option(optionText(grading.students[i]), String(i), false, i === chosen));
     return element("optgroup", { label: `${group.label} (${group.students.length})` }, ...options);
   });
@@ -92,9 +113,13 @@ function listStudents(chosen) {
 function showProgress() {
   studentChoice.selectedOptions[0].text = optionText(currentStudent());
   const notes = [];
-  if (currentItems().length > 0) notes.push(`students left to mark: ${grading.students.filter(isUnmarked).length}`);
-  const unsaved = marks.unsaved().length;
-  if (unsaved > 0) notes.push(`changes not yet saved to the sheet: ${unsaved}`);
+  const left = grading.students.filter(isListed).filter(isUnmarked).length;
+  if (currentItems().length > 0) notes.push(`students left to mark: ${left}`);
+  const unsaved = marks.unsaved().map((edit) => marks.sheetOf(edit));
+  for (const sheet of new Set(unsaved)) {
+    const count = unsaved.filter((each) => each === sheet).length;
+    notes.push(`changes not yet saved to ${sheet === marks.sheet ? "the sheet" : sheet}: ${count}`);
+  }
   byID("progress").textContent = notes.join("; ");
   byID("discard").hidden = marks.edits.size === 0;
   byID("astray").hidden = marks.astray().length === 0;
@@ -109,19 +134,25 @@ function say(message) {
   byID("message").textContent = message;
 }
 
+/** @returns {HTMLInputElement | null} a box whose points cannot be given */
+function wrongPoints() {
+  return byID("items").querySelector("input:invalid");
+}
+
 /** @returns {void} */
 function showStudent() {
+  const refused = wrongPoints()?.validationMessage;
   const student = currentStudent();
-  const group = /** @type {Group} */ (currentProblem().groups.find((each) => each.students.includes(Number(studentChoice.value))));
+  const group = /** @type {Group} */ (currentGroups().find((each) => each.students.includes(Number(studentChoice.value))));
   settings.write("place", JSON.stringify({ problem: currentProblem().id, student: student.id }));
   byID("who").textContent = nameOf(student);
   byID("group").textContent = `${group.label}: ${group.students.indexOf(Number(studentChoice.value)) + 1} of ${group.students.length}`;
   byID("handed-in").textContent = describeUploads(student);
-  byID("items").replaceChildren(...currentItems().map((item) => boxes.item(student, item, sheetChoice.value)));
+  byID("items").replaceChildren(...currentItems().map((item) => boxes.item(student, item)));
   showComments(student, group);
   byID("used").replaceChildren(...boxes.reusable());
   byID("reusable").hidden = byID("used").childElementCount === 0;
-  say("");
+  say(refused ? `A mark stays as it was. ${refused}` : "");
   showProgress();
   byID("source").replaceChildren();
   byID("results").replaceChildren();
@@ -159,13 +190,15 @@ function showComments(student, group) {
   }
   byID("comments").replaceChildren(onProblem);
   const onAll = { ...commentPlace(student), problem: "" };
-  if (grading.problems.length > 1 || !isBlank(marks.at(onAll))) {
+  if (grading.problems.length > 1 || !isBlank(marks.at(onAll)) || marks.rival(onAll)) {
     byID("comments").append(boxes.labelledComment(onAll, "Comment on all of the work"));
   }
   boxes.lastComment = onProblem.querySelector("textarea");
 }
 
 /**
+ * Gives a student's comment to the group, in place of its earlier wording: what this browser last shared
+ * with each of them, or else what the student had at the last grading.
  * @param {Student} student
  * @param {Group} group
  * @returns {void}
@@ -176,13 +209,22 @@ function shareComment(student, group) {
     say("Write the comment first.");
     return;
   }
-  for (const other of group.students) {
-    const place = commentPlace(grading.students[other]);
+  const places = group.students.map((i) => commentPlace(grading.students[i]));
+  const own = places.filter((place) => marks.otherOwner(place) === "");
+  const shared = settings.readAll();
+  const graded = marks.graded(commentPlace(student)).comment;
+  for (const place of own) {
+    const name = `shared ${keyOf(place)}`;
     const present = marks.isOutdated(place) ? "" : marks.at(place).comment;
-    marks.change(place, { comment: withComment(present, said) });
+    const earlier = [shared.get(name) ?? "", graded];
+    const isWritten = withPartners(commentPlace(student)).some((each) => each.student === place.student);
+    if (!isWritten) marks.change(place, { comment: withNewWording(present, earlier, said) }, false);
+    settings.write(name, said);
   }
   showProgress();
-  say(`All ${group.students.length} have this comment now.`);
+  const others = places.length - own.length;
+  if (others === 0) say(`All ${places.length} have this comment now.`);
+  else say(`Given to ${own.length} of ${places.length}. Another sheet has the comment of the rest.`);
 }
 
 /**
@@ -218,10 +260,7 @@ function showWork(student) {
   const part = /** @type {Part[]} */ (loadedWork.get(student.id))[problemChoice.selectedIndex];
   byID("source").innerHTML = part.source || "<p>There is no program to show.</p>";
   byID("results").innerHTML = part.results;
-  if (hideNames.checked) {
-    blotOut(byID("source"), student);
-    blotOut(byID("results"), student);
-  }
+  if (hideNames.checked) blotOut([byID("source"), byID("results")], student);
   const headings = [...byID("source").querySelectorAll("h3")];
   fileChoice.replaceChildren(...sourceLists().map((list, i) => new Option(headings[i].textContent ?? "", list.dataset.file)));
   fileChoice.hidden = fileChoice.length < 2;
@@ -267,36 +306,6 @@ function showLineComments(student) {
 }
 
 /**
- * A short word of Latin letters or digits may as well be code, so it counts only as a whole word, in its own letter case.
- * @param {string} word
- * @returns {string}
- */
-function patternFor(word) {
-  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  if (/^\w{1,3}$/.test(word)) return `\\b${escaped}\\b`;
-  return escaped.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
-}
-
-/**
- * Hides a student's number and name where the work itself has them, as in a file's name or a comment.
- * @param {HTMLElement} within
- * @param {Student} student
- * @returns {void}
- */
-function blotOut(within, student) {
-  // A Korean name is one word, of which all but the first syllable is the given name.
-  const givenName = /^\p{Script=Hangul}{3,}$/u.test(student.name) ? student.name.slice(1) : "";
-  const words = [student.id, student.name, givenName, ...student.name.split(/[\s,]+/)];
-  const patterns = words.filter((word) => word.length >= 2).map(patternFor);
-  if (patterns.length === 0) return;
-  const telling = new RegExp(patterns.join("|"), "g");
-  const texts = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    texts.currentNode.nodeValue = (texts.currentNode.nodeValue ?? "").replace(telling, "█████");
-  }
-}
-
-/**
  * @param {string} file
  * @param {number} number
  * @returns {void}
@@ -312,8 +321,7 @@ function commentOnLine(file, number) {
  * @returns {void}
  */
 function goTo(index) {
-  /** @type {HTMLInputElement | null} */
-  const wrong = byID("items").querySelector("input:invalid");
+  const wrong = wrongPoints();
   if (wrong) {
     wrong.reportValidity();
   } else if (index < 0 || index >= studentChoice.length) {
@@ -391,27 +399,80 @@ function handleSourceClick(event) {
   if (line && list && !isSelecting) commentOnLine(list.dataset.file ?? "", [...list.children].indexOf(line) + 1);
 }
 
-/** @returns {void} */
-function save() {
-  if (sheetChoice.value === "") {
+/**
+ * The page of a later grading forgets the edits that it has read, so a sheet from this one would lack them.
+ * @returns {boolean}
+ */
+function isSuperseded() {
+  const latest = settings.readAll().get("grading");
+  return !settings.hasFailed && !marks.storage.hasFailed && latest !== undefined && latest !== thisGrading;
+}
+
+/** @returns {Edit | undefined} one whose points differ from those that a sheet has got since */
+function findClash() {
+  return editsOfSheet(marks).find(({ place, entry }) => {
+    const rival = marks.rival(place);
+    return rival && !rival.isLost && rival.points !== null && entry.points !== null && rival.points !== entry.points;
+  });
+}
+
+/** @returns {boolean} whether the sheet can be saved. If not, the page shows why. */
+function checkBeforeSaving() {
+  const wrong = wrongPoints();
+  const clash = findClash();
+  if (wrong) {
+    say(`Nothing is saved yet. ${wrong.validationMessage}`);
+    wrong.focus();
+  } else if (marks.sheet === "") {
     say("Choose your sheet first.");
     sheetChoice.focus();
-    return;
+  } else if (isSuperseded()) {
+    say("Nothing is saved yet. The class has been graded again, so reload this page first. Your changes are kept.");
+  } else if (clash) {
+    showPlace(clash.place.student, clash.place.problem);
+    say(`Nothing is saved yet. Choose between the two marks for ${clash.place.item} first.`);
+  } else {
+    return true;
   }
-  const saved = saveSheet(marks, sheetChoice.value, !hideNames.checked);
+  return false;
+}
+
+/** @returns {void} */
+function save() {
+  if (!checkBeforeSaving()) return;
+  const saved = saveSheet(marks, !hideNames.checked);
   showProgress();
-  const isWorkbook = /\.xlsx$/i.test(sheetChoice.value);
-  const where = isWorkbook ? "Name it under marks: in place of" : "Put it in the place of";
-  say(`Your browser has saved ${saved} among its downloads. ${where} ${sheetChoice.value}, and grade again.`);
+  const where = /\.xlsx$/i.test(marks.sheet) ? "Name it under marks: in place of" : "Put it in the place of";
+  const unread = grading.unread[marks.sheet];
+  const caution = unread ? ` It lacks column ${unread.join(" and ")}, so keep a copy of the old sheet.` : "";
+  say(`Your browser has saved ${saved} among its downloads. ${where} ${marks.sheet}, and grade again.${caution}`);
+}
+
+/**
+ * Goes to a student, even to one outside the chosen sheet's share.
+ * @param {string | undefined} id
+ * @param {string | undefined} problem
+ * @returns {void}
+ */
+function showPlace(id, problem) {
+  const chosen = grading.students.findIndex((student) => student.id === id);
+  if (chosen >= 0 && !isListed(grading.students[chosen])) onlyMine.checked = false;
+  if (problem && problemIDs.includes(problem)) problemChoice.value = problem;
+  listStudents(chosen);
+  showStudent();
 }
 
 /** @returns {void} */
 function restore() {
   const stored = settings.readAll();
   hideNames.checked = stored.get("hide names") === "true";
+  onlyMine.checked = stored.get("only mine") === "true";
   sheetChoice.append(...grading.sheets.map((sheet) => new Option(sheet, sheet)));
   if (grading.sheets.length > 1) sheetChoice.value = stored.get("sheet") ?? "";
-  else byID("sheet-choice").hidden = true;
+  marks.sheet = sheetChoice.value;
+  marks.adoptOlderEdits();
+  byID("sheet-choice").hidden = grading.sheets.length < 2;
+  byID("share-choice").hidden = grading.sheets.length < 2;
   byID("next-unmarked").hidden = grading.rubric.length === 0;
 
   // A link from the class's page says where to start. It is then dropped, so that a reload stays with the work.
@@ -419,9 +480,8 @@ function restore() {
   /** @type {{problem?: string, student?: string}} */
   const place = location.hash ? linked : JSON.parse(stored.get("place") ?? "{}");
   history.replaceState(null, "", location.pathname);
-  problemChoice.append(...grading.problems.map(({ id }) => new Option(id, id, false, id === place.problem)));
-  listStudents(grading.students.findIndex((student) => student.id === place.student));
-  showStudent();
+  problemChoice.append(...problemIDs.map((id) => new Option(id, id)));
+  showPlace(place.student, place.problem);
 }
 
 /** @returns {void} */
@@ -434,6 +494,10 @@ function showAgain() {
 function takeOtherTabsEdits() {
   // Loading would forget the edits that the browser had no room for.
   if (marks.storage.hasFailed) return;
+  if (isSuperseded()) {
+    location.reload();
+    return;
+  }
   marks.load();
   showAgain();
 }
@@ -449,8 +513,14 @@ function listen() {
   studentChoice.addEventListener("change", showStudent);
   problemChoice.addEventListener("change", showAgain);
   sheetChoice.addEventListener("change", () => {
-    settings.write("sheet", sheetChoice.value);
-    showStudent();
+    marks.sheet = sheetChoice.value;
+    settings.write("sheet", marks.sheet);
+    showAgain();
+  });
+  onlyMine.addEventListener("change", () => {
+    settings.write("only mine", String(onlyMine.checked));
+    showAgain();
+    if (marks.sheet === "") say("Choose your sheet, to see its share of the class.");
   });
   byID("discard").addEventListener("click", () => {
     if (!confirm("Forget every change that the last grading has not read?")) return;
@@ -469,7 +539,7 @@ function listen() {
   // Another tab that saves its sheet sends an event for each of its edits.
   let waiting = 0;
   addEventListener("storage", (event) => {
-    if (!event.key?.startsWith(marks.storage.prefix)) return;
+    if (!event.key?.startsWith(marks.storage.prefix) && event.key !== `${settings.prefix}grading`) return;
     clearTimeout(waiting);
     waiting = setTimeout(takeOtherTabsEdits, 100);
   });

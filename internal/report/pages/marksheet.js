@@ -1,22 +1,38 @@
 // @ts-check
 // Writes the sheet that marks: reads.
 
+/** @typedef {Place & Entry & {stamp?: string[]}} SheetRow */
+
 /**
- * Lists what belongs in one assistant's sheet: its own rows, and every edit of this browser's.
  * @param {Marks} marks
- * @param {string} sheet
- * @returns {(Place & Entry)[]}
+ * @returns {Edit[]} those that belong to the chosen sheet
  */
-function rowsOfSheet(marks, sheet) {
-  const kept = grading.rows.filter((row) => row.sheet === sheet && !marks.edits.has(keyOf(row)));
-  const edited = [...marks.edits.values()].map((edit) => ({ ...edit.place, ...edit.entry }));
-  /** @type {(Place & Entry)[]} */
-  const rows = [...kept, ...edited].filter((row) => !isBlank(row));
+function editsOfSheet(marks) {
+  return [...marks.edits.values()].filter((edit) => marks.sheetOf(edit) === marks.sheet);
+}
+
+/**
+ * Lists what belongs in the chosen sheet: its edits, and its rows that those do not replace.
+ * A removal stays as an empty row with a stamp, so that a grading can tell it from a loss.
+ * @param {Marks} marks
+ * @returns {SheetRow[]}
+ */
+function rowsOfSheet(marks) {
+  const edits = new Map(editsOfSheet(marks).map((edit) => [keyOf(edit.place), edit]));
+  const own = grading.rows.filter((row) => row.sheet === marks.sheet);
+  const kept = own.filter((row) => !edits.get(keyOf(row))?.replaces.includes(row.id));
+  const edited = [...edits.values()].map((edit) => {
+    return { ...edit.place, ...edit.entry, stamp: [idOf(edit), ...edit.replaces] };
+  });
+  /** @type {SheetRow[]} */
+  const rows = [...kept, ...edited].map((row) => (isBlank(row) ? { ...row, source: versionAt(row) } : row));
+  const listed = new Set(rows.map(keyOf));
   // A mark that nobody has given keeps an empty row, so that it can be filled in by hand.
   for (const student of grading.students) {
     for (const item of grading.rubric) {
       const place = placeOfItem(student, item);
-      if (isBlank(marks.at(place))) rows.push({ ...place, points: null, comment: "", source: versionAt(place) });
+      if (listed.has(keyOf(place)) || !isBlank(marks.at(place))) continue;
+      rows.push({ ...place, points: null, comment: "", source: versionAt(place) });
     }
   }
   const order = new Map(grading.students.map((student, i) => [student.id, i]));
@@ -37,7 +53,7 @@ function csvCell(text, isID = false) {
 }
 
 /**
- * @param {(Place & Entry)[]} rows
+ * @param {SheetRow[]} rows
  * @param {boolean} withNames
  * @returns {string}
  */
@@ -49,12 +65,13 @@ function csvOf(rows, withNames) {
       csvCell(row.student, true),
       csvCell(row.item, true),
       row.points === null ? "" : String(row.points),
-      csvCell(row.comment.trim()),
+      csvCell(asRead(row.comment)),
       csvCell(row.problem, true),
       csvCell(row.file),
       row.line === 0 ? "" : String(row.line),
       row.source,
       csvCell(name ?? ""),
+      row.stamp?.join(" ") ?? "",
     ];
     lines.push(cells.join(","));
   }
@@ -63,18 +80,17 @@ function csvOf(rows, withNames) {
 }
 
 /**
- * Hands the sheet to the browser as a download.
+ * Hands the chosen sheet to the browser as a download.
  * @param {Marks} marks
- * @param {string} sheet
  * @param {boolean} withNames
  * @returns {string} the file's name
  */
-function saveSheet(marks, sheet, withNames) {
-  const csv = csvOf(rowsOfSheet(marks, sheet), withNames);
+function saveSheet(marks, withNames) {
+  const csv = csvOf(rowsOfSheet(marks), withNames);
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
-  link.download = sheet.replace(/^.*\//, "").replace(/\.xlsx$/i, ".csv");
+  link.download = marks.sheet.replace(/^.*\//, "").replace(/\.xlsx$/i, ".csv");
   link.click();
-  for (const edit of [...marks.edits.values()]) marks.store({ ...edit, savedIn: thisGrading });
+  for (const edit of editsOfSheet(marks)) marks.store({ ...edit, sheet: marks.sheet, savedIn: thisGrading });
   return link.download;
 }
