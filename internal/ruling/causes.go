@@ -99,6 +99,9 @@ func markCause(before, after result.Mark) string {
 	if after.Item == "" {
 		return "the rubric no longer has the item"
 	}
+	if before.Questioned {
+		return "the question about the sheet is settled"
+	}
 	return sheetCause(before.Status() == result.Judged, after.Status() == result.Judged, before.Outdated, after.Outdated)
 }
 
