@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -207,9 +206,8 @@ func (w *week) editSettings() {
 func (w *week) mark() {
 	if s := pick(w.Rand, w.students); len(s.shown) > 0 {
 		w.clock++
-		// No value comes twice, since going back to one is what an old sheet does.
-		s.mark = weekMark{points: float64(w.clock%80) / 8, comment: fmt.Sprint("said ", w.clock), version: s.shown.version("11", "22")}
-		s.mark.points = math.Floor(s.mark.points*4) / 4
+		// No comment comes twice, since going back to an earlier row is what an old sheet does.
+		s.mark = weekMark{points: float64(w.IntN(21)) / 2, comment: fmt.Sprint("said ", w.clock), version: s.shown.version("11", "22")}
 		w.marks[s.id] = s.mark
 		w.log("%s is marked: %+v", s.id, s.mark)
 		w.writeFiles()
@@ -257,7 +255,12 @@ func (w *week) readBlock() {
 			filled := strings.NewReplacer("PROBLEM", problem, "FILE", work.path, "TIME", work.time,
 				"SCORE", fmt.Sprint(score), "REASON", "seen").Replace(line)
 			version, whole := s.shown.version(problem), s.shown.version("11", "22")
+			accepted := w.oldSheets[len(w.oldSheets)-1][s.id]
 			w.clipboard = append(w.clipboard, func() {
+				if item.Key == "marks_changed" && w.marks[s.id] == accepted && s.mark != accepted {
+					s.mark = accepted
+					s.standsFor = append(s.standsFor, whole)
+				}
 				w.decide(item.Key + ":\n  " + filled + "\n")
 				w.applyLine(s, item.Key, problem, weekMark{points: score, version: version}, whole)
 			})

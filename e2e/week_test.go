@@ -33,7 +33,7 @@ func (w *week) play(steps int) {
 	w.grade()
 	moves := []func(){w.handIn, w.handIn, w.download, w.download, w.grade, w.grade, w.editSettings, w.mark, w.killAndResume}
 	if !w.isOrdinary {
-		moves = append(moves, w.handIn, w.grade, w.override, w.readBlock, w.readBlock, w.pasteBlock)
+		moves = append(moves, w.handIn, w.grade, w.override, w.readBlock, w.readBlock, w.pasteBlock, w.mark, w.restoreOldSheet)
 	}
 	for range steps {
 		moves[w.IntN(len(moves))]()
