@@ -8,6 +8,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/result"
+	"gavel/internal/stored"
 )
 
 // RequireCurrent fails if any of a problem's cases is stale. It runs nothing if
@@ -53,13 +54,13 @@ func (g *generation) unchanged() bool {
 	return len(byCase) == 0
 }
 
-func (g *generation) isCurrent(d *draft, solver solverKey) bool {
+func (g *generation) isCurrent(d *draft, solver stored.SolverKey) bool {
 	input := g.inputDigestOf(d)
 	made := map[course.Role]bool{}
 	for _, s := range d.made {
 		role := slotOf(s.name).Role
 		made[role] = true
-		hasKey := solver.made(s.entry, input)
+		hasKey := solver.Made(s.entry.Key, input)
 		if role.IsInput() {
 			hasKey = d.test != nil && s.entry.Key == g.inputKey(d)
 		}
@@ -70,7 +71,7 @@ func (g *generation) isCurrent(d *draft, solver solverKey) bool {
 	hasMadeInput := made[course.Stdin] || made[course.Settings] || made[course.StartFile]
 	isMissing := func(role course.Role) bool {
 		// A solver may leave no file, and without one only a .out file is needed.
-		isOptional := role == course.AfterFile || (!solver.exists() && role != course.Stdout)
+		isOptional := role == course.AfterFile || (!solver.Exists() && role != course.Stdout)
 		return !made[role] && !isOptional && !g.problem.IsRefereed()
 	}
 	return input != "" && (d.test == nil || hasMadeInput) && !slices.ContainsFunc(g.unwritten(d), isMissing)

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/shape"
+	"gavel/internal/stored"
 	"gavel/internal/value"
 )
 
@@ -148,10 +149,7 @@ func (g *generation) seedOf(d *draft) shape.Seed { return shape.NewSeed(g.proble
 
 // inputKey names all that a generated input is made from.
 func (g *generation) inputKey(d *draft) content.Digest {
-	if d.test.Given != nil {
-		return content.Key(g.stdinKey(d), d.test.Given)
-	}
-	return g.stdinKey(d)
+	return stored.InputKey(g.stdinKey(d), d.test.Given)
 }
 
 func (g *generation) stdinKey(d *draft) content.Digest {
@@ -159,7 +157,7 @@ func (g *generation) stdinKey(d *draft) content.Digest {
 		return content.Key(g.problem.Course.Seed, d.test.Key)
 	}
 	source, _ := g.problem.LoadHelper(*d.test.Generator) // One that cannot be read matches no key.
-	return content.Key(source.Files, generatorArgs(d.test, g.seedOf(d)))
+	return stored.GeneratorKey(source.Files, generatorArgs(d.test, g.seedOf(d)))
 }
 
 // describe says how a run of one of the course's own programs failed.

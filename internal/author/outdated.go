@@ -7,6 +7,7 @@ import (
 
 	"gavel/internal/course"
 	"gavel/internal/engine"
+	"gavel/internal/stored"
 )
 
 // StaleWarning says that gen may change a problem's cases, or is "". Unlike RequireCurrent it runs no program and
@@ -41,7 +42,7 @@ type audit struct {
 	read  map[string]engine.Case
 	// listed holds the ledger's files, by case.
 	listed map[string][]string
-	solver solverKey
+	solver stored.SolverKey
 }
 
 func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
@@ -94,7 +95,7 @@ func (a *audit) doubt(c course.Case) string {
 			return "the suite has changed since its tests were listed"
 		}
 		return "its entry, its generator or the seed has changed"
-	case !madeOutput || !a.solver.exists():
+	case !madeOutput || !a.solver.Exists():
 		return ""
 	}
 	digest := read.Input
@@ -104,7 +105,7 @@ func (a *audit) doubt(c course.Case) string {
 	if digest == "" {
 		digest, _ = a.problem.InputOf(c).Digest() // One that cannot be read matches no key.
 	}
-	if !a.solver.made(output, digest) {
+	if !a.solver.Made(output.Key, digest) {
 		return "the reference solver or the input has changed since its output was made"
 	}
 	return ""

@@ -90,7 +90,7 @@ func (g *generation) checkCanRecord(d *draft, solver *Solver) error {
 // record stages what the solver does, in each role that no person has written.
 func (g *generation) record(ctx context.Context, d *draft, input content.Source, solver *Solver) error {
 	p := g.problem
-	entry := ledgerEntry{From: solver.name, Key: solver.key.output(d.inputDigest)}
+	entry := ledgerEntry{From: solver.name, Key: solver.key.Output(d.inputDigest)}
 	isCommand := !p.Setup.IsPlain() || command.IsPacked(input)
 	roles := g.unwritten(d)
 	written := p.Parts(d.Case)

@@ -17,6 +17,7 @@ import (
 	"gavel/internal/program"
 	"gavel/internal/result"
 	"gavel/internal/shape"
+	"gavel/internal/stored"
 	"gavel/internal/text"
 )
 
@@ -131,7 +132,7 @@ func (r *Programs) AskValidators(ctx context.Context, name string, input content
 type Solver struct {
 	*engine.BuiltJob
 	name, path string
-	key        solverKey
+	key        stored.SolverKey
 }
 
 // Solver returns nil if the problem has no reference solver.

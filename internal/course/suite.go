@@ -16,6 +16,7 @@ import (
 	"gavel/internal/fault"
 	"gavel/internal/language"
 	"gavel/internal/program"
+	"gavel/internal/stored"
 	"gavel/internal/text"
 )
 
@@ -79,7 +80,7 @@ func (m *manifest) readSuite(root document.Node) error {
 		return n.Errorf("%s: %w", folder, err)
 	}
 	m.Building.Suite.Processes = m.Processes
-	m.Suite.key = content.Key(m.Building.Suite.Files)
+	m.Suite.key = stored.FilesKey(m.Building.Suite.Files)
 	for i, g := range m.Groups {
 		m.Groups[i].Patterns = m.PatternsFor(g.Patterns...)
 	}
@@ -172,7 +173,7 @@ func (p *Problem) WithSuiteTests(tests []program.Test) *Problem {
 	for _, test := range tests {
 		name := spell(test)
 		if uses[strings.ToLower(name)] > 1 || name == "" || slices.ContainsFunc(strings.Split(name, "/"), text.IsClutter) {
-			name = withoutClutter(name) + "-" + string(content.Key(test)[:6])
+			name = withoutClutter(name) + "-" + string(stored.TestKey(test.ID, test.File)[:6])
 		}
 		listed.Tests = append(listed.Tests, p.SuiteEntry(name, test))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gavel/internal/content"
 	"gavel/internal/document"
+	"gavel/internal/stored"
 	"gavel/internal/text"
 )
 
@@ -86,7 +87,7 @@ func (m *manifest) readTest(n document.Node) ([]Test, error) {
 	test := Test{Names: caseNames(entry.name, entry.count, entry.count > 0), Given: given, Position: n.Position()}
 	switch {
 	case entry.isSpeltOut():
-		test.Key = content.Key(given)
+		test.Key = stored.GivenKey(*given)
 	case entry.isGenerated():
 		test.Generator = &entry.generator
 		test.Key = content.Key(entry.generator.Args)

@@ -9,6 +9,7 @@ import (
 	"gavel/internal/document"
 	"gavel/internal/fault"
 	"gavel/internal/shape"
+	"gavel/internal/stored"
 )
 
 const (
@@ -57,20 +58,15 @@ func (m *manifest) readTests(document.Node) error {
 
 // shapeKey names all that decides which inputs are valid for a case.
 func (m *manifest) shapeKey(name string) content.Digest {
-	parts := []any{m.input.Canonical(), m.require.Canonical(), m.Function}
-	// Stored ledgers hold the first method's keys.
-	if m.Draw != shape.FirstMethod {
-		parts = append(parts, m.Draw)
-	}
+	key := stored.Shape{Input: m.input.Canonical(), Require: m.require.Canonical(), Function: m.Function, Method: int(m.Draw)}
 	for _, g := range m.Groups {
-		if g.Holds(name) && g.narrowed() {
-			parts = append(parts, g.bounds.Canonical(), g.require.Canonical())
-		}
-		if g.Holds(name) && g.Methods != nil {
-			parts = append(parts, g.Methods)
+		if g.Holds(name) {
+			key.Groups = append(key.Groups, stored.Group{
+				IsNarrowed: g.narrowed(), Bounds: g.bounds.Canonical(), Require: g.require.Canonical(), Methods: g.Methods,
+			})
 		}
 	}
-	return content.Key(parts...)
+	return key.Key()
 }
 
 // addUsualTests makes the default set, once for the problem or once for each group.

@@ -15,6 +15,7 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/language"
 	"gavel/internal/lock"
+	"gavel/internal/stored"
 )
 
 // The output folder keeps its own state in stateDir: the downloads, each student's work, and the journal.
@@ -123,15 +124,17 @@ func (f folder) storeWork(hash string, files []language.File) error {
 	if _, err := os.Stat(f.workPath(hash)); err == nil {
 		return nil
 	}
-	return content.JSON(files).Save(f.workPath(hash))
+	return content.JSON(stored.Files(files)).Save(f.workPath(hash))
 }
 
-func (f folder) storedWork(work *intake.Work) (files []language.File, err error) {
+func (f folder) storedWork(work *intake.Work) ([]language.File, error) {
 	path := f.workPath(work.Hash)
-	if err := readJSON(path, &files); err != nil {
+	var frozen []stored.File
+	if err := readJSON(path, &frozen); err != nil {
 		return nil, err
 	}
-	if string(content.Key(files)) != work.Hash {
+	files := stored.Thaw(frozen)
+	if string(stored.FilesKey(files)) != work.Hash {
 		return nil, fault.In(path).Errorf("this copy of %s is lost or changed; delete it, and give its download again",
 			work.Upload)
 	}

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/intake"
 	"gavel/internal/result"
 	"gavel/internal/ruling"
+	"gavel/internal/stored"
 	"gavel/internal/text"
 )
 
@@ -226,7 +227,7 @@ func storeWorkOf(f folder, line shardStudent) error {
 		if work.Hash == "" {
 			continue
 		}
-		if err := f.storeWork(work.Hash, line.Files[work.Hash]); err != nil {
+		if err := f.storeWork(work.Hash, stored.Thaw(line.Files[work.Hash])); err != nil {
 			return err
 		}
 	}

@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"gavel/internal/author"
-	"gavel/internal/content"
 	"gavel/internal/course"
 	"gavel/internal/engine"
 	"gavel/internal/language"
 	"gavel/internal/plan"
 	"gavel/internal/result"
 	"gavel/internal/ruling"
+	"gavel/internal/stored"
 	"gavel/internal/version"
 )
 
@@ -110,10 +110,12 @@ func newProblem(manifest *course.Problem, a *Assignment, options Options) (p *pr
 	if err != nil {
 		return nil, err
 	}
+	var cases []stored.Case
 	for _, c := range p.plan.Cases() {
-		p.caseSet = append(p.caseSet, result.CaseHashes{Name: c.Name, Input: string(c.Input), Output: string(c.Output)})
+		cases = append(cases, stored.Case{Name: c.Name, Input: string(c.Input), Output: string(c.Output)})
+		p.caseSet = append(p.caseSet, result.CaseHashes(cases[len(cases)-1]))
 	}
-	p.caseSetHash = string(content.Key(p.caseSet))
+	p.caseSetHash = string(stored.CasesKey(cases))
 	p.page = &page{
 		Title:     manifest.Title,
 		Reveal:    cmp.Or(a.Reveal, manifest.Reveal),

@@ -14,10 +14,10 @@ import (
 	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/intake"
-	"gavel/internal/language"
 	"gavel/internal/locale"
 	"gavel/internal/result"
 	"gavel/internal/ruling"
+	"gavel/internal/stored"
 	"gavel/internal/text"
 )
 
@@ -71,7 +71,7 @@ type shardStudent struct {
 	intake.Student
 	Results []result.Graded `json:"results"`
 	// Files holds the student's work, by its hash.
-	Files map[string][]language.File `json:"files"`
+	Files map[string][]stored.File `json:"files"`
 }
 
 func (f folder) writeShard(head shardHead, grading *result.Grading, students intake.Students) error {
@@ -101,7 +101,7 @@ func (f folder) writeShard(head shardHead, grading *result.Grading, students int
 }
 
 func (f folder) newShardStudent(row result.Row, student *intake.Student) (shardStudent, error) {
-	line := shardStudent{ID: row[0].Student, Student: *student, Results: row, Files: map[string][]language.File{}}
+	line := shardStudent{ID: row[0].Student, Student: *student, Results: row, Files: map[string][]stored.File{}}
 	for _, work := range student.Work {
 		if work.Hash == "" {
 			continue
@@ -110,7 +110,7 @@ func (f folder) newShardStudent(row result.Row, student *intake.Student) (shardS
 		if err != nil {
 			return shardStudent{}, err
 		}
-		line.Files[work.Hash] = files
+		line.Files[work.Hash] = stored.Files(files)
 	}
 	return line, nil
 }
@@ -172,7 +172,7 @@ func (s shardStudent) isWhole(problems int) bool {
 		if work == nil {
 			return false
 		}
-		if work.Hash != "" && string(content.Key(s.Files[work.Hash])) != work.Hash {
+		if work.Hash != "" && string(stored.FilesKey(stored.Thaw(s.Files[work.Hash]))) != work.Hash {
 			return false
 		}
 	}

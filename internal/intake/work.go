@@ -10,9 +10,9 @@ import (
 	"testing/fstest"
 
 	"gavel/internal/classroom"
-	"gavel/internal/content"
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/stored"
 	"gavel/internal/text"
 )
 
@@ -35,7 +35,7 @@ func (a *assembly) read(starts, files []*piece) (*Work, error) {
 		return a.hold(files, doubt), nil
 	}
 	work := a.newWork(files)
-	work.Hash = string(content.Key(source.Files))
+	work.Hash = string(stored.FilesKey(source.Files))
 	for _, p := range files {
 		reason := "it is part of the program"
 		if len(files) == 1 {
