@@ -323,7 +323,7 @@ func TestBadUploadsAffectNobodyElse(t *testing.T) {
 			"larger than 4 MiB",
 			"more than 3 deep",
 			"which file is the program",
-			`- {file: "g/11/x.sh", problem: 11}`,
+			`- {file: FILE, problem: 11,`,
 		)
 		readResults(t, dir, "out").hasOnlyScores(t, scores{
 			"a": "100 missing",
@@ -339,7 +339,7 @@ func TestBadUploadsAffectNobodyElse(t *testing.T) {
 	step(t, "the assignment file settles them", func(t *testing.T) {
 		regrade := grade(t, dir, "in", "--out", "out", "--assignment", "a.yaml").exits(0)
 		regrade.says("g, 11: not judged -> 100", "earlier reports")
-		readResults(t, dir, "out").hasScores(t, scores{"g": "100 missing", "h": "100 missing"})
+		readResults(t, dir, "out").hasScores(t, scores{"g": "100 missing", "h": "100 not_judged"})
 	})
 	step(t, "a partial download changes only its own students, and a new case lowers no score", func(t *testing.T) {
 		addCase(t, dir, "3")
@@ -347,7 +347,7 @@ func TestBadUploadsAffectNobodyElse(t *testing.T) {
 		readResults(t, dir, "out").hasScores(t, scores{"a": "100 missing", "b": "not_judged 100"})
 	})
 	step(t, "by default a new case lowers a score", func(t *testing.T) {
-		grade(t, dir, "late", "--out", "out").exits(0)
+		grade(t, dir, "late", "--out", "out", "--forget").exits(0)
 		readResults(t, dir, "out").hasScores(t, scores{"a": "66.666667 missing"})
 	})
 	step(t, "stale cases are refused", func(t *testing.T) {

@@ -114,7 +114,9 @@ func TestOtherReadingsAreTriedOnTheSamples(t *testing.T) {
 		"in/leftover/11/old.c":    "int twice(int n){return n;}\n",
 		"in/leftout/11/main.c":    main,
 		"in/leftout/11/build/x.c": twice + "// Another.",
-		"in/wrong/11.py":          triple,
+		"in/swapped/11.py":        triple,
+		"in/swapped/22.sh":        right,
+		"in/wrong/11.py":          "print(1)",
 	})
 	graded := gavel(t, dir, "grade", "--assignment", "a.yaml", "--out", "out").exits(0).says(
 		`{file: "unnamed/homework.py", problem: 22,`,
@@ -126,11 +128,11 @@ func TestOtherReadingsAreTriedOnTheSamples(t *testing.T) {
 	)
 	readResults(t, dir, "out").hasScores(t, scores{"leftover": "not_judged missing", "wrong": "0 missing"})
 	omits(t, read(t, dir, "out/feedback/leftover.html"), "compile error")
-	write(t, dir, files{"a.yaml": read(t, dir, "a.yaml") + graded.block()})
+	write(t, dir, files{"a.yaml": read(t, dir, "a.yaml") + strings.ReplaceAll(graded.block(), "REASON", "seen")})
 	for _, out := range []string{"out", "new"} {
 		gavel(t, dir, "grade", "--assignment", "a.yaml", "--out", out).exits(0).omits("attention")
 		readResults(t, dir, out).hasOnlyScores(t, scores{
-			"unnamed": "100 100", "notepad": "100 100", "rivals": "missing 100",
+			"unnamed": "100 100", "swapped": "100 100", "notepad": "100 100", "rivals": "missing 100",
 			"leftover": "100 missing", "leftout": "100 missing", "wrong": "0 missing",
 		})
 	}
@@ -180,4 +182,89 @@ func TestFreeDaysLastATerm(t *testing.T) {
 		write(t, dir, files{"3.yaml": week(earlier)})
 		gavel(t, dir, "grade", "--out", "week3").exits(2).says("3.yaml:6", message)
 	}
+}
+
+func TestNoWorkSlipsPastInSilence(t *testing.T) {
+	t.Parallel()
+	const blackboard = "HW_a_attempt_2026-03-20-10-00-00_11.sh"
+	const base = deadline + "problems: [11]\nlate: {flat: 50%}\nroster: roster.csv\nignore: ['*.txt']\n"
+	type run struct {
+		files files
+		args  string
+	}
+	for name, test := range map[string]struct {
+		runs []run
+		// says is what the last run must print, and score what student a has then.
+		says, score string
+	}{
+		"mail that is older than the LMS's attempt": {
+			runs: []run{
+				{files: files{"1/" + blackboard: right}, args: "1"},
+				{files: files{"mail/11.sh": half, "a.yaml": base + "handed_in: [{student: a, problem: 11, time: 2026-03-18 10:00}]"}, args: "mail --as a"},
+			},
+			says: "by the times, " + blackboard + " came after it", score: "held",
+		},
+		"Canvas has the old bytes again, after mail": {
+			runs: []run{
+				{files: files{"1/a_7_1_11.sh": half}, args: "1"},
+				{files: files{"mail/11.sh": right, "a.yaml": base + "handed_in: [{student: a, problem: 11, time: 2026-03-20 10:00}]"}, args: "mail --as a"},
+				{files: files{"2/a_7_2_11-1.sh": half}, args: "2"},
+			},
+			says: "0 scores changed", score: "100",
+		},
+		"a later program under an ignored name": {
+			runs: []run{{files: files{"1/a_7_1_11.sh": half}, args: "1"}, {files: files{"2/a_7_2_11.txt": "print(2*int(input()))"}, args: "2"}},
+			says: `as: "11.py", reason: REASON`, score: "not_judged",
+		},
+		"a time that Canvas contradicts": {
+			runs: []run{{files: files{"1/a_LATE_7_1_11.sh": right, "t.csv": "Student,Time\na,2026-03-19 10:00", "a.yaml": base + "times: t.csv"}, args: "1"}},
+			says: "the LMS calls the work for 11 late", score: "held",
+		},
+		"a program that comes again, late, less a file": {
+			runs: []run{
+				{files: files{"1/a_7_1_p.zip": zipOf(files{"main.py": "import util\nprint(util.k*int(input()))", "util.py": "k = 2", "x.py": "x = 1"})}, args: "1"},
+				{files: files{"2/a_LATE_7_2_p-1.zip": zipOf(files{"main.py": "import util\nprint(util.k*int(input()))", "util.py": "k = 2"})}, args: "2"},
+			},
+			says: "100 -> 50", score: "50",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			require(t, "python3")
+			dir := write(t, newCourse(t, 3), files{"a.yaml": base, "roster.csv": "Student number,Name,ID\na,A,7\n"})
+			var last outcome
+			for _, r := range test.runs {
+				write(t, dir, r.files)
+				last = gavel(t, dir, strings.Fields("grade --assignment a.yaml --out out "+r.args)...).exits(0)
+			}
+			last.says(test.says)
+			readResults(t, dir, "out").hasScores(t, scores{"a": test.score})
+		})
+	}
+}
+
+func TestADownloadOfAnUnfinishedGradingIsNotForgotten(t *testing.T) {
+	t.Parallel()
+	dir := write(t, newCourse(t, 2), files{"1/a/11.sh": half, "2/a/11.sh": right, "bad.yaml": "extensions: {nobody: 2026-03-20 10:00}\n" + deadline})
+	grade(t, dir, "1", "--out", "out").exits(0)
+	grade(t, dir, "2", "--out", "out", "--assignment", "bad.yaml").exits(2)
+	grade(t, dir, "--out", "out").exits(0).says("A grading that did not end was given", "/2, which these grades do not include")
+	grade(t, dir, "2", "--out", "out").exits(0).omits("did not end")
+}
+
+func TestMergeKeepsTheLedger(t *testing.T) {
+	t.Parallel()
+	const lines = "problems: [11]\nsources: [in]\noverrides: [{student: a, problem: 11, score: 5, reason: r}]\n" +
+		"files: [{file: b/notes.sh, ignore: true}]\n"
+	dir := write(t, newCourse(t, 2), files{"a.yaml": lines, "in/a/11.sh": half, "in/b/11.sh": half, "in/b/notes.sh": "# notes"})
+	merge := func() outcome {
+		for _, shard := range []string{"1", "2"} {
+			gavel(t, dir, "grade", "--assignment", "a.yaml", "--shard", shard+"/2", "--out", "shard"+shard).exits(0)
+		}
+		return gavel(t, dir, "merge", "shard1", "shard2", "--out", "out").exits(0)
+	}
+	merge().omits("attention")
+	gavel(t, dir, "grade", "--out", "out").exits(0).says("--assignment a.yaml", "0 scores changed")
+	write(t, dir, files{"in/a/11.sh": right, "in/b/notes.sh": right})
+	merge().says("since the override at a.yaml:3", "since the line at a.yaml:4")
+	readResults(t, dir, "out").hasOnlyScores(t, scores{"a": "held", "b": "held"})
 }

@@ -101,7 +101,7 @@ func TestAWeekOnMoodle(t *testing.T) {
 		uploads(t, out, "b 95.00", "e 100.00")
 	})
 	step(t, "gavel's grade replaces it if asked", func(t *testing.T) {
-		gradeWith(t, `replace_grades: [{student: "f@example.com", grade: 70}]`).omits("by hand")
+		gradeWith(t, `replace_grades: [{student: "f@example.com", grade: 70}]`).omits("has 70")
 		uploads(t, out, "b 95.00", "e 100.00", "f 100.00")
 	})
 }

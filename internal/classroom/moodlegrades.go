@@ -64,6 +64,8 @@ type moodleUpload struct {
 	byHand, locked []entry
 	// outdated lists the students who have no total now, and one of gavel's grades in Moodle.
 	outdated []string
+	// doubtful lists those whose grade is replaced as gavel's own, though gavel has written another since.
+	doubtful []string
 }
 
 func (g *Gradebook) fillMoodle(entries []entry, grades Grades) Filled {
@@ -129,6 +131,9 @@ func (u *moodleUpload) add(e entry) {
 	case u.worksheet.isLocked(e.index):
 		u.locked = append(u.locked, e)
 	default:
+		if own >= 0 && len(u.written[e.Participant]) > 1 && !isShown(e.grade) {
+			u.doubtful = append(u.doubtful, e.student)
+		}
 		u.rows = append(u.rows, []string{u.worksheet.sheet.cell(e.index, 0), u.maximum.spell(e.grade), neverStale})
 		u.written.add(e)
 	}
@@ -149,6 +154,8 @@ func (u *moodleUpload) warnings(entries []entry) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf(format, strings.Join(students, ", ")))
 		}
 	}
+	warn("The worksheet has an earlier grade of gavel's for %s, which moodle.csv replaces; "+
+		"if somebody set that grade by hand, give it an override", u.doubtful)
 	if u.byHand != nil {
 		warnings = append(warnings, u.describeByHand())
 	}

@@ -33,6 +33,11 @@ func (a *Assignment) staffLines(students intake.Students) staffLines {
 func (e earlierGrading) settle(class *result.Class, staff staffLines) ruling.Lines {
 	e.upgrade(class)
 	standing := ruling.Settling{Lines: staff.Lines, Ledger: e.ledger, Earlier: e.records}.Settle(class)
+	// The work of a student who has left the roster is still judged.
+	class.Attention = slices.DeleteFunc(class.Attention, func(item result.Attention) bool {
+		_, hasLeft := staff.Dropped.For(item.Student, "")
+		return hasLeft && item.Key == "aliases"
+	})
 	before := map[resultKey]result.Graded{}
 	for _, r := range e.allResults() {
 		before[keyOf(&r)] = r

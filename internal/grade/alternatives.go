@@ -24,11 +24,17 @@ type choiceCheck struct {
 // checkChoices adds an item for each reading that does better on the samples than the one which gavel chose.
 func checkChoices(ctx context.Context, s setup, in handedIn, class *result.Class) error {
 	check := choiceCheck{setup: s, in: in, samples: map[string]*plan.Plan{}}
+	proposals := map[string][]intake.Proposal{}
 	for _, row := range class.Rows() {
-		if err := check.student(ctx, row); err != nil {
+		better, err := check.student(ctx, row)
+		if err != nil {
 			return err
 		}
+		if best := bestReadings(row, better); best != nil {
+			proposals[row[0].Student] = best
+		}
 	}
+	in.Propose(proposals)
 	return nil
 }
 
@@ -55,7 +61,8 @@ type betterReading struct {
 	passed map[string]int
 }
 
-func (c choiceCheck) student(ctx context.Context, row result.Row) error {
+// student lists the readings that do better for one student.
+func (c choiceCheck) student(ctx context.Context, row result.Row) (better []betterReading, err error) {
 	var failing []string
 	for _, g := range row {
 		if hasFailed(g) {
@@ -64,20 +71,18 @@ func (c choiceCheck) student(ctx context.Context, row result.Row) error {
 	}
 	alternatives, err := c.in.Alternatives(row[0].Student, failing)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var better []betterReading
 	for _, alternative := range alternatives {
 		passed, err := c.try(ctx, alternative, row)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if len(passed) > 0 {
 			better = append(better, betterReading{Alternative: alternative, passed: passed})
 		}
 	}
-	c.propose(row, better)
-	return nil
+	return better, nil
 }
 
 // try counts the samples that an alternative passes, for each failed problem that it mends. It mends none if it does harm.
@@ -92,6 +97,8 @@ func (c choiceCheck) try(ctx context.Context, alternative intake.Alternative, ro
 		switch {
 		case err != nil:
 			return nil, err
+		case passed == 0 && p.ID == alternative.Line.Problem:
+			return map[string]int{}, nil
 		case passed > 0 && alternative.IsLater && p.ID == alternative.Line.Problem:
 			mended[p.ID] = passed
 		case passed < passedSamples(row[i].Result):
@@ -125,8 +132,8 @@ func (c choiceCheck) run(ctx context.Context, p *problem, files []language.File)
 	return passedSamples(results[0]), nil
 }
 
-// propose takes the best reading for each problem. Where a person is asked already, a tie leaves the choice to them.
-func (c choiceCheck) propose(row result.Row, better []betterReading) {
+// bestReadings takes the best reading for each problem. Where a person is asked already, a tie leaves the choice to them.
+func bestReadings(row result.Row, better []betterReading) (proposals []intake.Proposal) {
 	slices.SortStableFunc(better, func(a, b betterReading) int { return len(b.passed) - len(a.passed) })
 	isMended := map[string]bool{}
 	for _, g := range row {
@@ -147,8 +154,10 @@ func (c choiceCheck) propose(row result.Row, better []betterReading) {
 		for _, problem := range problems {
 			isMended[problem] = true
 		}
-		c.in.Propose(g.Student, best.Alternative, problems, describeReading(best.Alternative, problems))
+		reason := describeReading(best.Alternative, problems)
+		proposals = append(proposals, intake.Proposal{Alternative: best.Alternative, Mends: problems, Reason: reason})
 	}
+	return proposals
 }
 
 func describeReading(alternative intake.Alternative, problems []string) string {
@@ -157,6 +166,8 @@ func describeReading(alternative intake.Alternative, problems []string) string {
 	switch {
 	case alternative.IsUnplaced:
 		return "its name does not say which problem it is for, and it passes samples of " + line.Problem
+	case alternative.IsLater:
+		return "it came after the program for " + line.Problem + ", and passes samples when it is read as " + line.As
 	case line.Ignore:
 		reading = "left out"
 	case line.As != "":

@@ -20,6 +20,8 @@ type earlierGrading struct {
 	ledger  ruling.Ledger
 	// namesWork is false for the results of format versions 1 and 2, which name only the programs.
 	namesWork bool
+	// paths has the files that those results list.
+	paths map[string]bool
 }
 
 // absentFile holds an absent.
@@ -86,6 +88,10 @@ func (f folder) readEarlier(ledger ruling.Ledger, casesOf string) (earlierGradin
 		return earlier, err
 	}
 	earlier.namesWork = class.Changes != nil
+	earlier.paths = map[string]bool{}
+	for _, file := range class.Files {
+		earlier.paths[file.Path] = true
+	}
 	earlier.Snapshot = ruling.Snapshot{Gavel: class.Gavel, Problems: class.Problems, Records: class.Records()}
 	for _, record := range earlier.Records {
 		earlier.records[record.Student] = record
@@ -93,10 +99,16 @@ func (f folder) readEarlier(ledger ruling.Ledger, casesOf string) (earlierGradin
 	return earlier, f.readState(absentFile, &earlier.absent)
 }
 
-// upgrade names the work in results that name only their programs. Beside the same program, it is what is there now.
+// upgrade names the work in results that name only their programs. Beside the same program,
+// it is what is there now, unless a file has come under a new name.
 func (e earlierGrading) upgrade(class *result.Class) {
 	if e.namesWork {
 		return
+	}
+	// Format version 1 lists no files.
+	hasNewFile := map[string]bool{}
+	for _, file := range class.Files {
+		hasNewFile[file.Student] = hasNewFile[file.Student] || len(e.paths) > 0 && !e.paths[file.Path]
 	}
 	for _, now := range class.Results {
 		work := e.records[now.Student].Results.Only(now.Problem)
@@ -107,6 +119,9 @@ func (e earlierGrading) upgrade(class *result.Class) {
 		wasHeld := before.Status == result.NotJudged && before.Submission == now.Submission
 		if before.SourceHash == now.SourceHash || wasHeld {
 			before.Files = now.Files
+			if hasNewFile[now.Student] {
+				before.Files.Other = nil
+			}
 		} else {
 			before.Files = result.ProgramAsWhole(before.SourceHash)
 		}
@@ -123,6 +138,7 @@ func readClass(file io.Reader, keep func(result.Graded) result.Graded) (class re
 		"gavel":    &class.Gavel,
 		"problems": &class.Problems,
 		"changes":  &class.Changes,
+		"files":    &class.Files,
 		"marks":    &class.Marks,
 		"comments": &class.Comments,
 	}

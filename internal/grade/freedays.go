@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,14 +15,16 @@ import (
 // freeDays is what the term's earlier assignments have left of each student's allowance.
 type freeDays struct {
 	allowed int
-	// used and unsettledIn go by folded ids. The second has a folder in which the student's work awaits a person.
-	used        map[string]int
-	unsettledIn map[string]string
+	// used and doubts go by folded ids. The second says why a student's count is not sure.
+	used   map[string]int
+	doubts map[string]string
+	// atLeast is the most that any one folder counts as used, with those that it lists and this assignment may not.
+	atLeast map[string]int
 }
 
 // readFreeDays reads the results in the folders of the earlier assignments.
 func readFreeDays(late ruling.Lateness, out string, students intake.Students) (freeDays, error) {
-	days := freeDays{allowed: late.FreeDays, used: map[string]int{}, unsettledIn: map[string]string{}}
+	days := freeDays{allowed: late.FreeDays, used: map[string]int{}, atLeast: map[string]int{}, doubts: map[string]string{}}
 	isInClass := map[string]bool{}
 	for id := range students {
 		isInClass[classroom.FoldID(id)] = true
@@ -42,7 +45,7 @@ func readFreeDays(late ruling.Lateness, out string, students intake.Students) (f
 		if !slices.ContainsFunc(earlier.Records, func(r result.Record) bool { return isInClass[classroom.FoldID(r.Student)] }) {
 			return days, late.At.Errorf("%s has none of this class's student numbers; grade both with one roster", dir)
 		}
-		days.add(dir, earlier.Records)
+		days.add(dir, earlier.Records, isInClass)
 	}
 	return days, nil
 }
@@ -53,30 +56,40 @@ func isSameFolder(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-func (d freeDays) add(dir string, records []result.Record) {
+func (d freeDays) add(dir string, records []result.Record, isInClass map[string]bool) {
+	// A student whom it lacks may have had another number then.
+	lacking := maps.Clone(isInClass)
+	for _, record := range records {
+		delete(lacking, classroom.FoldID(record.Student))
+	}
+	for id := range lacking {
+		d.doubts[id] = dir + " has no student with this number; grade that with the same numbers"
+	}
 	for _, record := range records {
 		id, days := classroom.FoldID(record.Student), record.Results[0].FreeDays
 		d.used[id] += days.Used
+		d.atLeast[id] = max(d.atLeast[id], days.Allowed-days.Left)
 		isOpen := func(g result.Graded) bool { return g.FinalStatus() == result.NotJudged }
 		if days.Left > 0 && slices.ContainsFunc(record.Results, isOpen) {
-			d.unsettledIn[id] = dir
+			d.doubts[id] = "work in " + dir + " has no score yet; settle that first"
 		}
 	}
 }
 
 // of is a student's account before this assignment.
 func (d freeDays) of(student string) result.FreeDays {
-	return result.FreeDays{Allowed: d.allowed, Left: max(0, d.allowed-d.used[classroom.FoldID(student)])}
+	id := classroom.FoldID(student)
+	return result.FreeDays{Allowed: d.allowed, Left: max(0, d.allowed-max(d.used[id], d.atLeast[id]))}
 }
 
 // askIfUnsettled takes a result that uses free days, which an earlier assignment may yet turn out to need.
 func (d freeDays) askIfUnsettled(g result.Graded) []result.Attention {
-	dir := d.unsettledIn[classroom.FoldID(g.Student)]
-	if dir == "" {
+	doubt := d.doubts[classroom.FoldID(g.Student)]
+	if doubt == "" {
 		return nil
 	}
-	item := g.Ask(result.ReviewedKey, "it uses free days, and how many are left depends on work in "+dir+
-		" that has no score yet; settle that first, or accept the count as it is")
-	item.Holds = []string{g.Problem}
+	item := g.Ask(result.ReviewedKey, "it uses free days that may be spent, since "+doubt+", or accept the count as it is")
+	item.Holds, item.About = []string{g.Problem}, "days"
+	item.Settlement = result.SettleReview(item, g.Problem, g.Version())
 	return []result.Attention{item}
 }

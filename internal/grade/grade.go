@@ -80,10 +80,17 @@ func Grade(
 		folder:     folder,
 	}
 
+	var unfinished []string
+	if !options.DryRun && options.Student == "" && options.Shard == (Shard{}) {
+		if unfinished, err = folder.notePending(a.Sources); err != nil {
+			return nil, err
+		}
+	}
 	in, err := takeIn(ctx, s)
 	if err != nil {
 		return nil, err
 	}
+	in.warnings = append(in.warnings, unfinished...)
 	if s.marking, err = readCheckedMarks(s, in); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -136,6 +137,9 @@ func readDecision(n document.Node, into *ruling.Decision, keys []string, zone *t
 	}
 	if wanted["student"] != nil && wanted["problem"] != nil {
 		wanted["work"] = readVersion(&into.Work)
+		if slices.Contains(keys, "reason") && wanted["score"] == nil {
+			wanted["about"] = document.Text(&into.About)
+		}
 	}
 	if err := wanted.Read(n); err != nil {
 		return err

@@ -105,6 +105,12 @@ func (f folder) checkCopies(memory intake.Memory, given []*intake.Download) erro
 	if lost == nil {
 		return nil
 	}
+	// So the downloads can be given again one at a time.
+	if f.lock != nil {
+		if err := f.saveUploads(given); err != nil {
+			return fault.Machine(err)
+		}
+	}
 	return fault.In(filepath.Join(f.state, uploadsFile)).Errorf(
 		"it is missing or damaged, and held the files of %s; give that again as you did before, or %s",
 		text.List(lost), startAgain)
@@ -112,8 +118,15 @@ func (f folder) checkCopies(memory intake.Memory, given []*intake.Download) erro
 
 // saveMemory stores the downloads' code, and then what names it.
 func (f folder) saveMemory(memory intake.Memory) error {
+	if err := f.saveUploads(memory.Downloads); err != nil {
+		return err
+	}
+	return content.JSON(savedMemory{Schema: stateSchema, Memory: memory}).Save(filepath.Join(f.state, studentsFile))
+}
+
+func (f folder) saveUploads(downloads []*intake.Download) error {
 	uploads := cache.OpenLog(filepath.Join(f.state, uploadsFile))
-	for _, download := range memory.Downloads {
+	for _, download := range downloads {
 		for _, file := range download.Files {
 			if file.Stored() == "" || file.Replaced || uploads.Has(file.Stored()) {
 				continue
@@ -124,8 +137,5 @@ func (f folder) saveMemory(memory intake.Memory) error {
 			}
 		}
 	}
-	if err := uploads.Sync(); err != nil {
-		return err
-	}
-	return content.JSON(savedMemory{Schema: stateSchema, Memory: memory}).Save(filepath.Join(f.state, studentsFile))
+	return uploads.Sync()
 }

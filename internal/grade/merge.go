@@ -67,6 +67,10 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 		Sources: append(first.Sources, "Merged from "+text.Count(len(shards), "shard")),
 		Out:     out,
 	}
+	earlier.upgrade(class)
+	for _, id := range students.IDs() {
+		class.Attention = append(class.Attention, students[id].Lapsed(ledger, earlier.records[id].Results)...)
+	}
 	earlier.settleClass(class, first.staffLines)
 	class.FindMistakes()
 	class.Attention = append(class.Attention, reviewMerged(class, first.shardHead)...)
@@ -79,8 +83,12 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 		return nil, fault.Machine(err)
 	}
 	marks.Rows = marks.applyTo(class, earlier)
+	state := map[string]any{absentFile: earlier.account(class, first.Dropped), settingsFile: storedSettings{IsUnknown: true}}
+	if first.Settings != nil {
+		state[settingsFile] = first.Settings.resolvedIn(first.dir).storedIn(out)
+	}
 	err = f.write(grading, reports{
-		state:   map[string]any{absentFile: earlier.account(class, first.Dropped)},
+		state:   state,
 		memory:  intake.Memory{Students: students, Ledger: ledger},
 		pages:   first.Pages,
 		roster:  roster,

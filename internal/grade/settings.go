@@ -33,6 +33,8 @@ type Settings struct {
 type storedSettings struct {
 	// Out is where that folder was, in case it has moved alone.
 	Out string `json:"out"`
+	// IsUnknown says that the folder was merged from shards that do not say how they were graded.
+	IsUnknown bool `json:"unknown,omitempty"`
 	Settings
 }
 
@@ -63,23 +65,28 @@ func LastSettings(out string) (last Settings, found bool, err error) {
 	if err := f.readState(settingsFile, &stored); err != nil {
 		return Settings{}, false, err
 	}
-	if file := filepath.Join(f.state, settingsFile); stored.Out == "" && exists(file) {
+	if file := filepath.Join(f.state, settingsFile); stored.Out == "" && !stored.IsUnknown && exists(file) {
 		return Settings{}, false, f.damaged(file, "it is empty")
 	}
-	for _, path := range stored.paths() {
+	return stored.resolvedIn(out), stored.Out != "", nil
+}
+
+// resolvedIn takes the folder that the settings were read from.
+func (s storedSettings) resolvedIn(out string) Settings {
+	for _, path := range s.paths() {
 		if *path == "" {
 			continue
 		}
 		full := filepath.Join(realPath(out), *path)
 		if !exists(full) {
-			full = filepath.Join(stored.Out, *path)
+			full = filepath.Join(s.Out, *path)
 		}
 		*path = full
 		if near, err := filepath.Rel(realPath("."), full); err == nil && filepath.IsLocal(near) {
 			*path = near
 		}
 	}
-	return stored.Settings, stored.Out != "", nil
+	return s.Settings
 }
 
 // InFile gives what an assignment file says in place of each flag, by the flag's name.

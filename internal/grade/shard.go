@@ -118,6 +118,9 @@ func newShardHead(s setup, students intake.Students) (head shardHead, err error)
 			Marks:      s.marking.digest(),
 		},
 	}
+	if s.options.Settings != nil {
+		head.Settings = new(s.options.Settings.storedIn(s.options.Out))
+	}
 	if s.roster.gradebook != nil {
 		head.Roster = rosterFile
 		head.Replace = a.Replace

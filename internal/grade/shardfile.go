@@ -40,6 +40,8 @@ type shardHead struct {
 	Class   result.Class `json:"class"`
 	Sources []string     `json:"sources"`
 	staffLines
+	// Settings are for the merged folder to remember. Format version 1 has none.
+	Settings *storedSettings `json:"settings,omitempty"`
 	// Roster is the file itself, if it is a gradebook to fill in.
 	Roster     []byte           `json:"roster,omitempty"`
 	RosterName string           `json:"roster_name,omitempty"`

@@ -36,6 +36,7 @@ func addTimes(s setup, setting intake.Setting, outcome *intake.Outcome) (unmatch
 			work.Submitted, work.TimeRow = &line.Time, nil
 		}
 	}
+	outcome.CheckOrder()
 	return unmatched, nil
 }
 
@@ -55,15 +56,17 @@ func rowsOfTimes(late ruling.Lateness, students intake.Students) (rows ruling.De
 			continue
 		}
 		// Where Canvas and the row agree that the work is on time, it does not matter which attempt the row is of.
-		if penalty, _ := late.Penalty(s.Student, arrivalOf(s.Work), 0); penalty.Share == 0 && s.Work.OnTime {
+		isOnTime := !s.Work.Submitted.After(late.Deadline)
+		if isOnTime && s.Work.OnTime {
 			continue
 		}
 		rows = append(rows, ruling.Decision{
-			Student:  s.Student,
-			Problem:  s.Problem,
-			Time:     *s.Work.Submitted,
-			IsForAll: row.IsForAll,
-			At:       row.At,
+			Student:        s.Student,
+			Problem:        s.Problem,
+			Time:           *s.Work.Submitted,
+			IsForAll:       row.IsForAll,
+			IsContradicted: isOnTime && s.Work.Late,
+			At:             row.At,
 		})
 	}
 	return rows

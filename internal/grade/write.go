@@ -82,7 +82,7 @@ func (f folder) write(grading *result.Grading, from reports) error {
 	if grading.History, err = f.swapIn(draft); err != nil {
 		return err
 	}
-	return f.saveSpares(from.state)
+	return errors.Join(f.saveSpares(from.state), f.clearPending())
 }
 
 func (f folder) writeDraft(draft draftFolder, grading *result.Grading, from reports) error {

@@ -1,12 +1,14 @@
 package intake
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"gavel/internal/language"
 	"gavel/internal/result"
+	"gavel/internal/text"
 )
 
 // mostAlternatives bounds the other readings of one student's files, since each is built and run.
@@ -29,7 +31,7 @@ func (d *desk) alternatives(student *Student) (all []alternative) {
 	})
 	for _, p := range slices.Concat(filter(open, isUnused), filter(open, (*piece).isUsed)) {
 		for _, problem := range d.Problems {
-			all = append(all, d.placings(p, problem, student.Work[problem.ID])...)
+			all = append(all, d.placings(p, problem, student)...)
 		}
 		// A file that only lay beside a program may be what breaks it.
 		if p.isSource() && p.isUsed() && p.startOf == nil && !d.isImported(p) {
@@ -47,13 +49,13 @@ func (d *desk) isImported(p *piece) bool {
 	})
 }
 
-// placings lists the lines that would give a piece to a problem, whose work so far may be nil.
-func (d *desk) placings(p *piece, problem Problem, work *Work) (found []alternative) {
-	hasProgram := work != nil && work.Hash != ""
+// placings lists the lines that would give a piece to a problem.
+func (d *desk) placings(p *piece, problem Problem, student *Student) (found []alternative) {
+	hasProgram := hashOf(student.Work[problem.ID]) != ""
 	isAlreadyIn := hasProgram && slices.Contains(p.usedFor, problem.ID)
 	program := filter(d.pieces, func(used *piece) bool { return slices.Contains(used.usedFor, problem.ID) })
 	isEarlier := slices.ContainsFunc(program, func(used *piece) bool { return used.isCode && isLater(used, p) })
-	if isAlreadyIn || isEarlier || d.isSaidToBeForAnother(p, problem.ID) {
+	if isAlreadyIn || isEarlier || d.isSaidToBeForAnother(p, problem.ID, student) {
 		return nil
 	}
 	placing := alternative{
@@ -63,14 +65,15 @@ func (d *desk) placings(p *piece, problem Problem, work *Work) (found []alternat
 	}
 	isNotBefore := func(used *piece) bool { return !isLater(p, used) }
 	placing.isUnplaced = p.isCode && p.problems == nil && !p.isUsed() && p.aside.kind == stray
-	placing.isLater = placing.isUnplaced && hasProgram && !slices.ContainsFunc(program, isNotBefore)
+	mayReplace := placing.isUnplaced || p.isPlainText() && d.mayBeProgram(p)
+	placing.isLater = mayReplace && hasProgram && !slices.ContainsFunc(program, isNotBefore)
 	if p.isCode {
 		if !problem.Loader.TakesHeaderAlone(p.name) && !p.isSource() {
 			return nil
 		}
 		return []alternative{placing}
 	}
-	if !p.isPlainText() || hasProgram || p.isUsed() {
+	if !p.isPlainText() || hasProgram && !placing.isLater || p.isUsed() {
 		return nil
 	}
 	for _, name := range sourceNames(p, problem) {
@@ -80,14 +83,15 @@ func (d *desk) placings(p *piece, problem Problem, work *Work) (found []alternat
 	return found
 }
 
-// isSaidToBeForAnother recognises what a person said, and gavel did not work out: a name that is just a problem's id,
-// or a download that is all for one problem.
-func (d *desk) isSaidToBeForAnother(p *piece, problem string) bool {
+// isSaidToBeForAnother recognises what a person said, and gavel did not work out: a download that is all for one
+// problem, or a name that is just a problem's id. But a student may have mixed up the names of two whole programs.
+func (d *desk) isSaidToBeForAnother(p *piece, problem string, student *Student) bool {
 	if p.problems == nil || slices.Contains(p.problems, problem) {
 		return false
 	}
 	isID := func(element string) bool { return d.names.isID(stem(element)) }
-	return p.reading.Problem != "" || slices.ContainsFunc(strings.Split(p.name, "/"), isID)
+	isWholeProgram := p.startOf != nil && hashOf(student.Work[p.startOf[0]]) != ""
+	return p.reading.Problem != "" || !isWholeProgram && slices.ContainsFunc(strings.Split(p.name, "/"), isID)
 }
 
 // isPlainText recognises a file that Notepad may have saved a program in.
@@ -193,42 +197,64 @@ func hashOf(work *Work) string {
 	return work.Hash
 }
 
-// Propose adds the item that asks whether an alternative is right, in place of those that its line would answer.
-// better lists the problems that it mends, and reason says how.
-func (o *Outcome) Propose(student string, alternative Alternative, better []string, reason string) {
-	line := alternative.Line
+// A Proposal is an alternative that does better than gavel's own reading.
+type Proposal struct {
+	Alternative
+	// Mends lists the problems for which it does, and Reason says how.
+	Mends  []string
+	Reason string
+}
+
+// Propose adds an item for each of the students' proposals, in place of those that its line would answer.
+func (o *Outcome) Propose(proposals map[string][]Proposal) {
 	for i, file := range o.Files {
-		if file.Path == line.File && file.Student == student && file.Decision != result.FileInDoubt {
-			o.Files[i].Decision, o.Files[i].Reason = result.FileInDoubt, reason
+		for _, p := range proposals[file.Student] {
+			if file.Path == p.Line.File && file.Decision != result.FileInDoubt {
+				o.Files[i].Decision, o.Files[i].Reason = result.FileInDoubt, p.Reason
+			}
 		}
 	}
-	var others, own []result.Attention
+	var others []result.Attention
+	own := map[string][]result.Attention{}
 	for _, item := range o.Attention {
 		switch {
-		case item.Student != student:
+		case proposals[item.Student] == nil:
 			others = append(others, item)
 		case item.Parts != nil:
-			own = append(own, item.Parts...)
+			own[item.Student] = append(own[item.Student], item.Parts...)
 		default:
-			own = append(own, item)
+			own[item.Student] = append(own[item.Student], item)
 		}
 	}
+	for _, student := range slices.SortedFunc(maps.Keys(proposals), text.CompareNatural) {
+		items := own[student]
+		for _, p := range proposals[student] {
+			items = append(withoutAnswered(items, p.Line.File), o.itemFor(student, p))
+		}
+		others = append(others, groupAttention(items)...)
+	}
+	o.Attention = others
+}
+
+// withoutAnswered drops the items about a file, and those that ask for the same line.
+func withoutAnswered(items []result.Attention, file string) []result.Attention {
 	answered := map[result.Settlement]bool{}
-	for _, item := range own {
-		answered[item.Settlement] = answered[item.Settlement] || item.File == line.File && item.Key != "ignore"
+	for _, item := range items {
+		answered[item.Settlement] = answered[item.Settlement] || item.File == file && item.Key != "ignore"
 	}
-	own = slices.DeleteFunc(own, func(item result.Attention) bool { return answered[item.Settlement] || item.File == line.File })
-	settlement := line.Settlement()
-	if slices.ContainsFunc(better, func(problem string) bool { return hashOf(o.Students.Work(student, problem)) != "" }) {
-		settlement.Settle += "  # to keep the first reading, list the work under reviewed: instead"
+	return slices.DeleteFunc(items, func(item result.Attention) bool { return answered[item.Settlement] || item.File == file })
+}
+
+func (o *Outcome) itemFor(student string, p Proposal) result.Attention {
+	line := p.Line
+	// To change a program that is there is for a person to decide.
+	for problem := range p.Programs {
+		line.NeedsReason = line.NeedsReason || hashOf(o.Students.Work(student, problem)) != ""
 	}
-	own = append(own, result.Attention{
-		Student:      student,
-		File:         line.File,
-		Reason:       reason,
-		Settlement:   settlement,
-		Holds:        better,
-		IsMisreading: true,
-	})
-	o.Attention = append(others, groupAttention(own)...)
+	item := result.Attention{Student: student, File: line.File, Reason: p.Reason, Holds: p.Mends, About: result.AboutReading}
+	item.Settlement = line.Settlement()
+	if line.NeedsReason {
+		item.Settle += "  # or keep the first reading, under reviewed:"
+	}
+	return item
 }

@@ -293,10 +293,10 @@ func (a *assembly) noteLeftOut(candidates, files []*piece) {
 		isBefore := func(used *piece) bool { return isLater(used, p) }
 		switch {
 		case isUsed[p]:
+		case p.rule.File == "" && slices.ContainsFunc(files, isBefore):
+			p.leftOut = laterTakesPlace
 		case slices.ContainsFunc(files, func(used *piece) bool { return used.rule.Problem != "" }):
 			p.leftOut = "the assignment file chooses another upload"
-		case slices.ContainsFunc(files, isBefore):
-			p.leftOut = laterTakesPlace
 		case a.isInBuildFolder(p):
 			p.leftOut = "it lies among what a build made"
 		default:

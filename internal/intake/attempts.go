@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/classroom"
 	"gavel/internal/text"
 )
 
@@ -25,11 +26,19 @@ func isLater(a, b *piece) bool {
 	case a.reading == b.reading:
 		return false
 	default:
-		return cmp.Or(a.file.Run-b.file.Run, a.reading.order-b.reading.order) > 0
+		return cmp.Or(a.arrival(b).file.Run-b.arrival(a).file.Run, a.arrival(b).reading.order-b.arrival(a).reading.order) > 0
 	}
 }
 
-// latest keeps the pieces than which no other is later.
+// arrival is the copy that orders a piece against another. Bytes that an LMS has again do not come after work by mail.
+func (p *piece) arrival(other *piece) *piece {
+	if p.reading.lms != other.reading.lms {
+		return p.first
+	}
+	return p
+}
+
+// latest keeps the newest pieces, including ties.
 func latest(pieces []*piece) []*piece {
 	if len(pieces) < 2 {
 		return pieces
@@ -83,19 +92,25 @@ func (d *desk) setAsideEarlierAttempts() {
 		}
 	}
 	for _, all := range copies {
-		last := latest(all)
-		isLast := setOf(last)
+		type series struct {
+			lms  classroom.LMS
+			name string
+		}
+		alike := map[series][]*piece{}
+		for _, p := range all {
+			key := series{lms: p.reading.lms, name: p.name}
+			alike[key] = append(alike[key], p)
+		}
+		for _, each := range alike {
+			for _, p := range latest(each) {
+				p.first = firstCopy(p, each)
+			}
+		}
+		isLast := setOf(latest(all))
 		for _, p := range all {
 			if !isLast[p] {
 				p.setAside(dismissed, laterTakesPlace)
 			}
-		}
-		byName := map[string][]*piece{}
-		for _, p := range all {
-			byName[p.name] = append(byName[p.name], p)
-		}
-		for _, p := range last {
-			p.first = firstCopy(p, byName[p.name]).upload
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (o *Outcome) askAboutDeletedFiles(latest map[string][]moodleFolder) {
 		if counted == nil {
 			continue
 		}
-		item := result.Attention{Student: student, File: counted[0], Holds: slices.Compact(held)}
+		item := result.Attention{Student: student, File: counted[0], About: "deletion", Holds: slices.Compact(held)}
 		item.Reason = "a later download lacks it, so it was deleted in Moodle. A review lets it count; " +
 			"or else give an override, or ignore it under files: if the program is whole without it"
 		if counted = distinct(counted); len(counted) > 1 {

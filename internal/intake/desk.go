@@ -26,6 +26,9 @@ type desk struct {
 	// modules has the live code by the names that other files know it by.
 	modules map[string][]*piece
 
+	// lostFile has the problems whose programs came again with a file less.
+	lostFile map[string]bool
+
 	questions []question
 }
 
@@ -58,7 +61,7 @@ type piece struct {
 	// startOf lists those whose programs start in it.
 	startOf []string
 	// first is the earliest attempt that had it as it is, which says when it was handed in.
-	first *upload
+	first *piece
 	// leftOut says why the program for its problem does not hold it.
 	leftOut string
 	// holds lists the problems that have no score until a person has looked at it.
@@ -94,7 +97,7 @@ func (p *piece) isLive() bool { return p.aside == nil }
 func (p *piece) isChosen() bool { return p.rule.Problem != "" && p.rule.File == p.Path }
 
 func newDesk(shared sorter, student string, uploads []*upload) *desk {
-	d := &desk{sorter: shared, student: student, hasNamed: map[namedIn]bool{}}
+	d := &desk{sorter: shared, student: student, hasNamed: map[namedIn]bool{}, lostFile: map[string]bool{}}
 	givenNow := map[Source]bool{}
 	for _, u := range uploads {
 		givenNow[u.reading.Source] = givenNow[u.reading.Source] || u.reading.isGiven
@@ -105,7 +108,9 @@ func newDesk(shared sorter, student string, uploads []*upload) *desk {
 			u.file.Replaced = true
 			continue
 		}
-		d.pieces = append(d.pieces, &piece{upload: u, name: u.Name, first: u})
+		p := &piece{upload: u, name: u.Name}
+		p.first = p
+		d.pieces = append(d.pieces, p)
 	}
 	return d
 }

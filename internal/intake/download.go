@@ -227,8 +227,12 @@ func (d *Download) prepare(setting Setting, run int) {
 }
 
 func (d *Download) isSameAs(other *Download) bool {
+	return d.Source == other.Source && d.hasSameFiles(other)
+}
+
+func (d *Download) hasSameFiles(other *Download) bool {
 	isSameFile := func(a, b *File) bool { return a.Path == b.Path && a.Digest == b.Digest }
-	return d.Source == other.Source && slices.EqualFunc(d.Files, other.Files, isSameFile)
+	return slices.EqualFunc(d.Files, other.Files, isSameFile)
 }
 
 // replace marks the files of older downloads that this one has again.
@@ -240,7 +244,8 @@ func (d *Download) replace(older []*Download) {
 		holds[file.Digest] = file.Digest != ""
 	}
 	for _, old := range older {
-		samePlace := old.Path == d.Path
+		// Only the very same files, given for another student, correct a slip. Else some were left in the folder.
+		samePlace := old.Path == d.Path && (old.Student == d.Student || old.Student == "" || d.Student == "" || d.hasSameFiles(old))
 		sameUse := d.hasSameUse(old)
 		for _, file := range old.Files {
 			digest, isThere := digests[file.Path]

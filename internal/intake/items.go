@@ -10,7 +10,8 @@ import (
 )
 
 // Ask adds an item about one student. The problems in its Holds have no final score until a line settles it.
-// key is where that line goes: result.OverridesKey to give a score, or result.ReviewedKey to accept the judged one.
+// key is where that line goes: result.OverridesKey to give a score, or result.ReviewedKey to accept the judged one,
+// for which the item says what it is About.
 func (o *Outcome) Ask(item result.Attention, key string) {
 	item.Settlement = o.Students[item.Student].settleWork(key, item)
 	o.Attention = append(o.Attention, item)
@@ -19,7 +20,12 @@ func (o *Outcome) Ask(item result.Attention, key string) {
 // settleWork proposes a line for each problem that an item holds.
 func (s *Student) settleWork(key string, item result.Attention) (lines result.Settlement) {
 	for _, problem := range item.Holds {
-		lines = lines.With(result.SettleWork(key, item.Student, problem, result.VersionOf(s.FilesFor(problem).All())))
+		work := result.VersionOf(s.FilesFor(problem).All())
+		if key == result.ReviewedKey {
+			lines = lines.With(result.SettleReview(item, problem, work))
+		} else {
+			lines = lines.With(result.SettleWork(key, item.Student, problem, work))
+		}
 	}
 	return lines
 }
@@ -41,6 +47,14 @@ func toChoose(problem string, among []*piece) proposal {
 		chosen.choices = append(chosen.choices, strconv.Quote(p.Path))
 	}
 	return chosen
+}
+
+// choice spells a proposal that has choices. work names all of them.
+func (p proposal) choice(work result.SourceVersion) result.Settlement {
+	p.line.Work = work
+	settlement := p.line.Settlement()
+	settlement.Settle += "  # one of " + text.List(p.choices)
+	return settlement
 }
 
 // A question is something that a person must decide about a piece.
@@ -73,10 +87,7 @@ func (p proposal) settlement(item result.Attention, student *Student, ledger rul
 	case p.line.File == "":
 		return student.settleWork(result.OverridesKey, item)
 	case p.choices != nil:
-		p.line.Work = ledger.Record(student.FilesFor(p.line.Problem).All())
-		settlement := p.line.Settlement()
-		settlement.Settle += "  # one of " + text.List(p.choices)
-		return settlement
+		return p.choice(ledger.Record(student.FilesFor(p.line.Problem).All()))
 	default:
 		// Ignoring it would let a score count, or a problem be missing.
 		p.line.NeedsReason = p.line.Ignore && len(item.Holds) > 0

@@ -22,6 +22,7 @@ type Student struct {
 	Work     map[string]*Work `json:"work"`
 	// Files names, for each problem, all that may be for it. There may be some where there is no Work.
 	Files map[string]result.WorkFiles `json:"work_files,omitempty"`
+	Lines []StandingLine              `json:"lines,omitempty"`
 }
 
 func newStudent() *Student {
@@ -69,6 +70,11 @@ type Work struct {
 
 	// lms is the system that it came through in this run, if any.
 	lms classroom.LMS
+	// isOneStudents says that it was given as one student's files.
+	isOneStudents bool
+	// lmsTime is the time in its files' names. displaced, if set, came by another way, and is taken to be earlier.
+	lmsTime   *time.Time
+	displaced *upload
 	// Paths names all its files in the downloads.
 	Paths []string `json:"-"`
 	// EncodingNote says how a file of it that is not Unicode was read.

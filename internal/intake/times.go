@@ -5,9 +5,11 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"gavel/internal/classroom"
 	"gavel/internal/fault"
+	"gavel/internal/result"
 	"gavel/internal/text"
 )
 
@@ -39,10 +41,12 @@ func (o *Outcome) AddTimes(setting Setting, sheet []classroom.TimeRow) (warnings
 	return warnings, nil
 }
 
-// mailTest recognises work that came outside the LMS which the class uses.
+// mailTest recognises work that came outside the class's download.
 func (o *Outcome) mailTest() func(*Work) bool {
 	classUsesLMS := slices.ContainsFunc(o.Students.Submissions(), func(s Submission) bool { return s.Work.lms != "" })
-	return func(w *Work) bool { return classUsesLMS && w.lms == "" && w.Remembered && w.Hash != "" }
+	return func(w *Work) bool {
+		return (classUsesLMS && w.lms == "" || w.isOneStudents) && w.Remembered && w.Hash != ""
+	}
 }
 
 func (o *Outcome) latestTimes(
@@ -122,5 +126,29 @@ func (o *Outcome) studentFinder() func(ids []string) string {
 			}
 		}
 		return ""
+	}
+}
+
+// CheckOrder asks about each attempt that counts for having been given later, where the times say otherwise.
+// It needs all the times to be there.
+func (o *Outcome) CheckOrder() {
+	for _, s := range o.Students.Submissions() {
+		work, other := s.Work, s.Work.displaced
+		if other == nil || work.Submitted == nil {
+			continue
+		}
+		otherCameLater := other.submitted != nil && other.submitted.After(*work.Submitted)
+		// The staff's time is then that of the mail.
+		mailCameLater := work.lmsTime != nil && work.Submitted.After(*work.lmsTime)
+		if !otherCameLater && !mailCameLater {
+			continue
+		}
+		item := result.Attention{Student: s.Student, File: work.Upload, Holds: []string{s.Problem}}
+		item.Reason = "by the times, " + other.Path + " came after it; correct the time, or say which counts"
+		choice := proposal{line: result.FileLine{File: result.FileWord, Problem: s.Problem}}
+		choice.choices = []string{strconv.Quote(other.Path), strconv.Quote(work.Upload)}
+		files := append(fingerprints([]*upload{other}), o.Students[s.Student].FilesFor(s.Problem).All()...)
+		item.Settlement = choice.choice(o.Ledger.Record(files))
+		o.Attention = append(o.Attention, item)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"gavel/internal/content"
 	"gavel/internal/fault"
 	"gavel/internal/result"
 	"gavel/internal/ruling"
@@ -30,12 +31,17 @@ func uploadsIn(pieces []*piece) (uploads []*upload) {
 func (d *desk) filesFor(problem string) result.WorkFiles {
 	program := filter(d.pieces, func(p *piece) bool { return slices.Contains(p.usedFor, problem) })
 	other := filter(d.pieces, func(p *piece) bool { return !p.isUsed() && p.mayBeFor(problem) && d.isOwnWork(p) })
-	return result.WorkFiles{Program: fingerprints(uploadsIn(program)), Other: fingerprints(uploadsIn(other))}
+	files := result.WorkFiles{Program: fingerprints(uploadsIn(program)), Other: fingerprints(uploadsIn(other))}
+	// Such a program is newer work, though none of its files is.
+	if d.lostFile[problem] {
+		files.Program = append(files.Program, result.FingerprintOf(content.Key(files.Program)))
+	}
+	return files
 }
 
 // isOwnWork leaves out earlier attempts, and what an LMS, an editor or a build made.
 func (d *desk) isOwnWork(p *piece) bool {
-	isEarlier := p.aside != nil && p.aside.reason == laterTakesPlace && p.aside.kind == dismissed
+	isEarlier := p.aside != nil && p.aside.kind == dismissed && p.aside.reason == laterTakesPlace
 	isMade := p.name == "" || p.Skipped != "" || p.file.Compiled || toolFolder.MatchString(p.name)
 	return !isEarlier && !isMade && (p.isCode || !d.isInBuildFolder(p))
 }
@@ -69,7 +75,7 @@ func (c lineCheck) stands(rule FileRule, owner string, named, passedOver []*uplo
 		shown = all
 	}
 	c.ledger.Record(fingerprints(all))
-	seen := c.ledger.Seen(rule.Work, fingerprints(shown), owner, rule.File, rule.Student, rule.Problem, rule.Ignore, rule.As)
+	seen := c.ledger.Seen(rule.Work, fingerprints(shown), rule.identity(owner))
 	return ruling.AllSeen(fingerprints(all), seen)
 }
 
@@ -107,7 +113,8 @@ func (c lineCheck) ofStudent(d *desk, student *Student) (items []result.Attentio
 		named := filter(d.pieces, func(p *piece) bool { return p.rule == rule })
 		later := d.passedOver(rule, named)
 		isMoot := rule.Problem != "" && !slices.ContainsFunc(named, (*piece).isUsed)
-		if isMoot || c.stands(rule, d.student, uploadsIn(named), uploadsIn(later)) {
+		stands := c.stands(rule, d.student, uploadsIn(named), uploadsIn(later))
+		if isMoot || stands && rule.Work != "" {
 			continue
 		}
 		item := c.lapsed(rule, uploadsIn(named))
@@ -124,9 +131,43 @@ func (c lineCheck) ofStudent(d *desk, student *Student) (items []result.Attentio
 			choice.choices = append(choice.choices, strconv.Quote(rule.File))
 			item.Settlement = choice.settlement(item, student, c.ledger, nil)
 		}
-		items = append(items, item)
+		if !stands {
+			items = append(items, item)
+			continue
+		}
+		files := fingerprints(uploadsIn(slices.Concat(named, later)))
+		student.Lines = append(student.Lines, StandingLine{Identity: rule.identity(d.student), Files: files, Item: item, Holds: item.Holds})
 	}
 	return items
+}
+
+// A StandingLine is a line under files that names no version, and that stands as far as this folder knows.
+// A shard's folder knows no earlier grading, so merge looks at such lines again.
+type StandingLine struct {
+	Identity content.Digest       `json:"identity"`
+	Files    []result.Fingerprint `json:"files"`
+	// Item and Holds are for when it has lapsed.
+	Item  result.Attention `json:"item"`
+	Holds []string         `json:"holds"`
+}
+
+// Lapsed holds a student's lines to a folder's ledger. shown is what its last report had of the student, if anything.
+func (s *Student) Lapsed(ledger ruling.Ledger, shown result.Row) (items []result.Attention) {
+	for _, line := range s.Lines {
+		seen := line.Files
+		if shown != nil {
+			seen = shown.Files()
+		}
+		if !ruling.AllSeen(line.Files, ledger.Seen("", seen, line.Identity)) {
+			line.Item.Holds = line.Holds
+			items = append(items, line.Item)
+		}
+	}
+	return items
+}
+
+func (r FileRule) identity(owner string) content.Digest {
+	return content.Key(owner, r.File, r.Student, r.Problem, r.Ignore, r.As)
 }
 
 // passedOver lists the code for a line's problem that came after all that the line names, and that no line names.

@@ -147,12 +147,19 @@ func (a *assembly) isNamedByStaff(folder string) bool {
 func (a *assembly) newWork(files []*piece) *Work {
 	work := &Work{Remembered: true, OnTime: true}
 	isTimed := true
+	if a.hasLostFile(files) {
+		a.lostFile[a.problem.ID] = true
+		for _, p := range files {
+			p.first = p
+		}
+	}
 	for _, p := range files {
 		work.Paths = append(work.Paths, p.Path)
 		if len(p.owners) > 1 {
 			work.Group = p.owners
 		}
 		work.lms = cmp.Or(work.lms, p.first.reading.lms)
+		work.isOneStudents = work.isOneStudents || p.reading.Student != ""
 		work.Late = work.Late || p.first.Late
 		work.OnTime = work.OnTime && p.first.OnTime
 		at := p.first.submitted
@@ -167,11 +174,39 @@ func (a *assembly) newWork(files []*piece) *Work {
 	if !isTimed {
 		work.Submitted = nil
 	}
+	work.lmsTime, work.displaced = work.Submitted, a.displacedBy(files, work.lms)
 	if slices.ContainsFunc(a.pieces, func(p *piece) bool { return a.makesLate(p, files) }) {
 		work.Late = true
 		work.OnTime = false
 	}
 	return work
+}
+
+// displacedBy finds the last attempt that came by another way than a program did, unless a person has chosen that.
+func (a *assembly) displacedBy(files []*piece, way classroom.LMS) *upload {
+	rivals := filter(a.pieces, func(p *piece) bool {
+		isCodeForIt := isCode(a.Languages, p.name) && a.isFor(p) && !p.rule.Ignore
+		return isCodeForIt && p.reading.lms != way && !slices.Contains(files, p)
+	})
+	if rivals == nil || slices.ContainsFunc(files, (*piece).isChosen) {
+		return nil
+	}
+	return latest(rivals)[0].upload
+}
+
+// hasLostFile reports whether a program that was handed in again had other code the first time, and so is new.
+func (a *assembly) hasLostFile(files []*piece) bool {
+	repeats := filter(files, func(p *piece) bool { return p.first != p })
+	if repeats == nil {
+		return false
+	}
+	kept := fingerprints(uploadsIn(files))
+	return slices.ContainsFunc(a.pieces, func(old *piece) bool {
+		cameWithFirst := func(p *piece) bool { return !isLater(p.first, old) && isLater(p, old) }
+		isLost := isCode(a.Languages, old.name) && old.mayBeFor(a.problem.ID) && !slices.Contains(kept, old.file.fingerprint())
+		isReplaced := func(p *piece) bool { return p.name == old.name }
+		return isLost && !slices.ContainsFunc(files, isReplaced) && slices.ContainsFunc(repeats, cameWithFirst)
+	})
 }
 
 // makesLate reports whether a file such as a report was marked late in the same submission as a program's.

@@ -151,11 +151,11 @@ func (w *worksheet) askAboutStatus(student string) {
 	works := w.Students[student].Work
 	for _, problem := range slices.Sorted(maps.Keys(works)) {
 		work := works[problem]
-		doubt := w.doubtAbout(w.rowFor(student, work))
+		about, doubt := w.doubtAbout(w.rowFor(student, work))
 		if work.lms != classroom.Moodle || doubt == "" {
 			continue
 		}
-		item.File, item.Reason = cmp.Or(item.File, work.Upload), doubt
+		item.File, item.Reason, item.About = cmp.Or(item.File, work.Upload), doubt, about
 		item.Holds = append(item.Holds, problem)
 		// To accept the judged score would only raise the question of its penalty.
 		if work.Submitted == nil && w.deadline.needsWorksheet() {
@@ -168,18 +168,18 @@ func (w *worksheet) askAboutStatus(student string) {
 }
 
 // doubtAbout is "" if a row says nothing against the work.
-func (w *worksheet) doubtAbout(row *worksheetRow) string {
+func (w *worksheet) doubtAbout(row *worksheetRow) (about, doubt string) {
 	switch {
 	case row.Status == classroom.Draft:
-		return fmt.Sprintf("it is a draft that was never submitted: the worksheet says %q", row.Label)
+		return "draft", fmt.Sprintf("it is a draft that was never submitted: the worksheet says %q", row.Label)
 	case row.Status == classroom.UnknownStatus:
-		return fmt.Sprintf("the worksheet says %q, unlike for most of the class, so it may not be submitted", row.Label)
+		return "status", fmt.Sprintf("the worksheet says %q, unlike for most of the class, so it may not be submitted", row.Label)
 	case row.Status == classroom.NotSubmitted && w.filesOf(row) != nil:
-		return "the worksheet has no submission: either it was removed, or the worksheet is older than the download"
+		return "removal", "the worksheet has no submission: either it was removed, or the worksheet is older than the download"
 	case w.deadline.needsWorksheet() && w.isBehindDownload(row):
-		return "its files have changed and the worksheet's time has not; download the worksheet again"
+		return "time", "its files have changed and the worksheet's time has not; download the worksheet again"
 	default:
-		return ""
+		return "", ""
 	}
 }
 

@@ -26,8 +26,8 @@ type Attention struct {
 	Settlement
 	// Holds lists the student's problems that have no score because of it. Their overrides settle it too.
 	Holds []string `json:"-"`
-	// IsMisreading says that the held verdicts may be of the wrong files. A review says that they are not.
-	IsMisreading bool `json:"-"`
+	// About names the question, where a review lets a held score count. A review of another question does not.
+	About string `json:"-"`
 	// Parts has the items that were joined into this one, if any were.
 	Parts []Attention `json:"-"`
 }
@@ -71,6 +71,16 @@ const (
 	AllowedKey   = "allowed"
 	HandedInKey  = "handed_in"
 )
+
+// AboutReading is the question whether the held verdicts are of the wrong files.
+const AboutReading = "reading"
+
+// SettleReview proposes to answer the question of an item that holds a score back.
+func SettleReview(item Attention, problem string, work SourceVersion) Settlement {
+	entry := listEntry(field("student", item.Student), field("problem", problem), field("about", item.About),
+		field("reason", ReasonWord), field("work", string(work)))
+	return Settlement{Key: ReviewedKey, Settle: entry}
+}
 
 // A FileLine is a line to propose under files. It has one of Student, Problem and Ignore.
 type FileLine struct {

@@ -47,9 +47,7 @@ func (l Ledger) Seen(version result.SourceVersion, shown []result.Fingerprint, i
 func shownIn(row result.Row) []result.Fingerprint {
 	files := row.Files()
 	for _, g := range row {
-		if g.SourceHash != "" {
-			files = append(files, result.FingerprintOf(g.SourceHash))
-		}
+		files = append(files, result.ProgramAsWhole(g.SourceHash).Program...)
 	}
 	return files
 }
@@ -63,10 +61,9 @@ func AllSeen(files, seen []result.Fingerprint) bool {
 }
 
 // hasNewerWork takes what Seen returned. A program that is the same as a whole is not newer, though its line ends differ.
-func hasNewerWork(row result.Row, seen []result.Fingerprint) bool {
-	return slices.ContainsFunc(row, func(g result.Graded) bool {
-		whole := []result.Fingerprint{result.FingerprintOf(g.SourceHash)}
-		isSameProgram := AllSeen(whole, seen) || AllSeen(g.Files.Program, seen)
-		return !isSameProgram || !AllSeen(g.Files.Other, seen)
+func hasNewerWork(work result.Row, seen []result.Fingerprint) bool {
+	return slices.ContainsFunc(work, func(g result.Graded) bool {
+		isSameWhole := g.SourceHash != "" && AllSeen(result.ProgramAsWhole(g.SourceHash).Program, seen)
+		return !isSameWhole && !AllSeen(g.Files.Program, seen) || !AllSeen(g.Files.Other, seen)
 	})
 }

@@ -34,6 +34,10 @@ type Decision struct {
 	// Time is when the work came. IsForAll says that the same line gives it for all of the student's problems.
 	Time     time.Time `json:",omitzero"`
 	IsForAll bool      `json:",omitempty"`
+	// IsContradicted says that the LMS calls the work late, and the time does not.
+	IsContradicted bool `json:",omitempty"`
+	// About is the question that a review answers. It is "" for those that hold no score back.
+	About string `json:",omitempty"`
 	// Work is the version that it was made about. It is "" if the line does not say.
 	Work result.SourceVersion `json:",omitempty"`
 	At   fault.Position
@@ -45,7 +49,7 @@ type Decisions []Decision
 // For finds the last decision about a student's work on a problem.
 func (d Decisions) For(student, problem string) (decision Decision, found bool) {
 	for _, each := range slices.Backward(d) {
-		if each.Student == student && each.Problem == problem {
+		if each.Student == student && each.Problem == problem && each.About == "" {
 			return each, true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"gavel/internal/fault"
 	"gavel/internal/result"
@@ -46,11 +47,13 @@ func (s Settling) Settle(class *result.Class) (standing Lines) {
 			case row.Only(line.Problem) == nil: // The student is in another shard.
 			case s.stands(key, line, row):
 				standing[key] = append(standing[key], line)
+			case line.About != "": // If its question is still open, that item is there.
 			default:
 				class.Attention = withLapsed(class.Attention, key, line, row.Only(line.Problem)[0])
 			}
 		}
 	}
+	standing[result.ReviewedKey] = s.withQuestions(standing[result.ReviewedKey], class.Attention)
 	class.Attention = slices.DeleteFunc(class.Attention, standing.settle)
 	for _, item := range class.Attention {
 		for _, problem := range item.Holds {
@@ -58,7 +61,7 @@ func (s Settling) Settle(class *result.Class) (standing Lines) {
 			if work == nil || standing.settleFor(item, problem) {
 				continue
 			}
-			if item.IsMisreading && work[0].Status == result.Judged {
+			if item.About == result.AboutReading && work[0].Status == result.Judged {
 				work[0].Result = withoutVerdict(work[0].Result)
 			}
 			if work[0].FinalStatus() != result.NotJudged {
@@ -67,6 +70,26 @@ func (s Settling) Settle(class *result.Class) (standing Lines) {
 		}
 	}
 	return standing
+}
+
+// withQuestions lets a review that a person wrote from scratch answer the questions that were open when it came.
+func (s Settling) withQuestions(reviews Decisions, items []result.Attention) Decisions {
+	for _, line := range reviews {
+		if line.Work != "" || line.About != "" {
+			continue
+		}
+		var open []result.Fingerprint
+		for _, item := range items {
+			if item.Student == line.Student && item.About != "" && slices.Contains(item.Holds, line.Problem) {
+				open = append(open, result.Fingerprint(item.About))
+			}
+		}
+		for _, about := range s.Ledger.Seen("", open, "questions", line.Student, line.Problem, line.Reason) {
+			line.About = string(about)
+			reviews = append(reviews, line)
+		}
+	}
+	return reviews
 }
 
 // withoutVerdict keeps a student from being blamed for files that gavel may have put together wrongly.
@@ -85,9 +108,9 @@ func withoutVerdict(r result.Result) result.Result {
 
 // latest keeps the last decision about each student's work on each problem.
 func (d Decisions) latest() (kept Decisions) {
-	isDecided := map[[2]string]bool{}
+	isDecided := map[[3]string]bool{}
 	for _, line := range slices.Backward(d) {
-		if work := [2]string{line.Student, line.Problem}; !isDecided[work] {
+		if work := [3]string{line.Student, line.Problem, line.About}; !isDecided[work] {
 			isDecided[work] = true
 			kept = append(kept, line)
 		}
@@ -104,12 +127,15 @@ func (s Settling) stands(key string, line Decision, row result.Row) bool {
 	}
 	// A line was written on reading the last report. But a new time is written for the work that comes with it.
 	shown := s.Earlier[line.Student].Results.Only(scope)
-	hadTime := func(g result.Graded) bool { return g.Submitted != nil && g.Submitted.Equal(line.Time) }
-	if len(shown) == 0 || key == result.HandedInKey && !slices.ContainsFunc(shown, hadTime) {
+	// A time is known by its spelling, which a change of time_zone leaves alone.
+	spelt := line.Time.Format(time.DateTime)
+	hadTime := func(g result.Graded) bool { return g.Submitted != nil && g.Submitted.Format(time.DateTime) == spelt }
+	isForNewWork := key == result.HandedInKey && !slices.ContainsFunc(shown, hadTime)
+	if len(shown) == 0 || isForNewWork {
 		shown = row.Only(scope)
 	}
-	seen := s.Ledger.Seen(line.Work, shownIn(shown), key, line.Student, scope, line.Score, line.Reason, line.Time.Unix())
-	return !hasNewerWork(row.Only(line.Problem), seen)
+	seen := s.Ledger.Seen(line.Work, shownIn(shown), key, line.Student, scope, line.Score, line.Reason, line.About, spelt)
+	return !line.IsContradicted && !hasNewerWork(row.Only(line.Problem), seen)
 }
 
 // withLapsed adds the item for a line that no longer stands, unless another asks for the same new line.
@@ -124,7 +150,10 @@ func withLapsed(items []result.Attention, key string, line Decision, g result.Gr
 		}
 		item.Holds = []string{g.Problem}
 	case result.HandedInKey:
-		item.Reason += "; give the time of the newer work, there or in this line"
+		if line.IsContradicted {
+			item.Reason = fmt.Sprintf("the LMS calls the work for %s late, and the time at %s is not", g.Problem, place)
+		}
+		item.Reason += "; give the time of this work, there or in this line"
 		item.Holds = []string{g.Problem}
 	default:
 		item.Reason += "; look at it again"
@@ -156,9 +185,10 @@ func (l Lines) settle(item result.Attention) bool {
 func (l Lines) settleFor(item result.Attention, problem string) bool {
 	_, isOverridden := l[result.OverridesKey].For(item.Student, problem)
 	key := item.Key
-	if item.IsMisreading {
+	if item.About == result.AboutReading {
 		key = result.ReviewedKey
 	}
-	_, isAnswered := l[key].For(item.Student, problem)
-	return isOverridden || isAnswered
+	return isOverridden || slices.ContainsFunc(l[key], func(line Decision) bool {
+		return line.Student == item.Student && line.Problem == problem && line.About == item.About
+	})
 }

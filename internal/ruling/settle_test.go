@@ -70,21 +70,24 @@ func TestADecisionHoldsForTheWorkThatItWasMadeAbout(t *testing.T) {
 
 func TestAnItemHoldsAScoreUntilItsLineComes(t *testing.T) {
 	line := Decisions{{Student: "s", Problem: "add"}}
+	other := Decisions{{Student: "s", Problem: "add", About: "removal"}}
 	for name, test := range map[string]struct {
-		lines      Lines
-		misreading bool
-		want       string
+		lines Lines
+		about string
+		want  string
 	}{
-		"no line":                 {want: "1 not_judged AC"},
-		"its own":                 {lines: Lines{result.ReviewedKey: line}, want: "0 judged AC"},
-		"an override":             {lines: Lines{result.OverridesKey: line}, want: "0 judged AC"},
-		"one of another kind":     {lines: Lines{result.AllowedKey: line}, want: "1 not_judged AC"},
-		"the files may be others": {misreading: true, want: "1 not_judged SKIP"},
+		"no line":                      {want: "1 not_judged AC"},
+		"its own":                      {lines: Lines{result.ReviewedKey: line}, want: "0 judged AC"},
+		"an override":                  {lines: Lines{result.OverridesKey: line}, want: "0 judged AC"},
+		"one of another kind":          {lines: Lines{result.AllowedKey: line}, want: "1 not_judged AC"},
+		"the files may be others":      {about: result.AboutReading, want: "1 not_judged SKIP"},
+		"a review of another question": {about: "draft", lines: Lines{result.ReviewedKey: other}, want: "1 not_judged AC"},
+		"one that names none":          {about: "draft", lines: Lines{result.ReviewedKey: line}, want: "0 judged AC"},
 	} {
 		g := Chain(workOf("a", ""), Adjustments{})
 		g.Verdict = result.Accepted
 		item := g.Ask(result.ReviewedKey, "it is a draft")
-		item.Holds, item.IsMisreading = []string{"add"}, test.misreading
+		item.Holds, item.About = []string{"add"}, test.about
 		class := &result.Class{Problems: []string{"add"}, Results: []result.Graded{g}, Attention: []result.Attention{item}}
 		Settling{Lines: test.lines, Ledger: Ledger{}}.Settle(class)
 		if got := fmt.Sprint(len(class.Attention), " ", class.Results[0].FinalStatus(), " ", class.Results[0].Verdict); got != test.want {

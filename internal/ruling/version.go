@@ -25,12 +25,12 @@ func (m Marking) sourceOf(row result.MarkRow, results result.Row) result.SourceV
 	return marked
 }
 
-// lastShown is "" if the last report showed no work.
+// lastShown is "" if the last report lacked the student or the problem.
 func (m Marking) lastShown(problem string) result.SourceVersion {
-	if shown := VersionOf(m.Earlier.Results, problem); shown != result.NoSource {
-		return shown
+	if len(m.Earlier.Results.Only(problem)) == 0 {
+		return ""
 	}
-	return ""
+	return VersionOf(m.Earlier.Results, problem)
 }
 
 // holds reports whether nothing is newer than some version, in a student's work on a problem or on all of them.
