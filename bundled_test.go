@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // everyPath is the length of the shortest simple path through at most one wall, found by trying them all.

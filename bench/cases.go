@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 type results struct{ Results []result.Result }

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"time"
 
-	"gavel/internal/compare"
+	"gavel/internal/judging/compare"
 )
 
 // compare measures the comparison of equal outputs, and of ones that differ in every separator.

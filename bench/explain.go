@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 //go:embed solutions.txtar

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 //go:embed search.txtar

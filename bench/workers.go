@@ -56,7 +56,7 @@ func (b *bench) workers() {
 		locals, spread, added = append(locals, local), append(spread, took), append(added, 100*ratio(took, local)-100)
 	}
 	fmt.Printf("one gavel, two jobs     %v\ntwo workers, a job each %v, %+.1f%% (from %+.1f to %+.1f)\n", round(median(locals)), round(median(spread)), median(added), slices.Min(added), slices.Max(added))
-	_, printed := timed(exec.Command("go", "test", "-run", "^$", "-bench", "EmptyJobs", "-benchtime", "1x", "gavel/internal/cluster"))
+	_, printed := timed(exec.Command("go", "test", "-run", "^$", "-bench", "EmptyJobs", "-benchtime", "1x", "gavel/internal/judging/cluster"))
 	for line := range strings.Lines(string(printed)) {
 		if strings.HasPrefix(line, "Benchmark") || strings.Contains(line, "FAIL") {
 			fmt.Print(line)

@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/fault"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/sandbox"
 	"gavel/internal/report"
-	"gavel/internal/sandbox"
-	"gavel/internal/text"
 )
 
 // app holds the flags that commands share.

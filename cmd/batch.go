@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
 	"gavel/internal/language"
-	"gavel/internal/plan"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // A batch is some submissions to one problem, ready to judge.

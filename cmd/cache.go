@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/cache"
-	"gavel/internal/fault"
+	"gavel/internal/base/fault"
+	"gavel/internal/judging/cache"
 	"gavel/internal/report"
 )
 

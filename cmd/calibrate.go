@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gavel/internal/course"
+	"gavel/internal/judging/speed"
 	"gavel/internal/report"
-	"gavel/internal/result"
-	"gavel/internal/speed"
+	"gavel/internal/report/result"
 )
 
 func (a *app) calibrateCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gavel/internal/cluster"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/judging/cluster"
 )
 
 // linkFlags are those that a coordinator and its workers share.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/doctor"
+	"gavel/internal/authoring/doctor"
 	"gavel/internal/report"
 )
 

@@ -11,15 +11,15 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
-	"gavel/internal/engine"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/unit"
 	"gavel/internal/explain"
-	"gavel/internal/fault"
-	"gavel/internal/plan"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
 	"gavel/internal/report"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 type explainFlags struct {

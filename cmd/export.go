@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
 	"gavel/internal/course"
-	"gavel/internal/engine"
 	"gavel/internal/exchange"
-	"gavel/internal/result"
+	"gavel/internal/judging/engine"
+	"gavel/internal/report/result"
 )
 
 type exportFlags struct {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/judging/engine"
 	"gavel/internal/report"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 func (a *app) genCommand() *cobra.Command {

@@ -15,16 +15,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gavel/internal/classroom"
-	"gavel/internal/content"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/engine"
 	"gavel/internal/explain"
-	"gavel/internal/grade"
-	"gavel/internal/intake"
+	"gavel/internal/grading/classroom"
+	"gavel/internal/grading/grade"
+	"gavel/internal/grading/intake"
+	"gavel/internal/judging/engine"
 	"gavel/internal/report"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/report/result"
 )
 
 // gradeFlags take the place of the same settings in the assignment file.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/fault"
-	"gavel/internal/grade"
-	"gavel/internal/text"
+	"gavel/internal/grading/grade"
 )
 
 // A recall fills in the flags that a grading leaves out, from the last one into the same folder.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/engine"
-	"gavel/internal/harden"
+	"gavel/internal/authoring/harden"
+	"gavel/internal/judging/engine"
 	"gavel/internal/report"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 func (a *app) hardenCommand() *cobra.Command {

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/engine"
+	"gavel/internal/base/unit"
 	"gavel/internal/exchange"
+	"gavel/internal/judging/engine"
 	"gavel/internal/report"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 func (a *app) importCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
 	"gavel/internal/course"
 	"gavel/internal/language"
 	"gavel/internal/report"

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
 	"gavel/internal/report"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 func (a *app) listCommand() *cobra.Command {

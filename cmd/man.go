@@ -3,7 +3,7 @@ package cmd
 import (
 	"os"
 
-	"gavel/internal/version"
+	"gavel/internal/base/version"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"

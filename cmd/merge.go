@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/grade"
+	"gavel/internal/grading/grade"
 	"gavel/internal/report"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/language"
 	"gavel/internal/report"
-	"gavel/internal/text"
 )
 
 func (a *app) newCommand() *cobra.Command {

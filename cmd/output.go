@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gavel/internal/content"
-	"gavel/internal/fault"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
 	"gavel/internal/report"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // A format is a value of --format, or the first half of one of --report.

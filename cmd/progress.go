@@ -9,8 +9,8 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"gavel/internal/base/text"
 	"gavel/internal/report"
-	"gavel/internal/text"
 )
 
 // A display is a progress bar, with a status beside it and lines above it.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/fault"
-	"gavel/internal/text"
-	"gavel/internal/version"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/base/version"
 )
 
 // An exitStatus is also an error, for a command that has printed its report and has no more to say.

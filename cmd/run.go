@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/plan"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
 	"gavel/internal/report"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 type runFlags struct {

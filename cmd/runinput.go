@@ -9,16 +9,16 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gavel/internal/command"
-	"gavel/internal/content"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/course/casedata"
 	"gavel/internal/explain"
-	"gavel/internal/fault"
-	"gavel/internal/plan"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
 	"gavel/internal/report"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 // ownInput is what run's --input, --arg and --file name.
@@ -35,14 +35,14 @@ func (o ownInput) read(p *course.Problem) ([]byte, error) {
 	if (o.args != nil || o.files != nil) && (p.Function != nil || p.IsRefereed()) {
 		return nil, errors.New("a function-style or interactive problem takes no arguments or files; use --input alone")
 	}
-	in := command.Input{Args: o.args}
+	in := casedata.Input{Args: o.args}
 	limit := p.Course.Limits.TestFile
 	for _, name := range o.files {
 		data, err := readOwnFile(name, limit)
 		if err != nil {
 			return nil, err
 		}
-		in.Files = append(in.Files, command.File{Name: filepath.Base(name), Data: data})
+		in.Files = append(in.Files, casedata.File{Name: filepath.Base(name), Data: data})
 	}
 	if o.stdin != "" {
 		typed, err := readOwnFile(o.stdin, limit)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
 )
 
 func schemaCommand() *cobra.Command {

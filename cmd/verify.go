@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/judging/engine"
 	"gavel/internal/report"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 func (a *app) verifyCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 // watchEvery is how often the files are looked at. Unlike inotify, that also sees

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/cluster"
-	"gavel/internal/engine"
+	"gavel/internal/judging/cluster"
+	"gavel/internal/judging/engine"
 )
 
 func (a *app) workerCommand() *cobra.Command {

@@ -2,23 +2,27 @@ package e2e
 
 import (
 	"go/build"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
-var packageRow = regexp.MustCompile("(?m)^\\| `(cmd|judge|internal/\\w+)` \\|")
+var packageRow = regexp.MustCompile("(?m)^\\| `(cmd|judge|internal/[\\w/]+)` \\|")
 
 // neverImports holds the rules that the order of the table alone does not give.
 var neverImports = map[string][]string{
-	"internal/intake": {"os", "io/fs", "gavel/internal/engine"},
-	"internal/ruling": {"os", "io/fs", "gavel/internal/engine"},
+	"internal/grading/intake": {"os", "io/fs", "gavel/internal/judging/engine"},
+	"internal/grading/ruling": {"os", "io/fs", "gavel/internal/judging/engine"},
+}
+
+// ownPackages lists the product's packages by their folders.
+func ownPackages(t *testing.T) []string {
+	listed := run(t, commandIn(repository, "go", "list", "./cmd", "./judge", "./internal/...")).exits(0).stdout
+	return strings.Fields(strings.ReplaceAll(listed, "gavel/", ""))
 }
 
 func TestThePackageTableIsTrue(t *testing.T) {
@@ -27,7 +31,7 @@ func TestThePackageTableIsTrue(t *testing.T) {
 	for _, row := range packageRow.FindAllStringSubmatch(read(t, repository, "docs/architecture.md"), -1) {
 		table = append(table, row[1])
 	}
-	packages := append(testenv.Must(fs.Glob(os.DirFS(repository), "internal/*")), "cmd", "judge")
+	packages := ownPackages(t)
 	if got, want := slices.Sorted(slices.Values(table)), slices.Sorted(slices.Values(packages)); !slices.Equal(got, want) {
 		t.Fatalf("the table lists %v\nand the packages are %v", got, want)
 	}

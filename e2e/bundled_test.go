@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // quickProblem is the one bundled problem that the quick set verifies.

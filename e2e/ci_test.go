@@ -16,7 +16,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"gopkg.in/yaml.v3"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 const (

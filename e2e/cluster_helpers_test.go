@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // A daemon ends with the test that started it. So where a step starts one for later steps, it names the whole test.

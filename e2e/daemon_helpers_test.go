@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // A daemon is a process that runs beside a test, which ends it.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // slowPages have examples that search, or that judge much, so the quick set leaves them out.

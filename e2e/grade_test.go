@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func cp949(s string) string { return testenv.Must(korean.EUCKR.NewEncoder().String(s)) }

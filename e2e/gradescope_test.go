@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // installAutograder sets an export up as Gradescope does, and returns the folder that stands for /autograder.

@@ -11,7 +11,7 @@ import (
 
 	seccomp "github.com/elastic/go-seccomp-bpf"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func init() { commands["refuse"] = refuse }

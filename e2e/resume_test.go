@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // listing changes whenever a grading adds, removes or writes a file near the top of its folder.

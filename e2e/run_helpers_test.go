@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // require ends a test that lacks Linux or one of the programs.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func TestScripts(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T) {

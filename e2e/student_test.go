@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func TestAStudentsRepository(t *testing.T) {

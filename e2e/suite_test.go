@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // A sampleSuite is one of testdata/suites. Each has the same nine tests of a counter: one to seven, and two that

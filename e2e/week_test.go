@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 // TestAnyWeek plays whole weeks with the built program. After each grading, every student has their true total

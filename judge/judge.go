@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
+	"gavel/internal/judging/sandbox"
 	"gavel/internal/language"
-	"gavel/internal/plan"
-	"gavel/internal/result"
-	"gavel/internal/sandbox"
+	"gavel/internal/report/result"
 )
 
 // Course is a folder of problems.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 	"gavel/judge"
 )
 

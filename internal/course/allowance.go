@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/document"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
 	"gavel/internal/language"
-	"gavel/internal/unit"
 )
 
 // Allowance is more room for a slow language.

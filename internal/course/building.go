@@ -4,7 +4,7 @@ import (
 	"io/fs"
 	"path"
 
-	"gavel/internal/document"
+	"gavel/internal/course/document"
 	"gavel/internal/language"
 )
 

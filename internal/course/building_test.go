@@ -5,8 +5,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"gavel/internal/base/testenv"
 	"gavel/internal/course"
-	"gavel/internal/testenv"
 )
 
 func TestMistakesInBuilding(t *testing.T) {

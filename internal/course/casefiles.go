@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/command"
-	"gavel/internal/compare"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/compare"
 )
 
 // A Role is what one of a case's files is for. It is spelt as what follows the case's name.
@@ -92,17 +92,17 @@ func SplitCaseFile(file string) (name string, slot Slot, ok bool) {
 func (p *Problem) Uses(role Role) bool {
 	switch role {
 	case Stderr:
-		return p.Setup.Checks(command.Stderr)
+		return p.Setup.Checks(casedata.Stderr)
 	case ExitStatus:
-		return p.Setup.Checks(command.Exit)
+		return p.Setup.Checks(casedata.Exit)
 	case AlternativeExit:
 		return p.Setup.IgnoresExit
 	case AfterFile:
-		return p.Setup.Checks(command.Files)
+		return p.Setup.Checks(casedata.Files)
 	case Turns:
 		return p.Setup.HasTurns()
 	case Stdout, Alternative:
-		return p.Setup.Checks(command.Stdout) && p.Suite == nil
+		return p.Setup.Checks(casedata.Stdout) && p.Suite == nil
 	default:
 		return true
 	}

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/content"
-	"gavel/internal/fault"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
 )
 
 // Case is one test case.

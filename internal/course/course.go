@@ -18,13 +18,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"gavel/internal/document"
-	"gavel/internal/fault"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
+	"gavel/internal/judging/speed"
 	"gavel/internal/language"
-	"gavel/internal/locale"
-	"gavel/internal/speed"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/report/locale"
 )
 
 // The names that make up a course.

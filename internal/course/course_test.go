@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/encoding/korean"
 	"pgregory.net/rapid"
 
-	"gavel/internal/testenv"
-	"gavel/internal/unit"
+	"gavel/internal/base/testenv"
+	"gavel/internal/base/unit"
 )
 
 func TestMain(m *testing.M) { testenv.Seeded(m) }

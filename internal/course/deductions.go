@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/document"
-	"gavel/internal/fault"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course/document"
+	"gavel/internal/report/result"
 )
 
 // A Cost is what a failed case takes off the score.

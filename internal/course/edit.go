@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"gavel/internal/document"
-	"gavel/internal/fault"
+	"gavel/internal/base/fault"
+	"gavel/internal/course/document"
 )
 
 // A Setting is a value for the key at a path in one of a course's YAML files.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/document"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 // Memcheck is a group's `memcheck:`. A limit that is 0 follows from the problem's.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func TestMistakesInFurtherChecks(t *testing.T) {

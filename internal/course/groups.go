@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/document"
-	"gavel/internal/fault"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course/document"
+	"gavel/internal/course/shape"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/shape"
-	"gavel/internal/text"
+	"gavel/internal/report/result"
 )
 
 // ScoringKind is how a problem's points are earned.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func TestWhatAHelperIsBuiltWith(t *testing.T) {

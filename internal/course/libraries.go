@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/document"
+	"gavel/internal/base/text"
+	"gavel/internal/course/document"
 	"gavel/internal/language"
-	"gavel/internal/text"
 )
 
 // readLibraries waits for the languages, since each library must be for one of them.

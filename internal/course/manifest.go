@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/compare"
-	"gavel/internal/document"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
+	"gavel/internal/course/shape"
+	"gavel/internal/course/value"
+	"gavel/internal/judging/compare"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/shape"
-	"gavel/internal/unit"
-	"gavel/internal/value"
+	"gavel/internal/report/result"
 )
 
 // A manifest is a Problem while it is read. Keys that rest on others are kept until those are known.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/document"
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/value"
+	"gavel/internal/base/text"
+	"gavel/internal/course/document"
+	"gavel/internal/course/value"
+	"gavel/internal/report/result"
 )
 
 // readMethods joins `class:` and `methods:` into the problem's Function.

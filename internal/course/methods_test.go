@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 const twoFunctions = "time_limit: 1s\nmemory_limit: 64MB\nmethods: [int twice(int n), int half(int n)]\n"

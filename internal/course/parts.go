@@ -11,12 +11,12 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gavel/internal/command"
-	"gavel/internal/content"
-	"gavel/internal/document"
-	"gavel/internal/fault"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/casedata"
+	"gavel/internal/course/document"
 )
 
 // A Part is one file of a case, stored or still in the making.
@@ -56,13 +56,13 @@ func (p *Problem) ExpectedOf(c Case) content.Source { return JoinExpected(p.Part
 // JoinInput makes one piece of the parts that are input.
 func JoinInput(parts []Part) content.Source {
 	return join(parts, true, Stdin, func(parts []Part) (content.Source, error) {
-		var in command.Input
+		var in casedata.Input
 		err := readParts(parts, func(part Part, data []byte) (err error) {
 			switch part.Role {
 			case Settings:
 				in.Args, err = readArgs(part.Shown, data)
 			case StartFile:
-				in.Files = append(in.Files, command.File{Name: part.Name, Data: data})
+				in.Files = append(in.Files, casedata.File{Name: part.Name, Data: data})
 			default:
 				in.Stdin = data
 			}
@@ -75,7 +75,7 @@ func JoinInput(parts []Part) content.Source {
 // JoinExpected makes one piece of the parts that are expected.
 func JoinExpected(parts []Part) content.Source {
 	return join(parts, false, Stdout, func(parts []Part) (content.Source, error) {
-		var out command.Output
+		var out casedata.Output
 		err := readParts(parts, func(part Part, data []byte) (err error) {
 			switch part.Role {
 			case Alternative:
@@ -100,12 +100,12 @@ func JoinExpected(parts []Part) content.Source {
 	})
 }
 
-func (part Part) expectedFile(data []byte) command.File {
-	file := command.File{Name: part.Name, Data: data}
+func (part Part) expectedFile(data []byte) casedata.File {
+	file := casedata.File{Name: part.Name, Data: data}
 	if part.asText == nil {
 		return file
 	}
-	if tidied, err := part.asText.ReadAll(); err == nil && command.IsText(tidied) && !bytes.Equal(tidied, data) {
+	if tidied, err := part.asText.ReadAll(); err == nil && casedata.IsText(tidied) && !bytes.Equal(tidied, data) {
 		file.Tidied = tidied
 	}
 	return file
@@ -215,7 +215,7 @@ func writeTurns(turns []int) []byte {
 }
 
 // SplitInput gives the files that hold a run's arguments and starting files, and its standard input if it has any.
-func SplitInput(in command.Input) []Part {
+func SplitInput(in casedata.Input) []Part {
 	var parts []Part
 	add := func(slot Slot, data []byte) { parts = append(parts, Part{Slot: slot, Data: content.Bytes(data)}) }
 	if len(in.Args) > 0 {
@@ -235,10 +235,10 @@ func SplitInput(in command.Input) []Part {
 
 // SplitAnswer gives the files that hold what a solver did. They are not yet tidied.
 func (p *Problem) SplitAnswer(answer content.Source) ([]Part, error) {
-	if p.Setup.Check == nil && !command.IsPacked(answer) {
+	if p.Setup.Check == nil && !casedata.IsPacked(answer) {
 		return []Part{{Slot: Slot{Role: Stdout}, Data: answer}}, nil
 	}
-	out, err := command.ReadOutput(answer)
+	out, err := casedata.ReadOutput(answer)
 	var parts []Part
 	add := func(slot Slot, data []byte) {
 		if p.Uses(slot.Role) {

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"gavel/internal/command"
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
+	"gavel/internal/course/casedata"
 )
 
 func TestSplitCaseFile(t *testing.T) {
@@ -46,7 +46,7 @@ func TestFilesThatCheckDoesNotNameAreLeftAlone(t *testing.T) {
 		"1.in": "1", "1.out": "2", "1.err": "a log", "1.exit": "?", "1.after/x": "", "1.yaml": "hint: [", "notes.yaml": "a: b",
 	}))
 	cases := testenv.Must(p.Cases())
-	if len(cases) != 1 || cases[0].Others != nil || command.IsPacked(p.ExpectedOf(cases[0])) {
+	if len(cases) != 1 || cases[0].Others != nil || casedata.IsPacked(p.ExpectedOf(cases[0])) {
 		t.Errorf("got %+v", cases)
 	}
 }
@@ -101,8 +101,8 @@ func readWhole(manifest string, files map[string]string) error {
 
 func TestCheckAndPromptsUnderDefaults(t *testing.T) {
 	const settings = "defaults: {time_limit: 1, memory_limit: 1MB, check: [stdout, exit], prompts: ignore}"
-	withExit := []command.Aspect{command.Stdout, command.Exit}
-	for manifest, want := range map[string]command.Setup{
+	withExit := []casedata.Aspect{casedata.Stdout, casedata.Exit}
+	for manifest, want := range map[string]casedata.Setup{
 		"title: T":               {Check: withExit, Prompts: true},
 		"check: [stdout]":        {Prompts: true},
 		"prompts: compare":       {Check: withExit},

@@ -8,17 +8,17 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/command"
-	"gavel/internal/compare"
-	"gavel/internal/content"
-	"gavel/internal/document"
-	"gavel/internal/fault"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/casedata"
+	"gavel/internal/course/document"
+	"gavel/internal/course/shape"
+	"gavel/internal/course/value"
+	"gavel/internal/judging/compare"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/shape"
-	"gavel/internal/text"
-	"gavel/internal/unit"
-	"gavel/internal/value"
+	"gavel/internal/report/result"
 )
 
 // Problem is a manifest, with the course's defaults filled in.
@@ -49,7 +49,7 @@ type Problem struct {
 	Suite *Suite
 
 	// Setup says how a run gets its input, and what it is held to.
-	Setup command.Setup
+	Setup casedata.Setup
 
 	Compare compare.Rules
 	// NearMissCredit is the share of a case's points that each slip leaves.
@@ -135,7 +135,7 @@ type Test struct {
 	Generator *Helper
 	Recipe    shape.Recipe
 	// Given, if not nil, holds the arguments, files and standard input that the entry spells out.
-	Given *command.Input
+	Given *casedata.Input
 	// Usual marks a test of the default set, which no entry lists.
 	Usual bool
 	// Key changes with anything in the manifest that shapes the cases.

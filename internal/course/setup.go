@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/command"
-	"gavel/internal/compare"
-	"gavel/internal/document"
+	"gavel/internal/course/casedata"
+	"gavel/internal/course/document"
+	"gavel/internal/judging/compare"
 )
 
 func (m *manifest) readCheck(n document.Node) error {
-	var aspects []command.Aspect
-	readAspect := func(into *command.Aspect) document.Reader { return document.Choice(into, command.Aspects()...) }
+	var aspects []casedata.Aspect
+	readAspect := func(into *casedata.Aspect) document.Reader { return document.Choice(into, casedata.Aspects()...) }
 	if err := document.List(&aspects, readAspect)(n); err != nil {
 		return err
 	}
@@ -21,9 +21,9 @@ func (m *manifest) readCheck(n document.Node) error {
 		return n.Errorf("list at least one thing to check, like check: [stdout, exit]")
 	}
 	// One order, so that the same list always gives the same keys.
-	isUnlisted := func(a command.Aspect) bool { return !slices.Contains(aspects, a) }
-	m.Setup.Check = slices.DeleteFunc(command.Aspects(), isUnlisted)
-	if slices.Equal(m.Setup.Check, []command.Aspect{command.Stdout}) {
+	isUnlisted := func(a casedata.Aspect) bool { return !slices.Contains(aspects, a) }
+	m.Setup.Check = slices.DeleteFunc(casedata.Aspects(), isUnlisted)
+	if slices.Equal(m.Setup.Check, []casedata.Aspect{casedata.Stdout}) {
 		m.Setup.Check = nil
 	}
 	return nil
@@ -92,7 +92,7 @@ func (m *manifest) dropDefaultSetup(root document.Node) {
 // checkSetup refuses the keys that only make sense for a whole program on its own.
 func (m *manifest) checkSetup(root document.Node) error {
 	switch {
-	case m.Setup.IgnoresExit && (m.hasOwnWayInAndOut() || m.Setup.Checks(command.Exit)):
+	case m.Setup.IgnoresExit && (m.hasOwnWayInAndOut() || m.Setup.Checks(casedata.Exit)):
 		return root.Get("exit_status").Errorf(
 			"exit_status: ignore is for a program on its own, whose check does not name exit; remove it")
 	case m.hasOwnWayInAndOut() && !m.Setup.IsPlain():
@@ -101,7 +101,7 @@ func (m *manifest) checkSetup(root document.Node) error {
 	case m.Function != nil && m.Compare.Mode.IsLoose():
 		return root.Errorf("compare: %s is for what a program prints, and a function returns a value; use tokens",
 			m.Compare.Mode)
-	case m.Setup.OutputFile != "" && !m.Setup.Checks(command.Stdout):
+	case m.Setup.OutputFile != "" && !m.Setup.Checks(casedata.Stdout):
 		return root.Errorf("io's output file is checked in place of standard output; add stdout to check")
 	}
 	return nil
@@ -141,11 +141,11 @@ func (keys givenKeys) arePresent() bool {
 }
 
 // read returns nil if the entry has none of them.
-func (keys givenKeys) read() (*command.Input, error) {
+func (keys givenKeys) read() (*casedata.Input, error) {
 	if !keys.arePresent() {
 		return nil, nil //nolint:nilnil // Most entries have none.
 	}
-	given := &command.Input{}
+	given := &casedata.Input{}
 	if keys.args.Present() {
 		if err := readArgList(&given.Args)(keys.args); err != nil {
 			return nil, err
@@ -163,7 +163,7 @@ func (keys givenKeys) read() (*command.Input, error) {
 		if err := readFileName(&name)(pair.Key); err != nil {
 			return err
 		}
-		clashes := func(f command.File) bool {
+		clashes := func(f casedata.File) bool {
 			isNested := strings.HasPrefix(f.Name, name+"/") || strings.HasPrefix(name, f.Name+"/")
 			return isNested || strings.EqualFold(f.Name, name)
 		}
@@ -172,7 +172,7 @@ func (keys givenKeys) read() (*command.Input, error) {
 				"rename it", name)
 		}
 		data, err := pair.Value.Text()
-		given.Files = append(given.Files, command.File{Name: name, Data: []byte(data)})
+		given.Files = append(given.Files, casedata.File{Name: name, Data: []byte(data)})
 		return err
 	})
 	return given, err

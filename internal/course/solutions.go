@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/document"
-	"gavel/internal/fault"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course/document"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/report/result"
 )
 
 // Solution is a program under reference/.

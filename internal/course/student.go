@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"gavel/internal/base/text"
 	"gavel/internal/language"
-	"gavel/internal/text"
 )
 
 // SolutionsDir is where a student's repository holds the student's own work.

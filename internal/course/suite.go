@@ -10,14 +10,14 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/command"
-	"gavel/internal/content"
-	"gavel/internal/document"
-	"gavel/internal/fault"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course/casedata"
+	"gavel/internal/course/document"
+	"gavel/internal/course/stored"
+	"gavel/internal/judging/program"
 	"gavel/internal/language"
-	"gavel/internal/program"
-	"gavel/internal/stored"
-	"gavel/internal/text"
 )
 
 // Suite is what a manifest says of the staff's unit tests. The tests themselves are in the problem's Building.
@@ -70,7 +70,7 @@ func (m *manifest) readSuite(root document.Node) error {
 	if err := m.keepLanguagesOf(versions[0], root); err != nil {
 		return err
 	}
-	m.Setup = command.Setup{}
+	m.Setup = casedata.Setup{}
 	m.Suite.Dir = path.Join(m.Dir(), strings.ReplaceAll(folder, `\`, "/"))
 	info, err := fs.Stat(m.Course.FS, m.Suite.Dir)
 	if err != nil || !info.IsDir() || !strings.HasPrefix(m.Suite.Dir, m.Dir()+"/") {
@@ -195,7 +195,7 @@ func withoutClutter(name string) string {
 func (p *Problem) SuiteEntry(name string, test program.Test) Test {
 	return Test{
 		Names:    []string{name},
-		Given:    &command.Input{Stdin: []byte(test.Line())},
+		Given:    &casedata.Input{Stdin: []byte(test.Line())},
 		Key:      p.Suite.key,
 		Position: p.Suite.Position,
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/program"
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
+	"gavel/internal/judging/program"
 )
 
 const pytest = limits + "suite: {framework: pytest, samples: [test_a]}\n"

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/content"
-	"gavel/internal/document"
-	"gavel/internal/stored"
-	"gavel/internal/text"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
+	"gavel/internal/course/document"
+	"gavel/internal/course/stored"
 )
 
 // A testEntry is one entry of `tests:` as it is written.

@@ -5,11 +5,11 @@ import (
 	"regexp"
 	"strings"
 
-	"gavel/internal/content"
-	"gavel/internal/document"
-	"gavel/internal/fault"
-	"gavel/internal/shape"
-	"gavel/internal/stored"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/course/document"
+	"gavel/internal/course/shape"
+	"gavel/internal/course/stored"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/fault"
+	"gavel/internal/base/fault"
 )
 
 // Unmade lists the cases that the manifest asks for and that are not among the stored ones.

@@ -14,12 +14,12 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
 	"gavel/internal/language"
-	"gavel/internal/text"
-	"gavel/internal/unit"
 )
 
 // notes are what a user must be told of an import or export.

@@ -14,14 +14,14 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/course/statement"
+	"gavel/internal/judging/engine"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/statement"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 //go:embed programs

@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/compare"
 	"gavel/internal/course"
-	"gavel/internal/engine"
+	"gavel/internal/judging/compare"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
 	"gavel/internal/language"
-	"gavel/internal/plan"
 )
 
 func (x *export) addValidation() error {

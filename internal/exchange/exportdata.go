@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"gavel/internal/base/fault"
 	"gavel/internal/course"
-	"gavel/internal/fault"
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 var notInFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/plan"
-	"gavel/internal/result"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
+	"gavel/internal/report/result"
 )
 
 // addInteractions records the solver's dialogue on each sample, which other systems show in the place of its files.

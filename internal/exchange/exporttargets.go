@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/report"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/report/result"
 )
 
 // These follow the format's rules for names.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 // extrasFile holds what the ICPC format has no place for, so that gavel can

@@ -4,10 +4,10 @@ import (
 	"path"
 	"slices"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/document"
-	"gavel/internal/result"
+	"gavel/internal/course/document"
+	"gavel/internal/report/result"
 )
 
 // addLintFiles copies the staff's files that the linters need.

@@ -13,13 +13,13 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/fault"
+	"gavel/internal/judging/engine"
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // GradescopeOptions shape an autograder.

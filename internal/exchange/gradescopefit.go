@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 // What Gradescope gives an autograder, unless its settings say otherwise.

@@ -13,9 +13,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/report/result"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gavel/internal/command"
-	"gavel/internal/content"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/text"
+	"gavel/internal/course/casedata"
 )
 
 // dataSettings is a testdata.yaml, a test_group.yaml or a case's own YAML file.
@@ -150,7 +150,7 @@ func (d *draft) addArgsAndFiles(c dataCase, folder string) error {
 	if d.manifest.Passes > 0 && (len(c.settings.Args) > 0 || files != nil) {
 		return fmt.Errorf("case %s has arguments or files, which gavel cannot give in a multi-pass problem", c.name)
 	}
-	for _, part := range course.SplitInput(command.Input{Args: c.settings.Args}) {
+	for _, part := range course.SplitInput(casedata.Input{Args: c.settings.Args}) {
 		d.files[d.place(course.CasesDir, part.FileName(c.name))] = part.Data
 	}
 	for _, file := range files {

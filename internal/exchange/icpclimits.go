@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"time"
 
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
 )
 
 var iniTimeLimit = regexp.MustCompile(`(?m)^\s*timelimit\s*=\s*["']?([\d.]+)`)

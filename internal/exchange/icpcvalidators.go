@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"gavel/internal/compare"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/text"
+	"gavel/internal/judging/compare"
 )
 
 // outputValidators lists the package's programs that check output.

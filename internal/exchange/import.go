@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/fault"
-	"gavel/internal/plan"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
+	"gavel/internal/report/result"
 )
 
 // ImportOptions override what a package says. Each may be left zero.

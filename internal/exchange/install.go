@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/lock"
 	"gavel/internal/course"
-	"gavel/internal/fault"
-	"gavel/internal/lock"
 )
 
 // A problem lies in three of a course's folders. It is first written to a hidden folder in each, with its manifest last.

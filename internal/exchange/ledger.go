@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/fault"
 	"gavel/internal/language"
-	"gavel/internal/text"
 )
 
 const studentLedgerFile = ".gavel-export.json"

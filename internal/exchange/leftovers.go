@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 // noteLeftovers lists all that the package holds, and that was neither used nor named in another note.

@@ -9,10 +9,10 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gavel/internal/compare"
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/result"
+	"gavel/internal/judging/compare"
+	"gavel/internal/report/result"
 )
 
 // manifest is the part of a problem.yaml that an import writes.

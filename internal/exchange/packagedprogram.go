@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"gavel/internal/command"
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/result"
+	"gavel/internal/course/casedata"
+	"gavel/internal/report/result"
 )
 
 // plainName gives a file the extension that gavel knows its language by.
@@ -53,7 +53,7 @@ func (d *draft) isText(file string) bool {
 	defer in.Close()
 	start := make([]byte, 1024)
 	n, _ := io.ReadFull(in, start) // Reading it whole reports any error.
-	return command.IsText(d.course.Encoding.Decode(start[:n]))
+	return casedata.IsText(d.course.Encoding.Decode(start[:n]))
 }
 
 var python2 = regexp.MustCompile(`\A#!.*\bpython2`)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
 )
 

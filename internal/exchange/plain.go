@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/text"
 )
 
 const plainFormat = "plain"

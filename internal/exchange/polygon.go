@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/unit"
 )
 
 const polygonDescriptor = "problem.xml"

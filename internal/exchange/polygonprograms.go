@@ -6,10 +6,10 @@ import (
 	"path"
 	"strings"
 
-	"gavel/internal/compare"
 	"gavel/internal/course"
+	"gavel/internal/judging/compare"
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // readPolygonPrograms copies the headers, the referees and the validators. It reports all that it cannot.

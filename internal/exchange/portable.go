@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/document"
+	"gavel/internal/course/document"
 	"gavel/internal/language"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"gavel/internal/course"
-	"gavel/internal/latex"
+	"gavel/internal/course/latex"
 )
 
 // chooseStatement prefers English, and then Markdown. It returns "" if no file is a statement.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"gavel/internal/base/testenv"
 	"gavel/internal/course"
-	"gavel/internal/testenv"
 )
 
 func TestAStatementBringsItsPictures(t *testing.T) {

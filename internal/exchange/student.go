@@ -9,15 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/fault"
+	"gavel/internal/course/statement"
 	"gavel/internal/language"
-	"gavel/internal/locale"
-	"gavel/internal/result"
-	"gavel/internal/statement"
-	"gavel/internal/text"
+	"gavel/internal/report/locale"
+	"gavel/internal/report/result"
 )
 
 // StudentOptions shape a student's repository.

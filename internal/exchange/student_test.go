@@ -3,9 +3,9 @@ package exchange
 import (
 	"testing"
 
+	"gavel/internal/base/testenv"
 	"gavel/internal/course"
 	"gavel/internal/language"
-	"gavel/internal/testenv"
 )
 
 func TestStarterFile(t *testing.T) {

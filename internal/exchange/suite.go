@@ -4,10 +4,10 @@ import (
 	"path"
 	"slices"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/language"
-	"gavel/internal/text"
 )
 
 // addSuite copies some of a suite's files.

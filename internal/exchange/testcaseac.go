@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/compare"
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/course"
+	"gavel/internal/judging/compare"
 )
 
 // These follow testcase/FORMAT.en.md in testcase.ac's repository.

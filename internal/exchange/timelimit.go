@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/author"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/plan"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
+	"gavel/internal/report/result"
 )
 
 // A timing finds the slowest run of a problem's solutions.

@@ -15,13 +15,13 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/command"
-	"gavel/internal/compare"
-	"gavel/internal/content"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/fault"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/compare"
+	"gavel/internal/report/result"
 )
 
 const (
@@ -150,7 +150,7 @@ func (c vplCase) name(number int) string {
 
 func (d *draft) addVPLCase(name string, c vplCase) {
 	d.cases[name] = packagedCase{isWritten: true}
-	parts := course.SplitInput(command.Input{Args: c.args, Stdin: append([]byte{}, c.input...)})
+	parts := course.SplitInput(casedata.Input{Args: c.args, Stdin: append([]byte{}, c.input...)})
 	add := func(slot course.Slot, data string) {
 		parts = append(parts, course.Part{Slot: slot, Data: content.Bytes([]byte(data))})
 	}

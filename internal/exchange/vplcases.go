@@ -7,10 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"gavel/internal/compare"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/fault"
-	"gavel/internal/text"
+	"gavel/internal/judging/compare"
 )
 
 // A vplCase is one case of a vpl_evaluate.cases.

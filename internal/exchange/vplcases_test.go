@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Seeded(m) }

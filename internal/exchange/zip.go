@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
-	"gavel/internal/fault"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
 )
 
 func isZipName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".zip") }

@@ -3,9 +3,9 @@ package explain
 import (
 	"fmt"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/value"
+	"gavel/internal/base/text"
+	"gavel/internal/course/value"
+	"gavel/internal/report/result"
 )
 
 // What is shown as code has at most so many calls and bytes.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/engine"
+	"gavel/internal/base/text"
+	"gavel/internal/judging/engine"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/report/result"
 )
 
 // findCauses puts the causes of a failure in an explanation, in place of those of an earlier one.

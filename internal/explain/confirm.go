@@ -3,8 +3,8 @@ package explain
 import (
 	"context"
 
-	"gavel/internal/engine"
-	"gavel/internal/result"
+	"gavel/internal/judging/engine"
+	"gavel/internal/report/result"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/content"
-	"gavel/internal/result"
+	"gavel/internal/base/content"
+	"gavel/internal/report/result"
 )
 
 // examineCost looks for a small input that takes too much time or memory, and measures growth unless

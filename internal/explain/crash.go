@@ -5,11 +5,11 @@ import (
 	"context"
 	"strings"
 
-	"gavel/internal/engine"
+	"gavel/internal/base/text"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/program"
 	"gavel/internal/language"
-	"gavel/internal/program"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/report/result"
 )
 
 // reportLines is how much of a crash's report is kept.

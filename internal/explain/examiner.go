@@ -5,13 +5,13 @@ import (
 	"errors"
 	"time"
 
-	"gavel/internal/content"
-	"gavel/internal/engine"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/program"
 	"gavel/internal/language"
-	"gavel/internal/program"
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 // An examiner runs other builds of one submission. A tool that is missing or fails gives no evidence, and no error.

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"gavel/internal/command"
-	"gavel/internal/content"
-	"gavel/internal/engine"
-	"gavel/internal/fault"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/engine"
+	"gavel/internal/report/result"
 )
 
 const notShownNote = "The failure on its case could not be shown on a valid input " +
@@ -122,11 +122,11 @@ func (o *Oracle) Example(ctx context.Context, f *Failure) (result.Example, error
 		example.Command = d.Command
 	}
 	if err == nil && isPacked(expected) {
-		example.Expected, err = command.DescribeOutput(content.Bytes(expected), shownSize)
+		example.Expected, err = casedata.DescribeOutput(content.Bytes(expected), shownSize)
 	}
 	if err == nil && isPacked(f.Input) {
 		example.Described = true
-		example.Input, err = command.DescribeInput(content.Bytes(f.Input), shownSize)
+		example.Input, err = casedata.DescribeInput(content.Bytes(f.Input), shownSize)
 	}
 	return example, err
 }

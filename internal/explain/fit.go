@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 const (

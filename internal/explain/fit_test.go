@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
-	"gavel/internal/result"
-	"gavel/internal/shape"
+	"gavel/internal/course/shape"
+	"gavel/internal/report/result"
 )
 
 func TestFitFindsThePowerAboveTheStartUpCost(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/compare"
-	"gavel/internal/engine"
+	"gavel/internal/judging/compare"
+	"gavel/internal/judging/engine"
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // slipOfFormat finds an answer that is right but for how it is printed.

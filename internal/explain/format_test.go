@@ -3,7 +3,7 @@ package explain
 import (
 	"testing"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 func TestOnlyASamplesSlipOnEveryCaseIsACause(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"gavel/internal/content"
-	"gavel/internal/engine"
+	"gavel/internal/base/content"
+	"gavel/internal/judging/engine"
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // mostExaminedCases bounds the cases on which an accepted program is run again.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/engine"
-	"gavel/internal/result"
-	"gavel/internal/shape"
+	"gavel/internal/course/shape"
+	"gavel/internal/judging/engine"
+	"gavel/internal/report/result"
 )
 
 // scaledDown lists an input and ever smaller versions of it, smallest first.

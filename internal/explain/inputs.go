@@ -6,10 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
 	"gavel/internal/course"
-	"gavel/internal/fault"
-	"gavel/internal/shape"
+	"gavel/internal/course/shape"
 )
 
 // widths are how far above their lower bounds the sizes of a sweep's batches may lie.

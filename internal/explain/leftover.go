@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // mostTests is how many tests of one input are run alone.

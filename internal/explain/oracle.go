@@ -14,15 +14,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"gavel/internal/author"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/fault"
-	"gavel/internal/plan"
-	"gavel/internal/program"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
+	"gavel/internal/judging/program"
+	"gavel/internal/report/result"
 )
 
 // Options steer a search.

@@ -6,16 +6,16 @@ import (
 	"errors"
 	"fmt"
 
-	"gavel/internal/author"
-	"gavel/internal/command"
-	"gavel/internal/content"
+	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/engine"
-	"gavel/internal/plan"
-	"gavel/internal/program"
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/value"
+	"gavel/internal/course/casedata"
+	"gavel/internal/course/value"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/plan"
+	"gavel/internal/judging/program"
+	"gavel/internal/report/result"
 )
 
 // An OwnInput is an input that a person chose, with the reference solver's answer to it if there is one.
@@ -120,7 +120,7 @@ func (o *OwnInput) Run(ctx context.Context, job engine.Job) (result.OwnRun, erro
 	run.Detail = cmp.Or(trial.Detail, &result.Detail{Stderr: program.Tail(trial.Stderr, shownSize)})
 	run.Detail.MakeValid()
 	if err == nil && run.Compared {
-		run.Expected, err = command.DescribeOutput(o.expected, shownSize)
+		run.Expected, err = casedata.DescribeOutput(o.expected, shownSize)
 	}
 	return run, err
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/command"
-	"gavel/internal/content"
-	"gavel/internal/program"
-	"gavel/internal/shape"
+	"gavel/internal/base/content"
+	"gavel/internal/course/casedata"
+	"gavel/internal/course/shape"
+	"gavel/internal/judging/program"
 )
 
 // A Probe is an input.
@@ -50,7 +50,7 @@ func (o *Oracle) probeOf(input shape.Input) *Probe {
 // Read makes a probe of an input's text. It returns nil if that breaks the description.
 func (o *Oracle) Read(input []byte) *Probe {
 	if isPacked(input) {
-		in, _ := command.ReadInput(content.Bytes(input)) // gavel has packed it.
+		in, _ := casedata.ReadInput(content.Bytes(input)) // gavel has packed it.
 		return o.newProbe(input, shape.Size{Count: in.Size(), Unit: "byte"})
 	}
 	if o.Problem.Shape == nil {
@@ -64,7 +64,7 @@ func (o *Oracle) Read(input []byte) *Probe {
 }
 
 // isPacked reports a case with arguments or files. No description or validator speaks of one, so it is never changed.
-func isPacked(side []byte) bool { return command.IsPacked(content.Bytes(side)) }
+func isPacked(side []byte) bool { return casedata.IsPacked(content.Bytes(side)) }
 
 // Compare orders probes from the smallest.
 func (p *Probe) Compare(other *Probe) int {

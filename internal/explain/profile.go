@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 	"gavel/internal/language"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 const (

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"gavel/internal/content"
-	"gavel/internal/engine"
+	"gavel/internal/base/content"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/program"
 	"gavel/internal/language"
-	"gavel/internal/program"
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // A quick run has a short time limit, and may take the engine's fast path. It only ever finds a candidate.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/content"
-	"gavel/internal/result"
+	"gavel/internal/base/content"
+	"gavel/internal/report/result"
 )
 
 const (

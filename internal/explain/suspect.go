@@ -8,11 +8,11 @@ import (
 	"sync"
 	"time"
 
-	"gavel/internal/content"
-	"gavel/internal/engine"
-	"gavel/internal/fault"
-	"gavel/internal/result"
-	"gavel/internal/shape"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/course/shape"
+	"gavel/internal/judging/engine"
+	"gavel/internal/report/result"
 )
 
 // A Suspect is a submission that is being tried on new inputs.

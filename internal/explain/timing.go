@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"gavel/internal/content"
-	"gavel/internal/engine"
-	"gavel/internal/shape"
+	"gavel/internal/base/content"
+	"gavel/internal/course/shape"
+	"gavel/internal/judging/engine"
 )
 
 // ProbeOf makes a probe of an input that meets the description.

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"gavel/internal/engine"
+	"gavel/internal/base/unit"
+	"gavel/internal/judging/engine"
 	"gavel/internal/language"
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/report/result"
 )
 
 // mostFindings bounds the causes from one tool. The later ones mostly follow from the first.

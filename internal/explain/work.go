@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"gavel/internal/engine"
+	"gavel/internal/judging/engine"
 )
 
 // A search's stages each have a set number of inputs, so it finds the same on any machine. Only a slow program

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // Layout says where a program's parts lie below its folder.

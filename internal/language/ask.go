@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/content"
-	"gavel/internal/text"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 )
 
 // toolVariable matches the variables that may change what a tool says of itself.

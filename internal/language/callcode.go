@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // A notation is how a language writes values and statements. Each field is a format.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // The driver for a class, for several functions, or for a function that UsesCalls, has templates of its own in

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/shlex"
 
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
 )
 
 // Command is the words of a command, with placeholders such as {main}. No shell ever sees it.

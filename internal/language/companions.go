@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
 )
 
 // A companion is a file of a program that is not in its language: a data file, or one that describes its build.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // Constructs lists the identifiers and imports that a source must not have, and those that it must. It is plain data.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // Dialect names the rules that gavel has for a language's syntax.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"text/template"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // A driver reads a function's arguments from standard input, calls it, and

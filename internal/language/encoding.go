@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 // Decode turns the file called name into UTF-8. The note says how, if the file was not Unicode.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/content"
+	"gavel/internal/base/content"
 )
 
 func TestPythonDeclaresItsEncoding(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/text"
-	"gavel/internal/value"
+	"gavel/internal/base/text"
+	"gavel/internal/course/value"
 )
 
 // filesMatching lists the source files whose code matches pattern.

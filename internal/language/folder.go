@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 // buildFolders hold what an IDE or build tool made, which is not the student's source.

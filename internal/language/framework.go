@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"gavel/internal/document"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
 )
 
 //go:embed frameworks.yaml frameworks

@@ -1,7 +1,7 @@
 # The frameworks that `suite:` can name. Where one has several versions, the first whose `sign` the tests show is taken.
 #
 #   needs     what must be installed, spelt as under `libraries:` in a manifest
-#   drivers   files in frameworks/, which list the tests and run them; internal/program/suite.go says how they report
+#   drivers   files in frameworks/, which list the tests and run them; internal/judging/program/suite.go says how they report
 #   includes  the header that takes the place of a copy which the tests bring along
 #   batches   how the driver keeps tests apart in one run. Without it, each test is a run of its own.
 #   trial     a suite of one test that passes

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
 )
 
 // An Instrument is a file of gavel's own that is built or started with a program, to examine it. It is never judged.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
 )
 
 // ID is a language's key in languages.yaml or gavel.yaml.

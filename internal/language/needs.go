@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/document"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/course/document"
 )
 
 // A Need is an installed library that a program needs. Its name shows its kind: -lgmp, gmp.h, gson.jar or numpy.

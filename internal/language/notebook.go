@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
 )
 
 // largestNotebook is far above the limit on sources, since a notebook also holds its outputs and pictures.

@@ -3,7 +3,7 @@ package language
 import (
 	"slices"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // isTest reports whether file i is a student's test of the program.

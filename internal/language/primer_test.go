@@ -3,7 +3,7 @@ package language
 import (
 	"testing"
 
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
 )
 
 func TestAHeaderIsPrecompiledOnlyWhereItComesFirst(t *testing.T) {

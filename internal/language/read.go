@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"gavel/internal/document"
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
 )
 
 //go:embed languages.yaml

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // What part a file plays in a program, as far as its text shows without a compiler.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 // installFolders are where toolchains lie that PATH may not name, because a

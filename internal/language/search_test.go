@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"gavel/internal/cache"
-	"gavel/internal/testenv"
+	"gavel/internal/base/testenv"
+	"gavel/internal/judging/cache"
 )
 
 func TestToolchainsAreFoundThroughVersionManagers(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/text"
-	"gavel/internal/unit"
-	"gavel/internal/value"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/value"
 )
 
 // File is one file of a program, in UTF-8 with LF line ends.

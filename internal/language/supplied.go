@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
 )
 
 // LoadSupplied reads the files below dir that a problem adds to submissions in the loader's language.

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/content"
-	"gavel/internal/text"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 )
 
 // Toolchain is a language's tools as they are installed on this machine.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"gavel/internal/value"
+	"gavel/internal/course/value"
 )
 
 // A DriverTrial is a right solution of gavel's own. If it fails, the driver is to blame and no student is.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
 )
 
 // A warm server is a runtime that has started already, and that runs one program again and again. It has the

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // Appeal prints one student's stored results beside fresh ones.

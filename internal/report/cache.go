@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // CacheJSON writes what the cache holds.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/unit"
+	"gavel/internal/base/unit"
+	"gavel/internal/report/result"
 )
 
 // nearMark flags a result near a limit, and cachedMark one that an earlier run gave.

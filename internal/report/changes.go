@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // changes prints every difference from the last grading.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // A bar is one row of a bar chart.

@@ -3,9 +3,9 @@ package report
 import (
 	"fmt"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/report/result"
 )
 
 // solutionsPerTable is how many solutions' verdicts fit beside a case's name.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 const (

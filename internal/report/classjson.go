@@ -7,7 +7,7 @@ import (
 	"io"
 	"time"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // ClassJSON writes results.json, a result on each line, so that a large class needs little memory.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/fault"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // A Digest is what run, verify or grade found, in the terms that JUnit,

@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // Doctor prints the state of the machine.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 func firstLines(s string, most int) string {

@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // Exchanged prints what import or export did, and what it could not carry over.

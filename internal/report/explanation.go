@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/report/result"
 )
 
 // ExplanationJSON writes what explain found.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // furtherChecks prints each linter that fails and the first memory check that does, unless it was shown already.

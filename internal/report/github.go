@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/fault"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // An Annotation is a message at a place in a file, which GitHub shows beside that line.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // gradescopeResults follows docs/specs.md in gradescope/autograder_samples.

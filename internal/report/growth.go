@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 func growthPassages(g *result.Growth) []passage {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"io"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // HardeningJSON writes what harden found.

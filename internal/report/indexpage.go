@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 type indexPage struct {

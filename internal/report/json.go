@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // schema numbers the form of every JSON document. Adding a field does not change it.

@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 type junitCounts struct {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/speed"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/judging/speed"
+	"gavel/internal/report/result"
 )
 
 // spellWidening continues a manifest's limits. It is "" where the time limit stands as it was stated.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // A shownFile is a source, coloured, with its notes at their lines.

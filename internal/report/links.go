@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // A linker knows where each student's page is.

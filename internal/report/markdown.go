@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 var (

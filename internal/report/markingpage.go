@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/content"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // MarkingSources are what the marking page needs besides the results.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // markTitles head a sheet of marks. gavel does not read Name.

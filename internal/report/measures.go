@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // measures shows how large the cases get, and what a program that solves nothing would pass.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"io"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // OwnRuns prints what each submission did on an input that a person chose.

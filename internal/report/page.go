@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 //go:embed page.html

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // A page's plot has this many steps across and up, inside its margins. pages/parts.html draws the frame.

@@ -8,9 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"gavel/internal/result"
-	"gavel/internal/testenv"
-	"gavel/internal/text"
+	"gavel/internal/base/testenv"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 func TestMain(m *testing.M) { testenv.Seeded(m) }

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // A passage is a sentence, and perhaps some text that it introduces. Terminals and pages show the same ones.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
-	"gavel/internal/unit"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/report/result"
 )
 
 // A limitRow is the languages that have the same limits, and those limits in words.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 // A shownSheet is a view of one problem, made ready for a page.

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 // sides are an expected and an actual output, escaped, with what differs marked.

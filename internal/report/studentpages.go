@@ -7,9 +7,9 @@ import (
 	"strings"
 	plaintemplate "text/template"
 
-	"gavel/internal/locale"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/locale"
+	"gavel/internal/report/result"
 )
 
 // Site writes the pages of one grading. Its methods may run at once.

@@ -12,7 +12,7 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"gavel/internal/text"
+	"gavel/internal/base/text"
 )
 
 // gap lies between two columns.

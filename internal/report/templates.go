@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"strings"
 
-	"gavel/internal/locale"
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/locale"
+	"gavel/internal/report/result"
 )
 
 //go:embed pages

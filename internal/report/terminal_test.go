@@ -7,7 +7,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"gavel/internal/result"
+	"gavel/internal/report/result"
 )
 
 func TestTablesFitAndLineUp(t *testing.T) {

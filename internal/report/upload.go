@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // An uploadGuide has one system's steps, in which OUT stands for the reports' folder.

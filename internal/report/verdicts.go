@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/result"
-	"gavel/internal/text"
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
 )
 
 // transcriptTitle introduces a transcript. A run at a terminal has a command, and one with an interactor has none.

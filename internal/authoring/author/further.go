@@ -1,0 +1,44 @@
+package author
+
+import (
+	"slices"
+
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course"
+	"gavel/internal/language"
+	"gavel/internal/report/result"
+)
+
+// furtherWarnings finds the further checks that some language escapes or that no solution has tried,
+// and the accepted solutions that break the problem's own rules on what to use.
+func furtherWarnings(p *course.Problem, solutions []course.Solution, results []result.Result) (findings []result.Finding) {
+	warn := func(at fault.Position, format string, args ...any) {
+		findings = append(findings, newFinding(result.SeverityWarning, result.CheckSolution, at, "", format, args...))
+	}
+	var solved language.Set
+	for i, s := range solutions {
+		l, err := p.Languages.Lookup(results[i].Language)
+		if err != nil || s.Verdicts[0] != result.Accepted {
+			continue
+		}
+		solved = append(solved, l)
+		for _, complaint := range results[i].Constructs.Complaints() {
+			warn(fault.In(p.Course.Show(s.Path)), "it %s; change it, or the manifest", complaint)
+		}
+	}
+	for _, g := range p.Groups {
+		if g.Lint == nil && g.Memcheck == nil {
+			continue
+		}
+		if unchecked := slices.DeleteFunc(p.Usable(), g.Checks); len(unchecked) > 0 {
+			warn(g.Position, "the group %s has no check for %s, which earn its points without one; "+
+				"list the languages that it is for under languages", g.Name, text.List(unchecked.IDs()))
+		}
+		if !slices.ContainsFunc(solved, g.Checks) {
+			warn(g.Position, "no accepted solution shows that the check of the group %s can be passed; "+
+				"add one in a language that it checks", g.Name)
+		}
+	}
+	return findings
+}

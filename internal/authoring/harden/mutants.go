@@ -1,0 +1,169 @@
+package harden
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gavel/internal/language"
+	"gavel/internal/report/result"
+)
+
+// An edit is a mutation, with its place in the source.
+type edit struct {
+	result.Mutation
+	file, start, end int
+}
+
+func (c edit) apply(source language.Source) language.Source {
+	source.Files = slices.Clone(source.Files)
+	text := source.Files[c.file].Text
+	source.Files[c.file].Text = text[:c.start] + c.To + text[c.end:]
+	return source
+}
+
+var (
+	token = regexp.MustCompile(`long long|[\pL_][\pL\pN_]*|\d[\w.']*|` +
+		`<<=?|>>>?=?|[=!]==?|[<>]=?|&&|\|\||\+\+|--|->|=>|[-+*/%]=?`)
+	// typeArguments matches the brackets of a generic type, which are no comparisons.
+	typeArguments = regexp.MustCompile(`[\w:]<[\w\s:,*?\[\]<>]*>`)
+	// declaration matches the lines that hold no logic.
+	declaration = regexp.MustCompile(`(?m)^[ \t]*(#|import\b|package\b|using\b|use\b|from\b|if __name__).*`)
+	offByOne    = regexp.MustCompile(`[\w\])]( ?[-+] ?1)[^\w.]`)
+	// effect matches a line that is one assignment, call or jump.
+	effect = regexp.MustCompile(`(?m)^[ \t]*((?:` +
+		`[\w.\[\]*+\- ]*[\w\]] ?(?:[-+*/%|&^]?=[^=\n]|\+\+|--)|` +
+		`[\w.\[\]]+\(|` +
+		`break\b|continue\b` +
+		`).*?)[ \t]*$`)
+	// guard matches a line that is a condition and what it guards.
+	guard    = regexp.MustCompile(`(?m)^[ \t]*(if ?\(.*\) *[^{\n]*;)[ \t]*$`)
+	declares = regexp.MustCompile(`^(\w+(\[\])*[ *]+[\w*]|(if|for|while|switch|return)\b)`)
+)
+
+// swaps lists what each token may be mistaken for.
+var swaps = map[string][]string{
+	"<": {"<="}, "<=": {"<"}, ">": {">="}, ">=": {">"}, "==": {"!="}, "!=": {"=="}, "===": {"!=="}, "!==": {"==="},
+	"&&": {"||"}, "||": {"&&"}, "and": {"or"}, "or": {"and"}, "+": {"-"}, "-": {"+"}, "+=": {"="}, "-=": {"+="},
+	"min": {"max"}, "max": {"min"}, "true": {"false"}, "false": {"true"}, "True": {"False"}, "False": {"True"},
+	"long long": {"int"}, "break": {"continue"}, "continue": {"break"},
+}
+
+// changes lists the edits to a source, in its order. They go by tokens, so that
+// they suit any language; the compiler sorts out those that make no sense.
+func changes(source language.Source) (all []edit) {
+	for i, file := range source.Files {
+		isCompanion := i > 0 && !source.Language.Takes(file.Name)
+		// A large header, such as testlib.h, is not the solution's own work.
+		if file.Supplied || isCompanion || len(file.Text) > 64<<10 {
+			continue
+		}
+		blank := func(s string) string { return strings.Repeat(" ", len(s)) }
+		code := declaration.ReplaceAllStringFunc(source.Language.Bare(file.Text), blank)
+		add := func(start, end int, to string) {
+			mutation := result.Mutation{
+				File: file.Name,
+				Line: 1 + strings.Count(code[:start], "\n"),
+				From: file.Text[start:end],
+				To:   to,
+			}
+			all = append(all, edit{Mutation: mutation, file: i, start: start, end: end})
+		}
+		changeTokens(code, file.Text, add)
+		for _, at := range offByOne.FindAllStringSubmatchIndex(code, -1) {
+			add(at[2], at[3], "")
+		}
+		dropStatements(code, source.Language.Dialect == language.Python, add)
+	}
+	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Or(a.file-b.file, a.start-b.start) })
+	return all
+}
+
+func changeTokens(code, text string, add func(start, end int, to string)) {
+	generics := typeArguments.FindAllStringIndex(code, -1)
+	for _, at := range token.FindAllStringIndex(code, -1) {
+		start, end := at[0], at[1]
+		word := code[start:end]
+		inGeneric := func(g []int) bool { return g[0] <= start && start < g[1] }
+		if (word == "<" || word == ">") && slices.ContainsFunc(generics, inGeneric) {
+			continue
+		}
+		for _, to := range swaps[word] {
+			add(start, end, to)
+		}
+		if n, err := strconv.ParseInt(strings.ReplaceAll(word, "_", ""), 10, 62); err == nil {
+			add(start, end, strconv.FormatInt(n+1, 10))
+			if n > 0 {
+				smaller := n - 1
+				if n >= 100 {
+					smaller = n / 10
+				}
+				add(start, end, strconv.FormatInt(smaller, 10))
+			}
+		}
+		if slices.Contains([]string{"&&", "||", "and", "or"}, word) {
+			dropOperands(code, text, start, end, add)
+		}
+	}
+}
+
+var (
+	operandEnd   = regexp.MustCompile(`^(&&|\|\||[;,?:{\n]|\s(and|or|if|else|for)\b)`)
+	operandStart = regexp.MustCompile(`(?:[;,?:{]|\b(?:if|elif|while|for|return)\b|[^=!<>]=[^=]|^)\s*$`)
+	joiner       = regexp.MustCompile(`(&&|\|\||\b(and|or))$`)
+)
+
+// dropOperands drops the condition after a logical operator, and the one before it if that is the first.
+func dropOperands(code, text string, start, end int, add func(start, end int, to string)) {
+	nesting := map[byte]int{'(': 1, '[': 1, ')': -1, ']': -1}
+	to := end
+	for depth := 0; to < len(code) && depth+nesting[code[to]] >= 0; to++ {
+		ahead := code[to:min(to+8, len(code))]
+		if depth == 0 && operandEnd.MatchString(ahead) {
+			break
+		}
+		depth += nesting[code[to]]
+	}
+	if strings.TrimSpace(text[end:to]) != "" {
+		add(len(strings.TrimRight(text[:start], " ")), start+len(strings.TrimRight(text[start:to], " ")), "")
+	}
+	line := strings.LastIndex(code[:start], "\n") + 1
+	from := start
+	for depth := 0; from > line && depth-nesting[code[from-1]] >= 0; from-- {
+		if depth == 0 && joiner.MatchString(code[line:from]) {
+			return
+		}
+		if depth == 0 && from < start-1 && operandStart.MatchString(code[line:from]) {
+			break
+		}
+		depth -= nesting[code[from-1]]
+	}
+	add(from, end+len(text[end:])-len(strings.TrimLeft(text[end:], " ")), "")
+}
+
+// emptyStatement is what takes the place of a statement that is dropped.
+func emptyStatement(dropped string, python bool) string {
+	switch {
+	case python:
+		return "pass"
+	case strings.HasSuffix(dropped, ";"):
+		return ";"
+	}
+	return ""
+}
+
+func dropStatements(code string, python bool, add func(start, end int, to string)) {
+	for _, at := range effect.FindAllStringSubmatchIndex(code, -1) {
+		statement := code[at[2]:at[3]]
+		balanced := strings.Count(statement, "(") == strings.Count(statement, ")")
+		goesOn := strings.ContainsAny(statement[len(statement)-1:], "{:,([")
+		if balanced && !goesOn && !declares.MatchString(statement) {
+			add(at[2], at[3], emptyStatement(statement, python))
+		}
+	}
+	for _, at := range guard.FindAllStringSubmatchIndex(code, -1) {
+		add(at[2], at[3], ";")
+	}
+}

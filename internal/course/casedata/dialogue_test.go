@@ -1,0 +1,104 @@
+package casedata
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"gavel/internal/base/testenv"
+)
+
+// dialogueOf reads what a program printed, with | for each line of input and $ for the input's end.
+func dialogueOf(script string) Dialogue {
+	var d Dialogue
+	for {
+		at := strings.IndexAny(script, "|$")
+		if at < 0 {
+			d.Rest = script
+			return d
+		}
+		turn := Turn{Printed: script[:at]}
+		if script[at] == '|' {
+			turn.Typed = "1\n"
+		}
+		d.Turns = append(d.Turns, turn)
+		script = script[at+1:]
+	}
+}
+
+func sameWords(want, got string) bool { return slices.Equal(strings.Fields(want), strings.Fields(got)) }
+
+func TestResults(t *testing.T) {
+	const (
+		atTheEnd = "a: |b: |7\n"
+		byLine   = "|A 1\n|A 2\n|"
+		allFirst = "|||$A 1\nA 2\n"
+	)
+	for _, row := range []struct{ name, solver, student, want string }{
+		{"no prompts", atTheEnd, "||7", "7"},
+		{"finished prompts", atTheEnd, "Hello\nFirst\n|Second\n|7\n", "7\n"},
+		{"a wait at the end", atTheEnd, "||7\nPress a key$", "7\n"},
+		{"no newline before a wait at the end", atTheEnd, "||7$", "7"},
+		{"the result in a prompt at the end", atTheEnd, "||Is it 7? $", ""},
+		{"a finished prompt at the end", atTheEnd, "Next\n|Next\n|Next\n$7\n", "7\n"},
+		{"the result in a prompt", atTheEnd, "|7|", ""},
+		{"the result in a finished prompt", atTheEnd, "|Is it 7\n|", ""},
+		{"the result before a wrong one", atTheEnd, "|7\n|8\n", "8\n"},
+		{"the result before any input", atTheEnd, "7\n||", ""},
+		{"a line after the last input", atTheEnd, "||Done\n7\n", "Done\n7\n"},
+		{"reading first", byLine, allFirst, "A 1\nA 2\n"},
+		{"reading first, with prompts", byLine, "No 1\n|No 2\n|No 3\n|A 1\nA 2\n", "A 1\nA 2\n"},
+		{"a menu each time", byLine, "Menu\n1 add\n|A 1\n\nMenu\n1 add\n|A 2\nMenu\n1 add\n|", "A 1\nA 2\n"},
+		{"a rule after each round", "|A 1\n||", "|A 1\n--\n|--\n|", "A 1\n"},
+		{"a question after a result", byLine, "|A 1\nMore?\n|A 2\n다음：\n|", "A 1\nA 2\n"},
+		{"an extra result", byLine, "|A 1\nA 9\n|A 2\n|", "A 1\nA 9\nA 2\n"},
+		{"an extra number", "|1\n|", "5\n|1\n6\n|", "1\n6\n"},
+		{"results worded like a prompt", byLine, "B 0\n|B 1\n|B 2\n|", "B 1\nB 2\n"},
+		{"a result that asks", "|Sum:\n|", "Go:\n|Sum:\nGo:\n|", "Sum:\n"},
+		{"sooner than the solver", allFirst, "Go\n|A 1\nGo\n|A 2\nGo\n|", "A 1\nA 2\n"},
+		{"sooner, and wrong", allFirst, "|A 1\n|A 3\n|", "A 1\n"},
+		{"sooner, with blank lines", "||A\n\nB\n", "|A\n\n|B\n", "A\n\nB\n"},
+		{"a heading first", "|Sums\n7\n", "Sums\n|7\n", "Sums\n7\n"},
+		{"a blank line before a prompt", "|\nb: |7\n", "|\n\n|7\n", "7\n"},
+	} {
+		output, turns := dialogueOf(row.solver).Record()
+		wanted := Output{Stdout: []byte(output), Turns: turns}
+		if got := dialogueOf(row.student).Results(wanted, sameWords); got != row.want {
+			t.Errorf("%s: got %q, want %q", row.name, got, row.want)
+		}
+		if got := dialogueOf(row.solver).Results(wanted, sameWords); got != output {
+			t.Errorf("%s: the solver gives %q, and recorded %q", row.name, got, output)
+		}
+	}
+}
+
+func TestResultsWithoutTurns(t *testing.T) {
+	for student, want := range map[string]string{
+		"Go\n|Go on\n|1\n2\n":         "1\n2\n",
+		"Go\n|1\nGo on\n|2\n":         "1\n2\n",
+		"Go\n|Sum 1\nGo\n|Sum 2\n":    "Sum 1\nSum 2\n",
+		"Go\n|9\nAnd now:\n|2\nGo\n|": "9\n2\n",
+	} {
+		if got := dialogueOf(student).Results(Output{Stdout: []byte("1\n2\n")}, sameWords); got != want {
+			t.Errorf("%q: got %q, want %q", student, got, want)
+		}
+	}
+}
+
+func TestNoTurnsAreNotUnknownTurns(t *testing.T) {
+	if got := testenv.Must(ReadOutput(Output{Turns: []int{}}.Source())); got.Turns == nil {
+		t.Error("the turns were lost")
+	}
+}
+
+func TestTranscript(t *testing.T) {
+	if got := dialogueOf("a: |b: $$7\n").Transcript(100); got != "a: 1\nb: \n7\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWording(t *testing.T) {
+	if got := wording(" Price 12 of -3, 4-5 - 값\n"); got != "Price 0 of 0, 00 - 값" {
+		t.Errorf("got %q", got)
+	}
+}

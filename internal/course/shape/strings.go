@@ -1,0 +1,192 @@
+package shape
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"gavel/internal/course/document"
+)
+
+// A stringKind is characters of an alphabet. With a form it is a big number or a string of brackets.
+type stringKind struct {
+	length limits
+	chars  alphabet
+	// blankEnds allows blanks at the start and the end, and singleBlanks forbids two in a row.
+	blankEnds, singleBlanks bool
+	form                    stringForm
+}
+
+// A stringForm is a rule that a string keeps beyond its length and its alphabet.
+type stringForm interface {
+	// body is the part of a word that its length and its alphabet speak of.
+	body(word string) string
+	check(word string) error
+	// fitLength is the possible length that is nearest to a drawn one.
+	fitLength(length int64, within interval) int64
+	// finish makes a word of the form from drawn characters.
+	finish(word string, d *drawer) string
+	// mend makes a word keep the rule again after a cut, and keeps its length.
+	mend(word string) string
+}
+
+func (d *declarer) declareString(n document.Node, path string) (kind, error) {
+	k := &stringKind{length: limits{path: path}}
+	k.chars = newAlphabet(path, "a-z", strings.Split("abcdefghijklmnopqrstuvwxyz", ""), false)
+	err := document.Fields{
+		"string":        d.span(&k.length.span, 0, true),
+		"chars":         readAlphabet(&k.chars, path, false),
+		"blank_ends":    document.Bool(&k.blankEnds),
+		"single_blanks": document.Bool(&k.singleBlanks),
+	}.Read(n)
+	if err == nil && (k.blankEnds || k.singleBlanks) && !k.chars.hasChar(' ') {
+		return nil, n.Errorf(`the string cannot hold blanks; add one to its characters, like chars: "a-z "`)
+	}
+	return k, err
+}
+
+// wholeLine reports a string that may hold spaces or be empty, and so takes the rest of its line.
+func (k *stringKind) wholeLine() bool {
+	mayBeEmpty := k.length.low.isConstant() && k.length.low.constant == 0
+	return k.chars.hasChar(' ') || mayBeEmpty
+}
+
+func (k *stringKind) read(r *reader, _ *scope) (Value, error) {
+	if !k.wholeLine() {
+		token, err := r.token()
+		return string(token), err
+	}
+	if k.blankEnds {
+		return r.restOfLineWithBlanks(), nil
+	}
+	return r.restOfLine(), nil
+}
+
+func (*stringKind) write(out []byte, v Value) []byte {
+	word, _ := v.(string)
+	return append(out, word...)
+}
+
+func (k *stringKind) check(v Value, s *scope) error { return checkOne(k, v, s) }
+
+func (k *stringKind) checker(s *scope) (func(Value) error, error) {
+	r, err := k.length.resolve(s)
+	return func(v Value) error {
+		word, _ := v.(string)
+		body := word
+		if k.form != nil {
+			body = k.form.body(word)
+		}
+		length := utf8.RuneCountInString(body)
+		if outside := r.admit(int64(length)); outside != "" {
+			return violation("has a length of %d, %s", length, outside)
+		}
+		for _, c := range body {
+			if !k.chars.hasChar(c) {
+				return violation("holds %q, which is not one of %s", c, k.chars.spelt)
+			}
+		}
+		if k.form != nil {
+			return k.form.check(word)
+		}
+		return k.checkBlanks(word, s.shape)
+	}, err
+}
+
+func (k *stringKind) checkBlanks(word string, in *Shape) error {
+	if !k.mayEndInBlanks(in) && strings.Trim(word, " ") != word {
+		return violation("starts or ends with a space")
+	}
+	if k.singleBlanks && strings.Contains(word, "  ") {
+		return violation("has two spaces in a row")
+	}
+	return nil
+}
+
+// mayEndInBlanks is false for most strings on a line, since blanks there do not survive in a test file.
+func (k *stringKind) mayEndInBlanks(in *Shape) bool { return k.blankEnds || in.function != nil }
+
+func (k *stringKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k, d, s) }
+
+func (k *stringKind) sampler(d *drawer, s *scope) (func() Value, error) {
+	r, err := k.length.resolve(s)
+	var lengths interval
+	if err == nil {
+		lengths, err = d.interval(r, roleSize)
+	}
+	// This may take a random step, so it comes before any return.
+	next := d.symbols(&k.chars)
+	if err != nil {
+		return nil, err
+	}
+	if k.isProse(d) {
+		next = k.withBlanks(next, d)
+	}
+	return func() Value {
+		length := max(0, d.pick(lengths))
+		if k.form != nil {
+			length = k.form.fitLength(length, interval{least: r.least, most: r.most})
+		}
+		if d.spend(length) != nil {
+			return ""
+		}
+		return k.drawWord(d, int(length), next, s.shape)
+	}, nil
+}
+
+// isProse reports a string that is drawn as words, whatever share of its alphabet the blank is.
+func (k *stringKind) isProse(d *drawer) bool {
+	isNew := d.Shape.method != FirstMethod || k.blankEnds || k.singleBlanks
+	isSteered := d.weights[k.chars.path] != nil || d.has(Smallest) || d.has(Lowest) || d.has(Highest)
+	return isNew && !isSteered && k.chars.hasChar(' ')
+}
+
+func (k *stringKind) withBlanks(next func() int, d *drawer) func() int {
+	blank := k.chars.index[" "]
+	meanWord := oneOf(d.random, 2, 4, 6)
+	return func() int {
+		if d.random.below(meanWord+1) == 0 {
+			return blank
+		}
+		return next()
+	}
+}
+
+func (k *stringKind) drawWord(d *drawer, length int, next func() int, in *Shape) string {
+	picks := make([]int, length)
+	for i := range picks {
+		picks[i] = next()
+	}
+	if k.blankEnds && length > 0 && k.isProse(d) {
+		for _, end := range []int{0, length - 1} {
+			picks[end] = oneOf(d.random, picks[end], k.chars.index[" "])
+		}
+	}
+	arrange(d, picks, cmp.Compare)
+	if i, changes := d.flaw(length); changes {
+		picks[i] = (picks[i] + 1) % len(k.chars.symbols)
+	}
+	word := k.spell(picks, k.mayEndInBlanks(in))
+	if k.form != nil {
+		return k.form.finish(word, d)
+	}
+	return word
+}
+
+// spell makes a word from indices into the alphabet, with a visible symbol wherever a blank may not stand.
+func (k *stringKind) spell(picks []int, mayEndInBlanks bool) string {
+	var word strings.Builder
+	word.Grow(len(picks))
+	before := ""
+	for i, pick := range picks {
+		symbol := k.chars.symbols[pick]
+		atEnd := i == 0 || i == len(picks)-1
+		isMisplaced := (atEnd && !mayEndInBlanks) || (k.singleBlanks && before == " ")
+		if symbol == " " && isMisplaced {
+			symbol = k.chars.firstVisible()
+		}
+		word.WriteString(symbol)
+		before = symbol
+	}
+	return word.String()
+}

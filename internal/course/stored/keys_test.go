@@ -1,0 +1,47 @@
+package stored
+
+import (
+	"strings"
+	"testing"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/testenv"
+	"gavel/internal/course/casedata"
+	"gavel/internal/course/value"
+	"gavel/internal/language"
+)
+
+// These digests are what the releases wrote. If one changes, somebody's course is stale.
+func TestKeysNeverChange(t *testing.T) {
+	files := []language.File{{Name: "a.py", Text: "x", Language: "pypy", Note: "n"}, {Name: "d", IsData: true, Data: []byte{1}, Supplied: true}}
+	staffs := map[language.ID][]language.File{"c": files}
+	setup := casedata.Setup{Check: casedata.Aspects(), InputFile: "i", InputAsArgs: true, OutputFile: "o", Prompts: true, IgnoresExit: true}
+	building := language.Building{
+		Entry:   map[language.ID]string{"c": "m.c"},
+		Flags:   map[language.ID]language.Command{"c": {"-O2"}},
+		Habits:  "visual-studio",
+		Project: &language.Project{Build: []language.Command{{"make"}}, Run: language.Command{"./m"}},
+		Needs:   []language.Need{{Name: "n", Within: "w", Install: "i", IsGuess: true}},
+		Jars:    files,
+	}
+	class := testenv.Must(value.ParseConstructor("Stack(int[] first)"))
+	class.Methods = []*value.Signature{{Name: "pop", Throws: true, Params: []value.Param{{Name: "a", Changed: true}}}}
+	in := casedata.Input{Args: []string{"-n"}, Stdin: []byte("1"), Files: []casedata.File{{Name: "f", Data: []byte("2")}}}
+	groups := []Group{{IsNarrowed: true, Bounds: "b", Require: "r", Methods: []string{"pop"}}, {}}
+	for want, got := range map[string]content.Digest{
+		"75c628cc6eb0": FilesKey(files),
+		"7a950ca56395": NewSolverKey(files, casedata.Setup{}, language.Building{}, nil).Output("in"),
+		"1687c4a2a80a": NewSolverKey(files, casedata.Setup{}, language.Building{}, staffs).Output("in"),
+		"1647c900c7d0": NewSolverKey(files, setup, building, staffs).Output("in"),
+		"0e9dedf2515f": Shape{Input: "i", Require: "r", Method: 1}.Key(),
+		"b26940d5eaf7": Shape{Input: "i", Function: class, Method: 2, Groups: groups}.Key(),
+		"320a865774bd": GivenKey(in),
+		"2bc0b87e1bdb": InputKey("s", &in),
+		"1018947f4f01": GeneratorKey(files, []string{"7"}),
+		"bfe76442c91b": TestKey("id", "file"),
+	} {
+		if !strings.HasPrefix(string(got), want) {
+			t.Errorf("got %.12s, want %s", got, want)
+		}
+	}
+}

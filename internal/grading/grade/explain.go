@@ -1,0 +1,124 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"gavel/internal/base/fault"
+	"gavel/internal/explain"
+	"gavel/internal/grading/intake"
+	"gavel/internal/judging/engine"
+	"gavel/internal/report/result"
+)
+
+// explainClass gives each rejected result its explanation, if that is wanted,
+// and groups the class by the smallest input that they fail.
+func explainClass(ctx context.Context, s setup, students intake.Students, grading *result.Grading) error {
+	if s.options.Explain == nil {
+		return nil
+	}
+	for _, p := range s.problems {
+		err := explainProblem(ctx, s, p, students, rejectedPrograms(grading.Class.Results, p.ID))
+		err = cmp.Or(err, markFragile(ctx, s, p, students, grading.Class))
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		// No explanation is worth the grades.
+		if err != nil {
+			grading.Sources = append(grading.Sources, fmt.Sprintf("Not all of %s could be explained: %v", p.ID, err))
+		}
+	}
+	grading.Class.FindMistakes()
+	return nil
+}
+
+// copies are the results of students who handed in the same files. They share one explanation.
+type copies []*result.Graded
+
+func rejectedPrograms(results []result.Graded, problem string) (programs []copies) {
+	places := map[string]int{}
+	for i := range results {
+		r := &results[i]
+		if r.Problem != problem || !r.Verdict.Rejects() || r.Verdict == result.CompileError {
+			continue
+		}
+		place, known := places[r.SourceHash]
+		if !known {
+			place = len(programs)
+			places[r.SourceHash] = place
+			programs = append(programs, nil)
+		}
+		programs[place] = append(programs[place], r)
+	}
+	return programs
+}
+
+func explainProblem(ctx context.Context, s setup, p *problem, students intake.Students, programs []copies) error {
+	// A unit test gives its own account of a failure.
+	if p.Suite != nil {
+		for _, r := range slices.Concat(programs...) {
+			if failed := r.First(result.Verdict.Rejects); failed != nil {
+				r.FailedTest = failed.Name
+			}
+		}
+	}
+	if len(programs) == 0 || p.Suite != nil {
+		return nil
+	}
+	oracle, err := explain.NewOracle(ctx, s.engine, p.Problem, p.plan, *s.options.Explain)
+	if err != nil {
+		return err
+	}
+	jobOf := func(r *result.Graded) (engine.Job, error) {
+		source, err := s.folder.loadWork(p.page, students.Work(r.Student, r.Problem))
+		return p.plan.Job(r.Submission, source), err
+	}
+	s.options.Progress(len(programs), 0)
+	var machineErr error
+	for _, same := range programs {
+		job, err := jobOf(same[0])
+		if err != nil {
+			return err
+		}
+		explanation, err := oracle.Explain(ctx, job, same[0].Result)
+		s.options.Progress(0, 1)
+		if fault.IsMachine(err) {
+			machineErr = err
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		for _, r := range same {
+			r.Explanation = explanation
+		}
+	}
+	// One student's input may be smaller than what another's search found for the same mistake.
+	inputs := failingInputs(programs)
+	for _, same := range programs {
+		if same[0].Explanation == nil {
+			continue
+		}
+		job, err := jobOf(same[0])
+		if err != nil {
+			return err
+		}
+		if err := oracle.Improve(ctx, job, same[0].Result, same[0].Explanation, inputs); err != nil {
+			return err
+		}
+	}
+	return machineErr
+}
+
+// failingInputs lists the inputs that were found, and that any student may see.
+func failingInputs(programs []copies) (inputs []string) {
+	for _, same := range programs {
+		e := same[0].Explanation
+		if e != nil && e.Input != "" && !e.Secret && !e.Described && !slices.Contains(inputs, e.Input) {
+			inputs = append(inputs, e.Input)
+		}
+	}
+	return inputs
+}

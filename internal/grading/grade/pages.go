@@ -1,0 +1,141 @@
+package grade
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
+	"gavel/internal/grading/intake"
+	"gavel/internal/language"
+	"gavel/internal/report"
+	"gavel/internal/report/result"
+
+	"golang.org/x/sync/errgroup"
+)
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_.-]`)
+
+// pageNames gives each student a name that any file system takes, and that no other has.
+func pageNames(rows []result.Row) (names []string) {
+	taken := map[string]bool{}
+	for _, row := range rows {
+		name := unsafeInName.ReplaceAllString(text.Clip(row[0].Student, 100), "_")
+		name = strings.TrimLeft(name, ".-")
+		for name == "" || taken[strings.ToLower(name)] {
+			name += "_"
+		}
+		taken[strings.ToLower(name)] = true
+		names = append(names, name)
+	}
+	return names
+}
+
+// writeStudents puts each student's sources and pages in the draft. It returns the feedback for the LMS.
+func (f folder) writeStudents(draft draftFolder, site *report.Site, class *result.Class, from reports) ([]upload, error) {
+	records := class.Records()
+	names := pageNames(class.Rows())
+	post := newPost(class, from.memory.Students)
+	uploads := make([]upload, len(records))
+	var writing errgroup.Group
+	writing.SetLimit(runtime.GOMAXPROCS(0))
+	for i, record := range records {
+		writing.Go(func() error {
+			sheets, err := f.sheetsOf(record.Results, from)
+			if err != nil {
+				return err
+			}
+			files, err := site.Student(record, sheets)
+			if err != nil {
+				return err
+			}
+			if err := draft.putStudent(names[i], files, sheets); err != nil {
+				return err
+			}
+			uploads[i], err = post.prepare(draft, names[i], record, files, sheets)
+			return err
+		})
+	}
+	if err := writing.Wait(); err != nil {
+		return nil, fmt.Errorf("writing the students' pages: %w", err)
+	}
+	return uploads, nil
+}
+
+func (d draftFolder) putStudent(name string, pages report.StudentFiles, sheets []result.Sheet) error {
+	files := map[string][]byte{
+		"students/" + name + ".html": pages.Staff,
+		"students/" + name + ".js":   pages.Marking,
+		"feedback/" + name + ".html": pages.Feedback,
+	}
+	for _, sheet := range sheets {
+		for _, file := range sheet.Files {
+			files[path.Join("sources", name, sheet.Problem, file.Name)] = []byte(file.Text)
+		}
+	}
+	for path, data := range files {
+		if err := d.put(path, content.Bytes(data)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sheetsOf joins one student's results with their sources.
+func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, err error) {
+	for i, p := range from.pages {
+		graded := &row[i]
+		sheet := result.Sheet{Graded: graded, Title: p.Title, Input: p.input, Reveal: p.Reveal}
+		if work := from.memory.Students.Work(graded.Student, graded.Problem); work != nil && work.Hash != "" {
+			source, err := f.loadWork(p, work)
+			if err != nil {
+				return nil, err
+			}
+			sheet.Files = shownFiles(source)
+			sheet.FindCrash = func(stderr string) result.Crash {
+				site := source.FindCrash(stderr)
+				return result.Crash{File: site.File, Line: site.Line, Cause: site.Cause}
+			}
+		}
+		sheets = append(sheets, sheet)
+	}
+	return sheets, nil
+}
+
+func shownFiles(source language.Source) (files []result.SourceFile) {
+	l := source.Language
+	for _, file := range source.Files {
+		if file.IsData {
+			continue
+		}
+		files = append(files, result.SourceFile{
+			Name:     file.Name,
+			Text:     file.Text,
+			Language: cmp.Or(string(l.Dialect), string(l.ID)),
+			IsCode:   slices.Contains(l.Extensions, strings.ToLower(path.Ext(file.Name))),
+		})
+	}
+	return files
+}
+
+// programOf gives the first file of a student's program for a problem, or with "" for any. It is "" if there is none.
+func (f folder) programOf(students intake.Students, problems []string) func(student, problem string) string {
+	return func(student, wanted string) string {
+		for _, problem := range problems {
+			work := students.Work(student, problem)
+			if work == nil || work.Hash == "" || wanted != "" && problem != wanted {
+				continue
+			}
+			// The student's own page has reported any failure.
+			if files, _ := f.storedWork(work); len(files) > 0 {
+				return files[0].Text
+			}
+		}
+		return ""
+	}
+}

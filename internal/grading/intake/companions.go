@@ -1,0 +1,135 @@
+package intake
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"testing/fstest"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/unit"
+	"gavel/internal/language"
+)
+
+// A companion is a file that is not code and still is part of a program, such as a data file or a Makefile.
+
+// companionDigest names the bytes of a file that may be a companion. It is "" for any other.
+func companionDigest(setting Setting, file *File) content.Digest {
+	if !language.MayAccompany(file.Path) || toolFolder.MatchString(file.Path) {
+		return ""
+	}
+	room := &boundedSink{}
+	for _, problem := range setting.Problems {
+		room.left = max(room.left, problem.Loader.MaxSize)
+	}
+	if file.Data(room) != nil {
+		return ""
+	}
+	digest, _ := file.Data.Digest() // A file that cannot be read is no companion.
+	return digest
+}
+
+// A boundedSink discards what it is given, and fails once that is too much.
+type boundedSink struct{ left unit.Bytes }
+
+func (s *boundedSink) Write(data []byte) (int, error) {
+	s.left -= unit.Bytes(len(data))
+	if s.left < 0 {
+		return 0, errors.New("it is too large")
+	}
+	return len(data), nil
+}
+
+// isCompiled reads only the start of a file.
+func isCompiled(data content.Source) bool {
+	var start startSink
+	_ = data(&start) // The sink ends the reading with an error.
+	return language.IsCompiled(start)
+}
+
+// A startSink keeps the first bytes that it is given, and fails once it has enough to tell a file's kind.
+type startSink []byte
+
+func (s *startSink) Write(data []byte) (int, error) {
+	const enough = 32
+	*s = append(*s, data[:min(len(data), enough)]...)
+	if len(*s) >= enough {
+		return 0, errors.New("that is enough")
+	}
+	return len(data), nil
+}
+
+// offered lists the pieces that may accompany the problem's program.
+func (a *assembly) offered(code []*piece) []*piece {
+	isProject := a.problem.Loader.Building.Project != nil
+	isCode := setOf(code)
+	offered := filter(a.pieces, func(p *piece) bool {
+		isDismissed := p.aside != nil && p.aside.kind == dismissed
+		// A Makefile may name the tests, and fail without them.
+		mayBeNeeded := p.mayAccompany || isProject && p.isTest
+		return mayBeNeeded && !isCode[p] && !isDismissed && p.mayBeFor(a.problem.ID)
+	})
+	// Beside add/Makefile, the Makefile of the whole term is not this problem's.
+	ownNames := map[string]bool{}
+	for _, p := range filter(offered, a.isFor) {
+		ownNames[path.Base(p.name)] = true
+	}
+	return filter(offered, func(p *piece) bool { return a.isFor(p) || !ownNames[path.Base(p.name)] })
+}
+
+// companions asks the problem's loader which of the offered pieces it would take along with some code.
+func (a *assembly) companions(code []*piece) []*piece {
+	offered := a.offered(code)
+	if offered == nil {
+		return nil
+	}
+	names := a.programNames(slices.Concat(code, offered))
+	byName := map[string]*piece{}
+	for _, p := range offered {
+		if earlier := byName[names[p]]; earlier == nil || isLater(p, earlier) {
+			byName[names[p]] = p
+		}
+	}
+	for _, p := range code {
+		byName[names[p]] = p
+	}
+	folder := fstest.MapFS{}
+	for name, p := range byName {
+		if p.hasData() {
+			folder[name] = &fstest.MapFile{Data: p.data}
+		}
+	}
+	// Loading the program itself will report any error.
+	source, _ := a.problem.Loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
+	isTaken := map[*piece]bool{}
+	for _, file := range source.Files {
+		isTaken[byName[file.Name]] = true
+	}
+	return filter(offered, func(p *piece) bool { return isTaken[p] })
+}
+
+// hasData reads a companion when it is first needed.
+func (p *piece) hasData() bool {
+	if p.isCode || p.data != nil {
+		return true
+	}
+	var err error
+	p.data, err = p.Data.ReadAll()
+	return err == nil
+}
+
+// startsElsewhere reports whether the problem itself says where a program of these pieces starts.
+func (a *assembly) startsElsewhere(candidates []*piece) bool {
+	if a.problem.Function != nil {
+		return false
+	}
+	return slices.ContainsFunc(candidates, func(p *piece) bool {
+		return p.isSource() && a.problem.Loader.HasOwnStart(p.language)
+	})
+}
+
+// isProgramAlone reports whether a piece could be all of the problem's program.
+func (a *assembly) isProgramAlone(p *piece) bool {
+	return p.isSource() || a.problem.Loader.TakesHeaderAlone(p.name)
+}

@@ -1,0 +1,190 @@
+package intake
+
+import (
+	"cmp"
+	"slices"
+
+	"gavel/internal/grading/classroom"
+	"gavel/internal/grading/ruling"
+	"gavel/internal/language"
+)
+
+// A sorter is what all desks share.
+type sorter struct {
+	Setting
+	names  problemNames
+	ledger ruling.Ledger
+}
+
+// A desk is where one student's uploads are sorted.
+type desk struct {
+	sorter
+	student string
+	pieces  []*piece
+	// hasNamed remembers the answers of hasFileNamedFor.
+	hasNamed map[namedIn]bool
+	// modules has the live code by the names that other files know it by.
+	modules map[string][]*piece
+
+	// lostFile has the problems whose programs came again with a file less.
+	lostFile map[string]bool
+
+	questions []question
+}
+
+// A piece is an upload on a student's desk. The members of a group each have their own.
+type piece struct {
+	*upload
+	// name is its path in the student's work.
+	name string
+	// problems are those that it is said to be for. There are none if nothing says, and several if that is unclear.
+	problems []string
+
+	// mayAccompany says that it is not code, and that a program may still need it.
+	mayAccompany bool
+
+	// The rest is set only for code. A header has no language.
+	isCode   bool
+	language *language.Language
+	data     []byte
+	text     string
+	isTest   bool
+	// isTestByName says that it was set aside as a test, though its text does not show that it is one.
+	isTestByName bool
+	// references is worked out when first needed.
+	references map[string]bool
+
+	// aside, if set, says why the piece is no part of any program.
+	aside *aside
+	// usedFor lists the problems whose programs hold it, or whose doubts about one do.
+	usedFor []string
+	// startOf lists those whose programs start in it.
+	startOf []string
+	// first is the earliest attempt that had it as it is, which says when it was handed in.
+	first *piece
+	// leftOut says why the program for its problem does not hold it.
+	leftOut string
+	// holds lists the problems that have no score until a person has looked at it.
+	holds []string
+}
+
+// An aside is the reason for leaving a piece out.
+type aside struct {
+	reason string
+	kind   asideKind
+	// proposal is for a stray.
+	proposal proposal
+}
+
+type asideKind int
+
+const (
+	// dismissed is a piece that a person, or a later attempt, has put out of the question.
+	dismissed asideKind = iota
+	// clutter is ignored, provided that the work is whole without it.
+	clutter
+	// stray needs attention.
+	stray
+)
+
+func (p *piece) setAside(kind asideKind, reason string) { p.aside = &aside{kind: kind, reason: reason} }
+
+func (p *piece) isUsed() bool { return p.usedFor != nil }
+
+func (p *piece) isLive() bool { return p.aside == nil }
+
+// isChosen reports whether the assignment file names this very file for a problem.
+func (p *piece) isChosen() bool { return p.rule.Problem != "" && p.rule.File == p.Path }
+
+func newDesk(shared sorter, student string, uploads []*upload) *desk {
+	d := &desk{sorter: shared, student: student, hasNamed: map[namedIn]bool{}, lostFile: map[string]bool{}}
+	givenNow := map[Source]bool{}
+	for _, u := range uploads {
+		givenNow[u.reading.Source] = givenNow[u.reading.Source] || u.reading.isGiven
+	}
+	for _, u := range uploads {
+		// The staff may settle a doubt by taking a file out of a folder, and giving that again.
+		if !u.reading.isGiven && u.reading.isGivenAgain && !u.file.Counted && givenNow[u.reading.Source] {
+			u.file.Replaced = true
+			continue
+		}
+		p := &piece{upload: u, name: u.Name}
+		p.first = p
+		d.pieces = append(d.pieces, p)
+	}
+	return d
+}
+
+// sort decides on every piece, and returns the student's work.
+func (d *desk) sort() (*Student, error) {
+	student := newStudent()
+	for _, p := range d.pieces {
+		// The names on a file that the staff gave to this student may be another's.
+		if p.rule.Student != "" {
+			continue
+		}
+		student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
+		if len(p.owners) == 1 {
+			student.Name = cmp.Or(p.Student, student.Name)
+		}
+	}
+	d.restoreOwnNumbers()
+	for _, p := range d.pieces {
+		p.problems = d.problemsOf(p)
+	}
+	d.extendLines()
+	d.setAsideEarlierAttempts()
+	d.setAsideRepository()
+	for _, p := range d.live() {
+		d.examine(p)
+	}
+	d.setAsideOtherProblems()
+	d.setAsideTests()
+	d.indexModules()
+
+	for _, problem := range d.Problems {
+		work, err := d.assemble(problem)
+		if err != nil {
+			return nil, err
+		}
+		if work != nil {
+			student.Work[problem.ID] = work
+		}
+	}
+	d.decideRest(student)
+	for _, problem := range d.Problems {
+		if files := d.filesFor(problem.ID); files.All() != nil {
+			student.Files[problem.ID] = files
+		}
+	}
+	// Canvas takes feedback only for a file of the last attempt, and gives it that file's name.
+	for _, p := range d.pieces {
+		if p.rule.Student == "" && p.isUsed() && p.isCode && p.isLive() {
+			student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
+		}
+	}
+	return student, nil
+}
+
+// feedbackName is "" for work that came by a way that takes no feedback.
+func feedbackName(p *piece) string {
+	if p.Prefix == "" || p.Name == "" {
+		return ""
+	}
+	return p.Prefix + classroom.PageName
+}
+
+func (d *desk) live() (pieces []*piece) { return filter(d.pieces, (*piece).isLive) }
+
+func filter(pieces []*piece, keep func(*piece) bool) (kept []*piece) {
+	for _, p := range pieces {
+		if keep(p) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+func (d *desk) isGraded(problem string) bool {
+	return slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.ID == problem })
+}

@@ -1,0 +1,218 @@
+package intake
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"gavel/internal/base/text"
+	"gavel/internal/course/stored"
+	"gavel/internal/grading/classroom"
+	"gavel/internal/language"
+	"gavel/internal/report/result"
+)
+
+// read makes the work of a program's files. starts holds its start, if that is known.
+func (a *assembly) read(starts, files []*piece) (*Work, error) {
+	if doubtful := slices.IndexFunc(files, func(p *piece) bool { return p.ownerDoubt != "" }); doubtful >= 0 {
+		return a.hold(files, files[doubtful].ownerDoubt), nil
+	}
+	if later := a.laterStray(files); later != nil {
+		later.holds = append(later.holds, a.problem.ID)
+		return a.hold(files, "a later upload needs attention"), nil
+	}
+	source, doubt := a.load(starts, files)
+	if doubt != "" {
+		var proposed proposal
+		if sources := filter(files, (*piece).isSource); len(sources) > 1 && len(starts) == 0 {
+			proposed = toChoose(a.problem.ID, sources)
+		}
+		a.ask(files[0], doubt, proposed, a.problem.ID)
+		return a.hold(files, doubt), nil
+	}
+	work := a.newWork(files)
+	work.Hash = string(stored.FilesKey(source.Files))
+	for _, p := range files {
+		reason := "it is part of the program"
+		if len(files) == 1 {
+			reason = "it is the program"
+		}
+		if note := a.Encoding.Note(p.data); note != "" && p.isCode {
+			reason += "; " + note
+			work.EncodingNote = cmp.Or(work.EncodingNote, path.Base(p.name)+": "+note)
+		}
+		p.decide(result.FileGraded, a.problem.ID, reason)
+	}
+	return work, a.Keep(work.Hash, source.Files)
+}
+
+// laterStray finds a later upload that cannot be used, but may have been meant to replace the program.
+func (a *assembly) laterStray(files []*piece) *piece {
+	if slices.ContainsFunc(files, func(p *piece) bool { return p.rule.Problem != "" }) {
+		return nil
+	}
+	for _, p := range a.pieces {
+		isUnreadable := p.aside != nil && p.aside.kind == stray && (p.Trouble != "" || a.mayBeProgram(p))
+		isUnplaced := p.isLive() && p.isSource() && len(p.problems) != 1
+		mayBeFor := p.problems == nil || slices.Contains(p.problems, a.problem.ID)
+		// The order of downloads is not enough, since they may be the parts of one.
+		isNotAfter := func(used *piece) bool { return p.submitted == nil || used.submitted == nil || !isLater(p, used) }
+		if !mayBeFor || slices.ContainsFunc(files, isNotAfter) {
+			continue
+		}
+		if isUnreadable || isUnplaced && a.mayStart(p) && !a.runsAnother(p) {
+			return p
+		}
+	}
+	return nil
+}
+
+// runsAnother reports whether a piece with no problem of its own imports one that has.
+func (a *assembly) runsAnother(p *piece) bool {
+	return slices.ContainsFunc(a.imports(p), func(imported *piece) bool { return imported.problems != nil })
+}
+
+// load reads files as the engine will. doubt says why they make no program.
+func (a *assembly) load(starts, files []*piece) (source language.Source, doubt string) {
+	names := a.programNames(files)
+	folder := fstest.MapFS{}
+	for _, p := range files {
+		if folder[names[p]] != nil {
+			return source, "it has two files called " + names[p]
+		}
+		folder[names[p]] = &fstest.MapFile{Data: p.data}
+	}
+	source, err := a.problem.Loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
+	if err != nil {
+		return source, err.Error()
+	}
+	arranged, err := language.Arrange(a.problem.Loader.Complete(source), a.problem.Function)
+	if err != nil {
+		return source, err.Error()
+	}
+	entry := arranged.Names[arranged.Layout.Entry]
+	if len(starts) == 1 && entry != names[starts[0]] {
+		return source, "it is not clear whether the program starts in " + names[starts[0]] + " or in " + entry
+	}
+	return source, ""
+}
+
+// programNames gives each file its name in the program: without the student's archives, and the folders that all share.
+func (a *assembly) programNames(files []*piece) map[*piece]string {
+	names := map[*piece]string{}
+	for _, p := range files {
+		parts := strings.Split(p.name, "/")
+		folders := slices.DeleteFunc(slices.Clone(parts[:len(parts)-1]), classroom.IsArchive)
+		names[p] = path.Join(append(folders, parts[len(parts)-1])...)
+	}
+	shared := path.Dir(names[files[0]])
+	for _, name := range names {
+		for shared != "." && !strings.HasPrefix(name, shared+"/") {
+			shared = path.Dir(shared)
+		}
+	}
+	if a.isNamedByStaff(path.Base(shared)) {
+		shared = path.Dir(shared)
+	}
+	for p, name := range names {
+		names[p] = strings.TrimPrefix(name, shared+"/")
+	}
+	return names
+}
+
+// isNamedByStaff reports whether the staff's files look for the student's in a folder, as a Makefile may in src/.
+func (a *assembly) isNamedByStaff(folder string) bool {
+	staff := slices.Collect(maps.Values(a.problem.Loader.Supplied))
+	if suite := a.problem.Loader.Building.Suite; suite != nil {
+		staff = append(staff, suite.Files)
+	}
+	if folder == "." || len(staff) == 0 {
+		return false
+	}
+	name := regexp.QuoteMeta(strings.ToValidUTF8(folder, "?"))
+	mention := regexp.MustCompile(`(?m)(^|[\s"<(=])` + name + `/|^(from|import) ` + name + `\.`)
+	for _, files := range staff {
+		if slices.ContainsFunc(files, func(f language.File) bool { return mention.MatchString(f.Text) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// newWork says when some files were handed in, which is when the last of them was.
+func (a *assembly) newWork(files []*piece) *Work {
+	work := &Work{Remembered: true, OnTime: true}
+	isTimed := true
+	if a.hasLostFile(files) {
+		a.lostFile[a.problem.ID] = true
+		for _, p := range files {
+			p.first = p
+		}
+	}
+	for _, p := range files {
+		work.Paths = append(work.Paths, p.Path)
+		if len(p.owners) > 1 {
+			work.Group = p.owners
+		}
+		work.lms = cmp.Or(work.lms, p.first.reading.lms)
+		work.isOneStudents = work.isOneStudents || p.reading.Student != ""
+		work.Late = work.Late || p.first.Late
+		work.OnTime = work.OnTime && p.first.OnTime
+		at := p.first.submitted
+		isTimed = isTimed && at != nil
+		if at != nil && (work.Submitted == nil || at.After(*work.Submitted)) {
+			work.Submitted = at
+		}
+	}
+	// The order of the downloads must not show in the result.
+	slices.SortFunc(work.Paths, text.CompareNatural)
+	work.Upload = work.Paths[0]
+	if !isTimed {
+		work.Submitted = nil
+	}
+	work.lmsTime, work.displaced = work.Submitted, a.displacedBy(files, work.lms)
+	if slices.ContainsFunc(a.pieces, func(p *piece) bool { return a.makesLate(p, files) }) {
+		work.Late = true
+		work.OnTime = false
+	}
+	return work
+}
+
+// displacedBy finds the last attempt that came by another way than a program did, unless a person has chosen that.
+func (a *assembly) displacedBy(files []*piece, way classroom.LMS) *upload {
+	rivals := filter(a.pieces, func(p *piece) bool {
+		isCodeForIt := isCode(a.Languages, p.name) && a.isFor(p) && !p.rule.Ignore
+		return isCodeForIt && p.reading.lms != way && !slices.Contains(files, p)
+	})
+	if rivals == nil || slices.ContainsFunc(files, (*piece).isChosen) {
+		return nil
+	}
+	return latest(rivals)[0].upload
+}
+
+// hasLostFile reports whether a program that was handed in again had other code the first time, and so is new.
+func (a *assembly) hasLostFile(files []*piece) bool {
+	repeats := filter(files, func(p *piece) bool { return p.first != p })
+	if repeats == nil {
+		return false
+	}
+	kept := fingerprints(uploadsIn(files))
+	return slices.ContainsFunc(a.pieces, func(old *piece) bool {
+		cameWithFirst := func(p *piece) bool { return !isLater(p.first, old) && isLater(p, old) }
+		isLost := isCode(a.Languages, old.name) && old.mayBeFor(a.problem.ID) && !slices.Contains(kept, old.file.fingerprint())
+		isReplaced := func(p *piece) bool { return p.name == old.name }
+		return isLost && !slices.ContainsFunc(files, isReplaced) && slices.ContainsFunc(repeats, cameWithFirst)
+	})
+}
+
+// makesLate reports whether a file such as a report was marked late in the same submission as a program's.
+func (a *assembly) makesLate(p *piece, files []*piece) bool {
+	isSameSubmission := func(used *piece) bool { return used.reading == p.reading && used.rule.Problem == "" }
+	isDismissed := p.aside != nil && p.aside.kind == dismissed
+	isAnothers := p.isCode && p.problems != nil && !a.isFor(p)
+	return p.first.Late && !isDismissed && !isAnothers && slices.ContainsFunc(files, isSameSubmission)
+}

@@ -1,0 +1,92 @@
+package ruling
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+)
+
+// Lateness is an assignment's policy on late work.
+type Lateness struct {
+	// Deadline is the last moment that is on time, or zero.
+	Deadline   time.Time
+	Extensions map[string]Extension
+	// Flat and PerDay are shares of the score.
+	Flat   float64
+	PerDay float64
+	// FreeDays is a term's allowance of days that cost nothing, and Earlier the folders in which some may be used.
+	FreeDays int
+	Earlier  []string
+	// ByLMS leaves the penalty to the LMS.
+	ByLMS bool
+	At    fault.Position
+}
+
+// Extension is one student's own deadline.
+type Extension struct {
+	Until time.Time
+	At    fault.Position
+}
+
+// Arrival is what is known of when some work was handed in.
+type Arrival struct {
+	Time *time.Time
+	// Due is the student's own deadline in the LMS, or nil.
+	Due *time.Time
+	// Late and OnTime are what an LMS that gives no times says.
+	Late   bool
+	OnTime bool
+}
+
+// A Penalty is a share of a score that is lost, and why.
+type Penalty struct {
+	Share  float64
+	Remark string
+	// FreeDays is how many of the student's free days went into it.
+	FreeDays int
+}
+
+// Penalizes reports whether gavel takes anything off late work.
+func (l Lateness) Penalizes() bool { return !l.ByLMS && l.Flat+l.PerDay > 0 }
+
+// Penalty takes the free days that the student has left. isKnown is false if it depends on a time that is not known.
+func (l Lateness) Penalty(student string, arrival Arrival, freeDays int) (p Penalty, isKnown bool) {
+	if !l.Penalizes() {
+		return Penalty{}, true
+	}
+	deadline := l.Deadline
+	if arrival.Due != nil {
+		deadline = *arrival.Due
+	}
+	extension, extended := l.Extensions[student]
+	if extended {
+		deadline = extension.Until
+	}
+	switch {
+	case arrival.Time != nil && !deadline.IsZero():
+		return l.penaltyAfter(arrival.Time.Sub(deadline), freeDays), true
+	case arrival.OnTime:
+		return Penalty{}, true
+	case arrival.Late && l.PerDay == 0 && freeDays == 0 && !extended:
+		return Penalty{Share: l.Flat, Remark: "late"}, true
+	}
+	return Penalty{}, false
+}
+
+// penaltyAfter charges for each day begun, once the free ones are used.
+func (l Lateness) penaltyAfter(delay time.Duration, freeDays int) Penalty {
+	days := max(0, int(math.Ceil(delay.Hours()/24)))
+	p := Penalty{FreeDays: min(days, freeDays)}
+	if days == p.FreeDays {
+		return p
+	}
+	p.Share = min(1, l.Flat+float64(days-p.FreeDays)*l.PerDay)
+	p.Remark = text.Count(days, "day") + " late"
+	if p.FreeDays > 0 {
+		p.Remark += fmt.Sprintf(" (%d free)", p.FreeDays)
+	}
+	return p
+}

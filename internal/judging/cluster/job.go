@@ -1,0 +1,134 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/unit"
+	"gavel/internal/judging/engine"
+)
+
+// take waits for room, and starts on an order.
+//
+// An order that was handed out before runs alone. So if it is what kills workers,
+// it takes no other with it, and only it is counted.
+func (w *worker) take(ctx context.Context, message jetstream.Msg, leave func(why error)) {
+	holding, letGo := context.WithCancel(ctx)
+	w.busy.Go(func() {
+		for sleep(holding, beat) {
+			_ = message.InProgress() // Without it, another worker judges the job too.
+		}
+	})
+	places := int64(1)
+	if meta, err := message.Metadata(); err == nil && meta.NumDelivered > 1 {
+		places = w.places
+	}
+	if w.room.Acquire(ctx, places) != nil {
+		letGo()
+		_ = message.Nak() // Without it, the server hands the order on a little later.
+		return
+	}
+	w.busy.Go(func() {
+		defer w.room.Release(places)
+		defer letGo()
+		if err := w.fill(ctx, message, places > 1); err == nil {
+			_ = message.Ack() // Without it, the coordinator gets a second reply, and drops that.
+		} else if ctx.Err() != nil {
+			_ = message.Nak()
+		} else if _, broken := errors.AsType[unfit](err); broken {
+			leave(err)
+			_ = message.NakWithDelay(pause)
+		} else {
+			w.Say("Handing a job back: " + err.Error())
+			_ = message.NakWithDelay(silence)
+		}
+	})
+}
+
+// unfit says that this machine would fail every job like this one, and faster than any other could take them.
+type unfit struct{ error }
+
+// checkFitness tries an empty program in each of a job's languages, under limits that suit any.
+func (w *worker) checkFitness(ctx context.Context, job engine.Job) error {
+	limits := job.Limits
+	limits.Memory = max(limits.Memory, unit.GiB)
+	for _, spec := range programsOf(job) {
+		if err := w.engine.CheckRuntime(ctx, spec, limits); err != nil {
+			return unfit{err}
+		}
+	}
+	return nil
+}
+
+// fill judges an order, and posts its reply.
+func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (err error) {
+	defer fault.Recover(&err)
+	var o order
+	if err := w.link.open(ctx, message, &o); err != nil {
+		return err
+	}
+	r := reply{ticket: o.ticket, Gavel: w.self.Gavel, Speed: w.self.Speed}
+	job, err := w.supplies.job(ctx, o)
+	if err == nil && alone {
+		var survived func()
+		if survived, err = w.countTry(ctx, o); err == nil {
+			defer survived()
+		}
+	}
+	_, local := errors.AsType[*fs.PathError](err)
+	switch {
+	case local:
+		return unfit{err}
+	case err != nil && job.Problem == "":
+		return err
+	case err != nil:
+		r.Result = engine.NewResult(job)
+		r.Result.Abandon(err.Error())
+	default:
+		if r.Toolchains, err = toolchainsOf(ctx, w.engine, laneOf(job)); err != nil {
+			return unfit{err}
+		}
+		book := &notebook{known: o.Known}
+		r.Result = w.engine.Judge(ctx, engine.Task{Job: job, Store: w.supplies.store, Reuse: o.Reuse, Journal: book})
+		if r.Lines = book.used; r.Result.HasJudgeError() {
+			if err := w.checkFitness(ctx, job); err != nil {
+				return err
+			}
+		}
+	}
+	if r.Result.Worker = w.Name; ctx.Err() != nil {
+		return ctx.Err()
+	}
+	w.judged.Add(1)
+	return w.link.post(ctx, w.link.queue.subject(replies), r)
+}
+
+// mostDeaths is how many workers may die with a job alone in their hands. One more died before it was suspected.
+const mostDeaths = 2
+
+// countTry counts a death against an order, until survived takes that back. It fails if there have been too many.
+func (w *worker) countTry(ctx context.Context, o order) (survived func(), err error) {
+	name, deaths := content.Key("deaths", o.ticket), 0
+	if err := w.link.read(ctx, name, &deaths); err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
+		return nil, err
+	}
+	if deaths >= mostDeaths {
+		return nil, fmt.Errorf("%d workers were lost while they judged it; judge it with gavel run to see why", deaths+1)
+	}
+	write := func(ctx context.Context, n int) error {
+		return w.link.put(ctx, name, content.Bytes([]byte(strconv.Itoa(n))), 8)
+	}
+	return func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_ = write(ctx, deaths) // At worst the job is given up one death early.
+	}, write(ctx, deaths+1)
+}

@@ -1,0 +1,92 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gavel/internal/course/value"
+)
+
+// doubleTolerance applies to doubles when the rules give none, because two
+// right programs seldom round alike.
+const doubleTolerance = 1e-9
+
+const differsAt = "result differs at "
+
+// Values compares what a function returned with what it should have, and
+// returns nil if they match. Unordered ignores the order of the outermost array.
+func Values(expected, actual value.Value, rules Rules) *Difference {
+	if !rules.Numbers && rules.Mode != Exact {
+		rules.Absolute, rules.Relative = doubleTolerance, doubleTolerance
+	}
+	if rules.Mode == Unordered {
+		expected, actual = rules.sorted(expected), rules.sorted(actual)
+	}
+	path, want, got, differ := rules.values(expected, actual)
+	if !differ {
+		return nil
+	}
+	d := &Difference{Message: "returned another value"}
+	if path != "" && rules.Mode != Unordered {
+		d.Message = differsAt + path
+	}
+	d.Expected, d.Actual = excerpts(value.Append(nil, want), value.Append(nil, got))
+	return d
+}
+
+func (r Rules) values(expected, actual value.Value) (path string, want, got value.Value, differ bool) {
+	switch a := expected.(type) {
+	case []value.Value:
+		b, ok := actual.([]value.Value)
+		if !ok || len(a) != len(b) {
+			return "", expected, actual, true
+		}
+		for i := range a {
+			if path, want, got, differ = r.values(a[i], b[i]); differ {
+				return fmt.Sprintf("[%d]%s", i, path), want, got, true
+			}
+		}
+	case float64:
+		b, ok := actual.(float64)
+		differ = !ok || !r.near(a, b)
+	case string:
+		b, ok := actual.(string)
+		differ = !ok || !Rules{IgnoreCase: r.IgnoreCase}.same([]byte(a), []byte(b))
+	default:
+		differ = expected != actual
+	}
+	return "", expected, actual, differ
+}
+
+func (r Rules) sorted(v value.Value) value.Value {
+	array, ok := v.([]value.Value)
+	if !ok {
+		return v
+	}
+	return slices.SortedFunc(slices.Values(array), r.order)
+}
+
+// order compares two values of one type.
+func (r Rules) order(a, b value.Value) int {
+	switch a := a.(type) {
+	case []value.Value:
+		other, _ := b.([]value.Value)
+		return slices.CompareFunc(a, other, r.order)
+	case int64:
+		return orderAs(a, b)
+	case float64:
+		return orderAs(a, b)
+	}
+	x, y := value.Append(nil, a), value.Append(nil, b)
+	if r.IgnoreCase {
+		x, y = lower(x), lower(y)
+	}
+	return strings.Compare(string(x), string(y))
+}
+
+func orderAs[T cmp.Ordered](a T, b value.Value) int {
+	other, _ := b.(T)
+	return cmp.Compare(a, other)
+}

@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"gavel/internal/base/text"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/compare"
+	"gavel/internal/report/result"
+)
+
+// checkCommand holds a run to each aspect that the problem checks. checkAnswer judges the answer itself.
+func (b *BuiltJob) checkCommand(checkAnswer checker) checker {
+	return func(ctx context.Context, c caseData, a *attempt) error {
+		setup := b.job.Setup
+		if setup.Checks(casedata.Stdout) && !c.command.wanted.PassesBy(a.gave.Exit) {
+			if err := checkAlternatives(ctx, c, a, checkAnswer); err != nil {
+				return err
+			}
+		}
+		others, err := b.otherDifferences(c.command.wanted, a)
+		if len(others) == 0 || err != nil {
+			return err
+		}
+		var shown []result.Difference
+		if a.Verdict == result.WrongAnswer {
+			shown = append(shown, a.answerDifference(cmp.Or(setup.OutputFile, "standard output")))
+			a.Message = fmt.Sprintf("%s; %s more", a.Message, text.Count(len(others), "difference"))
+		} else {
+			a.Detail.Expected = others[0].Expected
+			a.Detail.Actual = others[0].Actual
+			a.Message = others[0].summary
+		}
+		for _, other := range others {
+			shown = append(shown, other.Difference)
+		}
+		a.Detail.Differences = shown
+		a.Verdict = result.WrongAnswer
+		a.Credit = 0
+		a.NearMiss = nil
+		return nil
+	}
+}
+
+// checkAlternatives takes the best verdict of any of the case's right outputs, and the first of equal ones.
+func checkAlternatives(ctx context.Context, c caseData, a *attempt, checkAnswer checker) error {
+	unchecked := a.Case
+	var best result.Case
+	for i, right := range slices.Insert(c.command.wanted.Alternatives, 0, c.command.wanted.Stdout) {
+		a.Case = unchecked
+		a.Detail = new(*unchecked.Detail)
+		c.expected = heldFile(right)
+		if err := checkAnswer(ctx, c, a); err != nil || a.Verdict == result.Accepted {
+			return err
+		}
+		isNearer := a.Credit > best.Credit || (a.NearMiss != nil && best.NearMiss == nil && a.Credit == best.Credit)
+		if i == 0 || isNearer {
+			best = a.Case
+		}
+	}
+	a.Case = best
+	return nil
+}
+
+// answerDifference is how a rejected attempt's answer differs.
+func (a *attempt) answerDifference(what string) result.Difference {
+	d := result.Difference{Expected: a.Detail.Expected, Actual: a.Detail.Actual}
+	if len(a.Detail.Differences) > 0 {
+		d = a.Detail.Differences[0]
+	}
+	d.What = what + ": " + a.Message
+	return d
+}
+
+// A mismatch is a difference in anything but the answer.
+type mismatch struct {
+	result.Difference
+	// summary is for the case's message. It names no file, since a message holds nothing of a case's content.
+	summary string
+}
+
+// otherDifferences checks all but the answer.
+func (b *BuiltJob) otherDifferences(wanted *casedata.Output, a *attempt) ([]mismatch, error) {
+	const mostShown = 10
+	setup, gave := b.job.Setup, a.gave
+	var found []mismatch
+	wantedExit, isHeld := wanted.Exit, setup.Checks(casedata.Exit)
+	if wanted.AlternativeExit != nil && a.Verdict == result.WrongAnswer {
+		wantedExit, isHeld = *wanted.AlternativeExit, true
+	}
+	if isHeld && gave.Exit != wantedExit {
+		summary := fmt.Sprintf("exit status %d is not the expected one", gave.Exit)
+		if named := b.job.Program.Source.Language.NameError(a.outcome.Stderr); named != "" && gave.Exit != 0 {
+			summary += "; " + named
+		}
+		shown := result.Difference{
+			What:     "exit status",
+			Expected: strconv.Itoa(wantedExit),
+			Actual:   strconv.Itoa(gave.Exit),
+		}
+		found = append(found, mismatch{Difference: shown, summary: summary})
+	}
+	compareOne := func(what, vaguely string, want, got []byte) error {
+		d, err := b.compareData(want, got)
+		if d != nil {
+			shown := result.Difference{What: what + ": " + d.Message, Expected: d.Expected, Actual: d.Actual}
+			found = append(found, mismatch{Difference: shown, summary: vaguely + ": " + d.Message})
+		}
+		return err
+	}
+	if setup.Checks(casedata.Stderr) {
+		if err := compareOne("standard error", "standard error", wanted.Stderr, gave.Stderr); err != nil {
+			return nil, err
+		}
+	}
+	left := map[string][]byte{}
+	for _, f := range gave.Files {
+		left[f.Name] = f.Data
+	}
+	for _, f := range wanted.Files {
+		data, exists := left[f.Name]
+		switch {
+		case len(found) >= mostShown:
+		case !exists:
+			shown := result.Difference{What: f.Name + ": there is no such file"}
+			found = append(found, mismatch{Difference: shown, summary: "a file is missing"})
+		case f.Tidied != nil && b.isSameData(f.Tidied, data):
+		default:
+			if err := compareOne(f.Name, "a file", f.Data, data); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return found, nil
+}
+
+func (b *BuiltJob) isSameData(want, got []byte) bool {
+	difference, err := b.compareData(want, got)
+	return difference == nil && err == nil
+}
+
+// compareData compares text by the problem's rules, and anything else byte for byte.
+func (b *BuiltJob) compareData(want, got []byte) (*compare.Difference, error) {
+	if !casedata.IsText(want) {
+		return compare.Bytes(want, got), nil
+	}
+	rules := b.job.Check.Rules
+	// Only a .out file is a pattern.
+	if rules.Mode.IsPattern() {
+		rules.Mode = compare.Tokens
+	}
+	return compare.Streams(bytes.NewReader(want), bytes.NewReader(got), rules)
+}

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"context"
+	"io"
+
+	"gavel/internal/base/text"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/compare"
+	"gavel/internal/report/result"
+)
+
+// checkByComparison compares what the submission printed with the expected output, by the problem's rules.
+func (b *BuiltJob) checkByComparison(_ context.Context, c caseData, a *attempt) error {
+	expected := b.openExpected(c)
+	defer expected.Close()
+	difference, err := compare.Streams(expected, a.output.Reader(), b.job.Check.Rules)
+	a.reject(difference)
+	// A search has no use for reasons, and runs the input that it shows again.
+	if difference == nil || err != nil || b.shortened {
+		return err
+	}
+	return b.lookCloser(c, a)
+}
+
+func (b *BuiltJob) openExpected(c caseData) io.ReadCloser {
+	if c.command != nil {
+		return c.expected.source.Open()
+	}
+	return b.store.Open(c.expected.digest)
+}
+
+// lookCloser says more of a short wrong answer: how it nearly matches, what is around the difference, or where data that is not text differs.
+func (b *BuiltJob) lookCloser(c caseData, a *attempt) error {
+	expected := b.openExpected(c)
+	defer expected.Close()
+	want, err := io.ReadAll(io.LimitReader(expected, compare.NearMissSize+1))
+	if err != nil || len(want) > compare.NearMissSize {
+		return err
+	}
+	got, err := io.ReadAll(io.LimitReader(a.output.Reader(), compare.NearMissSize+1))
+	if err != nil || len(got) > compare.NearMissSize {
+		return err
+	}
+	rules := b.job.Check.Rules
+	if !casedata.IsText(want) && rules.Mode == compare.Exact {
+		a.reject(compare.Bytes(want, got))
+		return nil
+	}
+	miss := compare.FindNearMiss(want, got, rules)
+	if miss == nil {
+		if expected, actual, found := compare.Context(string(want), string(got), rules); found {
+			a.Detail.Context = &result.Difference{Expected: text.Valid(expected), Actual: text.Valid(actual)}
+		}
+		return nil
+	}
+	a.Message += "; " + miss.Reason()
+	a.Credit = 1
+	for _, kind := range miss.Kinds {
+		a.NearMiss = append(a.NearMiss, string(kind))
+		a.Credit = min(a.Credit, b.job.Check.NearMissCredit[kind])
+	}
+	a.Detail.Differences = []result.Difference{{Expected: miss.Expected, Actual: miss.Actual}}
+	return nil
+}

@@ -1,0 +1,39 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"path"
+
+	"gavel/internal/judging/program"
+	"gavel/internal/language"
+	"gavel/internal/report/result"
+)
+
+// judgeLint runs a linter on the submission, which passes if that exits with 0.
+func (b *BuiltJob) judgeLint(ctx context.Context, linter language.Linter) result.Case {
+	l := b.job.Program.Source.Language
+	command := linter.Commands[l.ID]
+	if command == nil {
+		return result.Case{Verdict: result.Accepted, Message: "no linter for " + l.Name}
+	}
+	release, err := b.engine.slots.acquire(ctx, compilerMemory)
+	if err != nil {
+		return judgeError(err)
+	}
+	defer release()
+	linted, err := retry(ctx, func() (program.Linting, error) {
+		return b.engine.builder.Lint(ctx, b.job.Program, linter)
+	})
+	if err != nil {
+		return judgeError(err)
+	}
+	if linted.Succeeded() {
+		return result.Case{Verdict: result.Accepted}
+	}
+	return result.Case{
+		Verdict: result.WrongAnswer,
+		Message: fmt.Sprintf("%s exits with %d", path.Base(command[0]), linted.ExitCode),
+		Detail:  &result.Detail{Linter: linted.Output},
+	}
+}

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"gavel/internal/base/content"
+	"gavel/internal/judging/program"
+	"gavel/internal/judging/sandbox"
+	"gavel/internal/report/result"
+)
+
+// HelperRun is how a generator or validator ended.
+type HelperRun struct {
+	// Case has the verdict AC for a clean exit, and otherwise says what went wrong.
+	result.Case
+	// ExitCode is -1 if the program did not exit by itself.
+	ExitCode int
+}
+
+// RunHelper runs one of a problem's programs on an input, and passes what it printed to use.
+func (e *Engine) RunHelper(
+	ctx context.Context, h Helper, built *program.Program, input content.Source,
+	use func(HelperRun, content.Source) error,
+) error {
+	release, err := e.slots.acquire(ctx, min(h.Limits.Memory, compilerMemory))
+	if err != nil {
+		return err
+	}
+	defer release()
+	a, err := retry(ctx, func() (*attempt, error) {
+		return e.runHelperOnce(ctx, h, built, input)
+	})
+	if err != nil {
+		return err
+	}
+	defer a.close()
+	return use(HelperRun{Case: a.Case, ExitCode: exitCode(a.outcome)}, a.answer())
+}
+
+func (e *Engine) runHelperOnce(
+	ctx context.Context, h Helper, built *program.Program, input content.Source,
+) (*attempt, error) {
+	stdin, err := program.NewInput(input)
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	output, err := program.NewOutput()
+	if err != nil {
+		return nil, err
+	}
+	run := program.Run{Args: h.Args, Files: []*os.File{stdin, output.File, nil}, Limits: h.Limits, MayBeWarm: h.Quick}
+	outcome, err := e.builder.Run(ctx, built, run)
+	if err != nil {
+		return nil, errors.Join(err, output.Close())
+	}
+	verdict := classify(outcome, h.Limits, h.Program.Source.Language)
+	return &attempt{Case: verdict, outcome: outcome, output: output}, nil
+}
+
+// exitCode is -1 if the program did not exit by itself.
+func exitCode(o program.Outcome) int {
+	if o.Signal != 0 || o.Breach != sandbox.Within {
+		return -1
+	}
+	return o.ExitCode
+}

@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"gavel/internal/base/content"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/compare"
+	"gavel/internal/judging/program"
+	"gavel/internal/judging/speed"
+	"gavel/internal/language"
+	"gavel/internal/report/result"
+)
+
+// Job is all that decides one submission's result. It is plain data with its
+// limits resolved, and names test files by their content, so that it can be
+// cached, journalled or sent away.
+type Job struct {
+	Problem string
+	// Submission is the name for reports.
+	Submission string
+	Program    program.Spec
+	// Unusable, if set, says why the submission is not a program.
+	Unusable string
+	Limits   program.Limits
+	// Allowance says that Limits are wider than the problem's own.
+	Allowance bool
+	// MachineSpeed, if set, is the speed of the machine that Limits are for. A slower one widens the time limit.
+	// Only this speed is part of a result's key, so results stay valid while the measured one wobbles.
+	MachineSpeed speed.Speed
+	// TimingOnly says that the job is run to be timed, and so needs no hearing for a close call.
+	TimingOnly bool
+	Setup      casedata.Setup
+	Check      Check
+	Cases      []Case
+	Scoring    result.Scoring
+	// LeftOut counts the problem's cases that were not chosen.
+	LeftOut int
+	Skip    result.Skip
+	// Constructs says what the source must and must not use.
+	Constructs language.Constructs `json:",omitzero"`
+}
+
+// forKey blanks what cannot change the result of a case that runs. Every other
+// field, and so every new one, is part of the key under which that result is stored.
+func (j Job) forKey() Job {
+	j.Problem = ""
+	j.Submission = ""
+	j.Allowance = false
+	j.Cases = nil
+	j.Scoring = result.Scoring{}
+	j.LeftOut = 0
+	j.Skip = result.SkipNone
+	j.Constructs = language.Constructs{}
+	return j
+}
+
+// Case is a test case by content.
+type Case struct {
+	Name   string
+	Public bool
+	Input  content.Digest
+	Output content.Digest
+	// Packed says that the input or the expected output is more than a stream.
+	Packed bool `json:",omitempty"`
+	// Worth is its points, where a referee scores in those.
+	Worth float64 `json:",omitempty"`
+	// Memcheck has the case run again under valgrind. A case with Lint has no files, and runs only the linter.
+	Memcheck *Memcheck        `json:",omitempty"`
+	Lint     *language.Linter `json:",omitempty"`
+}
+
+// forKey is to a case what Job.forKey is to a job.
+func (c Case) forKey() Case {
+	c.Name = ""
+	c.Public = false
+	return c
+}
+
+// Check says how an answer is judged.
+type Check struct {
+	Rules compare.Rules
+	// NearMissCredit is the share of a case's points that each slip leaves. Of several slips, the least counts.
+	NearMissCredit map[compare.Slip]float64 `json:",omitempty"`
+	Checker        *Referee
+	Interactor     *Referee
+	// Passes, if not 0, is the most times that the referee may have the submission run.
+	Passes int `json:",omitempty"`
+	// Transcript records the start of each interaction, and keeps that of an accepted dialogue.
+	Transcript bool
+}
+
+// Helper is one of a problem's own programs.
+type Helper struct {
+	Name    string
+	Program program.Spec
+	Args    []string
+	Limits  program.Limits
+	// Quick allows the fast path, for a search.
+	Quick bool `json:"-"`
+}
+
+// Referee is a checker or an interactor.
+type Referee struct {
+	Helper
+	Convention compare.Convention
+	// MaxScore is the score that stands for full credit.
+	MaxScore float64
+	// GivesPoints says that, in its place, a case's Worth stands for that.
+	GivesPoints bool `json:",omitempty"`
+	// SelfCheck says that the checker must accept each expected output.
+	SelfCheck bool
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"strings"
+
+	"gavel/internal/base/content"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/compare"
+	"gavel/internal/judging/program"
+	"gavel/internal/judging/sandbox"
+	"gavel/internal/report/result"
+)
+
+// dialogueSize is how much of the start of a dialogue a result keeps.
+const dialogueSize = 8 << 10
+
+// runAtTerminal types the input a line at a time. The answer is what the submission printed, less its prompts.
+func (b *BuiltJob) runAtTerminal(ctx context.Context, c caseData) (*attempt, error) {
+	stdin, err := b.engine.inputs.open(testFile{source: content.Bytes(c.command.given.Stdin)})
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	screen, err := program.NewOutput()
+	if err != nil {
+		return nil, err
+	}
+	defer screen.Close()
+	answer, err := program.NewOutput()
+	if err != nil {
+		return nil, err
+	}
+	run := b.newRun([]*os.File{stdin, screen.File, nil})
+	run.AtTerminal = true
+	a, err := b.runInFolder(ctx, c, run, answer)
+	if err == nil {
+		err = b.takeDialogue(c, a, screen)
+	}
+	if err != nil {
+		return nil, errors.Join(err, answer.Close())
+	}
+	return a, nil
+}
+
+// takeDialogue gives an attempt its transcript and its answer.
+func (b *BuiltJob) takeDialogue(c caseData, a *attempt, screen program.Output) error {
+	// A run that has failed is only shown, and is often a menu that was printed without end.
+	most := int64(math.MaxInt64)
+	if a.Verdict != result.Accepted {
+		most = answerSize
+	}
+	var printed strings.Builder
+	if _, err := io.Copy(&printed, io.LimitReader(screen.Reader(), most)); err != nil {
+		return err
+	}
+	d := splitDialogue(string(c.command.given.Stdin), printed.String(), a.outcome.Waits)
+	a.Detail.Transcript = d.Transcript(dialogueSize)
+	if !b.job.Setup.HasTurns() {
+		return nil
+	}
+	var results string
+	if wanted := c.command.wanted; wanted == nil {
+		results, a.gave.Turns = d.Record()
+	} else {
+		results = b.resultsOf(d, *wanted)
+	}
+	_, err := a.output.WriteString(results)
+	return err
+}
+
+// resultsOf reads a dialogue against each of a case's right outputs, since what is left out depends on the output.
+// It takes the reading that matches another right output, and otherwise that for the first.
+func (b *BuiltJob) resultsOf(d casedata.Dialogue, wanted casedata.Output) string {
+	for _, right := range wanted.Alternatives {
+		results := d.Results(casedata.Output{Stdout: right, Turns: wanted.Turns}, b.isSameLine)
+		difference, err := compare.Streams(bytes.NewReader(right), strings.NewReader(results), b.job.Check.Rules)
+		if difference == nil && err == nil {
+			return results
+		}
+	}
+	return d.Results(wanted, b.isSameLine)
+}
+
+// splitDialogue cuts both sides of a run at its waits. printed may be only the start of what was printed.
+func splitDialogue(input, printed string, waits []sandbox.Wait) casedata.Dialogue {
+	var d casedata.Dialogue
+	var start int64
+	var echo string
+	for _, wait := range waits {
+		if wait.Printed > int64(len(printed)) {
+			break
+		}
+		line := input[wait.Typed:]
+		if end := strings.IndexByte(line, '\n'); end >= 0 {
+			line = line[:end+1]
+		}
+		d.Turns = append(d.Turns, casedata.Turn{
+			Printed: strings.TrimPrefix(printed[start:wait.Printed], echo),
+			Typed:   line,
+		})
+		start = wait.Printed
+		echo = ""
+		// Node's readline repeats each key, and ends the line as a raw terminal needs it.
+		if wait.IsRaw {
+			echo = strings.Replace(line, "\n", "\r\n", 1)
+		}
+	}
+	d.Rest = strings.TrimPrefix(printed[start:], echo)
+	return d
+}
+
+// isSameLine is never loose, since a loose comparison would find a result inside a prompt.
+func (b *BuiltJob) isSameLine(want, got string) bool {
+	rules := b.job.Check.Rules
+	rules.Mode = compare.Tokens
+	difference, err := compare.Streams(strings.NewReader(want), strings.NewReader(got), rules)
+	return difference == nil && err == nil
+}

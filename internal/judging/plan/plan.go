@@ -1,0 +1,210 @@
+// Package plan turns a course's problem into the engine's jobs.
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course"
+	"gavel/internal/course/casedata"
+	"gavel/internal/judging/compare"
+	"gavel/internal/judging/engine"
+	"gavel/internal/judging/program"
+	"gavel/internal/language"
+	"gavel/internal/report/result"
+)
+
+// Selection says how to judge a problem. The zero Selection judges every case by the manifest.
+type Selection struct {
+	// Cases holds patterns for the names of the cases to run.
+	Cases       []string
+	SamplesOnly bool
+	// Void holds patterns for cases that are to count as if they were not there.
+	Void []string
+	Skip result.Skip
+	// Strict takes the manifest's limits as they stand, with no allowance and on any machine.
+	Strict     bool
+	Transcript bool
+}
+
+// A Plan makes the jobs for one problem.
+type Plan struct {
+	// Store holds the test files that the jobs name.
+	Store *content.Store
+
+	problem *course.Problem
+	strict  bool
+	// chosen holds the files of the cases that the jobs run.
+	chosen []course.Case
+	// common is what all of the plan's jobs share.
+	common engine.Job
+	// further holds the further checks, which follow the common cases.
+	further []engine.Case
+	// suite is the problem's, with the names of its public files.
+	suite       *language.Suite
+	inputStarts program.Memo[string]
+}
+
+// New is a plan with the chosen cases of a problem.
+func New(p *course.Problem, s Selection) (*Plan, error) {
+	counted, err := casesThatCount(p, s.Void)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := WithoutCases(p, s)
+	if err != nil {
+		return nil, err
+	}
+	plan.common.Scoring, err = p.Worth(counted)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := s.choose(p, counted)
+	if err != nil {
+		return nil, err
+	}
+	if plan.suite, err = suiteOf(p); err != nil {
+		return nil, err
+	}
+	plan.chosen = chosen
+	plan.common.LeftOut = len(counted) - len(chosen)
+	plan.common.Cases, err = addCases(plan.Store, p, chosen)
+	if err != nil {
+		return nil, err
+	}
+	if err := addWorth(p, &plan.common); err != nil {
+		return nil, err
+	}
+	plan.further = s.furtherChecks(p, plan.common.Cases)
+	return plan, nil
+}
+
+// WithoutCases is a plan for running a problem's programs on other inputs.
+func WithoutCases(p *course.Problem, s Selection) (*Plan, error) {
+	checker, err := newReferee(p, p.Checker)
+	if err != nil {
+		return nil, err
+	}
+	interactor, err := newReferee(p, p.Interactor)
+	if err != nil {
+		return nil, err
+	}
+	if checker != nil && interactor != nil && interactor.Convention != compare.Testlib {
+		return nil, p.Checker.Position.Errorf("an ICPC interactor gives the verdict itself; remove checker")
+	}
+	if referee := cmp.Or(interactor, checker); p.Passes > 0 && referee.Convention != compare.ICPC {
+		return nil, p.Document.Get("passes").Errorf("only a referee in the ICPC convention can ask for another pass")
+	}
+	check := engine.Check{
+		Passes:         p.Passes,
+		Rules:          p.Compare,
+		NearMissCredit: p.NearMissCredit,
+		Checker:        checker,
+		Interactor:     interactor,
+		Transcript:     s.Transcript,
+	}
+	return &Plan{
+		Store:   new(content.Store),
+		problem: p,
+		strict:  s.Strict,
+		common:  engine.Job{Problem: p.ID, Setup: p.Setup, Check: check, Skip: s.Skip},
+	}, nil
+}
+
+// Job is the job of judging a source, which reports call name.
+func (p *Plan) Job(name string, source language.Source) engine.Job {
+	problem := p.problem
+	limits := problem.Course.Limits
+	job := p.common
+	job.Submission = name
+	if p.further != nil {
+		job.Cases = slices.Concat(job.Cases, p.further)
+	}
+	job.Program = program.Spec{Source: source, Function: problem.Function, Limits: BuildLimits(limits)}
+	if source.Language == nil {
+		return job
+	}
+	job.Program.Source = problem.Complete(source)
+	job.Constructs = problem.Constructs(source.Language)
+	job.Program.Source.Suite = cmp.Or(p.suite, job.Program.Source.Suite)
+	cpu, memory := problem.LimitsFor(source.Language, p.strict)
+	job.Limits = program.Limits{
+		CPU:       cpu,
+		Memory:    memory,
+		Output:    limits.Output,
+		Scratch:   limits.Scratch,
+		Threads:   limits.Threads,
+		Processes: problem.Processes,
+	}
+	if !p.strict {
+		job.MachineSpeed = problem.Course.MachineSpeed
+	}
+	job.Allowance = cpu != problem.TimeLimit || memory != problem.MemoryLimit
+	return job
+}
+
+// Load is the job of judging the file or folder at a path. chosen, if not nil, is its language.
+func (p *Plan) Load(name string, chosen *language.Language) (engine.Job, error) {
+	full, err := filepath.Abs(name)
+	if err != nil {
+		return engine.Job{}, err
+	}
+	source, err := p.problem.Loader(chosen).Load(os.DirFS(filepath.Dir(full)), filepath.Base(full))
+	job := p.Job(name, source)
+	if unusable, ok := errors.AsType[*language.Unusable](err); ok {
+		job.Unusable = unusable.Reason
+		return job, nil
+	}
+	at := fault.In(name)
+	switch {
+	case errors.Is(err, language.ErrUnknownLanguage):
+		return job, at.Errorf("%w; name one with --language: %s", err, text.List(p.problem.Languages.IDs()))
+	case errors.Is(err, fs.ErrNotExist):
+		return job, at.Errorf("there is no such file or folder; check the path")
+	case err != nil:
+		return job, at.Errorf("cannot read it: %w", err)
+	}
+	return job, nil
+}
+
+// Cases lists the cases that the plan's jobs run, without the further checks.
+func (p *Plan) Cases() []engine.Case { return p.common.Cases }
+
+// Case finds one of those cases.
+func (p *Plan) Case(name string) (c engine.Case, found bool) {
+	i := slices.IndexFunc(p.common.Cases, func(c engine.Case) bool { return c.Name == name })
+	if i < 0 {
+		return engine.Case{}, false
+	}
+	return p.common.Cases[i], true
+}
+
+// Input is the start of a case's input, for a report.
+func (p *Plan) Input(name string) string {
+	if p.problem.Interactor != nil {
+		return "" // It is the interactor's secret, even in a sample.
+	}
+	if p.problem.Suite != nil {
+		return "" // It only repeats the case's name.
+	}
+	const most = 600
+	start, _ := p.inputStarts.Get(content.Digest(name), func() (string, error) {
+		c, found := p.Case(name)
+		if !found {
+			c, found = p.Case(strings.TrimPrefix(name, result.Memcheck.CaseName("")))
+		}
+		if !found {
+			return "", nil
+		}
+		return casedata.DescribeInput(p.Store.Source(c.Input), most)
+	})
+	return start
+}

@@ -1,0 +1,215 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/content"
+	"gavel/internal/course/value"
+	"gavel/internal/judging/cache"
+	"gavel/internal/judging/sandbox"
+	"gavel/internal/language"
+)
+
+// Room waits until a compiler may run. The caller of Room calls release when it has.
+type Room func(context.Context) (release func(), err error)
+
+// Build compiles a source, or finds it in the cache. The error is a *CompileError if
+// the source is to blame, and anything else if the judge is. room may be nil.
+func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, error) {
+	p, made, err := b.build(ctx, spec, room)
+	if err == nil {
+		return p, nil
+	}
+	rejection, rejected := errors.AsType[*CompileError](err)
+	compilerJustRan := p != nil && !made.cached
+	if rejected && compilerJustRan {
+		// A broken toolchain rejects every program.
+		if broken := b.checkCompiler(ctx, spec, room); broken != nil {
+			return nil, broken
+		}
+		if made.rejection.Cacheable() {
+			b.rejections(p).Put(p.id, made.rejection)
+		}
+	}
+	if rejected && spec.Source.Suite != nil {
+		return nil, b.withoutSecrets(ctx, spec, room, rejection)
+	}
+	if rejected && p != nil {
+		return b.buildWithoutMethods(ctx, p, made.rejection, room)
+	}
+	return nil, err
+}
+
+// buildWithoutMethods builds a rejected program again without the calls that its compiler rejected,
+// so that a method which is missing costs only its own cases.
+func (b *Builder) buildWithoutMethods(ctx context.Context, p *Program, raw CompileError, room Room) (*Program, error) {
+	rejection := p.reject(raw)
+	if !p.Function.HasMethods() {
+		return nil, rejection
+	}
+	blamed := p.unit.BlamedMethods(raw.Output)
+	rest := p.Spec
+	rest.Function = p.Function.Without(blamed)
+	isPresent := func(method *value.Signature) bool { return !method.Absent }
+	if len(blamed) == 0 || !slices.ContainsFunc(rest.Function.Methods, isPresent) {
+		return nil, rejection
+	}
+	return b.Build(ctx, rest, room)
+}
+
+// rejections holds the compiler's message, if it has rejected the program.
+func (b *Builder) rejections(p *Program) *cache.Log { return b.cache.Log(cache.Results, p.id) }
+
+const doesNotCompile = "does not compile"
+
+var missingFile = regexp.MustCompile(
+	`No such file|(file|:|command) not found|cannot find -l|can't find crate|Could NOT find|Function not implemented`)
+
+// Cacheable reports whether the same toolchain will always say so. Another
+// machine might stay within a limit, and a missing header can be installed.
+func (e *CompileError) Cacheable() bool {
+	return e.Message == doesNotCompile && !missingFile.MatchString(e.Output)
+}
+
+// prepare arranges a program's files, and names its build.
+func (b *Builder) prepare(ctx context.Context, spec Spec) (*Program, error) {
+	l := spec.Source.Language
+	arranged, err := language.Arrange(spec.Source, spec.Function)
+	if err != nil {
+		return nil, &CompileError{Message: err.Error()}
+	}
+	chain, err := b.Toolchain(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	// The files' own names are not in the key, so that identical sources are built once.
+	id := content.Key(chain.ID, l.Compile, l.Flags, l.Standard, l.Keep, arranged.Layout, arranged.Files, spec.Limits)
+	if suite := spec.Source.Suite; suite != nil {
+		id = content.Key(id, suite.DriverSource(l))
+	}
+	if arranged.Data != nil || arranged.Working != nil {
+		id = content.Key(id, arranged.Data, arranged.Working)
+	}
+	p := &Program{Spec: spec, Toolchain: chain, id: id, unit: arranged}
+	p.files = sandboxFiles(arranged.Data)
+	p.data = sandboxFiles(arranged.Working)
+	for _, name := range slices.Sorted(maps.Keys(arranged.Files)) {
+		p.files = append(p.files, sandbox.File{Name: name, Data: []byte(arranged.Files[name])})
+	}
+	return p, nil
+}
+
+func sandboxFiles(data map[string][]byte) (files []sandbox.File) {
+	for _, name := range slices.Sorted(maps.Keys(data)) {
+		files = append(files, sandbox.File{Name: name, Data: data[name]})
+	}
+	return files
+}
+
+// build returns the program along with a *CompileError that came from its compiler.
+func (b *Builder) build(ctx context.Context, spec Spec, room Room) (*Program, compilation, error) {
+	p, err := b.prepare(ctx, spec)
+	if err != nil {
+		return nil, compilation{}, err
+	}
+	shared, err, _ := b.building.Do(string(p.id), func() (any, error) { return b.compileOnce(ctx, p, room) })
+	if err != nil {
+		return nil, compilation{}, err
+	}
+	made, _ := shared.(compilation)
+	if made.rejected() {
+		return p, made, p.reject(made.rejection)
+	}
+	if p.unit.Missing != "" {
+		return nil, made, &CompileError{Message: p.unit.Missing}
+	}
+	if spec.Source.Project != nil {
+		if err := p.takeProject(made.entry); err != nil {
+			return nil, made, err
+		}
+	}
+	p.dropCompiledTests()
+	for _, name := range made.entry.Names() {
+		file := sandbox.File{Name: path.Join(language.BuiltDir, name), Path: made.entry.Path(name)}
+		p.files = append(p.files, file)
+	}
+	return p, made, nil
+}
+
+// A compilation is a build's files, or the reason why there are none.
+type compilation struct {
+	entry     cache.Entry
+	rejection CompileError
+	cached    bool
+}
+
+func (c compilation) rejected() bool { return c.rejection.Message != "" }
+
+// reject puts a compiler's rejection in terms of the author's own files and function.
+func (p *Program) reject(raw CompileError) *CompileError {
+	e := &CompileError{Message: raw.Message, Output: strings.TrimSpace(p.unit.Restore(raw.Output))}
+	if p.Function != nil && p.unit.BlamesFunction(raw.Output) {
+		e.Message = p.WrongFunction()
+	}
+	e.Message += p.Source.CompileHint(raw.Output)
+	return e
+}
+
+// WrongFunction is the message for a solution that lacks the problem's function.
+func (p *Program) WrongFunction() string {
+	what := "the function is missing or has"
+	switch {
+	case p.Function.IsClass():
+		what = "the class " + p.Function.Name + " or its methods are missing or have"
+	case p.Function.HasMethods():
+		what = "the functions are missing or have"
+	}
+	return what + " other types; expected: " + p.Source.Language.Signature(p.Function)
+}
+
+// compileOnce compiles p, unless the cache holds its files or its rejection.
+func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compilation, error) {
+	if len(p.Source.Language.Compile) == 0 && p.Source.Project == nil {
+		return compilation{}, nil
+	}
+	if entry, found := b.cache.Get(cache.Builds, p.id, nil); found {
+		return compilation{entry: entry, cached: true}, nil
+	}
+	var rejection CompileError
+	if b.rejections(p).Get(p.id, &rejection) {
+		return compilation{rejection: rejection, cached: true}, nil
+	}
+	if room != nil {
+		release, err := room(ctx)
+		if err != nil {
+			return compilation{}, err
+		}
+		defer release()
+	}
+	driver, err := b.suiteDriver(ctx, p)
+	if err != nil {
+		return compilation{}, err
+	}
+	files := slices.Concat(p.files, driver)
+	if p.Source.Language.Dialect == language.Go && p.Source.Project == nil {
+		library, err := b.goLibrary(ctx, p)
+		if err != nil {
+			return compilation{}, err
+		}
+		files = slices.Concat(files, library)
+	}
+	// Only a build without a primer may reject a source, so that one can never change a verdict or a message.
+	if primer, env := b.primed(ctx, p); primer != nil {
+		made, err := b.compileIn(ctx, p, slices.Concat(files, primer), env, cache.Builds, p.id)
+		if err == nil && !made.rejected() {
+			return made, nil
+		}
+	}
+	return b.compileIn(ctx, p, files, nil, cache.Builds, p.id)
+}

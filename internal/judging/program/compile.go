@@ -1,0 +1,201 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/judging/cache"
+	"gavel/internal/judging/sandbox"
+)
+
+const (
+	// compileDir is the staged folder as a compiler sees it. A relative path
+	// keeps the name of the box out of what it builds.
+	compileDir = "../program"
+	// compilerTasks bounds a compiler's threads and processes.
+	compilerTasks = 512
+	// compilerOutput is how much of a compiler's message is kept.
+	compilerOutput = 16 << 10
+)
+
+// compileIn compiles in a box that holds files, with env added to the environment,
+// and stores what it made under a key.
+func (b *Builder) compileIn(
+	ctx context.Context, p *Program, files []sandbox.File, env []string, kind cache.Kind, key content.Digest,
+) (compilation, error) {
+	box, err := b.acquireBox(ctx, p.Toolchain, fmt.Sprint("build ", key, env), files)
+	if err != nil {
+		return compilation{}, err
+	}
+	defer box.Release()
+	made, err := b.compile(ctx, box, p, env)
+	if err != nil || made.rejected() {
+		return made, err
+	}
+	made.entry, err = b.collect(box, p, kind, key)
+	return made, err
+}
+
+// compile runs the steps of a build, which share one limit on CPU time.
+func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env []string) (compilation, error) {
+	c := p.context(compileDir, p.Limits.Memory)
+	limits := sandbox.Limits{
+		CPU:       p.Limits.CPU,
+		Wall:      p.Limits.CPU * 3 / 2,
+		Deadline:  Deadline(p.Limits.CPU),
+		Memory:    p.Limits.Memory,
+		Output:    64 * unit.MiB,
+		Scratch:   p.Limits.Written,
+		Tasks:     compilerTasks,
+		Processes: true,
+	}
+	seed := p.projectFolder()
+	for step, args := range c.CompileCommands() {
+		usage, output, err := runCompiler(ctx, box, sandbox.Command{
+			Args:        args,
+			Env:         append(c.Environment(box.Scratch(), false), env...),
+			Limits:      limits,
+			KeepScratch: step > 0,
+			Seed:        seed,
+		})
+		seed = nil
+		if err == nil && p.Source.Project != nil && !usage.Succeeded() {
+			err = c.MissingTool(output)
+		}
+		if err != nil {
+			return compilation{}, err
+		}
+		if cause := oversizedData(usage, output, p.Limits); cause != "" {
+			// The tools' own words speak of a bug in the compiler, or of relocations.
+			return compilation{rejection: CompileError{Message: cause}}, nil
+		}
+		message, err := b.whyRejected(usage, output, p.Limits)
+		if err != nil {
+			return compilation{}, err
+		}
+		if message != "" {
+			return compilation{rejection: CompileError{Message: message, Output: output}}, nil
+		}
+		limits.CPU -= usage.CPU
+	}
+	return compilation{}, nil
+}
+
+// These match the tools' own lines, and not the source that they quote after a bar.
+var (
+	fileTooLarge = regexp.MustCompile(`(?m)^[^|\n]*([Ff]ile size limit exceeded|[Ff]ile too large|SIGXFSZ)`)
+	dataTooFar   = regexp.MustCompile(`(?m)^[^|\n]*(relocation truncated to fit|relocation \S+ out of range|` +
+		`failed to convert GOTPCREL relocation|too much data|symbol too large)`)
+)
+
+// oversizedData is the cause of a step's failure if that is the size of the program's arrays, or else "".
+func oversizedData(usage sandbox.Usage, output string, limits BuildLimits) string {
+	switch {
+	case usage.Succeeded():
+		return ""
+	case dataTooFar.MatchString(output):
+		return "the global and static arrays take more than 2 GiB together, which cannot be linked; make them smaller"
+	case usage.Breach == sandbox.OverScratch, usage.Signal == syscall.SIGXFSZ, fileTooLarge.MatchString(output):
+		return overBuildLimit(sandbox.OverScratch, limits)
+	default:
+		return ""
+	}
+}
+
+// machineTrouble matches a compiler's report of a failure that is not the source's.
+var machineTrouble = regexp.MustCompile(
+	`(?m)^[^|]*(No space left on device|no space left on device|Disk quota exceeded|Input/output error)$`)
+
+// whyRejected is the message for a step that failed through the source's fault, or "" for one that succeeded.
+// A failure that is the machine's fault is an error.
+func (b *Builder) whyRejected(usage sandbox.Usage, output string, limits BuildLimits) (string, error) {
+	switch {
+	case usage.Breach != sandbox.Within:
+		return overBuildLimit(usage.Breach, limits), nil
+	case usage.Signal != 0:
+		return "", fmt.Errorf("the compiler was ended by a signal (%v): %s", usage.Signal, text.Clip(output, 600))
+	case usage.ExitCode == 0:
+		return "", nil
+	case !machineTrouble.MatchString(output):
+		return doesNotCompile, nil
+	case b.pool.Level() == sandbox.Namespace:
+		// At this level the only disk that a compiler sees is its own scratch folder.
+		return overBuildLimit(sandbox.OverScratch, limits), nil
+	default:
+		return "", fmt.Errorf("the compiler could not use the disk: %s", text.Clip(output, 600))
+	}
+}
+
+func overBuildLimit(breach sandbox.Breach, l BuildLimits) string {
+	switch breach {
+	case sandbox.OverMemory:
+		return fmt.Sprintf("compiling took more than %s of memory (limits.compile_memory in gavel.yaml)", l.Memory)
+	case sandbox.OverScratch:
+		return fmt.Sprintf("compiling wrote more than %s (limits.compile_output in gavel.yaml); "+
+			"a global array with an initial value is stored whole in the program, so fill a large one at run time",
+			l.Written)
+	case sandbox.OverOutput:
+		return "the compiler's messages had no end"
+	case sandbox.OverTasks:
+		return "compiling started too many processes"
+	default:
+		return fmt.Sprintf("compiling took more than %s (limits.compile_time in gavel.yaml)", unit.Seconds(l.CPU))
+	}
+}
+
+func runCompiler(ctx context.Context, box *sandbox.Box, command sandbox.Command) (sandbox.Usage, string, error) {
+	nothing, err := NewInput(content.Bytes(nil))
+	if err != nil {
+		return sandbox.Usage{}, "", err
+	}
+	defer nothing.Close()
+	output, err := NewOutput()
+	if err != nil {
+		return sandbox.Usage{}, "", err
+	}
+	defer output.Close()
+	command.Files = []*os.File{nothing, output.File, output.File}
+	usage, err := box.Run(ctx, command)
+	if err == nil {
+		err = machineFault(usage)
+	}
+	return usage, strings.ReplaceAll(output.Head(compilerOutput), box.Scratch()+"/", ""), err
+}
+
+// collect moves what the compiler made into the cache. Only regular files count.
+func (b *Builder) collect(box *sandbox.Box, p *Program, kind cache.Kind, key content.Digest) (cache.Entry, error) {
+	scratch, err := box.OpenScratch()
+	if err != nil {
+		return cache.Entry{}, err
+	}
+	defer scratch.Close()
+	roots := p.Source.Language.Keep
+	if p.Source.Project != nil {
+		roots = p.Source.Project.Keep()
+	}
+	if len(roots) == 0 {
+		roots = []string{"."}
+	}
+	files := map[string]content.Source{}
+	for _, root := range roots {
+		err := fs.WalkDir(scratch.FS(), root, func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				files[name] = content.In(scratch.FS(), name)
+			}
+			return err
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return cache.Entry{}, fmt.Errorf("reading what the compiler made: %w", err)
+		}
+	}
+	return b.cache.Put(kind, key, nil, files)
+}

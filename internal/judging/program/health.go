@@ -1,0 +1,104 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/text"
+	"gavel/internal/judging/sandbox"
+	"gavel/internal/language"
+)
+
+// checkCompiler proves, once, that a program which does nothing can be built in spec's language,
+// and with the driver for its function if it has one.
+func (b *Builder) checkCompiler(ctx context.Context, spec Spec, room Room) error {
+	key := content.Key(spec.Source.Language, spec.Limits)
+	_, err := b.health.Get(key, func() (struct{}, error) {
+		_, err := b.buildStarter(ctx, spec, room)
+		return struct{}{}, err
+	})
+	if err == nil && spec.Source.Suite != nil {
+		_, err = b.buildSuiteTrial(ctx, spec, room)
+	}
+	if err != nil || spec.Function == nil {
+		return err
+	}
+	_, err = b.health.Get(content.Key(key, spec.Function), func() (struct{}, error) {
+		_, _, err := b.buildTrial(ctx, spec, room)
+		return struct{}{}, err
+	})
+	return err
+}
+
+// buildStarter builds a program that does nothing in spec's language. It returns nil if the language has none.
+func (b *Builder) buildStarter(ctx context.Context, spec Spec, room Room) (*Program, error) {
+	l := spec.Source.Language
+	if l.Starter == "" {
+		return nil, nil //nolint:nilnil // Nothing can be checked, which is no failure.
+	}
+	file := language.File{Name: "starter" + l.Extensions[0], Text: l.Starter}
+	source := language.Source{Language: l, Files: []language.File{file}}
+	p, _, err := b.build(ctx, Spec{Source: source, Limits: spec.Limits}, room)
+	if rejection, ok := errors.AsType[*CompileError](err); ok {
+		return nil, fmt.Errorf(
+			"the %s toolchain cannot build even an empty program; check it and its flags with gavel doctor: %s",
+			l.Name, text.Clip(rejection.Error(), 600))
+	}
+	return p, err
+}
+
+// CheckRuntime proves that a program which does nothing, in spec's language, can run within limits, and so can
+// the driver for its function if it has one. If not, a crash of spec's program is not its author's fault.
+func (b *Builder) CheckRuntime(ctx context.Context, spec Spec, limits Limits) error {
+	limits.CPU = max(limits.CPU, 10*time.Second)
+	key := content.Key(spec.Source.Language, limits)
+	_, err := b.health.Get(key, func() (struct{}, error) {
+		return struct{}{}, b.runStarter(ctx, spec, limits)
+	})
+	if err == nil && spec.Source.Suite != nil {
+		err = b.checkFramework(ctx, spec, limits)
+	}
+	if err != nil || !hasDriver(spec) {
+		return err
+	}
+	_, err = b.health.Get(content.Key(key, spec.Function), func() (struct{}, error) {
+		return struct{}{}, b.runTrial(ctx, spec, limits)
+	})
+	return err
+}
+
+func hasDriver(spec Spec) bool {
+	return spec.Function != nil && spec.Source.Language.CheckFunction(spec.Function) == nil
+}
+
+func tooLittleMemory(l *language.Language, limits Limits) error {
+	return fmt.Errorf("even an empty %s program needs more than %s; raise the limit, or give the language an allowance",
+		l.Name, limits.Memory)
+}
+
+func (b *Builder) runStarter(ctx context.Context, spec Spec, limits Limits) error {
+	starter, err := b.buildStarter(ctx, spec, nil)
+	if err != nil || starter == nil {
+		return err
+	}
+	nothing, err := NewInput(content.Bytes(nil))
+	if err != nil {
+		return err
+	}
+	defer nothing.Close()
+	outcome, err := b.Run(ctx, starter, Run{Files: []*os.File{nothing, nil, nil}, Limits: limits})
+	if err != nil || outcome.Succeeded() {
+		return err
+	}
+	l := spec.Source.Language
+	if outcome.Breach == sandbox.OverMemory {
+		return tooLittleMemory(l, limits)
+	}
+	return fmt.Errorf("even an empty %s program fails here; check the toolchain with gavel doctor: %s",
+		l.Name, text.Clip(strings.TrimSpace(outcome.Stderr+outcome.Stdout), 600))
+}

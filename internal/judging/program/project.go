@@ -1,0 +1,47 @@
+package program
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"gavel/internal/judging/cache"
+	"gavel/internal/judging/sandbox"
+	"gavel/internal/language"
+)
+
+// projectFolder is the copy of a program's folder on which a problem's own build runs. It is nil without one.
+func (p *Program) projectFolder() (files []sandbox.File) {
+	if p.Source.Project == nil {
+		return nil
+	}
+	for _, file := range p.files {
+		if name, isOwn := strings.CutPrefix(file.Name, language.SourceDir+"/"); isOwn {
+			files = append(files, sandbox.File{Name: name, Data: file.Data})
+		}
+	}
+	return files
+}
+
+// takeProject checks that a problem's own build has made what is to run.
+func (p *Program) takeProject(made cache.Entry) error {
+	p.unit.NoteBuilt(made.Names())
+	target := p.Source.Project.Target()
+	if target == "" {
+		return nil
+	}
+	if !slices.Contains(made.Names(), target) {
+		return &CompileError{Message: "the build did not make " + target + ", which this problem runs"}
+	}
+	file, err := os.Open(made.Path(target))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	start, err := io.ReadAll(io.LimitReader(file, 8))
+	if err == nil && !language.IsRunnable(start) {
+		return &CompileError{Message: "the build made " + target + ", but that is not a program"}
+	}
+	return err
+}
