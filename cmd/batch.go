@@ -10,7 +10,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -41,7 +41,7 @@ func loadBatch(c *course.Course, id string, submissions []string, languageID str
 
 // load makes a job of each submission.
 func (b *batch) load(submissions []string, languageID string) (err error) {
-	var chosen *language.Language
+	var chosen *lang.Language
 	if languageID != "" {
 		chosen, err = b.problem.Course.Languages.Lookup(languageID)
 	}

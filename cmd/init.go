@@ -10,12 +10,12 @@ import (
 
 	"gavel/internal/authoring/author"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report"
 )
 
 type initFlags struct {
-	solver  language.ID
+	solver  lang.ID
 	service author.Service
 	source  string
 }

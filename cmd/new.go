@@ -11,12 +11,12 @@ import (
 	"gavel/internal/authoring/author"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report"
 )
 
 func (a *app) newCommand() *cobra.Command {
-	var solver language.ID
+	var solver lang.ID
 	kind := author.Stdio
 	c := &cobra.Command{
 		Use:   "new ID",
@@ -42,7 +42,7 @@ func (a *app) newCommand() *cobra.Command {
 	return c
 }
 
-func addSolverFlag(c *cobra.Command, into *language.ID) {
+func addSolverFlag(c *cobra.Command, into *lang.ID) {
 	c.Flags().StringVarP((*string)(into), "language", "l", "", "the reference solver's language: python, cpp or go")
 }
 

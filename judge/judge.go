@@ -16,7 +16,7 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -75,7 +75,7 @@ func (c *Course) Judge(ctx context.Context, problem, submission string, options 
 	if err != nil {
 		return nil, err
 	}
-	var chosen *language.Language
+	var chosen *lang.Language
 	if options.Language != "" {
 		if chosen, err = c.course.Languages.Lookup(options.Language); err != nil {
 			return nil, err

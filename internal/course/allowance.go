@@ -11,7 +11,7 @@ import (
 
 	"gavel/internal/base/unit"
 	"gavel/internal/course/document"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Allowance is more room for a slow language.
@@ -99,7 +99,7 @@ func (m *manifest) readAllowance(pair document.Pair) error {
 }
 
 // Allowance is a language's own, or else that of the language whose allowance it shares.
-func (p *Problem) Allowance(l *language.Language) (a Allowance, found bool) {
+func (p *Problem) Allowance(l *lang.Language) (a Allowance, found bool) {
 	if a, own := p.Allowances[l.ID]; own {
 		return a, true
 	}
@@ -108,7 +108,7 @@ func (p *Problem) Allowance(l *language.Language) (a Allowance, found bool) {
 }
 
 // TimeAllowanceSettings give a language another allowance for time, and leave it the memory that it has.
-func (p *Problem) TimeAllowanceSettings(l *language.Language, allowance string) []Setting {
+func (p *Problem) TimeAllowanceSettings(l *lang.Language, allowance string) []Setting {
 	own, hasOwn := p.Allowances[l.ID]
 	key := cmp.Or(own.Key, string(l.ID))
 	settings := []Setting{{Path: []string{"allowances", key, "time"}, Value: allowance}}
@@ -120,7 +120,7 @@ func (p *Problem) TimeAllowanceSettings(l *language.Language, allowance string) 
 }
 
 // LimitsFor gives a language's time and memory limits, without its runtime's overhead.
-func (p *Problem) LimitsFor(l *language.Language, strict bool) (time.Duration, unit.Bytes) {
+func (p *Problem) LimitsFor(l *lang.Language, strict bool) (time.Duration, unit.Bytes) {
 	if strict {
 		return p.TimeLimit, p.MemoryLimit
 	}

@@ -5,35 +5,35 @@ import (
 	"path"
 
 	"gavel/internal/course/document"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // buildingFields are the manifest's keys on how submissions are built.
 func (m *manifest) buildingFields() document.Fields {
 	return document.Fields{
 		"entry": byLanguage(m, &m.Building.Entry, readEntry),
-		"flags": byLanguage(m, &m.Building.Flags, (*language.Language).ReadFlags),
+		"flags": byLanguage(m, &m.Building.Flags, (*lang.Language).ReadFlags),
 		"build": func(n document.Node) error { return document.List(&m.project().Build, readBuildStep)(n) },
-		"run":   func(n document.Node) error { return document.Parsed(&m.project().Run, language.ParseRun)(n) },
+		"run":   func(n document.Node) error { return document.Parsed(&m.project().Run, lang.ParseRun)(n) },
 		// These two are read last.
 		"suite":     document.Keep(new(document.Node)),
 		"libraries": document.Keep(new(document.Node)),
 	}
 }
 
-func (m *manifest) project() *language.Project {
+func (m *manifest) project() *lang.Project {
 	if m.Building.Project == nil {
-		m.Building.Project = new(language.Project)
+		m.Building.Project = new(lang.Project)
 	}
 	return m.Building.Project
 }
 
 // byLanguage reads a mapping whose keys are the course's languages.
 func byLanguage[T any](
-	m *manifest, into *map[language.ID]T, read func(*language.Language, *T) document.Reader,
+	m *manifest, into *map[lang.ID]T, read func(*lang.Language, *T) document.Reader,
 ) document.Reader {
 	return func(n document.Node) error {
-		*into = map[language.ID]T{}
+		*into = map[lang.ID]T{}
 		return n.EachPair(func(pair document.Pair) error {
 			l, err := m.Course.Languages.Lookup(pair.Name)
 			if err != nil {
@@ -47,27 +47,27 @@ func byLanguage[T any](
 	}
 }
 
-func readEntry(l *language.Language, into *string) document.Reader {
+func readEntry(l *lang.Language, into *string) document.Reader {
 	return func(n document.Node) error {
 		name, err := n.Text()
 		if err != nil {
 			return err
 		}
 		*into = path.Clean(name)
-		if !fs.ValidPath(*into) || (language.Set{l}).ForFile(name) == nil {
+		if !fs.ValidPath(*into) || (lang.Set{l}).ForFile(name) == nil {
 			return n.Errorf("name a source file in the program's folder, like main%s", l.Extensions[0])
 		}
 		return nil
 	}
 }
 
-func readBuildStep(into *language.Command) document.Reader {
-	return document.Parsed(into, language.ParseBuildStep)
+func readBuildStep(into *lang.Command) document.Reader {
+	return document.Parsed(into, lang.ParseBuildStep)
 }
 
 func (m *manifest) readHabits(n document.Node) error {
 	const none = "none"
-	err := document.Choice(&m.Building.Habits, language.VisualStudio, none)(n)
+	err := document.Choice(&m.Building.Habits, lang.VisualStudio, none)(n)
 	if m.Building.Habits == none {
 		m.Building.Habits = ""
 	}
@@ -92,14 +92,14 @@ func (m *manifest) checkBuilding(root document.Node) error {
 }
 
 // Complete adds to a submission all that the problem says of building it.
-func (p *Problem) Complete(source language.Source) language.Source {
+func (p *Problem) Complete(source lang.Source) lang.Source {
 	source.AtTerminal = p.Setup.Prompts
 	// What a trial run left must not pass for the answer.
 	return p.Loader(nil).Complete(source.WithoutData(p.Setup.InputFile, p.Setup.OutputFile))
 }
 
 // WithTools is some languages with the tools that the problem's own build needs, and those of its further checks.
-func (p *Problem) WithTools(languages ...*language.Language) (set language.Set) {
+func (p *Problem) WithTools(languages ...*lang.Language) (set lang.Set) {
 	for _, l := range languages {
 		set = append(set, p.Building.Adapt(l))
 	}
@@ -108,7 +108,7 @@ func (p *Problem) WithTools(languages ...*language.Language) (set language.Set) 
 
 // skipsProject reports a solution that the problem's own build is not meant for:
 // a single file, or a folder in a language that students may not use.
-func (p *Problem) skipsProject(name string, source language.Source) bool {
+func (p *Problem) skipsProject(name string, source lang.Source) bool {
 	if p.Building.Project == nil {
 		return false
 	}

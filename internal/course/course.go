@@ -23,7 +23,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/course/document"
 	"gavel/internal/judging/speed"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/locale"
 )
 
@@ -53,7 +53,7 @@ type Course struct {
 	Encoding text.Encoding
 	// Locale is the language of what students read.
 	Locale    locale.ID
-	Languages language.Set
+	Languages lang.Set
 	Limits    Limits
 	// Student marks a student's repository, which holds samples and the student's own solutions.
 	Student bool
@@ -158,7 +158,7 @@ func (c *Course) Title() string {
 }
 
 func (c *Course) readSettings() error {
-	c.Languages, c.Limits = language.BuiltIn(), defaultLimits()
+	c.Languages, c.Limits = lang.BuiltIn(), defaultLimits()
 	c.Encoding = c.peekEncoding()
 	root, err := c.load(SettingsFile)
 	if errors.Is(err, fs.ErrNotExist) {

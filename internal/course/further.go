@@ -11,7 +11,7 @@ import (
 
 	"gavel/internal/base/unit"
 	"gavel/internal/course/document"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -30,9 +30,9 @@ func (m *manifest) furtherFields(g *Group) document.Fields {
 	}
 }
 
-func (g *Group) linter() *language.Linter {
+func (g *Group) linter() *lang.Linter {
 	if g.Lint == nil {
-		g.Lint = new(language.Linter)
+		g.Lint = new(lang.Linter)
 	}
 	return g.Lint
 }
@@ -57,18 +57,18 @@ func readMemcheck(into **Memcheck) document.Reader {
 }
 
 // readLint reads a command for each language, or one for all the languages that its tool can read.
-func (m *manifest) readLint(n document.Node, into *map[language.ID]language.Command) error {
-	read := func(_ *language.Language, command *language.Command) document.Reader {
-		return document.Parsed(command, language.ParseLint)
+func (m *manifest) readLint(n document.Node, into *map[lang.ID]lang.Command) error {
+	read := func(_ *lang.Language, command *lang.Command) document.Reader {
+		return document.Parsed(command, lang.ParseLint)
 	}
 	if n.IsMap() {
 		return byLanguage(m, into, read)(n)
 	}
-	var command language.Command
+	var command lang.Command
 	if err := read(nil, &command)(n); err != nil {
 		return err
 	}
-	*into = map[language.ID]language.Command{}
+	*into = map[lang.ID]lang.Command{}
 	for _, l := range m.Course.Languages {
 		if l.CanLint(command) {
 			(*into)[l.ID] = command
@@ -77,24 +77,24 @@ func (m *manifest) readLint(n document.Node, into *map[language.ID]language.Comm
 	return nil
 }
 
-func (m *manifest) readLintFile(into *language.File) document.Reader {
-	return document.Parsed(into, func(name string) (language.File, error) {
+func (m *manifest) readLintFile(into *lang.File) document.Reader {
+	return document.Parsed(into, func(name string) (lang.File, error) {
 		name = path.Clean(name)
-		if !fs.ValidPath(name) || strings.HasPrefix(name+"/", language.LintDir+"/") {
-			return language.File{}, errors.New("name a file in the problem's folder, and not below " + language.LintDir)
+		if !fs.ValidPath(name) || strings.HasPrefix(name+"/", lang.LintDir+"/") {
+			return lang.File{}, errors.New("name a file in the problem's folder, and not below " + lang.LintDir)
 		}
 		data, err := fs.ReadFile(m.Course.FS, path.Join(m.Dir(), name))
 		if err != nil {
-			return language.File{}, fmt.Errorf("cannot read %s; name a file beside the manifest", name)
+			return lang.File{}, fmt.Errorf("cannot read %s; name a file beside the manifest", name)
 		}
-		return language.File{Name: name, IsData: true, Data: data}, nil
+		return lang.File{Name: name, IsData: true, Data: data}, nil
 	})
 }
 
 // checkFurther refuses a group whose further check could check nothing, or would ignore some of its keys.
 func (m *manifest) checkFurther(n document.Node, g Group) error {
 	if g.Memcheck != nil {
-		if !slices.ContainsFunc(m.Languages, (*language.Language).CanMemcheck) {
+		if !slices.ContainsFunc(m.Languages, (*lang.Language).CanMemcheck) {
 			return n.Errorf("memcheck is for C and C++, and the problem allows neither; remove it, or change languages")
 		}
 		if project := m.Building.Project; project != nil && len(project.Run) > 0 && project.Target() == "" {
@@ -119,7 +119,7 @@ func (m *manifest) checkFurther(n document.Node, g Group) error {
 }
 
 // Checks reports whether the group has a further check that looks at programs in a language.
-func (g Group) Checks(l *language.Language) bool {
+func (g Group) Checks(l *lang.Language) bool {
 	if g.Lint != nil {
 		return g.Lint.Commands[l.ID] != nil
 	}
@@ -152,7 +152,7 @@ func (p *Problem) MemcheckOf(name string) *Memcheck {
 }
 
 // FurtherTools lists the toolchains that the further checks need for programs in some languages.
-func (p *Problem) FurtherTools(languages ...*language.Language) (tools language.Set) {
+func (p *Problem) FurtherTools(languages ...*lang.Language) (tools lang.Set) {
 	for _, l := range languages {
 		for _, g := range p.Groups {
 			switch {
@@ -160,7 +160,7 @@ func (p *Problem) FurtherTools(languages ...*language.Language) (tools language.
 			case g.Lint != nil:
 				tools = append(tools, l.ForLint(g.Lint.Commands[l.ID]))
 			default:
-				tools = append(tools, language.Valgrind())
+				tools = append(tools, lang.Valgrind())
 			}
 		}
 	}
@@ -168,15 +168,15 @@ func (p *Problem) FurtherTools(languages ...*language.Language) (tools language.
 }
 
 // readNames reads `forbidden:` or `required:`, which is a list for every language, or a list for each.
-func (m *manifest) readNames(into *map[language.ID][]string) document.Reader {
-	read := func(_ *language.Language, names *[]string) document.Reader { return ReadNames(names) }
+func (m *manifest) readNames(into *map[lang.ID][]string) document.Reader {
+	read := func(_ *lang.Language, names *[]string) document.Reader { return ReadNames(names) }
 	return func(n document.Node) error {
 		if n.IsMap() {
 			return byLanguage(m, into, read)(n)
 		}
 		var names []string
 		err := ReadNames(&names)(n)
-		*into = map[language.ID][]string{}
+		*into = map[lang.ID][]string{}
 		for _, l := range m.Course.Languages {
 			(*into)[l.ID] = names
 		}
@@ -197,6 +197,6 @@ func ReadNames(into *[]string) document.Reader {
 }
 
 // Constructs says what programs in a language must and must not use.
-func (p *Problem) Constructs(l *language.Language) language.Constructs {
-	return language.Constructs{Forbidden: p.forbidden[l.ID], Required: p.required[l.ID]}
+func (p *Problem) Constructs(l *lang.Language) lang.Constructs {
+	return lang.Constructs{Forbidden: p.forbidden[l.ID], Required: p.required[l.ID]}
 }

@@ -11,7 +11,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
 	"gavel/internal/course/shape"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -42,7 +42,7 @@ type Group struct {
 	Position   fault.Position
 	// Memcheck, if not nil, has the cases run again for their memory. A group with Lint holds no cases.
 	Memcheck *Memcheck
-	Lint     *language.Linter
+	Lint     *lang.Linter
 
 	bounds, require document.Node
 }

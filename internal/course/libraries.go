@@ -8,7 +8,7 @@ import (
 
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // readLibraries waits for the languages, since each library must be for one of them.
@@ -18,8 +18,8 @@ func (m *manifest) readLibraries(root document.Node) error {
 		return listed.Errorf("a library's name shows its language; list them, like libraries: [numpy, gson.jar, -lgmp]")
 	}
 	return listed.Each(func(n document.Node) error {
-		var need language.Need
-		if err := language.ReadNeed(&need)(n); err != nil {
+		var need lang.Need
+		if err := lang.ReadNeed(&need)(n); err != nil {
 			return err
 		}
 		if !slices.ContainsFunc(m.Languages, need.IsFor) {
@@ -33,7 +33,7 @@ func (m *manifest) readLibraries(root document.Node) error {
 		data, err := fs.ReadFile(m.Course.FS, path.Join(m.Dir(), need.Name))
 		switch {
 		case err == nil:
-			m.Building.Jars = append(m.Building.Jars, language.File{Name: need.Name, IsData: true, Data: data})
+			m.Building.Jars = append(m.Building.Jars, lang.File{Name: need.Name, IsData: true, Data: data})
 		case strings.Contains(need.Name, "/"):
 			return n.Errorf("there is no %s beside the manifest; add it, or name an installed jar without a folder", need.Name)
 		default:

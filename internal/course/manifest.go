@@ -13,7 +13,7 @@ import (
 	"gavel/internal/course/shape"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -28,8 +28,8 @@ func newManifest(c *Course, id string) *manifest {
 		Course:     c,
 		ID:         id,
 		Languages:  c.Languages,
-		Allowances: map[language.ID]Allowance{},
-		Supplied:   map[language.ID][]language.File{},
+		Allowances: map[lang.ID]Allowance{},
+		Supplied:   map[lang.ID][]lang.File{},
 		Compare:    compare.Rules{Mode: compare.Tokens},
 		Points:     100,
 		Draw:       shape.FirstMethod,
@@ -149,14 +149,14 @@ func (m *manifest) readShape(document.Node) (err error) {
 }
 
 func (m *manifest) readLanguages(n document.Node) error {
-	err := document.List((*[]*language.Language)(&m.Languages), func(into **language.Language) document.Reader {
+	err := document.List((*[]*lang.Language)(&m.Languages), func(into **lang.Language) document.Reader {
 		return document.Parsed(into, m.Course.Languages.Lookup)
 	})(n)
 	if err == nil && len(m.Languages) == 0 {
 		return n.Errorf("list at least one language, or remove the key to allow all")
 	}
 	// The course's order decides which language a file's name stands for.
-	slices.SortStableFunc(m.Languages, func(a, b *language.Language) int {
+	slices.SortStableFunc(m.Languages, func(a, b *lang.Language) int {
 		return slices.Index(m.Course.Languages, a) - slices.Index(m.Course.Languages, b)
 	})
 	return err
@@ -167,8 +167,8 @@ func (m *manifest) readInclude(pair document.Pair) error {
 	if err != nil {
 		return pair.Key.Errorf("%w", err)
 	}
-	var files []language.File
-	err = document.Parsed(&files, func(dir string) ([]language.File, error) {
+	var files []lang.File
+	err = document.Parsed(&files, func(dir string) ([]lang.File, error) {
 		m.IncludeDirs = append(m.IncludeDirs, path.Join(m.Dir(), dir))
 		files, err := m.Loader(l).LoadSupplied(m.Course.FS, path.Join(m.Dir(), dir))
 		if err == nil && len(files) == 0 {
@@ -215,7 +215,7 @@ func (m *manifest) readCompare(n document.Node) error {
 func readHelper(into *Helper) document.Reader {
 	return func(n document.Node) error {
 		return document.Parsed(into, func(line string) (Helper, error) {
-			words, err := language.SplitCommand(line)
+			words, err := lang.SplitCommand(line)
 			if err != nil || len(words) == 0 {
 				return Helper{}, cmp.Or(err, errors.New("name a program in the problem's folder"))
 			}

@@ -15,9 +15,10 @@ import (
 	"gavel/internal/course/casedata"
 	"gavel/internal/course/document"
 	"gavel/internal/course/shape"
+	"gavel/internal/course/submission"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -31,17 +32,17 @@ type Problem struct {
 
 	TimeLimit   time.Duration
 	MemoryLimit unit.Bytes
-	Allowances  map[language.ID]Allowance
+	Allowances  map[lang.ID]Allowance
 	// Languages are those that submissions may use.
-	Languages language.Set
+	Languages lang.Set
 	Processes bool
 	// Files are patterns for the names of students' files and folders that are for this problem.
 	Files []string
 	// Supplied holds the files that are added to each submission, by language.
-	Supplied map[language.ID][]language.File
+	Supplied map[lang.ID][]lang.File
 	// IncludeDirs are the folders of the course that those come from.
 	IncludeDirs []string
-	Building    language.Building
+	Building    lang.Building
 	// Function is nil for a problem on standard input and output.
 	Function *value.Signature
 
@@ -65,7 +66,7 @@ type Problem struct {
 	ScoreSamples bool
 	Groups       []Group
 	// forbidden and required list identifiers and imports, by language.
-	forbidden, required map[language.ID][]string
+	forbidden, required map[lang.ID][]string
 	// Expect holds what solutions must get, beyond what their folders say.
 	Expect []Expectation
 
@@ -167,8 +168,8 @@ func (p *Problem) Statement() (string, error) {
 }
 
 // Loader reads submissions to the problem. chosen, if not nil, is their language.
-func (p *Problem) Loader(chosen *language.Language) language.Loader {
-	return language.Loader{
+func (p *Problem) Loader(chosen *lang.Language) submission.Loader {
+	return submission.Loader{
 		Known:    p.Course.Languages,
 		Allowed:  p.Languages,
 		Language: chosen,
@@ -182,7 +183,7 @@ func (p *Problem) Loader(chosen *language.Language) language.Loader {
 }
 
 // Usable lists the languages in which the problem can be solved.
-func (p *Problem) Usable() (usable language.Set) {
+func (p *Problem) Usable() (usable lang.Set) {
 	for _, l := range p.Languages {
 		if l.CheckFunction(p.Function) == nil {
 			usable = append(usable, l)

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/language"
+	"gavel/internal/course/submission"
+	"gavel/internal/lang"
 )
 
 // These are the scripts by which a folder in the ICPC format says how it is built and started.
@@ -17,11 +18,11 @@ const (
 )
 
 // withOwnScripts lets a helper's folder be built and started by its scripts, if it has one to start it.
-func (p *Problem) withOwnScripts(dir string, source language.Source) (language.Source, error) {
-	project := &language.Project{Build: []language.Command{{"true"}}}
+func (p *Problem) withOwnScripts(dir string, source lang.Source) (lang.Source, error) {
+	project := &lang.Project{Build: []lang.Command{{"true"}}}
 	for _, name := range []string{RunScript, BuildScript} {
 		data, err := fs.ReadFile(p.Course.FS, path.Join(dir, name))
-		if name == RunScript && (err != nil || language.IsCompiled(data)) {
+		if name == RunScript && (err != nil || submission.IsCompiled(data)) {
 			return source, nil
 		}
 		if errors.Is(err, fs.ErrNotExist) {
@@ -31,18 +32,18 @@ func (p *Problem) withOwnScripts(dir string, source language.Source) (language.S
 			return source, err
 		}
 		script := string(p.Course.Encoding.Decode(data))
-		source.Files = slices.DeleteFunc(source.Files, func(f language.File) bool { return f.Name == name })
-		source.Files = append(source.Files, language.File{Name: name, Text: script})
-		command := language.Command{interpreterOf(script), name}
+		source.Files = slices.DeleteFunc(source.Files, func(f lang.File) bool { return f.Name == name })
+		source.Files = append(source.Files, lang.File{Name: name, Text: script})
+		command := lang.Command{interpreterOf(script), name}
 		if name == RunScript {
 			project.Run = command
 		} else {
-			project.Build = []language.Command{command}
+			project.Build = []lang.Command{command}
 		}
 	}
 	loader := p.Loader(nil)
 	loader.Supplied = nil
-	loader.Building = language.Building{Project: project}
+	loader.Building = lang.Building{Project: project}
 	return loader.Complete(source), nil
 }
 

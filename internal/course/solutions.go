@@ -11,7 +11,8 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
-	"gavel/internal/language"
+	"gavel/internal/course/submission"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -96,7 +97,7 @@ func (p *Problem) Solver() (*Solution, error) {
 	if known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return p.Course.Languages.ForFile(name) == nil }); len(known) > 0 {
 		names = known
 	}
-	if scripts := slices.DeleteFunc(slices.Clone(names), language.IsNotebook); len(scripts) > 0 {
+	if scripts := slices.DeleteFunc(slices.Clone(names), lang.IsNotebook); len(scripts) > 0 {
 		names = scripts
 	}
 	switch len(names) {
@@ -120,7 +121,7 @@ func (p *Problem) Solutions() (solutions []Solution, err error) {
 	folders := VerdictFolders()
 	for _, folder := range p.programsIn(p.ReferenceDir()) {
 		dir := path.Join(p.ReferenceDir(), folder)
-		if language.IsNotebook(folder) {
+		if lang.IsNotebook(folder) {
 			continue // It is the solver, or the staff's notes.
 		}
 		verdicts, known := folders[strings.ToLower(folder)]
@@ -155,17 +156,17 @@ func (p *Problem) applyExpectations(solutions []Solution) error {
 
 // LoadProgram reads one of the course's own programs. It may be in any of the
 // course's languages, and gets the headers beside it that it includes.
-func (p *Problem) LoadProgram(name string) (language.Source, error) {
+func (p *Problem) LoadProgram(name string) (lang.Source, error) {
 	loader := p.Loader(nil)
-	around := language.Surroundings{Root: path.Dir(name)}
+	around := submission.Surroundings{Root: path.Dir(name)}
 	if !strings.HasPrefix(name, p.ReferenceDir()+"/") {
 		// A generator or a referee is no submission.
-		around = language.Surroundings{Root: p.Dir(), Shared: HeadersDir}
+		around = submission.Surroundings{Root: p.Dir(), Shared: HeadersDir}
 		if !strings.HasPrefix(name, p.Dir()+"/") {
 			around.Root = path.Dir(name)
 		}
 		loader.Supplied = nil
-		loader.Building = language.Building{}
+		loader.Building = lang.Building{}
 	}
 	loader.Allowed = slices.Concat(p.Languages, p.Course.Languages)
 	source, err := loader.Load(p.Course.FS, name)
@@ -180,7 +181,7 @@ func (p *Problem) LoadProgram(name string) (language.Source, error) {
 }
 
 // LoadHelper reads a program that the manifest names.
-func (p *Problem) LoadHelper(h Helper) (language.Source, error) {
+func (p *Problem) LoadHelper(h Helper) (lang.Source, error) {
 	source, err := p.LoadProgram(path.Join(p.Dir(), h.Program))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
 		remedy := text.Suggest(h.Program, p.programsIn(p.Dir()))

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/text"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // SolutionsDir is where a student's repository holds the student's own work.
@@ -20,7 +20,7 @@ func (p *Problem) StudentSolution() (found string) {
 		if name == p.ID {
 			return path.Join(SolutionsDir, name)
 		}
-		if found != "" && language.IsNotebook(name) {
+		if found != "" && lang.IsNotebook(name) {
 			continue
 		}
 		if !text.IsClutter(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), p.ID) && p.Course.Languages.ForFile(name) != nil {

@@ -17,7 +17,7 @@ import (
 	"gavel/internal/course/document"
 	"gavel/internal/course/stored"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Suite is what a manifest says of the staff's unit tests. The tests themselves are in the problem's Building.
@@ -51,11 +51,11 @@ func (m *manifest) readSuite(root document.Node) error {
 	if entries, _ := m.tests.Items(); len(entries) > 0 {
 		return m.tests.Errorf("the cases of a suite are its tests, which gen lists; remove tests")
 	}
-	var versions []*language.Framework
+	var versions []*lang.Framework
 	folder := "tests"
 	m.Suite = &Suite{Position: n.Position()}
 	fields := document.Fields{
-		"framework": document.Parsed(&versions, language.FrameworksNamed),
+		"framework": document.Parsed(&versions, lang.FrameworksNamed),
 		"files":     document.Text(&folder),
 		"samples":   document.Texts(&m.Suite.Samples),
 	}
@@ -88,8 +88,8 @@ func (m *manifest) readSuite(root document.Node) error {
 }
 
 // keepLanguagesOf allows only the languages that a framework can test.
-func (m *manifest) keepLanguagesOf(f *language.Framework, root document.Node) error {
-	isOther := func(l *language.Language) bool { return l.Dialect != f.Dialect }
+func (m *manifest) keepLanguagesOf(f *lang.Framework, root document.Node) error {
+	isOther := func(l *lang.Language) bool { return l.Dialect != f.Dialect }
 	listed := root.Get("languages")
 	if i := slices.IndexFunc(m.Languages, isOther); i >= 0 && listed.Present() {
 		return listed.Errorf("%s cannot test %s; list only %s, or remove the key", f.ID, m.Languages[i].Name, f.Dialect)
@@ -252,7 +252,7 @@ func (p *Problem) SortSuiteFiles() (SuiteFiles, error) {
 		isSecret[test.File] = isSecret[test.File] || !c.Public
 	}
 	suite := p.Building.Suite
-	var needed []language.File
+	var needed []lang.File
 	for _, file := range suite.Files {
 		if isNeeded[file.Name] {
 			needed = append(needed, file)

@@ -19,7 +19,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/course/submission"
 )
 
 // notes are what a user must be told of an import or export.
@@ -118,7 +118,7 @@ func (d *draft) peekText(name string) (string, error) {
 }
 
 // loader reads programs in any of the course's languages.
-func (d *draft) loader() language.Loader {
+func (d *draft) loader() submission.Loader {
 	anyLanguage := &course.Problem{Course: d.course, Languages: d.course.Languages}
 	return anyLanguage.Loader(nil)
 }

@@ -20,7 +20,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/course/statement"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -191,7 +191,7 @@ func (x *export) noteBuilding() {
 		x.note("habits was left out: the judge may refuse programs that have them")
 	}
 	for _, id := range slices.Sorted(maps.Keys(x.problem.Supplied)) {
-		if slices.ContainsFunc(x.problem.Supplied[id], func(f language.File) bool { return f.IsData }) {
+		if slices.ContainsFunc(x.problem.Supplied[id], func(f lang.File) bool { return f.IsData }) {
 			x.note("include/%s has data files, which the judge may not put in a program's working folder", id)
 		}
 	}
@@ -264,15 +264,15 @@ func (x *export) types() (types []string) {
 	return types
 }
 
-func (x *export) addSource(dir string, files []language.File) {
+func (x *export) addSource(dir string, files []lang.File) {
 	for _, file := range files {
 		x.files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
 	}
 }
 
-func ownProgram(name string, replacements ...string) language.File {
+func ownProgram(name string, replacements ...string) lang.File {
 	code, _ := programs.ReadFile("programs/" + name) // The names are constants.
-	return language.File{Name: name, Text: strings.NewReplacer(replacements...).Replace(string(code))}
+	return lang.File{Name: name, Text: strings.NewReplacer(replacements...).Replace(string(code))}
 }
 
 func (x *export) addSolutions(solutions []course.Solution) error {

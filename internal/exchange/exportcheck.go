@@ -14,7 +14,7 @@ import (
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 func (x *export) addValidation() error {
@@ -39,7 +39,7 @@ func (x *export) addValidation() error {
 	if err != nil {
 		return err
 	}
-	check := plan.Job("", language.Source{}).Check
+	check := plan.Job("", lang.Source{}).Check
 	r := cmp.Or(check.Interactor, check.Checker)
 	if r == nil {
 		if p.Compare.Mode.IsLoose() {
@@ -56,7 +56,7 @@ func (x *export) addValidation() error {
 		return err
 	}
 	if r.Convention == compare.Testlib {
-		isCPP := r.Program.Source.Language.Dialect == language.CPP
+		isCPP := r.Program.Source.Language.Dialect == lang.CPP
 		isAlone := check.Interactor == nil || check.Checker == nil
 		if !isCPP || !isAlone || len(r.Args) > 0 {
 			return errors.New("of testlib programs, only a lone checker or interactor in C++, with no arguments, " +
@@ -73,7 +73,7 @@ func (x *export) addValidation() error {
 	return nil
 }
 
-func testlibAdapter(interactive bool) language.File {
+func testlibAdapter(interactive bool) lang.File {
 	output := "/dev/stdin"
 	if interactive {
 		output = "/dev/null"
@@ -88,7 +88,7 @@ func (x *export) givesPoints() bool {
 // noteScores warns where the scores of an ICPC referee would mean something else.
 func (x *export) noteScores(r *engine.Referee) {
 	mentions := func(name string) bool {
-		return slices.ContainsFunc(r.Program.Source.Files, func(f language.File) bool { return strings.Contains(f.Text, name) })
+		return slices.ContainsFunc(r.Program.Source.Files, func(f lang.File) bool { return strings.Contains(f.Text, name) })
 	}
 	switch {
 	case !x.scored && (r.GivesPoints || mentions("score.txt") || mentions("score_multiplier.txt")):
@@ -102,9 +102,9 @@ func (x *export) noteScores(r *engine.Referee) {
 var includedPath = regexp.MustCompile(`(?m)^(\s*#\s*include\s*)["<]([^">\n]+)[">]`)
 
 // inOneFolder gives a referee's files as DOMjudge unpacks them, without their folders.
-func (x *export) inOneFolder(source language.Source) ([]language.File, error) {
+func (x *export) inOneFolder(source lang.Source) ([]lang.File, error) {
 	files := slices.Clone(source.Files)
-	isC := source.Language.Dialect == language.C || source.Language.Dialect == language.CPP
+	isC := source.Language.Dialect == lang.C || source.Language.Dialect == lang.CPP
 	taken := map[string]bool{}
 	for i, file := range files {
 		name := path.Base(file.Name)
@@ -130,7 +130,7 @@ func (x *export) inOneFolder(source language.Source) ([]language.File, error) {
 			return line
 		})
 		if text != file.Text {
-			files[i] = language.File{Name: file.Name, Text: text}
+			files[i] = lang.File{Name: file.Name, Text: text}
 		}
 	}
 	return files, nil
@@ -152,7 +152,7 @@ func (x *export) addComparison(dir string) {
 	case compare.Lines, compare.Unordered:
 		x.custom = true
 		x.args = append(x.args, string(rules.Mode))
-		x.addSource(dir, []language.File{ownProgram("compare_lines.py")})
+		x.addSource(dir, []lang.File{ownProgram("compare_lines.py")})
 	default:
 	}
 }

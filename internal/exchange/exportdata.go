@@ -12,7 +12,7 @@ import (
 
 	"gavel/internal/base/fault"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -69,7 +69,7 @@ func (x *export) addCases(cases []course.Case) error {
 		x.note("every case is a sample, and other systems need a secret one")
 	}
 	validator := ownProgram(knownInputs, "DIGESTS", strings.Join(digests, "\n"))
-	x.addSource("input_validators", []language.File{validator})
+	x.addSource("input_validators", []lang.File{validator})
 	x.note("the format demands an input validator, and this one accepts just the exported inputs; " +
 		"validate them with gavel verify")
 	return nil

@@ -18,7 +18,7 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -66,7 +66,7 @@ func ExportGradescope(
 	}
 	x := &portable{files: author.Files{}}
 	assignment := gradescopeAssignment{Reveal: options.Reveal}
-	var languages language.Set
+	var languages lang.Set
 	flags := ""
 	var summaries []*result.ExchangeSummary
 	for _, p := range problems {
@@ -113,12 +113,12 @@ func ExportGradescope(
 
 // addWhole adds all that grading a problem needs. Explaining needs the reference solver and the validators too.
 // It returns the languages of the programs that it adds.
-func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeSummary, language.Set, error) {
+func (x *portable) addWhole(p *course.Problem, explains bool) (*result.ExchangeSummary, lang.Set, error) {
 	cases, err := x.addCases(p, func(course.Case) bool { return true })
 	if err != nil {
 		return nil, nil, err
 	}
-	var used language.Set
+	var used lang.Set
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "gradescope", Cases: cases, Notes: []string{}}
 	if p.Suite != nil {
 		x.addSuite(p, p.Building.Suite)

@@ -8,7 +8,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -25,7 +25,7 @@ func limitLanguages(problems []*course.Problem, names []string) ([]*course.Probl
 	if names == nil {
 		return problems, nil
 	}
-	var wanted []language.ID
+	var wanted []lang.ID
 	for _, name := range names {
 		l, err := problems[0].Course.Languages.Lookup(name)
 		if err != nil {
@@ -33,7 +33,7 @@ func limitLanguages(problems []*course.Problem, names []string) ([]*course.Probl
 		}
 		wanted = append(wanted, l.ID)
 	}
-	isUnwanted := func(l *language.Language) bool { return !slices.Contains(wanted, l.ID) }
+	isUnwanted := func(l *lang.Language) bool { return !slices.Contains(wanted, l.ID) }
 	var limited []*course.Problem
 	for _, p := range problems {
 		own := *p
@@ -50,7 +50,7 @@ func limitLanguages(problems []*course.Problem, names []string) ([]*course.Probl
 func memoryNotes(p *course.Problem) []string {
 	const gavelItself = 128 * unit.MiB
 	var most unit.Bytes
-	var tooLarge []language.ID
+	var tooLarge []lang.ID
 	for _, l := range p.Usable() {
 		_, limit := p.LimitsFor(l, false)
 		if needed := limit + l.Overhead + gavelItself; needed > gradescopeMemory {

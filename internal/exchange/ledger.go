@@ -16,7 +16,7 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 const studentLedgerFile = ".gavel-export.json"
@@ -26,7 +26,7 @@ type studentLedger struct {
 	Schema    int            `json:"schema"`
 	Source    string         `json:"gavel_source,omitempty"`
 	Service   author.Service `json:"ci"`
-	Languages []language.ID  `json:"languages"`
+	Languages []lang.ID      `json:"languages"`
 	// Tools has the package of each program that a problem's own build or further checks need.
 	Tools map[string]string `json:"tools,omitempty"`
 	// Packages hold the libraries that the problems need.
@@ -69,8 +69,8 @@ func (l *studentLedger) save(out string) error {
 }
 
 // addLanguages records those of the known languages that are used now, and returns all that any export has used.
-func (l *studentLedger) addLanguages(known, used language.Set) language.Set {
-	all := language.Set{}
+func (l *studentLedger) addLanguages(known, used lang.Set) lang.Set {
+	all := lang.Set{}
 	for _, each := range known {
 		if slices.Contains(used, each) && !slices.Contains(l.Languages, each.ID) {
 			l.Languages = append(l.Languages, each.ID)
@@ -79,18 +79,18 @@ func (l *studentLedger) addLanguages(known, used language.Set) language.Set {
 			all = append(all, each)
 		}
 	}
-	builds := new(language.Language)
+	builds := new(lang.Language)
 	for _, program := range slices.Sorted(maps.Keys(l.Tools)) {
-		builds.Tools = append(builds.Tools, language.Tool{Find: []string{program}, Install: l.Tools[program]})
+		builds.Tools = append(builds.Tools, lang.Tool{Find: []string{program}, Install: l.Tools[program]})
 	}
 	for _, name := range l.Packages {
-		builds.Tools = append(builds.Tools, language.Tool{Find: []string{""}, Needs: []language.Need{{Install: name}}})
+		builds.Tools = append(builds.Tools, lang.Tool{Find: []string{""}, Needs: []lang.Need{{Install: name}}})
 	}
 	return append(all, builds)
 }
 
 // addTools records what a problem's own build needs. project may be nil.
-func (l *studentLedger) addTools(project *language.Project) {
+func (l *studentLedger) addTools(project *lang.Project) {
 	if project == nil {
 		return
 	}
@@ -103,7 +103,7 @@ func (l *studentLedger) addTools(project *language.Project) {
 }
 
 // addFurtherTools records what a problem's further checks need.
-func (l *studentLedger) addFurtherTools(toolchains language.Set) {
+func (l *studentLedger) addFurtherTools(toolchains lang.Set) {
 	for _, each := range toolchains {
 		if l.Tools == nil {
 			l.Tools = map[string]string{}

@@ -8,7 +8,7 @@ import (
 
 	"gavel/internal/course"
 	"gavel/internal/judging/compare"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -65,7 +65,7 @@ func (d *draft) addTestlibProgram(program *polygonProgram, role string) (*refere
 
 // addGeneratedTest makes an entry of tests from a command in a standard package.
 func (d *draft) addGeneratedTest(name string, test polygonTest, executables []polygonProgram) error {
-	words, err := language.SplitCommand(test.Command)
+	words, err := lang.SplitCommand(test.Command)
 	if err != nil || len(words) == 0 {
 		return errors.New("no command makes it")
 	}

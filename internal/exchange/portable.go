@@ -11,7 +11,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/course"
 	"gavel/internal/course/document"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 //go:embed templates
@@ -60,14 +60,14 @@ func settings(c *course.Course, keeps func(string) bool) (*document.Draft, error
 }
 
 // addSource copies what one of the course's own programs is built from.
-func (x *portable) addSource(source language.Source) {
+func (x *portable) addSource(source lang.Source) {
 	for _, file := range source.Files {
 		x.files[path.Join(source.Home, file.Name)] = content.Bytes(file.Saved())
 	}
 }
 
 // addHelper is addSource for a referee or a validator, which may name data in its problem's folder.
-func (x *portable) addHelper(p *course.Problem, h course.Helper) (language.Source, error) {
+func (x *portable) addHelper(p *course.Problem, h course.Helper) (lang.Source, error) {
 	source, err := p.LoadHelper(h)
 	for _, file := range source.Files {
 		home := source.Home

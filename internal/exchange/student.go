@@ -15,7 +15,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/course/statement"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/locale"
 	"gavel/internal/report/result"
 )
@@ -47,7 +47,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 	x := &portable{files: author.Files{}}
 	starters := author.Files{}
 	var summaries []*result.ExchangeSummary
-	var languages language.Set
+	var languages lang.Set
 	for _, p := range problems {
 		summary, used, err := x.addPublic(p)
 		if err != nil {
@@ -83,7 +83,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 }
 
 // addRepositoryFiles adds what belongs to no one problem: the workflow, the README and gavel.yaml.
-func (x *portable) addRepositoryFiles(c *course.Course, ledger *studentLedger, languages language.Set) error {
+func (x *portable) addRepositoryFiles(c *course.Course, ledger *studentLedger, languages lang.Set) error {
 	workflow, err := author.Workflow(author.Student, ledger.Service, ledger.Source, languages)
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func studentReadme(words *locale.Catalogue, source string) content.Source {
 }
 
 // addPublic adds what students may know of a problem. It returns the languages of its referees.
-func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, language.Set, error) {
+func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.Set, error) {
 	samples, err := x.addCases(p, func(c course.Case) bool { return c.Public })
 	if err != nil {
 		return nil, nil, err
@@ -129,7 +129,7 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 		}
 		summary.Notes = append(summary.Notes, note)
 	}
-	var used language.Set
+	var used lang.Set
 	for _, r := range referees(p) {
 		source, err := x.addHelper(p, r.Helper)
 		if err != nil {
@@ -173,7 +173,7 @@ func (x *portable) addPublic(p *course.Problem) (*result.ExchangeSummary, langua
 }
 
 // checkNotSecret refuses a referee that doubles as a generator or a solution.
-func checkNotSecret(p *course.Problem, r *course.Referee, source language.Source) error {
+func checkNotSecret(p *course.Problem, r *course.Referee, source lang.Source) error {
 	var secrets []string
 	for _, test := range p.Tests {
 		if test.Generator != nil {
@@ -189,7 +189,7 @@ func checkNotSecret(p *course.Problem, r *course.Referee, source language.Source
 		if len(secret.Files) == 0 {
 			continue
 		}
-		isSecret := func(f language.File) bool { return f.Text == secret.Files[0].Text }
+		isSecret := func(f lang.File) bool { return f.Text == secret.Files[0].Text }
 		if slices.ContainsFunc(source.Files, isSecret) {
 			return r.Position.Errorf("students would get %s, which holds %s; give it a file of its own",
 				r.Program, p.Course.Show(name))
@@ -199,7 +199,7 @@ func checkNotSecret(p *course.Problem, r *course.Referee, source language.Source
 }
 
 // addStarter adds starter code, unless the problem has a solution in out already.
-func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*language.Language, error) {
+func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*lang.Language, error) {
 	if wanted == "" {
 		usable := p.Usable()
 		if len(usable) == 0 {
@@ -222,7 +222,7 @@ func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*
 }
 
 // starterFile is what a solution's folder first holds. Under the staff's start, a main of its own would never run.
-func starterFile(p *course.Problem, l *language.Language, code string) (name, text string) {
+func starterFile(p *course.Problem, l *lang.Language, code string) (name, text string) {
 	words := p.Course.Locale.Catalogue()
 	if p.Suite != nil {
 		const note = "The sample tests are in `%s/`. Write the code that they test in this folder."
@@ -239,16 +239,16 @@ func starterFile(p *course.Problem, l *language.Language, code string) (name, te
 	return starterName(p, l), code
 }
 
-func starterName(p *course.Problem, l *language.Language) string {
+func starterName(p *course.Problem, l *lang.Language) string {
 	name := "main"
 	if p.Function != nil {
 		name = "solution"
 	}
 	// Java wants a public class in a file of its name.
-	if p.Function.IsClass() && (l.Dialect == language.Java || l.Dialect == language.Kotlin) {
+	if p.Function.IsClass() && (l.Dialect == lang.Java || l.Dialect == lang.Kotlin) {
 		return p.Function.Name + l.Extensions[0]
 	}
-	if l.Dialect == language.Java || l.Dialect == language.Kotlin {
+	if l.Dialect == lang.Java || l.Dialect == lang.Kotlin {
 		name = strings.ToUpper(name[:1]) + name[1:]
 	}
 	return name + l.Extensions[0]

@@ -7,11 +7,11 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // addSuite copies some of a suite's files.
-func (x *portable) addSuite(p *course.Problem, suite *language.Suite) {
+func (x *portable) addSuite(p *course.Problem, suite *lang.Suite) {
 	for _, file := range suite.Files {
 		x.files[path.Join(path.Dir(p.Suite.Dir), file.Name)] = content.Bytes(file.Saved())
 	}
@@ -36,7 +36,7 @@ func (x *portable) addSamplesOfSuite(p *course.Problem) (note string, err error)
 }
 
 // addNeeds records the libraries that a problem needs in a language.
-func (l *studentLedger) addNeeds(adapted *language.Language) {
+func (l *studentLedger) addNeeds(adapted *lang.Language) {
 	for _, tool := range adapted.Tools {
 		for _, need := range tool.Needs {
 			if !slices.Contains(l.Packages, need.Install) {

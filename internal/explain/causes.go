@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"gavel/internal/base/text"
+	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -98,10 +99,10 @@ func (s *Suspect) faults(ctx context.Context, on specimen, failed engine.Trial) 
 	case failed.Verdict == result.MemoryLimit:
 		return x.stackOverflow(ctx, on)
 	case failed.Verdict == result.RuntimeError:
-		return causesOf(x.source().Findings(failed.Stderr), result.CauseCrash)
+		return causesOf(crash.Findings(x.source(), failed.Stderr), result.CauseCrash)
 	case failed.Verdict == result.WrongAnswer && l.CanSanitize():
-		built, _ := x.sanitized(ctx, language.NoFill, 0)
-		found := x.source().Findings(try(ctx, built, on).Stderr)
+		built, _ := x.sanitized(ctx, lang.NoFill, 0)
+		found := crash.Findings(x.source(), try(ctx, built, on).Stderr)
 		return causesOf(x.withoutHarmless(ctx, built, found, s.passedSpecimens()), result.CauseCrash)
 	default:
 		return nil
@@ -121,8 +122,8 @@ func (x examiner) stackOverflow(ctx context.Context, on specimen) []result.Cause
 	if built == nil {
 		return nil
 	}
-	found := source.Findings(tryWithin(ctx, built, built.Limits().CPU, on).Stderr)
-	found = slices.DeleteFunc(found, func(f language.Finding) bool { return f.Fault != language.StackOverflow })
+	found := crash.Findings(source, tryWithin(ctx, built, built.Limits().CPU, on).Stderr)
+	found = slices.DeleteFunc(found, func(f crash.Finding) bool { return f.Fault != crash.StackOverflow })
 	return causesOf(found, result.CauseCrash)
 }
 
@@ -141,18 +142,18 @@ func (s *Suspect) passedSpecimens() (passed []specimen) {
 	return passed
 }
 
-var faultKinds = map[language.Fault]result.CauseKind{
-	language.Overflow:      result.CauseOverflow,
-	language.Unset:         result.CauseUninitialised,
-	language.OutOfBounds:   result.CauseOutOfBounds,
-	language.StackOverflow: result.CauseStackOverflow,
+var faultKinds = map[crash.Fault]result.CauseKind{
+	crash.Overflow:      result.CauseOverflow,
+	crash.Unset:         result.CauseUninitialised,
+	crash.OutOfBounds:   result.CauseOutOfBounds,
+	crash.StackOverflow: result.CauseStackOverflow,
 }
 
 // clutter matches what tells a student nothing in a sanitizer's report, or changes from run to run.
 var clutter = regexp.MustCompile(`^==\d+==ERROR: |^\S+:\d+:\d+: runtime error: |^.*: Assertion '.*| on (unknown )?address 0x.*`)
 
 // causesOf gives a finding of no known fault the kind other.
-func causesOf(findings []language.Finding, other result.CauseKind) (causes []result.Cause) {
+func causesOf(findings []crash.Finding, other result.CauseKind) (causes []result.Cause) {
 	for _, f := range findings {
 		kind, known := faultKinds[f.Fault]
 		if !known {
@@ -167,7 +168,7 @@ func causesOf(findings []language.Finding, other result.CauseKind) (causes []res
 
 // voidMain finds a run that only its exit status made fail.
 func (s *Suspect) voidMain(failed engine.Trial) (cause result.Cause, found bool) {
-	place := s.job.Program.Source.VoidMain()
+	place := crash.VoidMain(s.job.Program.Source)
 	exited := failed.Verdict == result.RuntimeError && strings.HasPrefix(failed.Message, "exit status")
 	const words = "a main that is void ends with any exit status, and only 0 is success; write int main, and return 0"
 	return causeAt(place, result.CauseExitStatus, words), exited && place.File != ""
@@ -189,6 +190,6 @@ func memoryCauses(judged result.Result) (causes []result.Cause) {
 	return causes
 }
 
-func placeOf(e result.MemoryError) language.Place {
-	return language.Place{File: e.File, Line: e.Line, Code: e.Code}
+func placeOf(e result.MemoryError) crash.Place {
+	return crash.Place{File: e.File, Line: e.Line, Code: e.Code}
 }

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"gavel/internal/base/text"
+	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -18,13 +19,13 @@ const reportLines = 8
 // locateCrash finds the line and the cause of a crash, in a build for debugging if the language has one.
 func (s *Suspect) locateCrash(ctx context.Context, f *Failure) (*result.Crash, error) {
 	source := s.job.Program.Source
-	site := source.FindCrash(f.Trial.Stderr)
+	site := crash.Find(source, f.Trial.Stderr)
 	if source.Language.ForDebugging() != nil {
 		trial, err := s.runSanitized(ctx, f.Probe)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		site = source.FindCrash(source.Language.FatalReport(trial.Stderr))
+		site = crash.Find(source, crash.FatalReport(source.Language, trial.Stderr))
 		if err != nil {
 			site.Report = "The sanitizer could not be used here: " + err.Error()
 		}
@@ -42,7 +43,7 @@ func (s *Suspect) locateCrash(ctx context.Context, f *Failure) (*result.Crash, e
 // runSanitized builds the suspect in its language's form for debugging, and runs it on a probe.
 func (s *Suspect) runSanitized(ctx context.Context, p *Probe) (engine.Trial, error) {
 	s.oracle.Status("Building it with a sanitizer")
-	built, err := s.examiner().sanitized(ctx, language.NoFill, 0)
+	built, err := s.examiner().sanitized(ctx, lang.NoFill, 0)
 	if err != nil {
 		return engine.Trial{}, err
 	}

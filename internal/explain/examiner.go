@@ -8,9 +8,10 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
+	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -38,10 +39,10 @@ func storedSpecimen(store *content.Store, c engine.Case) (specimen, error) {
 	return specimen{input: input, expected: expected}, errors.Join(inputErr, outputErr)
 }
 
-func (x examiner) source() language.Source { return x.job.Program.Source }
+func (x examiner) source() lang.Source { return x.job.Program.Source }
 
 // build builds a form of the source, with room for the time and memory that tools add.
-func (x examiner) build(ctx context.Context, source language.Source) (*engine.BuiltJob, error) {
+func (x examiner) build(ctx context.Context, source lang.Source) (*engine.BuiltJob, error) {
 	job := x.job
 	job.Program.Source = source
 	job.TimingOnly = true
@@ -51,14 +52,14 @@ func (x examiner) build(ctx context.Context, source language.Source) (*engine.Bu
 }
 
 // sanitized builds the submission with its sanitizers, and with a fill if the compiler knows those. stack may be 0.
-func (x examiner) sanitized(ctx context.Context, fill language.Fill, stack unit.Bytes) (*engine.BuiltJob, error) {
+func (x examiner) sanitized(ctx context.Context, fill lang.Fill, stack unit.Bytes) (*engine.BuiltJob, error) {
 	source := x.source().Sanitized(fill)
 	if stack > 0 {
 		source, _ = source.WithStack(stack)
 	}
 	built, err := x.build(ctx, source)
-	if _, rejected := errors.AsType[*program.CompileError](err); rejected && fill != language.NoFill {
-		return x.sanitized(ctx, language.NoFill, stack)
+	if _, rejected := errors.AsType[*program.CompileError](err); rejected && fill != lang.NoFill {
+		return x.sanitized(ctx, lang.NoFill, stack)
 	}
 	return built, err
 }
@@ -87,10 +88,10 @@ func tryWithin(ctx context.Context, built *engine.BuiltJob, limit time.Duration,
 }
 
 // warnings are those of the compiler of C or C++.
-func (x examiner) warnings(ctx context.Context) []language.Warning {
+func (x examiner) warnings(ctx context.Context) []crash.Warning {
 	_, err := x.build(ctx, x.source().ForWarnings())
 	if rejection, rejected := errors.AsType[*program.CompileError](err); rejected {
-		return x.source().ReadWarnings(rejection.Output)
+		return crash.ReadWarnings(x.source(), rejection.Output)
 	}
 	return nil
 }
@@ -112,7 +113,7 @@ func (x examiner) memoryErrors(ctx context.Context, on specimen) (found []result
 // shownCode bounds a line of source or of a report.
 const shownCode = 200
 
-func causeAt(place language.Place, kind result.CauseKind, words string) result.Cause {
+func causeAt(place crash.Place, kind result.CauseKind, words string) result.Cause {
 	return result.Cause{
 		Kind: kind,
 		File: place.File,

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"gavel/internal/judging/compare"
+	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
 	"gavel/internal/report/result"
 )
 
@@ -24,7 +24,7 @@ func (s *Suspect) slipOfFormat(failed engine.Trial, expected string) (cause resu
 	if miss.Kinds == nil {
 		return cause, false
 	}
-	place := s.job.Program.Source.PrintsUnwanted(expected, failed.Answer)
+	place := crash.PrintsUnwanted(s.job.Program.Source, expected, failed.Answer)
 	return causeAt(place, result.CauseFormat, miss.Reason()), true
 }
 
@@ -66,7 +66,7 @@ func (s *Suspect) slipOnEveryCase() []result.Cause {
 		}
 		miss.Kinds = append(miss.Kinds, slip)
 	}
-	return []result.Cause{causeAt(language.Place{}, result.CauseFormat, "on the problem's own cases, "+miss.Reason())}
+	return []result.Cause{causeAt(crash.Place{}, result.CauseFormat, "on the problem's own cases, "+miss.Reason())}
 }
 
 func (s *Suspect) slipsOnEveryCase() bool {

@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"gavel/internal/base/content"
+	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -63,7 +64,7 @@ func (x examiner) passesUnoptimised(
 		return "", nil
 	}
 	job := x.job
-	job.Program.Source = x.source().Unoptimised(language.NoFill)
+	job.Program.Source = x.source().Unoptimised(lang.NoFill)
 	built, _ := x.engine.BuildJob(ctx, store, job)
 	if built == nil {
 		return "", ctx.Err()
@@ -92,7 +93,7 @@ func Overflows(ctx context.Context, e *engine.Engine, store *content.Store, job 
 	if err != nil || !x.source().Language.CanSanitize() {
 		return false
 	}
-	built, _ := x.sanitized(ctx, language.NoFill, 0)
-	found := x.source().Findings(try(ctx, built, on).Stderr)
-	return slices.ContainsFunc(found, func(f language.Finding) bool { return f.Fault == language.Overflow })
+	built, _ := x.sanitized(ctx, lang.NoFill, 0)
+	found := crash.Findings(x.source(), try(ctx, built, on).Stderr)
+	return slices.ContainsFunc(found, func(f crash.Finding) bool { return f.Fault == crash.Overflow })
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/language"
+	"gavel/internal/judging/crash"
 	"gavel/internal/report/result"
 )
 
@@ -39,7 +39,7 @@ func (s *Suspect) leftoverState(ctx context.Context, f *Failure) ([]result.Cause
 	}
 	const words = "each test of this input passes alone, so something is left over from an earlier one: " +
 		"a variable or container that is not reset, or input that was not read"
-	return []result.Cause{causeAt(language.Place{}, result.CauseLeftover, words)}, nil
+	return []result.Cause{causeAt(crash.Place{}, result.CauseLeftover, words)}, nil
 }
 
 func withoutBlanks(s string) string { return strings.Join(strings.Fields(s), "") }

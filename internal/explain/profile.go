@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
-	"gavel/internal/language"
+	"gavel/internal/judging/crash"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // A profile is the samples of one run.
-type profile []language.Sample
+type profile []crash.Sample
 
 // profile runs the submission for a time, with its language's profiler. It is nil if that gives too few samples.
 func (x examiner) profile(ctx context.Context, on specimen, limit time.Duration) profile {
@@ -40,7 +41,7 @@ func (x examiner) profile(ctx context.Context, on specimen, limit time.Duration)
 		return nil
 	}
 	trial := tryWithin(ctx, built, limit, on)
-	samples := source.ReadProfile(trial.Stderr)
+	samples := crash.ReadProfile(source, trial.Stderr)
 	// A run that crashed may have done so because of the profiler.
 	if len(samples) < fewestSamples || trial.Verdict == result.RuntimeError {
 		return nil
@@ -52,7 +53,7 @@ func (x examiner) profile(ctx context.Context, on specimen, limit time.Duration)
 func (x examiner) slowLines(ctx context.Context, on specimen, limit time.Duration) []result.Cause {
 	// If half of so long a run goes to reading and printing, they alone are too slow, whatever would have come after.
 	p := x.profile(ctx, on, max(2*limit, time.Second))
-	slow := p.where(func(s language.Sample) bool { return s.Slow != nil })
+	slow := p.where(func(s crash.Sample) bool { return s.Slow != nil })
 	// With little to read or print, the fault is a loop that does so again and again.
 	hasMuchData := len(on.input)+len(on.expected) > 10*smallSize
 	if 2*len(slow) <= len(p) || !hasMuchData {
@@ -60,8 +61,8 @@ func (x examiner) slowLines(ctx context.Context, on specimen, limit time.Duratio
 		return p[len(p)/2:].hotLines("late in the run, about %d%% of the time goes to this line")
 	}
 	var causes []result.Cause
-	for _, way := range commonOnes(slow, len(p), func(s language.Sample) *language.SlowIO { return s.Slow }) {
-		in := slow.where(func(s language.Sample) bool { return s.Slow == way })
+	for _, way := range commonOnes(slow, len(p), func(s crash.Sample) *lang.SlowIO { return s.Slow }) {
+		in := slow.where(func(s crash.Sample) bool { return s.Slow == way })
 		words := fmt.Sprintf("about %d%% of the time goes to %s; %s", p.percent(len(in)), way.Activity, way.Remedy)
 		causes = append(causes, causeAt(commonOnes(in, 0, placeOfSample)[0], result.CauseSlowIO, words))
 	}
@@ -75,25 +76,25 @@ func (x examiner) endlessLines(ctx context.Context, on specimen) []result.Cause 
 
 // hotLines names the lines with most samples, in words with a place for the percentage.
 func (p profile) hotLines(words string) (causes []result.Cause) {
-	placed := p.where(func(s language.Sample) bool { return s.File != "" })
+	placed := p.where(func(s crash.Sample) bool { return s.File != "" })
 	for _, place := range commonOnes(placed, len(p), placeOfSample) {
-		count := len(p.where(func(s language.Sample) bool { return s.Place == place }))
+		count := len(p.where(func(s crash.Sample) bool { return s.Place == place }))
 		causes = append(causes, causeAt(place, result.CauseSlowLine, fmt.Sprintf(words, p.percent(count))))
 	}
 	return causes
 }
 
-func placeOfSample(s language.Sample) language.Place { return s.Place }
+func placeOfSample(s crash.Sample) crash.Place { return s.Place }
 
-func (p profile) where(keep func(language.Sample) bool) profile {
-	return slices.DeleteFunc(slices.Clone(p), func(s language.Sample) bool { return !keep(s) })
+func (p profile) where(keep func(crash.Sample) bool) profile {
+	return slices.DeleteFunc(slices.Clone(p), func(s crash.Sample) bool { return !keep(s) })
 }
 
 // percent is a count's share of the samples, to the nearest 5%.
 func (p profile) percent(count int) int { return (40*count + len(p)) / (2 * len(p)) * 5 }
 
 // commonOnes lists the few keys that have a share of total worth naming, the commonest first.
-func commonOnes[K comparable](p profile, total int, key func(language.Sample) K) []K {
+func commonOnes[K comparable](p profile, total int, key func(crash.Sample) K) []K {
 	counts := map[K]int{}
 	for _, s := range p {
 		counts[key(s)]++

@@ -13,8 +13,9 @@ import (
 	"sync"
 
 	"gavel/internal/base/unit"
+	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -31,8 +32,8 @@ func (x examiner) filledBuilds(ctx context.Context, verdict result.Verdict) (bui
 		stack = x.job.Limits.Memory
 	}
 	var building sync.WaitGroup
-	building.Go(func() { builds.zeroed, _ = x.sanitized(ctx, language.ZeroFill, stack) })
-	building.Go(func() { builds.patterned, _ = x.sanitized(ctx, language.PatternFill, stack) })
+	building.Go(func() { builds.zeroed, _ = x.sanitized(ctx, lang.ZeroFill, stack) })
+	building.Go(func() { builds.patterned, _ = x.sanitized(ctx, lang.PatternFill, stack) })
 	building.Wait()
 	return builds
 }
@@ -47,8 +48,8 @@ func (x examiner) undefinedBehaviour(
 	found = x.withoutHarmless(ctx, builds.zeroed, found, passed)
 	if usual.Verdict == result.TimeLimit && zeroed.Verdict != result.Accepted {
 		// Sooner or later any loop without end overflows, which is then its effect and not its cause.
-		found = slices.DeleteFunc(found, func(f language.Finding) bool {
-			return f.Fault == language.Overflow || f.Fault == language.OtherFault
+		found = slices.DeleteFunc(found, func(f crash.Finding) bool {
+			return f.Fault == crash.Overflow || f.Fault == crash.OtherFault
 		})
 	}
 	causes := causesOf(found[:min(len(found), mostFindings)], result.CauseUndefined)
@@ -76,7 +77,7 @@ func (x examiner) undefinedBehaviour(
 		return []result.Cause{causeAt(ofOneFill[0].Place, result.CauseUninitialised, "uses a value that was never set")}
 	}
 	const words = "the result depends on a local variable that is never given a value"
-	return []result.Cause{causeAt(language.Place{}, result.CauseUninitialised, words)}
+	return []result.Cause{causeAt(crash.Place{}, result.CauseUninitialised, words)}
 }
 
 // isSteady reports whether a build does the same again and again.
@@ -90,10 +91,10 @@ func isSteady(ctx context.Context, built *engine.BuiltJob, first engine.Trial, o
 }
 
 // sharedFindings parts what both fills lead to from what only one does. That, such as a division by zero, is the fill's doing.
-func (x examiner) sharedFindings(zeroed, patterned engine.Trial) (shared, ofOneFill []language.Finding) {
-	others := x.source().Findings(patterned.Stderr)
-	for _, f := range x.source().Findings(zeroed.Stderr) {
-		at := slices.IndexFunc(others, func(other language.Finding) bool { return other.Place == f.Place && other.Words == f.Words })
+func (x examiner) sharedFindings(zeroed, patterned engine.Trial) (shared, ofOneFill []crash.Finding) {
+	others := crash.Findings(x.source(), patterned.Stderr)
+	for _, f := range crash.Findings(x.source(), zeroed.Stderr) {
+		at := slices.IndexFunc(others, func(other crash.Finding) bool { return other.Place == f.Place && other.Words == f.Words })
 		if at < 0 {
 			ofOneFill = append(ofOneFill, f)
 			continue
@@ -121,15 +122,15 @@ func differs(usual, other engine.Trial, on specimen) bool {
 
 // withoutHarmless drops the overflows that also happen where the answer is right, as in a hash.
 func (x examiner) withoutHarmless(
-	ctx context.Context, sanitized *engine.BuiltJob, found []language.Finding, passed []specimen,
-) []language.Finding {
-	isOverflow := func(f language.Finding) bool { return f.Fault == language.Overflow }
+	ctx context.Context, sanitized *engine.BuiltJob, found []crash.Finding, passed []specimen,
+) []crash.Finding {
+	isOverflow := func(f crash.Finding) bool { return f.Fault == crash.Overflow }
 	for _, on := range passed {
 		if !slices.ContainsFunc(found, isOverflow) {
 			break
 		}
-		for _, harmless := range x.source().Findings(try(ctx, sanitized, on).Stderr) {
-			found = slices.DeleteFunc(found, func(f language.Finding) bool { return isOverflow(f) && f.Place == harmless.Place })
+		for _, harmless := range crash.Findings(x.source(), try(ctx, sanitized, on).Stderr) {
+			found = slices.DeleteFunc(found, func(f crash.Finding) bool { return isOverflow(f) && f.Place == harmless.Place })
 		}
 	}
 	return found
@@ -150,7 +151,7 @@ func (x examiner) blameUnset(ctx context.Context, causes []result.Cause) []resul
 	return causes
 }
 
-func unsetCause(place language.Place, variable string) result.Cause {
+func unsetCause(place crash.Place, variable string) result.Cause {
 	words := fmt.Sprintf("the variable %s is used before it is given a value", variable)
 	return causeAt(place, result.CauseUninitialised, words)
 }
@@ -163,9 +164,9 @@ func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result
 	// A function's driver is the first to use what the function only hands on.
 	isInAnswer := x.job.Program.Function != nil && len(uses) > 0
 	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.File == "" })
-	var doubted []language.Warning
+	var doubted []crash.Warning
 	for _, w := range warnings {
-		isKnown := slices.ContainsFunc(doubted, func(other language.Warning) bool { return other.Variable == w.Variable })
+		isKnown := slices.ContainsFunc(doubted, func(other crash.Warning) bool { return other.Variable == w.Variable })
 		if w.Variable == "" || isKnown {
 			continue
 		}
@@ -179,7 +180,7 @@ func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result
 	}
 	if causes == nil && len(uses) == 0 && isInAnswer {
 		const words = "an answer holds a value that was never set, such as a variable, an element or a member of the object"
-		return []result.Cause{causeAt(language.Place{}, result.CauseUninitialised, words)}
+		return []result.Cause{causeAt(crash.Place{}, result.CauseUninitialised, words)}
 	}
 	if causes != nil || len(uses) == 0 {
 		return causes
@@ -205,7 +206,7 @@ var (
 	narrowing = regexp.MustCompile(`type .(unsigned )?int., but.*\blong\b`)
 )
 
-func conversionCauses(warnings []language.Warning, pattern *regexp.Regexp) (causes []result.Cause) {
+func conversionCauses(warnings []crash.Warning, pattern *regexp.Regexp) (causes []result.Cause) {
 	for _, w := range warnings {
 		if w.Variable == "" && pattern.MatchString(w.Text) && len(causes) < mostFindings {
 			causes = append(causes, causeAt(w.Place, result.CauseUndefined, w.Text))
@@ -224,13 +225,13 @@ func (x examiner) wrappedAround(ctx context.Context, on specimen, failed engine.
 	}
 	if bits == 64 {
 		const words = "the answer is the right one cut to 64 bits, so a value overflows; use whole numbers of any size"
-		return []result.Cause{causeAt(language.Place{}, result.CauseOverflow, words)}
+		return []result.Cause{causeAt(crash.Place{}, result.CauseOverflow, words)}
 	}
 	const words = "the answer is the right one cut to 32 bits, so a value overflows; use a type of 64 bits throughout"
-	var place language.Place
+	var place crash.Place
 	if x.source().Language.HasUndefinedBehaviour() {
 		if narrowed := conversionCauses(x.warnings(ctx), narrowing); len(narrowed) == 1 {
-			place = language.Place{File: narrowed[0].File, Line: narrowed[0].Line, Code: narrowed[0].Code}
+			place = crash.Place{File: narrowed[0].File, Line: narrowed[0].Line, Code: narrowed[0].Code}
 		}
 	}
 	return []result.Cause{causeAt(place, result.CauseOverflow, words)}

@@ -6,7 +6,7 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -16,7 +16,7 @@ func furtherWarnings(p *course.Problem, solutions []course.Solution, results []r
 	warn := func(at fault.Position, format string, args ...any) {
 		findings = append(findings, newFinding(result.SeverityWarning, result.CheckSolution, at, "", format, args...))
 	}
-	var solved language.Set
+	var solved lang.Set
 	for i, s := range solutions {
 		l, err := p.Languages.Lookup(results[i].Language)
 		if err != nil || s.Verdicts[0] != result.Accepted {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // The margins are those that the ICPC package format uses by default.
@@ -27,24 +27,24 @@ const (
 type proposal struct {
 	limit time.Duration
 	// factors has the languages whose allowance for time becomes that many times the limit.
-	factors map[language.ID]float64
+	factors map[lang.ID]float64
 }
 
 // slownessOf ranks the languages by how long the same algorithm takes in them.
-func slownessOf(l *language.Language) int {
+func slownessOf(l *lang.Language) int {
 	switch {
-	case l.Dialect == language.Python && l.AllowanceOf == "":
+	case l.Dialect == lang.Python && l.AllowanceOf == "":
 		return 3
-	case l.Dialect == language.Python, l.Dialect == language.JavaScript:
+	case l.Dialect == lang.Python, l.Dialect == lang.JavaScript:
 		return 2
-	case l.Dialect == language.Java, l.Dialect == language.Kotlin:
+	case l.Dialect == lang.Java, l.Dialect == lang.Kotlin:
 		return 1
 	default:
 		return 0
 	}
 }
 
-func in(all []timing, l *language.Language) []timing {
+func in(all []timing, l *lang.Language) []timing {
 	return slices.DeleteFunc(slices.Clone(all), func(t timing) bool { return t.language.ID != l.ID })
 }
 
@@ -120,7 +120,7 @@ func propose(p *course.Problem, measured timings) proposal {
 	if !found {
 		return proposal{}
 	}
-	made := proposal{limit: limit, factors: map[language.ID]float64{}}
+	made := proposal{limit: limit, factors: map[lang.ID]float64{}}
 	for _, l := range p.Course.Languages {
 		w := newWindow(in(measured.accepted, l), in(measured.tooSlow, l))
 		if own := made.limitFor(p, l); w.least <= own && own <= w.most && (w.wanted <= own || slownessOf(l) <= base) {
@@ -143,7 +143,7 @@ func (t timing) withoutAllowance(p *course.Problem) timing {
 }
 
 // limitFor is a language's time limit under the proposal.
-func (made proposal) limitFor(p *course.Problem, l *language.Language) time.Duration {
+func (made proposal) limitFor(p *course.Problem, l *lang.Language) time.Duration {
 	factor, changes := made.factors[l.ID]
 	if _, hasOwn := p.Allowances[l.ID]; !changes && !hasOwn {
 		factor, changes = made.factors[l.AllowanceOf]
@@ -156,7 +156,7 @@ func (made proposal) limitFor(p *course.Problem, l *language.Language) time.Dura
 }
 
 // spellAllowance is "" for an allowance that stays.
-func (made proposal) spellAllowance(l *language.Language) string {
+func (made proposal) spellAllowance(l *lang.Language) string {
 	if factor, changes := made.factors[l.ID]; changes {
 		return fmt.Sprint("x", factor)
 	}

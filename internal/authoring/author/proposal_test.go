@@ -9,7 +9,7 @@ import (
 	"gavel/internal/base/testenv"
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -24,7 +24,7 @@ func timed(words string) (all []timing) {
 		id, spelt, _ := strings.Cut(strings.Replace(word, ">", "=", 1), "=")
 		all = append(all, timing{
 			name:     word,
-			language: testenv.Must(language.BuiltIn().Lookup(id)),
+			language: testenv.Must(lang.BuiltIn().Lookup(id)),
 			time:     testenv.Must(time.ParseDuration(spelt)),
 			stopped:  strings.Contains(word, ">"),
 		})
@@ -109,7 +109,7 @@ func TestAWrittenProposalIsWhatTheManifestThenMeans(t *testing.T) {
 			if err := WriteLimits(open(), report); err != nil {
 				t.Fatal(err)
 			}
-			limit, memory := open().LimitsFor(testenv.Must(language.BuiltIn().Lookup(test.language)), false)
+			limit, memory := open().LimitsFor(testenv.Must(lang.BuiltIn().Lookup(test.language)), false)
 			if limit != 2*time.Second || memory != test.memory {
 				t.Errorf("it has %v and %v", limit, memory)
 			}

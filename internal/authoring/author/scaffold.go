@@ -25,7 +25,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/judging/speed"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 //go:embed templates
@@ -75,7 +75,7 @@ func template(name string, replacements ...string) Files {
 
 // Init starts a course in dir, with a seed of its own and one problem, whose cases are still to be generated.
 // It asks for the toolchains that a sandbox of that level can use here.
-func Init(ctx context.Context, dir string, solver language.ID, level sandbox.Level) error {
+func Init(ctx context.Context, dir string, solver lang.ID, level sandbox.Level) error {
 	if course.IsRoot(dir) {
 		return fmt.Errorf("%s is a course already; add a problem to it with gavel new", dir)
 	}
@@ -118,7 +118,7 @@ func CheckNewID(c *course.Course, id string) error {
 }
 
 // New starts a problem, whose cases are still to be generated.
-func New(c *course.Course, id string, kind Kind, solver language.ID) error {
+func New(c *course.Course, id string, kind Kind, solver lang.ID) error {
 	if err := CheckNewID(c, id); err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func Kinds() []Kind {
 
 // A solverLanguage is one that templates have solvers in.
 type solverLanguage struct {
-	id        language.ID
+	id        lang.ID
 	extension string
 	// tool is the program that shows it to be installed.
 	tool string
@@ -161,7 +161,7 @@ var solverLanguages = []solverLanguage{
 	{id: "go", extension: ".go", tool: "go"},
 }
 
-func problemFiles(id string, kind Kind, solver language.ID) (Files, error) {
+func problemFiles(id string, kind Kind, solver lang.ID) (Files, error) {
 	if !slices.Contains(Kinds(), kind) {
 		return nil, fmt.Errorf("there is no kind of problem %q; %s", kind, text.Suggest(kind, Kinds()))
 	}
@@ -185,8 +185,8 @@ func problemFiles(id string, kind Kind, solver language.ID) (Files, error) {
 }
 
 // chooseSolver takes the language that is asked for, or else the first that is installed.
-func chooseSolver(offered []solverLanguage, asked language.ID) (language.ID, error) {
-	var ids []language.ID
+func chooseSolver(offered []solverLanguage, asked lang.ID) (lang.ID, error) {
+	var ids []lang.ID
 	for _, l := range offered {
 		if _, missing := exec.LookPath(l.tool); asked == l.id || (asked == "" && missing == nil) {
 			return l.id, nil

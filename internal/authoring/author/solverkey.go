@@ -3,10 +3,10 @@ package author
 import (
 	"gavel/internal/course"
 	"gavel/internal/course/stored"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
-func newSolverKey(p *course.Problem, solver language.Source) stored.SolverKey {
+func newSolverKey(p *course.Problem, solver lang.Source) stored.SolverKey {
 	return stored.NewSolverKey(solver.Files, p.Setup, p.Building, p.Supplied)
 }
 

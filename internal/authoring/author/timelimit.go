@@ -10,14 +10,14 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/speed"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
 // A timing is a solution's longest run, as it would be on the machine that the course's limits are for.
 type timing struct {
 	name     string
-	language *language.Language
+	language *lang.Language
 	time     time.Duration
 	// stopped says that the run was cut short, so that the solution needs more.
 	stopped bool
@@ -191,7 +191,7 @@ func unprovidedLanguages(p *course.Problem, measured timings) []string {
 	if len(measured.accepted) == 0 || measured.incomplete {
 		return nil
 	}
-	var unprovided []language.ID
+	var unprovided []lang.ID
 	for _, l := range p.Usable() {
 		_, hasAllowance := p.Allowance(l)
 		isAsSlow := func(t timing) bool { return slownessOf(t.language) >= slownessOf(l) }

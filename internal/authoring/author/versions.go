@@ -9,7 +9,7 @@ import (
 
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // minVersions is the entries of `languages:` that ask for this machine's toolchains, or newer ones.
@@ -23,9 +23,9 @@ func minVersions(ctx context.Context, level sandbox.Level) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	entries := make([]string, len(language.BuiltIn()))
+	entries := make([]string, len(lang.BuiltIn()))
 	var finding sync.WaitGroup
-	for i, l := range language.BuiltIn() {
+	for i, l := range lang.BuiltIn() {
 		finding.Go(func() {
 			chain, err := e.Toolchain(ctx, l)
 			if err == nil && l.MinVersionOf(chain) != "" {
@@ -41,7 +41,7 @@ func minVersions(ctx context.Context, level sandbox.Level) (string, error) {
 }
 
 // RequireVersions is a line of shell for each language that has a min_version: require ID TOOL VERSION.
-func RequireVersions(languages language.Set) string {
+func RequireVersions(languages lang.Set) string {
 	var lines []string
 	for _, l := range languages {
 		// The image has GCC, which a version of clang does not bind.
@@ -59,7 +59,7 @@ func RequireVersions(languages language.Set) string {
 }
 
 // MinVersionNotes says what becomes of the lines of RequireVersions.
-func MinVersionNotes(languages language.Set) []string {
+func MinVersionNotes(languages lang.Set) []string {
 	var asked []string
 	for _, l := range languages {
 		entry := fmt.Sprintf("%s: %s", l.ID, l.MinVersion)

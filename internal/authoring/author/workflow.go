@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Service is a CI service.
@@ -35,7 +35,7 @@ var plainAddress = regexp.MustCompile(`^[\w/][\w./:@~%+=?&-]*$`)
 
 // Workflow is the files that make a service run gavel. source is the address of gavel's
 // Git repository or release tarball. If it is "", a variable of the repository must give it.
-func Workflow(role Role, service Service, source string, languages language.Set) (Files, error) {
+func Workflow(role Role, service Service, source string, languages lang.Set) (Files, error) {
 	if source != "" && !plainAddress.MatchString(source) {
 		return nil, fmt.Errorf("--gavel-source %q is not a plain address; give the URL of gavel's Git repository, or of a release's .tar.gz", source)
 	}
@@ -47,7 +47,7 @@ func Workflow(role Role, service Service, source string, languages language.Set)
 var plainName = regexp.MustCompile(`^[\w+./-]+$`)
 
 // InstallToolchains is a shell script that installs, from Debian or Ubuntu, each of the languages' tools that is missing.
-func InstallToolchains(languages language.Set) string {
+func InstallToolchains(languages lang.Set) string {
 	script := "missing=\n"
 	for _, l := range languages {
 		for _, tool := range l.Tools {
@@ -72,9 +72,9 @@ fi`
 }
 
 // LanguagesUsed lists the languages of the problems' own programs and solutions.
-func LanguagesUsed(problems []*course.Problem) (used language.Set) {
+func LanguagesUsed(problems []*course.Problem) (used lang.Set) {
 	for _, p := range problems {
-		var sources []language.Source
+		var sources []lang.Source
 		solutions, _ := p.Solutions() // verify reports what cannot be read.
 		for _, s := range solutions {
 			source, _ := p.LoadProgram(s.Path)
@@ -94,6 +94,6 @@ func LanguagesUsed(problems []*course.Problem) (used language.Set) {
 			}
 		}
 	}
-	slices.SortFunc(used, func(a, b *language.Language) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(used, func(a, b *lang.Language) int { return cmp.Compare(a.ID, b.ID) })
 	return used
 }

@@ -15,7 +15,7 @@ import (
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -69,12 +69,12 @@ func Examine(ctx context.Context, c *course.Course, options engine.Options) (*re
 	return r, errors.Join(ctx.Err(), e.Close())
 }
 
-func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *language.Language) result.MachineTrial {
+func tryLanguage(ctx context.Context, e *engine.Engine, c *course.Course, l *lang.Language) result.MachineTrial {
 	chain, err := e.Toolchain(ctx, l)
 	if err != nil {
 		return newTrial(string(l.ID), "", err)
 	}
-	spec := program.Spec{Source: language.Source{Language: l}, Limits: plan.BuildLimits(c.Limits)}
+	spec := program.Spec{Source: lang.Source{Language: l}, Limits: plan.BuildLimits(c.Limits)}
 	err = e.CheckRuntime(ctx, spec, program.Limits{
 		CPU: 10 * time.Second, Memory: 256 * unit.MiB, Output: c.Limits.Output, Scratch: c.Limits.Scratch, Threads: c.Limits.Threads,
 	})

@@ -10,15 +10,15 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
 // tryFrameworks looks for each framework. It runs a test only in those that the course uses, since some build slowly.
 func tryFrameworks(ctx context.Context, e *engine.Engine, c *course.Course) (trials []result.MachineTrial) {
 	problems, _ := c.Problems(nil) // It is verify that reports a manifest's mistakes.
-	for _, f := range language.Frameworks() {
-		l := c.Languages[slices.IndexFunc(c.Languages, func(l *language.Language) bool { return l.ID == language.ID(f.Dialect) })]
+	for _, f := range lang.Frameworks() {
+		l := c.Languages[slices.IndexFunc(c.Languages, func(l *lang.Language) bool { return l.ID == lang.ID(f.Dialect) })]
 		l = l.WithNeeds(f.Needs)
 		uses := func(p *course.Problem) bool { return p.Suite != nil && p.Building.Suite.Framework == f }
 		message := f.Name + " is installed"

@@ -10,28 +10,28 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
 // tryValgrind finds valgrind, and runs an empty program under it if a compiler is there.
 func tryValgrind(ctx context.Context, e *engine.Engine, c *course.Course) result.MachineTrial {
-	chain, err := e.Toolchain(ctx, language.Valgrind())
+	chain, err := e.Toolchain(ctx, lang.Valgrind())
 	if err != nil {
-		return newTrial(language.ValgrindTool, "", err)
+		return newTrial(lang.ValgrindTool, "", err)
 	}
 	for _, l := range c.Languages {
 		if _, missing := e.Toolchain(ctx, l); missing != nil || !l.CanMemcheck() {
 			continue
 		}
-		starter := language.File{Name: "starter" + l.Extensions[0], Text: l.Starter}
+		starter := lang.File{Name: "starter" + l.Extensions[0], Text: l.Starter}
 		_, err = e.BuildForMemcheck(ctx, program.Spec{
-			Source: language.Source{Language: l, Files: []language.File{starter}},
+			Source: lang.Source{Language: l, Files: []lang.File{starter}},
 			Limits: plan.BuildLimits(c.Limits),
 		})
 		break
 	}
-	return newTrial(language.ValgrindTool, strings.TrimPrefix(chain.Version, language.ValgrindTool+" "), err)
+	return newTrial(lang.ValgrindTool, strings.TrimPrefix(chain.Version, lang.ValgrindTool+" "), err)
 }
 
 // tryLinters looks for the tool of each lint group in the course.
@@ -51,7 +51,7 @@ func tryLinters(ctx context.Context, e *engine.Engine, c *course.Course) (trials
 				chain, err := e.Toolchain(ctx, l.ForLint(command))
 				var place string
 				if err == nil {
-					place = language.LintArgs(command, chain, nil)[0]
+					place = lang.LintArgs(command, chain, nil)[0]
 				}
 				trials = append(trials, newTrial(name, place, err))
 			}

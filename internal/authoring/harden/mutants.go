@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -17,7 +17,7 @@ type edit struct {
 	file, start, end int
 }
 
-func (c edit) apply(source language.Source) language.Source {
+func (c edit) apply(source lang.Source) lang.Source {
 	source.Files = slices.Clone(source.Files)
 	text := source.Files[c.file].Text
 	source.Files[c.file].Text = text[:c.start] + c.To + text[c.end:]
@@ -53,7 +53,7 @@ var swaps = map[string][]string{
 
 // changes lists the edits to a source, in its order. They go by tokens, so that
 // they suit any language; the compiler sorts out those that make no sense.
-func changes(source language.Source) (all []edit) {
+func changes(source lang.Source) (all []edit) {
 	for i, file := range source.Files {
 		isCompanion := i > 0 && !source.Language.Takes(file.Name)
 		// A large header, such as testlib.h, is not the solution's own work.
@@ -75,7 +75,7 @@ func changes(source language.Source) (all []edit) {
 		for _, at := range offByOne.FindAllStringSubmatchIndex(code, -1) {
 			add(at[2], at[3], "")
 		}
-		dropStatements(code, source.Language.Dialect == language.Python, add)
+		dropStatements(code, source.Language.Dialect == lang.Python, add)
 	}
 	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Or(a.file-b.file, a.start-b.start) })
 	return all

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"gavel/internal/base/testenv"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 func TestChanges(t *testing.T) {
@@ -31,9 +31,9 @@ func TestChanges(t *testing.T) {
 			never:    []string{"1 <= 2", "'<='", "a <= b"},
 		},
 	} {
-		source := language.Source{
-			Language: testenv.Must(language.BuiltIn().Lookup(test.language)),
-			Files:    []language.File{{Name: "a", Text: test.source}},
+		source := lang.Source{
+			Language: testenv.Must(lang.BuiltIn().Lookup(test.language)),
+			Files:    []lang.File{{Name: "a", Text: test.source}},
 		}
 		var mutants []string
 		for _, change := range changes(source) {

@@ -9,7 +9,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/course/casedata"
 	"gavel/internal/course/value"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // convert keeps a nil list nil, since its JSON differs from that of an empty one.
@@ -46,23 +46,23 @@ type File struct {
 }
 
 // Files freezes a program's files.
-func Files(files []language.File) []File {
-	return convert(files, func(f language.File) File {
+func Files(files []lang.File) []File {
+	return convert(files, func(f lang.File) File {
 		return File{Name: f.Name, Text: f.Text, Supplied: f.Supplied, IsData: f.IsData, Data: f.Data, Language: string(f.Language)}
 	})
 }
 
 // Thaw is the reverse of Files.
-func Thaw(files []File) []language.File {
-	return convert(files, func(f File) language.File {
-		return language.File{
-			Name: f.Name, Text: f.Text, Supplied: f.Supplied, IsData: f.IsData, Data: f.Data, Language: language.ID(f.Language),
+func Thaw(files []File) []lang.File {
+	return convert(files, func(f File) lang.File {
+		return lang.File{
+			Name: f.Name, Text: f.Text, Supplied: f.Supplied, IsData: f.IsData, Data: f.Data, Language: lang.ID(f.Language),
 		}
 	})
 }
 
 // FilesKey names a program, or a suite, by its files.
-func FilesKey(files []language.File) content.Digest { return content.Key(Files(files)) }
+func FilesKey(files []lang.File) content.Digest { return content.Key(Files(files)) }
 
 type signature struct {
 	Name    string
@@ -159,7 +159,7 @@ func InputKey(stdin content.Digest, in *casedata.Input) content.Digest {
 }
 
 // GeneratorKey names one run of a generator.
-func GeneratorKey(files []language.File, args []string) content.Digest {
+func GeneratorKey(files []lang.File, args []string) content.Digest {
 	return content.Key(Files(files), args)
 }
 

@@ -8,20 +8,20 @@ import (
 	"gavel/internal/base/testenv"
 	"gavel/internal/course/casedata"
 	"gavel/internal/course/value"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // These digests are what the releases wrote. If one changes, somebody's course is stale.
 func TestKeysNeverChange(t *testing.T) {
-	files := []language.File{{Name: "a.py", Text: "x", Language: "pypy", Note: "n"}, {Name: "d", IsData: true, Data: []byte{1}, Supplied: true}}
-	staffs := map[language.ID][]language.File{"c": files}
+	files := []lang.File{{Name: "a.py", Text: "x", Language: "pypy", Note: "n"}, {Name: "d", IsData: true, Data: []byte{1}, Supplied: true}}
+	staffs := map[lang.ID][]lang.File{"c": files}
 	setup := casedata.Setup{Check: casedata.Aspects(), InputFile: "i", InputAsArgs: true, OutputFile: "o", Prompts: true, IgnoresExit: true}
-	building := language.Building{
-		Entry:   map[language.ID]string{"c": "m.c"},
-		Flags:   map[language.ID]language.Command{"c": {"-O2"}},
+	building := lang.Building{
+		Entry:   map[lang.ID]string{"c": "m.c"},
+		Flags:   map[lang.ID]lang.Command{"c": {"-O2"}},
 		Habits:  "visual-studio",
-		Project: &language.Project{Build: []language.Command{{"make"}}, Run: language.Command{"./m"}},
-		Needs:   []language.Need{{Name: "n", Within: "w", Install: "i", IsGuess: true}},
+		Project: &lang.Project{Build: []lang.Command{{"make"}}, Run: lang.Command{"./m"}},
+		Needs:   []lang.Need{{Name: "n", Within: "w", Install: "i", IsGuess: true}},
 		Jars:    files,
 	}
 	class := testenv.Must(value.ParseConstructor("Stack(int[] first)"))
@@ -30,8 +30,8 @@ func TestKeysNeverChange(t *testing.T) {
 	groups := []Group{{IsNarrowed: true, Bounds: "b", Require: "r", Methods: []string{"pop"}}, {}}
 	for want, got := range map[string]content.Digest{
 		"75c628cc6eb0": FilesKey(files),
-		"7a950ca56395": NewSolverKey(files, casedata.Setup{}, language.Building{}, nil).Output("in"),
-		"1687c4a2a80a": NewSolverKey(files, casedata.Setup{}, language.Building{}, staffs).Output("in"),
+		"7a950ca56395": NewSolverKey(files, casedata.Setup{}, lang.Building{}, nil).Output("in"),
+		"1687c4a2a80a": NewSolverKey(files, casedata.Setup{}, lang.Building{}, staffs).Output("in"),
 		"1647c900c7d0": NewSolverKey(files, setup, building, staffs).Output("in"),
 		"0e9dedf2515f": Shape{Input: "i", Require: "r", Method: 1}.Key(),
 		"b26940d5eaf7": Shape{Input: "i", Function: class, Method: 2, Groups: groups}.Key(),

@@ -5,7 +5,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/course/casedata"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 type setup struct {
@@ -50,11 +50,11 @@ type need struct {
 	IsGuess bool `json:",omitempty"`
 }
 
-func freezeBuilding(b language.Building) building {
-	words := func(c language.Command) []string { return c }
+func freezeBuilding(b lang.Building) building {
+	words := func(c lang.Command) []string { return c }
 	frozen := building{
 		Habits: string(b.Habits),
-		Needs: convert(b.Needs, func(n language.Need) need {
+		Needs: convert(b.Needs, func(n lang.Need) need {
 			return need{Name: n.Name, Within: n.Within, Install: n.Install, IsGuess: n.IsGuess}
 		}),
 		Jars: Files(b.Jars),
@@ -80,7 +80,7 @@ type SolverKey struct {
 
 // NewSolverKey takes the solver's files, and what the manifest says of running and building it.
 func NewSolverKey(
-	files []language.File, s casedata.Setup, b language.Building, supplied map[language.ID][]language.File,
+	files []lang.File, s casedata.Setup, b lang.Building, supplied map[lang.ID][]lang.File,
 ) SolverKey {
 	run, build, staffs := freezeSetup(s), freezeBuilding(b), convertMap(supplied, Files)
 	switch {

@@ -9,7 +9,7 @@ import (
 	"gavel/internal/grading/intake"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -111,7 +111,7 @@ func (c choiceCheck) try(ctx context.Context, alternative intake.Alternative, ro
 }
 
 // run counts the samples that a program passes. It takes nil for none.
-func (c choiceCheck) run(ctx context.Context, p *problem, files []language.File) (passed int, err error) {
+func (c choiceCheck) run(ctx context.Context, p *problem, files []lang.File) (passed int, err error) {
 	l := p.page.Languages.LanguageOf(files)
 	if l == nil {
 		return 0, nil
@@ -124,7 +124,7 @@ func (c choiceCheck) run(ctx context.Context, p *problem, files []language.File)
 		}
 	}
 	samples := c.samples[p.ID]
-	job := samples.Job(files[0].Name, language.Source{Language: l, Files: files})
+	job := samples.Job(files[0].Name, lang.Source{Language: l, Files: files})
 	results, err := c.engine.JudgeAll(ctx, samples.Store, []engine.Job{job}, nil)
 	if err != nil {
 		return 0, err

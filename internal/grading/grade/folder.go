@@ -15,7 +15,7 @@ import (
 	"gavel/internal/grading/intake"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // The output folder keeps its own state in stateDir: the downloads, each student's work, and the journal.
@@ -120,14 +120,14 @@ func readJSON(file string, into any) error {
 
 func (f folder) workPath(hash string) string { return filepath.Join(f.state, workDir, hash+".json") }
 
-func (f folder) storeWork(hash string, files []language.File) error {
+func (f folder) storeWork(hash string, files []lang.File) error {
 	if _, err := os.Stat(f.workPath(hash)); err == nil {
 		return nil
 	}
 	return content.JSON(stored.Files(files)).Save(f.workPath(hash))
 }
 
-func (f folder) storedWork(work *intake.Work) ([]language.File, error) {
+func (f folder) storedWork(work *intake.Work) ([]lang.File, error) {
 	path := f.workPath(work.Hash)
 	var frozen []stored.File
 	if err := readJSON(path, &frozen); err != nil {
@@ -142,14 +142,14 @@ func (f folder) storedWork(work *intake.Work) ([]language.File, error) {
 }
 
 // loadWork reads stored work as a program.
-func (f folder) loadWork(p *page, work *intake.Work) (language.Source, error) {
+func (f folder) loadWork(p *page, work *intake.Work) (lang.Source, error) {
 	files, err := f.storedWork(work)
 	if err != nil {
-		return language.Source{}, err
+		return lang.Source{}, err
 	}
 	if l := p.Languages.LanguageOf(files); l != nil {
-		return language.Source{Language: l, Files: files}, nil
+		return lang.Source{Language: l, Files: files}, nil
 	}
-	return language.Source{}, fault.In(work.Upload).Errorf(
+	return lang.Source{}, fault.In(work.Upload).Errorf(
 		"the course no longer has its language; add that to gavel.yaml again")
 }

@@ -12,7 +12,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/grading/intake"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // handedIn is who handed in what, and when.
@@ -78,7 +78,7 @@ func intakeSetting(s setup) (intake.Setting, error) {
 		Encoding:      s.course.Encoding,
 		Roster:        s.roster.list,
 		Rules:         s.assignment.Rules,
-		Keep: func(hash string, files []language.File) error {
+		Keep: func(hash string, files []lang.File) error {
 			if s.options.DryRun {
 				return nil
 			}

@@ -11,7 +11,7 @@ import (
 	"gavel/internal/grading/ruling"
 	"gavel/internal/judging/cluster"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -39,7 +39,7 @@ func judge(ctx context.Context, s setup, students intake.Students) (judged, erro
 				s.options.Progress(0, 1)
 				continue
 			}
-			var source language.Source
+			var source lang.Source
 			source, loadErr = s.folder.loadWork(p.page, students.Work(graded.Student, p.ID))
 			if loadErr != nil {
 				return
@@ -106,7 +106,7 @@ func blankResult(p *problem, work *intake.Work) result.Graded {
 
 // newTask is the task that fills in a result, and what a person should see of its source.
 func newTask(
-	s setup, p *problem, graded *result.Graded, source language.Source, attention *[]result.Attention,
+	s setup, p *problem, graded *result.Graded, source lang.Source, attention *[]result.Attention,
 ) engine.Task {
 	describeText(graded, source)
 	*attention = brokenConstructs(s.assignment, p, *graded, source)

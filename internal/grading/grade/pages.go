@@ -12,7 +12,8 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/intake"
-	"gavel/internal/language"
+	"gavel/internal/judging/crash"
+	"gavel/internal/lang"
 	"gavel/internal/report"
 	"gavel/internal/report/result"
 
@@ -98,7 +99,7 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 			}
 			sheet.Files = shownFiles(source)
 			sheet.FindCrash = func(stderr string) result.Crash {
-				site := source.FindCrash(stderr)
+				site := crash.Find(source, stderr)
 				return result.Crash{File: site.File, Line: site.Line, Cause: site.Cause}
 			}
 		}
@@ -107,7 +108,7 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 	return sheets, nil
 }
 
-func shownFiles(source language.Source) (files []result.SourceFile) {
+func shownFiles(source lang.Source) (files []result.SourceFile) {
 	l := source.Language
 	for _, file := range source.Files {
 		if file.IsData {

@@ -14,7 +14,7 @@ import (
 	"gavel/internal/grading/ruling"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -39,7 +39,7 @@ type problem struct {
 type page struct {
 	Title     string        `json:"title"`
 	Reveal    result.Reveal `json:"reveal"`
-	Languages language.Set  `json:"languages"`
+	Languages lang.Set      `json:"languages"`
 	// Inputs has the start of each case's input, unless readInput reads it.
 	Inputs    map[string]string `json:"inputs"`
 	readInput func(caseName string) string

@@ -8,7 +8,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/ruling"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -31,7 +31,7 @@ func identicalSources(class *result.Class, reviewed ruling.Decisions) (items []r
 }
 
 // describeText notes in a result what tells its source from another student's.
-func describeText(graded *result.Graded, source language.Source) {
+func describeText(graded *result.Graded, source lang.Source) {
 	var texts []string
 	for _, file := range source.Files {
 		texts = append(texts, strings.Join(strings.Fields(file.Text), ""))
@@ -42,7 +42,7 @@ func describeText(graded *result.Graded, source language.Source) {
 }
 
 // hardCoded lists a program that seems only to print the samples' outputs.
-func hardCoded(p *problem, graded result.Graded, source language.Source) []result.Attention {
+func hardCoded(p *problem, graded result.Graded, source lang.Source) []result.Attention {
 	var all strings.Builder
 	for _, file := range source.Files {
 		all.WriteString(file.Text + "\n")
@@ -77,12 +77,12 @@ func (p *problem) readTellingOutputs() (map[string]string, error) {
 }
 
 // brokenConstructs lists a program that uses a forbidden name or lacks a required one.
-func brokenConstructs(a *Assignment, p *problem, graded result.Graded, source language.Source) []result.Attention {
+func brokenConstructs(a *Assignment, p *problem, graded result.Graded, source lang.Source) []result.Attention {
 	if source.Language == nil {
 		return nil
 	}
 	own := p.Constructs(source.Language)
-	rules := language.Constructs{
+	rules := lang.Constructs{
 		Forbidden: slices.Concat(own.Forbidden, a.Forbidden),
 		Required:  slices.Concat(own.Required, a.Required),
 	}

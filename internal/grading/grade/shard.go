@@ -13,7 +13,7 @@ import (
 	"gavel/internal/base/version"
 	"gavel/internal/grading/intake"
 	"gavel/internal/grading/ruling"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -137,7 +137,7 @@ func newShardHead(s setup, students intake.Students) (head shardHead, err error)
 func (p *problem) digest() content.Digest {
 	parts := []any{p.worth, p.Title, p.Reveal}
 	for _, l := range p.Languages {
-		parts = append(parts, p.plan.Job("", language.Source{Language: l}))
+		parts = append(parts, p.plan.Job("", lang.Source{Language: l}))
 	}
 	return content.Key(parts...)
 }

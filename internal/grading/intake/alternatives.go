@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/text"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -110,7 +110,7 @@ func sourceNames(p *piece, problem Problem) (names []string) {
 	}
 	for _, l := range problem.Loader.Allowed {
 		name := base + l.Extensions[0]
-		if !slices.Contains(names, name) && l.MayStart(language.File{Name: name, Text: string(p.data)}, problem.Function) {
+		if !slices.Contains(names, name) && l.MayStart(lang.File{Name: name, Text: string(p.data)}, problem.Function) {
 			names = append(names, name)
 		}
 	}
@@ -122,7 +122,7 @@ type Alternative struct {
 	// Line would make it the one that counts.
 	Line result.FileLine
 	// Programs has an entry for each problem whose program it changes. The entry is nil if there would be none.
-	Programs map[string][]language.File
+	Programs map[string][]lang.File
 	// IsUnplaced says that the line's file counts for nothing now.
 	IsUnplaced bool
 	// IsLater says that it would be a later attempt, and so need not do better than the program that counts now.
@@ -164,9 +164,9 @@ func (o *Outcome) readAgain(id string, line result.FileLine) (Alternative, error
 		}
 		uploads = append(uploads, &again)
 	}
-	programs := map[string][]language.File{}
+	programs := map[string][]lang.File{}
 	trial := o.sorter
-	trial.Keep = func(hash string, files []language.File) error {
+	trial.Keep = func(hash string, files []lang.File) error {
 		programs[hash] = files
 		return nil
 	}
@@ -178,7 +178,7 @@ func (o *Outcome) readAgain(id string, line result.FileLine) (Alternative, error
 	}
 	rivals := filter(d.pieces, func(p *piece) bool { return p.isChosen() && p.rule.Problem == line.Problem && !p.isUsed() })
 	line.Work = o.Ledger.Record(fingerprints(uploadsIn(slices.Concat(named, rivals, d.passedOver(named[0].rule, named)))))
-	alternative := Alternative{Line: line, Programs: map[string][]language.File{}}
+	alternative := Alternative{Line: line, Programs: map[string][]lang.File{}}
 	for _, problem := range trial.Problems {
 		// Work that is carried over is on no desk.
 		now, other := o.Students.Work(id, problem.ID), student.Work[problem.ID]

@@ -7,7 +7,7 @@ import (
 
 	"gavel/internal/base/text"
 	"gavel/internal/grading/ruling"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -148,7 +148,7 @@ func (a *assembly) starts(candidates []*piece) []*piece {
 	broken := filter(candidates, func(p *piece) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
 	starts = latest(append(starts, broken...))
 	// Beside a script, a notebook is its draft or a write-up.
-	starts = prefer(starts, func(p *piece) bool { return !language.IsNotebook(p.name) })
+	starts = prefer(starts, func(p *piece) bool { return !lang.IsNotebook(p.name) })
 	bestOutside := 0
 	for _, p := range starts {
 		if !a.isInBuildFolder(p) {
@@ -186,7 +186,7 @@ func (a *assembly) likeliness(p *piece) int {
 	switch {
 	case slices.Contains(a.names.in(path.Base(p.name)), a.problem.ID):
 		return 2
-	case language.IsUsualStart(p.name):
+	case lang.IsUsualStart(p.name):
 		return 1
 	default:
 		return 0
@@ -203,11 +203,11 @@ func (a *assembly) isBrokenAttempt(p *piece, starts, importers []*piece) bool {
 // isImportedModule reports whether a file's own start is only there to try it out, since the program imports it.
 // That is clear only if the importer has the name of a program. Beside add.py, check_add.py has not.
 func (a *assembly) isImportedModule(p *piece, importers []*piece) bool {
-	if p.language.HasOneStart() || language.IsUsualStart(p.name) {
+	if p.language.HasOneStart() || lang.IsUsualStart(p.name) {
 		return false
 	}
 	return slices.ContainsFunc(importers, func(importer *piece) bool {
-		if language.IsUsualStart(importer.name) || a.names.isID(language.Stem(importer.name)) {
+		if lang.IsUsualStart(importer.name) || a.names.isID(lang.Stem(importer.name)) {
 			return a.likeliness(importer) > 0
 		}
 		return a.likeliness(importer) > a.likeliness(p)
@@ -251,7 +251,7 @@ func (a *assembly) needsNoImport(p, start *piece, isOthers map[*piece]bool) bool
 		return false
 	}
 	// Beside main.go, stack.go is a helper even if the course has a problem called stack.
-	return p.problems == nil || a.isForOther(p) && language.IsUsualStart(start.name)
+	return p.problems == nil || a.isForOther(p) && lang.IsUsualStart(start.name)
 }
 
 // othersImports is the set of pieces that other problems' files import.
@@ -274,7 +274,7 @@ func (a *assembly) isHelper(p, start *piece) bool {
 	if isByProduct || isLater(start, p) || isPassedOver(p, start) {
 		return false
 	}
-	return start.language.Takes(p.name) && !a.mayStart(p) && !language.IsNotebook(p.name)
+	return start.language.Takes(p.name) && !a.mayStart(p) && !lang.IsNotebook(p.name)
 }
 
 // isPassedOver reports whether a person, by choosing a start or its folder, has left a piece out.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"gavel/internal/grading/classroom"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // A handReader reads names that people gave: a folder, an archive or a file for each student.
@@ -66,7 +66,7 @@ func hasDigitRun(name string) bool { return longNumber.MatchString(name) }
 // isPartOfProgram recognises a name that a student gives to work, and nobody to a student.
 func (h handReader) isPartOfProgram(entry string) bool {
 	rest := h.names.remove(stem(entry))
-	return rest == "" || language.IsUsualStart(rest) || strings.EqualFold(rest, "src")
+	return rest == "" || lang.IsUsualStart(rest) || strings.EqualFold(rest, "src")
 }
 
 // stem takes off an extension, and one that packing or Notepad added to it.
@@ -116,7 +116,7 @@ func (h handReader) idInFileName(name string) string {
 		return name
 	}
 	id := h.names.remove(name)
-	if language.IsUsualStart(id) {
+	if lang.IsUsualStart(id) {
 		return ""
 	}
 	return id

@@ -9,14 +9,14 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/unit"
-	"gavel/internal/language"
+	"gavel/internal/course/submission"
 )
 
 // A companion is a file that is not code and still is part of a program, such as a data file or a Makefile.
 
 // companionDigest names the bytes of a file that may be a companion. It is "" for any other.
 func companionDigest(setting Setting, file *File) content.Digest {
-	if !language.MayAccompany(file.Path) || toolFolder.MatchString(file.Path) {
+	if !submission.MayAccompany(file.Path) || toolFolder.MatchString(file.Path) {
 		return ""
 	}
 	room := &boundedSink{}
@@ -45,7 +45,7 @@ func (s *boundedSink) Write(data []byte) (int, error) {
 func isCompiled(data content.Source) bool {
 	var start startSink
 	_ = data(&start) // The sink ends the reading with an error.
-	return language.IsCompiled(start)
+	return submission.IsCompiled(start)
 }
 
 // A startSink keeps the first bytes that it is given, and fails once it has enough to tell a file's kind.

@@ -6,23 +6,23 @@ import (
 	"testing"
 
 	"gavel/internal/base/testenv"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
 func TestWhatReachesAProgram(t *testing.T) {
 	const book = `{"nbformat": 4, "cells": [{"cell_type": "code", "source": "print(1)"}]}`
-	project := language.Building{Project: &language.Project{
-		Build: []language.Command{{"make"}},
-		Run:   language.Command{"./add"},
+	project := lang.Building{Project: &lang.Project{
+		Build: []lang.Command{{"make"}},
+		Run:   lang.Command{"./add"},
 	}}
-	staffStart := map[language.ID][]language.File{
+	staffStart := map[lang.ID][]lang.File{
 		"cpp": {{Name: "main.cpp", Text: cMain, Supplied: true}},
 	}
 	tests := []struct {
 		name     string
-		building language.Building
-		supplied map[language.ID][]language.File
+		building lang.Building
+		supplied map[lang.ID][]lang.File
 		ignore   []string
 		// files are student 101's, in a class with the problems add and mul.
 		files files
@@ -64,7 +64,7 @@ func TestWhatReachesAProgram(t *testing.T) {
 		{
 			name:     "sources that the staff's Makefile looks for in src",
 			building: project,
-			supplied: map[language.ID][]language.File{"c": {{Name: "Makefile", Text: "add: src/a.o", Supplied: true}}},
+			supplied: map[lang.ID][]lang.File{"c": {{Name: "Makefile", Text: "add: src/a.o", Supplied: true}}},
 			files:    files{"add/src/a.c": cMain},
 			want:     "src/a.c",
 		},
@@ -82,7 +82,7 @@ func TestWhatReachesAProgram(t *testing.T) {
 		},
 		{
 			name:     "an entry among two starts",
-			building: language.Building{Entry: map[language.ID]string{"c": "app.c"}},
+			building: lang.Building{Entry: map[lang.ID]string{"c": "app.c"}},
 			files:    files{"add/main.c": cMain, "add/app.c": cMain},
 			want:     "app.c",
 		},

@@ -6,7 +6,7 @@ import (
 
 	"gavel/internal/grading/classroom"
 	"gavel/internal/grading/ruling"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // A sorter is what all desks share.
@@ -45,7 +45,7 @@ type piece struct {
 
 	// The rest is set only for code. A header has no language.
 	isCode   bool
-	language *language.Language
+	language *lang.Language
 	data     []byte
 	text     string
 	isTest   bool

@@ -7,7 +7,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/grading/classroom"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -84,7 +84,7 @@ func (d *Download) assumedProblem() string {
 }
 
 // isCode reports whether a file may be part of a student's program, by its name.
-func isCode(languages language.Set, name string) bool {
+func isCode(languages lang.Set, name string) bool {
 	return (languages.ForFile(name) != nil || languages.IsHeader(name)) && !toolFolder.MatchString(name)
 }
 

@@ -17,10 +17,11 @@ import (
 	"slices"
 
 	"gavel/internal/base/text"
+	"gavel/internal/course/submission"
 	"gavel/internal/course/value"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/grading/ruling"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -29,13 +30,13 @@ type Setting struct {
 	// Problems are those being graded, and OtherProblems the ids of the course's others.
 	Problems      []Problem
 	OtherProblems []string
-	Languages     language.Set
+	Languages     lang.Set
 	Encoding      text.Encoding
 	// Roster may be nil.
 	Roster *classroom.Roster
 	Rules  Rules
 	// Keep is given each program with its hash, since a large class's do not fit in memory.
-	Keep func(hash string, files []language.File) error
+	Keep func(hash string, files []lang.File) error
 }
 
 // Problem is what intake needs to know of a problem.
@@ -43,7 +44,7 @@ type Problem struct {
 	ID string
 	// Files holds the manifest's patterns for the names of files.
 	Files  []string
-	Loader language.Loader
+	Loader submission.Loader
 	// Function is nil for a problem on standard input.
 	Function *value.Signature
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/language"
+	"gavel/internal/course/submission"
+	"gavel/internal/lang"
 )
 
 var (
@@ -116,8 +117,8 @@ func (d *desk) read(p *piece) {
 	}
 	decoded := d.Encoding.Decode(p.data)
 	p.text = string(decoded)
-	if language.IsNotebook(p.name) {
-		p.text, err = language.NotebookCode(p.name, decoded)
+	if lang.IsNotebook(p.name) {
+		p.text, err = submission.NotebookCode(p.name, decoded)
 	}
 	if err != nil {
 		p.makeStray(err.Error(), toIgnore(p))
@@ -162,19 +163,19 @@ func (d *desk) setAsideTests() {
 	sources := filter(d.live(), (*piece).isSource)
 	stems := map[string]bool{}
 	for _, p := range sources {
-		stems[strings.ToLower(language.Stem(p.name))] = true
+		stems[strings.ToLower(lang.Stem(p.name))] = true
 	}
 	tests := filter(sources, func(p *piece) bool {
 		// add_test.py, which does not use add.py, is another program.
 		usedStems := func() []string { return stemsUsedBy(p, stems) }
-		return !p.isChosen() && !d.names.isID(language.Stem(p.name)) && language.IsTest(p.asFile(), usedStems)
+		return !p.isChosen() && !d.names.isID(lang.Stem(p.name)) && lang.IsTest(p.asFile(), usedStems)
 	})
 	if len(tests) == len(sources) {
 		return
 	}
 	for _, p := range tests {
 		p.isTest = true
-		p.isTestByName = !language.UsesTestFramework(p.asFile())
+		p.isTestByName = !lang.UsesTestFramework(p.asFile())
 		p.setAside(clutter, "it is a test of the program")
 	}
 }
@@ -182,7 +183,7 @@ func (d *desk) setAsideTests() {
 // stemsUsedBy lists those of some stems, in lower case, that a piece refers to. Its own is not among them.
 func stemsUsedBy(p *piece, stems map[string]bool) (used []string) {
 	for name := range p.language.References(p.asFile()) {
-		if stems[strings.ToLower(name)] && !strings.EqualFold(name, language.Stem(p.name)) {
+		if stems[strings.ToLower(name)] && !strings.EqualFold(name, lang.Stem(p.name)) {
 			used = append(used, name)
 		}
 	}
@@ -191,4 +192,4 @@ func stemsUsedBy(p *piece, stems map[string]bool) (used []string) {
 
 func (p *piece) isSource() bool { return p.language != nil }
 
-func (p *piece) asFile() language.File { return language.File{Name: p.name, Text: p.text} }
+func (p *piece) asFile() lang.File { return lang.File{Name: p.name, Text: p.text} }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gavel/internal/grading/classroom"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // problemNames finds the course's problems in the names of files and folders.
@@ -30,7 +30,7 @@ func newProblemNames(graded []Problem, others []string) (names problemNames) {
 		name := newProblemName(p.ID)
 		name.isGraded = true
 		name.patterns = p.Files
-		if p.Function.IsClass() && !language.IsUsualStart(p.Function.Name) {
+		if p.Function.IsClass() && !lang.IsUsualStart(p.Function.Name) {
 			name.class = p.Function.Name
 		}
 		names = append(names, name)

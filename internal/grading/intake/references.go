@@ -5,28 +5,28 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 func (d *desk) indexModules() {
 	d.modules = map[string][]*piece{}
 	for _, p := range d.live() {
-		name := language.ModuleName(p.name)
+		name := lang.ModuleName(p.name)
 		d.modules[name] = append(d.modules[name], p)
 	}
 }
 
 // languageOf is the language to read a piece in. A header is read as the first that includes such files.
-func (d *desk) languageOf(p *piece) *language.Language {
+func (d *desk) languageOf(p *piece) *lang.Language {
 	if p.language != nil {
 		return p.language
 	}
-	return d.Languages[slices.IndexFunc(d.Languages, func(l *language.Language) bool { return l.Takes(p.name) })]
+	return d.Languages[slices.IndexFunc(d.Languages, func(l *lang.Language) bool { return l.Takes(p.name) })]
 }
 
 // imports lists the student's files that a piece imports or includes. With a header goes the source of its name.
 func (d *desk) imports(p *piece) (imported []*piece) {
-	isOnlyModule := p.isLive() && len(d.modules) == 1 && len(d.modules[language.ModuleName(p.name)]) == 1
+	isOnlyModule := p.isLive() && len(d.modules) == 1 && len(d.modules[lang.ModuleName(p.name)]) == 1
 	if isOnlyModule {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (d *desk) imports(p *piece) (imported []*piece) {
 	for name := range p.references {
 		candidates := filter(d.modules[name], func(other *piece) bool { return other != p && canImport(p, other) })
 		// A class that names itself does not mean its namesake in another folder.
-		isOwnName := name == language.ModuleName(p.name)
+		isOwnName := name == lang.ModuleName(p.name)
 		if !isOwnName {
 			imported = append(imported, nearest(p, filter(candidates, (*piece).isSource))...)
 		}

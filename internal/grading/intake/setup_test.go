@@ -13,8 +13,9 @@ import (
 	"gavel/internal/base/testenv"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
+	"gavel/internal/course/submission"
 	"gavel/internal/grading/classroom"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 func TestMain(m *testing.M) { testenv.Seeded(m) }
@@ -27,18 +28,18 @@ type folder struct {
 	deadline Deadline
 	memory   Memory
 	// programs and uploads hold what the real one has on disk.
-	programs map[string][]language.File
+	programs map[string][]lang.File
 	uploads  map[content.Digest]content.Source
 }
 
-var builtIn = language.BuiltIn()
+var builtIn = lang.BuiltIn()
 
 func newFolder(problems ...string) *folder {
-	f := &folder{programs: map[string][]language.File{}, uploads: map[content.Digest]content.Source{}}
+	f := &folder{programs: map[string][]lang.File{}, uploads: map[content.Digest]content.Source{}}
 	f.setting = Setting{
 		OtherProblems: []string{"other"},
 		Languages:     builtIn,
-		Keep: func(hash string, files []language.File) error {
+		Keep: func(hash string, files []lang.File) error {
 			f.programs[hash] = files
 			return nil
 		},
@@ -48,7 +49,7 @@ func newFolder(problems ...string) *folder {
 }
 
 func (f *folder) grades(problems ...string) {
-	loader := language.Loader{Known: builtIn, Allowed: builtIn, MaxFiles: 200, MaxSize: unit.MiB}
+	loader := submission.Loader{Known: builtIn, Allowed: builtIn, MaxFiles: 200, MaxSize: unit.MiB}
 	f.setting.Problems = nil
 	for _, id := range problems {
 		f.setting.Problems = append(f.setting.Problems, Problem{ID: id, Loader: loader})

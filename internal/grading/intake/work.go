@@ -12,7 +12,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/stored"
 	"gavel/internal/grading/classroom"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -77,7 +77,7 @@ func (a *assembly) runsAnother(p *piece) bool {
 }
 
 // load reads files as the engine will. doubt says why they make no program.
-func (a *assembly) load(starts, files []*piece) (source language.Source, doubt string) {
+func (a *assembly) load(starts, files []*piece) (source lang.Source, doubt string) {
 	names := a.programNames(files)
 	folder := fstest.MapFS{}
 	for _, p := range files {
@@ -90,7 +90,7 @@ func (a *assembly) load(starts, files []*piece) (source language.Source, doubt s
 	if err != nil {
 		return source, err.Error()
 	}
-	arranged, err := language.Arrange(a.problem.Loader.Complete(source), a.problem.Function)
+	arranged, err := lang.Arrange(a.problem.Loader.Complete(source), a.problem.Function)
 	if err != nil {
 		return source, err.Error()
 	}
@@ -136,7 +136,7 @@ func (a *assembly) isNamedByStaff(folder string) bool {
 	name := regexp.QuoteMeta(strings.ToValidUTF8(folder, "?"))
 	mention := regexp.MustCompile(`(?m)(^|[\s"<(=])` + name + `/|^(from|import) ` + name + `\.`)
 	for _, files := range staff {
-		if slices.ContainsFunc(files, func(f language.File) bool { return mention.MatchString(f.Text) }) {
+		if slices.ContainsFunc(files, func(f lang.File) bool { return mention.MatchString(f.Text) }) {
 			return true
 		}
 	}

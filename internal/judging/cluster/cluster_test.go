@@ -21,7 +21,7 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/speed"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -61,7 +61,7 @@ func startGrading(t testing.TB, input string, scripts ...string) *grading {
 		var err error
 		warnings, err = Coordinate(t.Context(), home, options, func(yield func(engine.Task) bool) {
 			for i, script := range scripts {
-				job := plan.Job(fmt.Sprint(i), language.Source{Language: p.Languages.ForFile("a.sh"), Files: []language.File{{Name: "a.sh", Text: script}}})
+				job := plan.Job(fmt.Sprint(i), lang.Source{Language: p.Languages.ForFile("a.sh"), Files: []lang.File{{Name: "a.sh", Text: script}}})
 				if !yield(engine.Task{Job: job, Store: plan.Store, Done: func(r result.Result) {
 					if g.results[i].Verdict != "" {
 						t.Errorf("%d has a second result", i)

@@ -16,7 +16,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/speed"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -61,7 +61,7 @@ func (s session) consumer(lane laneID) string { return string(s) + "-" + string(
 // The submission's comes first, and then its referees'.
 type lane struct {
 	ID        laneID
-	Languages []*language.Language
+	Languages []*lang.Language
 }
 
 func (l lane) String() string {

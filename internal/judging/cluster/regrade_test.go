@@ -15,7 +15,7 @@ import (
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -66,7 +66,7 @@ func (c *class) grade(o gradingOptions) result.Result {
 		"testcases/p/1.out":       {Data: []byte("tool 2.0")},
 	}, "test")).Problem("p"))
 	plan := testenv.Must(plan.New(p, plan.Selection{}))
-	source := language.Source{Language: p.Languages.ForFile("a.t"), Files: []language.File{{Name: "a.t", Text: "x"}}}
+	source := lang.Source{Language: p.Languages.ForFile("a.t"), Files: []lang.File{{Name: "a.t", Text: "x"}}}
 
 	var working sync.WaitGroup
 	defer working.Wait()

@@ -10,7 +10,7 @@ import (
 	"gavel/internal/base/version"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -101,8 +101,8 @@ func programsOf(job engine.Job) []program.Spec {
 func laneOf(job engine.Job) (l lane) {
 	for _, spec := range programsOf(job) {
 		each := spec.Source.Language
-		if !slices.ContainsFunc(l.Languages, func(known *language.Language) bool { return known.ID == each.ID }) {
-			l.Languages = append(l.Languages, &language.Language{
+		if !slices.ContainsFunc(l.Languages, func(known *lang.Language) bool { return known.ID == each.ID }) {
+			l.Languages = append(l.Languages, &lang.Language{
 				ID:         each.ID,
 				Name:       each.Name,
 				Dialect:    each.Dialect,
@@ -112,7 +112,7 @@ func laneOf(job engine.Job) (l lane) {
 		}
 	}
 	for _, each := range job.FurtherTools() {
-		l.Languages = append(l.Languages, &language.Language{ID: each.ID, Name: each.Name, Tools: each.Tools})
+		l.Languages = append(l.Languages, &lang.Language{ID: each.ID, Name: each.Name, Tools: each.Tools})
 	}
 	// A worker on which one function's driver fails leaves only that function to others.
 	l.ID = laneID(content.Key(l.Languages, job.Program.Function)[:16])

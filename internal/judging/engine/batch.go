@@ -6,7 +6,7 @@ import (
 
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Python and the JVM take far longer to start than most unit tests take to run. So a suite's tests first run in
@@ -48,7 +48,7 @@ func (b *BuiltJob) runBatch(ctx context.Context, tests []program.Test) (rest []p
 	limits := b.job.Limits
 	// A run is stopped somewhat past its limit, and this one must be stopped short of a test's.
 	limits.CPU = limits.CPU * 2 / 3
-	if b.job.Program.Source.Suite.Framework.Batches == language.ByForks {
+	if b.job.Program.Source.Suite.Framework.Batches == lang.ByForks {
 		limits.Processes = true
 	}
 	outcome, reports, err := b.engine.builder.RunTests(ctx, b.submission, program.Run{Limits: limits}, tests)

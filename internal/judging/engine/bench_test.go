@@ -7,7 +7,7 @@ import (
 	"gavel/internal/base/testenv"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -31,7 +31,7 @@ func BenchmarkInteractions(b *testing.B) {
 func BenchmarkOrdinarySolutions(b *testing.B) {
 	for _, id := range []string{"2206", "60063"} {
 		judge := newBench(b, usualLevel(), testenv.Must(testenv.Must(course.OpenDir("../../..")).Problem(id)))
-		for _, l := range language.BuiltIn() {
+		for _, l := range lang.BuiltIn() {
 			b.Run(id+"/"+string(l.ID), func(b *testing.B) {
 				for b.Loop() {
 					r := judge.in(b).judge(l.ID, programs(id)(l))

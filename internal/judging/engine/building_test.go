@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"gavel/internal/base/testenv"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -29,14 +29,14 @@ func TestBuilding(t *testing.T) {
 	for name, trial := range trials {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			id := language.ID(strings.Fields(name)[0])
+			id := lang.ID(strings.Fields(name)[0])
 			skipSlowToolchain(t, id)
 			runBuildingTrial(t, id, trial)
 		})
 	}
 }
 
-func runBuildingTrial(t *testing.T, id language.ID, trial files) {
+func runBuildingTrial(t *testing.T, id lang.ID, trial files) {
 	for _, tool := range []string{"make", "cmake"} {
 		if _, err := exec.LookPath(tool); err != nil && strings.Contains(trial["manifest"], tool) {
 			testenv.Lacks(t, err)

@@ -8,7 +8,7 @@ import (
 
 	"gavel/internal/base/testenv"
 	"gavel/internal/course/value"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -22,12 +22,12 @@ var definesIsEmpty = regexp.MustCompile(`(?mi)^.*is_?empty\(.*\n`)
 func TestClassInEveryLanguage(t *testing.T) {
 	t.Parallel()
 	piles := programs("pile")
-	long := strings.Repeat("push(1)\npop()\n", 2*language.FlushedCalls)
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	long := strings.Repeat("push(1)\npop()\n", 2*lang.FlushedCalls)
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, pileClass, nil,
 			"AC-order", "Pile(2)\npush(1)\npush(2)\npop()\npop()\n", "2\n1\n",
 			"AC-throws", "Pile(2)\npop()\npush(4)\npop()\n", value.Thrown+"\n4\n",
-			"AC-long", "Pile(2)\n"+long, strings.Repeat("1\n", 2*language.FlushedCalls),
+			"AC-long", "Pile(2)\n"+long, strings.Repeat("1\n", 2*lang.FlushedCalls),
 			"WA-value", "Pile(2)\npush(7)\nisEmpty()\npop()\n", "false\n8\n",
 			"RE-crash", "Pile(2)\npush(1)\npush(13)\npop()\n", "13\n",
 		))
@@ -50,7 +50,7 @@ func TestClassInEveryLanguage(t *testing.T) {
 
 func TestStarterOfAClassRunsAndAnotherClassDoesNot(t *testing.T) {
 	t.Parallel()
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, pileClass, nil, "1", "Pile(2)\npush(1)\nisEmpty()\npop()\n", "false\n1\n"))
 		starter := testenv.Must(l.StarterFor(b.problem.Function))
 		expect(t, b.judge(l.ID, starter), result.WrongAnswer, "call 4 (pop)")
@@ -72,9 +72,9 @@ var (
 )
 
 // echoing is the starter code of some functions, changed so that each that has a result returns its x.
-func echoing(l *language.Language, functions *value.Signature) string {
+func echoing(l *lang.Language, functions *value.Signature) string {
 	code := testenv.Must(l.StarterFor(functions))
-	if l.Dialect == language.Rust {
+	if l.Dialect == lang.Rust {
 		nodes, rest, _ := strings.Cut(code, "\nfn ")
 		return nodes + "\nfn " + endsWithZero.ReplaceAllString(rest, "${1}x")
 	}
@@ -84,7 +84,7 @@ func echoing(l *language.Language, functions *value.Signature) string {
 
 func TestEveryTypeSurvivesEveryDriverOfCalls(t *testing.T) {
 	t.Parallel()
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		samples := map[value.Base][]string{
 			value.Int:      {"-2147483648", "2147483647", "0"},
 			value.Long:     {"-9223372036854775808", "9223372036854775807"},
@@ -135,7 +135,7 @@ func TestEveryTypeSurvivesEveryDriverOfCalls(t *testing.T) {
 
 func TestNodesAsOnLeetCode(t *testing.T) {
 	t.Parallel()
-	solutions := map[language.ID]string{
+	solutions := map[lang.ID]string{
 		"c": "#include <stddef.h>\nstruct ListNode* close_up(struct ListNode* head) {\n" +
 			"if (head->next) head->next->next = head;\nreturn head; }",
 		"cpp": "class Solution { public: ListNode* closeUp(ListNode* head) {\n" +

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"gavel/internal/base/content"
+	"gavel/internal/judging/crash"
 	"gavel/internal/judging/program"
 )
 
@@ -65,7 +66,7 @@ func (r *Referee) checkForCrash(o program.Outcome, answer content.Source) error 
 	if !isTestlibRejection(exitCode(o)) || !source.Language.Crashed(o.Stderr) {
 		return nil
 	}
-	if echoed, err := holdsAll(answer, source.CrashSigns(o.Stderr)); err != nil || echoed {
+	if echoed, err := holdsAll(answer, crash.Signs(source, o.Stderr)); err != nil || echoed {
 		return err
 	}
 	return r.crash(o)

@@ -10,7 +10,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -28,7 +28,7 @@ var signalWords = map[syscall.Signal]string{
 }
 
 // classify gives a run its verdict, which is AC if only its answer remains to be checked.
-func classify(o program.Outcome, limits program.Limits, l *language.Language) result.Case {
+func classify(o program.Outcome, limits program.Limits, l *lang.Language) result.Case {
 	verdict, message := verdictOf(o, limits, l)
 	return result.Case{
 		Verdict:   verdict,
@@ -44,7 +44,7 @@ func classify(o program.Outcome, limits program.Limits, l *language.Language) re
 	}
 }
 
-func verdictOf(o program.Outcome, limits program.Limits, l *language.Language) (v result.Verdict, message string) {
+func verdictOf(o program.Outcome, limits program.Limits, l *lang.Language) (v result.Verdict, message string) {
 	died := o.Breach == sandbox.Within && !o.Succeeded()
 	overTime := "used more than " + unit.Seconds(limits.CPU) + " of CPU"
 	switch {
@@ -77,7 +77,7 @@ func verdictOf(o program.Outcome, limits program.Limits, l *language.Language) (
 }
 
 // isNearLimit reports whether another run might get another verdict.
-func isNearLimit(o program.Outcome, limits program.Limits, l *language.Language, verdict result.Verdict) bool {
+func isNearLimit(o program.Outcome, limits program.Limits, l *lang.Language, verdict result.Verdict) bool {
 	// A run that was stopped may have been far from its end.
 	if o.Breach != sandbox.Within {
 		return false
@@ -88,7 +88,7 @@ func isNearLimit(o program.Outcome, limits program.Limits, l *language.Language,
 }
 
 // explainCrash takes its words from tables, never from what the program printed.
-func explainCrash(o program.Outcome, l *language.Language) string {
+func explainCrash(o program.Outcome, l *lang.Language) string {
 	named := l.NameError(o.Stderr)
 	var message string
 	switch {

@@ -6,7 +6,7 @@ import (
 
 	"gavel/internal/course"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -33,7 +33,7 @@ func newCopyingCourse(t *testing.T) *course.Problem {
 func TestCommandsInEveryLanguage(t *testing.T) {
 	b := newBench(t, usualLevel(), newCopyingCourse(t))
 	copier := programs("copy")
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		expect(t, b.in(t).judge(l.ID, copier(l)), result.Accepted)
 	})
 }

@@ -17,7 +17,7 @@ import (
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Reuse says what may be taken from earlier runs. Each value allows less than the one before it.
@@ -159,7 +159,7 @@ func (e *Engine) TempDir() (string, error) {
 }
 
 // Toolchain finds a language's tools.
-func (e *Engine) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
+func (e *Engine) Toolchain(ctx context.Context, l *lang.Language) (*lang.Toolchain, error) {
 	return e.builder.Toolchain(ctx, l)
 }
 

@@ -11,7 +11,7 @@ import (
 	"gavel/internal/course/value"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -20,12 +20,12 @@ const functionLimits = "time_limit: 5s\nmemory_limit: 256MB\ncompare: exact\nfun
 var declaresAnswer = regexp.MustCompile(`(?m)^.*\banswer( =|\{|:| \w| \[).*\n`)
 
 // returning is a language's starter code, changed to return an expression.
-func returning(l *language.Language, function *value.Signature, expression string) string {
+func returning(l *lang.Language, function *value.Signature, expression string) string {
 	return strings.Replace(declaresAnswer.ReplaceAllString(testenv.Must(l.StarterFor(function)), ""), "answer", expression, 1)
 }
 
 // worthCompiling leaves out the types whose code a deeper array also runs. Only C's driver has code for each depth.
-func worthCompiling(id language.ID, base value.Base, depth int) bool {
+func worthCompiling(id lang.ID, base value.Base, depth int) bool {
 	switch {
 	case !testenv.InCI() && !buildsQuickly(id):
 		return base == value.String && depth == 3
@@ -46,7 +46,7 @@ func TestEveryTypeSurvivesEveryDriver(t *testing.T) {
 		value.Double: {"-0.1", "1.7976931348623157e308", "5e-324", "3.0"}, value.Bool: {"true", "false"},
 		value.String: {`"a \"b\" \\ 'c'"`, `"한글 😀"`, `""`, `"\n\t\u0001 12 "`},
 	}
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil))
 		for base, values := range samples {
 			if base == value.Long && l.ID == "javascript" {
@@ -78,7 +78,7 @@ func TestEveryTypeSurvivesEveryDriver(t *testing.T) {
 func TestFunctionsAsStudentsWriteThem(t *testing.T) {
 	t.Parallel()
 	untidy := programs("untidy")
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, functionLimits+"int solution(int[] a)", nil, "1", "[4, 5]", "4"))
 		function := b.problem.Function
 		expect(t, b.judge(l.ID, untidy(l)), result.Accepted)
@@ -127,7 +127,7 @@ func TestResultsAsProgrammersTakesThem(t *testing.T) {
 	}
 	kotlin := func(body string) string { return "class Solution { fun solution() = " + body + " }" }
 	type solution struct{ returns, expected, code string }
-	for id, solutions := range map[language.ID][]solution{
+	for id, solutions := range map[lang.ID][]solution{
 		"java": {
 			{"int[]", "[1,2]", java("Queue<Integer>", "new ArrayDeque<>(Arrays.asList(1, 2))")},
 			{"int[]", "[1,2]", java("Set<Integer>", "new TreeSet<>(Arrays.asList(2, 1))")},
@@ -160,7 +160,7 @@ func TestAFailingDriverIsTheJudges(t *testing.T) {
 	t.Parallel()
 	const withoutJSON = "import runpy, sys; sys.modules['json'] = None; runpy.run_path(sys.argv[1])"
 	for name, test := range map[string]struct {
-		language       language.ID
+		language       lang.ID
 		settings, code string
 		want           result.Verdict
 		word           string
@@ -205,7 +205,7 @@ func TestAFailingDriverIsTheJudges(t *testing.T) {
 // A trial that failed on a sound toolchain would turn every student's CE and RE into JE.
 func TestEveryDriverPassesItsTrial(t *testing.T) {
 	t.Parallel()
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		if !buildsQuickly(l.ID) {
 			testenv.OnlyInCI(t)
 		}
@@ -213,7 +213,7 @@ func TestEveryDriverPassesItsTrial(t *testing.T) {
 		for _, returns := range []string{"double", "bool", "string", "bool[]", "double[]", "string[][]"} {
 			signature := returns + " solution(string[] a, bool b, double[][] c)"
 			spec := program.Spec{
-				Source:   language.Source{Language: b.needs(l.ID)},
+				Source:   lang.Source{Language: b.needs(l.ID)},
 				Function: testenv.Must(value.ParseSignature(signature)),
 				Limits:   plan.BuildLimits(b.problem.Course.Limits),
 			}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gavel/internal/base/content"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -22,10 +22,10 @@ func (c Case) Further() result.FurtherCheck {
 }
 
 // tools finds what a further check needs for a program in a language. It is nil if that is nothing.
-func (c Case) tools(l *language.Language) *language.Language {
+func (c Case) tools(l *lang.Language) *lang.Language {
 	switch {
 	case c.Memcheck != nil && l.CanMemcheck():
-		return language.Valgrind()
+		return lang.Valgrind()
 	case c.Lint != nil && c.Lint.Commands[l.ID] != nil:
 		return l.ForLint(c.Lint.Commands[l.ID])
 	default:
@@ -34,7 +34,7 @@ func (c Case) tools(l *language.Language) *language.Language {
 }
 
 // FurtherTools lists the toolchains that the job's further checks need.
-func (j Job) FurtherTools() (all language.Set) {
+func (j Job) FurtherTools() (all lang.Set) {
 	var keys []content.Digest
 	for _, c := range j.Cases {
 		tools := c.tools(j.Program.Source.Language)

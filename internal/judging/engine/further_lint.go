@@ -6,12 +6,12 @@ import (
 	"path"
 
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
 // judgeLint runs a linter on the submission, which passes if that exits with 0.
-func (b *BuiltJob) judgeLint(ctx context.Context, linter language.Linter) result.Case {
+func (b *BuiltJob) judgeLint(ctx context.Context, linter lang.Linter) result.Case {
 	l := b.job.Program.Source.Language
 	command := linter.Commands[l.ID]
 	if command == nil {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"gavel/internal/base/testenv"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -23,7 +23,7 @@ groups:
 
 func (b *bench) needsValgrind() *bench {
 	b.t.Helper()
-	if _, err := b.engine.Toolchain(context.Background(), language.Valgrind()); err != nil {
+	if _, err := b.engine.Toolchain(context.Background(), lang.Valgrind()); err != nil {
 		testenv.Lacks(b.t, err)
 	}
 	return b

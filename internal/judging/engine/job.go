@@ -6,7 +6,7 @@ import (
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/speed"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -36,7 +36,7 @@ type Job struct {
 	LeftOut int
 	Skip    result.Skip
 	// Constructs says what the source must and must not use.
-	Constructs language.Constructs `json:",omitzero"`
+	Constructs lang.Constructs `json:",omitzero"`
 }
 
 // forKey blanks what cannot change the result of a case that runs. Every other
@@ -49,7 +49,7 @@ func (j Job) forKey() Job {
 	j.Scoring = result.Scoring{}
 	j.LeftOut = 0
 	j.Skip = result.SkipNone
-	j.Constructs = language.Constructs{}
+	j.Constructs = lang.Constructs{}
 	return j
 }
 
@@ -64,8 +64,8 @@ type Case struct {
 	// Worth is its points, where a referee scores in those.
 	Worth float64 `json:",omitempty"`
 	// Memcheck has the case run again under valgrind. A case with Lint has no files, and runs only the linter.
-	Memcheck *Memcheck        `json:",omitempty"`
-	Lint     *language.Linter `json:",omitempty"`
+	Memcheck *Memcheck    `json:",omitempty"`
+	Lint     *lang.Linter `json:",omitempty"`
 }
 
 // forKey is to a case what Job.forKey is to a job.

@@ -12,7 +12,7 @@ import (
 
 	"gavel/internal/base/testenv"
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -24,7 +24,7 @@ func writeProgram(t testing.TB, name, code string) string {
 func TestEveryLanguageAtEveryLevel(t *testing.T) {
 	t.Parallel()
 	modes := programs("modes")
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		// Only the case that must run out of time has a limit that a slow machine could reach.
 		tight := newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "TLE", "spin", "ok")
 		roomy := newCourse(t, "time_limit: 20s\nmemory_limit: 64MB", nil,
@@ -46,7 +46,7 @@ func TestEveryLanguageAtEveryLevel(t *testing.T) {
 func TestDeepRecursionAndGarbage(t *testing.T) {
 	t.Parallel()
 	modes := programs("modes")
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		p := newCourse(t, "time_limit: 30s\nmemory_limit: 256MB", nil, "AC-deep", "deep", "ok", "AC-garbage", "garbage", "ok", "MLE-endless", "endless", "ok")
 		expectByName(t, newBench(t, usualLevel(), p).judge(l.ID, modes(l)))
 	})
@@ -54,12 +54,12 @@ func TestDeepRecursionAndGarbage(t *testing.T) {
 
 func TestSyntaxErrorNamesTheStudentsFileAndLine(t *testing.T) {
 	t.Parallel()
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "1", "", ""))
 		name := "-과제 1" + strings.ToUpper(l.Extensions[0])
 		r := b.judgePath(writeProgram(t, name, "\r\n\r\n) oops (\r\n"), b.needs(l.ID))
 		line := ":3"
-		if l.Dialect == language.Python {
+		if l.Dialect == lang.Python {
 			line = `", line 3`
 		}
 		expect(t, r, result.CompileError, name+line)
@@ -76,7 +76,7 @@ func TestOrdinarySolutionsToTheBundledProblems(t *testing.T) {
 		solutions := programs(id)
 		t.Run(id, func(t *testing.T) {
 			t.Parallel()
-			eachLanguage(t, func(t *testing.T, l *language.Language) {
+			eachLanguage(t, func(t *testing.T, l *lang.Language) {
 				if l.ID != "c" && l.ID != "python" {
 					testenv.OnlyInCI(t)
 				}
@@ -104,7 +104,7 @@ func TestFilesAsStudentsSaveThem(t *testing.T) {
 	}
 	const python, cpp = "# 주석\nprint(input(), '하세요')\n", "// 주석\n#include <iostream>\nint main() { std::string s; std::cin >> s; std::cout << s << \" 하세요\"; }\n"
 	for name, test := range map[string]struct {
-		language language.ID
+		language lang.ID
 		files    files
 	}{
 		"CP949 C++":               {"cpp", files{"a.cpp": cp949(cpp)}},
@@ -216,7 +216,7 @@ func TestTheToolchainUnderTest(t *testing.T) {
 	if prefix == "" {
 		t.Skip("scripts/test-toolchains runs this")
 	}
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil))
 		chain := testenv.Must(b.engine.Toolchain(t.Context(), l))
 		if !strings.HasPrefix(chain.Path[0], prefix+"/") {
@@ -268,7 +268,7 @@ func TestOrdinaryStudentC(t *testing.T) {
 func TestHugeArraysAreExplained(t *testing.T) {
 	t.Parallel()
 	const use = "\nint main(int n, char **words) { a[n] = b[n + 1] = n; return a[5] + b[7]; }"
-	for _, id := range []language.ID{"c", "cpp"} {
+	for _, id := range []lang.ID{"c", "cpp"} {
 		t.Run(string(id), func(t *testing.T) {
 			b := newBench(t, usualLevel(), newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "1", "", ""))
 			for arrays, cause := range map[string]string{

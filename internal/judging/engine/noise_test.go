@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"gavel/internal/judging/speed"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
 // fixedWork has programs that read a number, and do that many steps of what students' programs do.
 var fixedWork = []struct {
-	language language.ID
+	language lang.ID
 	// limit leaves a runtime's start well under the smallest share.
 	limit time.Duration
 	code  string
@@ -80,7 +80,7 @@ func BenchmarkNoisyMachine(b *testing.B) {
 }
 
 // stepsThatTake finds the input on which a program's median CPU time on the idle machine is the one wanted.
-func stepsThatTake(b *testing.B, id language.ID, code string, wanted time.Duration) string {
+func stepsThatTake(b *testing.B, id lang.ID, code string, wanted time.Duration) string {
 	median := func(steps float64) float64 {
 		p := newCourse(b, "time_limit: 20s\nmemory_limit: 256MB", nil, repeated("c", 5, fmt.Sprint(int64(steps)), "")...)
 		var times []float64

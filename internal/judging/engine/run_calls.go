@@ -12,7 +12,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -44,14 +44,14 @@ func (b *BuiltJob) runCalls(ctx context.Context, c caseData) (*attempt, error) {
 
 // readAnswers turns what the driver wrote into an output, and fails the attempt if a call has no answer.
 func (b *BuiltJob) readAnswers(a *attempt, written []byte) {
-	lines, started := language.DriverLines(written)
+	lines, started := lang.DriverLines(written)
 	lines = lines[:min(len(lines), len(a.calls))]
 	var answers bytes.Buffer
 	defer func() { a.returnedJSON = content.Bytes(answers.Bytes()) }()
 	var reader value.AnswerReader
 	for i, line := range lines {
 		method := a.calls[i].Method
-		if string(line) == language.WrongFunction {
+		if string(line) == lang.WrongFunction {
 			b.rejectMissing(a, i)
 			return
 		}
@@ -72,7 +72,7 @@ func (b *BuiltJob) readAnswers(a *attempt, written []byte) {
 }
 
 func whyNoAnswer(method *value.Signature, line []byte) string {
-	if bytes.Contains(line, []byte(language.Cycle)) {
+	if bytes.Contains(line, []byte(lang.Cycle)) {
 		return "gave a list that leads back into itself"
 	}
 	return "gave a value that is not " + method.AnswerForm()
@@ -100,7 +100,7 @@ func (a *attempt) placeFailure(done int) {
 		if a.Verdict == result.RuntimeError {
 			a.Message += ", after the last call"
 		}
-	case done < language.FlushedCalls:
+	case done < lang.FlushedCalls:
 		a.Detail.CallNumber = done + 1
 		a.Message += ", in " + a.nameCall(done)
 		a.Detail.Call = text.Clip(a.calls[done].String(), shownCall)

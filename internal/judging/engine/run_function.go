@@ -12,7 +12,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -66,8 +66,8 @@ func (b *BuiltJob) driverInput(input testFile, expected value.Value) testFile {
 // readReturned reads what the driver wrote, and rejects the attempt if that is not a result.
 func (b *BuiltJob) readReturned(a *attempt, c caseData) error {
 	function := b.job.Program.Function
-	switch a.output.Head(len(language.WrongFunction) + 1) {
-	case language.WrongFunction:
+	switch a.output.Head(len(lang.WrongFunction) + 1) {
+	case lang.WrongFunction:
 		a.Verdict = result.CompileError
 		a.Message = b.submission.WrongFunction()
 		return nil

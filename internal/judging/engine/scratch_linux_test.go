@@ -9,7 +9,7 @@ import (
 	"gavel/internal/base/testenv"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -18,7 +18,7 @@ const scratchLimits = "time_limit: 15s\nmemory_limit: 256MB\n"
 // Each of these programs ends cleanly and prints nothing.
 var ordinaryPrograms = []struct {
 	name      string
-	language  language.ID
+	language  lang.ID
 	processes bool
 	code      string
 }{

@@ -17,7 +17,7 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -104,7 +104,7 @@ func sized[T any](quick, full T) T {
 }
 
 // skipSlowToolchain leaves the costliest languages to CI.
-func skipSlowToolchain(t *testing.T, id language.ID) {
+func skipSlowToolchain(t *testing.T, id lang.ID) {
 	t.Helper()
 	if id == "kotlin" || id == "rust" || id == "pypy" {
 		testenv.OnlyInCI(t)
@@ -112,7 +112,7 @@ func skipSlowToolchain(t *testing.T, id language.ID) {
 }
 
 // buildsQuickly reports whether the quick set can afford many programs in a language.
-func buildsQuickly(id language.ID) bool { return id == "c" || id == "python" || id == "javascript" }
+func buildsQuickly(id lang.ID) bool { return id == "c" || id == "python" || id == "javascript" }
 
 // in is the bench for a subtest.
 func (b *bench) in(t testing.TB) *bench {
@@ -121,7 +121,7 @@ func (b *bench) in(t testing.TB) *bench {
 	return &c
 }
 
-func (b *bench) needs(id language.ID) *language.Language {
+func (b *bench) needs(id lang.ID) *lang.Language {
 	b.t.Helper()
 	l := testenv.Must(b.problem.Course.Languages.Lookup(string(id)))
 	if _, err := b.engine.Toolchain(context.Background(), l); err != nil {
@@ -131,14 +131,14 @@ func (b *bench) needs(id language.ID) *language.Language {
 }
 
 // judge judges source code in a language.
-func (b *bench) judge(id language.ID, code string) result.Result {
+func (b *bench) judge(id lang.ID, code string) result.Result {
 	b.t.Helper()
 	l := b.needs(id)
 	name := "answer" + l.Extensions[0]
 	return b.judgePath(filepath.Join(testenv.Write(b.t, privateDir(b.t), files{name: code}), name), l)
 }
 
-func (b *bench) judgePath(path string, l *language.Language) result.Result {
+func (b *bench) judgePath(path string, l *lang.Language) result.Result {
 	b.t.Helper()
 	plan := testenv.Must(plan.New(b.problem, b.selection))
 	job := testenv.Must(plan.Load(path, l))
@@ -181,9 +181,9 @@ func expectByName(t testing.TB, r result.Result) {
 }
 
 // programs reads an archive under testdata that has a program for each extension.
-func programs(name string) func(*language.Language) string {
+func programs(name string) func(*lang.Language) string {
 	archive := testenv.Must(txtar.ParseFile(filepath.Join("testdata", name+".txtar")))
-	return func(l *language.Language) string {
+	return func(l *lang.Language) string {
 		for _, file := range archive.Files {
 			if file.Name == l.Extensions[0] {
 				return string(file.Data)
@@ -193,8 +193,8 @@ func programs(name string) func(*language.Language) string {
 	}
 }
 
-func eachLanguage(t *testing.T, test func(t *testing.T, l *language.Language)) {
-	for _, l := range language.BuiltIn() {
+func eachLanguage(t *testing.T, test func(t *testing.T, l *lang.Language)) {
+	for _, l := range lang.BuiltIn() {
 		t.Run(string(l.ID), func(t *testing.T) {
 			t.Parallel()
 			skipSlowToolchain(t, l.ID)

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -26,7 +26,7 @@ func TestEveryStyleOfPromptInEveryLanguage(t *testing.T) {
 		add("AC-"+style, style, "17")
 	}
 	add("WA", "inline", "18")
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		p := newCourse(t, dialogueManifest+"compare: lines", cases)
 		for _, level := range append(levelsToRepeatAt(), sandbox.None) {
 			r := newBench(t, level, p).judge(l.ID, dialogue(l))
@@ -90,7 +90,7 @@ func TestVerdictsAtATerminal(t *testing.T) {
 func TestAPromptNeedsNoFlush(t *testing.T) {
 	t.Parallel()
 	p := newCourse(t, dialogueManifest+"compare: lines", files{"testcases/p/1.turns": "none"}, "1", "3\n", "Twice: 6\n")
-	for id, code := range map[language.ID]string{
+	for id, code := range map[lang.ID]string{
 		"cpp": `#include <iostream>
 			#define int long long
 			using namespace std;

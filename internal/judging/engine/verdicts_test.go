@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -110,7 +110,7 @@ func TestAThreadThatDies(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, usualLevel(), newCourse(t, verdictLimits, nil, "1", "", "3"))
 	for _, test := range []struct {
-		language language.ID
+		language lang.ID
 		code     string
 		want     result.Verdict
 		word     string

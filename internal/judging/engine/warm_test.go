@@ -12,13 +12,13 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
 const warmLimits = "time_limit: 2s\nmemory_limit: 256MB\n"
 
-func (b *bench) buildQuick(id language.ID, code string) *engine.BuiltJob {
+func (b *bench) buildQuick(id lang.ID, code string) *engine.BuiltJob {
 	l := b.needs(id)
 	name := "answer" + l.Extensions[0]
 	p := testenv.Must(plan.New(b.problem, b.selection))
@@ -38,7 +38,7 @@ func try(t *testing.T, built *engine.BuiltJob, input, expected string, want resu
 func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
 	t.Parallel()
 	counters := programs("warm")
-	eachLanguage(t, func(t *testing.T, l *language.Language) {
+	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		if !l.HasWarmServer() {
 			return
 		}
@@ -68,7 +68,7 @@ func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
 func TestTheFastPathHidesNoUseOfMemory(t *testing.T) {
 	t.Parallel()
 	const limits = "time_limit: 2s\nmemory_limit: 32MB\n"
-	for id, code := range map[language.ID]string{
+	for id, code := range map[lang.ID]string{
 		"python": "print(len(b'x' * (int(input()) << 20)) >> 20)",
 		"cpp": `#include <iostream>
 #include <string>
@@ -138,7 +138,7 @@ func TestTheFastPathTakesFunctionsAndCheckers(t *testing.T) {
 func TestAProgramThatTheFastPathCannotRunLeavesIt(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
-		id   language.ID
+		id   lang.ID
 		code string
 	}{
 		"prints otherwise": {"python", "import sys\nprint(2 if 'gavel_warm' in sys.modules else 1)"},

@@ -9,7 +9,7 @@ import (
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // BuildLimits picks out a course's limits on compilers.
@@ -62,8 +62,8 @@ func newReferee(p *course.Problem, r *course.Referee) (*engine.Referee, error) {
 var testlibInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<](.*/)?testlib\.h[">]`)
 
 // ConventionOf is the convention of a program whose manifest names none.
-func ConventionOf(source language.Source) compare.Convention {
-	includesTestlib := func(f language.File) bool { return testlibInclude.MatchString(f.Text) }
+func ConventionOf(source lang.Source) compare.Convention {
+	includesTestlib := func(f lang.File) bool { return testlibInclude.MatchString(f.Text) }
 	if slices.ContainsFunc(source.Files, includesTestlib) {
 		return compare.Testlib
 	}

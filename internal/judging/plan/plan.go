@@ -15,10 +15,11 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/course/casedata"
+	"gavel/internal/course/submission"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -49,7 +50,7 @@ type Plan struct {
 	// further holds the further checks, which follow the common cases.
 	further []engine.Case
 	// suite is the problem's, with the names of its public files.
-	suite       *language.Suite
+	suite       *lang.Suite
 	inputStarts program.Memo[string]
 }
 
@@ -120,7 +121,7 @@ func WithoutCases(p *course.Problem, s Selection) (*Plan, error) {
 }
 
 // Job is the job of judging a source, which reports call name.
-func (p *Plan) Job(name string, source language.Source) engine.Job {
+func (p *Plan) Job(name string, source lang.Source) engine.Job {
 	problem := p.problem
 	limits := problem.Course.Limits
 	job := p.common
@@ -152,20 +153,20 @@ func (p *Plan) Job(name string, source language.Source) engine.Job {
 }
 
 // Load is the job of judging the file or folder at a path. chosen, if not nil, is its language.
-func (p *Plan) Load(name string, chosen *language.Language) (engine.Job, error) {
+func (p *Plan) Load(name string, chosen *lang.Language) (engine.Job, error) {
 	full, err := filepath.Abs(name)
 	if err != nil {
 		return engine.Job{}, err
 	}
 	source, err := p.problem.Loader(chosen).Load(os.DirFS(filepath.Dir(full)), filepath.Base(full))
 	job := p.Job(name, source)
-	if unusable, ok := errors.AsType[*language.Unusable](err); ok {
+	if unusable, ok := errors.AsType[*lang.Unusable](err); ok {
 		job.Unusable = unusable.Reason
 		return job, nil
 	}
 	at := fault.In(name)
 	switch {
-	case errors.Is(err, language.ErrUnknownLanguage):
+	case errors.Is(err, submission.ErrUnknownLanguage):
 		return job, at.Errorf("%w; name one with --language: %s", err, text.List(p.problem.Languages.IDs()))
 	case errors.Is(err, fs.ErrNotExist):
 		return job, at.Errorf("there is no such file or folder; check the path")

@@ -2,11 +2,11 @@ package plan
 
 import (
 	"gavel/internal/course"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // suiteOf is a problem's suite, with the names of the files that students may read. It is nil if there is none.
-func suiteOf(p *course.Problem) (*language.Suite, error) {
+func suiteOf(p *course.Problem) (*lang.Suite, error) {
 	if p.Suite == nil {
 		return nil, nil //nolint:nilnil // Most problems have none.
 	}

@@ -13,7 +13,7 @@ import (
 	"gavel/internal/course/value"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Room waits until a compiler may run. The caller of Room calls release when it has.
@@ -80,7 +80,7 @@ func (e *CompileError) Cacheable() bool {
 // prepare arranges a program's files, and names its build.
 func (b *Builder) prepare(ctx context.Context, spec Spec) (*Program, error) {
 	l := spec.Source.Language
-	arranged, err := language.Arrange(spec.Source, spec.Function)
+	arranged, err := lang.Arrange(spec.Source, spec.Function)
 	if err != nil {
 		return nil, &CompileError{Message: err.Error()}
 	}
@@ -136,7 +136,7 @@ func (b *Builder) build(ctx context.Context, spec Spec, room Room) (*Program, co
 	}
 	p.dropCompiledTests()
 	for _, name := range made.entry.Names() {
-		file := sandbox.File{Name: path.Join(language.BuiltDir, name), Path: made.entry.Path(name)}
+		file := sandbox.File{Name: path.Join(lang.BuiltDir, name), Path: made.entry.Path(name)}
 		p.files = append(p.files, file)
 	}
 	return p, made, nil
@@ -197,7 +197,7 @@ func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compi
 		return compilation{}, err
 	}
 	files := slices.Concat(p.files, driver)
-	if p.Source.Language.Dialect == language.Go && p.Source.Project == nil {
+	if p.Source.Language.Dialect == lang.Go && p.Source.Project == nil {
 		library, err := b.goLibrary(ctx, p)
 		if err != nil {
 			return compilation{}, err

@@ -15,6 +15,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
+	"gavel/internal/judging/toolchain"
 )
 
 const (
@@ -69,7 +70,7 @@ func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env
 		})
 		seed = nil
 		if err == nil && p.Source.Project != nil && !usage.Succeeded() {
-			err = c.MissingTool(output)
+			err = toolchain.MissingTool(c, output)
 		}
 		if err != nil {
 			return compilation{}, err

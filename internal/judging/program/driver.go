@@ -10,11 +10,11 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // buildTrial builds the driver for spec's function with a solution of gavel's own.
-func (b *Builder) buildTrial(ctx context.Context, spec Spec, room Room) (*Program, language.DriverTrial, error) {
+func (b *Builder) buildTrial(ctx context.Context, spec Spec, room Room) (*Program, lang.DriverTrial, error) {
 	l := spec.Source.Language
 	trial, err := l.DriverTrial(spec.Function)
 	if err != nil {
@@ -62,7 +62,7 @@ func (b *Builder) runTrial(ctx context.Context, spec Spec, limits Limits) error 
 }
 
 // driverFailure puts the tool's own output after the first line. trial may be nil.
-func driverFailure(l *language.Language, trial *Program, how, output string) error {
+func driverFailure(l *lang.Language, trial *Program, how, output string) error {
 	toolchain := "this toolchain"
 	if trial != nil {
 		toolchain = trial.Toolchain.Version

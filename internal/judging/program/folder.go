@@ -12,7 +12,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // A Folder is the working folder as a run has left it. Nothing in it is trusted.
@@ -79,7 +79,7 @@ func isRuntimeLitter(name string) bool {
 func (p *Program) startingFiles(run Run) (files []sandbox.File, room unit.Bytes) {
 	const block = 4 * unit.KiB
 	for _, own := range p.data {
-		isReplaced := func(f casedata.File) bool { return language.Clash(f.Name, own.Name) }
+		isReplaced := func(f casedata.File) bool { return lang.Clash(f.Name, own.Name) }
 		if !slices.ContainsFunc(run.Start, isReplaced) {
 			files = append(files, own)
 		}

@@ -21,7 +21,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // `go build` needs a build cache that it can write to, which one submission could
@@ -35,7 +35,7 @@ var importPath = regexp.MustCompile(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
 func (b *Builder) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, error) {
 	archives := map[string]string{}
 	for _, pkg := range append(p.unit.GoImports(), "runtime") {
-		isForDriver := p.Source.Suite != nil && pkg == language.GoTestDeps
+		isForDriver := p.Source.Suite != nil && pkg == lang.GoTestDeps
 		if !isStandard(p.Toolchain, pkg) && !isForDriver {
 			continue // The compiler will say that it cannot be found.
 		}
@@ -50,7 +50,7 @@ func (b *Builder) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, er
 	var config bytes.Buffer
 	var files []sandbox.File
 	for _, pkg := range slices.Sorted(maps.Keys(archives)) {
-		name := path.Join(language.SupportDir, "go", pkg+".a")
+		name := path.Join(lang.SupportDir, "go", pkg+".a")
 		files = append(files, sandbox.File{Name: name, Path: archives[pkg]})
 		fmt.Fprintf(&config, "packagefile %s=%s\n", pkg, path.Join(compileDir, name))
 	}
@@ -60,7 +60,7 @@ func (b *Builder) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, er
 			fmt.Fprintf(&config, "packagefile %s=%s\n", own.Name, own.Archive)
 		}
 	}
-	importcfg := sandbox.File{Name: path.Join(language.SupportDir, "importcfg"), Data: config.Bytes()}
+	importcfg := sandbox.File{Name: path.Join(lang.SupportDir, "importcfg"), Data: config.Bytes()}
 	return append(files, importcfg), nil
 }
 
@@ -76,7 +76,7 @@ func isImportable(pkg string) bool {
 	return !slices.Contains([]string{"cmd", "vendor", "builtin", "unsafe"}, parts[0])
 }
 
-func isStandard(chain *language.Toolchain, pkg string) bool {
+func isStandard(chain *lang.Toolchain, pkg string) bool {
 	if !isImportable(pkg) {
 		return false
 	}
@@ -87,16 +87,16 @@ func isStandard(chain *language.Toolchain, pkg string) bool {
 // goArchive is the name of the one file in a package's cache entry.
 const goArchive = "package.a"
 
-func archiveKey(chain *language.Toolchain, pkg string) content.Digest {
+func archiveKey(chain *lang.Toolchain, pkg string) content.Digest {
 	return content.Key(chain.ID, "archive", pkg)
 }
 
-func dependenciesKey(chain *language.Toolchain, pkg string) content.Digest {
+func dependenciesKey(chain *lang.Toolchain, pkg string) content.Digest {
 	return content.Key(chain.ID, "dependencies", pkg)
 }
 
 // goArchives maps a package, and each that it depends on, to its archive in the cache.
-func (b *Builder) goArchives(ctx context.Context, chain *language.Toolchain, pkg string) (map[string]string, error) {
+func (b *Builder) goArchives(ctx context.Context, chain *lang.Toolchain, pkg string) (map[string]string, error) {
 	if archives, complete := b.cachedGoArchives(chain, pkg); complete {
 		return archives, nil
 	}
@@ -122,7 +122,7 @@ func (b *Builder) goArchives(ctx context.Context, chain *language.Toolchain, pkg
 }
 
 // cachedGoArchives is goArchives, from the cache alone.
-func (b *Builder) cachedGoArchives(chain *language.Toolchain, pkg string) (archives map[string]string, complete bool) {
+func (b *Builder) cachedGoArchives(chain *lang.Toolchain, pkg string) (archives map[string]string, complete bool) {
 	var needed []string
 	if _, found := b.cache.Get(cache.Libraries, dependenciesKey(chain, pkg), &needed); !found {
 		return nil, false
@@ -137,7 +137,7 @@ func (b *Builder) cachedGoArchives(chain *language.Toolchain, pkg string) (archi
 }
 
 // goExport builds a standard package and its dependencies, and maps each to its archive.
-func (b *Builder) goExport(ctx context.Context, chain *language.Toolchain, pkg string) (map[string]string, error) {
+func (b *Builder) goExport(ctx context.Context, chain *lang.Toolchain, pkg string) (map[string]string, error) {
 	temp, err := b.pool.TempDir()
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // checkCompiler proves, once, that a program which does nothing can be built in spec's language,
@@ -41,8 +41,8 @@ func (b *Builder) buildStarter(ctx context.Context, spec Spec, room Room) (*Prog
 	if l.Starter == "" {
 		return nil, nil //nolint:nilnil // Nothing can be checked, which is no failure.
 	}
-	file := language.File{Name: "starter" + l.Extensions[0], Text: l.Starter}
-	source := language.Source{Language: l, Files: []language.File{file}}
+	file := lang.File{Name: "starter" + l.Extensions[0], Text: l.Starter}
+	source := lang.Source{Language: l, Files: []lang.File{file}}
 	p, _, err := b.build(ctx, Spec{Source: source, Limits: spec.Limits}, room)
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
 		return nil, fmt.Errorf(
@@ -76,7 +76,7 @@ func hasDriver(spec Spec) bool {
 	return spec.Function != nil && spec.Source.Language.CheckFunction(spec.Function) == nil
 }
 
-func tooLittleMemory(l *language.Language, limits Limits) error {
+func tooLittleMemory(l *lang.Language, limits Limits) error {
 	return fmt.Errorf("even an empty %s program needs more than %s; raise the limit, or give the language an allowance",
 		l.Name, limits.Memory)
 }

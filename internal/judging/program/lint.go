@@ -11,7 +11,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Linting is how a linter ended, and what it printed.
@@ -26,7 +26,7 @@ var brokenLinter = regexp.MustCompile(`(?i)No module named|Traceback \(most|Exce
 	`error while loading shared|(unrecognized|unknown|invalid|unexpected) (command|option|argument)|critical error`)
 
 // Lint runs a linter on spec's source. An error says that the tool gave no judgement.
-func (b *Builder) Lint(ctx context.Context, spec Spec, linter language.Linter) (Linting, error) {
+func (b *Builder) Lint(ctx context.Context, spec Spec, linter lang.Linter) (Linting, error) {
 	l := spec.Source.Language
 	name := linter.Commands[l.ID][0]
 	files := spec.Source.LintFiles()
@@ -47,8 +47,8 @@ func (b *Builder) Lint(ctx context.Context, spec Spec, linter language.Linter) (
 		return linted, nil
 	}
 	// The tool may only be quoting the source. It is broken if it says the very same of another.
-	starter := language.File{Name: path.Join(language.LintDir, "starter"+l.Extensions[0]), Text: l.Starter}
-	control, err := b.runLinter(ctx, spec, linter, []language.File{starter})
+	starter := lang.File{Name: path.Join(lang.LintDir, "starter"+l.Extensions[0]), Text: l.Starter}
+	control, err := b.runLinter(ctx, spec, linter, []lang.File{starter})
 	if err == nil && !control.Succeeded() && isSameComplaint(linted.Output, control.Output) {
 		err = fmt.Errorf("%s fails whatever it is given; check the group's lint: %s",
 			name, Tail(strings.TrimSpace(linted.Output), 600))
@@ -65,7 +65,7 @@ func isSameComplaint(a, b string) bool {
 	return complaint(a) == complaint(b)
 }
 
-func (b *Builder) runLinter(ctx context.Context, spec Spec, linter language.Linter, files []language.File) (Linting, error) {
+func (b *Builder) runLinter(ctx context.Context, spec Spec, linter lang.Linter, files []lang.File) (Linting, error) {
 	command := linter.Commands[spec.Source.Language.ID]
 	l := spec.Source.Language.ForLint(command)
 	chain, err := b.Toolchain(ctx, l)
@@ -85,8 +85,8 @@ func (b *Builder) runLinter(ctx context.Context, spec Spec, linter language.Lint
 		seed = append(seed, sandbox.File{Name: file.Name, Data: file.Data})
 	}
 	usage, output, err := runCompiler(ctx, box, sandbox.Command{
-		Args: language.LintArgs(command, chain, files),
-		Env:  language.Context{Language: l, Toolchain: chain}.Environment(box.Scratch(), false),
+		Args: lang.LintArgs(command, chain, files),
+		Env:  lang.Context{Language: l, Toolchain: chain}.Environment(box.Scratch(), false),
 		Seed: seed,
 		Limits: sandbox.Limits{
 			CPU:       spec.Limits.CPU,
@@ -99,6 +99,6 @@ func (b *Builder) runLinter(ctx context.Context, spec Spec, linter language.Lint
 			Processes: true,
 		},
 	})
-	output = strings.ReplaceAll(output, language.LintDir+"/", "")
+	output = strings.ReplaceAll(output, lang.LintDir+"/", "")
 	return Linting{Usage: usage, Output: text.Valid(output)}, err
 }

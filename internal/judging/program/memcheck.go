@@ -15,11 +15,11 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/judging/valgrind"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
-const suppressionsFile = language.SupportDir + "/valgrind.supp"
+const suppressionsFile = lang.SupportDir + "/valgrind.supp"
 
 // ErrTampers says that a program has the means to switch its memory check off.
 var ErrTampers = errors.New("the program could hide its errors from valgrind; " +
@@ -41,7 +41,7 @@ type underValgrind struct {
 // BuildForMemcheck builds a program that is known to compile again, so that each of its runs is under valgrind.
 func (b *Builder) BuildForMemcheck(ctx context.Context, spec Spec, room Room) (*Program, error) {
 	l := spec.Source.Language
-	if _, err := b.Toolchain(ctx, language.Valgrind()); err != nil {
+	if _, err := b.Toolchain(ctx, lang.Valgrind()); err != nil {
 		return nil, err
 	}
 	if spec.Source.MayPassForDriver() {
@@ -139,7 +139,7 @@ func (p *Program) runUnderValgrind(ctx context.Context, box *sandbox.Box, run Ru
 		Stack:        run.Limits.Memory,
 	}
 	run.Files = append(slices.Clone(run.Files), written.File)
-	run.wrapper = append([]string{p.Toolchain.Places[language.ValgrindTool]}, options.Args()...)
+	run.wrapper = append([]string{p.Toolchain.Places[lang.ValgrindTool]}, options.Args()...)
 	outcome, err := p.runIn(ctx, box, run)
 	if err != nil {
 		return outcome, err

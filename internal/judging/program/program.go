@@ -12,12 +12,13 @@ import (
 	"gavel/internal/course/value"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/judging/toolchain"
+	"gavel/internal/lang"
 )
 
 // Spec is all that decides what a build makes. It is plain data.
 type Spec struct {
-	Source language.Source
+	Source lang.Source
 	// Function, if not nil, is the function that a driver calls.
 	Function *value.Signature
 	Limits   BuildLimits
@@ -32,9 +33,9 @@ type BuildLimits struct {
 // Program is a source that is ready to run.
 type Program struct {
 	Spec
-	Toolchain *language.Toolchain
+	Toolchain *lang.Toolchain
 	id        content.Digest
-	unit      *language.Unit
+	unit      *lang.Unit
 	files     []sandbox.File
 	// data holds the files that each run's working folder starts with.
 	data []sandbox.File
@@ -70,7 +71,7 @@ type Builder struct {
 	pool  *sandbox.Pool
 	cache *cache.Cache
 
-	toolchains Memo[*language.Toolchain]
+	toolchains Memo[*lang.Toolchain]
 	health     Memo[struct{}]
 	libraries  Memo[map[string]string]
 	primings   Memo[*priming]
@@ -86,10 +87,10 @@ func NewBuilder(pool *sandbox.Pool, store *cache.Cache) *Builder {
 }
 
 // Toolchain finds a language's tools, once. It refuses those that are older than the course allows.
-func (b *Builder) Toolchain(ctx context.Context, l *language.Language) (*language.Toolchain, error) {
-	chain, err := b.toolchains.Get(content.Key(l.Name, l.Tools), func() (*language.Toolchain, error) {
+func (b *Builder) Toolchain(ctx context.Context, l *lang.Language) (*lang.Toolchain, error) {
+	chain, err := b.toolchains.Get(content.Key(l.Name, l.Tools), func() (*lang.Toolchain, error) {
 		answers := b.cache.Log(cache.Facts, content.Key("toolchain", l.Tools))
-		return l.FindToolchain(ctx, b.pool.Reach, answers)
+		return toolchain.Find(ctx, l, b.pool.Reach, answers)
 	})
 	if err != nil {
 		return nil, err

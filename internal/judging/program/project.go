@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/course/submission"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // projectFolder is the copy of a program's folder on which a problem's own build runs. It is nil without one.
@@ -17,7 +18,7 @@ func (p *Program) projectFolder() (files []sandbox.File) {
 		return nil
 	}
 	for _, file := range p.files {
-		if name, isOwn := strings.CutPrefix(file.Name, language.SourceDir+"/"); isOwn {
+		if name, isOwn := strings.CutPrefix(file.Name, lang.SourceDir+"/"); isOwn {
 			files = append(files, sandbox.File{Name: name, Data: file.Data})
 		}
 	}
@@ -40,7 +41,7 @@ func (p *Program) takeProject(made cache.Entry) error {
 	}
 	defer file.Close()
 	start, err := io.ReadAll(io.LimitReader(file, 8))
-	if err == nil && !language.IsRunnable(start) {
+	if err == nil && !submission.IsRunnable(start) {
 		return &CompileError{Message: "the build made " + target + ", but that is not a program"}
 	}
 	return err

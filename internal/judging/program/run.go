@@ -12,7 +12,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // Limits bound one run. They are plain data.
@@ -78,8 +78,8 @@ type Outcome struct {
 	Valgrind *MemoryReport
 }
 
-func (p *Program) context(dir string, memory unit.Bytes) language.Context {
-	return language.Context{
+func (p *Program) context(dir string, memory unit.Bytes) lang.Context {
+	return lang.Context{
 		Language:  p.Source.Language,
 		Toolchain: p.Toolchain,
 		Layout:    p.unit.Layout,
@@ -219,7 +219,7 @@ func machineFault(usage sandbox.Usage) error {
 
 // acquireBox gets a box that holds files. The caller releases it.
 func (b *Builder) acquireBox(
-	ctx context.Context, chain *language.Toolchain, stage string, files []sandbox.File,
+	ctx context.Context, chain *lang.Toolchain, stage string, files []sandbox.File,
 ) (*sandbox.Box, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // A suite's driver reads all of standard input before any of the submission's code runs. Each line asks for one test:
@@ -199,11 +199,11 @@ func (b *Builder) suiteDriver(ctx context.Context, p *Program) ([]sandbox.File, 
 	if err != nil {
 		return nil, err
 	}
-	return []sandbox.File{{Name: language.DriverObject, Path: made.entry.Path("main")}}, nil
+	return []sandbox.File{{Name: lang.DriverObject, Path: made.entry.Path("main")}}, nil
 }
 
 // frameworkFailure puts the tool's own output after the first line. trial may be nil.
-func frameworkFailure(f *language.Framework, trial *Program, output string) error {
+func frameworkFailure(f *lang.Framework, trial *Program, output string) error {
 	toolchain := "this toolchain"
 	if trial != nil {
 		toolchain = trial.Toolchain.Version

@@ -13,7 +13,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/sandbox"
-	"gavel/internal/language"
+	"gavel/internal/lang"
 )
 
 // A run that takes longer than these is left to the ordinary way, which measures it. So they decide no verdict.
@@ -31,7 +31,7 @@ const (
 	serverTasks  = 2
 )
 
-// A warmServer is a language.WarmServer in a box of its own.
+// A warmServer is a lang.WarmServer in a box of its own.
 type warmServer struct {
 	key content.Digest
 	// err says why it did not start.
@@ -88,7 +88,7 @@ func (b *Builder) prepareWarm(ctx context.Context, s *warmServer, p *Program, re
 	command.Args = append(start, request.Args...)
 	command.Env = append(command.Env, staged.WarmEnvironment(len(request.Files))...)
 	if request.MayReuseFork {
-		command.Env = append(command.Env, language.ReuseForks)
+		command.Env = append(command.Env, lang.ReuseForks)
 	}
 	command.Limits.CPU = serverTime
 	command.Limits.Wall = serverTime
@@ -105,7 +105,7 @@ func (b *Builder) warmFiles(ctx context.Context, p *Program) ([]sandbox.File, er
 	source := p.Source.Language.WarmServer()
 	if source.Language == nil {
 		script := source.Files[0]
-		return []sandbox.File{{Name: path.Join(language.WarmDir, script.Name), Data: []byte(script.Text)}}, nil
+		return []sandbox.File{{Name: path.Join(lang.WarmDir, script.Name), Data: []byte(script.Text)}}, nil
 	}
 	// The caller has room for a run, and waits.
 	built, err := b.Build(ctx, Spec{Source: source, Limits: p.Limits}, nil)
@@ -114,8 +114,8 @@ func (b *Builder) warmFiles(ctx context.Context, p *Program) ([]sandbox.File, er
 	}
 	var files []sandbox.File
 	for _, file := range built.files {
-		if name, isBuilt := strings.CutPrefix(file.Name, language.BuiltDir+"/"); isBuilt {
-			file.Name = path.Join(language.WarmDir, name)
+		if name, isBuilt := strings.CutPrefix(file.Name, lang.BuiltDir+"/"); isBuilt {
+			file.Name = path.Join(lang.WarmDir, name)
 			files = append(files, file)
 		}
 	}

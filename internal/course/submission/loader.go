@@ -1,0 +1,158 @@
+// Package submission reads programs from files, folders and notebooks, as students save them.
+package submission
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+	"gavel/internal/course/value"
+	"gavel/internal/lang"
+)
+
+// ErrUnknownLanguage says that a file holds text, in no language that its name shows.
+var ErrUnknownLanguage = errors.New("its name shows no language that this course knows")
+
+// Loader reads programs from files and folders.
+type Loader struct {
+	// Known are the course's languages, and Allowed those that may be used here.
+	Known, Allowed lang.Set
+	// Language, if set, overrides what the files' names say.
+	Language *lang.Language
+	MaxFiles int
+	MaxSize  unit.Bytes
+	// Encoding is what files that are not Unicode are in, unless they say so themselves.
+	Encoding text.Encoding
+	// Supplied holds the staff's files, by language.
+	Supplied map[lang.ID][]lang.File
+	Building lang.Building
+	// Function is the problem's function, class or methods, or nil.
+	Function *value.Signature
+}
+
+// Load reads the file or folder at name. It never changes them.
+func (l Loader) Load(fsys fs.FS, name string) (lang.Source, error) {
+	info, err := fs.Stat(fsys, name)
+	if err != nil {
+		return lang.Source{}, err
+	}
+	var source lang.Source
+	if info.IsDir() {
+		source, err = l.loadFolder(fsys, name)
+	} else {
+		source, err = l.loadFile(fsys, name)
+	}
+	if err != nil {
+		return source, err
+	}
+	return source, l.checkAllowed(source.Language)
+}
+
+func (l Loader) checkAllowed(language *lang.Language) error {
+	allowed := l.Allowed.IDs()
+	if !slices.Contains(allowed, language.ID) {
+		return lang.Unusablef("%s is not allowed for this problem; use %s", language.Name, text.List(allowed))
+	}
+	return nil
+}
+
+func (l Loader) languageOf(name string) *lang.Language {
+	if l.Language != nil {
+		return l.Language
+	}
+	return slices.Concat(l.Allowed, l.Known).ForFile(name)
+}
+
+func (l Loader) loadFile(fsys fs.FS, name string) (lang.Source, error) {
+	source := lang.Source{Language: l.languageOf(name)}
+	budget := l.MaxSize
+	file, err := l.read(fsys, name, path.Base(name), &budget)
+	switch {
+	case err != nil:
+		return source, err
+	case !file.HasText():
+		return source, lang.Unusablef("%s is empty; hand in the source code", file.Name)
+	}
+	if source.Language == nil {
+		source.Language = l.headersLanguage([]lang.File{file})
+	}
+	if source.Language == nil {
+		return source, ErrUnknownLanguage
+	}
+	source.Files = []lang.File{file}
+	return source, nil
+}
+
+// read decodes the file at name, calls it shown, and takes its size from budget.
+func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.File, error) {
+	shown = norm.NFC.String(shown)
+	if lang.IsNotebook(name) {
+		return l.readNotebook(fsys, name, shown, budget)
+	}
+	data, err := readAtMost(fsys, name, *budget+1)
+	if err != nil {
+		return lang.File{}, err
+	}
+	decoded, note := l.Decode(name, data)
+	if kind := identify(name, data, decoded); kind != "" {
+		return lang.File{}, lang.Unusablef("%s is %s, not source code; hand in the source file itself", shown, kind)
+	}
+	return lang.File{Name: shown, Text: string(decoded), Note: note}, l.spend(budget, len(data))
+}
+
+// readNotebook is read for a notebook, of which only the code counts.
+func (l Loader) readNotebook(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.File, error) {
+	data, err := readAtMost(fsys, name, largestNotebook)
+	if err != nil {
+		return lang.File{}, err
+	}
+	code, err := NotebookCode(shown, l.Encoding.Decode(data))
+	if err != nil {
+		return lang.File{}, err
+	}
+	return lang.File{Name: shown, Text: code}, l.spend(budget, len(code))
+}
+
+// readData is read for a file that is taken byte for byte.
+func (l Loader) readData(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.File, error) {
+	data, err := readAtMost(fsys, name, *budget+1)
+	if err != nil {
+		return lang.File{}, err
+	}
+	return lang.File{Name: norm.NFC.String(shown), IsData: true, Data: data}, l.spend(budget, len(data))
+}
+
+func readAtMost(fsys fs.FS, name string, most unit.Bytes) ([]byte, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(most)))
+}
+
+func (l Loader) spend(budget *unit.Bytes, size int) error {
+	*budget -= unit.Bytes(size)
+	if *budget < 0 {
+		return lang.Unusablef("the sources are larger than %s (limits.source_size in gavel.yaml)", l.MaxSize)
+	}
+	return nil
+}
+
+// Decode turns the file called name into UTF-8. The note says how, if the file was not Unicode.
+func (l Loader) Decode(name string, data []byte) (decoded []byte, note string) {
+	if language := l.languageOf(name); language != nil && language.Dialect == lang.Python {
+		if declared := lang.DeclaredEncoding(data); declared != "" && declared.Note(data) != "" {
+			note = fmt.Sprintf("it is not Unicode, and was read as %s, as its own coding line says", declared)
+			return declared.Decode(data), note
+		}
+	}
+	return l.Encoding.Decode(data), l.Encoding.Note(data)
+}

@@ -1,0 +1,163 @@
+package crash
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/lang"
+)
+
+// A Fault is a kind of thing that a sanitizer or a runtime reports.
+type Fault int
+
+// The faults.
+const (
+	OtherFault Fault = iota
+	Overflow
+	Unset
+	OutOfBounds
+	StackOverflow
+)
+
+// A Finding is one report of a sanitizer or a runtime.
+type Finding struct {
+	Place
+	Fault Fault
+	// Words come from gavel's tables, and Report is the line that the program printed.
+	Words, Report string
+}
+
+const (
+	overflowWords = "a result is too large for its type, and overflows; use a wider type before the operation"
+	stackWords    = "the stack overflows: a recursion is too deep or never ends, or a local array is too large"
+)
+
+// faultSigns sort a report by the line that names its error. Without words, the language's own are used.
+var faultSigns = []struct {
+	pattern *regexp.Regexp
+	fault   Fault
+	words   string
+}{
+	{
+		pattern: regexp.MustCompile(`signed integer overflow|(negation|division) of .* cannot be represented|` +
+			`^attempt to \w+ with overflow`),
+		fault: Overflow,
+		words: overflowWords,
+	},
+	{
+		pattern: regexp.MustCompile(`shift exponent \d+ is too large|^attempt to shift \w+ with overflow`),
+		fault:   Overflow,
+		words:   "a shift is by more bits than its type has; use a wider type before the shift",
+	},
+	{
+		pattern: regexp.MustCompile(`AddressSanitizer: stack-overflow|java\.lang\.StackOverflowError|` +
+			`^RangeError: Maximum call stack|^fatal error: stack overflow`),
+		fault: StackOverflow,
+		words: stackWords,
+	},
+	{pattern: regexp.MustCompile(`^RecursionError`), fault: StackOverflow},
+	{pattern: regexp.MustCompile(`^UnboundLocalError|^ReferenceError: Cannot access .* before init`), fault: Unset},
+	{
+		pattern: regexp.MustCompile(`-buffer-(over|under)flow|out of bounds for type|__n < this->size|__pos <= size|` +
+			`^IndexError|IndexOutOfBoundsException|(index|slice bounds) out of range|^index out of bounds`),
+		fault: OutOfBounds,
+	},
+}
+
+// survivable matches the start of a report after which a sanitized program goes on.
+var survivable = regexp.MustCompile(`^.*: runtime error: (signed integer overflow|shift exponent|negation of|division of)`)
+
+// sanitizerReports cuts stderr at the start of each report. The last one is the crash's, if there was a crash.
+func sanitizerReports(l *lang.Language, stderr string) (reports []string) {
+	for {
+		report, found := crashReport(l, stderr)
+		if !found {
+			return reports
+		}
+		if !l.IsCFamily() || !survivable.MatchString(report) {
+			return append(reports, report)
+		}
+		first, rest, _ := strings.Cut(report, "\n")
+		next, _ := crashReport(l, rest)
+		reports = append(reports, first+"\n"+strings.TrimSuffix(rest, next))
+		stderr = rest
+	}
+}
+
+// FatalReport is stderr without the sanitizer's reports that the program survived.
+func FatalReport(l *lang.Language, stderr string) string {
+	reports := sanitizerReports(l, stderr)
+	if !l.IsCFamily() {
+		return stderr
+	}
+	return strings.Join(slices.DeleteFunc(reports, survivable.MatchString), "")
+}
+
+// Findings reads the reports in stderr that are about a line of the student's.
+func Findings(s lang.Source, stderr string) (findings []Finding) {
+	l := s.Language
+	for _, report := range sanitizerReports(l, stderr) {
+		f := nameFinding(l, report, stderr)
+		if l.IsCFamily() {
+			// The later stacks say where the memory came from.
+			report, _, _ = strings.Cut(report, "\n\n")
+		}
+		places := innermostFirst(l, placesIn(s.OwnFiles(), report))
+		if places == nil || f.Words == "" {
+			continue
+		}
+		f.Place = places[0]
+		if f.Fault == StackOverflow {
+			f.Place = commonest(places)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// nameFinding is a report's finding, as yet without its place.
+func nameFinding(l *lang.Language, report, stderr string) Finding {
+	f := Finding{Report: errorLine(l, report, stderr)}
+	f.Words = cmp.Or(lang.NameError(l.Debug.Errors, f.Report), l.NameError(f.Report))
+	for _, sign := range faultSigns {
+		if sign.pattern.MatchString(f.Report) {
+			f.Fault = sign.fault
+			f.Words = cmp.Or(sign.words, f.Words)
+			break
+		}
+	}
+	return f
+}
+
+// errorLines find the line that names the error, where that is not the first of the report.
+var errorLines = map[lang.Dialect]*regexp.Regexp{
+	lang.Python: regexp.MustCompile(`(?m)^([\w.]+(?:Error|Exception)\b.*)`),
+	lang.Go:     regexp.MustCompile(`(?m)^((?:panic|fatal error): .*)`),
+	// Rust moved the message to a line of its own in 1.73.
+	lang.Rust: regexp.MustCompile(`panicked at (?:'|.*:\n)([^'\n]*)`),
+}
+
+func errorLine(l *lang.Language, report, stderr string) string {
+	if pattern := errorLines[l.Dialect]; pattern != nil {
+		if all := pattern.FindAllStringSubmatch(stderr, -1); all != nil {
+			return all[len(all)-1][1]
+		}
+	}
+	return lang.FirstLine(report)
+}
+
+// commonest is the place that comes most often, and of several the first.
+func commonest(places []Place) (best Place) {
+	counts := map[Place]int{}
+	for _, p := range places {
+		counts[p]++
+	}
+	for _, p := range places {
+		if counts[p] > counts[best] {
+			best = p
+		}
+	}
+	return best
+}

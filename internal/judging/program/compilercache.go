@@ -1,0 +1,92 @@
+package program
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"gavel/internal/base/content"
+	"gavel/internal/judging/cache"
+	"gavel/internal/judging/sandbox"
+	"gavel/internal/lang"
+)
+
+// A priming is the state of one lang.CompilerCache.
+type priming struct {
+	mu sync.Mutex
+	// claimed says that some build is making it, or that it has been made.
+	claimed bool
+	// path is "" if there is none.
+	path string
+}
+
+// primed gives the file and the variable that speed p's compiler up, if they are there or worth making.
+// While one build makes the file, the others go without, so that no core waits.
+func (b *Builder) primed(ctx context.Context, p *Program) (files []sandbox.File, env []string) {
+	primer := p.unit.CompilerCache(p.Source.Language, p.Toolchain)
+	if primer == nil {
+		return nil, nil
+	}
+	maker, err := b.prepare(ctx, Spec{Source: primer.Source, Limits: p.Limits})
+	if err != nil {
+		return nil, nil
+	}
+	key := content.Key("primer", maker.id, primer.MakeEnv)
+	state, _ := b.primings.Get(key, func() (*priming, error) {
+		state := new(priming)
+		if entry, found := b.cache.Get(cache.Libraries, key, nil); found {
+			state.settle(entry, primer)
+		}
+		return state, nil
+	})
+	if state.claim(b.cache, key, p.id, primer.After) {
+		made, err := b.compileIn(ctx, maker, maker.files, primer.MakeEnv, cache.Libraries, key)
+		if err == nil && made.rejected() {
+			// This toolchain has no use for one, which need not be found out again.
+			made.entry, _ = b.cache.Put(cache.Libraries, key, nil, nil)
+		}
+		state.settle(made.entry, primer)
+	}
+	stored := state.storedPath()
+	if stored == "" {
+		return nil, nil
+	}
+	for _, variable := range primer.Use {
+		env = append(env, strings.ReplaceAll(variable, "{lib}", path.Join(compileDir, lang.SupportDir)))
+	}
+	return []sandbox.File{{Name: primer.Staged, Path: stored}}, env
+}
+
+func (s *priming) storedPath() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.path
+}
+
+// claim reports whether it falls to this build to make the primer. The cache counts the builds that went without.
+func (s *priming) claim(store *cache.Cache, key, build content.Digest, after int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.claimed {
+		return false
+	}
+	without := store.Log(cache.Facts, key)
+	if without.Len() < after {
+		without.Put(build, true)
+		return false
+	}
+	s.claimed = true
+	return true
+}
+
+// settle records that the primer's build is over, and where its file lies if it left one.
+func (s *priming) settle(entry cache.Entry, primer *lang.CompilerCache) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.claimed = true
+	if slices.Contains(entry.Names(), primer.Made) {
+		s.path = entry.Path(primer.Made)
+	}
+}

@@ -1,0 +1,194 @@
+// Package lang describes programming languages as data, and arranges a source and its driver for a toolchain.
+// What depends on a language's syntax is a Dialect, in a package of its own below this one.
+package lang
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
+)
+
+// ID is a language's key in languages.yaml or gavel.yaml.
+type ID string
+
+// Language is one entry of languages.yaml, with a course's changes. It is plain data.
+type Language struct {
+	ID   ID
+	Name string
+	// Extensions mark sources, and Includes the files that sources may refer to.
+	Extensions, Includes []string
+	// Dialect names the built-in rules for arranging sources and writing drivers, if any.
+	Dialect Dialect
+	// Entry is a regular expression that finds the file where a program starts.
+	Entry string
+	// Tools lists the programs that the commands need. The first one's version is reported.
+	Tools []Tool
+	// MinVersion applies to the first tool.
+	MinVersion MinVersion `json:",omitempty"`
+	Standard   string
+	Flags      Command
+	Compile    []Command
+	// Keep names the files and folders of a build that the program needs; by default, all.
+	Keep []string
+	Run  Command
+	Env  map[string]string
+	// Overhead is added to the memory limit, for the runtime's own use.
+	Overhead unit.Bytes
+	// AllowanceOf is the language whose allowance applies when this one has none.
+	AllowanceOf ID
+	// Processes lets programs start other processes.
+	Processes bool
+	// OutOfMemory lists what the runtime prints when it dies for lack of memory.
+	OutOfMemory []string
+	// Crash is a regular expression for the runtime's report of an uncaught error.
+	Crash string
+	// ThreadCrash is one for its report of a thread that died while the program went on.
+	ThreadCrash string
+	// Errors maps what a crash prints to plain words for it.
+	Errors map[string]string
+	// Debug says how to find where a program crashed.
+	Debug Debug
+	// Starter is a program that does nothing, and succeeds.
+	Starter string
+}
+
+// Debug describes a language's reports of crashes.
+type Debug struct {
+	// Flags and Env, if set, make a build that reports a crash where the usual one does not.
+	Flags Command
+	Env   map[string]string
+	// Report is a regular expression for the start of that report; by default, Crash.
+	Report string
+	// Errors are as the language's own, for that build.
+	Errors map[string]string
+	// Outermost says that a trace starts with the outermost call.
+	Outermost bool
+}
+
+// Tool says how to find one program of a toolchain.
+type Tool struct {
+	// Name is the placeholder that stands for the program in commands.
+	Name string
+	// Find lists the names or paths to look for, best first.
+	Find []string
+	// Install is the package that holds the program.
+	Install string
+	// Locate, if set, are the arguments that make the program say where it
+	// really lies. Each named group of LocatePattern is a path that it needs.
+	Locate        []string
+	LocatePattern string
+	// Marker is a file that the tool's home folder must hold.
+	Marker string
+	// Version are the arguments that print the version, unless VersionFile, in the home folder, holds it.
+	Version     []string
+	VersionFile string
+	// Paths are patterns for further folders that the tool needs.
+	Paths []string
+	// IsScript says that the tool may be one that pip or npm has installed, which needs its interpreter.
+	IsScript bool `json:",omitempty"`
+	// Needs are the libraries that a problem wants the tool to have.
+	Needs []Need `json:",omitempty"`
+}
+
+// Set is the languages of a course or problem, in order of preference.
+type Set []*Language
+
+// IDs lists the set's ids.
+func (s Set) IDs() []ID {
+	ids := make([]ID, len(s))
+	for i, l := range s {
+		ids[i] = l.ID
+	}
+	return ids
+}
+
+// aliases are other names that people give to built-in languages.
+var aliases = map[string]ID{
+	"c++": "cpp", "cxx": "cpp", "py": "python", "python3": "python", "pypy3": "pypy",
+	"golang": "go", "js": "javascript", "node": "javascript", "kt": "kotlin", "rs": "rust",
+}
+
+// Lookup finds a language by its id, in any letter case.
+func (s Set) Lookup(name string) (*Language, error) {
+	lower := strings.ToLower(name)
+	for _, id := range []ID{ID(lower), aliases[lower]} {
+		if i := slices.Index(s.IDs(), id); i >= 0 {
+			return s[i], nil
+		}
+	}
+	return nil, fmt.Errorf("unknown language %q; %s", name, text.Suggest(ID(name), s.IDs()))
+}
+
+// ForFile finds the first language whose sources are named like name, or nil.
+func (s Set) ForFile(name string) *Language {
+	for _, l := range s {
+		if l.IsSource(name) {
+			return l
+		}
+	}
+	return nil
+}
+
+// Extension is a file's extension in lower case. Notepad's added .txt is passed over.
+func Extension(name string) string {
+	return path.Ext(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".txt"))
+}
+
+func (l *Language) IsSource(name string) bool {
+	return slices.Contains(l.Extensions, Extension(name)) || l.Dialect == Python && IsNotebook(name)
+}
+
+func (l *Language) IsInclude(name string) bool { return slices.Contains(l.Includes, Extension(name)) }
+
+// RanOutOfMemory recognises the runtime's own out-of-memory error in standard error.
+func (l *Language) RanOutOfMemory(stderr string) bool {
+	return slices.ContainsFunc(l.OutOfMemory, func(sign string) bool { return strings.Contains(stderr, sign) })
+}
+
+// Crashed recognises the runtime's report of an uncaught error in standard error.
+func (l *Language) Crashed(stderr string) bool {
+	return l.Crash != "" && regexp.MustCompile(l.Crash).MatchString(stderr)
+}
+
+// NameError puts the last error that stderr shows in plain words, or returns "".
+// The words come from the language's entry, never from the program.
+func (l *Language) NameError(stderr string) string { return NameError(l.Errors, stderr) }
+
+func NameError(words map[string]string, stderr string) string {
+	var best string
+	bestEnd := 0
+	for sign := range words {
+		at := strings.LastIndex(stderr, sign)
+		if at < 0 {
+			continue
+		}
+		// Of two signs that end together, the longer says more.
+		end := at + len(sign)
+		if end > bestEnd || (end == bestEnd && len(sign) > len(best)) {
+			best, bestEnd = sign, end
+		}
+	}
+	return words[best]
+}
+
+// DeadThread is stderr from the first report of a thread that died, or "" if there is none.
+func (l *Language) DeadThread(stderr string) string {
+	if l.ThreadCrash == "" || stderr == "" {
+		return ""
+	}
+	at := regexp.MustCompile(l.ThreadCrash).FindStringIndex(stderr)
+	if at == nil {
+		return ""
+	}
+	return stderr[at[0]:]
+}
+
+func FirstLine(s string) string {
+	line, _, _ := strings.Cut(s, "\n")
+	return line
+}

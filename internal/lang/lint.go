@@ -1,0 +1,151 @@
+package lang
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/pick"
+)
+
+// A Linter is a group's `lint:`. It is plain data.
+type Linter struct {
+	// Commands has no entry for a language that is not checked.
+	Commands map[ID]Command
+	// Files are the staff's, and lie in the working folder.
+	Files []File `json:",omitempty"`
+}
+
+// LintDir is where a submission's files lie, below a linter's working folder. There none can pass for
+// the tool's settings, one of its modules or an option.
+const LintDir = "submission"
+
+const lintTool = "linter"
+
+// A knownLinter has a Debian package, and reads only some dialects.
+type knownLinter struct {
+	install  string
+	dialects []Dialect
+}
+
+var knownLinters = map[string]knownLinter{
+	"flake8":       {install: "flake8", dialects: []Dialect{Python}},
+	"pycodestyle":  {install: "pycodestyle", dialects: []Dialect{Python}},
+	"pylint":       {install: "pylint", dialects: []Dialect{Python}},
+	"mypy":         {install: "mypy", dialects: []Dialect{Python}},
+	"black":        {install: "black", dialects: []Dialect{Python}},
+	"ruff":         {dialects: []Dialect{Python}},
+	"cpplint":      {install: "cpplint", dialects: []Dialect{C, CPP}},
+	"cppcheck":     {install: "cppcheck", dialects: []Dialect{C, CPP}},
+	"clang-tidy":   {install: "clang-tidy", dialects: []Dialect{C, CPP}},
+	"clang-format": {install: "clang-format", dialects: []Dialect{C, CPP, Java, JavaScript}},
+	"checkstyle":   {install: "checkstyle", dialects: []Dialect{Java}},
+	"eslint":       {install: "eslint", dialects: []Dialect{JavaScript}},
+}
+
+// ParseLint reads a linter's command.
+func ParseLint(line string) (Command, error) {
+	words, err := ParseBuildStep(line)
+	if err != nil {
+		return nil, err
+	}
+	for _, word := range words {
+		if word != "{sources}" && strings.Contains(word, "{source") {
+			return nil, fmt.Errorf("%s is not known; write {sources} as a word of its own", word)
+		}
+	}
+	if !slices.Contains(words, "{sources}") {
+		return nil, errors.New("the command is given no files; add {sources}, as in: flake8 {sources}")
+	}
+	return words, nil
+}
+
+// CanLint is false if the command's tool is known to be for other languages.
+func (l *Language) CanLint(command Command) bool {
+	name := path.Base(command[0])
+	if len(command) > 2 && command[1] == "-m" {
+		name = command[2]
+	}
+	known, isKnown := knownLinters[name]
+	return !isKnown || slices.Contains(known.dialects, l.Dialect)
+}
+
+// ForLint is the language with a command's tool among its own.
+func (l *Language) ForLint(command Command) *Language {
+	name := path.Base(command[0])
+	tool := Tool{
+		Name:     lintTool,
+		Find:     []string{command[0]},
+		Install:  knownLinters[name].install,
+		Paths:    []string{"/etc/java*"},
+		IsScript: true,
+	}
+	if tool.Install == "" {
+		tool.Install = ToolPackages[name]
+	}
+	linting := l.clone()
+	linting.Name = "style in " + l.Name
+	linting.Tools = append(linting.Tools, tool)
+	return linting
+}
+
+// CheckingTool is the tool that ForLint, ForMemcheck or Valgrind has added.
+func (l *Language) CheckingTool() Tool { return l.Tools[len(l.Tools)-1] }
+
+// LintArgs fills in a command, for a toolchain of ForLint.
+func LintArgs(command Command, chain *Toolchain, files []File) []string {
+	args := []string{chain.Places[lintTool]}
+	for _, word := range command[1:] {
+		if word != "{sources}" {
+			args = append(args, word)
+			continue
+		}
+		for _, file := range files {
+			args = append(args, file.Name)
+		}
+	}
+	return args
+}
+
+// scriptedSettings matches the settings of JavaScript's tools, which are sources by their names.
+var scriptedSettings = regexp.MustCompile(`^\.\w+rc\.[cm]?js$|\.config\.[cm]?js$`)
+
+// LintFiles are the student's sources and headers, by their paths in a linter's working folder.
+func (s Source) LintFiles() (files []File) {
+	l := s.Language
+	own := s.judgedFiles()
+	isLone := len(own) == 1
+	for _, file := range own {
+		isCode := l.IsSource(file.Name) || l.IsInclude(file.Name)
+		if !isCode && !isLone || scriptedSettings.MatchString(path.Base(file.Name)) {
+			continue
+		}
+		name := file.Name
+		switch {
+		case IsNotebook(name) || !isCode:
+			name += l.Extensions[0]
+		case l.IsSource(name):
+			name = path.Join(path.Dir(name), Stem(name)+Extension(name))
+		}
+		linted := File{Name: path.Join(LintDir, name), Text: withoutLintDirectives(file.Text)}
+		linted.Text = string(linted.Saved())
+		files = append(files, linted)
+	}
+	return files
+}
+
+// judgedFiles are the student's own, less the tests and the copies of a framework that a suite leaves out.
+func (s Source) judgedFiles() []File {
+	if s.Suite != nil {
+		s = s.withSuite()
+	}
+	return s.OwnFiles()
+}
+
+// OwnFiles are those that the student wrote.
+func (s Source) OwnFiles() []File {
+	return pick.Filter(s.Files, func(f File) bool { return !f.Supplied && !f.IsData })
+}

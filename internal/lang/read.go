@@ -1,0 +1,222 @@
+package lang
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
+)
+
+//go:embed languages.yaml
+var builtInYAML []byte
+
+// BuiltIn is the set of languages that every course starts with.
+var BuiltIn = sync.OnceValue(func() Set {
+	root, err := document.Parse("languages.yaml", builtInYAML, unit.MiB)
+	if err != nil {
+		panic(err)
+	}
+	set, err := Set(nil).With(root)
+	if err != nil {
+		panic(err)
+	}
+	return set
+})
+
+var idPattern = regexp.MustCompile(`^[a-z][a-z0-9_+.-]*$`)
+
+// With returns the set as a `languages:` mapping changes and extends it.
+func (s Set) With(n document.Node) (Set, error) {
+	s = slices.Clone(s)
+	err := n.EachPair(func(pair document.Pair) error {
+		l := &Language{ID: ID(strings.ToLower(pair.Name)), Name: pair.Name}
+		if known, err := s.Lookup(pair.Name); err == nil {
+			l = known.clone()
+			s[slices.Index(s, known)] = l
+		} else if idPattern.MatchString(string(l.ID)) {
+			s = append(s, l)
+		} else {
+			return pair.Key.Errorf("%q cannot be a language's id; use letters and digits", pair.Name)
+		}
+		if err := l.fields().Read(pair.Value); err != nil {
+			return err
+		}
+		if err := l.complete(); err != nil {
+			return pair.Key.Errorf("language %s: %w", l.ID, err)
+		}
+		return nil
+	})
+	return s, err
+}
+
+func (l *Language) clone() *Language {
+	c := *l
+	c.Tools = slices.Clone(l.Tools)
+	c.Env = maps.Clone(l.Env)
+	c.Errors = maps.Clone(l.Errors)
+	c.Debug.Env = maps.Clone(l.Debug.Env)
+	c.Debug.Errors = maps.Clone(l.Debug.Errors)
+	return &c
+}
+
+func (l *Language) fields() document.Fields {
+	return document.Fields{
+		"name":          document.Text(&l.Name),
+		"extensions":    document.List(&l.Extensions, readExtension),
+		"includes":      document.List(&l.Includes, readExtension),
+		"dialect":       document.Choice(&l.Dialect, slices.Sorted(maps.Keys(dialects))...),
+		"entry":         readPattern(&l.Entry),
+		"tools":         func(n document.Node) error { return n.EachPair(l.readTool) },
+		"min_version":   document.Parsed(&l.MinVersion, parseMinVersion),
+		"standard":      document.Text(&l.Standard),
+		"flags":         readCommand(&l.Flags),
+		"compile":       document.List(&l.Compile, readCommand),
+		"keep":          document.Texts(&l.Keep),
+		"run":           readCommand(&l.Run),
+		"env":           readInto(&l.Env),
+		"overhead":      document.Parsed(&l.Overhead, unit.ParseBytes),
+		"allowance_of":  document.Text(&l.AllowanceOf),
+		"processes":     document.Bool(&l.Processes),
+		"out_of_memory": document.Texts(&l.OutOfMemory),
+		"crash":         readPattern(&l.Crash),
+		"thread_crash":  readPattern(&l.ThreadCrash),
+		"errors":        readInto(&l.Errors),
+		"debug": document.Fields{
+			"flags":           readCommand(&l.Debug.Flags),
+			"env":             readInto(&l.Debug.Env),
+			"report":          readPattern(&l.Debug.Report),
+			"errors":          readInto(&l.Debug.Errors),
+			"outermost_first": document.Bool(&l.Debug.Outermost),
+		}.Read,
+		"starter": document.Text(&l.Starter),
+	}
+}
+
+func (l *Language) readTool(pair document.Pair) error {
+	i := slices.IndexFunc(l.Tools, func(t Tool) bool { return t.Name == pair.Name })
+	if i < 0 {
+		i = len(l.Tools)
+		l.Tools = append(l.Tools, Tool{Name: pair.Name, Find: []string{pair.Name}})
+	}
+	t := &l.Tools[i]
+	if !pair.Value.IsMap() {
+		t.Install = ""
+		return document.Texts(&t.Find)(pair.Value)
+	}
+	locate := document.Fields{
+		"args":    document.Texts(&t.Locate),
+		"pattern": readPattern(&t.LocatePattern),
+	}
+	return document.Fields{
+		"find":         document.Texts(&t.Find),
+		"install":      document.Text(&t.Install),
+		"locate":       locate.Read,
+		"marker":       document.Text(&t.Marker),
+		"version":      document.Texts(&t.Version),
+		"version_file": document.Text(&t.VersionFile),
+		"paths":        document.Texts(&t.Paths),
+	}.Read(pair.Value)
+}
+
+func readExtension(into *string) document.Reader {
+	return document.Parsed(into, func(s string) (string, error) {
+		return "." + strings.TrimLeft(strings.ToLower(s), "*."), nil
+	})
+}
+
+func readPattern(into *string) document.Reader {
+	return document.Parsed(into, func(s string) (string, error) {
+		_, err := regexp.Compile(s)
+		return s, err
+	})
+}
+
+// readCommand takes a command line, or a list of its words.
+func readCommand(into *Command) document.Reader {
+	return func(n document.Node) error {
+		if n.IsList() {
+			return document.Texts((*[]string)(into))(n)
+		}
+		return document.Parsed(into, SplitCommand)(n)
+	}
+}
+
+// ReadFlags takes flags that are to be added to the language's.
+func (l *Language) ReadFlags(into *Command) document.Reader {
+	return func(n document.Node) error {
+		if err := readCommand(into)(n); err != nil {
+			return err
+		}
+		if err := l.checkPlaceholders(*into); err != nil {
+			return n.Errorf("%w", err)
+		}
+		return nil
+	}
+}
+
+// readInto adds a mapping's entries to those already there.
+func readInto(into *map[string]string) document.Reader {
+	return func(n document.Node) error {
+		if *into == nil {
+			*into = map[string]string{}
+		}
+		return n.EachPair(func(pair document.Pair) error {
+			text, err := pair.Value.Text()
+			(*into)[pair.Name] = text
+			return err
+		})
+	}
+}
+
+// complete checks an entry, and makes a tool of each command's first word that is not a placeholder.
+func (l *Language) complete() error {
+	if len(l.Extensions) == 0 || len(l.Run) == 0 {
+		return errors.New("a new language needs extensions and run; " +
+			"the built-in ones are c, cpp, python, pypy, go, java, kotlin, javascript and rust")
+	}
+	commands := append(slices.Clone(l.Compile), l.Run)
+	for i, command := range commands {
+		if len(command) == 0 {
+			return fmt.Errorf("command %d is empty; remove it", i+1)
+		}
+		if program := command[0]; !strings.Contains(program, "{") {
+			commands[i] = append(Command{"{" + l.toolFor(program) + "}"}, command[1:]...)
+		}
+	}
+	last := len(commands) - 1
+	l.Compile = commands[:last]
+	l.Run = commands[last]
+
+	words := slices.Concat(commands...)
+	words = append(words, l.Flags...)
+	words = slices.AppendSeq(words, maps.Values(l.Env))
+	// A tool that no command uses any more need not be installed. Go's builds need theirs all the same.
+	if l.Dialect != Go {
+		l.Tools = slices.DeleteFunc(l.Tools, func(t Tool) bool { return !t.isUsedIn(words) })
+	}
+	return l.checkPlaceholders(words)
+}
+
+// toolFor names the tool that stands for program, and adds it if it is new.
+func (l *Language) toolFor(program string) string {
+	name := strings.ToLower(notInName.ReplaceAllString(program, "_"))
+	if !slices.ContainsFunc(l.Tools, func(t Tool) bool { return t.Name == name }) {
+		l.Tools = append(l.Tools, Tool{Name: name, Find: []string{program}})
+	}
+	return name
+}
+
+func (t Tool) isUsedIn(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return strings.Contains(word, "{"+t.Name+"}") || strings.Contains(word, "{"+t.Name+".")
+	})
+}
+
+var notInName = regexp.MustCompile(`\W`)
