@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/casebuild"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
@@ -57,7 +57,7 @@ func lacksSolution(p *course.Problem) string {
 }
 
 func warnIfStale(p *course.Problem, read []engine.Case) {
-	if warning := author.StaleWarning(p, read); warning != "" {
+	if warning := casebuild.StaleWarning(p, read); warning != "" {
 		warn(warning)
 	}
 }

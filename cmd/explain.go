@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/unit"
@@ -101,7 +100,7 @@ func (a *app) explain(ctx context.Context, id, submission string, f explainFlags
 	if f.save != "" && found.Described {
 		warn("the input has arguments or files, so --save wrote nothing; it is one of the problem's cases")
 	} else if err == nil && f.save != "" && found.Input != "" {
-		err = author.Files{filepath.Base(f.save): content.Bytes([]byte(found.Input))}.Create(filepath.Dir(f.save))
+		err = content.Files{filepath.Base(f.save): content.Bytes([]byte(found.Input))}.Create(filepath.Dir(f.save))
 	}
 	return cmp.Or(err, outcome(false, found.Found || found.Unsteady))
 }

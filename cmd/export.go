@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/workflow"
 	"gavel/internal/course"
 	"gavel/internal/exchange"
 	"gavel/internal/judging/engine"
@@ -46,7 +46,7 @@ export overwrites nothing that a person wrote.`,
 			}
 			err := cmp.Or(
 				checkChoice("to", f.kind, "icpc", "student", "gradescope"),
-				checkChoice("ci", cmp.Or(f.student.Service, author.GitHub), author.GitHub, author.GitLab),
+				checkChoice("ci", cmp.Or(f.student.Service, workflow.GitHub), workflow.GitHub, workflow.GitLab),
 				checkChoice("reveal", cmp.Or(f.gradescope.Reveal, result.RevealNone), result.Reveals()...),
 			)
 			if err != nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/gen"
 	"gavel/internal/base/content"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
@@ -34,9 +34,9 @@ only files that it made, and changes nothing if any case fails.`,
 			if err != nil {
 				return err
 			}
-			work := author.Generate
+			work := gen.Generate
 			if check {
-				work = author.CheckGenerated
+				work = gen.Check
 			}
 			return a.eachProblem(command.Context(), "gen", c, problems, work, (*report.Terminal).Generated)
 		},
@@ -45,7 +45,7 @@ only files that it made, and changes nothing if any case fails.`,
 	return c
 }
 
-type problemWork func(context.Context, *engine.Engine, *course.Problem, author.Progress) (*result.CheckReport, error)
+type problemWork func(context.Context, *engine.Engine, *course.Problem, result.Progress) (*result.CheckReport, error)
 
 // eachProblem does gen's or verify's work on each problem, and reports on each as it ends.
 func (a *app) eachProblem(

@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/scaffold"
+	"gavel/internal/authoring/workflow"
 	"gavel/internal/course"
 	"gavel/internal/lang"
 	"gavel/internal/report"
@@ -16,7 +17,7 @@ import (
 
 type initFlags struct {
 	solver  lang.ID
-	service author.Service
+	service workflow.Service
 	source  string
 }
 
@@ -39,12 +40,12 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func (a *app) init(ctx context.Context, dir string, f initFlags) error {
-	if err := cmp.Or(a.checkFlags(), checkChoice("ci", cmp.Or(f.service, author.GitHub), author.GitHub, author.GitLab)); err != nil {
+	if err := cmp.Or(a.checkFlags(), checkChoice("ci", cmp.Or(f.service, workflow.GitHub), workflow.GitHub, workflow.GitLab)); err != nil {
 		return err
 	}
 	starts := f.service == "" || !course.IsRoot(dir)
 	if starts {
-		if err := author.Init(ctx, dir, f.solver, a.options.Sandbox); err != nil {
+		if err := scaffold.Init(ctx, dir, f.solver, a.options.Sandbox); err != nil {
 			return err
 		}
 	}
@@ -55,7 +56,7 @@ func (a *app) init(ctx context.Context, dir string, f initFlags) error {
 	if err != nil || !starts {
 		return err
 	}
-	return a.finishProblem(ctx, c, author.ExampleID)
+	return a.finishProblem(ctx, c, scaffold.ExampleID)
 }
 
 func addWorkflow(c *course.Course, f initFlags) error {
@@ -63,7 +64,7 @@ func addWorkflow(c *course.Course, f initFlags) error {
 	if err != nil {
 		return err
 	}
-	files, err := author.Workflow(author.Staff, f.service, f.source, author.LanguagesUsed(problems))
+	files, err := workflow.Files(workflow.Staff, f.service, f.source, workflow.LanguagesUsed(problems))
 	if err == nil {
 		err = files.Create(c.Dir)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/course/describe"
 	"gavel/internal/report"
 	"gavel/internal/report/result"
 )
@@ -31,7 +31,7 @@ func (a *app) list() error {
 	}
 	rows := make([]result.Problem, len(problems))
 	for i, p := range problems {
-		if rows[i], err = author.Summarise(p); err != nil {
+		if rows[i], err = describe.Summary(p); err != nil {
 			return err
 		}
 	}

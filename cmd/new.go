@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/gen"
+	"gavel/internal/authoring/scaffold"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/lang"
@@ -17,7 +18,7 @@ import (
 
 func (a *app) newCommand() *cobra.Command {
 	var solver lang.ID
-	kind := author.Stdio
+	kind := scaffold.Stdio
 	c := &cobra.Command{
 		Use:   "new ID",
 		Short: "Start a problem that passes verify as it stands",
@@ -29,14 +30,14 @@ func (a *app) newCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := author.New(c, args[0], author.Kind(strings.ToLower(string(kind))), solver); err != nil {
+			if err := scaffold.New(c, args[0], scaffold.Kind(strings.ToLower(string(kind))), solver); err != nil {
 				return err
 			}
 			return a.finishProblem(command.Context(), c, args[0])
 		},
 	}
-	c.Flags().StringVar((*string)(&kind), "kind", string(kind), "the `KIND` of problem: "+text.List(author.Kinds()))
-	addSwitch(c.Flags(), "function", &kind, author.Function, "the same as --kind function")
+	c.Flags().StringVar((*string)(&kind), "kind", string(kind), "the `KIND` of problem: "+text.List(scaffold.Kinds()))
+	addSwitch(c.Flags(), "function", &kind, scaffold.Function, "the same as --kind function")
 	c.MarkFlagsMutuallyExclusive("kind", "function")
 	addSolverFlag(c, &solver)
 	return c
@@ -52,7 +53,7 @@ func (a *app) finishProblem(ctx context.Context, c *course.Course, id string) er
 	if err != nil {
 		return err
 	}
-	if err := a.eachProblem(ctx, "gen", c, problems, author.Generate, (*report.Terminal).Generated); err != nil {
+	if err := a.eachProblem(ctx, "gen", c, problems, gen.Generate, (*report.Terminal).Generated); err != nil {
 		return fmt.Errorf("problem %s was started, but has no cases yet; mend this, and run gavel gen %s: %w", id, id, err)
 	}
 	return printReport(func(t *report.Terminal) {

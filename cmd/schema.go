@@ -5,17 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/scaffold"
 )
 
 func schemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "schema",
 		Short:   "Print the JSON Schema of a manifest, for editors",
-		Example: "  gavel schema > " + author.SchemaFile,
+		Example: "  gavel schema > " + scaffold.SchemaFile,
 		Args:    needs(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			_, err := os.Stdout.Write(author.Schema)
+			_, err := os.Stdout.Write(scaffold.Schema)
 			return err
 		},
 	}

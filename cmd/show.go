@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/course/describe"
 	"gavel/internal/report"
 	"gavel/internal/report/result"
 )
@@ -45,12 +45,12 @@ func (a *app) show(id, starter string) error {
 		}
 		return err
 	}
-	described, err := author.Describe(p)
+	described, err := describe.Full(p)
 	if err != nil {
 		return err
 	}
 	if a.format == asHTML {
-		statement, warnings := author.StatementHTML(p, described.Statement)
+		statement, warnings := describe.StatementHTML(p, described.Statement)
 		for _, warning := range warnings {
 			warn(warning.Error())
 		}

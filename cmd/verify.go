@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/verify"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
 	"gavel/internal/report"
@@ -30,7 +30,7 @@ limit lies between the accepted and the too-slow solutions, and proposes one.`,
 			}
 			problems, err := someProblems(c, args)
 			if err == nil && since != "" {
-				problems, err = author.Changed(command.Context(), c, problems, since)
+				problems, err = verify.Changed(command.Context(), c, problems, since)
 			}
 			if err != nil {
 				return err
@@ -38,10 +38,10 @@ limit lies between the accepted and the too-slow solutions, and proposes one.`,
 			if len(problems) == 0 {
 				warn("no problem has changed since " + since)
 			}
-			work := func(ctx context.Context, e *engine.Engine, p *course.Problem, progress author.Progress) (*result.CheckReport, error) {
-				r, err := author.Verify(ctx, e, p, matrix, progress)
+			work := func(ctx context.Context, e *engine.Engine, p *course.Problem, progress result.Progress) (*result.CheckReport, error) {
+				r, err := verify.Verify(ctx, e, p, matrix, progress)
 				if err == nil && write {
-					err = author.WriteLimits(p, r)
+					err = verify.WriteLimits(p, r)
 				}
 				return r, err
 			}

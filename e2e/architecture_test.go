@@ -14,9 +14,19 @@ import (
 var packageRow = regexp.MustCompile("(?m)^\\| `(cmd|judge|internal/[\\w/]+)` \\|")
 
 // neverImports holds the rules that the order of the table alone does not give.
+// A rule also binds the packages in the folders below.
 var neverImports = map[string][]string{
 	"internal/grading/intake": {"os", "io/fs", "gavel/internal/judging/engine"},
 	"internal/grading/ruling": {"os", "io/fs", "gavel/internal/judging/engine"},
+
+	"internal/explain":          authoringCommands,
+	"internal/authoring/harden": authoringCommands,
+	"internal/exchange":         authoringCommands,
+	"internal/grading/grade":    authoringCommands,
+}
+
+var authoringCommands = []string{
+	"gavel/internal/authoring/scaffold", "gavel/internal/authoring/gen", "gavel/internal/authoring/verify",
 }
 
 // ownPackages lists the product's packages by their folders.
@@ -41,8 +51,10 @@ func TestThePackageTableIsTrue(t *testing.T) {
 			if isOwn && !slices.Contains(table[place+1:], own) {
 				t.Errorf("%s imports %s, which is not below it", name, own)
 			}
-			if slices.Contains(neverImports[name], imported) {
-				t.Errorf("%s imports %s", name, imported)
+			for bound, forbidden := range neverImports {
+				if strings.HasPrefix(name+"/", bound+"/") && slices.Contains(forbidden, imported) {
+					t.Errorf("%s imports %s", name, imported)
+				}
 			}
 		}
 	}

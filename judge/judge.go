@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/casebuild"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
@@ -107,7 +107,7 @@ func (c *Course) Judge(ctx context.Context, problem, submission string, options 
 		return nil, err
 	}
 	judged := export(results[0])
-	if warning := author.StaleWarning(p, plan.Cases()); warning != "" {
+	if warning := casebuild.StaleWarning(p, plan.Cases()); warning != "" {
 		judged.Warnings = append(judged.Warnings, warning)
 	}
 	return judged, nil

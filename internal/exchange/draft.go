@@ -14,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
@@ -45,7 +44,7 @@ type draft struct {
 	// used holds the package's files that were read or carried over.
 	used     map[string]bool
 	manifest manifest
-	files    author.Files
+	files    content.Files
 	// cases holds the package's own test files, by case name.
 	cases map[string]packagedCase
 	// constants fills in the package's {{constants}}.
@@ -70,7 +69,7 @@ func newDraft(c *course.Course, id string, pkg fs.FS) *draft {
 		id:        id,
 		pkg:       pkg,
 		manifest:  manifest{Expect: map[string]expected{}, Include: map[string]string{}},
-		files:     author.Files{},
+		files:     content.Files{},
 		used:      map[string]bool{},
 		cases:     map[string]packagedCase{},
 		constants: strings.NewReplacer(),
@@ -177,14 +176,14 @@ func (d *draft) addCase(name string, public bool, input, output string) {
 
 // stored is a test file as the course keeps it: its suffix, and its bytes.
 func (d *draft) stored(name string) (string, content.Source) {
-	if info, err := fs.Stat(d.pkg, name); err != nil || unit.Bytes(info.Size()) < author.GzipFrom {
+	if info, err := fs.Stat(d.pkg, name); err != nil || unit.Bytes(info.Size()) < course.GzipFrom {
 		return "", d.source(name)
 	}
 	return ".gz", d.source(name).Gzipped()
 }
 
-func (d *draft) caseFiles() author.Files {
-	files := author.Files{}
+func (d *draft) caseFiles() content.Files {
+	files := content.Files{}
 	for name, c := range d.cases {
 		for extension, file := range map[string]string{".in": c.input, ".out": c.output} {
 			if file != "" {

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
@@ -62,7 +61,7 @@ type export struct {
 	legacy    bool
 	scored    bool
 	options   ICPCOptions
-	files     author.Files
+	files     content.Files
 	statement string
 	expect    map[string]expected
 	// custom says that there is an output validator, and args are its, or the default one's.
@@ -87,7 +86,7 @@ func ExportICPC(
 	if err != nil {
 		return nil, err
 	}
-	all := author.Files{}
+	all := content.Files{}
 	var summaries []*result.ExchangeSummary
 	for i, p := range problems {
 		scored := p.Scoring != course.ScoreAll && !options.PassFail
@@ -97,7 +96,7 @@ func ExportICPC(
 			legacy:  !scored && p.Passes == 0,
 			scored:  scored,
 			options: options,
-			files:   author.Files{},
+			files:   content.Files{},
 			expect:  map[string]expected{},
 		}
 		x.notePlace(out, len(problems))

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
+	"gavel/internal/course/describe"
 	"gavel/internal/report"
 	"gavel/internal/report/result"
 )
@@ -111,7 +111,7 @@ func (x *export) noteOtherRules() {
 
 // addPage adds the statement as HTML, since DOMjudge does not read LaTeX.
 func (x *export) addPage(dir string) error {
-	described, err := author.Describe(x.problem)
+	described, err := describe.Full(x.problem)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (x *export) addPage(dir string) error {
 	// The other judge gives no allowances.
 	limits := result.Limits{CPU: result.InMillis(x.problem.TimeLimit), Memory: result.InKiB(x.problem.MemoryLimit)}
 	described.Limits = []result.LanguageLimits{{Name: "Any", Limits: limits}}
-	body, warnings := author.StatementHTML(x.problem, described.Statement)
+	body, warnings := describe.StatementHTML(x.problem, described.Statement)
 	for _, warning := range warnings {
 		x.note("%v", warning)
 	}

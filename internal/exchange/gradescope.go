@@ -13,7 +13,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/casebuild"
+	"gavel/internal/authoring/workflow"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/course"
@@ -52,7 +53,7 @@ func ExportGradescope(
 		return nil, fmt.Errorf("--timeout %s leaves no time to judge; give Gradescope's setting, like 10m", options.Timeout)
 	}
 	for _, p := range problems {
-		if err := author.RequireCurrent(ctx, e, p); err != nil {
+		if err := casebuild.RequireCurrent(ctx, e, p); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +65,7 @@ func ExportGradescope(
 	if err != nil {
 		return nil, err
 	}
-	x := &portable{files: author.Files{}}
+	x := &portable{files: content.Files{}}
 	assignment := gradescopeAssignment{Reveal: options.Reveal}
 	var languages lang.Set
 	flags := ""
@@ -84,7 +85,7 @@ func ExportGradescope(
 		languages = slices.Concat(languages, used, p.WithTools(p.Usable()...))
 	}
 	summaries[0].Notes = slices.Concat(summaries[0].Notes, caveat,
-		gradescopeNotes(problems, summaries, options.Timeout), author.MinVersionNotes(languages))
+		gradescopeNotes(problems, summaries, options.Timeout), workflow.MinVersionNotes(languages))
 	own, err := settings(problems[0].Course, func(string) bool { return true })
 	if err != nil {
 		return nil, err
@@ -96,12 +97,12 @@ func ExportGradescope(
 	if err != nil {
 		return nil, err
 	}
-	files := author.Files{
+	files := content.Files{
 		"gavel":           content.File(binary),
 		"versions.sh":     fill("versions.sh"),
 		"assignment.yaml": content.Bytes(listed),
-		"setup.sh": fill("setup.sh", "@TOOLCHAINS@", author.InstallToolchains(languages),
-			"@VERSIONS@", author.RequireVersions(languages)),
+		"setup.sh": fill("setup.sh", "@TOOLCHAINS@", workflow.InstallToolchains(languages),
+			"@VERSIONS@", workflow.RequireVersions(languages)),
 		"run_autograder": fill("run_autograder", "@FLAGS@", flags, "@NOT_JUDGED@", result.NotJudgedNotice,
 			"@TIMEOUT@", strconv.Itoa(int(options.Timeout.Seconds()))),
 	}

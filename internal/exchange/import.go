@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/unit"
@@ -33,7 +32,7 @@ type ImportOptions struct {
 
 // Import adds the package at a path, a folder or a zip file, to a course. The course gets all of it, or nothing.
 func Import(
-	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions, progress author.Progress,
+	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions, progress result.Progress,
 ) (*result.ExchangeSummary, error) {
 	full, err := filepath.Abs(name)
 	if err != nil {
@@ -57,7 +56,7 @@ func Import(
 		}
 		defer func() { _ = held.Close() }()
 	}
-	if err := author.CheckNewID(c, id); err != nil {
+	if err := course.CheckNewID(c, id); err != nil {
 		return nil, fmt.Errorf("%w with --id", err)
 	}
 	d := newDraft(c, id, pkg)
@@ -138,7 +137,7 @@ func (d *draft) convert() (format string, err error) {
 
 // install tries the problem in a folder apart, and then adds it to the course.
 func (d *draft) install(
-	ctx context.Context, e *engine.Engine, summary *result.ExchangeSummary, progress author.Progress,
+	ctx context.Context, e *engine.Engine, summary *result.ExchangeSummary, progress result.Progress,
 ) error {
 	dir, err := e.TempDir()
 	if err != nil {
@@ -170,7 +169,7 @@ func (d *draft) install(
 
 // try reads the problem as any command would, counts what it has, and derives its time limit if need be.
 func (d *draft) try(
-	ctx context.Context, e *engine.Engine, trial *course.Course, summary *result.ExchangeSummary, progress author.Progress,
+	ctx context.Context, e *engine.Engine, trial *course.Course, summary *result.ExchangeSummary, progress result.Progress,
 ) error {
 	p, err := trial.Problem(d.id)
 	if err != nil {

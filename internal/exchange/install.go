@@ -13,10 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/lock"
 	"gavel/internal/course"
+	"gavel/internal/report/result"
 )
 
 // A problem lies in three of a course's folders. It is first written to a hidden folder in each, with its manifest last.
@@ -43,7 +44,7 @@ func (s stagedProblem) isWhole() bool {
 }
 
 // write takes files by their paths in the course.
-func (s stagedProblem) write(ctx context.Context, files author.Files, progress author.Progress) error {
+func (s stagedProblem) write(ctx context.Context, files content.Files, progress result.Progress) error {
 	manifest := path.Join(course.ProblemsDir, s.id, course.ManifestFile)
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == manifest })
 	for _, name := range append(names, manifest) {
@@ -79,7 +80,7 @@ func (s stagedProblem) discard() (err error) {
 }
 
 // add puts a problem in the course whole, or not at all.
-func (s stagedProblem) add(ctx context.Context, files author.Files, progress author.Progress) error {
+func (s stagedProblem) add(ctx context.Context, files content.Files, progress result.Progress) error {
 	if err := s.write(ctx, files, progress); err != nil {
 		return errors.Join(err, s.discard())
 	}

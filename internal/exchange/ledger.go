@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/workflow"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
@@ -23,10 +23,10 @@ const studentLedgerFile = ".gavel-export.json"
 
 // A studentLedger lists what exports wrote, so that a later one replaces nothing that a person has changed.
 type studentLedger struct {
-	Schema    int            `json:"schema"`
-	Source    string         `json:"gavel_source,omitempty"`
-	Service   author.Service `json:"ci"`
-	Languages []lang.ID      `json:"languages"`
+	Schema    int              `json:"schema"`
+	Source    string           `json:"gavel_source,omitempty"`
+	Service   workflow.Service `json:"ci"`
+	Languages []lang.ID        `json:"languages"`
 	// Tools has the package of each program that a problem's own build or further checks need.
 	Tools map[string]string `json:"tools,omitempty"`
 	// Packages hold the libraries that the problems need.
@@ -115,7 +115,7 @@ func (l *studentLedger) addFurtherTools(toolchains lang.Set) {
 
 // update writes files, and removes those that the problems no longer have.
 // It names each that it leaves because a person changed it.
-func (l *studentLedger) update(out string, files author.Files, problems []*course.Problem) ([]string, error) {
+func (l *studentLedger) update(out string, files content.Files, problems []*course.Problem) ([]string, error) {
 	names := slices.Collect(maps.Keys(files))
 	for name := range l.Files {
 		if files[name] == nil && belongsToAny(name, problems) {
@@ -143,7 +143,7 @@ func belongsToAny(name string, problems []*course.Problem) bool {
 }
 
 // updateFiles updates each of names, up to the first failure.
-func (l *studentLedger) updateFiles(out string, names []string, files author.Files) ([]string, error) {
+func (l *studentLedger) updateFiles(out string, names []string, files content.Files) ([]string, error) {
 	var kept []string
 	for _, name := range names {
 		place := filepath.Join(out, name)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/course"
 	"gavel/internal/course/document"
@@ -23,7 +22,7 @@ func fill(name string, replacements ...string) content.Source {
 }
 
 // A portable is a copy of part of a course, in gavel's own layout.
-type portable struct{ files author.Files }
+type portable struct{ files content.Files }
 
 func among(keys ...string) func(string) bool {
 	return func(key string) bool { return slices.Contains(keys, key) }

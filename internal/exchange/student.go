@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/workflow"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
@@ -24,7 +24,7 @@ import (
 type StudentOptions struct {
 	// Language is that of the starter code. By default it is Python, or else a problem's first.
 	Language string
-	Service  author.Service
+	Service  workflow.Service
 	// Source is where gavel comes from, or "".
 	Source string
 }
@@ -44,8 +44,8 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 		return nil, err
 	}
 	c := problems[0].Course
-	x := &portable{files: author.Files{}}
-	starters := author.Files{}
+	x := &portable{files: content.Files{}}
+	starters := content.Files{}
 	var summaries []*result.ExchangeSummary
 	var languages lang.Set
 	for _, p := range problems {
@@ -67,7 +67,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 	// The workflow must still serve the problems of earlier exports.
 	languages = ledger.addLanguages(c.Languages, languages)
 	ledger.Source = cmp.Or(options.Source, ledger.Source)
-	ledger.Service = cmp.Or(options.Service, ledger.Service, author.GitHub)
+	ledger.Service = cmp.Or(options.Service, ledger.Service, workflow.GitHub)
 	if err := x.addRepositoryFiles(c, ledger, languages); err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func ExportStudent(problems []*course.Problem, out string, options StudentOption
 
 // addRepositoryFiles adds what belongs to no one problem: the workflow, the README and gavel.yaml.
 func (x *portable) addRepositoryFiles(c *course.Course, ledger *studentLedger, languages lang.Set) error {
-	workflow, err := author.Workflow(author.Student, ledger.Service, ledger.Source, languages)
+	workflow, err := workflow.Files(workflow.Student, ledger.Service, ledger.Source, languages)
 	if err != nil {
 		return err
 	}
@@ -199,7 +199,7 @@ func checkNotSecret(p *course.Problem, r *course.Referee, source lang.Source) er
 }
 
 // addStarter adds starter code, unless the problem has a solution in out already.
-func addStarter(starters author.Files, p *course.Problem, out, wanted string) (*lang.Language, error) {
+func addStarter(starters content.Files, p *course.Problem, out, wanted string) (*lang.Language, error) {
 	if wanted == "" {
 		usable := p.Usable()
 		if len(usable) == 0 {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
@@ -22,7 +21,7 @@ type timing struct {
 	plan      *plan.Plan
 	solutions []course.Solution
 	notes     *notes
-	progress  author.Progress
+	progress  result.Progress
 
 	slowest time.Duration
 	// slowestName is "" until a run has counted.

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
@@ -22,12 +21,12 @@ import (
 func isZipName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".zip") }
 
 // createZip writes files as the zip file out. Those that executable names may be run.
-func createZip(out string, files author.Files, executable ...string) error {
-	archive := author.Files{filepath.Base(out): zipped(files, executable...)}
+func createZip(out string, files content.Files, executable ...string) error {
+	archive := content.Files{filepath.Base(out): zipped(files, executable...)}
 	return archive.Create(filepath.Dir(out))
 }
 
-func zipped(files author.Files, executable ...string) content.Source {
+func zipped(files content.Files, executable ...string) content.Source {
 	return func(w io.Writer) error {
 		archive := zip.NewWriter(w)
 		// DOMjudge finds a solution of several files by its folder's entry.
@@ -57,7 +56,7 @@ func zipped(files author.Files, executable ...string) content.Source {
 	}
 }
 
-func foldersOf(files author.Files) []string {
+func foldersOf(files content.Files) []string {
 	folders := map[string]bool{}
 	for name := range files {
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/reference"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
@@ -42,11 +42,11 @@ type Oracle struct {
 	Plan *plan.Plan
 
 	engine   *engine.Engine
-	programs *author.Programs
+	programs *reference.Programs
 	// quickPrograms take the fast path.
-	quickPrograms *author.Programs
+	quickPrograms *reference.Programs
 	// solver is nil for an interactive problem that has none.
-	solver  *author.Solver
+	solver  *reference.Solver
 	probes  program.Memo[*Probe]
 	batches program.Memo[[]*Probe]
 	// hints holds the small inputs that have been shown for earlier submissions, smallest first.
@@ -77,7 +77,7 @@ func NewOracle(
 	if options.Status == nil {
 		options.Status = func(string) {}
 	}
-	programs := author.NewPrograms(e, p)
+	programs := reference.NewPrograms(e, p)
 	options.Status("Building the reference solver")
 	solver, err := programs.Solver(ctx)
 	if err != nil {
@@ -137,7 +137,7 @@ func (o *Oracle) quickAnswerTo(ctx context.Context, p *Probe) (*answer, error) {
 	})
 }
 
-func validate(ctx context.Context, programs *author.Programs, p *Probe) (isValid bool, err error) {
+func validate(ctx context.Context, programs *reference.Programs, p *Probe) (isValid bool, err error) {
 	if isPacked(p.Input) {
 		return true, nil
 	}

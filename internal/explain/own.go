@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/reference"
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
@@ -41,7 +41,7 @@ func NewOwnInput(
 	if p.Suite != nil {
 		return nil, errors.New("a suite of unit tests takes no input; choose one of its tests with --case")
 	}
-	programs := author.NewPrograms(e, p)
+	programs := reference.NewPrograms(e, p)
 	invalid, err := whyInvalid(ctx, p, programs, input)
 	switch {
 	case err != nil:
@@ -58,7 +58,7 @@ func NewOwnInput(
 	return own, err
 }
 
-func whyInvalid(ctx context.Context, p *course.Problem, programs *author.Programs, input []byte) (string, error) {
+func whyInvalid(ctx context.Context, p *course.Problem, programs *reference.Programs, input []byte) (string, error) {
 	if isPacked(input) {
 		return "", nil
 	}
@@ -70,7 +70,7 @@ func whyInvalid(ctx context.Context, p *course.Problem, programs *author.Program
 	return programs.AskValidators(ctx, "", content.Bytes(input))
 }
 
-func (o *OwnInput) solve(ctx context.Context, p *course.Problem, programs *author.Programs) error {
+func (o *OwnInput) solve(ctx context.Context, p *course.Problem, programs *reference.Programs) error {
 	solver, err := programs.Solver(ctx)
 	if solver == nil || err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/casebuild"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/course"
@@ -76,7 +76,7 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 		Cases:    []*result.NewCase{},
 		Disputes: []*result.NewCase{},
 	}
-	if warning := author.StaleWarning(p, plan.Cases()); warning != "" {
+	if warning := casebuild.StaleWarning(p, plan.Cases()); warning != "" {
 		report.Notes = append(report.Notes, warning)
 	}
 	h := &hardening{Hardening: report, Options: options, engine: e}

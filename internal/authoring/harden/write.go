@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/content"
 	"gavel/internal/course"
 )
@@ -12,7 +11,7 @@ import (
 // write adds the new cases as files that gen leaves alone.
 func (h *hardening) write(ctx context.Context) error {
 	p := h.oracle.Problem
-	files := author.Files{}
+	files := content.Files{}
 	for _, c := range h.found {
 		if c.Name == "" {
 			continue
@@ -22,7 +21,7 @@ func (h *hardening) write(ctx context.Context) error {
 			return err
 		}
 		for _, part := range parts {
-			name, data, err := author.AsStored(path.Join(p.CasesDir(), part.FileName(c.Name)), part)
+			name, data, err := course.AsStored(path.Join(p.CasesDir(), part.FileName(c.Name)), part)
 			if err != nil {
 				return err
 			}

@@ -2,8 +2,10 @@
 package lock
 
 import (
+	"context"
 	"errors"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -23,6 +25,21 @@ func Open(path string) (*Folder, error) {
 		return nil, err
 	}
 	return &Folder{File: dir}, nil
+}
+
+// Await opens a folder, and takes it as soon as no other gavel holds it.
+func Await(ctx context.Context, path string) (*Folder, error) {
+	held, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	for errors.Is(held.Take(), ErrHeld) && ctx.Err() == nil {
+		time.Sleep(50 * time.Millisecond)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, errors.Join(err, held.Close())
+	}
+	return held, nil
 }
 
 // Take locks the folder against all others, without waiting.

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"gavel/internal/authoring/author"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
@@ -37,7 +36,7 @@ type Options struct {
 	Settings *Settings
 	// Cluster, if set, has workers judge.
 	Cluster  *cluster.Options
-	Progress author.Progress
+	Progress result.Progress
 }
 
 // A setup is what a grading starts from. Nothing changes it.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gavel/internal/authoring/author"
+	"gavel/internal/authoring/casebuild"
 	"gavel/internal/base/version"
 	"gavel/internal/course"
 	"gavel/internal/course/stored"
@@ -66,7 +66,7 @@ func loadProblems(
 		if slices.Contains(idsOf(problems), manifest.ID) {
 			continue
 		}
-		if err := author.RequireCurrent(ctx, e, manifest); err != nil {
+		if err := casebuild.RequireCurrent(ctx, e, manifest); err != nil {
 			return nil, err
 		}
 		p, err := newProblem(manifest, a, options)

@@ -1,0 +1,115 @@
+package casebuild
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/version"
+	"gavel/internal/course"
+	"gavel/internal/course/shape"
+	"gavel/internal/judging/cache"
+)
+
+// The cache remembers that making a case gave exactly the files that the course
+// has. It learns that only from a second making, never from the first, so a
+// generator that does not repeat itself is still found out by the next check.
+
+// A cachedCase is what making a case came to.
+type cachedCase struct {
+	Made        []cachedFile
+	InputDigest content.Digest
+	Reached     shape.Reached
+	Size        int64
+}
+
+type cachedFile struct {
+	Name  string
+	Entry LedgerEntry
+}
+
+// openCache finds the log for the problem as it is now: its manifest, its programs and their toolchains.
+func (b *Build) openCache(ctx context.Context) *cache.Log {
+	p := b.Problem
+	manifest, err := p.Document.Pick(func(key string) bool { return !slices.Contains([]string{"tests", "title", "source", "expect"}, key) })
+	written, yamlErr := manifest.YAML()
+	parts := []any{version.Exact(), p.ID, written, p.Course.Document.Canonical(), p.Supplied, p.Building}
+	var programs []string
+	if solver, _ := p.Solver(); solver != nil {
+		programs = append(programs, solver.Path)
+	}
+	for _, helper := range p.Helpers() {
+		programs = append(programs, path.Join(p.Dir(), helper.Program))
+	}
+	slices.Sort(programs)
+	for _, name := range slices.Compact(programs) {
+		source, err := p.LoadProgram(name)
+		if err != nil {
+			return nil // Making the cases will say what is wrong.
+		}
+		chain, err := b.Engine.Toolchain(ctx, source.Language)
+		if err != nil {
+			return nil
+		}
+		parts = append(parts, name, source, chain.ID)
+	}
+	if cmp.Or(err, yamlErr) != nil {
+		return nil
+	}
+	return b.Engine.CachedLog(cache.Cases, content.Key(parts...))
+}
+
+// cacheKey names what one case is made from.
+func (b *Build) cacheKey(d *Case) content.Digest {
+	input, inputErr := b.Problem.InputOf(d.Case).Digest()
+	output, outputErr := b.Problem.ExpectedOf(d.Case).Digest()
+	parts := []any{d.Case, input, output, inputErr == nil && outputErr == nil}
+	// This decides what is recorded only beside a person's files.
+	if d.Has(course.AfterFile) {
+		parts = append(parts, d.hasRecordedFiles)
+	}
+	if d.Test != nil {
+		parts = append(parts, b.inputKey(d))
+	}
+	return content.Key(parts...)
+}
+
+// makeUnlessCached is makeCase, unless the case is known to come out as it is.
+func (b *Build) makeUnlessCached(ctx context.Context, d *Case, log *cache.Log) error {
+	if log == nil {
+		return b.makeCase(ctx, d)
+	}
+	key := b.cacheKey(d)
+	var known cachedCase
+	if log.Get(key, &known) && b.isInPlace(known) {
+		for _, f := range known.Made {
+			d.Files = append(d.Files, &File{name: f.Name, Entry: f.Entry})
+		}
+		d.InputDigest = known.InputDigest
+		d.Reached = known.Reached
+		d.Size = known.Size
+		return nil
+	}
+	if err := b.makeCase(ctx, d); err != nil || len(d.findings) > 0 {
+		return err
+	}
+	made := cachedCase{
+		InputDigest: d.InputDigest,
+		Reached:     d.Reached,
+		Size:        d.Size,
+	}
+	for _, s := range d.Files {
+		made.Made = append(made.Made, cachedFile{Name: s.name, Entry: s.Entry})
+	}
+	if b.isInPlace(made) {
+		log.Put(key, made)
+	}
+	return nil
+}
+
+// isInPlace reports whether the course has all the files of a cached case.
+func (b *Build) isInPlace(p cachedCase) bool {
+	return !slices.ContainsFunc(p.Made, func(f cachedFile) bool { return b.Generated[f.Name] != f.Entry.SHA256 })
+}

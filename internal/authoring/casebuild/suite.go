@@ -1,0 +1,97 @@
+package casebuild
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"gavel/internal/authoring/reference"
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/course"
+	"gavel/internal/judging/program"
+	"gavel/internal/report/result"
+)
+
+// listSuite gives the problem an entry of Tests for each test that its suite has with the solver.
+func (b *Build) listSuite(ctx context.Context) error {
+	p := b.Problem
+	if p.Suite == nil {
+		return nil
+	}
+	solver, err := b.Solver(ctx)
+	if err != nil {
+		return err
+	}
+	if solver == nil {
+		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
+			"the tests are listed by running them on the reference solver, and there is none; add one here, such as solution%s",
+			p.Languages[0].Extensions[0])
+	}
+	at := fault.In(p.Course.Show(p.Suite.Dir))
+	tests, err := solver.ListTests(ctx)
+	if _, isMistake := errors.AsType[*program.ListingError](err); isMistake {
+		return at.Errorf("with %s, %w", solver.Name, err)
+	}
+	if err != nil {
+		return fault.Machine(err)
+	}
+	if len(tests) == 0 {
+		return at.Errorf("%s finds no test here; name the files and the tests as it expects them",
+			p.Building.Suite.Framework.Name)
+	}
+	seen := map[string]bool{}
+	for _, test := range tests {
+		if seen[test.ID] {
+			return at.Errorf("two tests are named %q; rename one", test.ID)
+		}
+		seen[test.ID] = true
+	}
+	b.Problem = p.WithSuiteTests(tests)
+	var names []string
+	for _, entry := range b.Problem.Tests {
+		names = append(names, entry.Names...)
+	}
+	return p.CheckSamples(names)
+}
+
+// withListedTests gives a problem with a suite the entries that gen last made cases for. It runs nothing.
+func withListedTests(p *course.Problem) (*course.Problem, error) {
+	if p.Suite == nil {
+		return p, nil
+	}
+	made, err := readLedger(p)
+	if err != nil {
+		return nil, err
+	}
+	cases, err := p.Cases()
+	if err != nil {
+		return nil, err
+	}
+	files := made.byCase()
+	listed := *p
+	for _, c := range cases {
+		test, err := p.TestOf(c)
+		if err != nil {
+			return nil, err
+		}
+		if files[c.Name] != nil {
+			listed.Tests = append(listed.Tests, p.SuiteEntry(c.Name, test))
+		}
+	}
+	return &listed, nil
+}
+
+// passTest holds the solver to one of the suite's tests.
+func (b *Build) passTest(ctx context.Context, d *Case, input content.Source) error {
+	solver, err := b.Solver(ctx)
+	if err != nil {
+		return err
+	}
+	run, err := solver.Show(ctx, input)
+	if err == nil && run.Verdict != result.Accepted {
+		d.fail(result.CheckSolver, fault.In(b.Problem.Course.Show(solver.Path)),
+			"the reference solver fails the test %s: %s", d.Name, strings.TrimSpace(reference.DescribeFailure(run.Case)))
+	}
+	return err
+}

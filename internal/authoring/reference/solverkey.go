@@ -1,0 +1,20 @@
+package reference
+
+import (
+	"gavel/internal/course"
+	"gavel/internal/course/stored"
+	"gavel/internal/lang"
+)
+
+func newSolverKey(p *course.Problem, solver lang.Source) stored.SolverKey {
+	return stored.NewSolverKey(solver.Files, p.Setup, p.Building, p.Supplied)
+}
+
+func CurrentSolverKey(p *course.Problem) stored.SolverKey {
+	solver, _ := p.Solver()
+	if solver == nil {
+		return stored.SolverKey{}
+	}
+	source, _ := p.LoadProgram(solver.Path) // One that cannot be read matches no key.
+	return newSolverKey(p, source)
+}

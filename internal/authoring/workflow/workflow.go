@@ -1,0 +1,139 @@
+// Package workflow writes CI workflows, and the shell scripts that install toolchains for them.
+package workflow
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/content"
+	"gavel/internal/course"
+	"gavel/internal/lang"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// Service is a CI service.
+type Service string
+
+// The services.
+const (
+	GitHub Service = "github"
+	GitLab Service = "gitlab"
+)
+
+// Role says whose repository a workflow is for.
+type Role string
+
+// The roles.
+const (
+	Staff   Role = "staff"
+	Student Role = "student"
+)
+
+// plainAddress holds nothing that YAML, a shell or a service's expressions would act on.
+var plainAddress = regexp.MustCompile(`^[\w/][\w./:@~%+=?&-]*$`)
+
+// Files is the files that make a service run gavel. source is the address of gavel's
+// Git repository or release tarball. If it is "", a variable of the repository must give it.
+func Files(role Role, service Service, source string, languages lang.Set) (content.Files, error) {
+	if source != "" && !plainAddress.MatchString(source) {
+		return nil, fmt.Errorf("--gavel-source %q is not a plain address; give the URL of gavel's Git repository, or of a release's .tar.gz", source)
+	}
+	files := content.FromTemplate(templates, "install", "@SOURCE@", source, "@TOOLCHAINS@", InstallToolchains(languages))
+	maps.Copy(files, content.FromTemplate(templates, string(role)+"-"+string(service)))
+	return files, nil
+}
+
+var plainName = regexp.MustCompile(`^[\w+./-]+$`)
+
+// InstallToolchains is a shell script that installs, from Debian or Ubuntu, each of the languages' tools that is missing.
+func InstallToolchains(languages lang.Set) string {
+	script := "missing=\n"
+	for _, l := range languages {
+		for _, tool := range l.Tools {
+			line := fmt.Sprintf("command -v %s >/dev/null || missing=\"$missing %s\"\n", tool.Find[0], tool.Install)
+			if plainName.MatchString(tool.Find[0]) && plainName.MatchString(tool.Install) && !strings.Contains(script, line) {
+				script += line
+			}
+			for _, need := range tool.Needs {
+				line := fmt.Sprintf("dpkg -s %[1]s >/dev/null 2>&1 || missing=\"$missing %[1]s\"\n", need.Install)
+				if plainName.MatchString(need.Install) && !strings.Contains(script, line) {
+					script += line
+				}
+			}
+		}
+	}
+	return script + `if [ -n "$missing" ]; then
+  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+  $sudo apt-get update -qq
+  # shellcheck disable=SC2086
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+fi`
+}
+
+// LanguagesUsed lists the languages of the problems' own programs and solutions.
+func LanguagesUsed(problems []*course.Problem) (used lang.Set) {
+	for _, p := range problems {
+		var sources []lang.Source
+		solutions, _ := p.Solutions() // verify reports what cannot be read.
+		for _, s := range solutions {
+			source, _ := p.LoadProgram(s.Path)
+			if source.Language != nil {
+				source = p.Complete(source)
+				used = append(used, p.FurtherTools(source.Language)...)
+			}
+			sources = append(sources, source)
+		}
+		for _, helper := range p.Helpers() {
+			source, _ := p.LoadHelper(helper)
+			sources = append(sources, source)
+		}
+		for _, source := range sources {
+			if source.Language != nil && !slices.Contains(used, source.Language) {
+				used = append(used, source.Language)
+			}
+		}
+	}
+	slices.SortFunc(used, func(a, b *lang.Language) int { return cmp.Compare(a.ID, b.ID) })
+	return used
+}
+
+// RequireVersions is a line of shell for each language that has a min_version: require ID TOOL VERSION.
+func RequireVersions(languages lang.Set) string {
+	var lines []string
+	for _, l := range languages {
+		// The image has GCC, which a version of clang does not bind.
+		version := strings.TrimPrefix(string(l.MinVersion), "gcc ")
+		if version == "" || strings.HasPrefix(version, "clang") || len(l.Tools) == 0 {
+			continue
+		}
+		tool := l.Tools[0].Find[0]
+		line := fmt.Sprintf("require %s %s %s", l.ID, tool, version)
+		if plainName.MatchString(string(l.ID)+tool) && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// MinVersionNotes says what becomes of the lines of RequireVersions.
+func MinVersionNotes(languages lang.Set) []string {
+	var asked []string
+	for _, l := range languages {
+		entry := fmt.Sprintf("%s: %s", l.ID, l.MinVersion)
+		if l.MinVersion != "" && !slices.Contains(asked, entry) {
+			asked = append(asked, entry)
+		}
+	}
+	if len(asked) == 0 {
+		return nil
+	}
+	return []string{"setup.sh installs a newer toolchain where the image's is older than its min_version (" +
+		strings.Join(asked, ", ") + "), and fails if it finds none"}
+}
