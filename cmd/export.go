@@ -11,16 +11,18 @@ import (
 
 	"gavel/internal/authoring/workflow"
 	"gavel/internal/course"
-	"gavel/internal/exchange"
+	"gavel/internal/exchange/gradescope"
+	"gavel/internal/exchange/icpc"
+	"gavel/internal/exchange/student"
 	"gavel/internal/judging/engine"
 	"gavel/internal/report/result"
 )
 
 type exportFlags struct {
 	kind, out  string
-	student    exchange.StudentOptions
-	gradescope exchange.GradescopeOptions
-	icpc       exchange.ICPCOptions
+	student    student.Options
+	gradescope gradescope.Options
+	icpc       icpc.Options
 }
 
 func addSourceFlag(flags *pflag.FlagSet, into *string) {
@@ -79,27 +81,27 @@ export overwrites nothing that a person wrote.`,
 	addSourceFlag(flags, &f.student.Source)
 	flags.StringVar(&f.gradescope.Binary, "binary", "", "gradescope: the `PATH` of a gavel for Linux on amd64 (default: this one)")
 	flags.StringVar((*string)(&f.gradescope.Reveal), "reveal", "", "gradescope: as for grade (default: as each manifest says)")
-	flags.DurationVar(&f.gradescope.Timeout, "timeout", exchange.GradescopeTimeout, "gradescope: the autograder's time-out in its settings")
+	flags.DurationVar(&f.gradescope.Timeout, "timeout", gradescope.DefaultTimeout, "gradescope: the autograder's time-out in its settings")
 	flags.BoolVar(&f.icpc.PassFail, "pass-fail", false, "icpc: leave out partial points, as DOMjudge needs")
 	return c
 }
 
 func (a *app) export(ctx context.Context, problems []*course.Problem, f exportFlags) (summaries []*result.ExchangeSummary, err error) {
 	if f.kind == "student" {
-		return exchange.ExportStudent(problems, f.out, f.student)
+		return student.Export(problems, f.out, f.student)
 	}
 	openEngine := func(use func(*engine.Engine) error) error {
 		return withEngine(ctx, a.engineOptions(problems[0].Course), use)
 	}
 	if f.kind == "icpc" {
 		f.icpc.WithEngine = openEngine
-		return exchange.ExportICPC(ctx, problems, f.out, f.icpc)
+		return icpc.Export(ctx, problems, f.out, f.icpc)
 	}
 	if f.student.Language != "" {
 		f.gradescope.Languages = strings.Split(f.student.Language, ",")
 	}
 	err = openEngine(func(e *engine.Engine) (err error) {
-		summaries, err = exchange.ExportGradescope(ctx, e, problems, f.out, f.gradescope)
+		summaries, err = gradescope.Export(ctx, e, problems, f.out, f.gradescope)
 		return err
 	})
 	return summaries, err

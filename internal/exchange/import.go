@@ -1,3 +1,8 @@
+// Package exchange imports problems from other systems. Each format has a package below this one,
+// which also holds its export.
+//
+// Whatever cannot be carried over is a note for the user. Where that would make
+// gavel judge by other rules than the package's, it is an error.
 package exchange
 
 import (
@@ -16,6 +21,12 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
+	"gavel/internal/exchange/icpc"
+	"gavel/internal/exchange/plain"
+	"gavel/internal/exchange/polygon"
+	"gavel/internal/exchange/testcaseac"
+	"gavel/internal/exchange/transfer"
+	"gavel/internal/exchange/vpl"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/report/result"
@@ -30,6 +41,9 @@ type ImportOptions struct {
 	Variation string
 }
 
+// An importer takes a draft from its package into the course.
+type importer struct{ *transfer.Draft }
+
 // Import adds the package at a path, a folder or a zip file, to a course. The course gets all of it, or nothing.
 func Import(
 	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions, progress result.Progress,
@@ -39,7 +53,7 @@ func Import(
 		return nil, err
 	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(full), ".zip"), ".kpp")
-	if named, isVPL := vplStem(full); isVPL {
+	if named, isVPL := vpl.Stem(full); isVPL {
 		stem = named
 	}
 	id := cmp.Or(options.ID, stem)
@@ -59,84 +73,80 @@ func Import(
 	if err := course.CheckNewID(c, id); err != nil {
 		return nil, fmt.Errorf("%w with --id", err)
 	}
-	d := newDraft(c, id, pkg)
-	d.origin = full
-	d.variation = options.Variation
+	d := importer{transfer.NewDraft(c, id, pkg)}
+	d.Origin = full
+	d.Variation = options.Variation
 	format, err := d.convert()
 	if err != nil {
 		return nil, fault.In(name).Errorf("%w", err)
 	}
 	if options.TimeLimit > 0 {
-		d.manifest.TimeLimit = seconds(options.TimeLimit)
-		d.derive = nil
+		d.Manifest.TimeLimit = transfer.Seconds(options.TimeLimit)
+		d.DeriveLimit = nil
 	}
 	if options.MemoryLimit > 0 {
-		d.manifest.MemoryLimit = unit.Megabytes(options.MemoryLimit)
+		d.Manifest.MemoryLimit = unit.Megabytes(options.MemoryLimit)
 	}
-	if d.derive == nil {
+	if d.DeriveLimit == nil {
 		d.assumeLimits()
 	}
-	maps.Copy(d.files, d.caseFiles())
-	if format != plainFormat {
-		d.noteLeftovers()
+	maps.Copy(d.Files, d.CaseFiles())
+	if format != plain.Format {
+		d.NoteLeftovers()
 	}
-	summary := &result.ExchangeSummary{Problem: d.id, Format: format}
+	summary := &result.ExchangeSummary{Problem: d.ID, Format: format}
 	if err := d.install(ctx, e, summary, progress); err != nil {
 		return nil, fmt.Errorf("%s was not imported: %w", name, err)
 	}
-	summary.Notes = d.notes
+	summary.Notes = d.Notes
 	return summary, nil
 }
 
 // unwrap enters a folder that holds the whole package, as a zip file often has.
-func (d *draft) unwrap() error {
+func (d importer) unwrap() error {
 	for {
-		top := d.list(".")
-		if len(top) != 1 || !d.isDir(top[0]) {
+		top := d.List(".")
+		if len(top) != 1 || !d.IsDir(top[0]) {
 			return nil
 		}
 		if top[0] == "data" || course.NewCase(top[0]).Public || course.IsSecretFolder(top[0]) {
 			return nil // This folder is a part of the package.
 		}
-		inner, err := fs.Sub(d.pkg, top[0])
+		inner, err := fs.Sub(d.Package, top[0])
 		if err != nil {
 			return err
 		}
-		d.pkg = inner
+		d.Package = inner
 	}
 }
 
 // convert finds the package's format, and reads it into the draft.
-func (d *draft) convert() (format string, err error) {
+func (d importer) convert() (format string, err error) {
 	if err := d.unwrap(); err != nil {
 		return "", err
 	}
 	switch {
-	case d.exists(vplFile):
-		format = vplFormat
-		err = d.readVPL()
-	case d.variation != "":
-		err = errNoVariations
-	case d.exists(polygonDescriptor):
-		format = "Polygon"
-		err = d.readPolygon()
-	case d.exists(icpcDescriptor) || d.exists(domjudgeSettings):
-		format, err = d.readICPC()
-	case d.isTestcaseAC():
-		format = testcaseACFormat
-		err = d.readTestcaseAC()
+	case vpl.Matches(d.Draft):
+		format, err = vpl.Format, vpl.Read(d.Draft)
+	case d.Variation != "":
+		err = vpl.ErrNoVariations
+	case polygon.Matches(d.Draft):
+		format, err = "Polygon", polygon.Read(d.Draft)
+	case icpc.Matches(d.Draft):
+		format, err = icpc.Read(d.Draft)
+	case testcaseac.Matches(d.Draft):
+		format, err = testcaseac.Format, testcaseac.Read(d.Draft)
 	default:
-		format = plainFormat
-		err = d.readPlain()
+		format, err = plain.Format, plain.Read(d.Draft)
 	}
-	if err == nil && len(d.cases) == 0 && d.manifest.Tests == nil {
+	if err == nil && len(d.Cases) == 0 && d.Manifest.Tests == nil {
 		err = errors.New("it has no test cases")
 	}
 	return format, err
 }
 
 // install tries the problem in a folder apart, and then adds it to the course.
-func (d *draft) install(
+func (d importer) install(
 	ctx context.Context, e *engine.Engine, summary *result.ExchangeSummary, progress result.Progress,
 ) error {
 	dir, err := e.TempDir()
@@ -144,34 +154,34 @@ func (d *draft) install(
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if d.derive != nil {
-		d.manifest.TimeLimit = seconds(d.course.Limits.HelperTime)
+	if d.DeriveLimit != nil {
+		d.Manifest.TimeLimit = transfer.Seconds(d.Course.Limits.HelperTime)
 	}
-	manifestPath := d.place(course.ProblemsDir, course.ManifestFile)
-	d.files[manifestPath] = encodeYAML(&d.manifest)
-	progress(2*len(d.files), 0)
-	if err := (stagedProblem{dir: dir, id: d.id}).add(ctx, d.files, progress); err != nil {
+	manifestPath := d.CoursePath(course.ProblemsDir, course.ManifestFile)
+	d.Files[manifestPath] = transfer.EncodeYAML(&d.Manifest)
+	progress(2*len(d.Files), 0)
+	if err := (stagedProblem{dir: dir, id: d.ID}).add(ctx, d.Files, progress); err != nil {
 		return err
 	}
-	trial := *d.course
+	trial := *d.Course
 	trial.FS = os.DirFS(dir)
 	trial.Dir = ""
 	if err := d.try(ctx, e, &trial, summary, progress); err != nil {
 		return err
 	}
-	for name := range d.files {
+	for name := range d.Files {
 		if name != manifestPath {
-			d.files[name] = content.File(filepath.Join(dir, name))
+			d.Files[name] = content.File(filepath.Join(dir, name))
 		}
 	}
-	return stagedProblem{dir: d.course.Dir, id: d.id}.add(ctx, d.files, progress)
+	return stagedProblem{dir: d.Course.Dir, id: d.ID}.add(ctx, d.Files, progress)
 }
 
 // try reads the problem as any command would, counts what it has, and derives its time limit if need be.
-func (d *draft) try(
+func (d importer) try(
 	ctx context.Context, e *engine.Engine, trial *course.Course, summary *result.ExchangeSummary, progress result.Progress,
 ) error {
-	p, err := trial.Problem(d.id)
+	p, err := trial.Problem(d.ID)
 	if err != nil {
 		return err
 	}
@@ -182,9 +192,9 @@ func (d *draft) try(
 	summary.Solutions = len(solutions)
 	cases := map[string]bool{}
 	needsGen := len(p.Tests) > 0
-	for name, c := range d.cases {
+	for name, c := range d.Cases {
 		cases[name] = true
-		needsGen = needsGen || c.output == "" && !c.isWritten && p.NeedsOutput()
+		needsGen = needsGen || c.Output == "" && !c.IsWritten && p.NeedsOutput()
 	}
 	for _, test := range p.Tests {
 		for _, name := range test.Names {
@@ -193,14 +203,26 @@ func (d *draft) try(
 	}
 	summary.Cases = len(cases)
 	if needsGen {
-		d.note("some of its cases are still to be made; run gavel gen %s", d.id)
+		d.Note("some of its cases are still to be made; run gavel gen %s", d.ID)
 		_, err := plan.WithoutCases(p, plan.Selection{})
 		return err
 	}
 	planned, err := plan.New(p, plan.Selection{})
-	if err != nil || d.derive == nil {
+	if err != nil || d.DeriveLimit == nil {
 		return err
 	}
-	t := &timing{judge: e, problem: p, plan: planned, solutions: solutions, notes: &d.notes, progress: progress}
+	t := &timer{judge: e, problem: p, plan: planned, solutions: solutions, notes: &d.Notes, progress: progress}
 	return d.deriveTimeLimit(ctx, t)
+}
+
+func (d importer) assumeLimits() {
+	defaults := d.Course.Defaults()
+	if d.Manifest.TimeLimit == "" && defaults.TimeLimit == 0 {
+		d.Manifest.TimeLimit = "2s"
+		d.Note("there is no time limit among the files; it is 2s until you change the manifest")
+	}
+	if d.Manifest.MemoryLimit == "" && defaults.MemoryLimit == 0 {
+		d.Manifest.MemoryLimit = "256MB"
+		d.Note("there is no memory limit among the files; it is 256MB until you change the manifest")
+	}
 }

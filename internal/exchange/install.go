@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
@@ -89,14 +87,11 @@ func (s stagedProblem) add(ctx context.Context, files content.Files, progress re
 
 // lockForImport waits for any other import into a course. It then finishes or clears what one that was killed has left.
 func lockForImport(ctx context.Context, dir string) (*lock.Folder, error) {
-	held, err := lock.Open(dir)
+	held, err := lock.Await(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	for errors.Is(held.Take(), lock.ErrHeld) && ctx.Err() == nil {
-		time.Sleep(50 * time.Millisecond)
-	}
-	if err := cmp.Or(ctx.Err(), mendKilledImports(dir)); err != nil {
+	if err := mendKilledImports(dir); err != nil {
 		return nil, errors.Join(err, held.Close())
 	}
 	return held, nil

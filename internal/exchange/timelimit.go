@@ -9,18 +9,19 @@ import (
 
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
+	"gavel/internal/exchange/transfer"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/report/result"
 )
 
-// A timing finds the slowest run of a problem's solutions.
-type timing struct {
+// A timer finds the slowest run of a problem's solutions.
+type timer struct {
 	judge     *engine.Engine
 	problem   *course.Problem
 	plan      *plan.Plan
 	solutions []course.Solution
-	notes     *notes
+	notes     *transfer.Notes
 	progress  result.Progress
 
 	slowest time.Duration
@@ -29,7 +30,7 @@ type timing struct {
 }
 
 // measure runs, within limit, the solutions whose first expected verdict is one of verdicts.
-func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...result.Verdict) error {
+func (t *timer) measure(ctx context.Context, limit time.Duration, verdicts ...result.Verdict) error {
 	mustPass := verdicts[0] == result.Accepted
 	var jobs []engine.Job
 	for _, s := range t.solutions {
@@ -38,7 +39,7 @@ func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...r
 			continue
 		}
 		// With more verdicts than the three crashes, a solution may also be too slow.
-		if !slices.Contains(verdicts, s.Verdicts[0]) || len(s.Verdicts) > len(crashes) {
+		if !slices.Contains(verdicts, s.Verdicts[0]) || len(s.Verdicts) > len(transfer.Crashes) {
 			continue
 		}
 		job := t.plan.Job(s.Name, source)
@@ -53,7 +54,7 @@ func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...r
 	for _, r := range results {
 		finished := r.CPU != nil && r.First(result.Is(result.TimeLimit)) == nil
 		if !finished || (mustPass && r.Verdict != result.Accepted) {
-			t.notes.note("%s did not count towards the time limit: %s", r.Submission, r.Message)
+			t.notes.Note("%s did not count towards the time limit: %s", r.Submission, r.Message)
 			continue
 		}
 		if taken := t.atCourseSpeed(r.CPU.Duration()); taken >= t.slowest {
@@ -65,7 +66,7 @@ func (t *timing) measure(ctx context.Context, limit time.Duration, verdicts ...r
 }
 
 // atCourseSpeed is how long a run here would take on the machine that the course's limits are for.
-func (t *timing) atCourseSpeed(taken time.Duration) time.Duration {
+func (t *timer) atCourseSpeed(taken time.Duration) time.Duration {
 	stated := t.problem.Course.MachineSpeed
 	if stated == 0 {
 		return taken
@@ -74,22 +75,22 @@ func (t *timing) atCourseSpeed(taken time.Duration) time.Duration {
 }
 
 // deriveTimeLimit sets the time limit by the package's rule, from how its solutions run here.
-func (d *draft) deriveTimeLimit(ctx context.Context, t *timing) error {
+func (d importer) deriveTimeLimit(ctx context.Context, t *timer) error {
 	if err := t.measure(ctx, t.problem.TimeLimit, result.Accepted); err != nil {
 		return err
 	}
 	if t.slowestName == "" {
 		return fmt.Errorf("it gives no time limit, and has no accepted submission that runs here to derive one from; "+
-			"pass --time-limit\n%s", strings.Join(d.notes, "\n"))
+			"pass --time-limit\n%s", strings.Join(d.Notes, "\n"))
 	}
 	// After an interactor's rejection, a submission may spin for as long as it is let.
-	if d.boundByRejected && t.problem.Interactor == nil {
-		if err := t.measure(ctx, 2*d.derive(t.slowest), result.WrongAnswer, result.RuntimeError); err != nil {
+	if d.BoundByRejected && t.problem.Interactor == nil {
+		if err := t.measure(ctx, 2*d.DeriveLimit(t.slowest), result.WrongAnswer, result.RuntimeError); err != nil {
 			return err
 		}
 	}
-	d.manifest.TimeLimit = seconds(d.derive(t.slowest))
-	d.note("the package gives no time limit; by its rules, and %s for %s at the course's speed, it is %s",
-		unit.Seconds(t.slowest), t.slowestName, d.manifest.TimeLimit)
+	d.Manifest.TimeLimit = transfer.Seconds(d.DeriveLimit(t.slowest))
+	d.Note("the package gives no time limit; by its rules, and %s for %s at the course's speed, it is %s",
+		unit.Seconds(t.slowest), t.slowestName, d.Manifest.TimeLimit)
 	return nil
 }

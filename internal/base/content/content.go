@@ -33,6 +33,9 @@ func Bytes(data []byte) Source {
 	}
 }
 
+// Text is the source of a string.
+func Text(s string) Source { return Bytes([]byte(s)) }
+
 // In is the source of a file in fsys.
 func In(fsys fs.FS, name string) Source {
 	return func(w io.Writer) error {

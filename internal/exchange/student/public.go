@@ -1,0 +1,168 @@
+package student
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/content"
+	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
+	"gavel/internal/course"
+	"gavel/internal/course/document"
+	"gavel/internal/course/statement"
+	"gavel/internal/exchange/transfer"
+	"gavel/internal/lang"
+	"gavel/internal/report/result"
+)
+
+// addPublicChecks gives a student's manifest the further checks, without points. Every sample's memory is checked.
+func addPublicChecks(manifest *document.Draft, p *course.Problem) error {
+	items, err := p.Document.Get("groups").Items()
+	if err != nil {
+		return err
+	}
+	var groups []*document.Draft
+	for i, g := range p.Groups {
+		if g.Lint == nil && g.Memcheck == nil {
+			continue
+		}
+		group, err := items[i].Pick(transfer.OneOf("name", "memcheck", "lint", "lint_files"))
+		if err != nil {
+			return err
+		}
+		group.Add("points", 0)
+		if g.Memcheck != nil {
+			group.Add("cases", "*")
+		}
+		groups = append(groups, group)
+	}
+	if groups == nil {
+		return nil
+	}
+	// This holds the cases that students add themselves.
+	rest, err := document.Node{}.Pick(transfer.OneOf())
+	if err != nil {
+		return err
+	}
+	rest.Add("name", "every case here")
+	rest.Add("points", 0)
+	rest.Add("cases", "*")
+	manifest.Add("scoring", course.ScoreGroups)
+	manifest.Add("groups", append(groups, rest))
+	return nil
+}
+
+// publicKeys are the manifest's keys that judging a sample needs.
+// Any other stays behind, also one that is added later.
+var publicKeys = transfer.OneOf("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
+	"compare", "verbatim", "function", "class", "methods", "checker", "interactor", "passes", "include",
+	"check", "io", "prompts", "exit_status", "near_miss",
+	"entry", "flags", "build", "run", "habits", "suite", "libraries",
+	"forbidden", "required")
+
+// addPublic adds what students may know of a problem. It returns the languages of its referees.
+func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.Set, error) {
+	samples, err := x.AddCases(p, func(c course.Case) bool { return c.Public })
+	if err != nil {
+		return nil, nil, err
+	}
+	if samples == 0 && p.Suite == nil {
+		at := fault.In(p.Course.Show(p.CasesDir()))
+		return nil, nil, at.Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
+	}
+	summary := &result.ExchangeSummary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
+	summary.Notes = append(summary.Notes, transfer.UnpackagedLinters(p)...)
+	if p.Suite != nil {
+		note, err := x.addSamplesOfSuite(p)
+		if err != nil {
+			return nil, nil, err
+		}
+		summary.Notes = append(summary.Notes, note)
+	}
+	var used lang.Set
+	for _, r := range transfer.Referees(p) {
+		source, err := x.AddHelper(p, r.Helper)
+		if err != nil {
+			return nil, nil, err
+		}
+		if err := checkNotSecret(p, r, source); err != nil {
+			return nil, nil, err
+		}
+		used = append(used, source.Language)
+		readable := []string{r.Program}
+		for _, file := range source.Files {
+			if !strings.HasSuffix(r.Program, file.Name) {
+				readable = append(readable, file.Name)
+			}
+		}
+		warning := "students can read " + text.List(readable) + "; make sure that it does not give the solution away"
+		summary.Notes = append(summary.Notes, warning)
+	}
+	written, err := p.Statement()
+	if err != nil {
+		return nil, nil, err
+	}
+	if written != "" {
+		x.Files[path.Join(p.Dir(), course.StatementFile)] = content.Text(statement.WithoutComments(written))
+	}
+	for _, picture := range statement.Pictures(written, p.Course.FS, p.Dir()) {
+		x.Files[picture] = content.In(p.Course.FS, picture)
+	}
+	manifest, err := p.Document.Pick(publicKeys)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The description stays behind, and with it the word that blanks or empty lines at an end count.
+	if transfer.KeepsBlanks(p) {
+		manifest.Add("verbatim", true)
+	}
+	if err := addPublicChecks(manifest, p); err != nil {
+		return nil, nil, err
+	}
+	return summary, used, x.AddManifest(p, manifest)
+}
+
+// checkNotSecret refuses a referee that doubles as a generator or a solution.
+func checkNotSecret(p *course.Problem, r *course.Referee, source lang.Source) error {
+	var secrets []string
+	for _, test := range p.Tests {
+		if test.Generator != nil {
+			secrets = append(secrets, path.Join(p.Dir(), test.Generator.Program))
+		}
+	}
+	solutions, err := p.Solutions()
+	for _, s := range solutions {
+		secrets = append(secrets, s.Path)
+	}
+	for _, name := range secrets {
+		secret, _ := p.LoadProgram(name)
+		if len(secret.Files) == 0 {
+			continue
+		}
+		isSecret := func(f lang.File) bool { return f.Text == secret.Files[0].Text }
+		if slices.ContainsFunc(source.Files, isSecret) {
+			return r.Position.Errorf("students would get %s, which holds %s; give it a file of its own",
+				r.Program, p.Course.Show(name))
+		}
+	}
+	return err
+}
+
+// addSamplesOfSuite copies the files that the suite's samples need, and returns a note that names them.
+func (x repository) addSamplesOfSuite(p *course.Problem) (note string, err error) {
+	sorted, err := p.SortSuiteFiles()
+	switch {
+	case err != nil:
+		return "", err
+	case len(sorted.Withheld) > 0:
+		return "", p.Suite.Position.Errorf("students would get %s for a sample's sake, and with it secret tests; "+
+			"move the samples to a file of their own", text.List(sorted.Withheld))
+	case len(sorted.Public) == 0:
+		return "", p.Suite.Position.Errorf("there is no sample to judge by; name some tests under samples")
+	}
+	suite := *p.Building.Suite
+	suite.Public = sorted.Public
+	x.AddSuite(p, suite.OnlyPublic())
+	return "students can read " + text.List(sorted.Public) + "; make sure that no secret is there", nil
+}

@@ -1,0 +1,156 @@
+package transfer
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"gavel/internal/base/content"
+	"gavel/internal/course"
+	"gavel/internal/course/document"
+	"gavel/internal/lang"
+)
+
+// A CourseCopy is a copy of part of a course, in gavel's own layout.
+type CourseCopy struct{ Files content.Files }
+
+func OneOf(keys ...string) func(string) bool {
+	return func(key string) bool { return slices.Contains(keys, key) }
+}
+
+func (x *CourseCopy) AddYAML(name string, d *document.Draft) error {
+	data, err := d.YAML()
+	if err != nil {
+		return err
+	}
+	x.Files[name] = content.Bytes(data)
+	return nil
+}
+
+// AddManifest adds a problem's manifest, and the files that it supplies to submissions.
+func (x *CourseCopy) AddManifest(p *course.Problem, manifest *document.Draft) error {
+	if err := x.addSupplied(p); err != nil {
+		return err
+	}
+	x.addLintFiles(p)
+	return x.AddYAML(path.Join(p.Dir(), course.ManifestFile), manifest)
+}
+
+// CourseSettings is gavel.yaml without the seed. keeps picks the defaults.
+func CourseSettings(c *course.Course, keeps func(string) bool) (*document.Draft, error) {
+	d, err := c.Document.Pick(OneOf("encoding", "machine_speed", "languages", "limits"))
+	if err != nil {
+		return nil, err
+	}
+	d.Add("name", c.Title())
+	defaults, err := c.Document.Get("defaults").Pick(keeps)
+	d.Add("defaults", defaults)
+	return d, err
+}
+
+// AddSource copies what one of the course's own programs is built from.
+func (x *CourseCopy) AddSource(source lang.Source) {
+	for _, file := range source.Files {
+		x.Files[path.Join(source.Home, file.Name)] = content.Bytes(file.Saved())
+	}
+}
+
+// AddHelper is addSource for a referee or a validator, which may name data in its problem's folder.
+func (x *CourseCopy) AddHelper(p *course.Problem, h course.Helper) (lang.Source, error) {
+	source, err := p.LoadHelper(h)
+	for _, file := range source.Files {
+		home := source.Home
+		if _, err := fs.Stat(p.Course.FS, path.Join(home, file.Name)); err != nil && file.IsData {
+			home = p.Dir()
+		}
+		x.Files[path.Join(home, file.Name)] = content.Bytes(file.Saved())
+	}
+	return source, err
+}
+
+// addSupplied copies the files that the problem adds to submissions.
+func (x *CourseCopy) addSupplied(p *course.Problem) error {
+	for _, jar := range p.Building.Jars {
+		x.Files[path.Join(p.Dir(), jar.Name)] = content.Bytes(jar.Data)
+	}
+	for _, dir := range p.IncludeDirs {
+		files, err := p.Loader(nil).LoadSupplied(p.Course.FS, dir)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			x.Files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
+		}
+	}
+	return nil
+}
+
+// AddCases copies the wanted cases as they are stored, and counts them.
+func (x *CourseCopy) AddCases(p *course.Problem, wanted func(course.Case) bool) (int, error) {
+	cases, err := p.Cases()
+	if err != nil {
+		return 0, err
+	}
+	count := 0
+	for _, c := range cases {
+		if !wanted(c) {
+			continue
+		}
+		count++
+		for _, file := range c.Paths() {
+			x.Files[file] = storedCaseFile(p, file)
+		}
+	}
+	return count, nil
+}
+
+// storedCaseFile is a file as it is stored, or else tidied, if the students' manifest has to be verbatim.
+func storedCaseFile(p *course.Problem, file string) content.Source {
+	switch {
+	case !KeepsBlanks(p) || course.SlotOf(file).Role.IsFolder():
+		return content.In(p.Course.FS, file)
+	case strings.EqualFold(path.Ext(file), ".gz"):
+		return p.Read(file).Gzipped()
+	}
+	return p.Read(file)
+}
+
+func KeepsBlanks(p *course.Problem) bool { return p.Shape != nil && p.Shape.KeepsBlanks() }
+
+// Referees lists the problem's checker and interactor, where it has them.
+func Referees(p *course.Problem) []*course.Referee {
+	both := []*course.Referee{p.Checker, p.Interactor}
+	return slices.DeleteFunc(both, func(r *course.Referee) bool { return r == nil })
+}
+
+// addLintFiles copies the staff's files that the linters need.
+func (x *CourseCopy) addLintFiles(p *course.Problem) {
+	for _, g := range p.Groups {
+		if g.Lint == nil {
+			continue
+		}
+		for _, file := range g.Lint.Files {
+			x.Files[path.Join(p.Dir(), file.Name)] = content.Bytes(file.Data)
+		}
+	}
+}
+
+// UnpackagedLinters warns of the linters that an export's script cannot install.
+func UnpackagedLinters(p *course.Problem) (warnings []string) {
+	for _, toolchain := range p.FurtherTools(p.Usable()...) {
+		tool := toolchain.CheckingTool()
+		if tool.Install == "" && tool.Find[0] != "sh" && tool.Find[0] != "bash" {
+			warnings = append(warnings, "gavel knows no package for "+tool.Find[0]+"; have the export's script install it")
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
+}
+
+// AddSuite copies some of a suite's files.
+func (x *CourseCopy) AddSuite(p *course.Problem, suite *lang.Suite) {
+	for _, file := range suite.Files {
+		x.Files[path.Join(path.Dir(p.Suite.Dir), file.Name)] = content.Bytes(file.Saved())
+	}
+}
