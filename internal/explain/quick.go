@@ -11,7 +11,6 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
-	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -24,7 +23,7 @@ var errMisled = errors.New("the fast path has misled the search")
 // mayTakeFastPath reports whether that path is likely to show the failure for which a program got its verdict.
 func mayTakeFastPath(job engine.Job, judged result.Verdict) bool {
 	// A failure in C++ can rest on what memory held before, and an ordinary run of it is quick enough.
-	mayBeHidden := job.Program.Source.Language.Dialect == lang.CPP && judged.Rejects()
+	mayBeHidden := job.Program.Source.Language.HasUndefinedBehaviour() && judged.Rejects()
 	return !mayBeHidden && !overLimit(judged)
 }
 

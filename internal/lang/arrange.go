@@ -48,27 +48,31 @@ type Unit struct {
 	Rivals []string
 	// Missing, if set, says why the program could not start even if it compiled.
 	Missing string
+	// Scripts are the student's files that a suite's tests may start, by their paths in the working folder.
+	Scripts []File
 }
 
-// An arranger builds a Unit. Its files run parallel to the source's.
-type arranger struct {
+// An Arranger builds a Unit. Its Paths and Texts run parallel to the source's files.
+type Arranger struct {
 	Source
-	function *value.Signature
-	entry    int
-	// paths holds where each file goes, below SourceDir.
-	paths   []string
-	texts   []string
-	support map[string]string
-	// driver, if set, is the support file to compile or run along with the sources.
-	driver string
-	// pkg and class name the JVM's starting point.
-	pkg, class string
-	missing    string
-	// manifests are the files that are neither code nor data, such as go.mod.
-	manifests         []File
-	libraries         []Library
-	headerDirs        []HeaderDir
-	hasWindowsHeaders bool
+	Function *value.Signature
+	// Main is the index of the file in which the program starts, or that has the function.
+	Main int
+	// Paths holds where each file goes, below SourceDir.
+	Paths, Texts []string
+	// Support maps a path below SupportDir to its text.
+	Support map[string]string
+	// Driver, if set, is the support file to compile or run along with the sources.
+	Driver string
+	// Package and Class name the JVM's starting point.
+	Package, Class string
+	// HasMain says that a function's solution has a leftover main, with which the driver's would clash.
+	HasMain bool
+	// Missing and Layout start the unit's.
+	Missing string
+	Layout  Layout
+	// Manifests are the files that are neither code nor data, such as go.mod.
+	Manifests []File
 }
 
 // Arrange names a source's files as its toolchain needs them, and adds the
@@ -86,15 +90,15 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if source.Suite != nil {
 		source = source.withSuite()
 	}
-	if function.HasMethods() && source.Language.IsCFamily() {
-		source = source.withSourceForHeaders()
+	if preparer, ok := Ability[Preparer](source.Language); ok {
+		source = preparer.Prepare(source, function)
 	}
 	a := newArranger(source, function)
 	u, err := a.arrange()
 	if err != nil {
 		return nil, err
 	}
-	a.addInstrument(u)
+	source.addInstrument(u)
 	u.addData(pick.Filter(source.Files, func(f File) bool { return f.IsData }))
 	u.addJars(source.Jars)
 	if source.Suite != nil {
@@ -107,111 +111,103 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 }
 
 // newArranger takes a source's code, and for a project all of its text.
-func newArranger(source Source, function *value.Signature) *arranger {
-	a := &arranger{Source: source, function: function, support: map[string]string{}}
+func newArranger(source Source, function *value.Signature) *Arranger {
+	a := &Arranger{Source: source, Function: function, Support: map[string]string{}}
 	a.Files = nil
 	for _, file := range source.Files {
 		switch {
 		case file.IsData:
 		case source.Project == nil && source.isManifest(file):
-			a.manifests = append(a.manifests, file)
+			a.Manifests = append(a.Manifests, file)
 		default:
-			a.Files = append(a.Files, source.withPlainMain(file))
+			a.Files = append(a.Files, file)
 		}
 	}
 	if source.Project == nil && source.Suite == nil {
 		a.Source = a.withoutTests(function)
 	}
 	for _, file := range a.Files {
-		a.paths = append(a.paths, source.stagedName(file.Name))
-		a.texts = append(a.texts, file.Text)
+		a.Paths = append(a.Paths, source.stagedName(file.Name))
+		a.Texts = append(a.Texts, file.Text)
 	}
 	return a
 }
 
 // isManifest reports a file that came along with the code. A student's lone file is code under any name.
 func (s Source) isManifest(file File) bool {
-	base := path.Base(file.Name)
-	return (base == GoManifest || base == CargoManifest) && len(s.Files) > 1
+	return path.Base(file.Name) == s.Language.Traits().Manifest && len(s.Files) > 1
 }
 
-func (a *arranger) arrange() (*Unit, error) {
+func (a *Arranger) arrange() (*Unit, error) {
 	if a.Suite != nil {
 		return a.arrangeSuite()
 	}
-	a.matchHeaderNames()
 	if a.Project != nil {
 		return a.arrangeProject(), nil
 	}
 	if len(a.Files) == 0 {
 		return nil, Unusablef("there is no source file; hand in the source code")
 	}
-	entry, rivals, err := a.findEntry(a.function)
+	entry, rivals, err := a.findEntry(a.Function)
 	if err != nil {
 		return nil, err
 	}
-	a.entry = entry
+	a.Main = entry
 	isPart := func(i int) bool { return a.isPartWithMain(i, rivals) }
-	a.renameMains(isPart)
+	a.RenameMains(isPart)
 	rivals = pick.Filter(rivals, func(i int) bool { return !isPart(i) })
 	a.allowHabits()
-	a.flushPrompts()
-	d := dialects[a.Language.Dialect]
-	if d.arrange != nil {
-		d.arrange(a)
+	a.Language.Dialect.dialect().Arrange(a)
+	if a.Function != nil {
+		a.addDriver()
 	}
-	if a.function != nil {
-		a.addDriver(d)
-	}
-	return a.unit(rivals, d.oneEntry)
+	return a.Unit(rivals)
 }
 
 // isPartWithMain reports whether the program needs file i, and not any main that it has. That goes
 // for all of a student's files under the staff's start, and for a rival whose header is included.
-func (a *arranger) isPartWithMain(i int, rivals []int) bool {
-	if a.staffStarts() && !a.Files[i].Supplied {
+func (a *Arranger) isPartWithMain(i int, rivals []int) bool {
+	if a.StaffStarts() && !a.Files[i].Supplied {
 		return true
 	}
 	isItsHeader := func(f File) bool { return a.Language.IsInclude(f.Name) && Stem(f.Name) == Stem(a.Files[i].Name) }
-	return a.function == nil && slices.Contains(rivals, i) && slices.ContainsFunc(a.Files, isItsHeader) && a.imported(i)
+	return a.Function == nil && slices.Contains(rivals, i) && slices.ContainsFunc(a.Files, isItsHeader) && a.imported(i)
 }
 
-// addSupport adds what gavel supplies to a unit.
-func (a *arranger) addSupport(u *Unit) {
-	for name, text := range a.support {
+// newUnit starts a unit with what gavel supplies.
+func (a *Arranger) newUnit() *Unit {
+	u := &Unit{Layout: a.Layout, Files: map[string]string{}, Names: map[string]string{}, Missing: a.Missing}
+	for name, text := range a.Support {
 		u.Files[path.Join(SupportDir, name)] = text
 	}
-	u.Layout.WindowsHeaders = a.hasWindowsHeaders
+	return u
 }
 
-// unit gathers the arranged files. If oneEntry is set, the entry's rivals are not compiled.
-func (a *arranger) unit(rivals []int, oneEntry bool) (*Unit, error) {
-	u := &Unit{Files: map[string]string{}, Names: map[string]string{}, Missing: a.missing}
+// Unit gathers the arranged files. Where a program has one main, the main file's rivals are not compiled.
+func (a *Arranger) Unit(rivals []int) (*Unit, error) {
+	u := a.newUnit()
 	for i, file := range a.Files {
-		staged := path.Join(SourceDir, a.paths[i])
+		staged := path.Join(SourceDir, a.Paths[i])
 		if other, taken := u.Names[staged]; taken {
 			return nil, Unusablef("%s and %s would have the same name; remove one", other, file.Name)
 		}
-		u.Files[staged] = a.texts[i]
+		u.Files[staged] = a.Texts[i]
 		u.Names[staged] = file.Name
 
 		isRival := slices.Contains(rivals, i)
 		if isRival && !a.imported(i) {
 			u.Rivals = append(u.Rivals, file.Name)
 		}
-		leftOut := oneEntry && isRival
-		if i == a.entry || (!leftOut && a.compiles(i)) {
+		leftOut := a.Language.Traits().HasOneMain && isRival
+		if i == a.Main || (!leftOut && a.Compiles(i)) {
 			u.Layout.Sources = append(u.Layout.Sources, staged)
 		}
 	}
-	a.addSupport(u)
-	u.Layout.Libraries = a.libraries
-	u.Layout.HeaderDirs = a.headerDirs
-	u.Layout.Entry = path.Join(SourceDir, a.paths[a.entry])
+	u.Layout.Entry = path.Join(SourceDir, a.Paths[a.Main])
 	u.Layout.Start = u.Layout.Entry
-	u.Layout.Class = strings.TrimPrefix(a.pkg+"."+a.class, ".")
-	if a.driver != "" {
-		u.Layout.Start = path.Join(SupportDir, a.driver)
+	u.Layout.Class = strings.TrimPrefix(a.Package+"."+a.Class, ".")
+	if a.Driver != "" {
+		u.Layout.Start = path.Join(SupportDir, a.Driver)
 		u.Layout.Sources = append(u.Layout.Sources, u.Layout.Start)
 	}
 	return u, nil
@@ -222,7 +218,7 @@ func (a *arranger) unit(rivals []int, oneEntry bool) (*Unit, error) {
 func (s Source) stagedName(name string) string {
 	ext := Extension(name)
 	if IsNotebook(name) {
-		ext = ".py"
+		ext = s.Language.Extensions[0]
 	}
 	switch {
 	case len(s.Files) > 1 && s.Language.IsSource(name):
@@ -235,18 +231,24 @@ func (s Source) stagedName(name string) string {
 	return "main" + ext
 }
 
-// compiles reports whether file i, which is not the entry, goes to the compiler.
-func (a *arranger) compiles(i int) bool {
-	name := a.Files[i].Name
-	switch {
-	case !a.Language.IsSource(name):
-		return false
-	case a.Language.Dialect == Go:
-		return path.Dir(name) == path.Dir(a.Files[a.entry].Name)
-	case a.Language.Dialect == C || a.Language.Dialect == CPP:
-		return !slices.ContainsFunc(a.texts, includeOf(name).MatchString)
+// Compiles reports whether file i, which is not the main file, goes to the compiler.
+func (a *Arranger) Compiles(i int) bool {
+	return a.Language.IsSource(a.Files[i].Name) && a.Language.Dialect.dialect().Compiles(a, i)
+}
+
+func (a *Arranger) allowHabits() {
+	if habits, ok := Ability[HabitAllower](a.Language); ok {
+		habits.AllowHabits(a)
 	}
-	return true
+}
+
+// Rewrite changes the text of each file for which takes is true.
+func (a *Arranger) Rewrite(takes func(name string) bool, change func(code *Code, i int) string) {
+	for i, source := range a.Texts {
+		if takes(a.Files[i].Name) {
+			a.Texts[i] = change(a.Language.Read(source), i)
+		}
+	}
 }
 
 var stagedPath = regexp.MustCompile(`(?:file://)?(?:/[^\s"'():]*|\.\.)/program/(src|lib|bin)/`)
@@ -302,4 +304,22 @@ func (u *Unit) addData(files []File) {
 			u.Working[short] = file.Data
 		}
 	}
+}
+
+// StaffStarts reports whether the program starts in one of the staff's files.
+func (a *Arranger) StaffStarts() bool { return a.Function == nil && a.Files[a.Main].Supplied }
+
+// RenameMains renames the main function of some files, so that they can be built with another start.
+func (a *Arranger) RenameMains(isRenamed func(i int) bool) {
+	renamer, ok := Ability[MainRenamer](a.Language)
+	for i, source := range a.Texts {
+		if ok && isRenamed(i) && a.Language.Takes(a.Files[i].Name) {
+			a.Texts[i] = renamer.RenameMain(a.Language.Read(source), i)
+		}
+	}
+}
+
+// supportPath is the way from the entry's folder to a support file.
+func (a *Arranger) supportPath(name string) string {
+	return strings.Repeat("../", strings.Count(a.Paths[a.Main], "/")+1) + path.Join(SupportDir, name)
 }

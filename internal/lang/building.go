@@ -35,7 +35,7 @@ func (b Building) Adapt(l *Language) *Language {
 	if len(b.Flags[l.ID]) == 0 && b.Project == nil {
 		return l
 	}
-	adapted := l.clone()
+	adapted := l.Clone()
 	adapted.Flags = slices.Concat(l.Flags, b.Flags[l.ID])
 	if b.Project != nil {
 		adapted.Tools = append(adapted.Tools, b.Project.Tools()...)
@@ -43,4 +43,5 @@ func (b Building) Adapt(l *Language) *Language {
 	return adapted
 }
 
+// HasSameBase reports whether two paths end in the same name, in any letter case.
 func HasSameBase(a, b string) bool { return strings.EqualFold(path.Base(a), path.Base(b)) }

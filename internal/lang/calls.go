@@ -31,8 +31,8 @@ const (
 // callsData is what the templates know of a problem's methods and of one solution.
 type callsData struct {
 	// Class is the constructor, or nil for plain functions.
-	Class   *callee
-	Methods []callee
+	Class   *Callee
+	Methods []Callee
 	// Destructor frees the object in C. It is "" if the solution has none.
 	Destructor string
 	// Nodes lists the kinds of node that the methods use, and Supplied those that the solution does not define.
@@ -43,8 +43,8 @@ type callsData struct {
 	function *value.Signature
 }
 
-// A callee is a method, a constructor or a plain function, as one solution names it.
-type callee struct {
+// A Callee is a method, a constructor or a plain function, as one solution names it.
+type Callee struct {
 	Ident string
 	// Tag is a method's place in the manifest, or constructorTag.
 	Tag string
@@ -69,13 +69,13 @@ type slot struct {
 }
 
 // IsConstructor reports the callee that makes the object.
-func (c callee) IsConstructor() bool { return c.Tag == constructorTag }
+func (c Callee) IsConstructor() bool { return c.Tag == constructorTag }
 
 // Mark ends a driver's line that calls the solution, so that an error there can be put down to the callee.
-func (c callee) Mark() string { return "// gavel calls " + c.Tag }
+func (c Callee) Mark() string { return "// gavel calls " + c.Tag }
 
 // Receiver names the object in a Go method.
-func (c callee) Receiver() string {
+func (c Callee) Receiver() string {
 	initial := strings.ToLower(c.Class[:1])
 	if slices.ContainsFunc(c.Params, func(p slot) bool { return p.Ident == initial }) {
 		return "self"
@@ -87,16 +87,16 @@ func (c callee) Receiver() string {
 func (d callsData) Uses(node value.Base) bool { return slices.Contains(d.Nodes, node) }
 
 // Present lists the methods that the driver may call.
-func (d callsData) Present() []callee {
-	return pick.Filter(d.Methods, func(c callee) bool { return !c.Absent })
+func (d callsData) Present() []Callee {
+	return pick.Filter(d.Methods, func(c Callee) bool { return !c.Absent })
 }
 
 // Called is Present after any constructor.
-func (d callsData) Called() []callee {
+func (d callsData) Called() []Callee {
 	if d.Class == nil {
 		return d.Present()
 	}
-	return append([]callee{*d.Class}, d.Present()...)
+	return append([]Callee{*d.Class}, d.Present()...)
 }
 
 // Types lists the types that the driver may have to read.
@@ -114,16 +114,18 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 	class := ""
 	if function.IsClass() {
 		class = function.Name
-		constructor := l.newCallee(function, l.Dialect.constructorSpellings(class), code)
+		constructor := l.newCallee(function, l.calls().constructorSpellings(class), code)
 		constructor.Tag = constructorTag
 		constructor.Class = class
 		d.Class = &constructor
-		if name, isDefined := l.spellingIn(code, destructorSpellings(class)); isDefined || code == "" {
+	}
+	if spellings := l.calls().Destructors; class != "" && spellings != nil {
+		if name, isDefined := l.spellingIn(code, spellings(class)); isDefined || code == "" {
 			d.Destructor = name
 		}
 	}
 	for i, method := range function.Callable() {
-		c := l.newCallee(method, l.Dialect.spellings(class, method.Name), code)
+		c := l.newCallee(method, l.calls().Spellings(class, method.Name), code)
 		c.Tag = strconv.Itoa(i)
 		c.Class = class
 		d.Methods = append(d.Methods, c)
@@ -133,25 +135,25 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 			d.Nodes = append(d.Nodes, node)
 		}
 	}
-	d.Supplied = pick.Filter(d.Nodes, func(node value.Base) bool { return !Matches(l.typeDefinition(string(node)), code) })
+	d.Supplied = pick.Filter(d.Nodes, func(node value.Base) bool { return !Matches(l.calls().typeDefinition(string(node)), code) })
 	if class == "" {
-		definesHolder := Matches(l.typeDefinition("Solution"), code)
-		d.SuppliesHolder = l.Dialect == Rust && !definesHolder && Matches(`\bimpl\s+Solution\b`, code)
-		d.HasHolder = definesHolder || d.SuppliesHolder || l.Dialect == Java
+		definesHolder := Matches(l.calls().typeDefinition("Solution"), code)
+		d.SuppliesHolder = !definesHolder && l.calls().ExtendsHolder != "" && Matches(l.calls().ExtendsHolder, code)
+		d.HasHolder = definesHolder || d.SuppliesHolder || l.calls().NeedsHolder
 	}
 	return d
 }
 
-func (l *Language) newCallee(method *value.Signature, spellings []string, code string) callee {
-	c := callee{Result: method.Result, Throws: method.Throws, Absent: method.Absent}
+func (l *Language) newCallee(method *value.Signature, spellings []string, code string) Callee {
+	c := Callee{Result: method.Result, Throws: method.Throws, Absent: method.Absent}
 	c.Ident, c.IsDefined = l.spellingIn(code, spellings)
 	if !method.Result.IsVoid() {
 		c.Parts = []slot{{Local: "gavel_result", Type: method.Result, Place: len(method.Params)}}
 	}
-	names := idioms[l.Dialect]
+	names := l.calls()
 	for i, param := range method.Params {
 		s := slot{
-			Ident:   names.usable(names.function(param.Name)),
+			Ident:   names.usable(names.FunctionStyle(param.Name)),
 			Local:   fmt.Sprint("gavel_", i),
 			Type:    param.Type,
 			Changed: param.Changed,
@@ -168,7 +170,7 @@ func (l *Language) newCallee(method *value.Signature, spellings []string, code s
 // spellingIn picks the first spelling that code defines, or else the first of all.
 func (l *Language) spellingIn(code string, spellings []string) (name string, isDefined bool) {
 	for _, name := range spellings {
-		if strings.Contains(code, name) && Matches(withName(idioms[l.Dialect].defines, name), code) {
+		if strings.Contains(code, name) && Matches(withName(l.calls().DefinesMethod, name), code) {
 			return name, true
 		}
 	}
@@ -177,33 +179,24 @@ func (l *Language) spellingIn(code string, spellings []string) (name string, isD
 
 func withName(pattern, name string) string { return strings.ReplaceAll(pattern, "NAME", name) }
 
-// typeDefinition is the pattern of the definition of a class or a struct.
-func (l *Language) typeDefinition(name string) string {
-	switch l.Dialect {
-	case C, CPP:
-		return withName(`\b(?:struct|class)\s+NAME\s*(?:final\s*)?(?::[^;{]*)?\{`, name)
-	case JavaScript:
-		return withName(`\b(?:class|function|const|let|var)\s+NAME\b`, name)
-	default:
-		return withName(`\b(?:class|struct|type|record|object)\s+NAME\b`, name)
-	}
-}
-
 // Definition is the pattern of a file that defines a problem's class or any of its functions.
 func (l *Language) Definition(function *value.Signature) string {
-	defines := idioms[l.Dialect].defines
+	if l.calls() == nil {
+		return ""
+	}
+	defines := l.calls().DefinesMethod
 	anyOf := func(names []string) string { return "(?:" + strings.Join(names, "|") + ")" }
 	switch {
 	case !function.UsesCalls():
-		return withName(dialects[l.Dialect].defines, function.Name)
-	case function.IsClass() && l.Dialect == C:
-		return withName(defines, anyOf(C.constructorSpellings(function.Name)))
+		return withName(l.calls().DefinesLone, function.Name)
+	case function.IsClass() && l.calls().IsProcedural:
+		return withName(defines, anyOf(l.calls().constructorSpellings(function.Name)))
 	case function.IsClass():
-		return l.typeDefinition(function.Name)
+		return l.calls().typeDefinition(function.Name)
 	}
 	var names []string
 	for _, name := range function.MethodNames() {
-		names = append(names, l.Dialect.spellings("", name)...)
+		names = append(names, l.calls().Spellings("", name)...)
 	}
 	return withName(defines, anyOf(names))
 }
@@ -212,7 +205,7 @@ func (l *Language) Definition(function *value.Signature) string {
 func (s Source) AllCode() string {
 	var code strings.Builder
 	for _, file := range s.Files {
-		code.WriteString(s.Language.Code(file.Text) + "\n")
+		code.WriteString(s.Language.Bare(file.Text) + "\n")
 	}
 	return code.String()
 }
@@ -223,7 +216,7 @@ func (l *Language) Declaration(function, method *value.Signature) string {
 }
 
 // callee finds the constructor or one of the methods.
-func (d callsData) callee(method *value.Signature) callee {
+func (d callsData) callee(method *value.Signature) Callee {
 	if i := slices.Index(d.function.Callable(), method); i >= 0 {
 		return d.Methods[i]
 	}
@@ -239,7 +232,7 @@ func (l *Language) CallsInput(function *value.Signature, calls []value.Call) []b
 	}
 	methods := function.Callable()
 	placeOf := func(call value.Call) int64 { return int64(slices.Index(methods, call.Method)) }
-	if dialects[l.Dialect].readsJSON {
+	if l.calls().ReadsJSON {
 		rest := make([]value.Value, len(calls))
 		for i, call := range calls {
 			rest[i] = []value.Value{placeOf(call), driverArguments(call)}
@@ -280,46 +273,8 @@ func appendPlain(input []byte, values ...value.Value) []byte {
 	return input
 }
 
-// supplyNodes defines the nodes that a solution in C or C++ leaves out. They go before its first declaration and on
-// that line, so that no line moves.
-func (a *arranger) supplyNodes(nodes []value.Base) {
-	var definitions string
-	for _, node := range nodes {
-		definitions += strings.Join(strings.Fields(a.Language.renderCalls(string(node), nil)), " ") + " "
-	}
-	source := a.texts[a.entry]
-	at := firstDeclaration(a.Language.Code(source))
-	a.texts[a.entry] = source[:at] + definitions + source[at:]
-}
-
 var (
-	opensCondition  = regexp.MustCompile(`^\s*#\s*if`)
-	closesCondition = regexp.MustCompile(`^\s*#\s*endif`)
-)
-
-// firstDeclaration finds the first code that is no directive and under no condition, or else the end.
-func firstDeclaration(code string) int {
-	at := 0
-	conditions := 0
-	isContinued := false
-	for line := range strings.Lines(code) {
-		bare := strings.TrimSpace(line)
-		switch {
-		case opensCondition.MatchString(line):
-			conditions++
-		case closesCondition.MatchString(line):
-			conditions--
-		case bare != "" && bare[0] != '#' && conditions == 0 && !isContinued:
-			return at + strings.Index(line, bare)
-		}
-		isContinued = strings.HasSuffix(bare, `\`)
-		at += len(line)
-	}
-	return at
-}
-
-var (
-	driverLine   = regexp.MustCompile(`(gavel-driver\.\w+|` + driverClass + `\.\w+):(\d+)(?::\d+)?:? *(warning|note)?`)
+	driverLine   = regexp.MustCompile(`(gavel-driver\.\w+|` + DriverClass + `\.\w+):(\d+)(?::\d+)?:? *(warning|note)?`)
 	unlinkedCall = regexp.MustCompile("(?:in function `|referenced from:\\s+_?)gavel_call_(\\d+)_")
 	calleeMark   = regexp.MustCompile(`// gavel calls (\w+)$`)
 )

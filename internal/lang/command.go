@@ -100,6 +100,7 @@ func (c Context) RunCommand() []string {
 	return slices.Insert(command, 1, c.Layout.RunFlags...)
 }
 
+// SearchPath lists the folders on the PATH of a build or a run.
 func (c Context) SearchPath() []string {
 	return append(slices.Clone(c.Toolchain.Path), "/usr/bin", "/bin")
 }
@@ -186,4 +187,17 @@ func (c Context) valueOf(match, main string) string {
 		return amount(stack, unit.KiB)
 	}
 	return c.Toolchain.Places[name]
+}
+
+// HabitsDir is below SupportDir, and holds headers that are searched before the system's.
+const HabitsDir = "visual-studio"
+
+// habitsEnvironment has any compiler find those headers, also one that Make starts.
+func (c Context) habitsEnvironment(scratch string) []string {
+	if !c.Layout.WindowsHeaders {
+		return nil
+	}
+	// A build may change its folder, so the path must be whole.
+	dir := path.Join(scratch, c.Dir, SupportDir, HabitsDir)
+	return []string{"C_INCLUDE_PATH=" + dir, "CPLUS_INCLUDE_PATH=" + dir}
 }

@@ -48,13 +48,13 @@ type namedLine struct {
 
 // A mention is one full name that a name in the code may stand for.
 type mention struct {
-	full qualified
+	full Name
 	// implied counts its first parts that come from a wildcard import, and so are not a use of anything.
 	implied int
 }
 
 // has reports whether the mention names something, or a member of it.
-func (m mention) has(name qualified) bool {
+func (m mention) has(name Name) bool {
 	for end := max(len(name), m.implied+1); end <= len(m.full); end++ {
 		if slices.Equal(m.full[end-len(name):end], name) {
 			return true
@@ -65,10 +65,10 @@ func (m mention) has(name qualified) bool {
 
 var plainQualified = regexp.MustCompile(`^[\pL\pN_$]+((\.|::|/)[\pL\pN_$]+)*$`)
 
-// usesOf finds a name as it is written, and through imports. inStrings also looks in Python's strings.
+// usesOf finds a name as it is written, and through imports. inStrings also looks in the strings that may hold code.
 func usesOf(name string, files []namedFile, inStrings bool) (uses []result.Use) {
 	word := regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`)
-	parts := qualify(name)
+	parts := NameOf(name)
 	isQualified := len(parts) > 0 && plainQualified.MatchString(name)
 	isIt := func(m mention) bool { return isQualified && m.has(parts) }
 	for _, file := range files {
@@ -96,72 +96,61 @@ func importsByString(line, name string) bool {
 func (s Source) readNames() (files []namedFile) {
 	l := s.Language
 	own := s.judgedFiles()
-	supplied := pick.Filter(s.Files, func(f File) bool { return f.Supplied })
-	var all strings.Builder
-	for _, file := range slices.Concat(own, supplied) {
-		all.WriteString(l.Bare(file.Text) + "\n")
-	}
-	names := resolver{own: declarationsIn(l.Dialect, all.String())}
+	all := slices.Concat(own, pick.Filter(s.Files, func(f File) bool { return f.Supplied }))
+	names := resolver{own: l.declarationsIn(all)}
 	// What a header opens holds in the files that include it.
-	sharesImports := l.Dialect == C || l.Dialect == CPP
-	if sharesImports {
-		names.imports = readImports(l.Dialect, all.String())
+	if l.Traits().HasHeaders {
+		names.imports = l.importsIn(all...)
 	}
 	for _, file := range own {
-		written := l.withoutComments(file.Text)
-		if !sharesImports {
-			names.imports = readImports(l.Dialect, written)
+		if !l.Traits().HasHeaders {
+			names.imports = l.importsIn(file)
 		}
-		files = append(files, namedFile{name: file.Name, lines: names.lines(l, written, l.Bare(file.Text))})
+		files = append(files, namedFile{name: file.Name, lines: names.lines(l, l.Read(file.Text))})
 	}
 	return files
 }
 
-func (l *Language) withoutComments(source string) string {
-	return l.literals().ReplaceAllStringFunc(source, func(literal string) string {
-		if strings.ContainsAny(literal[:1], "\"'`") {
-			return literal
-		}
-		return blankOut(l.literals(), literal)
-	})
-}
-
-// A resolver finds the full names behind the names in one file.
-type resolver struct {
-	imports imports
-	own     declarations
-}
-
-// chain matches a name with the members that follow it. Before it, it captures the sign of a member's access.
-var chain = regexp.MustCompile(
-	`(\.\.+|\.|->)?\s*(` + identifier.String() + `(?:\s*(?:\.|::)\s*` + identifier.String() + `)*)(\s*<)?`)
-
-func (r resolver) lines(l *Language, written, bare string) []namedLine {
-	writtenLines := strings.Split(written, "\n")
-	lines := make([]namedLine, len(writtenLines))
-	for i, code := range strings.Split(bare, "\n") {
-		lines[i] = namedLine{written: writtenLines[i], bare: code, runnable: code}
-		if l.Dialect == Python {
-			lines[i].runnable = writtenLines[i] // An f-string holds code.
-		}
+func (r resolver) lines(l *Language, code *Code) (lines []namedLine) {
+	runnable := code.Bare
+	if l.Traits().RunsStrings {
+		runnable = blank(code.Uncommented, pick.Filter(code.Strings, func(t Token) bool { return t.kind == templatePart }))
 	}
+	at := 0
+	for written := range strings.Lines(code.Uncommented) {
+		end := at + len(written)
+		lines = append(lines, namedLine{written: written, bare: code.Bare[at:end], runnable: runnable[at:end]})
+		at = end
+	}
+	tokens := code.Tokens().Joined()
 	line, counted := 0, 0
-	for _, at := range chain.FindAllStringSubmatchIndex(bare, -1) {
-		line += strings.Count(bare[counted:at[4]], "\n")
-		counted = at[4]
-		sign := bare[max(at[2], 0):max(at[3], 0)]
-		name := qualify(bare[at[4]:at[5]])
+	for i := 0; i < len(tokens); i++ {
+		if tokens[i].kind != codeToken || !tokens[i].IsWord() {
+			continue
+		}
+		line += strings.Count(code.Bare[counted:tokens[i].Start], "\n")
+		counted = tokens[i].Start
+		isMember := tokens.Is(i-1, ".") || tokens.Is(i-1, "->") && l.Traits().HasHeaders
+		name := Name{tokens[i].Text}
+		for ; (tokens.Is(i+1, ".") || tokens.Is(i+1, "::")) && tokens.At(i+2).IsWord(); i += 2 {
+			name = append(name, tokens[i+2].Text)
+		}
 		lines[line].mentions = append(lines[line].mentions, mention{full: name})
-		isMember := sign == "." || sign == "->" && l.Dialect == CPP
 		if !isMember {
-			lines[line].mentions = append(lines[line].mentions, r.resolve(name, at[6] >= 0)...)
+			lines[line].mentions = append(lines[line].mentions, r.resolve(name, tokens.Is(i+1, "<"))...)
 		}
 	}
 	return lines
 }
 
+// A resolver finds the full names behind the names in one file.
+type resolver struct {
+	imports Imports
+	own     declarations
+}
+
 // resolve lists what a name may stand for. isTemplate says that a < follows it.
-func (r resolver) resolve(name qualified, isTemplate bool) (mentions []mention) {
+func (r resolver) resolve(name Name, isTemplate bool) (mentions []mention) {
 	first := name[0]
 	for _, full := range r.imports.aliases[first] {
 		mentions = append(mentions, mention{full: slices.Concat(full, name[1:])})
@@ -184,23 +173,30 @@ type declarations struct {
 }
 
 var (
-	definition       = regexp.MustCompile(`\b(?:class|struct|interface|enum|record|object|trait|def|fun|func|fn)\s+(\w+)`)
 	typedDeclaration = regexp.MustCompile(`(\w+)(?:\[\])*>*[ \t]+[*&]*(\w+)\s*[\[(=;,)]|(\w+)>*[*&]+[ \t]+(\w+)\s*[\[(=;,)]`)
 	// notTypes are the words that can stand before a name which they do not declare.
 	notTypes = []string{"return", "new", "else", "do", "throw", "throws", "extends", "implements", "instanceof", "case"}
 )
 
-func declarationsIn(dialect Dialect, code string) declarations {
+var definers = []string{"class", "struct", "interface", "enum", "record", "object", "trait", "def", "fun", "func", "fn"}
+
+func (l *Language) declarationsIn(files []File) declarations {
 	own := declarations{definitions: map[string]bool{}, variables: map[string]bool{}}
-	for _, m := range definition.FindAllStringSubmatch(code, -1) {
-		own.definitions[m[1]] = true
-	}
-	if dialect != CPP && dialect != Java {
-		return own
-	}
-	for _, m := range typedDeclaration.FindAllStringSubmatch(code, -1) {
-		if !slices.Contains(notTypes, m[1]+m[3]) {
-			own.variables[m[2]+m[4]] = true
+	for _, file := range files {
+		code := l.Read(file.Text)
+		tokens := code.Tokens().Joined()
+		for i, token := range tokens {
+			if slices.Contains(definers, token.Text) {
+				own.definitions[tokens.At(i+1).Text] = true
+			}
+		}
+		if !l.Traits().DeclaresByType {
+			continue
+		}
+		for _, m := range typedDeclaration.FindAllStringSubmatch(code.Bare, -1) {
+			if !slices.Contains(notTypes, m[1]+m[3]) {
+				own.variables[m[2]+m[4]] = true
+			}
 		}
 	}
 	return own

@@ -1,15 +1,16 @@
-package lang
+package lang_test
 
 import (
 	"slices"
 	"testing"
 
 	"gavel/internal/base/testenv"
+	"gavel/internal/lang"
 )
 
-func sourceIn(id, code string) Source {
-	l := testenv.Must(BuiltIn().Lookup(id))
-	return Source{Language: l, Files: []File{{Name: "a" + l.Extensions[0], Text: code}}}
+func sourceIn(id, code string) lang.Source {
+	l := testenv.Must(lang.BuiltIn().Lookup(id))
+	return lang.Source{Language: l, Files: []lang.File{{Name: "a" + l.Extensions[0], Text: code}}}
 }
 
 func TestForbiddenNamesAreFoundThroughImports(t *testing.T) {
@@ -47,11 +48,14 @@ func TestForbiddenNamesAreFoundThroughImports(t *testing.T) {
 		{"go", "container/list", "import \"container/list\"\nvar l = list.New()", []int{1, 2}},
 		{"rust", "std::collections::BTreeMap", "use std::{io, collections::*};\nlet m = BTreeMap::new();", []int{2}},
 		{"rust", "std::collections::BTreeMap", "use std::collections::{self as c};\nc::BTreeMap::new();", []int{2}},
+		{"javascript", "sort", "log('please sort it');\nlog(`${a.sort()} sort`);\nlog(`sort`, /sort'/);", []int{2}},
+		{"kotlin", "sort", "f(\"please sort it\")\nf(\"${a.sort()}\")\nf(\"\"\"$sort\"\"\")\nf(\"${g(\"sort\")}\")", []int{2, 3}},
+		{"python", "sort", "print(f'please sort {a} sort')\nprint(f'{a.sort()}')\neval('a.sort()')", []int{2, 3}},
 		{"javascript", "fs.readFileSync", "const {readFileSync: r} = require('fs');\nr(0);", []int{1, 2}},
 		{"javascript", "fs.readFileSync", "import * as f from 'node:fs';\nf.readFileSync(0);", []int{2}},
 	} {
 		var lines []int
-		for _, use := range (Constructs{Forbidden: []string{test.name}}).Check(sourceIn(test.language, test.code)).Forbidden {
+		for _, use := range (lang.Constructs{Forbidden: []string{test.name}}).Check(sourceIn(test.language, test.code)).Forbidden {
 			lines = append(lines, use.Line)
 		}
 		if !slices.Equal(lines, test.lines) {
@@ -62,8 +66,8 @@ func TestForbiddenNamesAreFoundThroughImports(t *testing.T) {
 
 func TestOnlyTheStudentsCodeCounts(t *testing.T) {
 	source := sourceIn("python", "from collections import *\nq = deque()  # class\nprint('yield')")
-	source.Files = append(source.Files, File{Name: "given.py", Text: "class A: eval('1')", Supplied: true})
-	rules := Constructs{Forbidden: []string{"eval"}, Required: []string{"collections.deque", "class", "yield"}}
+	source.Files = append(source.Files, lang.File{Name: "given.py", Text: "class A: eval('1')", Supplied: true})
+	rules := lang.Constructs{Forbidden: []string{"eval"}, Required: []string{"collections.deque", "class", "yield"}}
 	got := rules.Check(source)
 	if got.Forbidden != nil || !slices.Equal(got.Missing, []string{"class", "yield"}) {
 		t.Errorf("got %+v", got)

@@ -1,193 +1,164 @@
 package lang
 
 import (
-	_ "embed"
-	"path"
+	"cmp"
+	"io/fs"
 	"regexp"
-	"slices"
-	"strings"
 
-	"gavel/internal/course/value"
+	"github.com/alecthomas/chroma/v2"
+
+	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
 )
 
-// Dialect names the rules that gavel has for a language's syntax.
-type Dialect string
+// DialectName is how a Language, which is plain data, refers to its Dialect.
+type DialectName string
 
-// The dialects.
-const (
-	C          Dialect = "c"
-	CPP        Dialect = "cpp"
-	Python     Dialect = "python"
-	Go         Dialect = "go"
-	Java       Dialect = "java"
-	Kotlin     Dialect = "kotlin"
-	JavaScript Dialect = "javascript"
-	Rust       Dialect = "rust"
+// A Dialect is what gavel knows of a language's syntax and tools. It embeds *Traits for the default of each method,
+// and may implement any of the interfaces in abilities.go.
+type Dialect interface {
+	Describe() *Traits
+	// Arrange adapts a program's files to the toolchain.
+	Arrange(a *Arranger)
+	// Compiles reports whether source file i goes to the compiler along with the main file.
+	Compiles(a *Arranger, i int) bool
+	// Shadows reports whether a student's file could be imported in place of one of the staff's.
+	Shadows(l *Language, staff, own string) bool
+}
+
+// Traits are the facts about a dialect. The zero value is for a language that has none.
+type Traits struct {
+	Name DialectName
+	// Aliases are other names that people give to its languages.
+	Aliases map[string]ID
+	Lexer   func() chroma.Lexer
+
+	// IsScript says that any file can be run, with no main function.
+	IsScript bool
+	// HasOneMain says that two files that each have a main function cannot be built together.
+	HasOneMain bool
+	// HasHeaders says that files include each other as text, and HeaderSign matches a header in no other dialect.
+	HasHeaders bool
+	HeaderSign string
+	// HasClassFiles says that a file is named for its class, and that other files use it with no import.
+	HasClassFiles bool
+	// SharesFolder says that the files of a folder use each other without naming each other.
+	SharesFolder bool
+	HasNotebooks bool
+	// HasTestlib says that checkers and generators can be written with testlib.h.
+	HasTestlib bool
+	// DeclaresByType says that a declaration starts with a type, and not with a keyword.
+	DeclaresByType bool
+	// RunsStrings says that a plain string may hold code, as for eval.
+	RunsStrings bool
+	// EmptyStatement fills a block that must not be empty.
+	EmptyStatement string
+	// Manifest is the name of the file that describes a package.
+	Manifest string
+	// FrameworkFile matches the path of a copy of a test framework, and FrameworkCode its text.
+	FrameworkFile, FrameworkCode string
+
+	// HasUndefinedBehaviour says that a program manages its memory, and may behave differently in another build.
+	HasUndefinedBehaviour bool
+	// ErrorLine finds the line that names an error, where that is not the first of the report.
+	ErrorLine *regexp.Regexp
+	// Survivable matches the start of a sanitizer's report after which the program goes on.
+	Survivable *regexp.Regexp
+	// VoidMain matches a main function that gives no exit status.
+	VoidMain *regexp.Regexp
+	SlowIO   []*SlowIO
+	// Slowness ranks the dialects by how long the same algorithm takes in them.
+	Slowness int
+
+	Libraries []NeedKind
+	// Linters maps each known linter to its Debian package, if it has one.
+	Linters map[string]string
+	// Interpreters start the names of the programs that run its scripts.
+	Interpreters []string
+	// KeepsTools says that a build needs every tool, also those that no command names.
+	KeepsTools bool
+	// MakeCompiler and MakeFlags are the variables that Make and CMake read, and MakeTool is the first one's value.
+	MakeCompiler, MakeFlags, MakeTool string
+	// HasMajorVersions says that a version's first number decides the language, after any VersionPrefix.
+	// HasTwoCompilers says that the number is GCC's or clang's.
+	HasMajorVersions, HasTwoCompilers bool
+	VersionPrefix                     string
+
+	files fs.FS
+}
+
+// Describe gives the traits themselves.
+func (t *Traits) Describe() *Traits { return t }
+
+// Arrange changes nothing.
+func (*Traits) Arrange(*Arranger) {}
+
+// Compiles is true of every source.
+func (*Traits) Compiles(*Arranger, int) bool { return true }
+
+// Shadows is true of two files that are the same module.
+func (*Traits) Shadows(l *Language, staff, own string) bool {
+	return l.Takes(staff) && l.Takes(own) && ModulePath(staff) == ModulePath(own)
+}
+
+// A Family is one folder of dialects. Its Files are languages.yaml and, as needed, frameworks.yaml and the
+// folders drivers, frameworks and support.
+type Family struct {
+	Files    fs.FS
+	Dialects []Dialect
+}
+
+var (
+	families []Family
+	dialects = map[DialectName]Dialect{"": &Traits{Lexer: hashComments}}
 )
 
-type dialect struct {
-	// arrange adapts the files to the toolchain.
-	arrange func(*arranger)
-	// oneEntry says that a second file with an entry point cannot be compiled in.
-	oneEntry bool
-
-	// defines is the pattern of a definition of the function NAME.
-	defines string
-	// bases spells each of value.Bases.
-	bases []string
-	// array spells an array, given its element's spelling and type.
-	array func(elem string, t value.Type) string
-	// driver is the name of the file that the "driver" template fills.
-	driver string
-	// readsJSON says that the driver takes the test's input as it is.
-	readsJSON bool
-}
-
-func around(before, after string) func(string, value.Type) string {
-	return func(elem string, _ value.Type) string { return before + elem + after }
-}
-
-const cDefinition = `\bNAME\s*\([^;{]*\)\s*\{`
-
-var dialects = map[Dialect]dialect{
-	C: {
-		arrange:  (*arranger).findHeaders,
-		oneEntry: true,
-		defines:  cDefinition,
-		bases:    []string{"int", "long long", "double", "bool", "char*", "void", "struct ListNode*", "struct TreeNode*"},
-		array:    around("", "*"),
-		driver:   "gavel-io.c",
-	},
-	CPP: {
-		arrange:  arrangeCPP,
-		oneEntry: true,
-		defines:  cDefinition,
-		bases:    []string{"int", "long long", "double", "bool", "string", "void", "ListNode*", "TreeNode*"},
-		array:    around("vector<", ">"),
-		driver:   "gavel-io.cpp",
-	},
-	Python: {
-		arrange:   arrangePython,
-		defines:   `(?m)^(def\s+NAME\b|NAME\s*=)`,
-		bases:     []string{"int", "int", "float", "bool", "str", "None", "ListNode | None", "TreeNode | None"},
-		array:     around("list[", "]"),
-		driver:    "gavel-driver.py",
-		readsJSON: true,
-	},
-	Go: {
-		arrange:  arrangeGo,
-		oneEntry: true,
-		defines:  `\bfunc\s+NAME\b`,
-		bases:    []string{"int", "int64", "float64", "bool", "string", "", "*ListNode", "*TreeNode"},
-		array:    around("[]", ""),
-		driver:   "gavel-driver.go",
-	},
-	Java: {
-		arrange: arrangeJava,
-		defines: `\bclass\s+Solution\b`,
-		bases:   []string{"int", "long", "double", "boolean", "String", "void", "ListNode", "TreeNode"},
-		array:   around("", "[]"),
-		driver:  driverClass + ".java",
-	},
-	Kotlin: {
-		arrange: arrangeKotlin,
-		defines: `\bclass\s+Solution\b`,
-		bases:   []string{"Int", "Long", "Double", "Boolean", "String", "Unit", "ListNode?", "TreeNode?"},
-		array:   kotlinArray,
-		driver:  driverClass + ".kt",
-	},
-	JavaScript: {
-		defines:   `\b(function|const|let|var)\s+NAME\b`,
-		bases:     []string{"number", "number", "number", "boolean", "string", "void", "?ListNode", "?TreeNode"},
-		array:     around("", "[]"),
-		driver:    "gavel-driver.cjs",
-		readsJSON: true,
-	},
-	Rust: {
-		arrange: arrangeRust,
-		defines: `\bfn\s+NAME\b`,
-		bases: []string{
-			"i32", "i64", "f64", "bool", "String", "()", "Option<Box<ListNode>>", "Option<Rc<RefCell<TreeNode>>>",
-		},
-		array: around("Vec<", ">"),
-	},
-}
-
-func (d dialect) spell(t value.Type) string {
-	if t.Depth > 0 {
-		return d.array(d.spell(t.Elem()), t.Elem())
-	}
-	return d.bases[slices.Index(value.Bases(), t.Base)]
-}
-
-func kotlinArray(elem string, t value.Type) string {
-	if t.Depth == 0 && t.Base != value.String && !t.Base.IsNode() {
-		return elem + "Array"
-	}
-	return "Array<" + elem + ">"
-}
-
-//go:embed include/stdc++.h
-var allHeaders string
-
-//go:embed include/check.py
-var pythonCheck string
-
-// arrangeCPP supplies <bits/stdc++.h>, in a folder that is searched after the toolchain's own.
-func arrangeCPP(a *arranger) {
-	a.support["bits/stdc++.h"] = allHeaders
-	a.findHeaders()
-}
-
-var codingLine = regexp.MustCompile(`\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
-
-// arrangePython corrects a declared encoding, since the text is UTF-8 by now.
-func arrangePython(a *arranger) {
-	a.support["check.py"] = pythonCheck
-	for i := range a.texts {
-		a.texts[i] = declareUTF8(a.texts[i])
-		if IsNotebook(a.Files[i].Name) {
-			a.texts[i] = supplyDisplay(a.texts[i])
+// Register adds the built-in families, in order of preference. Package dialects calls it as the program starts.
+func Register(all ...Family) {
+	families = append(families, all...)
+	for _, family := range all {
+		for _, d := range family.Dialects {
+			d.Describe().files = family.Files
+			dialects[d.Describe().Name] = d
 		}
 	}
-	if a.staffStarts() {
-		a.startPythonSafely()
-	}
 }
 
-var goPackage = regexp.MustCompile(`\A\s*package\s+(\w+)`)
-
-// arrangeGo makes the files beside the entry part of package main. Programmers' solutions name no package.
-func arrangeGo(a *arranger) {
-	for i, source := range a.texts {
-		if !a.compiles(i) && i != a.entry {
+// readFamilies reads the YAML file of some name, in each family that has one. They are embedded, so an error is a bug.
+func readFamilies(name string, read document.Reader) {
+	for _, family := range families {
+		data, err := fs.ReadFile(family.Files, name)
+		if err != nil {
 			continue
 		}
-		if at := goPackage.FindStringSubmatchIndex(a.Language.Code(source)); at != nil {
-			a.texts[i] = source[:at[2]] + "main" + source[at[3]:]
-		} else {
-			a.texts[i] = "package main; " + source
+		root, err := document.Parse(name, data, unit.MiB)
+		if err == nil {
+			err = read(root)
+		}
+		if err != nil {
+			panic(err)
 		}
 	}
-	a.addGoPackages()
 }
 
-var rustMain = regexp.MustCompile(`\bfn\s+(main)\s*\(`)
+func (d DialectName) dialect() Dialect { return cmp.Or(dialects[d], dialects[""]) }
 
-// arrangeRust finds the package's library, and makes room for the driver's main.
-func arrangeRust(a *arranger) {
-	a.addRustLibrary()
-	if a.function == nil {
-		return
-	}
-	source := a.texts[a.entry]
-	for _, at := range rustMain.FindAllStringSubmatchIndex(a.Language.Code(source), -1) {
-		source = source[:at[2]] + "mAiN" + source[at[3]:]
-	}
-	a.texts[a.entry] = source
+// Traits are those of the language's dialect.
+func (l *Language) Traits() *Traits { return l.Dialect.dialect().Describe() }
+
+// Ability is the language's dialect as one of the interfaces in abilities.go, if it implements that.
+func Ability[T any](l *Language) (ability T, ok bool) {
+	ability, ok = l.Dialect.dialect().(T)
+	return ability, ok
 }
 
-// supportPath is the way from the entry's folder to a support file.
-func (a *arranger) supportPath(name string) string {
-	return strings.Repeat("../", strings.Count(a.paths[a.entry], "/")+1) + path.Join(SupportDir, name)
+// Support is the text of a file in the dialect's folder support.
+func (l *Language) Support(name string) string { return l.Dialect.file("support/" + name) }
+
+func (d DialectName) file(name string) string {
+	data, err := fs.ReadFile(d.dialect().Describe().files, name)
+	if err != nil {
+		panic(err) // The files are embedded.
+	}
+	return string(data)
 }

@@ -45,7 +45,7 @@ func (s Source) MayPassForDriver() bool {
 		if strings.HasPrefix(path.Base(file.Name), prefix) {
 			return true
 		}
-		code := s.Language.withoutComments(strings.ReplaceAll(file.Text, "\\\n", ""))
+		code := s.Language.Read(strings.ReplaceAll(file.Text, "\\\n", "")).Uncommented
 		for _, directive := range lineDirective.FindAllString(code, -1) {
 			if !plainLineDirective.MatchString(directive) || strings.Contains(directive, prefix) {
 				return true

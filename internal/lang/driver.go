@@ -1,9 +1,6 @@
 package lang
 
 import (
-	"cmp"
-	"embed"
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -21,9 +18,6 @@ import (
 // Each dialect has a file of templates: "signature" and "starter" for people,
 // "driver" for a file of its own, and "adapter" for code that must be compiled
 // together with the student's.
-//
-//go:embed drivers/*.tmpl
-var driverTemplates embed.FS
 
 // WrongFunction is what a driver writes as its result when, in a language that
 // cannot tell sooner, the function is missing or takes other arguments.
@@ -34,11 +28,11 @@ func (l *Language) CheckFunction(function *value.Signature) error {
 	if function == nil {
 		return nil
 	}
-	if l.Dialect == "" {
+	if l.calls() == nil {
 		return fmt.Errorf("%s cannot be used for a function-style problem", l.Name)
 	}
-	if l.Dialect == C && slices.ContainsFunc(function.Types(), func(t value.Type) bool { return t.Depth > 2 }) {
-		return errors.New("C cannot be used for this problem, whose arrays have more than two dimensions")
+	if l.calls().IsProcedural && slices.ContainsFunc(function.Types(), func(t value.Type) bool { return t.Depth > 2 }) {
+		return fmt.Errorf("%s cannot be used for this problem, whose arrays have more than two dimensions", l.Name)
 	}
 	return nil
 }
@@ -75,12 +69,12 @@ func (l *Language) StarterFor(function *value.Signature) (string, error) {
 // NeedsLengths reports whether the driver must be told the lengths of the
 // result's arrays. As on Programmers, a C function returns a bare pointer.
 func (l *Language) NeedsLengths(function *value.Signature) bool {
-	return l.Dialect == C && function.Result.Depth > 0 && !function.UsesCalls()
+	return l.calls().IsProcedural && function.Result.Depth > 0 && !function.UsesCalls()
 }
 
 // DriverInput is what the driver reads. expected counts only where NeedsLengths.
 func (l *Language) DriverInput(function *value.Signature, args []value.Value, expected value.Value) []byte {
-	if dialects[l.Dialect].readsJSON {
+	if l.calls().ReadsJSON {
 		return value.Append(nil, append([]value.Value{}, args...))
 	}
 	input := appendPlain(nil, args...)
@@ -91,7 +85,7 @@ func (l *Language) DriverInput(function *value.Signature, args []value.Value, ex
 }
 
 var driverMention = regexp.MustCompile(
-	`(?m)^(.*/)?(gavel-driver\.\w+|` + driverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
+	`(?m)^(.*/)?(gavel-driver\.\w+|` + DriverClass + `\.\w+):\d+|--> .*gavel-driver\.rs`)
 
 // BlamesFunction reports whether a compiler's message is about the call of the
 // function, and not about the student's own lines.
@@ -160,54 +154,44 @@ func (d driverData) ReturnsNumbers() bool {
 	return d.Result.Base != value.Bool && d.Result.Base != value.String
 }
 
-func (a *arranger) addDriver(d dialect) {
+func (a *Arranger) addDriver() {
+	calls := a.Language.calls()
 	render := a.driverRenderer()
-	switch a.Language.Dialect {
-	case C, CPP:
-		a.support["gavel-driver.h"] = render("adapter")
-		a.texts[a.entry] += fmt.Sprintf("\n\n#include %q\n", a.supportPath("gavel-driver.h"))
-	case Rust:
-		a.support["gavel-driver.rs"] = render("adapter")
-		a.texts[a.entry] += fmt.Sprintf("\ninclude!(%q);\n", a.supportPath("gavel-driver.rs"))
-	default:
+	if calls.Adapter != "" {
+		a.Support[calls.Adapter] = render("adapter")
+		a.Texts[a.Main] += fmt.Sprintf(calls.Include, a.supportPath(calls.Adapter))
 	}
-	if d.driver != "" {
-		a.driver = d.driver
-		a.class = driverClass
-		a.support[d.driver] = render("driver")
+	if calls.Driver != "" {
+		a.Driver = calls.Driver
+		a.Class = DriverClass
+		a.Support[a.Driver] = render("driver")
 	}
+}
+
+// MissingNodes defines the nodes that the problem's calls use and the solution leaves out, each on one line.
+func (a *Arranger) MissingNodes() (definitions string) {
+	for _, node := range a.Language.callsFor(a.Function, a.AllCode()).Supplied {
+		definitions += strings.Join(strings.Fields(a.Language.renderCalls(string(node), nil)), " ") + " "
+	}
+	return definitions
 }
 
 // driverRenderer fills the templates that suit the problem's function.
-func (a *arranger) driverRenderer() func(name string) string {
+func (a *Arranger) driverRenderer() func(name string) string {
 	l := a.Language
 	around := surroundings{
-		Package: a.pkg,
-		Entry:   path.Join("..", SourceDir, a.paths[a.entry]),
-		HasMain: l.Dialect == Go && a.hasGoMain(),
+		Package: a.Package,
+		Entry:   path.Join("..", SourceDir, a.Paths[a.Main]),
+		HasMain: a.HasMain,
 	}
-	if !a.function.UsesCalls() {
+	if !a.Function.UsesCalls() {
 		return func(name string) string {
-			return l.render(name, driverData{Signature: a.function, surroundings: around})
+			return l.render(name, driverData{Signature: a.Function, surroundings: around})
 		}
 	}
-	calls := l.callsFor(a.function, a.AllCode())
+	calls := l.callsFor(a.Function, a.AllCode())
 	calls.surroundings = around
-	if l.IsCFamily() {
-		a.supplyNodes(calls.Supplied)
-	}
 	return func(name string) string { return l.renderCalls(name, calls) }
-}
-
-// hasGoMain reports whether any file that is compiled defines main.
-func (a *arranger) hasGoMain() bool {
-	main := regexp.MustCompile(cmp.Or(a.Language.Entry, `\bfunc\s+main\b`))
-	for i, source := range a.texts {
-		if a.compiles(i) && main.MatchString(a.Language.Code(source)) {
-			return true
-		}
-	}
-	return false
 }
 
 // render fills one of the dialect's templates for a lone function.
@@ -217,11 +201,8 @@ func (l *Language) render(name string, data driverData) string {
 
 // renderCalls fills one of the templates for calls, which add to those for a lone function and replace some.
 func (l *Language) renderCalls(name string, data any) string {
-	files := []string{"drivers/" + string(l.Dialect) + "-calls.tmpl"}
-	if l.IsCFamily() {
-		files = append(files, "drivers/c-nodes.tmpl")
-	}
-	return execute(template.Must(l.templates().ParseFS(driverTemplates, files...)), name, data)
+	files := append([]string{"drivers/" + string(l.Dialect) + "-calls.tmpl"}, l.calls().MoreTemplates...)
+	return execute(template.Must(l.templates().ParseFS(l.Traits().files, files...)), name, data)
 }
 
 var lineStart = regexp.MustCompile(`(?m)^(.)`)
@@ -229,8 +210,8 @@ var lineStart = regexp.MustCompile(`(?m)^(.)`)
 func (l *Language) templates() *template.Template {
 	templates := template.New("")
 	templates.Funcs(template.FuncMap{
-		"type":    dialects[l.Dialect].spell,
-		"zero":    l.Dialect.zero,
+		"type":    l.calls().Spell,
+		"zero":    l.calls().zero,
 		"quote":   strconv.Quote,
 		"replace": func(from, to, s string) string { return strings.ReplaceAll(s, from, to) },
 		"once":    func(from, to, s string) string { return strings.Replace(s, from, to, 1) },
@@ -241,7 +222,7 @@ func (l *Language) templates() *template.Template {
 		"cycle":   func() string { return Cycle },
 		"flushed": func() int { return FlushedCalls },
 	})
-	return template.Must(templates.ParseFS(driverTemplates, "drivers/"+string(l.Dialect)+".tmpl"))
+	return template.Must(templates.ParseFS(l.Traits().files, "drivers/"+string(l.Dialect)+".tmpl"))
 }
 
 // execute fills a template. They are part of gavel, so an error is a bug.
@@ -252,3 +233,6 @@ func execute(templates *template.Template, name string, data any) string {
 	}
 	return out.String()
 }
+
+// DriverClass is the class in which a driver starts, where a program starts in one.
+const DriverClass = "GavelDriver_"

@@ -16,16 +16,16 @@ func (s Source) filesMatching(pattern string) []int {
 	if pattern == "" {
 		return nil
 	}
-	sign := regexp.MustCompile(pattern)
 	var found []int
 	for i, file := range s.Files {
-		if s.Language.IsSource(file.Name) && sign.MatchString(s.Language.Code(file.Text)) {
+		if s.Language.IsSource(file.Name) && s.Language.codeMatches(pattern, file) {
 			found = append(found, i)
 		}
 	}
 	return found
 }
 
+// Stem is a file's name without its folder and its extension.
 func Stem(name string) string {
 	base := path.Base(name)
 	if strings.EqualFold(path.Ext(base), ".txt") {
@@ -48,7 +48,7 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 	}
 	matching := s.filesMatching(pattern)
 	candidates := matching
-	isScript := s.Language.Dialect == Python || s.Language.Dialect == JavaScript
+	isScript := s.Language.Traits().IsScript
 	if len(matching) == 0 || (function == nil && isScript) {
 		// Any script can be run, and a module may have a guard for its own tests.
 		candidates = s.filesMatching("^")
@@ -133,3 +133,11 @@ func (s Source) IsMoreThanTests() bool {
 
 // HasEntryPoint reports whether any file has a main function, or what the language has in its place.
 func (s Source) HasEntryPoint() bool { return len(s.filesMatching(s.Language.Entry)) > 0 }
+
+// codeMatches keeps a script's strings for the language's entry pattern, which may look for "__main__".
+func (l *Language) codeMatches(pattern string, file File) bool {
+	if pattern == l.Entry && l.Traits().IsScript {
+		return Matches(pattern, l.Read(file.Text).Uncommented)
+	}
+	return Matches(pattern, l.Bare(file.Text))
+}

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"embed"
 	"fmt"
 	"path"
 	"slices"
@@ -10,24 +9,30 @@ import (
 
 	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
-	"gavel/internal/base/unit"
 	"gavel/internal/course/document"
 )
 
-//go:embed frameworks.yaml frameworks
-var frameworkFiles embed.FS
-
-// A Framework is one entry of frameworks.yaml, which says what each field is for. It is plain data.
+// A Framework is one entry of a family's frameworks.yaml: a version of a framework for unit tests. It is plain data.
 type Framework struct {
 	ID, Name string
-	Dialect  Dialect
-	Sign     string
-	Needs    []Need
-	Drivers  []string
-	Flags    Command
+	Dialect  DialectName
+	// Sign is a pattern. Of several versions, the first whose sign the tests show is taken.
+	Sign string
+	// Refuses maps a pattern that no test may match to the reason.
+	Refuses map[string]string `json:"-"`
+	Needs   []Need
+	// Drivers are files in the folder frameworks, which report as judging/program/suite.go describes.
+	Drivers []string
+	Flags   Command
+	// Includes maps a header that tests bring along to the installed one that takes its place.
 	Includes map[string]string
 	Batches  Batching
-	Trial    map[string]string
+	// Trial is a suite of one test that passes.
+	Trial map[string]string
+
+	aliases []string
+	// order is its place in lists for users.
+	order string
 }
 
 // Batching is how a driver keeps the tests of one run apart. It is "" for a driver that runs one test at a time.
@@ -43,14 +48,13 @@ const (
 
 // Frameworks lists each version of each framework for unit tests.
 var Frameworks = sync.OnceValue(func() (all []*Framework) {
-	data, _ := frameworkFiles.ReadFile("frameworks.yaml") // It is embedded.
-	root, err := document.Parse("frameworks.yaml", data, unit.MiB)
-	if err == nil {
-		err = document.List(&all, readFramework)(root)
-	}
-	if err != nil {
-		panic(err)
-	}
+	readFamilies("frameworks.yaml", func(n document.Node) error {
+		var own []*Framework
+		err := document.List(&own, readFramework)(n)
+		all = append(all, own...)
+		return err
+	})
+	slices.SortStableFunc(all, func(a, b *Framework) int { return text.CompareNatural(a.order, b.order) })
 	return all
 })
 
@@ -59,6 +63,9 @@ func readFramework(into **Framework) document.Reader {
 	*into = f
 	return document.Fields{
 		"id":       document.Text(&f.ID),
+		"aliases":  document.Texts(&f.aliases),
+		"order":    document.Text(&f.order),
+		"refuses":  readInto(&f.Refuses),
 		"name":     document.Text(&f.Name),
 		"dialect":  document.Text(&f.Dialect),
 		"sign":     readPattern(&f.Sign),
@@ -71,16 +78,10 @@ func readFramework(into **Framework) document.Reader {
 	}.Read
 }
 
-// frameworkAliases are other names that people give to frameworks.
-var frameworkAliases = map[string]string{
-	"unittest": "pytest", "junit4": "junit", "junit5": "junit", "gtest": "googletest", "catch": "catch2",
-	"testing": "gotest",
-}
-
 // FrameworksNamed lists the versions of a framework.
 func FrameworksNamed(name string) ([]*Framework, error) {
 	id := strings.ToLower(strings.ReplaceAll(name, " ", ""))
-	versions := pick.Filter(Frameworks(), func(f *Framework) bool { return f.ID == id || f.ID == frameworkAliases[id] })
+	versions := pick.Filter(Frameworks(), func(f *Framework) bool { return f.ID == id || slices.Contains(f.aliases, id) })
 	if len(versions) > 0 {
 		return versions, nil
 	}
@@ -91,10 +92,8 @@ func FrameworksNamed(name string) ([]*Framework, error) {
 	return nil, fmt.Errorf("unknown framework %q; %s", name, text.Suggest(name, slices.Compact(ids)))
 }
 
-func (f *Framework) driverText(name string) string {
-	data, _ := frameworkFiles.ReadFile("frameworks/" + name) // A test runs each framework's drivers.
-	return string(data)
-}
+// DriverText is the text of one of the framework's Drivers.
+func (f *Framework) DriverText(name string) string { return f.Dialect.file("frameworks/" + name) }
 
 // A Suite is the staff's unit tests. It is plain data.
 type Suite struct {
@@ -124,33 +123,33 @@ func (f *Framework) TrialSource(l *Language) Source {
 	for name, code := range f.Trial {
 		suite.Files = append(suite.Files, File{Name: path.Join(suite.Folder, name), Text: code, Supplied: true})
 	}
-	source := oneFileSource(l, l.Starter)
+	source := OneFileSource(l, l.Starter)
 	source.Suite = suite
 	return source
 }
 
 // Uses reports whether one of the suite's files imports or includes another, or names it in a string.
 func (s *Suite) Uses(file File, other string) bool {
-	l := BuiltIn()[slices.IndexFunc(BuiltIn(), func(l *Language) bool { return l.Dialect == s.Framework.Dialect })]
+	l := s.language()
 	if !l.Takes(other) {
 		return strings.Contains(l.QuotedText([]File{file}), path.Base(other))
 	}
-	if l.Dialect == CPP && l.IsSource(other) {
+	if l.Traits().HasHeaders && l.IsSource(other) {
 		// A source comes along with its header.
 		isItsHeader := func(f File) bool { return l.IsInclude(f.Name) && Stem(f.Name) == Stem(other) }
 		if !slices.ContainsFunc(s.Files, isItsHeader) {
 			return strings.Contains(file.Text, `"`+path.Base(other)+`"`)
 		}
 	}
-	return l.Dialect != Go && l.References(file)[ModuleName(other)]
+	return !l.Traits().SharesFolder && l.References(file)[ModuleName(other)]
 }
 
 // SetsUp reports a file that the framework gives to a file of tests, though that does not name it.
 func (s *Suite) SetsUp(file File, tests string) bool {
-	if s.Framework.Dialect == Go {
-		isTest := func(name string) bool { return name != goTestMain }
-		return path.Ext(file.Name) == ".go" && !slices.ContainsFunc(goTestsIn(file.Text), isTest)
-	}
-	isSetUp := slices.Contains([]string{"conftest.py", "__init__.py", "pytest.ini"}, path.Base(file.Name))
-	return isSetUp && isWithin(tests, path.Dir(file.Name))
+	finder, ok := Ability[FixtureFinder](s.language())
+	return ok && finder.SetsUp(file, tests)
+}
+
+func (s *Suite) language() *Language {
+	return BuiltIn()[slices.IndexFunc(BuiltIn(), func(l *Language) bool { return l.Dialect == s.Framework.Dialect })]
 }

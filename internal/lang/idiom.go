@@ -1,30 +1,26 @@
 package lang
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"gavel/internal/base/pick"
+	"gavel/internal/course/value"
 )
 
 // A manifest names a method once. Each language spells that name in its own way, and a solution may use any spelling.
 
-// A nameStyle joins the words of a name.
-type nameStyle func(name string) string
-
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
 
-func asWritten(name string) string { return name }
-
-// snakeCase makes lru_cache of LRUCache.
-func snakeCase(name string) string {
+// SnakeCase makes lru_cache of LRUCache.
+func SnakeCase(name string) string {
 	return strings.ToLower(wordStart.ReplaceAllString(name, "${1}${3}_${2}${4}"))
 }
 
-// pascalCase makes IsEmpty of is_empty.
-func pascalCase(name string) string {
+// PascalCase makes IsEmpty of is_empty.
+func PascalCase(name string) string {
 	var joined strings.Builder
 	for word := range strings.SplitSeq(name, "_") {
 		joined.WriteString(withFirst(word, unicode.ToUpper))
@@ -32,8 +28,8 @@ func pascalCase(name string) string {
 	return joined.String()
 }
 
-// camelCase makes isEmpty of is_empty.
-func camelCase(name string) string { return withFirst(pascalCase(name), unicode.ToLower) }
+// CamelCase makes isEmpty of is_empty.
+func CamelCase(name string) string { return withFirst(PascalCase(name), unicode.ToLower) }
 
 func withFirst(word string, change func(rune) rune) string {
 	if word == "" {
@@ -42,130 +38,96 @@ func withFirst(word string, change func(rune) rune) string {
 	return string(change(rune(word[0]))) + word[1:]
 }
 
-// An idiom is how a language names things.
-type idiom struct {
-	method, function nameStyle
-	// defines is the pattern of a definition of the function or method NAME.
-	defines string
-	// keywords cannot be names, and get an underscore after them.
-	keywords string
-}
-
-const (
-	cKeywords = "auto bool break case char const continue default do double else enum extern float for goto if inline " +
-		"int long register restrict return short signed sizeof static struct switch typedef union unsigned void " +
-		"volatile while"
-	bracedDefinition = `\bNAME\s*\([^;{}]*\)[\w\s,]*\{`
-)
-
-var idioms = map[Dialect]idiom{
-	C: {method: snakeCase, function: snakeCase, defines: bracedDefinition, keywords: cKeywords + " self failed"},
-	CPP: {
-		method:   asWritten,
-		function: asWritten,
-		defines:  bracedDefinition,
-		keywords: cKeywords + " and catch class delete explicit export friend mutable namespace new not operator or " +
-			"private protected public template this throw try typename using virtual xor",
-	},
-	Python: {
-		method:   snakeCase,
-		function: snakeCase,
-		defines:  `\bdef\s+NAME\b`,
-		keywords: "and as assert async await break class continue def del elif else except finally for from global " +
-			"if import in is lambda nonlocal not or pass raise return self try while with yield",
-	},
-	Go: {
-		method:   pascalCase,
-		function: camelCase,
-		defines:  `\bfunc\s*(?:\([^)]*\))?\s*NAME\b`,
-		keywords: "break case chan const continue default defer else fallthrough for func go goto if import init " +
-			"interface map package range return select struct switch type var",
-	},
-	Java: {
-		method:   camelCase,
-		function: camelCase,
-		defines:  bracedDefinition,
-		keywords: "abstract assert boolean break byte case catch char class const continue default do double else " +
-			"enum extends final finally float for goto if implements import instanceof int interface long native " +
-			"new package private protected public return short static super switch synchronized this throw " +
-			"throws transient try void volatile while",
-	},
-	Kotlin: {
-		method:   camelCase,
-		function: camelCase,
-		defines:  `\bfun\s+NAME\b`,
-		keywords: "as break class continue do else for fun if in interface is object package return super this " +
-			"throw try typealias typeof val var when while",
-	},
-	JavaScript: {
-		method:   camelCase,
-		function: camelCase,
-		defines:  `\bNAME\s*(?:\([^;{}]*\)\s*\{|=\s*(?:function\b|\(|\w+\s*=>))`,
-		keywords: "break case catch class const continue debugger default delete do else enum export extends " +
-			"finally for function if import in instanceof let new return static super switch this throw try " +
-			"typeof var void while with yield",
-	},
-	Rust: {
-		method:   snakeCase,
-		function: snakeCase,
-		defines:  `\bfn\s+NAME\b`,
-		keywords: "abstract as async await become box break const continue crate do dyn else enum extern final fn " +
-			"for gen if impl in let loop macro match mod move mut override priv pub ref return self static " +
-			"struct super trait try type typeof unsafe unsized use virtual where while yield",
-	},
-}
-
 // usable keeps a name from being a keyword.
-func (i idiom) usable(name string) string {
-	if slices.Contains(strings.Fields(i.keywords), name) {
+func (c *Calls) usable(name string) string {
+	if slices.Contains(strings.Fields(c.Keywords), name) {
 		return name + "_"
 	}
 	return name
 }
 
-// spellings lists the names that a solution may give a method or, if class is "", a plain function.
+// Calls is how a dialect declares and calls functions and methods.
+type Calls struct {
+	// Types spells each of value.Bases, and Array an array, given its element's spelling and type.
+	Types []string
+	Array func(elem string, t value.Type) string
+	// IsProcedural says that a method is a plain function, and an array a pointer with at most two dimensions.
+	IsProcedural bool
+
+	// Driver is the file that the template "driver" fills, and Adapter the one for "adapter".
+	// Include is the format of the text that ends the solution and includes the adapter.
+	Driver, Adapter, Include string
+	// MoreTemplates are further files in drivers that calls use.
+	MoreTemplates []string
+	// ReadsJSON says that the driver takes the test's input as it is.
+	ReadsJSON bool
+	// TrialPreamble goes before the starter code when that is tried as a solution.
+	TrialPreamble string
+
+	// MethodStyle and FunctionStyle join the words of a name.
+	MethodStyle, FunctionStyle func(name string) string
+	// Keywords cannot be names, and get an underscore after them.
+	Keywords string
+	// MethodNames, if set, changes the spellings of a method.
+	MethodNames func(class, name string, usual []string) []string
+	// Constructors and Destructors, if set, list their spellings. By default a constructor is named for its class.
+	Constructors, Destructors func(class string) []string
+	// These are the patterns of a definition of NAME. DefinesType has a default.
+	DefinesLone, DefinesMethod, DefinesType string
+	// NeedsHolder says that functions are always members of a class Solution, as on LeetCode.
+	// ExtendsHolder matches a solution that adds to that class, and leaves its definition to the driver.
+	NeedsHolder   bool
+	ExtendsHolder string
+
+	Notation Notation
+}
+
+// Around is a Calls.Array that puts texts before and after the element.
+func Around(before, after string) func(string, value.Type) string {
+	return func(elem string, _ value.Type) string { return before + elem + after }
+}
+
+// BracedDefinition is Calls.DefinesMethod where no keyword starts a definition.
+const BracedDefinition = `\bNAME\s*\([^;{}]*\)[\w\s,]*\{`
+
+// calls is nil for a language that has no drivers.
+func (l *Language) calls() *Calls {
+	if caller, ok := Ability[Caller](l); ok {
+		return caller.Calls()
+	}
+	return nil
+}
+
+// Spell writes a type.
+func (c *Calls) Spell(t value.Type) string {
+	if t.Depth > 0 {
+		return c.Array(c.Spell(t.Elem()), t.Elem())
+	}
+	return c.Types[slices.Index(value.Bases(), t.Base)]
+}
+
+// Spellings lists the names that a solution may give a method or, if class is "", a plain function.
 // The language's own comes first.
-func (d Dialect) spellings(class, name string) []string {
-	i := idioms[d]
-	style := i.function
+func (c *Calls) Spellings(class, name string) []string {
+	style := c.FunctionStyle
 	if class != "" {
-		style = i.method
+		style = c.MethodStyle
 	}
-	own := i.usable(style(name))
-	if d == JavaScript && class != "" {
-		own = style(name) // A keyword can name a property.
+	usual := []string{c.usable(style(name)), c.usable(name), CamelCase(name), SnakeCase(name), PascalCase(name)}
+	if class != "" && c.MethodNames != nil {
+		return c.MethodNames(class, name, usual)
 	}
-	plain := []string{own, i.usable(name), camelCase(name), snakeCase(name), pascalCase(name)}
-	if d != C || class == "" {
-		return plain
-	}
-	prefixed := []string{
-		snakeCase(class) + "_" + snakeCase(name),
-		class + "_" + name,
-		camelCase(class) + pascalCase(name),
-		class + pascalCase(name),
-		snakeCase(name) + "_" + snakeCase(class),
-		camelCase(name) + class,
-	}
-	return append(prefixed, plain...)
+	return usual
 }
 
-// constructorSpellings is spellings for a class's constructor.
-func (d Dialect) constructorSpellings(class string) []string {
-	switch d {
-	case C:
-		return slices.Concat(d.spellings(class, "create"), d.spellings(class, "new"))
-	case Go:
-		return []string{"New" + class, "new" + class, "Constructor", "New"}
-	case Rust:
-		return []string{"new"}
-	default:
-		return []string{class}
+func (c *Calls) constructorSpellings(class string) []string {
+	if c.Constructors != nil {
+		return c.Constructors(class)
 	}
+	return []string{class}
 }
 
-// destructorSpellings is spellings for the function that frees an object in C.
-func destructorSpellings(class string) []string {
-	names := slices.Concat(C.spellings(class, "free"), C.spellings(class, "destroy"))
-	return pick.Filter(names, func(name string) bool { return name != "free" })
+// typeDefinition is the pattern of the definition of a class or a struct.
+func (c *Calls) typeDefinition(name string) string {
+	return withName(cmp.Or(c.DefinesType, `\b(?:class|struct|type|record|object)\s+NAME\b`), name)
 }

@@ -1,56 +1,33 @@
 package lang
 
 import (
-	"embed"
+	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gavel/internal/base/unit"
 )
 
-// An Instrument is a file of gavel's own that is built or started with a program, to examine it. It is never judged.
-type Instrument string
-
-// The instruments.
-const (
-	stackLimiter Instrument = "stack"
-	profiler     Instrument = "profiler"
-)
-
-//go:embed include/instruments
-var instruments embed.FS
-
-// instrumentFiles gives the extension of each dialect's instruments, and the name that one is staged under.
-var instrumentFiles = map[Dialect]struct{ extension, staged string }{
-	C:          {extension: ".c", staged: "gavel-instrument.c"},
-	CPP:        {extension: ".c", staged: "gavel-instrument.cpp"},
-	Python:     {extension: ".py", staged: "gavel-instrument.py"},
-	Java:       {extension: ".java", staged: "GavelProfiler.java"},
-	Kotlin:     {extension: ".kt", staged: "GavelProfiler.kt"},
-	Go:         {extension: ".go.txt", staged: "gavel-instrument.go"},
-	JavaScript: {extension: ".js", staged: "gavel-instrument.cjs"},
+func (s Source) addInstrument(u *Unit) {
+	if s.Instrument != nil && s.Project == nil {
+		staged := path.Join(SupportDir, s.Instrument.Name)
+		u.Files[staged] = s.Instrument.Text
+		u.Layout.Sources = append(u.Layout.Sources, staged)
+	}
 }
 
-func (a *arranger) addInstrument(u *Unit) {
-	if a.Instrument == "" || a.Project != nil {
-		return
-	}
-	file := instrumentFiles[a.Language.Dialect]
-	code, err := instruments.ReadFile("include/instruments/" + string(a.Instrument) + file.extension)
-	if err != nil {
-		panic(err) // The instruments are part of gavel.
-	}
-	staged := path.Join(SupportDir, file.staged)
-	u.Files[staged] = string(code)
-	u.Layout.Sources = append(u.Layout.Sources, staged)
+// WithInstrument is the source, to be built with a file from the dialect's folder support, under the name staged.
+func (s Source) WithInstrument(name, staged string) Source {
+	s.Instrument = &File{Name: staged, Text: s.Language.Support(name)}
+	return s
 }
 
-// withFlags is the source in a copy of its language, which has further flags.
-func (s Source) withFlags(flags ...string) Source {
-	s.Language = s.Language.clone()
+// WithFlags is the source in a copy of its language, which has further flags.
+func (s Source) WithFlags(flags ...string) Source {
+	s.Language = s.Language.Clone()
 	s.Language.Flags = slices.Concat(s.Language.Flags, flags)
 	return s
 }
@@ -66,21 +43,22 @@ const (
 )
 
 // HasUndefinedBehaviour reports a language whose programs may do one thing in one build, and another in the next.
-func (l *Language) HasUndefinedBehaviour() bool { return l.IsCFamily() }
+func (l *Language) HasUndefinedBehaviour() bool { return l.Traits().HasUndefinedBehaviour }
 
 // Unoptimised is a source in C or C++, to be built without optimisation.
 func (s Source) Unoptimised(fill Fill) Source {
 	// The course's own -Werror must not stop a build that has other warnings.
-	s = s.withFlags("-O0", "-w")
+	s = s.WithFlags("-O0", "-w")
 	if fill != NoFill {
-		s = s.withFlags("-ftrivial-auto-var-init=" + string(fill))
+		s = s.WithFlags("-ftrivial-auto-var-init=" + string(fill))
 	}
 	return s
 }
 
 // CanSanitize reports whether Sanitized finds more than an ordinary run does.
 func (l *Language) CanSanitize() bool {
-	return len(l.Debug.Flags) > 0 || l.Dialect == Rust
+	_, ok := Ability[Sanitizer](l)
+	return ok || len(l.Debug.Flags) > 0
 }
 
 // Sanitized is the source, to be built so that a run reports its faults.
@@ -88,76 +66,56 @@ func (s Source) Sanitized(fill Fill) Source {
 	if debug := s.Language.ForDebugging(); debug != nil {
 		s.Language = debug
 	}
-	if s.Language.Dialect == Rust {
-		return s.withFlags("-C", "overflow-checks=on")
+	if sanitizer, ok := Ability[Sanitizer](s.Language); ok {
+		return sanitizer.Sanitize(s, fill)
 	}
-	if !s.Language.IsCFamily() {
-		return s
-	}
-	// The run goes on after these, so that a harmless one does not hide a later fault.
-	const arithmetic = "signed-integer-overflow,shift-exponent"
-	return s.Unoptimised(fill).withFlags("-fsanitize="+arithmetic, "-fsanitize-recover="+arithmetic)
+	return s
 }
 
 // WithStack is the source, to be run with no more stack than some size. An ordinary run meets its limit on memory
 // first, and leaves no trace. ok is false if the language has no such means.
 func (s Source) WithStack(size unit.Bytes) (limited Source, ok bool) {
-	spell := func(per unit.Bytes) string { return strconv.FormatInt(int64(max(1, size/per)), 10) }
-	s.Language = s.Language.clone()
-	switch s.Language.Dialect {
-	case C, CPP, Go:
-		s.Instrument = stackLimiter
-		env := map[string]string{"GAVEL_STACK": spell(1)}
-		maps.Copy(env, s.Language.Env)
-		s.Language.Env = env
-	case Java, Kotlin, JavaScript:
-		sizes := strings.NewReplacer("{stack_mb}", spell(unit.MiB), "{stack_kb}", spell(unit.KiB))
-		s.Language.Run = slices.Clone(s.Language.Run)
-		for i, word := range s.Language.Run {
-			s.Language.Run[i] = sizes.Replace(word)
-		}
-		if at := slices.Index(s.Language.Run, "-cp"); at >= 0 {
-			// Otherwise a JVM walks the whole stack as it overflows, with several times its size in memory.
-			s.Language.Run = slices.Insert(s.Language.Run, at, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:StackReservedPages=0")
-		}
-	default:
-		return s, false
+	if limiter, ok := Ability[StackLimiter](s.Language); ok {
+		s.Language = s.Language.Clone()
+		return limiter.LimitStack(s, size), true
 	}
-	return s, true
+	return s, false
+}
+
+// WithStackVariable tells an instrument how much stack to allow. The source must have its own copy of the language.
+func (s Source) WithStackVariable(size unit.Bytes) Source {
+	env := map[string]string{"GAVEL_STACK": fmt.Sprint(int64(max(1, size)))}
+	maps.Copy(env, s.Language.Env)
+	s.Language.Env = env
+	return s
+}
+
+// WithStackFlag puts a size in the run command. The source must have its own copy of the language.
+func (s Source) WithStackFlag(size unit.Bytes) Source {
+	spell := func(per unit.Bytes) string { return fmt.Sprint(int64(max(1, size/per))) }
+	sizes := strings.NewReplacer("{stack_mb}", spell(unit.MiB), "{stack_kb}", spell(unit.KiB))
+	s.Language.Run = slices.Clone(s.Language.Run)
+	for i, word := range s.Language.Run {
+		s.Language.Run[i] = sizes.Replace(word)
+	}
+	return s
 }
 
 // Profiled is the source, to be run so that it prints samples for ReadProfile. ok is false if it cannot be.
 func (s Source) Profiled() (profiled Source, ok bool) {
-	file, ok := instrumentFiles[s.Language.Dialect]
-	if !ok || s.Project != nil {
-		return s, false
+	if profiler, ok := Ability[Profiler](s.Language); ok && s.Project == nil {
+		return profiler.Profile(s)
 	}
-	s.Instrument = profiler
-	script := "{lib}/" + file.staged
-	switch s.Language.Dialect {
-	case C, CPP:
-		// The leak checker is switched off, and only brings in the library that names lines.
-		return s.withFlags("-g", "-w", "-fsanitize=leak", "-fno-optimize-sibling-calls"), true
-	case Python:
-		return s.startedThrough("{main}", script)
-	case JavaScript:
-		return s.startedThrough("{main}", "--require", script)
-	case Java, Kotlin:
-		// Otherwise a thread cannot be sampled in a counting loop, and the next call gets the blame.
-		return s.startedThrough("{class}", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseCountedLoopSafepoints",
-			"-XX:LoopStripMiningIter=1000", "GavelProfiler")
-	default:
-		return s, true
-	}
+	return s, false
 }
 
-// startedThrough puts some words in the run command, before a placeholder.
-func (s Source) startedThrough(placeholder string, words ...string) (started Source, ok bool) {
+// StartedThrough puts some words in the run command, before a placeholder.
+func (s Source) StartedThrough(placeholder string, words ...string) (started Source, ok bool) {
 	at := slices.Index(s.Language.Run, placeholder)
 	if at < 0 {
 		return s, false
 	}
-	s.Language = s.Language.clone()
+	s.Language = s.Language.Clone()
 	s.Language.Run = slices.Insert(slices.Clone(s.Language.Run), at, words...)
 	return s, true
 }
@@ -167,7 +125,7 @@ func (l *Language) ForDebugging() *Language {
 	if len(l.Debug.Flags) == 0 {
 		return nil
 	}
-	debug := l.clone()
+	debug := l.Clone()
 	debug.Flags = slices.Concat(l.Flags, l.Debug.Flags)
 	if debug.Env == nil {
 		debug.Env = map[string]string{}
@@ -179,5 +137,36 @@ func (l *Language) ForDebugging() *Language {
 // ForWarnings is a source in C or C++, to be rejected by its compiler if ReadWarnings has anything to read.
 func (s Source) ForWarnings() Source {
 	// GCC follows values only when it optimises.
-	return s.withFlags("-O2", "-Wno-error", "-Werror=uninitialized", "-Werror=format")
+	return s.WithFlags("-O2", "-Wno-error", "-Werror=uninitialized", "-Werror=format")
+}
+
+// A SlowIO is a way to read or print that has a faster one.
+type SlowIO struct {
+	// callee matches the library's function that the student's line has called.
+	callee *regexp.Regexp
+	// code, if not nil, must match that line, since the same functions serve strings and bits too.
+	code *regexp.Regexp
+	// Activity follows "goes to".
+	Activity, Remedy string
+}
+
+// NewSlowIO takes a pattern for the library's function.
+func NewSlowIO(callee, activity, remedy string) *SlowIO {
+	return &SlowIO{callee: regexp.MustCompile(callee), Activity: activity, Remedy: remedy}
+}
+
+// OnLinesWith adds a pattern for the student's line.
+func (w *SlowIO) OnLinesWith(code string) *SlowIO {
+	w.code = regexp.MustCompile(code)
+	return w
+}
+
+// SlowWay finds the slow way that a library's function is, when a line of code calls it, or nil.
+func (l *Language) SlowWay(callee, code string) *SlowIO {
+	for _, way := range l.Traits().SlowIO {
+		if way.callee.MatchString(callee) && (way.code == nil || way.code.MatchString(code)) {
+			return way
+		}
+	}
+	return nil
 }

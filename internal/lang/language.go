@@ -23,7 +23,7 @@ type Language struct {
 	// Extensions mark sources, and Includes the files that sources may refer to.
 	Extensions, Includes []string
 	// Dialect names the built-in rules for arranging sources and writing drivers, if any.
-	Dialect Dialect
+	Dialect DialectName
 	// Entry is a regular expression that finds the file where a program starts.
 	Entry string
 	// Tools lists the programs that the commands need. The first one's version is reported.
@@ -107,17 +107,14 @@ func (s Set) IDs() []ID {
 	return ids
 }
 
-// aliases are other names that people give to built-in languages.
-var aliases = map[string]ID{
-	"c++": "cpp", "cxx": "cpp", "py": "python", "python3": "python", "pypy3": "pypy",
-	"golang": "go", "js": "javascript", "node": "javascript", "kt": "kotlin", "rs": "rust",
-}
-
 // Lookup finds a language by its id, in any letter case.
 func (s Set) Lookup(name string) (*Language, error) {
 	lower := strings.ToLower(name)
-	for _, id := range []ID{ID(lower), aliases[lower]} {
-		if i := slices.Index(s.IDs(), id); i >= 0 {
+	if i := slices.Index(s.IDs(), ID(lower)); i >= 0 {
+		return s[i], nil
+	}
+	for _, d := range dialects {
+		if i := slices.Index(s.IDs(), d.Describe().Aliases[lower]); i >= 0 {
 			return s[i], nil
 		}
 	}
@@ -139,10 +136,12 @@ func Extension(name string) string {
 	return path.Ext(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".txt"))
 }
 
+// IsSource reports whether a file is named like a source in the language.
 func (l *Language) IsSource(name string) bool {
-	return slices.Contains(l.Extensions, Extension(name)) || l.Dialect == Python && IsNotebook(name)
+	return slices.Contains(l.Extensions, Extension(name)) || l.Traits().HasNotebooks && IsNotebook(name)
 }
 
+// IsInclude reports whether a file is named like a header in the language.
 func (l *Language) IsInclude(name string) bool { return slices.Contains(l.Includes, Extension(name)) }
 
 // RanOutOfMemory recognises the runtime's own out-of-memory error in standard error.
@@ -157,9 +156,10 @@ func (l *Language) Crashed(stderr string) bool {
 
 // NameError puts the last error that stderr shows in plain words, or returns "".
 // The words come from the language's entry, never from the program.
-func (l *Language) NameError(stderr string) string { return NameError(l.Errors, stderr) }
+func (l *Language) NameError(stderr string) string { return LastErrorIn(l.Errors, stderr) }
 
-func NameError(words map[string]string, stderr string) string {
+// LastErrorIn gives the words for the sign that comes last in stderr, or "".
+func LastErrorIn(words map[string]string, stderr string) string {
 	var best string
 	bestEnd := 0
 	for sign := range words {
@@ -188,6 +188,7 @@ func (l *Language) DeadThread(stderr string) string {
 	return stderr[at[0]:]
 }
 
+// FirstLine is a text up to its first line end.
 func FirstLine(s string) string {
 	line, _, _ := strings.Cut(s, "\n")
 	return line

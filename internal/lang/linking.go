@@ -51,3 +51,44 @@ func (c Context) withJars(command []string) []string {
 	}
 	return command
 }
+
+// A Library is a part of a program that is compiled by itself, before the rest: a Go package or a Rust crate.
+type Library struct {
+	// Name is what the rest imports it as.
+	Name    string
+	Sources []string
+	// Archive is the file that it is compiled to.
+	Archive string
+	// Flags are for its own compilation, and UseFlags for that of the rest.
+	Flags, UseFlags []string `json:",omitempty"`
+}
+
+// libraryCommand is the language's first step, with a library's name, sources and archive in place of the program's.
+func (c Context) libraryCommand(library Library) []string {
+	command := slices.Clone(c.Language.Compile[0])
+	for i := 1; i < len(command); i++ {
+		switch command[i-1] {
+		case "-p", "--crate-name":
+			command[i] = library.Name
+		case "-o":
+			command[i] = library.Archive
+		}
+	}
+	command = append(command, library.Flags...)
+	c.Layout = Layout{Sources: library.Sources}
+	return c.expand(command, library.Sources[0])
+}
+
+// A HeaderDir is a folder of a program that the compiler searches, with the flag that says so.
+type HeaderDir struct{ Flag, Path string }
+
+// layoutFlags are what the compiler must be told of a program's folders and libraries.
+func (c Context) layoutFlags() (flags []string) {
+	for _, dir := range c.Layout.HeaderDirs {
+		flags = append(flags, dir.Flag, path.Join(c.Dir, dir.Path))
+	}
+	for _, library := range c.Layout.Libraries {
+		flags = append(flags, library.UseFlags...)
+	}
+	return flags
+}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -25,27 +26,6 @@ const LintDir = "submission"
 
 const lintTool = "linter"
 
-// A knownLinter has a Debian package, and reads only some dialects.
-type knownLinter struct {
-	install  string
-	dialects []Dialect
-}
-
-var knownLinters = map[string]knownLinter{
-	"flake8":       {install: "flake8", dialects: []Dialect{Python}},
-	"pycodestyle":  {install: "pycodestyle", dialects: []Dialect{Python}},
-	"pylint":       {install: "pylint", dialects: []Dialect{Python}},
-	"mypy":         {install: "mypy", dialects: []Dialect{Python}},
-	"black":        {install: "black", dialects: []Dialect{Python}},
-	"ruff":         {dialects: []Dialect{Python}},
-	"cpplint":      {install: "cpplint", dialects: []Dialect{C, CPP}},
-	"cppcheck":     {install: "cppcheck", dialects: []Dialect{C, CPP}},
-	"clang-tidy":   {install: "clang-tidy", dialects: []Dialect{C, CPP}},
-	"clang-format": {install: "clang-format", dialects: []Dialect{C, CPP, Java, JavaScript}},
-	"checkstyle":   {install: "checkstyle", dialects: []Dialect{Java}},
-	"eslint":       {install: "eslint", dialects: []Dialect{JavaScript}},
-}
-
 // ParseLint reads a linter's command.
 func ParseLint(line string) (Command, error) {
 	words, err := ParseBuildStep(line)
@@ -69,24 +49,33 @@ func (l *Language) CanLint(command Command) bool {
 	if len(command) > 2 && command[1] == "-m" {
 		name = command[2]
 	}
-	known, isKnown := knownLinters[name]
-	return !isKnown || slices.Contains(known.dialects, l.Dialect)
+	_, isOwn := l.Traits().Linters[name]
+	_, isKnown := linterPackage(name)
+	return isOwn || !isKnown
+}
+
+// linterPackage is the Debian package of a linter that some dialect knows, if it has one.
+func linterPackage(name string) (install string, isKnown bool) {
+	for _, d := range dialects {
+		if install, isKnown = d.Describe().Linters[name]; isKnown {
+			break
+		}
+	}
+	return install, isKnown
 }
 
 // ForLint is the language with a command's tool among its own.
 func (l *Language) ForLint(command Command) *Language {
 	name := path.Base(command[0])
+	install, _ := linterPackage(name)
 	tool := Tool{
 		Name:     lintTool,
 		Find:     []string{command[0]},
-		Install:  knownLinters[name].install,
+		Install:  cmp.Or(install, ToolPackages[name]),
 		Paths:    []string{"/etc/java*"},
 		IsScript: true,
 	}
-	if tool.Install == "" {
-		tool.Install = ToolPackages[name]
-	}
-	linting := l.clone()
+	linting := l.Clone()
 	linting.Name = "style in " + l.Name
 	linting.Tools = append(linting.Tools, tool)
 	return linting

@@ -15,12 +15,12 @@ func Valgrind() *Language {
 }
 
 // CanMemcheck reports whether programs in the language manage their own memory, in a way that valgrind follows.
-func (l *Language) CanMemcheck() bool { return l.Dialect == C || l.Dialect == CPP }
+func (l *Language) CanMemcheck() bool { return l.Traits().HasUndefinedBehaviour }
 
 // ForMemcheck is the language with valgrind among its tools, and with the flags that let valgrind name lines.
 // Unless keepsOptimising, the compiler may not remove a faulty access or an unused allocation.
 func (l *Language) ForMemcheck(keepsOptimising bool) *Language {
-	checked := l.clone()
+	checked := l.Clone()
 	checked.Tools = append(checked.Tools, Valgrind().Tools...)
 	checked.Flags = slices.DeleteFunc(slices.Clone(l.Flags), hindersValgrind)
 	// valgrind 3.19 gives up on the DWARF 5 that clang writes by default.

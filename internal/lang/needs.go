@@ -31,6 +31,7 @@ const (
 	JarLibrary
 )
 
+// Kind follows from the name.
 func (n Need) Kind() NeedKind {
 	switch {
 	case strings.HasPrefix(n.Name, "-l"):
@@ -48,16 +49,7 @@ func (n Need) Kind() NeedKind {
 func (n Need) IsJar() bool { return n.Kind() == JarLibrary }
 
 // IsFor reports whether programs in a language can use the library.
-func (n Need) IsFor(l *Language) bool {
-	switch n.Kind() {
-	case ModuleLibrary:
-		return l.Dialect == Python
-	case JarLibrary:
-		return l.Dialect == Java || l.Dialect == Kotlin
-	default:
-		return l.IsCFamily()
-	}
-}
+func (n Need) IsFor(l *Language) bool { return slices.Contains(l.Traits().Libraries, n.Kind()) }
 
 var needName = regexp.MustCompile(`^(-l[\w+.-]+|\w[\w/+. -]*\.(jar|h|hpp)|[A-Za-z_]\w*)$`)
 
@@ -114,7 +106,7 @@ func (l *Language) WithNeeds(needs []Need) *Language {
 	if len(needs) == 0 || len(l.Tools) == 0 {
 		return l
 	}
-	adapted := l.clone()
+	adapted := l.Clone()
 	adapted.Tools[0].Needs = slices.Concat(l.Tools[0].Needs, needs)
 	return adapted
 }

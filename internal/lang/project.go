@@ -165,32 +165,28 @@ func (u *Unit) NoteBuilt(names []string) {
 	}
 }
 
-// projectEnvironment offers the language's compiler and flags by the variables that Make and CMake read.
-func (c Context) projectEnvironment() []string {
-	flags := strings.Join(c.expand(Command{"{lenient}", "{flags}"}, ""), " ")
-	switch c.Language.Dialect {
-	case C:
-		return []string{"CC=" + c.Toolchain.Places["cc"], "CFLAGS=" + flags, "LDFLAGS=" + flags}
-	case CPP:
-		return []string{"CXX=" + c.Toolchain.Places["cxx"], "CXXFLAGS=" + flags, "LDFLAGS=" + flags}
-	default:
-		return nil
-	}
-}
-
 // arrangeProject leaves each file where it is, since the build's own files name them.
-func (a *arranger) arrangeProject() *Unit {
-	u := &Unit{Files: map[string]string{}, Names: map[string]string{}}
-	u.Layout.Project = a.Project
+func (a *Arranger) arrangeProject() *Unit {
 	if slices.ContainsFunc(a.Files, func(f File) bool { return f.Supplied && a.Language.MayStart(f, nil) }) {
-		a.renameMains(func(i int) bool { return !a.Files[i].Supplied && !a.IsTest(i) })
+		a.RenameMains(func(i int) bool { return !a.Files[i].Supplied && !a.IsTest(i) })
 	}
 	a.allowHabits()
+	u := a.newUnit()
+	u.Layout.Project = a.Project
 	for i, file := range a.Files {
 		staged := path.Join(SourceDir, file.Name)
-		u.Files[staged] = string(File{Name: file.Name, Text: a.texts[i]}.Saved())
+		u.Files[staged] = string(File{Name: file.Name, Text: a.Texts[i]}.Saved())
 		u.Names[staged] = file.Name
 	}
-	a.addSupport(u)
 	return u
+}
+
+// projectEnvironment offers the language's compiler and flags by the variables that Make and CMake read.
+func (c Context) projectEnvironment() []string {
+	t := c.Language.Traits()
+	if t.MakeCompiler == "" {
+		return nil
+	}
+	flags := strings.Join(c.expand(Command{"{lenient}", "{flags}"}, ""), " ")
+	return []string{t.MakeCompiler + "=" + c.Toolchain.Places[t.MakeTool], t.MakeFlags + "=" + flags, "LDFLAGS=" + flags}
 }

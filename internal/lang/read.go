@@ -1,8 +1,6 @@
 package lang
 
 import (
-	_ "embed"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -14,19 +12,12 @@ import (
 	"gavel/internal/course/document"
 )
 
-//go:embed languages.yaml
-var builtInYAML []byte
-
 // BuiltIn is the set of languages that every course starts with.
-var BuiltIn = sync.OnceValue(func() Set {
-	root, err := document.Parse("languages.yaml", builtInYAML, unit.MiB)
-	if err != nil {
-		panic(err)
-	}
-	set, err := Set(nil).With(root)
-	if err != nil {
-		panic(err)
-	}
+var BuiltIn = sync.OnceValue(func() (set Set) {
+	readFamilies("languages.yaml", func(n document.Node) (err error) {
+		set, err = set.With(n)
+		return err
+	})
 	return set
 })
 
@@ -34,11 +25,12 @@ var idPattern = regexp.MustCompile(`^[a-z][a-z0-9_+.-]*$`)
 
 // With returns the set as a `languages:` mapping changes and extends it.
 func (s Set) With(n document.Node) (Set, error) {
+	builtIn := s.IDs()
 	s = slices.Clone(s)
 	err := n.EachPair(func(pair document.Pair) error {
 		l := &Language{ID: ID(strings.ToLower(pair.Name)), Name: pair.Name}
 		if known, err := s.Lookup(pair.Name); err == nil {
-			l = known.clone()
+			l = known.Clone()
 			s[slices.Index(s, known)] = l
 		} else if idPattern.MatchString(string(l.ID)) {
 			s = append(s, l)
@@ -48,7 +40,7 @@ func (s Set) With(n document.Node) (Set, error) {
 		if err := l.fields().Read(pair.Value); err != nil {
 			return err
 		}
-		if err := l.complete(); err != nil {
+		if err := l.complete(builtIn); err != nil {
 			return pair.Key.Errorf("language %s: %w", l.ID, err)
 		}
 		return nil
@@ -56,7 +48,8 @@ func (s Set) With(n document.Node) (Set, error) {
 	return s, err
 }
 
-func (l *Language) clone() *Language {
+// Clone is a copy whose tools and maps can be changed.
+func (l *Language) Clone() *Language {
 	c := *l
 	c.Tools = slices.Clone(l.Tools)
 	c.Env = maps.Clone(l.Env)
@@ -71,7 +64,7 @@ func (l *Language) fields() document.Fields {
 		"name":          document.Text(&l.Name),
 		"extensions":    document.List(&l.Extensions, readExtension),
 		"includes":      document.List(&l.Includes, readExtension),
-		"dialect":       document.Choice(&l.Dialect, slices.Sorted(maps.Keys(dialects))...),
+		"dialect":       document.Choice(&l.Dialect, slices.Sorted(maps.Keys(dialects))[1:]...),
 		"entry":         readPattern(&l.Entry),
 		"tools":         func(n document.Node) error { return n.EachPair(l.readTool) },
 		"min_version":   document.Parsed(&l.MinVersion, parseMinVersion),
@@ -176,10 +169,9 @@ func readInto(into *map[string]string) document.Reader {
 }
 
 // complete checks an entry, and makes a tool of each command's first word that is not a placeholder.
-func (l *Language) complete() error {
+func (l *Language) complete(builtIn []ID) error {
 	if len(l.Extensions) == 0 || len(l.Run) == 0 {
-		return errors.New("a new language needs extensions and run; " +
-			"the built-in ones are c, cpp, python, pypy, go, java, kotlin, javascript and rust")
+		return fmt.Errorf("a new language needs extensions and run; the built-in ones are %s", spellOut(builtIn))
 	}
 	commands := append(slices.Clone(l.Compile), l.Run)
 	for i, command := range commands {
@@ -197,8 +189,8 @@ func (l *Language) complete() error {
 	words := slices.Concat(commands...)
 	words = append(words, l.Flags...)
 	words = slices.AppendSeq(words, maps.Values(l.Env))
-	// A tool that no command uses any more need not be installed. Go's builds need theirs all the same.
-	if l.Dialect != Go {
+	// A tool that no command uses any more need not be installed.
+	if !l.Traits().KeepsTools {
 		l.Tools = slices.DeleteFunc(l.Tools, func(t Tool) bool { return !t.isUsedIn(words) })
 	}
 	return l.checkPlaceholders(words)
@@ -206,7 +198,7 @@ func (l *Language) complete() error {
 
 // toolFor names the tool that stands for program, and adds it if it is new.
 func (l *Language) toolFor(program string) string {
-	name := strings.ToLower(notInName.ReplaceAllString(program, "_"))
+	name := strings.ToLower(NotInName.ReplaceAllString(program, "_"))
 	if !slices.ContainsFunc(l.Tools, func(t Tool) bool { return t.Name == name }) {
 		l.Tools = append(l.Tools, Tool{Name: name, Find: []string{program}})
 	}
@@ -219,4 +211,14 @@ func (t Tool) isUsedIn(words []string) bool {
 	})
 }
 
-var notInName = regexp.MustCompile(`\W`)
+// NotInName matches a character that no identifier has.
+var NotInName = regexp.MustCompile(`\W`)
+
+// spellOut lists every one of some ids, as in "a, b and c".
+func spellOut(ids []ID) string {
+	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(ids), "[]"), " ", ", ")
+	if last := strings.LastIndex(list, ", "); last >= 0 {
+		return list[:last] + " and" + list[last+1:]
+	}
+	return list
+}

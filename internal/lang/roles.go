@@ -22,11 +22,11 @@ func (l *Language) Takes(name string) bool { return l.IsSource(name) || l.IsIncl
 
 // IsScript reports whether any of a program's files could be run, with no main function.
 func (l *Language) IsScript() bool {
-	return l.Dialect == Python || l.Dialect == JavaScript || l.Entry == ""
+	return l.Traits().IsScript || l.Entry == ""
 }
 
 // HasOneStart reports whether two files that each have a main function cannot be built together.
-func (l *Language) HasOneStart() bool { return dialects[l.Dialect].oneEntry }
+func (l *Language) HasOneStart() bool { return l.Traits().HasOneMain }
 
 var compiledPatterns sync.Map
 
@@ -51,12 +51,13 @@ var (
 
 // MayStart reports whether the program could start in a file or, if function is not nil, have that there.
 func (l *Language) MayStart(file File, function *value.Signature) bool {
+	preparer, hasPreparer := Ability[Preparer](l)
 	switch {
 	case !l.IsSource(file.Name) || !file.HasText():
 		return false
 	case function != nil:
-		return Matches(l.Definition(function), l.Code(file.Text))
-	case l.Entry == "" || Matches(l.Entry, l.Code(file.Text)) || l.startsAtTmain(file.Text):
+		return Matches(l.Definition(function), l.Bare(file.Text))
+	case l.Entry == "" || l.codeMatches(l.Entry, file) || hasPreparer && preparer.HasOtherMain(l, file.Text):
 		return true
 	default:
 		return l.IsScript() && action.MatchString(setUp.ReplaceAllString(l.Bare(file.Text), ""))
@@ -79,9 +80,9 @@ var (
 // References is the set of names by which a file may import or include others. Compare them with ModuleName.
 func (l *Language) References(file File) map[string]bool {
 	var words []string
-	if l.Dialect == Java || l.Dialect == Kotlin {
+	if l.Traits().HasClassFiles {
 		// A class of the same package needs no import.
-		words = classWord.FindAllString(l.Code(file.Text), -1)
+		words = classWord.FindAllString(l.Bare(file.Text), -1)
 	} else {
 		for _, line := range importingLine.FindAllString(file.Text, -1) {
 			words = append(words, moduleWord.FindAllString(line, -1)...)

@@ -27,6 +27,7 @@ type File struct {
 	Note string `json:"-"`
 }
 
+// HasText reports whether the file is more than blanks.
 func (f File) HasText() bool { return strings.TrimSpace(f.Text) != "" }
 
 // Source is a program as its author wrote it. It is plain data.
@@ -47,8 +48,8 @@ type Source struct {
 	// AtTerminal says that the program is to run at a terminal, where its prompts are left out.
 	AtTerminal bool `json:",omitempty"`
 
-	// Instrument is set on a source that is to be examined, and not judged.
-	Instrument Instrument `json:",omitempty"`
+	// Instrument is a file of gavel's own, in a source that is to be examined and not judged.
+	Instrument *File `json:",omitempty"`
 }
 
 // LanguageOf finds the language of files that a Loader has read, or nil.
@@ -70,6 +71,7 @@ type Unusable struct{ Reason string }
 
 func (u *Unusable) Error() string { return u.Reason }
 
+// Unusablef formats an Unusable.
 func Unusablef(format string, args ...any) error {
 	return &Unusable{Reason: fmt.Sprintf(format, args...)}
 }
@@ -113,32 +115,23 @@ func (l *Language) replaces(staff, own string) bool {
 	switch {
 	case Clash(staff, own):
 		return true
-	case l.Dialect == JavaScript && own == modulePath(staff):
-		// For require("./helper"), Node tries a file with no extension first.
-		return true
 	case makefile.MatchString(path.Base(staff)):
 		// Make reads a GNUmakefile or a makefile in preference to a Makefile.
 		return makefile.MatchString(path.Base(own)) && path.Dir(staff) == path.Dir(own)
-	case !l.Takes(staff) || !l.Takes(own):
-		return false
-	case l.Dialect == C || l.Dialect == CPP:
-		return HasSameBase(staff, own)
-	case l.Dialect == Python && strings.HasPrefix(staff, strings.TrimSuffix(own, path.Ext(own))+"/"):
-		// A module hides a folder of its name.
-		return true
 	default:
-		return modulePath(staff) == modulePath(own)
+		return l.Dialect.dialect().Shadows(l, staff, own)
 	}
 }
 
-// modulePath is the same for stack.py and stack/__init__.py, of which a program can import only one.
-func modulePath(name string) string {
+// ModulePath is the same for stack.py and stack/__init__.py, of which a program can import only one.
+func ModulePath(name string) string {
 	if own := Stem(name); own != "__init__" && own != "mod" {
 		return path.Join(path.Dir(name), own)
 	}
 	return path.Dir(name)
 }
 
+// HasFile reports whether one of the files has a name.
 func HasFile(files []File, name string) bool {
 	return slices.ContainsFunc(files, func(f File) bool { return f.Name == name })
 }
@@ -148,16 +141,17 @@ func IsNotebook(name string) bool { return Extension(name) == ".ipynb" }
 
 // Saved is the file's text for use outside gavel, where Python would believe a coding line that no longer holds.
 func (f File) Saved() []byte {
-	switch {
+	switch l := BuiltIn().ForFile(f.Name); {
 	case f.IsData:
 		return f.Data
 	case IsNotebook(f.Name):
 		return asNotebook(f.Text)
-	case Extension(f.Name) == ".py":
-		return []byte(declareUTF8(f.Text))
-	default:
-		return []byte(f.Text)
+	case l != nil:
+		if reader, ok := Ability[EncodingReader](l); ok {
+			return []byte(reader.DeclareUTF8(f.Text))
+		}
 	}
+	return []byte(f.Text)
 }
 
 // asNotebook is a notebook with one cell.
@@ -174,16 +168,45 @@ func (l *Language) QuotedText(files []File) string {
 			all.WriteString(file.Text + "\n")
 			continue
 		}
-		for _, literal := range l.literals().FindAllString(file.Text, -1) {
-			if literal[0] != '/' && literal[0] != '#' {
-				all.WriteString(literal + "\n")
-			}
-		}
-		if l.Dialect == JavaScript {
-			all.WriteString(strings.Join(singleQuoted.FindAllString(file.Text, -1), "\n"))
+		for _, literal := range l.Read(file.Text).Strings {
+			all.WriteString(literal.Text + "\n")
 		}
 	}
 	return all.String()
 }
 
-var singleQuoted = regexp.MustCompile(`'[^'\n]*'`)
+// Habits names a set of ways to write programs that only one environment accepts.
+type Habits string
+
+// VisualStudio stands for the habits of students who work on Windows.
+const VisualStudio Habits = "visual-studio"
+
+// HabitHint is a clause that names a habit and its remedy.
+func HabitHint(habit, remedy string) string {
+	return "; " + habit + " is a habit from Visual Studio: " + remedy +
+		", or ask the staff for habits: " + string(VisualStudio)
+}
+
+var localInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">\n]+)[">]`)
+
+// FilesUsedBy lists paths from the file's own folder. Only a program with shared files has modules looked up.
+func (l *Language) FilesUsedBy(file File, withModules bool) (used []string) {
+	for _, m := range localInclude.FindAllStringSubmatch(file.Text, -1) {
+		if l.IsInclude(m[1]) {
+			used = append(used, m[1])
+		}
+	}
+	if finder, ok := Ability[ModuleFinder](l); ok && withModules {
+		used = append(used, finder.ModuleFiles(l.Read(file.Text))...)
+	}
+	return used
+}
+
+// IsWithin reports whether a path is a folder or lies below it.
+func IsWithin(name, dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
+
+// OneFileSource is a program of gavel's own.
+func OneFileSource(l *Language, text string) Source {
+	file := File{Name: "primer" + l.Extensions[0], Text: text}
+	return Source{Language: l, Files: []File{file}}
+}

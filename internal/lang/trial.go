@@ -23,11 +23,7 @@ func (l *Language) DriverTrial(function *value.Signature) (DriverTrial, error) {
 	if err != nil {
 		return DriverTrial{}, err
 	}
-	if l.IsCFamily() {
-		// A course's flags may make this warning an error.
-		code = "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n" + code
-	}
-	file := File{Name: "starter" + l.Extensions[0], Text: code}
+	file := File{Name: "starter" + l.Extensions[0], Text: l.calls().TrialPreamble + code}
 	trial := DriverTrial{Source: Source{Language: l, Files: []File{file}}, Function: renamed}
 	if renamed.UsesCalls() {
 		trial.Input = l.CallsInput(renamed, renamed.SampleCalls())

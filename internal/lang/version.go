@@ -37,7 +37,7 @@ func (l *Language) CheckVersion(chain *Toolchain) error {
 		return nil
 	}
 	compiler, number := l.MinVersion.split()
-	if compiler != "" && compiler != chain.compiler() {
+	if compiler != "" && compiler != chain.Compiler() {
 		return nil
 	}
 	key := fmt.Sprintf("languages.%s.min_version in gavel.yaml", l.ID)
@@ -60,10 +60,10 @@ func (l *Language) MinVersionOf(chain *Toolchain) MinVersion {
 	if found == nil {
 		return ""
 	}
-	switch l.Dialect {
-	case C, CPP:
-		return MinVersion(fmt.Sprintf("%s %d", chain.compiler(), found.part(0)))
-	case Java, JavaScript:
+	switch {
+	case l.Traits().HasTwoCompilers:
+		return MinVersion(fmt.Sprintf("%s %d", chain.Compiler(), found.part(0)))
+	case l.Traits().HasMajorVersions:
 		return MinVersion(strconv.Itoa(found.part(0)))
 	default:
 		return MinVersion(fmt.Sprintf("%d.%d", found.part(0), found.part(1)))
@@ -75,10 +75,7 @@ type release []int
 
 // release is nil for "".
 func (l *Language) release(number string) release {
-	if l.Dialect == Java {
-		// Java 8 calls itself 1.8.
-		number = strings.TrimPrefix(number, "1.")
-	}
+	number = strings.TrimPrefix(number, l.Traits().VersionPrefix)
 	var r release
 	for part := range strings.SplitSeq(number, ".") {
 		if n, err := strconv.Atoi(part); err == nil {
@@ -122,8 +119,8 @@ func (t *Toolchain) number() string {
 	)
 }
 
-// compiler is the family of a toolchain for C or C++. On a Mac, the program gcc is clang.
-func (t *Toolchain) compiler() string {
+// Compiler is the family of a toolchain for C or C++. On a Mac, the program gcc is clang.
+func (t *Toolchain) Compiler() string {
 	if strings.Contains(t.Version, "clang") {
 		return "clang"
 	}
@@ -137,7 +134,7 @@ func (l *Language) lenientFlags(chain *Toolchain) []string {
 	switch {
 	case slices.Contains(l.Flags, "-Werror"), slices.Contains(l.Flags, "-pedantic-errors"):
 		return nil
-	case chain.compiler() == "clang":
+	case chain.Compiler() == "clang":
 		return []string{
 			"-Wno-error=implicit-function-declaration",
 			"-Wno-error=implicit-int",

@@ -1,10 +1,11 @@
-package lang
+package lang_test
 
 import (
 	"strings"
 	"testing"
 
 	"gavel/internal/base/testenv"
+	"gavel/internal/lang"
 )
 
 func TestVersions(t *testing.T) {
@@ -12,7 +13,7 @@ func TestVersions(t *testing.T) {
 		id      string
 		version string
 		// own is what init writes, and tooNew a min_version that refuses the toolchain.
-		own, tooNew MinVersion
+		own, tooNew lang.MinVersion
 	}{
 		{"c", "gcc (Ubuntu 11.4.0-1ubuntu1~22.04) 11.4.0", "gcc 11", "12"},
 		{"cpp", "x86_64-linux-gnu-g++-12 (Debian 12.2.0-14) 12.2.0", "gcc 12", "gcc 12.3"},
@@ -26,8 +27,8 @@ func TestVersions(t *testing.T) {
 		{"javascript", "node v12.22.9", "12", "14"},
 		{"rust", "rustc 1.75.0 (82e1608df 2023-12-21)", "1.75", "1.80"},
 	} {
-		l := testenv.Must(BuiltIn().Lookup(test.id)).clone()
-		chain := &Toolchain{Version: test.version}
+		l := testenv.Must(lang.BuiltIn().Lookup(test.id)).Clone()
+		chain := &lang.Toolchain{Version: test.version}
 		l.MinVersion = l.MinVersionOf(chain)
 		if err := l.CheckVersion(chain); l.MinVersion != test.own || err != nil {
 			t.Errorf("%s: got %q, %v", test.version, l.MinVersion, err)
@@ -40,16 +41,16 @@ func TestVersions(t *testing.T) {
 }
 
 func TestVersionsThatCannotBeCompared(t *testing.T) {
-	l := &Language{MinVersion: "clang 17"}
-	if err := l.CheckVersion(&Toolchain{Version: "gcc (GCC) 12.1.0"}); err != nil {
+	l := &lang.Language{MinVersion: "clang 17"}
+	if err := l.CheckVersion(&lang.Toolchain{Version: "gcc (GCC) 12.1.0"}); err != nil {
 		t.Error(err)
 	}
 	l.MinVersion = "5"
-	if err := l.CheckVersion(&Toolchain{Version: "sh"}); err == nil || !strings.Contains(err.Error(), "no version") {
+	if err := l.CheckVersion(&lang.Toolchain{Version: "sh"}); err == nil || !strings.Contains(err.Error(), "no version") {
 		t.Error(err)
 	}
 	for _, mistake := range []string{">=3.11", "3.", "latest", "tcc 1"} {
-		if _, err := parseMinVersion(mistake); err == nil {
+		if _, err := lang.ParseMinVersion(mistake); err == nil {
 			t.Errorf("%q passes for a version", mistake)
 		}
 	}

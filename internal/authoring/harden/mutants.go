@@ -25,8 +25,6 @@ func (c edit) apply(source lang.Source) lang.Source {
 }
 
 var (
-	token = regexp.MustCompile(`long long|[\pL_][\pL\pN_]*|\d[\w.']*|` +
-		`<<=?|>>>?=?|[=!]==?|[<>]=?|&&|\|\||\+\+|--|->|=>|[-+*/%]=?`)
 	// typeArguments matches the brackets of a generic type, which are no comparisons.
 	typeArguments = regexp.MustCompile(`[\w:]<[\w\s:,*?\[\]<>]*>`)
 	// declaration matches the lines that hold no logic.
@@ -71,20 +69,24 @@ func changes(source lang.Source) (all []edit) {
 			}
 			all = append(all, edit{Mutation: mutation, file: i, start: start, end: end})
 		}
-		changeTokens(code, file.Text, add)
+		changeTokens(source.Language.Read(file.Text).Tokens(), code, file.Text, add)
 		for _, at := range offByOne.FindAllStringSubmatchIndex(code, -1) {
 			add(at[2], at[3], "")
 		}
-		dropStatements(code, source.Language.Dialect == lang.Python, add)
+		dropStatements(code, source.Language.Traits().EmptyStatement, add)
 	}
 	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Or(a.file-b.file, a.start-b.start) })
 	return all
 }
 
-func changeTokens(code, text string, add func(start, end int, to string)) {
+func changeTokens(tokens lang.Tokens, code, text string, add func(start, end int, to string)) {
 	generics := typeArguments.FindAllStringIndex(code, -1)
-	for _, at := range token.FindAllStringIndex(code, -1) {
-		start, end := at[0], at[1]
+	for i, token := range tokens {
+		start, end := token.Start, token.End()
+		if tokens.Is(i, "long", "long") {
+			end = tokens[i+1].End()
+		}
+		// This is blank in a string, and on a line that holds no logic.
 		word := code[start:end]
 		inGeneric := func(g []int) bool { return g[0] <= start && start < g[1] }
 		if (word == "<" || word == ">") && slices.ContainsFunc(generics, inGeneric) {
@@ -144,23 +146,23 @@ func dropOperands(code, text string, start, end int, add func(start, end int, to
 }
 
 // emptyStatement is what takes the place of a statement that is dropped.
-func emptyStatement(dropped string, python bool) string {
+func emptyStatement(dropped string, empty string) string {
 	switch {
-	case python:
-		return "pass"
+	case empty != "":
+		return empty
 	case strings.HasSuffix(dropped, ";"):
 		return ";"
 	}
 	return ""
 }
 
-func dropStatements(code string, python bool, add func(start, end int, to string)) {
+func dropStatements(code string, empty string, add func(start, end int, to string)) {
 	for _, at := range effect.FindAllStringSubmatchIndex(code, -1) {
 		statement := code[at[2]:at[3]]
 		balanced := strings.Count(statement, "(") == strings.Count(statement, ")")
 		goesOn := strings.ContainsAny(statement[len(statement)-1:], "{:,([")
 		if balanced && !goesOn && !declares.MatchString(statement) {
-			add(at[2], at[3], emptyStatement(statement, python))
+			add(at[2], at[3], emptyStatement(statement, empty))
 		}
 	}
 	for _, at := range guard.FindAllStringSubmatchIndex(code, -1) {

@@ -32,16 +32,11 @@ type proposal struct {
 
 // slownessOf ranks the languages by how long the same algorithm takes in them.
 func slownessOf(l *lang.Language) int {
-	switch {
-	case l.Dialect == lang.Python && l.AllowanceOf == "":
-		return 3
-	case l.Dialect == lang.Python, l.Dialect == lang.JavaScript:
-		return 2
-	case l.Dialect == lang.Java, l.Dialect == lang.Kotlin:
-		return 1
-	default:
-		return 0
+	if l.AllowanceOf != "" {
+		// Another runtime for a language, as PyPy is, compiles it as it runs.
+		return min(l.Traits().Slowness, 2)
 	}
+	return l.Traits().Slowness
 }
 
 func in(all []timing, l *lang.Language) []timing {

@@ -44,6 +44,7 @@ func (l Loader) withCompanions(fsys fs.FS, dir string, names []string, source la
 		budget -= unit.Bytes(len(file.Text))
 	}
 	names = pick.Filter(names, func(name string) bool { return !source.Language.Takes(name) && MayAccompany(name) })
+	reader, hasManifests := lang.Ability[lang.ManifestReader](source.Language)
 	var rest []string
 	for _, name := range names {
 		if !l.mayDescribeBuild(source.Language, name) {
@@ -52,7 +53,7 @@ func (l Loader) withCompanions(fsys fs.FS, dir string, names []string, source la
 		}
 		left := budget
 		file, err := l.read(fsys, name, strings.TrimPrefix(name, dir+"/"), &left)
-		if l.Building.Project == nil && (err != nil || !source.NeedsManifest(file)) {
+		if l.Building.Project == nil && (err != nil || !hasManifests || !reader.NeedsManifest(source, file)) {
 			continue
 		}
 		if err != nil {
@@ -71,8 +72,7 @@ func (l Loader) mayDescribeBuild(language *lang.Language, name string) bool {
 	if l.Building.Project != nil {
 		return isBuildFile(name) || l.Known.ForFile(name) != nil && !lang.IsNotebook(name) || l.Known.IsHeader(name)
 	}
-	base := path.Base(name)
-	return language.Dialect == lang.Go && base == lang.GoManifest || language.Dialect == lang.Rust && base == lang.CargoManifest
+	return path.Base(name) == language.Traits().Manifest
 }
 
 // withData adds the files that the program names. One that does not fit is left out, since the program may do without.

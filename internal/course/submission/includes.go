@@ -123,7 +123,7 @@ func spellsPath(l *lang.Language, quoted, name string) bool {
 	}
 	edge := "[\"'`]"
 	if l.Dialect == "" {
-		quoted = l.Code(quoted)
+		quoted = l.Bare(quoted)
 		edge = `(?:^|$|[^\pL\pN_./-])`
 	}
 	return regexp.MustCompile(edge + `(?:\./)?` + regexp.QuoteMeta(name) + edge).MatchString(quoted)

@@ -2,6 +2,7 @@
 package submission
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/course/value"
 	"gavel/internal/lang"
+	_ "gavel/internal/lang/dialects" // the built-in languages
 )
 
 // ErrUnknownLanguage says that a file holds text, in no language that its name shows.
@@ -148,8 +150,8 @@ func (l Loader) spend(budget *unit.Bytes, size int) error {
 
 // Decode turns the file called name into UTF-8. The note says how, if the file was not Unicode.
 func (l Loader) Decode(name string, data []byte) (decoded []byte, note string) {
-	if language := l.languageOf(name); language != nil && language.Dialect == lang.Python {
-		if declared := lang.DeclaredEncoding(data); declared != "" && declared.Note(data) != "" {
+	if reader, ok := lang.Ability[lang.EncodingReader](cmp.Or(l.languageOf(name), new(lang.Language))); ok {
+		if declared := reader.DeclaredEncoding(data); declared != "" && declared.Note(data) != "" {
 			note = fmt.Sprintf("it is not Unicode, and was read as %s, as its own coding line says", declared)
 			return declared.Decode(data), note
 		}

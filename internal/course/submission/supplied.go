@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,8 +40,6 @@ func (l Loader) isText(name string) bool {
 	return l.Known.ForFile(name) != nil || l.Known.IsHeader(name) || isBuildFile(name)
 }
 
-var looksLikeCPP = regexp.MustCompile(`\b(class|template|namespace)\b|::|#\s*include\s*<\w+>`)
-
 // headersLanguage is the language of a program that is only headers, which a driver or the staff's files make whole.
 // It is nil if the problem has neither.
 func (l Loader) headersLanguage(headers []lang.File) *lang.Language {
@@ -53,7 +50,7 @@ func (l Loader) headersLanguage(headers []lang.File) *lang.Language {
 	candidates = pick.Filter(candidates, func(language *lang.Language) bool {
 		isForeign := func(f lang.File) bool { return !language.IsInclude(f.Name) }
 		isTested := l.Building.Suite != nil && l.Building.Suite.Framework.Dialect == language.Dialect
-		isMadeWhole := isTested || len(l.Supplied[language.ID]) > 0 || l.Function.HasMethods() && language.IsCFamily()
+		isMadeWhole := isTested || len(l.Supplied[language.ID]) > 0 || l.Function.HasMethods() && language.Traits().HasHeaders
 		return isMadeWhole && !slices.ContainsFunc(headers, isForeign)
 	})
 	if len(candidates) == 0 {
@@ -65,13 +62,11 @@ func (l Loader) headersLanguage(headers []lang.File) *lang.Language {
 			return lang.Matches(language.Definition(l.Function), lang.Source{Language: language, Files: headers}.AllCode())
 		})
 	}
-	for _, language := range candidates {
-		isCPP := func(f lang.File) bool { return looksLikeCPP.MatchString(language.Code(f.Text)) }
-		if slices.ContainsFunc(headers, isCPP) == (language.Dialect == lang.CPP) {
-			return language
-		}
-	}
-	return candidates[0]
+	candidates = pick.Prefer(candidates, func(language *lang.Language) bool {
+		sign := language.Traits().HeaderSign
+		return sign != "" && lang.Matches(sign, lang.Source{Language: language, Files: headers}.AllCode())
+	})
+	return pick.Prefer(candidates, func(language *lang.Language) bool { return language.Traits().HeaderSign == "" })[0]
 }
 
 // TakesHeaderAlone reports whether a header of that name could be all of a submission.
@@ -117,8 +112,6 @@ func (l Loader) IsEntry(language *lang.Language, name string) bool {
 	return lang.HasSameBase(l.Building.Entry[language.ID], name)
 }
 
-const junit4Test = `\bimport\s+org\.junit\.(Test|\*)\s*;`
-
 // LoadSuite reads the tests below dir, and takes the version of their framework that they are written for.
 func (l Loader) LoadSuite(fsys fs.FS, dir string, versions []*lang.Framework) (*lang.Suite, error) {
 	suite := &lang.Suite{Folder: path.Base(dir)}
@@ -152,8 +145,10 @@ func (l Loader) LoadSuite(fsys fs.FS, dir string, versions []*lang.Framework) (*
 			l.Language.Name)
 	}
 	suite.Framework = pick.Filter(versions, func(f *lang.Framework) bool { return shows(f.Sign) })[0]
-	if suite.Framework.Sign != "" && shows(junit4Test) {
-		return nil, errors.New("some tests are for JUnit 4 and some for JUnit 5; write them all for one")
+	for sign, reason := range suite.Framework.Refuses {
+		if shows(sign) {
+			return nil, errors.New(reason)
+		}
 	}
 	return suite, nil
 }

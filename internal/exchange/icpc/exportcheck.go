@@ -57,9 +57,9 @@ func (x *export) addValidation() error {
 		return err
 	}
 	if r.Convention == compare.Testlib {
-		isCPP := r.Program.Source.Language.Dialect == lang.CPP
+		hasTestlib := r.Program.Source.Language.Traits().HasTestlib
 		isAlone := check.Interactor == nil || check.Checker == nil
-		if !isCPP || !isAlone || len(r.Args) > 0 {
+		if !hasTestlib || !isAlone || len(r.Args) > 0 {
 			return errors.New("of testlib programs, only a lone checker or interactor in C++, with no arguments, " +
 				"can be made an ICPC validator")
 		}
@@ -105,7 +105,7 @@ var includedPath = regexp.MustCompile(`(?m)^(\s*#\s*include\s*)["<]([^">\n]+)[">
 // inOneFolder gives a referee's files as DOMjudge unpacks them, without their folders.
 func (x *export) inOneFolder(source lang.Source) ([]lang.File, error) {
 	files := slices.Clone(source.Files)
-	isC := source.Language.Dialect == lang.C || source.Language.Dialect == lang.CPP
+	isC := source.Language.Traits().HasHeaders
 	taken := map[string]bool{}
 	for i, file := range files {
 		name := path.Base(file.Name)

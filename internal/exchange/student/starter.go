@@ -59,10 +59,10 @@ func starterName(p *course.Problem, l *lang.Language) string {
 		name = "solution"
 	}
 	// Java wants a public class in a file of its name.
-	if p.Function.IsClass() && (l.Dialect == lang.Java || l.Dialect == lang.Kotlin) {
+	if p.Function.IsClass() && l.Traits().HasClassFiles {
 		return p.Function.Name + l.Extensions[0]
 	}
-	if l.Dialect == lang.Java || l.Dialect == lang.Kotlin {
+	if l.Traits().HasClassFiles {
 		name = strings.ToUpper(name[:1]) + name[1:]
 	}
 	return name + l.Extensions[0]

@@ -26,7 +26,7 @@ func Find(s lang.Source, stderr string) Site {
 	if !found {
 		return Site{}
 	}
-	site := Site{Report: report, Cause: cmp.Or(lang.NameError(l.Debug.Errors, lang.FirstLine(report)), l.NameError(stderr))}
+	site := Site{Report: report, Cause: cmp.Or(lang.LastErrorIn(l.Debug.Errors, lang.FirstLine(report)), l.NameError(stderr))}
 	if calls := innermostFirst(l, placesIn(s.Files, report)); calls != nil {
 		site.Place = calls[0]
 	}

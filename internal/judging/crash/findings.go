@@ -66,9 +66,6 @@ var faultSigns = []struct {
 	},
 }
 
-// survivable matches the start of a report after which a sanitized program goes on.
-var survivable = regexp.MustCompile(`^.*: runtime error: (signed integer overflow|shift exponent|negation of|division of)`)
-
 // sanitizerReports cuts stderr at the start of each report. The last one is the crash's, if there was a crash.
 func sanitizerReports(l *lang.Language, stderr string) (reports []string) {
 	for {
@@ -76,7 +73,7 @@ func sanitizerReports(l *lang.Language, stderr string) (reports []string) {
 		if !found {
 			return reports
 		}
-		if !l.IsCFamily() || !survivable.MatchString(report) {
+		if survivable := l.Traits().Survivable; survivable == nil || !survivable.MatchString(report) {
 			return append(reports, report)
 		}
 		first, rest, _ := strings.Cut(report, "\n")
@@ -89,7 +86,8 @@ func sanitizerReports(l *lang.Language, stderr string) (reports []string) {
 // FatalReport is stderr without the sanitizer's reports that the program survived.
 func FatalReport(l *lang.Language, stderr string) string {
 	reports := sanitizerReports(l, stderr)
-	if !l.IsCFamily() {
+	survivable := l.Traits().Survivable
+	if survivable == nil {
 		return stderr
 	}
 	return strings.Join(slices.DeleteFunc(reports, survivable.MatchString), "")
@@ -100,7 +98,7 @@ func Findings(s lang.Source, stderr string) (findings []Finding) {
 	l := s.Language
 	for _, report := range sanitizerReports(l, stderr) {
 		f := nameFinding(l, report, stderr)
-		if l.IsCFamily() {
+		if l.HasUndefinedBehaviour() {
 			// The later stacks say where the memory came from.
 			report, _, _ = strings.Cut(report, "\n\n")
 		}
@@ -120,7 +118,7 @@ func Findings(s lang.Source, stderr string) (findings []Finding) {
 // nameFinding is a report's finding, as yet without its place.
 func nameFinding(l *lang.Language, report, stderr string) Finding {
 	f := Finding{Report: errorLine(l, report, stderr)}
-	f.Words = cmp.Or(lang.NameError(l.Debug.Errors, f.Report), l.NameError(f.Report))
+	f.Words = cmp.Or(lang.LastErrorIn(l.Debug.Errors, f.Report), l.NameError(f.Report))
 	for _, sign := range faultSigns {
 		if sign.pattern.MatchString(f.Report) {
 			f.Fault = sign.fault
@@ -131,16 +129,8 @@ func nameFinding(l *lang.Language, report, stderr string) Finding {
 	return f
 }
 
-// errorLines find the line that names the error, where that is not the first of the report.
-var errorLines = map[lang.Dialect]*regexp.Regexp{
-	lang.Python: regexp.MustCompile(`(?m)^([\w.]+(?:Error|Exception)\b.*)`),
-	lang.Go:     regexp.MustCompile(`(?m)^((?:panic|fatal error): .*)`),
-	// Rust moved the message to a line of its own in 1.73.
-	lang.Rust: regexp.MustCompile(`panicked at (?:'|.*:\n)([^'\n]*)`),
-}
-
 func errorLine(l *lang.Language, report, stderr string) string {
-	if pattern := errorLines[l.Dialect]; pattern != nil {
+	if pattern := l.Traits().ErrorLine; pattern != nil {
 		if all := pattern.FindAllStringSubmatch(stderr, -1); all != nil {
 			return all[len(all)-1][1]
 		}

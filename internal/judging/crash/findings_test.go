@@ -1,4 +1,4 @@
-package crash
+package crash_test
 
 import (
 	"fmt"
@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"gavel/internal/base/testenv"
+	"gavel/internal/judging/crash"
 	"gavel/internal/lang"
+	_ "gavel/internal/lang/dialects"
 )
 
 func TestFindingsNameOnlyTheStudentsLines(t *testing.T) {
@@ -23,18 +25,18 @@ func TestFindingsNameOnlyTheStudentsLines(t *testing.T) {
 	}{
 		"an overflow, and then a crash": {
 			stderr: overflow + access + "    #0 0x1 in g staff.c:1\n    #1 0x1 in f a.c:2\n" + origin,
-			want:   []string{fmt.Sprint(Overflow, " one"), fmt.Sprint(OutOfBounds, " two")},
+			want:   []string{fmt.Sprint(crash.Overflow, " one"), fmt.Sprint(crash.OutOfBounds, " two")},
 		},
 		"an access by the driver": {stderr: access + "    #0 0x1 in main a.c:40\n" + origin},
 		"a recursion": {
 			stderr: "==1==ERROR: AddressSanitizer: stack-overflow\n    #0 f a.c:1\n    #1 f a.c:3\n    #2 f a.c:3\n",
-			want:   []string{fmt.Sprint(StackOverflow, " three")},
+			want:   []string{fmt.Sprint(crash.StackOverflow, " three")},
 		},
 		"the program's own words": {stderr: "a.c:2 overflow"},
 	}
 	for name, test := range tests {
 		var got []string
-		for _, f := range Findings(source, test.stderr) {
+		for _, f := range crash.Findings(source, test.stderr) {
 			got = append(got, fmt.Sprint(f.Fault, " ", f.Code))
 		}
 		if !slices.Equal(got, test.want) {
@@ -57,7 +59,7 @@ func TestOnlyAStudentsOwnReadingIsSlow(t *testing.T) {
 	for _, test := range tests {
 		source := sourceIn(test.language, "")
 		source.Files = []lang.File{{Name: test.file, Text: test.code}}
-		samples := ReadProfile(source, "noise\ngavel-sample\t" + test.sample + "\n")
+		samples := crash.ReadProfile(source, "noise\ngavel-sample\t"+test.sample+"\n")
 		if len(samples) != 1 || (samples[0].Slow != nil) != test.slow {
 			t.Errorf("%s: %+v", test.sample, samples)
 		}

@@ -82,16 +82,17 @@ var failingExit = regexp.MustCompile(`\bexit\s*\(\s*[^0\s]`)
 
 // VoidMain is where a main is declared that gives no exit status, if nothing else could give a bad one.
 func VoidMain(s lang.Source) Place {
-	if !s.Language.IsCFamily() || s.Habits != "" || placesOf(s, failingExit) != nil {
+	voidMain := s.Language.Traits().VoidMain
+	if voidMain == nil || s.Habits != "" || placesOf(s, failingExit) != nil {
 		return Place{}
 	}
-	return only(placesOf(s, lang.VoidMain))
+	return only(placesOf(s, voidMain))
 }
 
 var (
 	printing = regexp.MustCompile(`\b(?i:\w*print\w*|f?put(?:s|c|char)\w*|f?write\w*|cout|console)\b`)
 	// filledIn matches what does not stand for itself in a string: quotes, escapes, conversions and fields.
-	filledIn = regexp.MustCompile("[\"'`\n]" + `|\\.|%[-+ #\d.*lhzL]*.|\$?\{[^}]*\}|\$\w+`)
+	filledIn = regexp.MustCompile("[\"'`\n]" + `|^[:!][^"']*?\}|^\}|\$?\{$|\\.|%[-+ #\d.*lhzL]*.|\$?\{[^}]*\}|\$\w+`)
 	hasWord  = regexp.MustCompile(`\pL{3}`)
 )
 
@@ -101,14 +102,14 @@ func PrintsUnwanted(s lang.Source, expected, actual string) Place {
 	var places []Place
 	earliest := len(actual)
 	for _, file := range s.OwnFiles() {
-		for _, at := range s.Language.Literals(file.Text) {
-			offset := unwantedAt(file.Text[at[0]:at[1]], expected, actual)
+		for _, literal := range s.Language.Read(file.Text).Strings {
+			offset := unwantedAt(literal.Text, expected, actual)
 			if offset < earliest {
 				earliest = offset
 				places = nil
 			}
 			if offset == earliest && offset < len(actual) {
-				places = append(places, placeAt(file, at[0]))
+				places = append(places, placeAt(file, literal.Start))
 			}
 		}
 	}
@@ -121,9 +122,6 @@ func PrintsUnwanted(s lang.Source, expected, actual string) Place {
 // unwantedAt is where a string's words are in an output, or past its end unless they are all there and some are unwanted.
 func unwantedAt(literal, expected, actual string) int {
 	offset := len(actual)
-	if !strings.ContainsAny(literal[:1], "\"'`") {
-		return offset
-	}
 	for _, piece := range filledIn.Split(literal, -1) {
 		at := strings.Index(actual, piece)
 		if at < 0 {

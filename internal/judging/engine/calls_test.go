@@ -74,7 +74,7 @@ var (
 // echoing is the starter code of some functions, changed so that each that has a result returns its x.
 func echoing(l *lang.Language, functions *value.Signature) string {
 	code := testenv.Must(l.StarterFor(functions))
-	if l.Dialect == lang.Rust {
+	if l.Dialect == "rust" {
 		nodes, rest, _ := strings.Cut(code, "\nfn ")
 		return nodes + "\nfn " + endsWithZero.ReplaceAllString(rest, "${1}x")
 	}

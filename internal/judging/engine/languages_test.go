@@ -59,7 +59,7 @@ func TestSyntaxErrorNamesTheStudentsFileAndLine(t *testing.T) {
 		name := "-과제 1" + strings.ToUpper(l.Extensions[0])
 		r := b.judgePath(writeProgram(t, name, "\r\n\r\n) oops (\r\n"), b.needs(l.ID))
 		line := ":3"
-		if l.Dialect == lang.Python {
+		if l.Dialect == "python" {
 			line = `", line 3`
 		}
 		expect(t, r, result.CompileError, name+line)

@@ -39,7 +39,7 @@ func TestTheFastPathGivesEachRunAFreshProgram(t *testing.T) {
 	t.Parallel()
 	counters := programs("warm")
 	eachLanguage(t, func(t *testing.T, l *lang.Language) {
-		if !l.HasWarmServer() {
+		if l.WarmServer() == nil {
 			return
 		}
 		for _, level := range levelsToRepeatAt() {

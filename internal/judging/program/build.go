@@ -197,8 +197,8 @@ func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compi
 		return compilation{}, err
 	}
 	files := slices.Concat(p.files, driver)
-	if p.Source.Language.Dialect == lang.Go && p.Source.Project == nil {
-		library, err := b.goLibrary(ctx, p)
+	if linker, ok := lang.Ability[lang.ArchiveLinker](p.Source.Language); ok && p.Source.Project == nil {
+		library, err := b.goLibrary(ctx, p, linker.ImportedPackages(p.unit))
 		if err != nil {
 			return compilation{}, err
 		}

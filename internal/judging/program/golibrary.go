@@ -29,13 +29,16 @@ import (
 // with no student's code in sight, and keeps the archives. A submission is then
 // compiled and linked against read-only copies of them.
 
+// testDeps is the standard package that only a suite's driver imports.
+const testDeps = "testing/internal/testdeps"
+
 var importPath = regexp.MustCompile(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
 
 // goLibrary lists the archives that p's imports need, and the importcfg that names them.
-func (b *Builder) goLibrary(ctx context.Context, p *Program) ([]sandbox.File, error) {
+func (b *Builder) goLibrary(ctx context.Context, p *Program, imports []string) ([]sandbox.File, error) {
 	archives := map[string]string{}
-	for _, pkg := range append(p.unit.GoImports(), "runtime") {
-		isForDriver := p.Source.Suite != nil && pkg == lang.GoTestDeps
+	for _, pkg := range append(imports, "runtime") {
+		isForDriver := p.Source.Suite != nil && pkg == testDeps
 		if !isStandard(p.Toolchain, pkg) && !isForDriver {
 			continue // The compiler will say that it cannot be found.
 		}

@@ -28,7 +28,7 @@ type warmRequest struct {
 
 func newWarmRequest(p *Program, run Run) (request warmRequest, isPlain bool) {
 	needsOwnProcess := run.AtTerminal || run.Start != nil || run.Inspect != nil || run.HandedOver != nil || run.WindDown != nil
-	if needsOwnProcess || !p.Source.Language.HasWarmServer() {
+	if needsOwnProcess || p.Source.Language.WarmServer() == nil {
 		return warmRequest{}, false
 	}
 	request = warmRequest{Run: run, inputs: map[int][]byte{}}

@@ -80,13 +80,13 @@ func (b *Builder) prepareWarm(ctx context.Context, s *warmServer, p *Program, re
 		return sandbox.Command{}, err
 	}
 	staged := p.context(s.box.Dir(), request.Limits.Memory)
-	start := staged.WarmCommand(p.Source, len(request.Files))
+	start, env := staged.WarmCommand(p.Source, len(request.Files))
 	if start == nil {
 		return sandbox.Command{}, errNoStandIn
 	}
 	command := p.command(s.box, request.Run)
 	command.Args = append(start, request.Args...)
-	command.Env = append(command.Env, staged.WarmEnvironment(len(request.Files))...)
+	command.Env = append(command.Env, env...)
 	if request.MayReuseFork {
 		command.Env = append(command.Env, lang.ReuseForks)
 	}
@@ -95,14 +95,14 @@ func (b *Builder) prepareWarm(ctx context.Context, s *warmServer, p *Program, re
 	command.Limits.Deadline = serverTime
 	command.Limits.Memory += serverMemory
 	command.Limits.Tasks += serverTasks
-	command.Limits.Processes = command.Limits.Processes || p.Source.Language.WarmServerForks()
+	command.Limits.Processes = command.Limits.Processes || p.Source.Language.WarmServer().Forks
 	command.Files, err = s.openFiles(request)
 	return command, err
 }
 
 // warmFiles are those of the program's warm server.
 func (b *Builder) warmFiles(ctx context.Context, p *Program) ([]sandbox.File, error) {
-	source := p.Source.Language.WarmServer()
+	source := p.Source.Language.WarmServer().Source
 	if source.Language == nil {
 		script := source.Files[0]
 		return []sandbox.File{{Name: path.Join(lang.WarmDir, script.Name), Data: []byte(script.Text)}}, nil

@@ -49,20 +49,19 @@ func interpreterOf(script string) string {
 	return m[1] + m[2] + m[3]
 }
 
-// addInterpreter lets a sandbox run a script, or a Python that is named as the tool itself.
+// addInterpreter lets a sandbox run a script, or an interpreter that is named as the tool itself.
 func addInterpreter(ctx context.Context, t *lang.Toolchain, script string, reach Reach, answers Memory) error {
 	program := interpreterOf(script)
-	if isPython(script) {
+	if interpreted(script) != nil {
 		program = script
 	}
 	if program == "" {
 		return nil
 	}
 	tool := lang.Tool{Find: []string{program}}
-	if isPython(program) {
-		python, _ := lang.BuiltIn().Lookup("python") // It is built in.
-		tool.Locate = python.Tools[0].Locate
-		tool.LocatePattern = python.Tools[0].LocatePattern
+	if l := interpreted(program); l != nil {
+		tool.Locate = l.Tools[0].Locate
+		tool.LocatePattern = l.Tools[0].LocatePattern
 	}
 	found, err := find(ctx, tool, reach, answers)
 	if err != nil {
@@ -73,7 +72,13 @@ func addInterpreter(ctx context.Context, t *lang.Toolchain, script string, reach
 	return nil
 }
 
-func isPython(program string) bool {
-	name := filepath.Base(program)
-	return strings.HasPrefix(name, "python") || strings.HasPrefix(name, "pypy")
+// interpreted is the built-in language whose interpreter a program is, or nil.
+func interpreted(program string) *lang.Language {
+	isIt := func(prefix string) bool { return strings.HasPrefix(filepath.Base(program), prefix) }
+	for _, l := range lang.BuiltIn() {
+		if slices.ContainsFunc(l.Traits().Interpreters, isIt) {
+			return l
+		}
+	}
+	return nil
 }

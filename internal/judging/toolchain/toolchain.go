@@ -18,6 +18,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/lang"
+	_ "gavel/internal/lang/dialects" // the built-in languages
 )
 
 // Reach says why a sandbox cannot run the program at a path, if it cannot.
@@ -170,7 +171,7 @@ func inspect(ctx context.Context, t lang.Tool, candidate string, answers Memory)
 	}
 	// A link is followed, unless that changes the name: clang++ goes by it, and a
 	// virtual environment by the link's place.
-	mayBeEnvironment := t.Locate != nil || t.IsScript && isPython(target)
+	mayBeEnvironment := t.Locate != nil || t.IsScript && interpreted(target) != nil
 	if filepath.Base(target) == filepath.Base(places["path"]) && !mayBeEnvironment {
 		places["path"] = target
 	}

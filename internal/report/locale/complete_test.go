@@ -24,7 +24,7 @@ var wordingFiles = []string{
 	"judging/engine/classify.go", "judging/engine/check_command.go", "judging/engine/further_*.go", "judging/engine/leftfiles.go",
 	"judging/engine/referee.go", "judging/engine/run_*.go",
 	"explain/causes.go", "explain/leftover.go", "explain/profile.go", "explain/undefined.go",
-	"language/findings.go", "language/profile.go", "language/warnings.go",
+	"judging/crash/findings.go", "judging/crash/warnings.go", "lang/*/*.go",
 	"judging/program/compile.go", "judging/program/project.go",
 	"report/growth.go", "report/passages.go",
 	"report/result/further.go", "report/result/result.go", "report/result/score.go", "report/result/view.go",
@@ -51,15 +51,24 @@ func sentencesIn(t *testing.T, file string) (sentences []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Of a dialect's strings, only its slow ways to read and print are worded here.
+	isDialect := strings.Contains(file, "/lang/")
+	var slowWayEnd token.Pos
 	ast.Inspect(parsed, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			called, isQualified := n.Fun.(*ast.SelectorExpr)
+			if isQualified && called.Sel.Name == "NewSlowIO" {
+				slowWayEnd = n.End()
+			}
 			return !isQualified || !notForStudents.MatchString(called.Sel.Name)
 		case *ast.CompositeLit:
 			name, isNamed := n.Type.(*ast.Ident)
 			return !isNamed || !strings.HasSuffix(name.Name, "Error") || name.Name == "CompileError"
 		case *ast.BasicLit:
+			if isDialect && n.Pos() > slowWayEnd {
+				return false
+			}
 			if s, err := strconv.Unquote(n.Value); err == nil && !isPattern.MatchString(s) {
 				sentences = append(sentences, verb.Split(s, -1)...)
 			}
@@ -91,9 +100,14 @@ func TestCataloguesHaveTheCodesMessages(t *testing.T) {
 }
 
 func TestCataloguesHaveTheLanguagesErrors(t *testing.T) {
-	data, err := os.ReadFile("../../language/languages.yaml")
-	if err != nil {
-		t.Fatal(err)
+	files, _ := filepath.Glob("../../lang/*/languages.yaml")
+	var data []byte
+	for _, file := range files {
+		family, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		data = append(data, family...)
 	}
 	var languages map[string]struct {
 		Errors map[string]string

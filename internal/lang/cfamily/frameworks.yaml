@@ -1,0 +1,45 @@
+# The frameworks that `suite:` can name. lang.Framework describes the keys.
+
+- id: googletest
+  aliases: [gtest]
+  order: 4
+  name: GoogleTest
+  dialect: cpp
+  needs:
+    - {name: -lgtest, install: libgtest-dev}
+  drivers: [gavel-googletest.cpp, gavel-report.h]
+  trial:
+    trial.cpp: |
+      #include <gtest/gtest.h>
+      TEST(Trial, Passes) { EXPECT_EQ(1 + 1, 2); }
+
+- id: catch2
+  aliases: [catch]
+  order: 5
+  name: Catch2 3
+  dialect: cpp
+  sign: 'catch2/catch_\w+\.hpp|catch_amalgamated\.hpp'
+  needs:
+    - {name: -lCatch2, install: libcatch2-dev}
+  includes: {catch_amalgamated.hpp: catch2/catch_all.hpp}
+  drivers: [gavel-catch2.cpp, gavel-report.h]
+  flags: -DGAVEL_CATCH_VERSION=3
+  trial:
+    trial.cpp: |
+      #include <catch2/catch_test_macros.hpp>
+      TEST_CASE("trial") { REQUIRE(1 + 1 == 2); }
+
+- id: catch2
+  aliases: [catch]
+  order: 6
+  name: Catch2 2
+  dialect: cpp
+  needs:
+    - {name: catch2/catch.hpp, install: catch2}
+  includes: {catch.hpp: catch2/catch.hpp}
+  drivers: [gavel-catch2.cpp, gavel-report.h]
+  flags: -DGAVEL_CATCH_VERSION=2
+  trial:
+    trial.cpp: |
+      #include <catch2/catch.hpp>
+      TEST_CASE("trial") { REQUIRE(1 + 1 == 2); }

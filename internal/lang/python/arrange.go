@@ -1,0 +1,95 @@
+package python
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"strings"
+
+	"gavel/internal/base/text"
+	"gavel/internal/lang"
+)
+
+// Arrange corrects a declared encoding, since the text is UTF-8 by now.
+func (d python) Arrange(a *lang.Arranger) {
+	a.Support["check.py"] = a.Language.Support("check.py")
+	for i := range a.Texts {
+		a.Texts[i] = d.DeclareUTF8(a.Texts[i])
+		if lang.IsNotebook(a.Files[i].Name) {
+			a.Texts[i] = supplyDisplay(a.Language, a.Texts[i])
+		}
+	}
+	if a.StaffStarts() {
+		startPythonSafely(a)
+	}
+}
+
+// startPythonSafely has the staff's start run in such a way that a student's file hides no module from it.
+func startPythonSafely(a *lang.Arranger) {
+	settings := struct {
+		Start   string   `json:"start"`
+		Folders []string `json:"folders"`
+		Staff   []string `json:"staff"`
+	}{Start: a.Paths[a.Main]}
+	home := path.Dir(settings.Start)
+	settings.Folders = []string{home, ".", "src"}
+	for i, name := range a.Paths {
+		below, isBelow := strings.CutPrefix(name, strings.TrimPrefix(home+"/", "./"))
+		if a.Files[i].Supplied && isBelow {
+			top, _, _ := strings.Cut(below, "/")
+			settings.Staff = append(settings.Staff, strings.TrimSuffix(top, ".py"))
+		}
+	}
+	// JSON of strings and lists is Python too.
+	literal, _ := json.Marshal(settings)
+	a.Driver = "gavel-start.py"
+	a.Support[a.Driver] = strings.Replace(a.Language.Support("start.py"), "SETTINGS = {}", "SETTINGS = "+string(literal), 1)
+}
+
+var displayImport = regexp.MustCompile(`(?m)^[ \t]*(from IPython(?:\.core)?\.display import display)[ \t]*$`)
+
+var displayCall = regexp.MustCompile(`(?m)(?:^|[^\pL\pN_.])(display)[ \t]*\(`)
+
+var displayMethod = regexp.MustCompile(`\bdef\s+display\s*\(\s*(?:self|cls)\b`)
+
+var ownDisplay = regexp.MustCompile(`(?m)\b(?:def|class)\s+display\b|^\s*display\s*=|\bimport\b.*\bdisplay\b`)
+
+// plainDisplay stands in for Jupyter's display, and prints the text that it would show.
+const plainDisplay = `(lambda *values, **_: print("".join(repr(v) + "\n" for v in values), end=""))`
+
+// supplyDisplay makes display work in a notebook's code, as Jupyter does with no import.
+func supplyDisplay(l *lang.Language, source string) string {
+	code := l.Read(l.Read(source).Replace(displayImport, "pass"))
+	// A method of that name is no call, and hides nothing.
+	bare := displayMethod.ReplaceAllStringFunc(code.Bare, func(head string) string { return strings.Repeat(" ", len(head)) })
+	if ownDisplay.MatchString(bare) {
+		return code.Text
+	}
+	return lang.ReplaceGroups(code.Text, displayCall.FindAllStringSubmatchIndex(bare, -1), plainDisplay)
+}
+
+func (python) DeclareUTF8(source string) string {
+	return codingLine.ReplaceAllString(source, "${1}utf-8")
+}
+
+var codingLine = regexp.MustCompile(`\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
+
+// DeclaredEncoding is what a Python file's coding line names (PEP 263), or "" if that is no help.
+func (python) DeclaredEncoding(data []byte) text.Encoding {
+	match := codingLine.FindSubmatch(data)
+	if match == nil {
+		return ""
+	}
+	name := strings.ToLower(string(match[0][len(match[1]):]))
+	// People paste these into files of any encoding, and in a file that is not Unicode they cannot be true.
+	if strings.HasPrefix(name, "utf") || strings.HasSuffix(name, "ascii") {
+		return ""
+	}
+	// Python takes - and _ alike.
+	for _, spelling := range []string{name, strings.ReplaceAll(name, "_", "-")} {
+		if encoding, err := text.ParseEncoding(spelling); err == nil {
+			return encoding
+		}
+	}
+	return ""
+}
