@@ -74,7 +74,7 @@ const builtInModule = "built-in"
 
 // moduleSearch prints each module's name and its file or folder. It imports none of them.
 const moduleSearch = `import sys, importlib.util
-for spec in pick.Filter(None, map(importlib.util.find_spec, sys.argv[1:])):
+for spec in filter(None, map(importlib.util.find_spec, sys.argv[1:])):
     places = list(spec.submodule_search_locations or [spec.origin if spec.has_location else "built-in"])
     print(spec.name + "=" + places[0])`
 
