@@ -15,8 +15,8 @@ import (
 // A callList says where a description has its calls.
 type callList struct {
 	command *field
-	// repeat is nil if each case has one call.
-	repeat *field
+	// rounds is nil if each case has one call.
+	rounds *field
 	// arguments holds the fields of each method, by its name.
 	arguments map[string][]*field
 	// outer holds the constructor's arguments, and the sizes.
@@ -33,7 +33,7 @@ func (s *Shape) fitMethods() error {
 		return err
 	}
 	s.calls = calls
-	words := alphabetOf(calls.command.kind).symbols
+	words := calls.command.kind.traits().alphabet.symbols
 	for _, word := range words {
 		if s.function.Method(word) == nil {
 			return fmt.Errorf("%s is not among the methods; %s", word, text.Suggest(word, s.function.MethodNames()))
@@ -48,7 +48,7 @@ func (s *Shape) fitMethods() error {
 		}
 	}
 	commandsOf(calls.command.kind).filler = max(0, slices.IndexFunc(words, s.takesAndKeeps))
-	return fitParams(s.function, calls.outer, calls.repeat)
+	return fitParams(s.function, calls.outer, calls.rounds)
 }
 
 // takesAndKeeps reports a method that looks like one that fills an object: it has parameters, and no result.
@@ -60,9 +60,9 @@ func (s *Shape) takesAndKeeps(name string) bool {
 func findCalls(top block) (*callList, error) {
 	calls := &callList{arguments: map[string][]*field{}}
 	holder := top
-	if i := slices.IndexFunc(top.fields, func(f *field) bool { return f.onlyWith == nil && hasCommands(f.kind) }); i >= 0 {
-		calls.repeat = top.fields[i]
-		holder = calls.rounds().each
+	if i := slices.IndexFunc(top.fields, func(f *field) bool { return f.onlyWith == nil && hasCommands(f) }); i >= 0 {
+		calls.rounds = top.fields[i]
+		holder = calls.rounds.repeat().each
 	}
 	for _, f := range holder.fields {
 		switch {
@@ -71,36 +71,31 @@ func findCalls(top block) (*callList, error) {
 		case f.onlyWith != nil && f.onlyWith.command == calls.command:
 			word, _ := f.onlyWith.word.(string)
 			calls.arguments[word] = append(calls.arguments[word], f)
-		case calls.repeat != nil:
+		case calls.rounds != nil:
 			return nil, fmt.Errorf("a round of %s is one call, so %s must be an argument; move it under its method",
-				calls.repeat.name, f.name)
+				calls.rounds.name, f.name)
 		}
 	}
 	if calls.command == nil {
 		return nil, errNoCalls
 	}
 	for _, f := range top.fields {
-		if f != calls.repeat && f != calls.command && f.onlyWith == nil {
+		if f != calls.rounds && f != calls.command && f.onlyWith == nil {
 			calls.outer = append(calls.outer, f)
 		}
 	}
 	return calls, nil
 }
 
-func (c *callList) rounds() *repeatKind {
-	rounds, _ := c.repeat.kind.(*repeatKind)
-	return rounds
-}
-
 // countPath is the path of the range that says how many calls there are. c may be nil.
 func (c *callList) countPath() string {
 	switch {
-	case c == nil || c.repeat == nil:
+	case c == nil || c.rounds == nil:
 		return ""
-	case c.rounds().counter() != "":
-		return c.rounds().counter()
+	case c.rounds.repeat().counter() != "":
+		return c.rounds.repeat().counter()
 	}
-	return c.repeat.path
+	return c.rounds.path
 }
 
 // OnlyMethods returns the description with calls of no other methods than these.
@@ -132,7 +127,7 @@ func (s *Shape) readCalls(data []byte, top *scope) error {
 		}
 		calls = calls[1:]
 	}
-	if s.calls.repeat != nil {
+	if s.calls.rounds != nil {
 		return s.calls.readRounds(calls, first, top)
 	}
 	if len(calls) != 1 {
@@ -159,21 +154,21 @@ func (c *callList) readRounds(calls []value.Call, firstLine int, top *scope) err
 		}
 		rounds[i] = round
 	}
-	top.names[c.repeat.name] = rounds
-	inferSizes(c.repeat, c.outer, top.names)
+	top.names[c.rounds.name] = rounds
+	inferSizes(c.rounds, c.outer, top.names)
 	if err := (block{fields: c.outer}).check(top); err != nil {
 		return onLine(err, firstLine)
 	}
-	err := c.repeat.kind.check(rounds, top)
+	err := c.rounds.kind.check(rounds, top)
 	if err == nil {
 		return nil
 	}
-	for i, round := range c.rounds().over(rounds, top).scopes() {
-		if own := c.rounds().each.check(round); own != nil {
+	for i, round := range c.rounds.repeat().over(rounds, top).scopes() {
+		if own := c.rounds.repeat().each.check(round); own != nil {
 			return onLine(own, calls[i].Line)
 		}
 	}
-	return onLine(within(err, c.repeat.name, 0), firstLine)
+	return onLine(within(err, c.rounds.name, 0), firstLine)
 }
 
 // onLine gives a violation its line. A call is one line, however many rows its arguments have.
@@ -190,8 +185,8 @@ func (s *Shape) writeCalls(input Input) []byte {
 		out = append(callOf(s.function, s.calls.outer, input).Append(out), '\n')
 	}
 	rounds := []Value{input}
-	if s.calls.repeat != nil {
-		rounds = items(input[s.calls.repeat.name])
+	if s.calls.rounds != nil {
+		rounds = items(input[s.calls.rounds.name])
 	}
 	for _, round := range rounds {
 		name, _ := record(round)[s.calls.command.name].(string)

@@ -110,7 +110,7 @@ func (s *search) change(m move, count int, gap float64) (undo func()) {
 	}
 	isNudge := m == moveUp || m == moveDown
 	for range count {
-		at, k, in := s.randomPart(s.fieldPlace(), s.field.kind, s.scope)
+		at, k, in := randomPart(s.fieldPlace(), s.field.kind, s.scope, s.drawer.random)
 		history.save(at)
 		if number, ok := k.(*intKind); ok && isNudge {
 			at.set(nudge(number, integer(at.get()), m, gap/float64(count), in))
@@ -172,47 +172,15 @@ func nudge(k *intKind, n int64, m move, step float64, s *scope) int64 {
 }
 
 // randomPart picks one of the smallest parts of a value that can be drawn alone.
-func (s *search) randomPart(at place, k kind, in *scope) (place, kind, *scope) {
-	random := s.drawer.random
-	pick := func(from place) place {
-		list := items(from.get())
-		return place{list: list, index: random.below(len(list))}
+func randomPart(at place, of kind, in *scope, r *random) (place, kind, *scope) {
+	if whole, ok := of.(container); ok && len(items(at.get())) > 0 {
+		return whole.randomPart(at, in, r)
 	}
-	if len(items(at.get())) == 0 {
-		return at, k, in
-	}
-	switch k := k.(type) {
-	case *listKind:
-		if !k.isPermutation {
-			element := pick(at)
-			return s.randomPart(element, k.of, k.elementScope(element.list, element.index, in))
-		}
-	case *tableKind:
-		row := pick(at)
-		if k.layers != nil && len(items(row.get())) > 0 {
-			row = pick(row)
-		}
-		if len(items(row.get())) > 0 {
-			return pick(row), k.of, in
-		}
-	case *graphKind:
-		if len(k.weights) > 0 && random.below(8) > 0 {
-			edge := items(pick(at).get())
-			i := 0
-			if len(k.weights) > 1 {
-				i = random.below(len(k.weights))
-			}
-			return place{list: edge, index: 2 + i}, k.weights[i], in
-		}
-	case *repeatKind:
-		picked := pick(at)
-		rounds := k.over(picked.list, in)
-		round := rounds.scopeAt(picked.index)
-		f := oneOf(random, slices.Collect(k.each.present(round.names))...)
-		if commandsOf(f.kind) != nil {
-			return picked, roundKind{repeatKind: k, rounds: rounds, index: picked.index}, in
-		}
-		return s.randomPart(place{names: round.names, name: f.name}, f.kind, round)
-	}
-	return at, k, in
+	return at, of, in
+}
+
+// pick is a random element of the list at p, which must not be empty.
+func (p place) pick(r *random) place {
+	list := items(p.get())
+	return place{list: list, index: r.below(len(list))}
 }

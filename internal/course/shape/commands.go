@@ -43,9 +43,9 @@ func (f *field) isIn(names Input) bool {
 }
 
 // hasCommands reports a repeat whose rounds have a command.
-func hasCommands(k kind) bool {
-	repeat, ok := k.(*repeatKind)
-	return ok && slices.ContainsFunc(repeat.each.fields, func(f *field) bool { return commandsOf(f.kind) != nil })
+func hasCommands(f *field) bool {
+	isCommand := func(inner *field) bool { return commandsOf(inner.kind) != nil }
+	return f.repeat() != nil && slices.ContainsFunc(f.repeat().each.fields, isCommand)
 }
 
 // declareCommand declares the word, and returns the values of every alternative.
@@ -104,7 +104,7 @@ func (d *declarer) alternative(command *field, pair document.Pair) ([]*field, er
 		return nil, err
 	}
 	for _, f := range values {
-		if takesLines(f.kind) && d.function == nil {
+		if f.kind.traits().takesLines && d.function == nil {
 			return nil, pair.Value.Errorf("%s takes lines of its own, but a command's values share its line", f.name)
 		}
 		if f.onlyWith == nil {

@@ -68,10 +68,10 @@ func (d *declarer) readCounts(k *tableKind, counts document.Node, path string) e
 }
 
 func (k *tableKind) spellPalette() string {
-	if a := alphabetOf(k.of); a != nil {
+	if a := k.of.traits().alphabet; a != nil {
 		return a.spelt
 	}
-	return rangeOf(k.of).String()
+	return k.of.traits().values.String()
 }
 
 func (c *symbolCount) check(rows iter.Seq[[]Value], s *scope) error {

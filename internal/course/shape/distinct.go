@@ -119,10 +119,10 @@ func (k *repeatKind) checkDistinct(rounds []Value) (int, error) {
 // isFree reports a field that can be drawn for all rounds at once: it is one token,
 // its bounds are the same in every round, and no other bound rests on it.
 func (k *repeatKind) isFree(f *field, in *Shape) bool {
-	if _, isScalar := f.kind.(scalar); !isScalar || commandsOf(f.kind) != nil {
+	if !isLeaf(f.kind) {
 		return false
 	}
-	if r := rangeOf(f.kind); r != nil {
+	if r := f.kind.traits().values; r != nil {
 		if k.varies(r.span) || slices.ContainsFunc(in.narrowed[r.path], k.varies) {
 			return false
 		}
@@ -151,7 +151,7 @@ func (k *repeatKind) capacity(s *scope) (most int64, known bool) {
 			if err != nil || r.least > r.most {
 				return 0, false
 			}
-			ranges = append(ranges, interval{least: r.least, most: r.most})
+			ranges = append(ranges, r.interval())
 		}
 		most = min(most, combinations(ranges))
 	}
@@ -202,7 +202,7 @@ func (key roundKey) rangesFor(d *drawer, s *scope, count int) ([]interval, error
 			if err != nil {
 				return nil, err
 			}
-			available := interval{least: r.least, most: r.most}.width()
+			available := r.interval().width()
 			if ranges[i], err = d.distinctInterval(r, roleValue, 1+min(wanted-1, available)); err != nil {
 				return nil, within(err, "."+f.name, 0)
 			}

@@ -148,7 +148,7 @@ func (d *drawer) intervalIn(l *limits, s *scope, as role) (interval, error) {
 
 // distinctInterval is interval for count values that must all differ.
 func (d *drawer) distinctInterval(r resolved, as role, count uint64) (interval, error) {
-	i := interval{least: r.least, most: r.most}
+	i := r.interval()
 	needed := count - 1
 	switch {
 	case r.least > r.most:

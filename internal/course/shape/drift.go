@@ -76,7 +76,7 @@ func (m *drift) share(r *resolved, random *random, s *scope) {
 		return
 	}
 	roundsLeft := uint64(max(1, s.run.count-s.index))
-	whole := interval{least: r.least, most: r.most}
+	whole := r.interval()
 	reserved := min(whole.width(), m.leastStep*roundsLeft-min(m.leastStep, 1))
 	room := min(whole.width()-reserved, math.MaxUint64/4)
 	// Twice the mean step, rounded up or down by chance.

@@ -5,10 +5,10 @@ import "slices"
 // KeepsBlanks reports whether blanks at the end of a line, or empty lines at the end, can be part of an input.
 func (s *Shape) KeepsBlanks() bool {
 	keeps := false
-	s.block.each(func(f *field) {
+	for _, f := range s.block.all() {
 		text, isText := f.kind.(*stringKind)
 		keeps = keeps || (isText && text.blankEnds)
-	})
+	}
 	// The first method's cases are stored without such lines, and must keep their bytes.
 	keepsLines := s.method != FirstMethod && s.function == nil
 	return keeps || (keepsLines && s.extents().mayEndEmpty(s.block))
@@ -19,11 +19,11 @@ type extents map[string]interval
 
 func (s *Shape) extents() extents {
 	known := extents{}
-	s.block.each(func(f *field) {
+	for _, f := range s.block.all() {
 		if number := f.number(); number != nil {
 			known[f.name] = interval{least: known.of(number.low).least, most: known.of(number.high).most}
 		}
-	})
+	}
 	return known
 }
 
@@ -63,7 +63,7 @@ func (e extents) mayBeZero(f formula) bool { return e.of(f).least <= 0 }
 func (e extents) mayEndEmpty(b block) bool {
 	for _, line := range slices.Backward(b.lines) {
 		first := line[0].kind
-		if !takesLines(first) {
+		if !first.traits().takesLines {
 			return !slices.ContainsFunc(line, func(f *field) bool { return !e.mayBeEmpty(f.kind) })
 		}
 		if e.mayEndInEmptyRow(first) {

@@ -21,20 +21,20 @@ type features struct {
 
 func (s *Shape) features() features {
 	var has features
-	s.block.each(func(f *field) {
+	for _, f := range s.block.all() {
 		if f.onlyWith != nil && s.bars(f.onlyWith.word) {
-			return
+			continue
 		}
 		has.noteForAnyMethod(f)
 		if s.method != FirstMethod {
 			has.noteForSecondMethod(f, s)
 		}
-	})
+	}
 	return has
 }
 
 func (has *features) noteForAnyMethod(f *field) {
-	if alphabetOf(f.kind) != nil {
+	if f.kind.traits().alphabet != nil {
 		has.symbols = true
 	}
 	switch k := f.kind.(type) {
@@ -74,7 +74,7 @@ func (has *features) noteForSecondMethod(f *field, s *Shape) {
 	case *graphKind:
 		has.numbers = has.numbers || len(k.weights) > 0
 	case *tableKind:
-		has.numbers = has.numbers || (k.palette() == nil && rangeOf(k.of) != nil)
+		has.numbers = has.numbers || (k.palette() == nil && k.of.traits().values != nil)
 		has.windings = max(has.windings, len(k.corridors()), 1)
 	case *listKind:
 		if k.parents == nil && !k.isPositional {
@@ -117,12 +117,12 @@ func (has *features) noteColumn(of kind, length limits, s *Shape, isUnordered, m
 // highest estimates a formula's value when each name in it is at its upper bound.
 func (s *Shape) highest(f formula) int64 {
 	trial := f.trialScope(1)
-	s.block.each(func(named *field) {
+	for _, named := range s.block.all() {
 		// Two rounds may use the same names for different things, but a bound never rests on itself.
 		if number := named.number(); number != nil && f.usesAny([]string{named.name}) && number.high.isConstant() {
 			trial.names[named.name] = number.high.constant
 		}
-	})
+	}
 	n, _ := f.eval(trial)
 	return n
 }

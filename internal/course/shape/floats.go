@@ -8,6 +8,7 @@ import (
 
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
+	"gavel/internal/course/value"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 // A floatKind is drawn as a whole number of some decimal, so that every machine draws alike.
 // Its limits count in that decimal: the last one that is written, or the last that a double holds in its range.
 type floatKind struct {
+	scalarDefaults
 	limits
 	// written is the number of decimals in a drawn input.
 	written int
@@ -198,3 +200,29 @@ func (k *floatKind) sampler(d *drawer, s *scope) (func() Value, error) {
 	choices, err := d.intervalIn(&k.limits, s, roleValue)
 	return func() Value { return k.fromUnits(d.pick(choices)) }, err
 }
+
+func (k *floatKind) simpler(v Value, in *scope) []Value {
+	r, err := k.resolve(in)
+	if err != nil {
+		return nil
+	}
+	simplest := k.fromUnits(r.clamp(0))
+	if v == simplest {
+		return nil
+	}
+	values := []Value{simplest}
+	number, _ := v.(float64)
+	for decimals := range min(k.decimals, 3) {
+		shorter := math.Trunc(number*math.Pow10(decimals)) / math.Pow10(decimals)
+		if math.Abs(shorter) < math.Abs(number) {
+			values = append(values, shorter)
+		}
+	}
+	return values
+}
+
+func (k *floatKind) traits() traits { return traits{values: &k.limits, leanings: numberLeanings} }
+
+func (k *floatKind) lean(at place, how *leaner, s *scope) { how.draw(at, k, s) }
+
+func (*floatKind) fits(t value.Type) error { return fitsOneOf(t, value.Double) }

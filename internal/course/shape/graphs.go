@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"gavel/internal/course/document"
+	"gavel/internal/course/value"
 )
 
 // A graphKind is a list of edges, a line each: two nodes and any weights.
@@ -45,7 +46,7 @@ func (d *declarer) declareGraph(n document.Node, path string) (kind, error) {
 	simple := true
 	var loops *bool
 	fields := d.edgeFields(k, path)
-	fields["graph"] = d.sizes(&k.nodes, &k.edges)
+	fields["graph"] = d.sizes("give two sizes, like [n, m]", &k.nodes, &k.edges)
 	fields["connected"] = document.Bool(&k.connected)
 	fields["simple"] = document.Bool(&simple)
 	fields["loops"] = func(n document.Node) error {
@@ -148,3 +149,59 @@ func (k *graphKind) key(a arc) uint64 {
 	}
 	return uint64(a.from)<<32 | uint64(a.to)
 }
+
+func (k *graphKind) traits() traits {
+	t := traits{takesLines: true, endsLine: true, isSequence: true, isAlwaysValid: true}
+	if len(k.weights) > 0 {
+		t.values, t.leanings = &k.weights[0].limits, numberLeanings
+	}
+	return t
+}
+
+func (*graphKind) count(v Value, counts map[string]int64) { counts["edge"] += int64(lengthOf(v)) }
+
+func (k *graphKind) repair(at place, s *scope) { k.eachPart(at.get(), s, repairPart) }
+
+// eachPart visits the weights. A node cannot change by itself.
+func (k *graphKind) eachPart(v Value, s *scope, visit partVisitor) {
+	for _, edge := range items(v) {
+		for i, weight := range k.weights {
+			visit(place{list: items(edge), index: 2 + i}, weight, s)
+		}
+	}
+}
+
+func (k *graphKind) randomPart(at place, s *scope, r *random) (place, kind, *scope) {
+	if len(k.weights) == 0 || r.below(8) == 0 {
+		return at, k, s
+	}
+	edge, i := items(at.pick(r).get()), 0
+	if len(k.weights) > 1 {
+		i = r.below(len(k.weights))
+	}
+	return place{list: edge, index: 2 + i}, k.weights[i], s
+}
+
+func (k *graphKind) fits(t value.Type) error {
+	for _, weight := range k.weights {
+		if err := fitsElement(weight, t, 2); err != nil {
+			return err
+		}
+	}
+	return fitsElement(k.node, t, 2)
+}
+
+func (k *graphKind) measure(v Value, report func(size formula, actual int)) {
+	report(k.edges, len(items(v)))
+	highest := int64(k.base)
+	for _, edge := range items(v) {
+		for _, node := range items(edge)[:min(2, len(items(edge)))] {
+			highest = max(highest, integer(node))
+		}
+	}
+	report(k.nodes, int(highest)-k.base+1)
+}
+
+func (*graphKind) toArgument(v Value, _ value.Type) Value { return v }
+
+func (*graphKind) fromArgument(v Value) (Value, error) { return v, nil }

@@ -8,12 +8,44 @@ import (
 	"gavel/internal/course/document"
 )
 
-// Kinds lists the keys that name a kind of value.
-func Kinds() []string {
-	return []string{
-		"int", "float", "digits", "string", "pattern", "brackets", "choice", "one_of",
-		"list", "permutation", "grid", "matrix", "tree", "binary_tree", "graph", "repeat",
+// A declaration reads the kind that a key names.
+type declaration struct {
+	key  string
+	read func(n document.Node, path string) (kind, error)
+}
+
+func (d *declarer) declarations() []declaration {
+	return []declaration{
+		{"int", d.declareInt},
+		{"float", d.declareFloat},
+		{"digits", d.declareDigits},
+		{"string", d.declareString},
+		{"pattern", declarePattern},
+		{"brackets", d.declareBrackets},
+		{"choice", d.declareChoice},
+		{"one_of", refuseCommand},
+		{"list", d.declareList},
+		{"permutation", d.declarePermutation},
+		{"grid", d.declareGrid},
+		{"matrix", d.declareMatrix},
+		{"tree", d.declareTree},
+		{"binary_tree", d.declareBinaryTree},
+		{"graph", d.declareGraph},
+		{"repeat", d.declareRepeat},
 	}
+}
+
+// refuseCommand is reached only for an element, since declarer.field reads a command itself.
+func refuseCommand(n document.Node, _ string) (kind, error) {
+	return nil, n.Errorf("a command cannot be an element; put it in a repeat")
+}
+
+// Kinds lists the keys that name a kind of value.
+func Kinds() (keys []string) {
+	for _, declared := range new(declarer).declarations() {
+		keys = append(keys, declared.key)
+	}
+	return keys
 }
 
 // kindKey is the first key of a declaration that names a kind, or "".
@@ -32,39 +64,8 @@ func kindKey(n document.Node) string {
 }
 
 func (d *declarer) kind(n document.Node, path string) (kind, error) {
-	switch kindKey(n) {
-	case "int":
-		return d.declareInt(n, path)
-	case "float":
-		return d.declareFloat(n, path)
-	case "digits":
-		return d.declareDigits(n, path)
-	case "string":
-		return d.declareString(n, path)
-	case "pattern":
-		return declarePattern(n)
-	case "brackets":
-		return d.declareBrackets(n, path)
-	case "choice":
-		return d.declareChoice(n, path)
-	case "one_of":
-		return nil, n.Errorf("a command cannot be an element; put it in a repeat")
-	case "list":
-		return d.declareList(n, path)
-	case "permutation":
-		return d.declarePermutation(n, path)
-	case "grid":
-		return d.declareGrid(n, path)
-	case "matrix":
-		return d.declareMatrix(n, path)
-	case "tree":
-		return d.declareTree(n, path)
-	case "binary_tree":
-		return d.declareBinaryTree(n, path)
-	case "graph":
-		return d.declareGraph(n, path)
-	case "repeat":
-		return d.declareRepeat(n, path)
+	if i := slices.Index(Kinds(), kindKey(n)); i >= 0 {
+		return d.declarations()[i].read(n, path)
 	}
 	return nil, unknownKind(n, path)
 }
@@ -84,34 +85,13 @@ func unknownKind(n document.Node, path string) error {
 	return first.Key.Errorf("%q is not a kind of value; %s", first.Name, text.Suggest(first.Name, Kinds()))
 }
 
-// takesLines reports a kind that is written as whole lines.
-func takesLines(k kind) bool {
-	switch k := k.(type) {
-	case *tableKind, *graphKind, *repeatKind:
-		return true
-	case *listKind:
-		return k.lines
-	}
-	return false
-}
-
-// endsLine reports a kind that takes all that is left of its line.
-func endsLine(k kind) bool {
-	switch k := k.(type) {
-	case *listKind:
-		return k.lines || k.takesRest()
-	case *stringKind:
-		return k.wholeLine()
-	case *patternKind:
-		return k.wholeLine
-	}
-	return takesLines(k)
-}
-
-func isOneToken(k kind) bool {
+// isLeaf reports a scalar that can change by itself, which a command's word cannot.
+func isLeaf(k kind) bool {
 	_, isScalar := k.(scalar)
-	return isScalar && !endsLine(k) && commandsOf(k) == nil
+	return isScalar && commandsOf(k) == nil
 }
+
+func isOneToken(k kind) bool { return isLeaf(k) && !k.traits().endsLine }
 
 // commandsOf is nil unless a kind is a command's word.
 func commandsOf(k kind) *commands {
@@ -145,9 +125,8 @@ func (d *declarer) canBeElement(k kind) bool {
 	if d.function == nil {
 		return isOneToken(k)
 	}
-	_, isScalar := k.(scalar)
 	_, isList := k.(*listKind)
-	return isScalar || isList
+	return isLeaf(k) || isList
 }
 
 // readToken reads one value of a kind from the manifest, such as a matrix's diagonal.

@@ -109,6 +109,8 @@ func (r *resolved) narrow(to *span, s *scope) error {
 	return err
 }
 
+func (r *resolved) interval() interval { return interval{least: r.least, most: r.most} }
+
 // clamp is the number in the range that is nearest to n.
 func (r *resolved) clamp(n int64) int64 { return max(r.least, min(r.most, n)) }
 

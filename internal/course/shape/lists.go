@@ -66,7 +66,7 @@ func (d *declarer) declareList(n document.Node, path string) (kind, error) {
 		return nil, err
 	}
 	d.leave(&k.sequence)
-	if r := rangeOf(k.of); r != nil && k.varies(r.span) {
+	if r := k.of.traits().values; r != nil && k.varies(r.span) {
 		k.isPositional = true
 		markDrift([]*field{{name: k.elementName, kind: k.of}})
 	}
@@ -308,3 +308,78 @@ func compareValues(a, b Value) int {
 	}
 	return strings.Compare(fmt.Sprint(a), fmt.Sprint(b))
 }
+
+// renumber makes a list a permutation again, in the same order.
+func (k *listKind) renumber(list []Value) Value {
+	sorted := slices.SortedFunc(slices.Values(list), compareValues)
+	for i, item := range list {
+		rank, _ := slices.BinarySearchFunc(sorted, item, compareValues)
+		list[i] = k.of.traits().values.low.constant + int64(rank)
+	}
+	return list
+}
+
+func (k *listKind) traits() traits {
+	t := sequenceOf(k.of)
+	t.length = &k.length
+	t.takesLines, t.endsLine = k.lines, k.lines || k.takesRest()
+	t.isAlwaysValid = k.until == "" && k.of.traits().isAlwaysValid
+	if k.isPermutation || k.parents != nil {
+		t.values = nil // They follow from the length.
+	}
+	return t
+}
+
+func (*listKind) count(v Value, counts map[string]int64) { counts["value"] += int64(lengthOf(v)) }
+
+func (k *listKind) cut(v Value, c cut, s *scope) Value {
+	if k.isPermutation && c.shortens(k.length.low) {
+		return k.renumber(items(c.apply(v)))
+	}
+	if k.parents != nil && c.shortens(k.parents.nodes) {
+		return k.parents.cut(items(v), c)
+	}
+	for i, item := range items(v) {
+		items(v)[i] = k.of.cut(item, c, s)
+	}
+	return c.along(k.length.low, v)
+}
+
+func (k *listKind) repair(at place, s *scope) {
+	shorten(at, k.length, s)
+	k.eachPart(at.get(), s, repairPart)
+}
+
+func (k *listKind) eachPart(v Value, s *scope, visit partVisitor) {
+	for i := range items(v) {
+		visit(place{list: items(v), index: i}, k.of, k.elementScope(items(v), i, s))
+	}
+}
+
+func (k *listKind) randomPart(at place, s *scope, r *random) (place, kind, *scope) {
+	if k.isPermutation {
+		return at, k, s
+	}
+	element := at.pick(r)
+	return randomPart(element, k.of, k.elementScope(element.list, element.index, s), r)
+}
+
+func (k *listKind) fits(t value.Type) error {
+	if t == (value.Type{Base: value.ListNode}) {
+		return fits(k.of, value.Type{Base: value.Int})
+	}
+	return fitsElement(k.of, t, 1)
+}
+
+func (k *listKind) measure(v Value, report func(size formula, actual int)) {
+	if k.length.single() {
+		report(k.length.low, len(items(v)))
+	}
+	k.of.measure(firstItem(v), report)
+}
+
+func (k *listKind) toArgument(v Value, t value.Type) Value {
+	return mapEach(v, func(item Value) Value { return k.of.toArgument(item, t.Elem()) })
+}
+
+func (k *listKind) fromArgument(v Value) (Value, error) { return mapItems(v, k.of.fromArgument) }

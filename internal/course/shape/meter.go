@@ -15,10 +15,10 @@ import (
 	"github.com/expr-lang/expr/vm"
 )
 
-// Work is counted in glances. One is an element that a function such as max or in passes over.
+// Work is counted in cost units. One is an element that a function such as max or in passes over.
 const (
-	// glancesPerStep is what one step costs, which is one test of an element, as in all, map or sum.
-	glancesPerStep = 4
+	// costPerStep is what one step costs, which is one test of an element, as in all, map or sum.
+	costPerStep = 4
 	// firstMethodSteps takes the place of baseSteps where a course may be older than any limit.
 	firstMethodSteps = 5 * baseSteps
 	// One evaluation may take baseSteps, and stepsPerValue for each value of its input.
@@ -26,8 +26,8 @@ const (
 	stepsPerValue = 10
 	// maxMade bounds the elements and characters that one evaluation makes, in all.
 	maxMade = 50_000_000
-	// glancesPerLook is how often an evaluation looks whether it is still wanted.
-	glancesPerLook = 1 << 18
+	// costPerPoll is how often an evaluation checks whether it is still wanted.
+	costPerPoll = 1 << 18
 )
 
 // errTooMuchWork marks a condition that is past the limits, whatever the input's values are.
@@ -44,7 +44,7 @@ type meter struct {
 
 	// What follows is the evaluation in hand.
 	input           Input
-	limit, nextLook int64
+	limit, nextPoll int64
 	limitIsFinal    bool
 }
 
@@ -65,9 +65,9 @@ func (m *meter) evaluate(c *condition, program *vm.Program, input Input) (Value,
 	}
 	m.refused = c
 	m.input = input
-	m.limit = m.total + c.mostSteps*glancesPerStep
+	m.limit = m.total + c.mostSteps*costPerStep
 	m.limitIsFinal = false
-	m.nextLook = m.total
+	m.nextPoll = m.total
 	names := maps.Clone(input)
 	names[meterName] = m
 	machine := vm.VM{MemoryBudget: maxMade}
@@ -79,14 +79,14 @@ func (m *meter) evaluate(c *condition, program *vm.Program, input Input) (Value,
 	return result, cmp.Or(m.refusal, err)
 }
 
-func (m *meter) charge(glances int64) error {
-	m.total += glances
-	if m.total < m.nextLook {
+func (m *meter) charge(cost int64) error {
+	m.total += cost
+	if m.total < m.nextPoll {
 		return nil
 	}
-	m.nextLook = m.total + glancesPerLook
+	m.nextPoll = m.total + costPerPoll
 	if m.total > m.limit && !m.limitIsFinal {
-		m.limit += countValues(m.input, maxValues) * stepsPerValue * glancesPerStep
+		m.limit += countValues(m.input, maxValues) * stepsPerValue * costPerStep
 		m.limitIsFinal = true
 	}
 	if m.total > m.limit {
@@ -126,7 +126,7 @@ func metering() []expr.Option {
 	return []expr.Option{
 		expr.Patch(visitor(addMetering)),
 		expr.Function(stepName, charging(costOfTests)),
-		expr.Function(testName, charging(func(Value) int64 { return glancesPerStep })),
+		expr.Function(testName, charging(func(Value) int64 { return costPerStep })),
 		expr.Function(scanName, charging(costOfScan)),
 		expr.Function("uniq", uniq),
 	}
@@ -142,12 +142,12 @@ func charging(cost func(Value) int64) func(...any) (any, error) {
 
 func costOfTests(v Value) int64 {
 	if list := reflect.ValueOf(v); list.Kind() == reflect.Slice {
-		return int64(list.Len()) * glancesPerStep
+		return int64(list.Len()) * costPerStep
 	}
 	return 1
 }
 
-func costOfScan(v Value) int64 { return countValues(v, firstMethodSteps*glancesPerStep+maxValues) }
+func costOfScan(v Value) int64 { return countValues(v, firstMethodSteps*costPerStep+maxValues) }
 
 // addMetering makes each operation that goes through a value pay for that first.
 func addMetering(node *ast.Node) {

@@ -75,7 +75,7 @@ func (m *mockup) command(word *field, b block) Value {
 			}
 		}
 	}
-	return alphabetOf(word.kind).values[0]
+	return word.kind.traits().alphabet.values[0]
 }
 
 // lastOf is the scope of a sequence's last position, with as many items held as there can be.
@@ -90,7 +90,7 @@ func lastOf(q *sequence, length int64, names Input, s *scope) *scope {
 
 func (m *mockup) value(k kind, name string, s *scope) (v Value, cost float64) {
 	var length int64
-	if lengths := lengthRangeOf(k); lengths != nil {
+	if lengths := k.traits().length; lengths != nil {
 		length = m.choose(m.resolve(lengths, s))
 		m.require(length >= 0)
 	}
@@ -188,7 +188,7 @@ func (m *mockup) number(k *intKind, s *scope) int64 {
 func (m *mockup) rangeWithRoom(k *intKind, s *scope) resolved {
 	r := m.resolve(&k.limits, s)
 	if k.drift != nil {
-		width := interval{least: r.least, most: r.most}.width()
+		width := r.interval().width()
 		m.require(float64(k.drift.leastStep)*float64(s.index) <= float64(width))
 	}
 	return r
@@ -202,7 +202,7 @@ func (m *mockup) keyVariety(k *repeatKind, key roundKey, round *scope) float64 {
 			return math.Inf(1)
 		}
 		variety *= m.variety(f.kind, round)
-		if r := rangeOf(f.kind); r != nil && k.varies(r.span) {
+		if r := f.kind.traits().values; r != nil && k.varies(r.span) {
 			variety /= 2
 		}
 	}
@@ -248,8 +248,8 @@ func (m *mockup) graph(k *graphKind, name string, s *scope) (v Value, cost float
 func (m *mockup) variety(k kind, s *scope) float64 {
 	switch k := k.(type) {
 	case *intKind, *floatKind:
-		r := m.resolve(rangeOf(k), s)
-		return 1 + float64(interval{least: r.least, most: r.most}.width())
+		r := m.resolve(k.traits().values, s)
+		return 1 + float64(r.interval().width())
 	case *symbolKind:
 		return float64(len(k.values))
 	case *stringKind:

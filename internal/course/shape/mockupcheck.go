@@ -13,13 +13,13 @@ func (s *Shape) looksInto(name string) bool {
 	found := slices.ContainsFunc(s.conditions, func(c *condition) bool {
 		return c.words[name] && (s.isOnSizes(c) || sumSide(c) != 0)
 	})
-	s.block.each(func(f *field) {
-		for _, r := range []*limits{rangeOf(f.kind), lengthRangeOf(f.kind)} {
+	for _, f := range s.block.all() {
+		for _, r := range []*limits{f.kind.traits().values, f.kind.traits().length} {
 			if r != nil && slices.Contains(slices.Concat(r.low.names, r.high.names), name) {
 				found = true
 			}
 		}
-	})
+	}
 	return found
 }
 

@@ -77,6 +77,9 @@ type fieldValue struct {
 
 // eachValueOf visits the values of one field.
 func eachValueOf(target *field, top *scope, visit func(fieldValue)) {
+	holders := slices.DeleteFunc(top.shape.block.all(), func(f *field) bool {
+		return f.repeat() == nil || !slices.Contains(f.repeat().each.all(), target)
+	})
 	var descend func(b block, in *scope, round, rounds int)
 	descend = func(b block, in *scope, round, rounds int) {
 		for f := range b.present(in.names) {
@@ -85,8 +88,8 @@ func eachValueOf(target *field, top *scope, visit func(fieldValue)) {
 				at := place{names: in.names, name: f.name}
 				visit(fieldValue{at: at, in: in, round: round, rounds: rounds})
 			}
-			repeat, isRepeat := f.kind.(*repeatKind)
-			if !isRepeat || !repeat.each.reaches(target) {
+			repeat := f.repeat()
+			if repeat == nil || !slices.Contains(holders, f) {
 				continue
 			}
 			for i, round := range repeat.over(items(v), in).scopes() {
@@ -95,11 +98,4 @@ func eachValueOf(target *field, top *scope, visit func(fieldValue)) {
 		}
 	}
 	descend(top.shape.block, top, 0, 1)
-}
-
-// reaches reports whether a field is in a block, or in a repeat there.
-func (b block) reaches(target *field) bool {
-	found := false
-	b.each(func(f *field) { found = found || f == target })
-	return found
 }

@@ -15,7 +15,7 @@ func (s *Shape) fieldRedraws() []Mutation {
 	var mutations []Mutation
 	for _, recipe := range s.fullSize() {
 		for _, f := range s.block.fields {
-			if _, isNumber := f.kind.(*intKind); isNumber {
+			if f.number() != nil {
 				continue
 			}
 			redraw := func(top *scope, stream *random) {
@@ -42,24 +42,24 @@ func drawForMutation(k kind, recipe Recipe, in *scope, stream *random) Value {
 // the largest with one name leaning. Unlike a mutation, a draw works to meet the conditions.
 func (s *Shape) Starts() []Recipe {
 	recipes := s.fullSize()
-	s.block.each(func(f *field) {
-		for l := range countLeanings(f) {
+	for _, f := range s.block.all() {
+		for l := range f.kind.traits().leanings {
 			if recipe, exists := s.leaningRecipe(f, l); exists {
 				recipes = append(recipes, recipe)
 			}
 		}
-	})
+	}
 	smaller := slices.DeleteFunc(s.Large(), func(r Recipe) bool { return r.SizeWidth == 0 })
 	return append(recipes, smaller...)
 }
 
 func (s *Shape) leaningRecipe(f *field, l leaning) (recipe Recipe, exists bool) {
 	recipe = Recipe{Shape: s, Extremes: []Extreme{Largest}}
-	if a := alphabetOf(f.kind); a != nil {
+	if a := f.kind.traits().alphabet; a != nil {
 		recipe.weights = map[string][]uint64{f.path: totalsFavouring(a, l.symbol(a))}
 		return recipe, true
 	}
-	declared := rangeOf(f.kind)
+	declared := f.kind.traits().values
 	if declared == nil || l > leanHighest {
 		return recipe, false
 	}

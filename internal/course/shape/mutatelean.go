@@ -3,7 +3,6 @@ package shape
 import (
 	"fmt"
 	"slices"
-	"unicode/utf8"
 )
 
 // A leaning is a value that a name can be pushed to. For a number those are its lower bound, its upper bound
@@ -49,20 +48,13 @@ func (l leaning) symbol(a *alphabet) int {
 	}
 }
 
-// countLeanings says how many leanings are worth trying for a field. A size or a repeat has none.
-func countLeanings(f *field) leaning {
-	if _, isRepeat := f.kind.(*repeatKind); isRepeat || isSize(f) {
-		return 0
-	}
-	if graph, isGraph := f.kind.(*graphKind); isGraph && len(graph.weights) == 0 {
-		return 0
-	}
-	a := alphabetOf(f.kind)
+// numberLeanings is how many leanings a range has.
+const numberLeanings = leanMiddle + 1
+
+// leanings is how many of the symbols are worth trying. Without an alphabet, values lean as numbers do.
+func (a *alphabet) leanings() leaning {
 	if a == nil {
-		return leanMiddle + 1
-	}
-	if _, isString := f.kind.(*stringKind); isString && len(a.symbols) > mostPaired {
-		return leanHighest + 1 // One letter is much like another.
+		return numberLeanings
 	}
 	return leaning(min(len(a.symbols), mostLeanings))
 }
@@ -105,48 +97,44 @@ func (s *Shape) leanPartly(f *field, part leanPart, l leaning) Mutation {
 // wholeLeans push one name at a time. The names in repeats come first, since they say what a program has to do.
 func (s *Shape) wholeLeans() []Mutation {
 	var inner, outer []Mutation
-	s.block.each(func(f *field) {
-		for l := range countLeanings(f) {
+	for _, f := range s.block.all() {
+		for l := range f.kind.traits().leanings {
 			if slices.Contains(s.block.fields, f) {
 				outer = append(outer, s.leanWhole(f, l))
 			} else {
 				inner = append(inner, s.leanWhole(f, l))
 			}
 		}
-	})
+	}
 	return append(inner, outer...)
 }
 
-// eachSequence visits the fields that can lean, and that have more than one position.
-func (s *Shape) eachSequence(visit func(*field)) {
-	s.block.each(func(f *field) {
-		_, isToken := f.kind.(scalar)
-		_, isString := f.kind.(*stringKind)
-		standsAlone := isToken && !isString && slices.Contains(s.block.fields, f)
-		if countLeanings(f) > 0 && !standsAlone {
-			visit(f)
-		}
+// sequences lists the fields that can lean, and that have more than one position.
+func (s *Shape) sequences() []*field {
+	return slices.DeleteFunc(s.block.all(), func(f *field) bool {
+		t := f.kind.traits()
+		return t.leanings == 0 || !t.isSequence && slices.Contains(s.block.fields, f)
 	})
 }
 
 // partialLeans push one name in a stretch of the input.
 func (s *Shape) partialLeans() []Mutation {
 	var mutations []Mutation
-	s.eachSequence(func(f *field) {
-		for l := range countLeanings(f) {
+	for _, f := range s.sequences() {
+		for l := range f.kind.traits().leanings {
 			for _, part := range leanStretches {
 				mutations = append(mutations, s.leanPartly(f, part, l))
 			}
 		}
-	})
+	}
 	return mutations
 }
 
 // oddOnesOut make a name the same throughout but for one end, as a lone source in an empty field is.
 func (s *Shape) oddOnesOut() []Mutation {
 	var mutations []Mutation
-	s.eachSequence(func(f *field) {
-		count := min(countLeanings(f), mostPaired)
+	for _, f := range s.sequences() {
+		count := min(f.kind.traits().leanings, mostPaired)
 		for _, end := range []leanPart{lastPosition, firstPosition} {
 			for usual := range count {
 				for odd := range count {
@@ -156,15 +144,14 @@ func (s *Shape) oddOnesOut() []Mutation {
 				}
 			}
 		}
-	})
+	}
 	return mutations
 }
 
 // nearMatches make all names alike but for one end of one, which may also be shorter than the others.
 // No single step leads there: aaab is slow to find in aaaaaaaa, but neither is slow with a random partner.
 func (s *Shape) nearMatches() []Mutation {
-	var sequences []*field
-	s.eachSequence(func(f *field) { sequences = append(sequences, f) })
+	sequences := s.sequences()
 	if len(sequences) < 2 {
 		return nil
 	}
@@ -191,76 +178,49 @@ func leanStep(f *field, rule leanRule) mutationStep {
 	alone := block{fields: []*field{f}}
 	return func(top *scope, stream *random) {
 		eachValueOf(f, top, func(v fieldValue) {
-			position, count := v.round, v.rounds
+			how := &leaner{rule: rule, position: v.round, count: v.rounds, stream: stream}
 			if items(v.at.get()) != nil {
-				position, count = 0, 0
-				alone.eachLeaf(v.in, func(place, kind, *scope) { count++ })
+				how.position, how.count = 0, 0
+				alone.eachLeaf(v.in, func(place, scalar, *scope) { how.count++ })
 			}
-			// A list's elements share their bounds, so each leaning is worked out once.
-			var values [mostLeanings]Value
-			alone.eachLeaf(v.in, func(at place, of kind, in *scope) {
-				l := rule(position, count)
-				position++
-				if word, isString := of.(*stringKind); isString {
-					at.set(leanCharacters(word, at.get(), rule))
-					return
-				}
-				if l == leanNowhere {
-					return
-				}
-				if values[l] == nil {
-					values[l] = leanedValue(of, l, in, stream)
-				}
-				if values[l] != nil {
-					at.set(values[l])
-				}
+			alone.eachLeaf(v.in, func(at place, of scalar, in *scope) {
+				of.lean(at, how, in)
+				how.position++
 			})
 		})
 	}
 }
 
-func leanCharacters(k *stringKind, v Value, rule leanRule) string {
-	word, _ := v.(string)
-	characters := []rune(word)
-	for i := range characters {
-		if l := rule(i, len(characters)); l != leanNowhere {
-			characters[i], _ = utf8.DecodeRuneInString(k.chars.symbols[l.symbol(&k.chars)])
+// A leaner applies a rule to the leaves of one value, in order.
+type leaner struct {
+	rule            leanRule
+	position, count int
+	stream          *random
+	// values holds each leaning's value. A list's elements share their bounds, so it is worked out once.
+	values [mostLeanings]Value
+}
+
+// set gives a leaf the value of its position's leaning. valueOf may give nil, which leaves the leaf as it is.
+func (how *leaner) set(at place, valueOf func(leaning) Value) {
+	l := how.rule(how.position, how.count)
+	if l == leanNowhere {
+		return
+	}
+	if how.values[l] == nil {
+		how.values[l] = valueOf(l)
+	}
+	if how.values[l] != nil {
+		at.set(how.values[l])
+	}
+}
+
+// draw is set for a kind whose bounds only a draw can find.
+func (how *leaner) draw(at place, of kind, in *scope) {
+	how.set(at, func(l leaning) Value {
+		recipe := Recipe{Shape: in.shape, Extremes: []Extreme{Largest}}
+		if l <= leanHighest {
+			recipe.Extremes = append(recipe.Extremes, []Extreme{leanLowest: Lowest, leanHighest: Highest}[l])
 		}
-	}
-	return string(characters)
-}
-
-// leanedValue is a kind's value at a leaning, or nil if it has none.
-func leanedValue(of kind, l leaning, in *scope, stream *random) Value {
-	if symbol, isSymbol := of.(*symbolKind); isSymbol {
-		return symbol.values[l.symbol(&symbol.alphabet)]
-	}
-	if number, isNumber := of.(*intKind); isNumber {
-		return leanedNumber(number, l, in)
-	}
-	recipe := Recipe{Shape: in.shape, Extremes: []Extreme{Largest}}
-	switch l {
-	case leanLowest:
-		recipe.Extremes = append(recipe.Extremes, Lowest)
-	case leanHighest:
-		recipe.Extremes = append(recipe.Extremes, Highest)
-	default:
-	}
-	return drawForMutation(of, recipe, in, stream)
-}
-
-func leanedNumber(k *intKind, l leaning, in *scope) Value {
-	r, err := k.resolve(in)
-	if err != nil || r.least > r.most {
-		return nil
-	}
-	switch l {
-	case leanLowest:
-		return r.least
-	case leanHighest:
-		return r.most
-	default:
-		whole := interval{least: r.least, most: r.most}
-		return r.least + int64(whole.width()/2)
-	}
+		return drawForMutation(of, recipe, in, how.stream)
+	})
 }

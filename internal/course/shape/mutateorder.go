@@ -43,22 +43,20 @@ func mirrorFirstHalf(list []Value, _ func(a, b Value) int) {
 
 func (s *Shape) rearrangements() []Mutation {
 	var mutations []Mutation
-	s.block.each(func(f *field) {
-		_, isToken := f.kind.(scalar)
-		_, isString := f.kind.(*stringKind)
-		if isToken && !isString {
-			return
+	for _, f := range s.block.all() {
+		if !f.kind.traits().isSequence {
+			continue
 		}
 		for _, r := range rearrangementKinds {
 			mutations = append(mutations, s.mutation(f.path+" "+r.name, r.step(f)))
 		}
-	})
+	}
 	return mutations
 }
 
 func (r rearrangement) step(f *field) mutationStep {
 	compare := compareValues
-	if repeat, isRepeat := f.kind.(*repeatKind); isRepeat {
+	if repeat := f.repeat(); repeat != nil {
 		key := repeat.each.fields[0].name
 		compare = func(a, b Value) int { return compareValues(record(a)[key], record(b)[key]) }
 	}
@@ -100,16 +98,8 @@ func (s *Shape) halvings() []Mutation {
 // lengthFieldOf finds the field to cut so that a list or a string gets shorter: its size, or else itself.
 // It is nil for any other kind, and inside a repeat.
 func (s *Shape) lengthFieldOf(f *field) *field {
-	if !slices.Contains(s.block.fields, f) {
-		return nil
-	}
-	var length limits
-	switch k := f.kind.(type) {
-	case *listKind:
-		length = k.length
-	case *stringKind:
-		length = k.length
-	default:
+	length := f.kind.traits().length
+	if length == nil || f.repeat() != nil || !slices.Contains(s.block.fields, f) {
 		return nil
 	}
 	if length.single() {

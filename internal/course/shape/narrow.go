@@ -16,7 +16,7 @@ func (s *Shape) Narrow(bounds, require document.Node) (*Shape, error) {
 		if f == nil {
 			return pair.Key.Errorf("input has no name %q; %s", pair.Name, text.Suggest(pair.Name, s.paths()))
 		}
-		declared := rangeOf(f.kind)
+		declared := f.kind.traits().values
 		if declared == nil {
 			return pair.Key.Errorf("%s has no range to narrow; narrow its size, or give it weights", pair.Name)
 		}
@@ -43,7 +43,7 @@ func (s *Shape) checkNarrowing(f *field, r span) error {
 			return fmt.Errorf("%s does not come before %s in input; %s", name, f.path, text.Suggest(name, f.sees))
 		}
 	}
-	declared := rangeOf(f.kind)
+	declared := f.kind.traits().values
 	if declared.excludes(r.low) || declared.excludes(r.high) {
 		return fmt.Errorf("%s reaches outside the range of %s, which is %s; keep within it", r, f.path, declared.span)
 	}

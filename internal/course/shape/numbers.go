@@ -2,38 +2,17 @@ package shape
 
 import (
 	"bytes"
+	"fmt"
+	"math"
 	"strconv"
 
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
+	"gavel/internal/course/value"
 )
 
-// A scalar is a kind that is one token. Its bounds are worked out once for a whole list.
-type scalar interface {
-	kind
-	// checker returns what checks values in a scope.
-	checker(s *scope) (func(Value) error, error)
-	// sampler returns what draws values in a scope.
-	sampler(d *drawer, s *scope) (func() Value, error)
-}
-
-func checkOne(k scalar, v Value, s *scope) error {
-	check, err := k.checker(s)
-	if err != nil {
-		return err
-	}
-	return check(v)
-}
-
-func drawOne(k scalar, d *drawer, s *scope) (Value, error) {
-	sample, err := k.sampler(d, s)
-	if err != nil {
-		return nil, err
-	}
-	return sample(), nil
-}
-
 type intKind struct {
+	scalarDefaults
 	limits
 	// isSize marks a number that a length depends on.
 	isSize bool
@@ -142,7 +121,7 @@ func (k *intKind) draw(d *drawer, s *scope) (Value, error) {
 	n := d.pick(choices)
 	if k.isEven {
 		r, _ := k.resolve(s) // Finding the choices has shown that this works.
-		n = nearestEven(n, interval{least: r.least, most: r.most})
+		n = nearestEven(n, r.interval())
 	}
 	return n, nil
 }
@@ -150,4 +129,63 @@ func (k *intKind) draw(d *drawer, s *scope) (Value, error) {
 func (k *intKind) sampler(d *drawer, s *scope) (func() Value, error) {
 	choices, err := k.interval(d, s)
 	return func() Value { return d.pick(choices) }, err
+}
+
+func (k *intKind) simpler(v Value, in *scope) []Value {
+	r, err := k.resolve(in)
+	if err != nil || k.isSize {
+		return nil
+	}
+	return plainerNumbers(integer(v), r.interval())
+}
+
+func (k *intKind) traits() traits {
+	t := traits{values: &k.limits, isAlwaysValid: true}
+	if !k.isSize {
+		t.leanings = numberLeanings
+	}
+	return t
+}
+
+// cut keeps a position pointing at the same element.
+func (k *intKind) cut(v Value, c cut, _ *scope) Value {
+	isPosition := !k.isSize && k.high.bare() == c.size
+	if n := integer(v); isPosition && n > int64(c.from) {
+		return max(int64(c.from), n-int64(c.to-c.from))
+	}
+	return v
+}
+
+// repair clamps a number, which a smaller size may have left outside its bounds.
+func (k *intKind) repair(at place, s *scope) {
+	if r, err := k.resolve(s); err == nil && (!k.isSize || s.run != nil && s.run.varies(k.span)) {
+		if n := integer(at.get()); r.clamp(n) != n {
+			at.set(r.clamp(n))
+		}
+	}
+}
+
+func (k *intKind) lean(at place, how *leaner, s *scope) {
+	how.set(at, func(l leaning) Value {
+		switch r, err := k.resolve(s); {
+		case err != nil || r.least > r.most:
+			return nil
+		case l == leanLowest:
+			return r.least
+		case l == leanHighest:
+			return r.most
+		default:
+			return r.least + int64(r.interval().width()/2)
+		}
+	})
+}
+
+func (k *intKind) fits(t value.Type) error {
+	if t.Base == value.Int && (k.low.constant < math.MinInt32 || k.high.constant > math.MaxInt32) {
+		return fmt.Errorf("%s does not fit in 32 bits; use long", k.span)
+	}
+	if k.String() == "0..1" {
+		return fitsOneOf(t, value.Int, value.Long, value.Bool)
+	}
+	return fitsOneOf(t, value.Int, value.Long)
 }

@@ -60,14 +60,17 @@ func (d *declarer) block(n document.Node) (block, error) {
 	}
 	var b block
 	err := n.Each(func(entry document.Node) error {
-		line, err := d.line(entry)
+		line, err := d.fieldsOf(entry)
 		if err != nil {
 			return err
 		}
-		if len(b.fields) > 0 && endsFile(b.fields[len(b.fields)-1].kind) {
+		if len(line) == 0 {
+			return entry.Errorf("this entry is empty; remove it")
+		}
+		if len(b.fields) > 0 && endsFile(b.fields[len(b.fields)-1]) {
 			return entry.Errorf("nothing can follow a repeat with until: eof; move this entry before it")
 		}
-		if endsFile(line[0].kind) && d.round != nil {
+		if endsFile(line[0]) && d.round != nil {
 			return entry.Errorf("only the outermost repeat can have until: eof")
 		}
 		b.lines = append(b.lines, line)
@@ -81,15 +84,6 @@ func (d *declarer) block(n document.Node) (block, error) {
 		return block{}, n.Errorf("the list is empty; give it an entry like: - n: {int: 1..100}")
 	}
 	return b, nil
-}
-
-// line reads one entry of a block, whose fields share a line of the input.
-func (d *declarer) line(entry document.Node) ([]*field, error) {
-	line, err := d.fieldsOf(entry)
-	if err == nil && len(line) == 0 {
-		return nil, entry.Errorf("this entry is empty; remove it")
-	}
-	return line, err
 }
 
 // fieldsOf reads names that share a line, with the values of any command among them.
@@ -124,7 +118,7 @@ func follow(line []*field, next *field) error {
 			list.tokensAfter++
 			continue
 		}
-		if endsLine(f.kind) || takesLines(next.kind) {
+		if f.kind.traits().endsLine || next.kind.traits().takesLines {
 			return fmt.Errorf("%s cannot share a line with %s; start a new entry for it with -", next.name, f.name)
 		}
 	}
@@ -163,12 +157,7 @@ func (d *declarer) names() []string {
 	return names
 }
 
-func (d *declarer) find(name string) *field {
-	if i := slices.Index(d.names(), name); i >= 0 {
-		return d.before[i]
-	}
-	return nil
-}
+func (d *declarer) find(name string) *field { return fieldNamed(d.before, name) }
 
 // findInt finds an earlier field that is a whole number, or nil.
 func (d *declarer) findInt(name string) *intKind {
@@ -238,19 +227,16 @@ func (d *declarer) single(into *formula, isLength bool) document.Reader {
 	}
 }
 
-// sizes reads two lengths, as in [n, m].
-func (d *declarer) sizes(first, second *formula) document.Reader {
+// sizes reads a list of as many lengths as into has, as in [n, m]. advice is the error for any other number.
+func (d *declarer) sizes(advice string, into ...*formula) document.Reader {
 	return func(n document.Node) error {
-		pair, err := n.Items()
-		if err != nil {
-			return err
+		sizes, err := n.Items()
+		if err == nil && len(sizes) != len(into) {
+			return n.Errorf("%s", advice)
 		}
-		if len(pair) != 2 {
-			return n.Errorf("give two sizes, like [n, m]")
+		for i := 0; err == nil && i < len(sizes); i++ {
+			err = d.size(into[i])(sizes[i])
 		}
-		if err := d.size(first)(pair[0]); err != nil {
-			return err
-		}
-		return d.size(second)(pair[1])
+		return err
 	}
 }

@@ -11,10 +11,12 @@ import (
 
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
+	"gavel/internal/course/value"
 )
 
 // A patternKind is a string that matches a regular expression.
 type patternKind struct {
+	scalarDefaults
 	source  string
 	matcher *regexp.Regexp
 	tree    *syntax.Regexp
@@ -24,7 +26,7 @@ type patternKind struct {
 	wholeLine bool
 }
 
-func declarePattern(n document.Node) (kind, error) {
+func declarePattern(n document.Node, _ string) (kind, error) {
 	var k *patternKind
 	err := document.Fields{"pattern": document.Parsed(&k, parsePattern)}.Read(n)
 	return k, err
@@ -112,12 +114,11 @@ func (k *patternKind) read(r *reader, _ *scope) (Value, error) {
 }
 
 func (*patternKind) write(out []byte, v Value) []byte {
-	word, _ := v.(string)
-	return append(out, word...)
+	return append(out, stringOf(v)...)
 }
 
 func (k *patternKind) check(v Value, s *scope) error {
-	word, _ := v.(string)
+	word := stringOf(v)
 	if !k.matcher.MatchString(word) {
 		return violation("is %q, which does not match %s", text.Clip(word, 30), k.source)
 	}
@@ -178,7 +179,7 @@ func (k *patternKind) drawTimes(out []byte, parts []*syntax.Regexp, times int, d
 }
 
 // simpler lists the matches that a word gives if it loses a run of characters, or if one becomes plainer.
-func (k *patternKind) simpler(word string) []Value {
+func (k *patternKind) simpler(v Value, _ *scope) []Value {
 	const most = 200
 	var values []Value
 	offer := func(parts ...[]rune) {
@@ -186,7 +187,7 @@ func (k *patternKind) simpler(word string) []Value {
 			values = append(values, candidate)
 		}
 	}
-	chars := []rune(word)
+	chars := []rune(stringOf(v))
 	for run := len(chars); run > 0; run /= 2 {
 		for from := 0; from+run <= len(chars); from += run {
 			offer(chars[:from], chars[from+run:])
@@ -201,3 +202,13 @@ func (k *patternKind) simpler(word string) []Value {
 	}
 	return values
 }
+
+func (k *patternKind) traits() traits { return traits{endsLine: k.wholeLine, leanings: numberLeanings} }
+
+func (*patternKind) count(v Value, counts map[string]int64) {
+	counts["character"] += int64(lengthOf(v))
+}
+
+func (k *patternKind) lean(at place, how *leaner, s *scope) { how.draw(at, k, s) }
+
+func (*patternKind) fits(t value.Type) error { return fitsOneOf(t, value.String) }

@@ -36,7 +36,7 @@ func (s *search) pin(c *condition) {
 	sameType := reflect.TypeOf(old) == reflect.TypeOf(wanted)
 	// A grid's digits are numbers and its other cells are text, so a symbol may change its type.
 	_, wasText := old.(string)
-	isSymbol := alphabetOf(s.field.kind) != nil && (wasText || at.list != nil)
+	isSymbol := s.field.kind.traits().alphabet != nil && (wasText || at.list != nil)
 	if sameType || isSymbol {
 		at.set(wanted)
 	}

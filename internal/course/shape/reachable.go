@@ -50,27 +50,17 @@ func (s *Shape) Reaches(ctx context.Context, reached Reached, narrowings []*Shap
 // sizeRanges lists the ranges of the sizes that can vary.
 func (s *Shape) sizeRanges() []*limits {
 	var ranges []*limits
-	s.block.each(func(f *field) {
-		if number, ok := f.kind.(*intKind); ok && number.isSize {
-			ranges = append(ranges, &number.limits)
+	for _, f := range s.block.all() {
+		if isSize(f) {
+			ranges = append(ranges, &f.number().limits)
 		}
-		for k := f.kind; k != nil; k = elementKindOf(k) {
-			if length := lengthRangeOf(k); length != nil {
+		for k := f.kind; k != nil; k = k.traits().element {
+			if length := k.traits().length; length != nil {
 				ranges = append(ranges, length)
 			}
 		}
-	})
-	return slices.DeleteFunc(ranges, func(l *limits) bool { return l.single() })
-}
-
-func elementKindOf(k kind) kind {
-	switch k := k.(type) {
-	case *listKind:
-		return k.of
-	case *tableKind:
-		return k.of
 	}
-	return nil
+	return slices.DeleteFunc(ranges, func(l *limits) bool { return l.single() })
 }
 
 // boundOf works out a size's upper bound, which may rest on other numbers.
@@ -90,11 +80,11 @@ func (s *Shape) boundOf(size *limits) int64 {
 // settings lists the ways to set the numbers other than the target: all alike, or all but one.
 func (s *Shape) settings(target string) []setting {
 	var paths []string
-	s.block.each(func(f *field) {
-		if number, ok := f.kind.(*intKind); ok && !number.isSize {
+	for _, f := range s.block.all() {
+		if number := f.number(); number != nil && !number.isSize {
 			paths = append(paths, number.path)
 		}
-	})
+	}
 	for _, size := range s.sizeRanges() {
 		paths = append(paths, size.path)
 	}

@@ -65,10 +65,10 @@ func (seen *Seen) addWord(word string) {
 // Unreached lists the description's bounds that no value touched, in its order.
 func (s *Shape) Unreached(reached Reached) []Bound {
 	var missed []Bound
-	s.block.each(func(f *field) {
-		r := rangeOf(f.kind)
+	for _, f := range s.block.all() {
+		r := f.kind.traits().values
 		if r == nil || (f.number() != nil && f.number().isInternal) {
-			return
+			continue
 		}
 		seen := reached.of(r.path)
 		if !seen.AtLower {
@@ -77,7 +77,7 @@ func (s *Shape) Unreached(reached Reached) []Bound {
 		if !seen.AtUpper {
 			missed = append(missed, Bound{Name: r.path, Upper: true, Text: r.high.text})
 		}
-	})
+	}
 	return missed
 }
 
@@ -90,46 +90,18 @@ type Choice struct {
 // Choices lists the description's choices and commands, in its order.
 func (s *Shape) Choices() []Choice {
 	var choices []Choice
-	s.block.each(func(f *field) {
-		if k := choiceOf(f.kind); k != nil {
+	for _, f := range s.block.all() {
+		if k := f.kind.traits().choice; k != nil {
 			choices = append(choices, Choice{Name: k.path, Words: k.symbols})
 		}
-	})
-	return choices
-}
-
-// choiceOf finds the choice that a kind is, or that its elements are. It may be nil.
-func choiceOf(k kind) *symbolKind {
-	switch k := k.(type) {
-	case *symbolKind:
-		if k.isChoice {
-			return k
-		}
-	case *listKind:
-		return choiceOf(k.of)
-	case *tableKind:
-		return choiceOf(k.of)
 	}
-	return nil
+	return choices
 }
 
 // Missing lists the choice's words that did not occur.
 func (c Choice) Missing(reached Reached) []string {
 	occurred := reached.of(c.Name).Words
 	return slices.DeleteFunc(slices.Clone(c.Words), func(word string) bool { return occurred[word] })
-}
-
-// lengthRangeOf finds the range of a kind's length, or nil if it has none. A set length is a range of one.
-func lengthRangeOf(k kind) *limits {
-	switch k := k.(type) {
-	case *listKind:
-		return &k.length
-	case *stringKind:
-		return &k.length
-	case *repeatKind:
-		return &k.length
-	}
-	return nil
 }
 
 // noteNumber records a number or a length that lies within its range.

@@ -104,29 +104,13 @@ func readExtreme(into *Extreme) document.Reader {
 	return document.Choice(into, Extremes()...)
 }
 
-func alphabetOf(k kind) *alphabet {
-	switch k := k.(type) {
-	case *symbolKind:
-		return &k.alphabet
-	case *stringKind:
-		if k.form == nil {
-			return &k.chars
-		}
-	case *listKind:
-		return alphabetOf(k.of)
-	case *tableKind:
-		return alphabetOf(k.of)
-	}
-	return nil
-}
-
 func (r *Recipe) readWeights(pair document.Pair) error {
 	f := r.Shape.field(pair.Name)
 	if f == nil {
 		return pair.Key.Errorf("input has no name %q; %s; write weights like {board: {0: 3, 1: 1}}",
 			pair.Name, text.Suggest(pair.Name, r.Shape.paths()))
 	}
-	a := alphabetOf(f.kind)
+	a := f.kind.traits().alphabet
 	if a == nil {
 		return pair.Key.Errorf(
 			"%s is not a grid, a string or a choice, so it has no symbols to weigh; narrow it with random:", pair.Name)

@@ -31,8 +31,8 @@ func (s *search) redrawFailing(c *condition) {
 
 // repeatedRounds lists the field's rounds that must differ from earlier ones, and no longer do.
 func (s *search) repeatedRounds() []int {
-	k, isRepeat := s.field.kind.(*repeatKind)
-	if !isRepeat {
+	k := s.field.repeat()
+	if k == nil {
 		return nil
 	}
 	rounds := items(s.fieldPlace().get())
@@ -78,9 +78,9 @@ func (s *search) sortField() {
 // redrawFailingRounds is redrawFailing for the second method, and for one_of. Each round keeps its command while
 // it is drawn again, or the command that most easily meets the condition would take over.
 func (s *search) redrawFailingRounds(c *condition) {
-	k, isRepeat := s.field.kind.(*repeatKind)
+	k := s.field.repeat()
 	standsAlone := strings.Count(c.text, s.field.name) == 1 && !strings.Contains(c.text, "#index")
-	if isRepeat && standsAlone && c.each != nil {
+	if k != nil && standsAlone && c.each != nil {
 		s.redrawKeepingCommands(c, k)
 	}
 	s.redrawFailing(c)
@@ -110,7 +110,7 @@ func (s *search) redrawKeepingCommands(c *condition, k *repeatKind) {
 
 // redrawRounds draws the rounds at some positions again, and returns the positions of those that still fail.
 func (s *search) redrawRounds(c *condition, d *drawer, rounds *run, positions []int, kept map[*field][]Value) []int {
-	k, _ := s.field.kind.(*repeatKind)
+	k := s.field.repeat()
 	d.budget = fullBudget()
 	redrawn := make([]Value, len(positions))
 	for j, i := range positions {

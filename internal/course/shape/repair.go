@@ -4,47 +4,14 @@ package shape
 // The result may still be invalid.
 func (b block) repair(s *scope) {
 	for f := range b.present(s.names) {
-		if repeat, ok := f.kind.(*repeatKind); ok && repeat.order != nil {
+		if repeat := f.repeat(); repeat != nil && repeat.order != nil {
 			repeat.dropForbidden(place{names: s.names, name: f.name}, s)
 		}
 	}
-	for f := range b.present(s.names) {
-		repairValue(place{names: s.names, name: f.name}, f.kind, s)
-	}
+	b.eachField(s, repairPart)
 }
 
-func repairValue(at place, of kind, s *scope) {
-	switch of := of.(type) {
-	case *intKind:
-		// A smaller size may leave numbers outside their bounds.
-		if r, err := of.resolve(s); err == nil && (!of.isSize || s.run != nil && s.run.varies(of.span)) {
-			if n := integer(at.get()); r.clamp(n) != n {
-				at.set(r.clamp(n))
-			}
-		}
-	case *stringKind:
-		if word, _ := at.get().(string); of.form != nil {
-			at.set(of.form.mend(word))
-		}
-		shorten(at, of.length, s)
-	case *listKind:
-		shorten(at, of.length, s)
-		repairParts(at, of, s)
-	case *tableKind:
-		repairParts(at, of, s)
-		of.conform(at.get())
-	case *graphKind:
-		repairParts(at, of, s)
-	case *repeatKind:
-		for _, round := range of.over(items(at.get()), s).scopes() {
-			of.each.repair(round)
-		}
-	}
-}
-
-func repairParts(at place, of kind, s *scope) {
-	eachPart(at.get(), of, s, repairValue)
-}
+func repairPart(at place, of kind, s *scope) { of.repair(at, s) }
 
 // shorten cuts the end off a list or a string that is longer than its set length, as a row is after it has moved up.
 func shorten(at place, length limits, s *scope) {

@@ -173,3 +173,52 @@ func (k *repeatKind) looksLikeEnd(round Input, isLast bool) bool {
 }
 
 func isSize(f *field) bool { return f.number() != nil && f.number().isSize }
+
+func (k *repeatKind) traits() traits {
+	t := traits{length: &k.length, takesLines: true, endsLine: true, isSequence: true}
+	t.isAlwaysValid = everyField(k.each, func(f *field) bool { return f.kind.traits().isAlwaysValid })
+	if !k.length.single() {
+		t.values = &k.length
+	}
+	return t
+}
+
+func (k *repeatKind) count(v Value, counts map[string]int64) {
+	counts["value"] += int64(lengthOf(v))
+	for _, round := range items(v) {
+		k.each.count(record(round), counts)
+	}
+}
+
+func (k *repeatKind) cut(v Value, c cut, s *scope) Value {
+	for _, round := range k.over(items(v), s).scopes() {
+		k.each.cut(round, c)
+	}
+	if !k.length.single() {
+		return v
+	}
+	return c.along(k.length.low, v)
+}
+
+func (k *repeatKind) repair(at place, s *scope) {
+	for _, round := range k.over(items(at.get()), s).scopes() {
+		k.each.repair(round)
+	}
+}
+
+func (k *repeatKind) eachPart(v Value, s *scope, visit partVisitor) {
+	for _, round := range k.over(items(v), s).scopes() {
+		k.each.eachField(round, visit)
+	}
+}
+
+func (k *repeatKind) randomPart(at place, s *scope, r *random) (place, kind, *scope) {
+	picked := at.pick(r)
+	rounds := k.over(picked.list, s)
+	round := rounds.scopeAt(picked.index)
+	f := oneOf(r, slices.Collect(k.each.present(round.names))...)
+	if commandsOf(f.kind) != nil {
+		return picked, roundKind{repeatKind: k, rounds: rounds, index: picked.index}, s
+	}
+	return randomPart(place{names: round.names, name: f.name}, f.kind, round, r)
+}

@@ -96,7 +96,7 @@ func (w *roundDrawing) drawColumns(d *drawer) error {
 		return nil
 	}
 	for _, f := range k.each.fields {
-		isText := f.number() == nil && rangeOf(f.kind) != nil && alphabetOf(f.kind) != nil
+		isText := f.number() == nil && f.kind.traits().values != nil && f.kind.traits().alphabet != nil
 		if w.isDrawn(f) || isText || !k.isFree(f, s.shape) {
 			continue
 		}

@@ -41,39 +41,34 @@ func (s *Shape) limitedBy(c *condition) []string {
 		return nil
 	}
 	var paths []string
-	s.block.each(func(f *field) {
+	for _, f := range s.block.all() {
 		if !c.words[f.name] {
-			return
+			continue
 		}
 		if number := f.number(); number != nil && !number.countsTests {
 			paths = append(paths, f.path)
 		}
-		for k := f.kind; k != nil; k = elementKindOf(k) {
-			length := lengthRangeOf(k)
+		for k := f.kind; k != nil; k = k.traits().element {
+			length := k.traits().length
 			switch {
 			case length == nil:
 			case length.single():
 				paths = append(paths, s.numbersIn(length.low)...)
-			case !holdsTests(k):
+			case f.repeat() == nil || !f.repeat().holdsTests:
 				paths = append(paths, length.path)
 			}
 		}
-	})
+	}
 	return paths
 }
 
 // numbersIn lists the paths of the numbers that a formula uses. It leaves a number of tests to Single and Many.
 func (s *Shape) numbersIn(used formula) []string {
 	var paths []string
-	s.block.each(func(f *field) {
+	for _, f := range s.block.all() {
 		if number := f.number(); number != nil && !number.countsTests && used.usesAny([]string{f.name}) {
 			paths = append(paths, f.path)
 		}
-	})
+	}
 	return paths
-}
-
-func holdsTests(k kind) bool {
-	repeat, ok := k.(*repeatKind)
-	return ok && repeat.holdsTests
 }

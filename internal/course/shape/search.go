@@ -2,7 +2,6 @@ package shape
 
 import (
 	"math"
-	"slices"
 )
 
 // A search draws an input field by field, and meets each condition as soon as its last field is there.
@@ -27,7 +26,7 @@ type search struct {
 // mayGoOn reports whether the draw's budgets leave room for more. They count steps and not time,
 // so that the draw ends in the same place on any machine.
 func (s *search) mayGoOn() bool {
-	isWithinBudget := s.work > 0 && s.meter.total < maxConditionSteps*glancesPerStep
+	isWithinBudget := s.work > 0 && s.meter.total < maxConditionSteps*costPerStep
 	return isWithinBudget && s.meter.refusal == nil && s.meter.ctx.Err() == nil
 }
 
@@ -59,7 +58,7 @@ func (s *search) attempt(d *drawer) (Input, error) {
 		}
 	}
 	for f := range d.Shape.block.present(s.scope.names) {
-		if isAlwaysValid(f.kind) && !s.hasStored {
+		if f.kind.traits().isAlwaysValid && !s.hasStored {
 			continue
 		}
 		if err := f.kind.check(s.scope.names[f.name], s.scope); err != nil {
@@ -67,19 +66,6 @@ func (s *search) attempt(d *drawer) (Input, error) {
 		}
 	}
 	return s.scope.names, d.Shape.checkConditions(s.scope.names, s.meter)
-}
-
-// isAlwaysValid reports a kind whose draws need no check, which would take a third of the time.
-func isAlwaysValid(k kind) bool {
-	switch k := k.(type) {
-	case *intKind, *symbolKind, *graphKind:
-		return true
-	case *listKind:
-		return k.until == "" && isAlwaysValid(k.of)
-	case *repeatKind:
-		return !slices.ContainsFunc(k.each.fields, func(f *field) bool { return !isAlwaysValid(f.kind) })
-	}
-	return false
 }
 
 // settle draws the field so that its conditions hold. Each way that it tries
@@ -123,7 +109,7 @@ func (s *search) improve() {
 		s.workFloor = s.work - max(leastWork, workPerValue*(maxValues-s.drawer.left()))
 		s.stepToNeighbour()
 	}
-	if s.drawer.Shape.method != FirstMethod || hasCommands(s.field.kind) {
+	if s.drawer.Shape.method != FirstMethod || hasCommands(s.field) {
 		redraw = s.redrawFailingRounds
 	}
 	for _, c := range s.conditions {
@@ -164,8 +150,8 @@ func (s *search) stepToNeighbour() {
 	}
 	drawn := integer(s.fieldPlace().get())
 	// A condition that goes through a large value is too dear to try with each.
-	lastGlance := s.meter.total + 1_000_000
-	for step := int64(0); step < furthest && s.meter.total < lastGlance; step++ {
+	costLimit := s.meter.total + 1_000_000
+	for step := int64(0); step < furthest && s.meter.total < costLimit; step++ {
 		for _, n := range []int64{max(drawn, math.MinInt64+step) - step, min(drawn, math.MaxInt64-step) + step} {
 			s.fieldPlace().set(n)
 			if distance, _ := s.distance(); distance == 0 && s.valid() == nil {

@@ -8,7 +8,7 @@
 //	  - sum(a) > 0
 //
 // An Input holds a value for each name. Each kind of value implements the kind
-// interface in a file of its own.
+// interface, which is in kind.go.
 package shape
 
 import (
@@ -65,6 +65,12 @@ func (f *field) number() *intKind {
 	return number
 }
 
+// repeat is the field's kind if that is a repeat, and otherwise nil.
+func (f *field) repeat() *repeatKind {
+	repeat, _ := f.kind.(*repeatKind)
+	return repeat
+}
+
 // present gives the fields that a round has, which its command's word decides as soon as that is among the names.
 func (b block) present(names Input) iter.Seq[*field] {
 	return func(yield func(*field) bool) {
@@ -89,17 +95,6 @@ func (b block) widest() int {
 		longest = max(longest, byWord[*f.onlyWith])
 	}
 	return always + longest
-}
-
-// A kind is one kind of value. Its methods get the scope that holds the names before it.
-type kind interface {
-	// read takes a value's text. It checks only what it must to find the value's end.
-	read(r *reader, s *scope) (Value, error)
-	// write appends the text. Only a kind that takes whole lines ends them.
-	write(out []byte, v Value) []byte
-	// check says how a value breaks the description, if it does.
-	check(v Value, s *scope) error
-	draw(d *drawer, s *scope) (Value, error)
 }
 
 // A scope holds the names that an expression can see, and what the walk over them needs.
@@ -179,6 +174,11 @@ func integer(v Value) int64 {
 	return n
 }
 
+func stringOf(v Value) string {
+	s, _ := v.(string)
+	return s
+}
+
 func record(v Value) Input {
 	names, _ := v.(Input)
 	return names
@@ -204,55 +204,28 @@ func (b block) check(s *scope) error {
 	return nil
 }
 
-// each visits every field, also those inside repeats.
-func (b block) each(visit func(*field)) {
+// all lists every field, also those inside repeats.
+func (b block) all() (fields []*field) {
 	for _, f := range b.fields {
-		visit(f)
-		if inner, ok := f.kind.(*repeatKind); ok {
-			inner.each.each(visit)
+		fields = append(fields, f)
+		if inner := f.repeat(); inner != nil {
+			fields = append(fields, inner.each.all()...)
 		}
 	}
+	return fields
 }
 
-func (s *Shape) paths() []string {
-	var paths []string
-	s.block.each(func(f *field) { paths = append(paths, f.path) })
+func (s *Shape) paths() (paths []string) {
+	for _, f := range s.block.all() {
+		paths = append(paths, f.path)
+	}
 	return paths
 }
 
 func (s *Shape) field(path string) *field {
-	var found *field
-	s.block.each(func(f *field) {
+	for _, f := range slices.Backward(s.block.all()) {
 		if f.path == path {
-			found = f
-		}
-	})
-	return found
-}
-
-// rangeOf finds the range that `random:` narrows for a kind: a number's own, a
-// string's length, a list's elements', an edge's first weight's or a number of rounds. It may be nil.
-func rangeOf(k kind) *limits {
-	switch k := k.(type) {
-	case *intKind:
-		return &k.limits
-	case *floatKind:
-		return &k.limits
-	case *stringKind:
-		return &k.length
-	case *listKind:
-		if !k.isPermutation && k.parents == nil {
-			return rangeOf(k.of)
-		}
-	case *tableKind:
-		return rangeOf(k.of)
-	case *graphKind:
-		if len(k.weights) > 0 {
-			return &k.weights[0].limits
-		}
-	case *repeatKind:
-		if !k.length.single() {
-			return &k.length
+			return f
 		}
 	}
 	return nil

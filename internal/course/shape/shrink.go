@@ -86,8 +86,7 @@ func (k *shrinker) removeAndLower() bool {
 	}
 	defer func() { k.lowered = "" }()
 	for f := range k.shape.block.present(k.best) {
-		number, isInt := f.kind.(*intKind)
-		if !isInt || number.isSize {
+		if f.number() == nil || isSize(f) {
 			continue
 		}
 		if current := integer(k.best[f.name]); current < 1 || current > size {
@@ -115,34 +114,25 @@ func (k *shrinker) removeWithin(b block, enter scopeFinder) bool {
 // removeFrom is removeWithin for one of b's fields.
 func (k *shrinker) removeFrom(b block, f *field, enter scopeFinder) bool {
 	current := func() Value { return enter(k.shape.newScope(k.best, nil)).names[f.name] }
-	removeElements := func() bool {
-		length := func() int { return lengthOf(current()) }
-		return k.removeRuns(length, func(top *scope, from, to int) {
-			names := enter(top).names
-			names[f.name] = cut{from: from, to: to}.apply(names[f.name])
-		})
-	}
-	switch of := f.kind.(type) {
-	case *intKind:
-		if !of.isSize {
-			return false
-		}
+	if isSize(f) {
 		length := func() int { return int(integer(current())) }
 		return k.removeRuns(length, func(top *scope, from, to int) {
 			b.cutSize(enter(top), cut{size: f.name, from: from, to: to})
 		})
-	case *listKind, *stringKind:
-		return removeElements()
-	case *repeatKind:
-		shrunk := !of.length.single() && removeElements()
-		for i := 0; i < len(items(current())); i++ {
-			if k.removeWithin(of.each, of.roundFinder(enter, f.name, i)) {
-				shrunk = true
-			}
-		}
-		return shrunk
 	}
-	return false
+	repeat, shrunk := f.repeat(), false
+	if f.kind.traits().length != nil && (repeat == nil || !repeat.length.single()) {
+		shrunk = k.removeRuns(func() int { return lengthOf(current()) }, func(top *scope, from, to int) {
+			names := enter(top).names
+			names[f.name] = cut{from: from, to: to}.apply(names[f.name])
+		})
+	}
+	for i := 0; repeat != nil && i < len(items(current())); i++ {
+		if k.removeWithin(repeat.each, repeat.roundFinder(enter, f.name, i)) {
+			shrunk = true
+		}
+	}
+	return shrunk
 }
 
 // roundFinder finds round i of the repeat called name, in the block that enter finds.

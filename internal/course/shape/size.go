@@ -17,7 +17,7 @@ type Size struct {
 
 // Size measures an input.
 func (s *Shape) Size(input Input) Size {
-	if s.function.IsClass() && s.calls.repeat != nil {
+	if s.function.IsClass() && s.calls.rounds != nil {
 		return s.calls.size(input)
 	}
 	counts := map[string]int64{}
@@ -48,12 +48,12 @@ func (s *Shape) Size(input Input) Size {
 // size counts a class's calls, unless their arguments have lengths of their own.
 func (c *callList) size(input Input) Size {
 	counts := map[string]int64{}
-	block{fields: append(slices.Clone(c.outer), c.repeat)}.count(input, counts)
+	block{fields: append(slices.Clone(c.outer), c.rounds)}.count(input, counts)
 	var all int64
 	for _, n := range counts {
 		all += n
 	}
-	if all == int64(lengthOf(input[c.repeat.name])) {
+	if all == int64(lengthOf(input[c.rounds.name])) {
 		return Size{Count: all, Unit: "call"}
 	}
 	return Size{Count: all, Unit: "value"}
@@ -61,28 +61,7 @@ func (c *callList) size(input Input) Size {
 
 func (b block) count(names Input, counts map[string]int64) {
 	for f := range b.present(names) {
-		v := names[f.name]
-		switch k := f.kind.(type) {
-		case *stringKind, *patternKind:
-			counts["character"] += int64(lengthOf(v))
-		case *graphKind:
-			counts["edge"] += int64(lengthOf(v))
-		case *listKind:
-			counts["value"] += int64(lengthOf(v))
-		case *tableKind:
-			unit := "value"
-			if k.cells != nil {
-				unit = "cell"
-			}
-			for row := range k.rowsOf(v) {
-				counts[unit] += int64(len(row))
-			}
-		case *repeatKind:
-			counts["value"] += int64(lengthOf(v))
-			for _, round := range items(v) {
-				k.each.count(record(round), counts)
-			}
-		}
+		f.kind.count(names[f.name], counts)
 	}
 }
 
@@ -92,7 +71,7 @@ func (s *Shape) Reduce(ctx context.Context, input Input, share float64) Input {
 	k := &shrinker{ctx: ctx, shape: s, best: input, fails: func(Input) bool { return true }}
 	numbersOnly := s.Size(input).Unit == ""
 	reduce := func(top *scope, f *field) {
-		if _, number := f.kind.(*intKind); number && numbersOnly {
+		if f.number() != nil && numbersOnly {
 			top.names[f.name] = int64(float64(integer(input[f.name])) * share)
 		} else {
 			s.block.reduce(top, f, input[f.name], share)
@@ -118,27 +97,17 @@ func (b block) reduce(in *scope, f *field, once Value, share float64) {
 		kept := min(length, max(1, int(float64(former)*share)))
 		return cut{size: f.name, from: (kept + 1) / 2, to: length - kept/2}
 	}
-	shorten := func(length limits) {
-		if !length.single() {
-			v := in.names[f.name]
-			in.names[f.name] = middle(lengthOf(v), lengthOf(once)).apply(v)
-		}
+	v := in.names[f.name]
+	if c := middle(int(integer(v)), int(integer(once))); isSize(f) && c.from < c.to {
+		b.cutSize(in, c)
 	}
-	switch of := f.kind.(type) {
-	case *intKind:
-		c := middle(int(integer(in.names[f.name])), int(integer(once)))
-		if of.isSize && c.from < c.to {
-			b.cutSize(in, c)
-		}
-	case *listKind:
-		shorten(of.length)
-	case *stringKind:
-		shorten(of.length)
-	case *repeatKind:
-		shorten(of.length)
-		for _, round := range of.over(items(in.names[f.name]), in).scopes() {
-			for inner := range of.each.present(round.names) {
-				of.each.reduce(round, inner, round.names[inner.name], share)
+	if length := f.kind.traits().length; length != nil && !length.single() {
+		in.names[f.name] = middle(lengthOf(v), lengthOf(once)).apply(v)
+	}
+	if repeat := f.repeat(); repeat != nil {
+		for _, round := range repeat.over(items(in.names[f.name]), in).scopes() {
+			for inner := range repeat.each.present(round.names) {
+				repeat.each.reduce(round, inner, round.names[inner.name], share)
 			}
 		}
 	}

@@ -23,7 +23,7 @@ type spot struct {
 // leafAt finds the single value that an expression names, if that may be changed.
 func (e enforcement) leafAt(node ast.Node) (spot, bool) {
 	found, ok := e.spotAt(node)
-	if _, isScalar := found.of.(scalar); !ok || !isScalar || commandsOf(found.of) != nil {
+	if !ok || !isLeaf(found.of) {
 		return spot{}, false
 	}
 	// Other values rest on a size, and on any number that was drawn before them.

@@ -10,11 +10,11 @@ import (
 // ranges for the numbers in it at which the same draw obeys it.
 func (s *search) squeeze(c *condition) {
 	var paths []string
-	block{fields: []*field{s.field}}.each(func(f *field) {
-		if c.words[f.name] && rangeOf(f.kind) != nil {
+	for _, f := range (block{fields: []*field{s.field}}).all() {
+		if c.words[f.name] && f.kind.traits().values != nil {
 			paths = append(paths, f.path)
 		}
-	})
+	}
 	if len(paths) == 0 || !s.mayGoOn() {
 		return
 	}

@@ -6,10 +6,12 @@ import (
 	"unicode/utf8"
 
 	"gavel/internal/course/document"
+	"gavel/internal/course/value"
 )
 
 // A stringKind is characters of an alphabet. With a form it is a big number or a string of brackets.
 type stringKind struct {
+	scalarDefaults
 	length limits
 	chars  alphabet
 	// blankEnds allows blanks at the start and the end, and singleBlanks forbids two in a row.
@@ -63,8 +65,7 @@ func (k *stringKind) read(r *reader, _ *scope) (Value, error) {
 }
 
 func (*stringKind) write(out []byte, v Value) []byte {
-	word, _ := v.(string)
-	return append(out, word...)
+	return append(out, stringOf(v)...)
 }
 
 func (k *stringKind) check(v Value, s *scope) error { return checkOne(k, v, s) }
@@ -72,7 +73,7 @@ func (k *stringKind) check(v Value, s *scope) error { return checkOne(k, v, s) }
 func (k *stringKind) checker(s *scope) (func(Value) error, error) {
 	r, err := k.length.resolve(s)
 	return func(v Value) error {
-		word, _ := v.(string)
+		word := stringOf(v)
 		body := word
 		if k.form != nil {
 			body = k.form.body(word)
@@ -125,7 +126,7 @@ func (k *stringKind) sampler(d *drawer, s *scope) (func() Value, error) {
 	return func() Value {
 		length := max(0, d.pick(lengths))
 		if k.form != nil {
-			length = k.form.fitLength(length, interval{least: r.least, most: r.most})
+			length = k.form.fitLength(length, r.interval())
 		}
 		if d.spend(length) != nil {
 			return ""
@@ -189,4 +190,73 @@ func (k *stringKind) spell(picks []int, mayEndInBlanks bool) string {
 		before = symbol
 	}
 	return word.String()
+}
+
+func (k *stringKind) simpler(v Value, _ *scope) []Value {
+	word := stringOf(v)
+	first := k.chars.symbols[0]
+	var values []Value
+	for i, c := range word {
+		// Each is a copy of the word, so a long word offers only its first few at a time.
+		if len(values)*len(word) >= 1<<20 {
+			break
+		}
+		// Cutting by halves misses a pair of brackets that starts at an odd position.
+		if _, isBrackets := k.form.(*bracketsForm); isBrackets && i+2 <= len(word) {
+			values = append(values, word[:i]+word[i+2:])
+		}
+		if string(c) == first {
+			continue
+		}
+		plainer := word[:i] + strings.Replace(word[i:], string(c), first, 1)
+		if k.form != nil {
+			plainer = k.form.mend(plainer)
+		}
+		// Mending may undo the change, or make a word that is no simpler.
+		if k.form == nil || plainer < word {
+			values = append(values, plainer)
+		}
+	}
+	return values
+}
+
+func (k *stringKind) traits() traits {
+	t := traits{values: &k.length, length: &k.length, endsLine: k.wholeLine(), isSequence: true}
+	if k.form == nil {
+		t.alphabet = &k.chars
+	}
+	if t.leanings = t.alphabet.leanings(); t.leanings > mostPaired {
+		t.leanings = leanHighest + 1 // One letter is much like another.
+	}
+	return t
+}
+
+func (*stringKind) count(v Value, counts map[string]int64) { counts["character"] += int64(lengthOf(v)) }
+
+func (k *stringKind) cut(v Value, c cut, _ *scope) Value { return c.along(k.length.low, v) }
+
+func (k *stringKind) repair(at place, s *scope) {
+	if k.form != nil {
+		at.set(k.form.mend(stringOf(at.get())))
+	}
+	shorten(at, k.length, s)
+}
+
+// lean applies the rule to the characters' positions, and not to the string's own.
+func (k *stringKind) lean(at place, how *leaner, _ *scope) {
+	characters := []rune(stringOf(at.get()))
+	for i := range characters {
+		if l := how.rule(i, len(characters)); l != leanNowhere {
+			characters[i], _ = utf8.DecodeRuneInString(k.chars.symbols[l.symbol(&k.chars)])
+		}
+	}
+	at.set(string(characters))
+}
+
+func (*stringKind) fits(t value.Type) error { return fitsOneOf(t, value.String) }
+
+func (k *stringKind) measure(v Value, report func(size formula, actual int)) {
+	if _, isString := v.(string); k.length.single() && (isString || v == nil) {
+		report(k.length.low, lengthOf(v))
+	}
 }

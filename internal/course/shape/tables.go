@@ -46,25 +46,13 @@ func (d *declarer) tableFields(k *tableKind, name string, later *tableKeys) docu
 }
 
 func (d *declarer) tableSizes(k *tableKind) document.Reader {
+	const advice = "give two sizes, like [n, m], or three, with the number of layers first"
 	return func(n document.Node) error {
-		sizes, err := n.Items()
-		if err != nil {
-			return err
-		}
-		into := []*formula{&k.rows, &k.columns}
-		if len(sizes) == 3 {
+		if sizes, _ := n.Items(); len(sizes) == 3 {
 			k.layers = &formula{}
-			into = []*formula{k.layers, &k.rows, &k.columns}
+			return d.sizes(advice, k.layers, &k.rows, &k.columns)(n)
 		}
-		if len(sizes) != len(into) {
-			return n.Errorf("give two sizes, like [n, m], or three, with the number of layers first")
-		}
-		for i, size := range sizes {
-			if err := d.size(into[i])(size); err != nil {
-				return err
-			}
-		}
-		return nil
+		return d.sizes(advice, &k.rows, &k.columns)(n)
 	}
 }
 
@@ -207,15 +195,15 @@ func (k *tableKind) fixedCell(row, column int, size dimensions) Value {
 	return nil
 }
 
-// eachFreeCell visits the cells whose values do not follow from the description or from another cell.
-func (k *tableKind) eachFreeCell(v Value, visit func(place)) {
+// eachPart visits the cells whose values do not follow from the description or from another cell.
+func (k *tableKind) eachPart(v Value, s *scope, visit partVisitor) {
 	for _, layer := range k.layersOf(v) {
 		rows := items(layer)
 		for i, row := range rows {
 			size := dimensions{rows: len(rows), columns: len(items(row))}
 			for j := range size.columns {
 				if k.fixedCell(i, j, size) == nil && (!k.symmetric || i <= j) {
-					visit(place{list: items(row), index: j})
+					visit(place{list: items(row), index: j}, k.of, s)
 				}
 			}
 		}
@@ -317,4 +305,50 @@ func (k *tableKind) writeRow(out []byte, row Value) []byte {
 		out = k.cells.write(out, cell)
 	}
 	return out
+}
+
+func (k *tableKind) cut(v Value, c cut, _ *scope) Value {
+	layers := k.layersOf(v)
+	for i, layer := range layers {
+		if c.shortens(k.columns) {
+			layers[i] = mapEach(layer, c.apply)
+		}
+		layers[i] = c.along(k.rows, layers[i])
+	}
+	if k.layers != nil && c.shortens(*k.layers) {
+		return c.apply(layers)
+	}
+	return k.fromLayers(layers)
+}
+
+func (k *tableKind) traits() traits {
+	t := sequenceOf(k.of)
+	t.takesLines, t.endsLine = true, true
+	return t
+}
+
+func (k *tableKind) count(v Value, counts map[string]int64) {
+	unit := "value"
+	if k.cells != nil {
+		unit = "cell"
+	}
+	for row := range k.rowsOf(v) {
+		counts[unit] += int64(len(row))
+	}
+}
+
+func (k *tableKind) repair(at place, s *scope) {
+	k.eachPart(at.get(), s, repairPart)
+	k.conform(at.get())
+}
+
+func (k *tableKind) randomPart(at place, s *scope, r *random) (place, kind, *scope) {
+	part := at
+	for range k.rank() {
+		if len(items(part.get())) == 0 {
+			return at, k, s
+		}
+		part = part.pick(r)
+	}
+	return part, k.of, s
 }

@@ -77,8 +77,7 @@ func (t *terminator) write(out []byte) []byte {
 	return append(append(out, t.line...), '\n')
 }
 
-// endsFile reports a kind that nothing can follow.
-func endsFile(k kind) bool {
-	repeat, ok := k.(*repeatKind)
-	return ok && repeat.end != nil && repeat.end.isEndOfFile
+// endsFile reports a field that nothing can follow.
+func endsFile(f *field) bool {
+	return f.repeat() != nil && f.repeat().end != nil && f.repeat().end.isEndOfFile
 }

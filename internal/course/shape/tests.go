@@ -7,11 +7,11 @@ import "slices"
 // areTests says that the rounds have sizes of their own, as separate tests do.
 func (s *Shape) Rounds(input Input) (alone []Input, areTests bool) {
 	last := s.block.fields[len(s.block.fields)-1]
-	repeat, isRepeat := last.kind.(*repeatKind)
-	if !isRepeat || s.calls != nil || repeat.binary != nil {
+	repeat := last.repeat()
+	if repeat == nil || s.calls != nil || repeat.binary != nil {
 		return nil, false
 	}
-	isCommand := func(f *field) bool { return f.onlyWith != nil || hasCommands(f.kind) }
+	isCommand := func(f *field) bool { return f.onlyWith != nil || hasCommands(f) }
 	if slices.ContainsFunc(repeat.each.fields, isCommand) {
 		return nil, false
 	}

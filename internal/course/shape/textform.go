@@ -179,7 +179,7 @@ func (r *reader) tokens(count int, of kind, s *scope) (Value, error) {
 func (b block) read(r *reader, s *scope) error {
 	for _, line := range b.lines {
 		first := r.line + 1
-		if !takesLines(line[0].kind) {
+		if !line[0].kind.traits().takesLines {
 			r.nextLine()
 		}
 		var last *field
@@ -206,7 +206,7 @@ func (f *field) readChecked(r *reader, s *scope) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, isRepeat := f.kind.(*repeatKind); isRepeat {
+	if f.repeat() != nil {
 		return v, nil // Its rounds were checked as they were read.
 	}
 	return v, f.kind.check(v, s)
@@ -229,7 +229,7 @@ func (b block) write(out []byte, input Input) []byte {
 				out = out[:before] // An empty value needs no space before it.
 			}
 		}
-		if !takesLines(line[0].kind) {
+		if !line[0].kind.traits().takesLines {
 			out = append(out, '\n')
 		}
 	}

@@ -135,12 +135,12 @@ func (b *batches) addCommands() {
 	if len(b.has.commands) == 0 {
 		return
 	}
-	if isOneCall := b.shape.calls != nil && b.shape.calls.repeat == nil; !isOneCall {
+	if isOneCall := b.shape.calls != nil && b.shape.calls.rounds == nil; !isOneCall {
 		b.add("phased", 2, Recipe{SizeWidth: 20, ValueWidth: 20}, Phased)
 		b.add("largest-phased", 1, Recipe{}, b.large(Phased, Wide)...)
 	}
 	for _, command := range b.has.commands {
-		words := slices.DeleteFunc(slices.Clone(alphabetOf(command.kind).symbols), func(word string) bool {
+		words := slices.DeleteFunc(slices.Clone(command.kind.traits().alphabet.symbols), func(word string) bool {
 			return commandsOf(command.kind) != nil && b.shape.bars(word)
 		})
 		if len(words) < 2 || len(words) > mostWords {
@@ -162,7 +162,7 @@ func (b *batches) addCommands() {
 func alone(command *field, word Value) map[string][]uint64 {
 	weights := map[string][]uint64{}
 	for a := (&alternative{command: command, word: word}); a != nil; a = a.command.onlyWith {
-		words := alphabetOf(a.command.kind)
+		words := a.command.kind.traits().alphabet
 		weights[words.path] = words.only(words.index[a.word])
 	}
 	return weights

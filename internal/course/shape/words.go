@@ -1,16 +1,19 @@
 package shape
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
+	"gavel/internal/course/value"
 )
 
 // A symbolKind is one symbol of an alphabet: a choice of words, or a grid's cell.
 type symbolKind struct {
+	scalarDefaults
 	alphabet
 	// isChoice marks a choice or a command's word, as opposed to a cell.
 	isChoice bool
@@ -79,4 +82,35 @@ func (k *symbolKind) sampler(d *drawer, _ *scope) (func() Value, error) {
 	}
 	next := d.symbols(&k.alphabet)
 	return func() Value { return k.values[next()] }, nil
+}
+
+func (k *symbolKind) traits() traits {
+	t := traits{alphabet: &k.alphabet, leanings: k.leanings(), isAlwaysValid: true}
+	if k.isChoice {
+		t.choice = k
+	}
+	return t
+}
+
+func (k *symbolKind) simpler(v Value, _ *scope) []Value { return k.values[:k.index[v]] }
+
+func (k *symbolKind) lean(at place, how *leaner, _ *scope) {
+	how.set(at, func(l leaning) Value { return k.values[l.symbol(&k.alphabet)] })
+}
+
+func (k *symbolKind) fits(t value.Type) error {
+	if k.commands != nil {
+		return errors.New("a command has values of different shapes, which no type holds; use choice")
+	}
+	if k.allDigits() && t.Base != value.Double {
+		return fitsOneOf(t, t.Base)
+	}
+	return fitsOneOf(t, value.String)
+}
+
+func (k *symbolKind) toArgument(v Value, t value.Type) Value {
+	if t.Base == value.String {
+		return string(k.write(nil, v))
+	}
+	return k.scalarDefaults.toArgument(v, t)
 }
