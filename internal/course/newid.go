@@ -22,7 +22,8 @@ func CheckNewID(c *Course, id string) error {
 	}
 	for _, top := range []string{ProblemsDir, ReferenceDir, CasesDir} {
 		if entries, _ := fs.ReadDir(c.FS, path.Join(top, id)); len(entries) > 0 {
-			return fault.In(c.Show(path.Join(top, id))).Errorf("this exists already, and gavel overwrites nothing; choose another id")
+			return fault.In(c.Show(path.Join(top, id))).Errorf("this exists already, and gavel overwrites nothing; " +
+				"choose another id")
 		}
 	}
 	return nil

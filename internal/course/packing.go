@@ -11,6 +11,7 @@ const (
 	GzipSuffix = ".gz"
 )
 
+// IsStoredPacked reports whether a test file is stored compressed.
 func IsStoredPacked(role Role, size unit.Bytes) bool {
 	return size >= GzipFrom && !role.IsFolder()
 }

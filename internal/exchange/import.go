@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,7 +45,8 @@ type importer struct{ *transfer.Draft }
 
 // Import adds the package at a path, a folder or a zip file, to a course. The course gets all of it, or nothing.
 func Import(
-	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions, progress result.Progress,
+	ctx context.Context, e *engine.Engine, c *course.Course, name string, options ImportOptions,
+	progress result.Progress,
 ) (*result.ExchangeSummary, error) {
 	full, err := filepath.Abs(name)
 	if err != nil {
@@ -90,7 +90,7 @@ func Import(
 	if d.DeriveLimit == nil {
 		d.assumeLimits()
 	}
-	maps.Copy(d.Files, d.CaseFiles())
+	d.AddCaseFiles()
 	if format != plain.Format {
 		d.NoteLeftovers()
 	}
@@ -179,7 +179,8 @@ func (d importer) install(
 
 // try reads the problem as any command would, counts what it has, and derives its time limit if need be.
 func (d importer) try(
-	ctx context.Context, e *engine.Engine, trial *course.Course, summary *result.ExchangeSummary, progress result.Progress,
+	ctx context.Context, e *engine.Engine, trial *course.Course, summary *result.ExchangeSummary,
+	progress result.Progress,
 ) error {
 	p, err := trial.Problem(d.ID)
 	if err != nil {
@@ -211,8 +212,8 @@ func (d importer) try(
 	if err != nil || d.DeriveLimit == nil {
 		return err
 	}
-	t := &timer{judge: e, problem: p, plan: planned, solutions: solutions, notes: &d.Notes, progress: progress}
-	return d.deriveTimeLimit(ctx, t)
+	t := &timer{importer: d, judge: e, problem: p, plan: planned, solutions: solutions, progress: progress}
+	return t.deriveTimeLimit(ctx)
 }
 
 func (d importer) assumeLimits() {

@@ -18,8 +18,8 @@ import (
 	"gavel/internal/report/result"
 )
 
-// A problem lies in three of a course's folders. It is first written to a hidden folder in each, with its manifest last.
-// Those are then renamed, and the one with the manifest last. So no command ever sees a part of a problem.
+// A problem lies in three of a course's folders. It is first written to a hidden folder in each, with its manifest
+// last. Those are then renamed, the one with the manifest last. So no command ever sees a part of a problem.
 
 // stagingPrefix and the id name such a hidden folder.
 const stagingPrefix = ".gavel-import-"

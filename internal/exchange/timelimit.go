@@ -17,11 +17,11 @@ import (
 
 // A timer finds the slowest run of a problem's solutions.
 type timer struct {
+	importer
 	judge     *engine.Engine
 	problem   *course.Problem
 	plan      *plan.Plan
 	solutions []course.Solution
-	notes     *transfer.Notes
 	progress  result.Progress
 
 	slowest time.Duration
@@ -54,7 +54,7 @@ func (t *timer) measure(ctx context.Context, limit time.Duration, verdicts ...re
 	for _, r := range results {
 		finished := r.CPU != nil && r.First(result.Is(result.TimeLimit)) == nil
 		if !finished || (mustPass && r.Verdict != result.Accepted) {
-			t.notes.Note("%s did not count towards the time limit: %s", r.Submission, r.Message)
+			t.Note("%s did not count towards the time limit: %s", r.Submission, r.Message)
 			continue
 		}
 		if taken := t.atCourseSpeed(r.CPU.Duration()); taken >= t.slowest {
@@ -75,22 +75,22 @@ func (t *timer) atCourseSpeed(taken time.Duration) time.Duration {
 }
 
 // deriveTimeLimit sets the time limit by the package's rule, from how its solutions run here.
-func (d importer) deriveTimeLimit(ctx context.Context, t *timer) error {
+func (t *timer) deriveTimeLimit(ctx context.Context) error {
 	if err := t.measure(ctx, t.problem.TimeLimit, result.Accepted); err != nil {
 		return err
 	}
 	if t.slowestName == "" {
 		return fmt.Errorf("it gives no time limit, and has no accepted submission that runs here to derive one from; "+
-			"pass --time-limit\n%s", strings.Join(d.Notes, "\n"))
+			"pass --time-limit\n%s", strings.Join(t.Notes, "\n"))
 	}
 	// After an interactor's rejection, a submission may spin for as long as it is let.
-	if d.BoundByRejected && t.problem.Interactor == nil {
-		if err := t.measure(ctx, 2*d.DeriveLimit(t.slowest), result.WrongAnswer, result.RuntimeError); err != nil {
+	if t.BoundByRejected && t.problem.Interactor == nil {
+		if err := t.measure(ctx, 2*t.DeriveLimit(t.slowest), result.WrongAnswer, result.RuntimeError); err != nil {
 			return err
 		}
 	}
-	d.Manifest.TimeLimit = transfer.Seconds(d.DeriveLimit(t.slowest))
-	d.Note("the package gives no time limit; by its rules, and %s for %s at the course's speed, it is %s",
-		unit.Seconds(t.slowest), t.slowestName, d.Manifest.TimeLimit)
+	t.Manifest.TimeLimit = transfer.Seconds(t.DeriveLimit(t.slowest))
+	t.Note("the package gives no time limit; by its rules, and %s for %s at the course's speed, it is %s",
+		unit.Seconds(t.slowest), t.slowestName, t.Manifest.TimeLimit)
 	return nil
 }

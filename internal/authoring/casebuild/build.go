@@ -25,7 +25,7 @@ import (
 )
 
 // A Build makes all of one problem's files afresh in a folder of its own,
-// and only then compares them with, or puts them in place of, those in the course.
+// so that they can be compared with the course's, or put in their place.
 type Build struct {
 	*reference.Programs
 	staging string
@@ -38,7 +38,7 @@ type Build struct {
 	handWritten map[string]bool
 }
 
-// A Case is one case in the making.
+// A Case is one case that is being built.
 type Case struct {
 	// Case holds the paths of the files that a person wrote, if any.
 	course.Case
@@ -128,8 +128,8 @@ func (b *Build) makeAll(ctx context.Context, progress result.Progress) (*result.
 func (b *Build) refuseToOverwrite(d *Case) {
 	p := b.Problem
 	for _, file := range d.Files {
-		if b.handWritten[file.name] {
-			at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file.name)))
+		if b.handWritten[file.Name] {
+			at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file.Name)))
 			d.fail(result.CheckStale, at,
 				"case %s needs a file of this name, and gen did not make this one; rename it, or delete it", d.Name)
 		}
@@ -215,7 +215,7 @@ func (b *Build) Files() map[string]*File {
 	files := map[string]*File{}
 	for _, d := range b.Cases {
 		for _, file := range d.Files {
-			files[file.name] = file
+			files[file.Name] = file
 		}
 	}
 	return files
@@ -240,9 +240,9 @@ func (b *Build) stale() (findings []result.Finding) {
 			"case %s is stale: %s; run gavel gen %s", name, how, p.ID))
 	}
 	for _, file := range slices.SortedFunc(maps.Keys(made), text.CompareNatural) {
-		switch have := b.Generated[file]; {
-		case have == made[file].Entry.SHA256:
-		case have == "" && b.Generated[file+course.GzipSuffix] == "" && b.Generated[strings.TrimSuffix(file, course.GzipSuffix)] == "":
+		switch plain := strings.TrimSuffix(file, course.GzipSuffix); {
+		case b.Generated[file] == made[file].Entry.SHA256:
+		case b.Generated[plain] == "" && b.Generated[plain+course.GzipSuffix] == "":
 			report(file, "this file has not been made")
 		default:
 			report(file, made[file].Entry.From+" now gives something else")

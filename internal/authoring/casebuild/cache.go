@@ -17,23 +17,19 @@ import (
 // has. It learns that only from a second making, never from the first, so a
 // generator that does not repeat itself is still found out by the next check.
 
-// A cachedCase is what making a case came to.
+// A cachedCase is what building a case gave.
 type cachedCase struct {
-	Made        []cachedFile
+	Made        []*File
 	InputDigest content.Digest
 	Reached     shape.Reached
 	Size        int64
 }
 
-type cachedFile struct {
-	Name  string
-	Entry LedgerEntry
-}
-
 // openCache finds the log for the problem as it is now: its manifest, its programs and their toolchains.
 func (b *Build) openCache(ctx context.Context) *cache.Log {
 	p := b.Problem
-	manifest, err := p.Document.Pick(func(key string) bool { return !slices.Contains([]string{"tests", "title", "source", "expect"}, key) })
+	irrelevant := []string{"tests", "title", "source", "expect"}
+	manifest, err := p.Document.Pick(func(key string) bool { return !slices.Contains(irrelevant, key) })
 	written, yamlErr := manifest.YAML()
 	parts := []any{version.Exact(), p.ID, written, p.Course.Document.Canonical(), p.Supplied, p.Building}
 	var programs []string
@@ -84,25 +80,13 @@ func (b *Build) makeUnlessCached(ctx context.Context, d *Case, log *cache.Log) e
 	key := b.cacheKey(d)
 	var known cachedCase
 	if log.Get(key, &known) && b.isInPlace(known) {
-		for _, f := range known.Made {
-			d.Files = append(d.Files, &File{name: f.Name, Entry: f.Entry})
-		}
-		d.InputDigest = known.InputDigest
-		d.Reached = known.Reached
-		d.Size = known.Size
+		d.Files, d.InputDigest, d.Reached, d.Size = known.Made, known.InputDigest, known.Reached, known.Size
 		return nil
 	}
 	if err := b.makeCase(ctx, d); err != nil || len(d.findings) > 0 {
 		return err
 	}
-	made := cachedCase{
-		InputDigest: d.InputDigest,
-		Reached:     d.Reached,
-		Size:        d.Size,
-	}
-	for _, s := range d.Files {
-		made.Made = append(made.Made, cachedFile{Name: s.name, Entry: s.Entry})
-	}
+	made := cachedCase{Made: d.Files, InputDigest: d.InputDigest, Reached: d.Reached, Size: d.Size}
 	if b.isInPlace(made) {
 		log.Put(key, made)
 	}
@@ -111,5 +95,5 @@ func (b *Build) makeUnlessCached(ctx context.Context, d *Case, log *cache.Log) e
 
 // isInPlace reports whether the course has all the files of a cached case.
 func (b *Build) isInPlace(p cachedCase) bool {
-	return !slices.ContainsFunc(p.Made, func(f cachedFile) bool { return b.Generated[f.Name] != f.Entry.SHA256 })
+	return !slices.ContainsFunc(p.Made, func(f *File) bool { return b.Generated[f.Name] != f.Entry.SHA256 })
 }

@@ -30,8 +30,10 @@ func RequireCurrent(ctx context.Context, e *engine.Engine, p *course.Problem) er
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(report.Findings, func(f result.Finding) bool { return f.Severity == result.SeverityError }); i >= 0 {
-		return report.Findings[i].Position().Errorf("%s", report.Findings[i].Message)
+	for _, f := range report.Findings {
+		if f.Severity == result.SeverityError {
+			return f.Position().Errorf("%s", f.Message)
+		}
 	}
 	return nil
 }
@@ -45,7 +47,7 @@ func (b *Build) unchanged() bool {
 	solver := reference.CurrentSolverKey(b.Problem)
 	for _, d := range b.Cases {
 		for _, file := range byCase[d.Name] {
-			d.Files = append(d.Files, &File{name: file, Entry: b.Ledger.Files[file]})
+			d.Files = append(d.Files, &File{Name: file, Entry: b.Ledger.Files[file]})
 		}
 		delete(byCase, d.Name)
 		if !b.isCurrent(d, solver) {
@@ -59,7 +61,7 @@ func (b *Build) isCurrent(d *Case, solver stored.SolverKey) bool {
 	input := b.inputDigestOf(d)
 	made := map[course.Role]bool{}
 	for _, s := range d.Files {
-		role := SlotOf(s.name).Role
+		role := SlotOf(s.Name).Role
 		made[role] = true
 		hasKey := solver.Made(s.Entry.Key, input)
 		if role.IsInput() {
@@ -80,10 +82,10 @@ func (b *Build) isCurrent(d *Case, solver stored.SolverKey) bool {
 
 // inputDigestOf is "" if the input cannot be read.
 func (b *Build) inputDigestOf(d *Case) content.Digest {
-	inputs := slices.DeleteFunc(slices.Clone(d.Files), func(s *File) bool { return !SlotOf(s.name).Role.IsInput() })
+	inputs := slices.DeleteFunc(slices.Clone(d.Files), func(s *File) bool { return !SlotOf(s.Name).Role.IsInput() })
 	// The survey has just read such a file.
-	if len(inputs) == 1 && SlotOf(inputs[0].name).Role == course.Stdin && !d.HasInput() {
-		return b.Generated[inputs[0].name]
+	if len(inputs) == 1 && SlotOf(inputs[0].Name).Role == course.Stdin && !d.HasInput() {
+		return b.Generated[inputs[0].Name]
 	}
 	digest, err := course.JoinInput(b.Parts(d)).Digest()
 	if err != nil {

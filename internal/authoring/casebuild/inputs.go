@@ -59,7 +59,7 @@ func findPart(parts []course.Part, slot course.Slot) *course.Part {
 func (b *Build) keepHandWritten(d *Case) {
 	written := b.Problem.Parts(d.Case)
 	d.Files = slices.DeleteFunc(d.Files, func(s *File) bool {
-		theirs := findPart(written, SlotOf(s.name))
+		theirs := findPart(written, SlotOf(s.Name))
 		if theirs == nil {
 			return false
 		}

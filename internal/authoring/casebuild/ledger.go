@@ -14,8 +14,8 @@ import (
 	"gavel/internal/course"
 )
 
-// LedgerFile is the name of the ledger in a problem's folder of cases.
-const LedgerFile = "generated.json"
+// ledgerFile is the name of the ledger in a problem's folder of cases.
+const ledgerFile = "generated.json"
 
 const ledgerSchema = 1
 
@@ -26,6 +26,7 @@ type Ledger struct {
 	Files  map[string]LedgerEntry `json:"files"`
 }
 
+// LedgerEntry describes one generated file.
 type LedgerEntry struct {
 	// SHA256 is that of the file unpacked.
 	SHA256 content.Digest `json:"sha256"`
@@ -39,7 +40,7 @@ type LedgerEntry struct {
 // NewLedger lists no files yet.
 func NewLedger() Ledger { return Ledger{Schema: ledgerSchema, Files: map[string]LedgerEntry{}} }
 
-func ledgerPath(p *course.Problem) string { return path.Join(p.CasesDir(), LedgerFile) }
+func ledgerPath(p *course.Problem) string { return path.Join(p.CasesDir(), ledgerFile) }
 
 func readLedger(p *course.Problem) (Ledger, error) {
 	l := NewLedger()
@@ -52,7 +53,8 @@ func readLedger(p *course.Problem) (Ledger, error) {
 		err = json.Unmarshal(text.Decode(data), &l)
 	}
 	if err != nil {
-		return l, at.Errorf("cannot read it: %w; restore it from version control, or delete it and the files that gen made", err)
+		return l, at.Errorf("cannot read it: %w; restore it from version control, "+
+			"or delete it and the files that gen made", err)
 	}
 	if l.Schema != ledgerSchema {
 		return l, at.Errorf("it has schema %d, which this gavel does not know; upgrade gavel", l.Schema)

@@ -112,7 +112,8 @@ func (b *Build) record(ctx context.Context, d *Case, input content.Source, solve
 	})
 	if err == nil && run.Verdict != result.Accepted {
 		d.fail(result.CheckSolver, fault.In(p.Course.Show(solver.Path)),
-			"the reference solver fails on case %s: %s%s", d.Name, reference.DescribeFailure(run.Case), exitHint(run.Case, isCommand))
+			"the reference solver fails on case %s: %s%s", d.Name, reference.DescribeFailure(run.Case),
+			exitHint(run.Case, isCommand))
 	}
 	return err
 }

@@ -15,8 +15,8 @@ import (
 
 // A File file is one that gen has made, and not yet put in place.
 type File struct {
-	// name is relative to the folder of cases.
-	name string
+	// Name is relative to the folder of cases.
+	Name string
 	// path is "" for a file that is known to be in place already.
 	path  string
 	Entry LedgerEntry
@@ -30,18 +30,19 @@ func (b *Build) stage(d *Case, part course.Part, entry LedgerEntry) error {
 	if err != nil {
 		return fault.Machine(err)
 	}
-	s := &File{name: part.FileName(d.Name), path: file.Name(), Entry: entry}
+	s := &File{Name: part.FileName(d.Name), path: file.Name(), Entry: entry}
 	tidied := b.Problem.Tidied(part).Data
 	copied := content.Source(func(hash io.Writer) error { return tidied(io.MultiWriter(file, hash)) })
 	s.Entry.SHA256, err = copied.Digest()
 	size, _ := file.Seek(0, io.SeekCurrent)
 	if course.IsStoredPacked(part.Role, unit.Bytes(size)) {
-		s.name += course.GzipSuffix
+		s.Name += course.GzipSuffix
 	}
 	d.Files = append(d.Files, s)
 	return fault.Machine(errors.Join(err, file.Close()))
 }
 
+// SlotOf says which part of its case a file in the folder of cases is.
 func SlotOf(file string) course.Slot {
 	_, slot, _ := course.SplitCaseFile(file)
 	return slot
@@ -53,9 +54,9 @@ func (b *Build) Parts(d *Case) []course.Part {
 	for _, s := range d.Files {
 		data := content.Source(s.source)
 		if s.path == "" {
-			data = b.Problem.Read(path.Join(b.Problem.CasesDir(), s.name))
+			data = b.Problem.Read(path.Join(b.Problem.CasesDir(), s.Name))
 		}
-		parts = append(parts, course.Part{Slot: SlotOf(s.name), Data: data, Shown: s.name})
+		parts = append(parts, course.Part{Slot: SlotOf(s.Name), Data: data, Shown: s.Name})
 	}
 	return parts
 }
@@ -67,7 +68,7 @@ func (s *File) Pack(ctx context.Context) (string, error) {
 		return "", err
 	}
 	data := stoppable(ctx, s.source)
-	if path.Ext(s.name) == course.GzipSuffix && !SlotOf(s.name).Role.IsFolder() {
+	if path.Ext(s.Name) == course.GzipSuffix && !SlotOf(s.Name).Role.IsFolder() {
 		data = data.Gzipped()
 	}
 	return file.Name(), errors.Join(data(file), file.Sync(), file.Close())

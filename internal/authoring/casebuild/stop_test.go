@@ -34,7 +34,7 @@ func TestALargeSourceStopsInTheMiddle(t *testing.T) {
 }
 
 func TestPackingStopsWhenItIsNoLongerWanted(t *testing.T) {
-	file := &File{name: "large.in.gz", path: filepath.Join(t.TempDir(), "staged")}
+	file := &File{Name: "large.in.gz", path: filepath.Join(t.TempDir(), "staged")}
 	if err := os.WriteFile(file.path, []byte("1\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}

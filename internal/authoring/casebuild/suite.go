@@ -25,7 +25,8 @@ func (b *Build) listSuite(ctx context.Context) error {
 	}
 	if solver == nil {
 		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
-			"the tests are listed by running them on the reference solver, and there is none; add one here, such as solution%s",
+			"the tests are listed by running them on the reference solver, and there is none; add one here, "+
+				"such as solution%s",
 			p.Languages[0].Extensions[0])
 	}
 	at := fault.In(p.Course.Show(p.Suite.Dir))
@@ -91,7 +92,8 @@ func (b *Build) passTest(ctx context.Context, d *Case, input content.Source) err
 	run, err := solver.Show(ctx, input)
 	if err == nil && run.Verdict != result.Accepted {
 		d.fail(result.CheckSolver, fault.In(b.Problem.Course.Show(solver.Path)),
-			"the reference solver fails the test %s: %s", d.Name, strings.TrimSpace(reference.DescribeFailure(run.Case)))
+			"the reference solver fails the test %s: %s", d.Name,
+			strings.TrimSpace(reference.DescribeFailure(run.Case)))
 	}
 	return err
 }

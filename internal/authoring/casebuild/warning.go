@@ -17,9 +17,9 @@ func StaleWarning(p *course.Problem, read []engine.Case) string {
 	if p.Course.Dir == "" {
 		return "" // gen cannot change the bundled course.
 	}
-	stored, err := p.CasesSoFar()
+	cases, err := p.CasesSoFar()
 	if err == nil {
-		err = p.RequireMade(p.Unmade(stored))
+		err = p.RequireMade(p.Unmade(cases))
 	}
 	if err != nil {
 		return err.Error()
@@ -28,7 +28,7 @@ func StaleWarning(p *course.Problem, read []engine.Case) string {
 	if err != nil {
 		return err.Error()
 	}
-	for _, c := range stored {
+	for _, c := range cases {
 		if reason := a.staleReason(c); reason != "" {
 			return fmt.Sprintf("case %s may be stale: %s; run gavel gen %s", c.Name, reason, p.ID)
 		}

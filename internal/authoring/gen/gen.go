@@ -46,7 +46,8 @@ const stagingDir = ".gavel-staging"
 // lockCases keeps other gavels from generating the problem, and makes its staging folder.
 func lockCases(ctx context.Context, p *course.Problem) (staging string, unlock func(), err error) {
 	if p.Course.Dir == "" {
-		return "", nil, errors.New("the bundled course cannot be changed; use gen --check, or start your own with gavel init")
+		return "", nil, errors.New("the bundled course cannot be changed; use gen --check, " +
+			"or start your own with gavel init")
 	}
 	dir := p.Course.Path(p.CasesDir())
 	if err := os.MkdirAll(dir, 0o755); err != nil {

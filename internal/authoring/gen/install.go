@@ -74,7 +74,8 @@ func (in installer) swap(report *result.CheckReport, packed map[string]string) e
 			return err
 		}
 		// An empty folder would be in the way of a file of its name. One that holds anything stays.
-		for parent := path.Dir(name); casebuild.SlotOf(name).Role.IsFolder() && parent != "."; parent = path.Dir(parent) {
+		inFolder := casebuild.SlotOf(name).Role.IsFolder()
+		for parent := path.Dir(name); inFolder && parent != "."; parent = path.Dir(parent) {
 			_ = unix.Rmdir(filepath.Join(dir, parent))
 		}
 	}

@@ -87,16 +87,18 @@ func (r *Programs) RunGenerator(
 		return 0, err
 	}
 	generator.Args = GeneratorArgs(test, seed)
-	err = r.Engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), func(run engine.HelperRun, output content.Source) error {
+	keep := func(run engine.HelperRun, output content.Source) error {
 		used = run.CPU.Duration()
 		if run.Verdict != result.Accepted {
 			return test.Position.Errorf("%s failed on case %s: %s", generator.Name, name, DescribeFailure(run.Case))
 		}
 		return use(output)
-	})
+	}
+	err = r.Engine.RunHelper(ctx, generator.Helper, generator.built, content.Bytes(nil), keep)
 	return used, err
 }
 
+// GeneratorArgs are the arguments of a test's generator, with the seed filled in.
 func GeneratorArgs(test *course.Test, seed shape.Seed) (args []string) {
 	// The seed fits a signed 32-bit number, which every language can read.
 	digits := strconv.FormatUint(uint64(seed)>>33, 10)
@@ -115,13 +117,15 @@ func (r *Programs) AskValidators(ctx context.Context, name string, input content
 			return "", err
 		}
 		validator.Quick = r.quick
-		err = r.Engine.RunHelper(ctx, validator.Helper, validator.built, input, func(run engine.HelperRun, output content.Source) error {
+		judge := func(run engine.HelperRun, output content.Source) error {
 			if run.ExitCode != 0 && run.ExitCode != engine.ICPCAccept {
 				printed, _ := output.ReadAll()
-				rejection = fmt.Sprintf("%s rejects it: %s", validator.Name, strings.TrimSpace(DescribeFailure(run.Case)+"\n"+text.Clip(string(printed), 600)))
+				said := DescribeFailure(run.Case) + "\n" + text.Clip(string(printed), 600)
+				rejection = validator.Name + " rejects it: " + strings.TrimSpace(said)
 			}
 			return nil
-		})
+		}
+		err = r.Engine.RunHelper(ctx, validator.Helper, validator.built, input, judge)
 		if err != nil || rejection != "" {
 			return rejection, err
 		}
@@ -154,7 +158,8 @@ func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
 		}
 		// What gen makes must not depend on the machine's speed. It is verify that holds the solver to the limits.
 		job := plan.Job(solver.Name, source)
-		job.Limits.CPU, job.Limits.Memory = max(job.Limits.CPU, p.Course.Limits.HelperTime), max(job.Limits.Memory, p.Course.Limits.HelperMemory)
+		job.Limits.CPU = max(job.Limits.CPU, p.Course.Limits.HelperTime)
+		job.Limits.Memory = max(job.Limits.Memory, p.Course.Limits.HelperMemory)
 		built, err := r.Engine.BuildJob(ctx, plan.Store, job)
 		ready := &Solver{BuiltJob: built, Name: solver.Name, Path: solver.Path, Key: newSolverKey(p, source)}
 		return ready, r.blame(solver.Path, err)

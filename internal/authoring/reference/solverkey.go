@@ -10,6 +10,7 @@ func newSolverKey(p *course.Problem, solver lang.Source) stored.SolverKey {
 	return stored.NewSolverKey(solver.Files, p.Setup, p.Building, p.Supplied)
 }
 
+// CurrentSolverKey names all that a problem's outputs would be made from now. It builds nothing.
 func CurrentSolverKey(p *course.Problem) stored.SolverKey {
 	solver, _ := p.Solver()
 	if solver == nil {

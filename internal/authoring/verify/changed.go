@@ -16,7 +16,9 @@ import (
 )
 
 // Changed picks the problems that differ, in the working tree, from where its history parted from a Git revision.
-func Changed(ctx context.Context, c *course.Course, problems []*course.Problem, revision string) ([]*course.Problem, error) {
+func Changed(
+	ctx context.Context, c *course.Course, problems []*course.Problem, revision string,
+) ([]*course.Problem, error) {
 	if c.Dir == "" {
 		return nil, errors.New("the bundled course has no history; leave out --changed")
 	}
@@ -26,7 +28,8 @@ func Changed(ctx context.Context, c *course.Course, problems []*course.Problem, 
 		command.Dir, command.Stderr = c.Dir, &complaint
 		printed, err := command.Output()
 		if err != nil {
-			err = fmt.Errorf("--changed %s: git %s: %w %s; name a commit, and fetch the whole history (fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)",
+			err = fmt.Errorf("--changed %s: git %s: %w %s; name a commit, "+
+				"and fetch the whole history (fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)",
 				revision, args[0], err, strings.TrimSpace(complaint.String()))
 		}
 		return string(printed), err
@@ -48,7 +51,7 @@ func Changed(ctx context.Context, c *course.Course, problems []*course.Problem, 
 	}), err
 }
 
-// footprint lists the files and folders of the course that a problem is made of: its own, and any that it names or links to.
+// footprint lists the course's files and folders that a problem is made of: its own, and any it names or links to.
 func footprint(p *course.Problem) []string {
 	c := p.Course
 	roots := append([]string{course.SettingsFile, p.Dir(), p.ReferenceDir(), p.CasesDir()}, p.IncludeDirs...)
@@ -59,8 +62,9 @@ func footprint(p *course.Problem) []string {
 	top, _ := filepath.EvalSymlinks(c.Dir)
 	follow := func(name string) {
 		target, err := filepath.EvalSymlinks(c.Path(name))
-		if inside, _ := filepath.Rel(top, target); err == nil && filepath.IsLocal(inside) && !slices.Contains(roots, filepath.ToSlash(inside)) {
-			roots = append(roots, filepath.ToSlash(inside))
+		inside, _ := filepath.Rel(top, target)
+		if err == nil && filepath.IsLocal(inside) && !slices.Contains(roots, inside) {
+			roots = append(roots, inside)
 		}
 	}
 	for i := 0; i < len(roots); i++ {

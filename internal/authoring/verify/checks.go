@@ -11,12 +11,9 @@ import (
 	"gavel/internal/report/result"
 )
 
-// checkWarnings finds the further checks that some language escapes or that no solution has tried,
+// warnOfChecks finds the further checks that some language escapes or that no solution has tried,
 // and the accepted solutions that break the problem's own rules on what to use.
-func checkWarnings(p *course.Problem, solutions []course.Solution, results []result.Result) (findings []result.Finding) {
-	warn := func(at fault.Position, format string, args ...any) {
-		findings = append(findings, result.NewFinding(result.SeverityWarning, result.CheckSolution, at, "", format, args...))
-	}
+func warnOfChecks(r *result.CheckReport, p *course.Problem, solutions []course.Solution, results []result.Result) {
 	var solved lang.Set
 	for i, s := range solutions {
 		l, err := p.Languages.Lookup(results[i].Language)
@@ -25,7 +22,8 @@ func checkWarnings(p *course.Problem, solutions []course.Solution, results []res
 		}
 		solved = append(solved, l)
 		for _, complaint := range results[i].Constructs.Complaints() {
-			warn(fault.In(p.Course.Show(s.Path)), "it %s; change it, or the manifest", complaint)
+			r.Warn(result.CheckSolution, fault.In(p.Course.Show(s.Path)), "it %s; change it, or the manifest",
+				complaint)
 		}
 	}
 	for _, g := range p.Groups {
@@ -33,15 +31,16 @@ func checkWarnings(p *course.Problem, solutions []course.Solution, results []res
 			continue
 		}
 		if unchecked := slices.DeleteFunc(p.Usable(), g.Checks); len(unchecked) > 0 {
-			warn(g.Position, "the group %s has no check for %s, which earn its points without one; "+
-				"list the languages that it is for under languages", g.Name, text.List(unchecked.IDs()))
+			r.Warn(result.CheckSolution, g.Position,
+				"the group %s has no check for %s, which earn its points without one; "+
+					"list the languages that it is for under languages", g.Name, text.List(unchecked.IDs()))
 		}
 		if !slices.ContainsFunc(solved, g.Checks) {
-			warn(g.Position, "no accepted solution shows that the check of the group %s can be passed; "+
-				"add one in a language that it checks", g.Name)
+			r.Warn(result.CheckSolution, g.Position,
+				"no accepted solution shows that the check of the group %s can be passed; "+
+					"add one in a language that it checks", g.Name)
 		}
 	}
-	return findings
 }
 
 // greetingWarnings warns of a solver that finishes a line before it reads anything.

@@ -157,8 +157,7 @@ func reportMeasures(r *result.CheckReport, p *course.Problem, m *result.Measures
 		r.Findings = append(r.Findings, result.NewFinding(severity, result.CheckWeak, p.Manifest(), "", "%s", weakness))
 	}
 	for _, lack := range lacksIn(m, r.Cases) {
-		finding := result.NewFinding(result.SeverityWarning, result.CheckVariety, p.Manifest(), "", "%s", lack)
-		r.Findings = append(r.Findings, finding)
+		r.Warn(result.CheckVariety, p.Manifest(), "%s", lack)
 	}
 	r.Measures = m
 	r.Weak = len(weaknesses) > 0

@@ -57,18 +57,20 @@ func reportStressCases(r *result.CheckReport, p *course.Problem, reach *result.S
 	told := []string{"the largest input has " + text.Count(reach.LargestInput, "byte")}
 	if len(r.Solutions) > 0 && r.Solutions[0].Result.CPU != nil {
 		solver := r.Solutions[0].Result
-		told = append(told, solver.Submission+" needs at most "+unit.Seconds(solver.CPU.Duration())+" of "+unit.Seconds(p.TimeLimit))
+		told = append(told, solver.Submission+" needs at most "+unit.Seconds(solver.CPU.Duration())+
+			" of "+unit.Seconds(p.TimeLimit))
 	}
 	switch {
 	case len(reach.Unreached) > 0:
 		r.Weak = true
 		told = append(told, "by the validator, no case has the upper bound of "+text.List(reach.Unreached))
 	case len(reach.Reached) > 0:
-		told = append(told, "by the validator, the cases meet the upper bounds of "+text.List(reach.Reached)+", if not all at once")
+		told = append(told, "by the validator, the cases meet the upper bounds of "+text.List(reach.Reached)+
+			", if not all at once")
 	default:
 		told = append(told, "no validator tells which bounds they meet")
 	}
-	r.Findings = append(r.Findings, result.NewFinding(result.SeverityWarning, result.CheckWeak, p.Manifest(), "",
+	r.Warn(result.CheckWeak, p.Manifest(),
 		"these cases were made for stress tests, so a slow program may pass them: %s. "+
-			"Describe the input under input, add large cases, and then remove stress_tests", strings.Join(told, "; ")))
+			"Describe the input under input, add large cases, and then remove stress_tests", strings.Join(told, "; "))
 }

@@ -44,7 +44,9 @@ type stopwatch struct {
 }
 
 // checkTimeLimit shows where the limits lie between the solutions, and warns where another machine could cross one.
-func checkTimeLimit(r *result.CheckReport, p *course.Problem, jobs []engine.Job, own speed.Speed, judge judgeAll) error {
+func checkTimeLimit(
+	r *result.CheckReport, p *course.Problem, jobs []engine.Job, own speed.Speed, judge judgeAll,
+) error {
 	watch := stopwatch{problem: p, judge: judge, ratio: own.Ratio(p.Course.MachineSpeed)}
 	measured, err := watch.time(r.Solutions, jobs)
 	if err != nil {
@@ -54,8 +56,7 @@ func checkTimeLimit(r *result.CheckReport, p *course.Problem, jobs []engine.Job,
 	r.SuggestedLimit = result.InMillis(proposal.limit)
 	r.Gaps = gaps(p, measured, proposal)
 	for _, warning := range slices.Concat(tightLimits(p, measured, proposal), unprovidedLanguages(p, measured)) {
-		finding := result.NewFinding(result.SeverityWarning, result.CheckTimeLimit, p.Manifest(), "", "%s", warning)
-		r.Findings = append(r.Findings, finding)
+		r.Warn(result.CheckTimeLimit, p.Manifest(), "%s", warning)
 	}
 	return nil
 }
@@ -106,7 +107,8 @@ func (s stopwatch) timingOf(r result.Result, job engine.Job) timing {
 		}
 		t.time = max(t.time, time.Duration(float64(c.CPU.Duration())/ratio).Round(time.Millisecond))
 		t.stopped = t.stopped || c.Verdict == result.TimeLimit && (!c.NearLimit || job.TimingOnly)
-		t.failed = t.failed || c.Verdict != result.Accepted && c.Verdict != result.TimeLimit && c.Verdict != result.Skipped
+		t.failed = t.failed || c.Verdict != result.Accepted && c.Verdict != result.TimeLimit &&
+			c.Verdict != result.Skipped
 	}
 	return t
 }
@@ -202,7 +204,8 @@ func unprovidedLanguages(p *course.Problem, measured timings) []string {
 	if unprovided == nil {
 		return nil
 	}
-	return []string{"students may use " + text.List(unprovided) + ", with no allowance and no accepted solution to go by; " +
+	return []string{"students may use " + text.List(unprovided) +
+		", with no allowance and no accepted solution to go by; " +
 		"add either, as in allowances: {" + string(unprovided[0]) + ": {time: x3+2s}}, or list the languages"}
 }
 

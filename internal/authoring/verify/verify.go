@@ -44,13 +44,14 @@ func Verify(
 	if err != nil {
 		return nil, err
 	}
-	report.Findings = slices.Concat(report.Findings, v.duplicates(), v.greetingWarnings(), v.unreached(measures.Sizes))
+	report.Findings = slices.Concat(report.Findings, v.duplicates(), v.greetingWarnings())
+	v.warnOfUnreached(report, measures.Sizes)
 	reportMeasures(report, p, measures)
 	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
 	if !slices.ContainsFunc(solutions, mustPass) {
 		at := fault.In(p.Course.Show(p.ReferenceDir()))
-		report.Findings = append(report.Findings, result.NewFinding(result.SeverityWarning, result.CheckSolution, at, "",
-			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py"))
+		report.Warn(result.CheckSolution, at,
+			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py")
 	}
 	plan, err := plan.New(p, plan.Selection{})
 	if err != nil {
@@ -87,7 +88,7 @@ func Verify(
 		}
 		reportStressCases(report, p, reach)
 	}
-	report.Findings = append(report.Findings, checkWarnings(p, solutions, results)...)
+	warnOfChecks(report, p, solutions, results)
 	return report, checkTimeLimit(report, p, jobs, e.Speed(), judgeAll)
 }
 
@@ -156,10 +157,10 @@ func (v verifier) groupsOf(name string) (groups []string) {
 	return groups
 }
 
-// unreached warns of the bounds that no case touches, other than those that the sizes account for.
-func (v verifier) unreached(sizes []result.SizeReach) (findings []result.Finding) {
+// warnOfUnreached warns of the bounds that no case touches, other than those that the sizes account for.
+func (v verifier) warnOfUnreached(r *result.CheckReport, sizes []result.SizeReach) {
 	if v.Problem.Shape == nil {
-		return nil
+		return
 	}
 	for _, bound := range v.Problem.Shape.Unreached(reachedBy(v.Cases)) {
 		isAccountedFor := func(size result.SizeReach) bool {
@@ -172,9 +173,8 @@ func (v verifier) unreached(sizes []result.SizeReach) (findings []result.Finding
 		if bound.Upper {
 			end = "upper"
 		}
-		findings = append(findings, result.NewFinding(result.SeverityWarning, result.CheckBounds, v.Problem.Manifest(), "",
+		r.Warn(result.CheckBounds, v.Problem.Manifest(),
 			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}",
-			end, bound.Name, bound.Text, bound.Name, bound.Text))
+			end, bound.Name, bound.Text, bound.Name, bound.Text)
 	}
-	return findings
 }

@@ -43,29 +43,32 @@ var plainAddress = regexp.MustCompile(`^[\w/][\w./:@~%+=?&-]*$`)
 // Git repository or release tarball. If it is "", a variable of the repository must give it.
 func Files(role Role, service Service, source string, languages lang.Set) (content.Files, error) {
 	if source != "" && !plainAddress.MatchString(source) {
-		return nil, fmt.Errorf("--gavel-source %q is not a plain address; give the URL of gavel's Git repository, or of a release's .tar.gz", source)
+		return nil, fmt.Errorf("--gavel-source %q is not a plain address; give the URL of gavel's Git repository, "+
+			"or of a release's .tar.gz", source)
 	}
-	files := content.FromTemplate(templates, "install", "@SOURCE@", source, "@TOOLCHAINS@", InstallToolchains(languages))
+	files := content.FromTemplate(templates, "install", "@SOURCE@", source, "@TOOLCHAINS@",
+		InstallToolchains(languages))
 	maps.Copy(files, content.FromTemplate(templates, string(role)+"-"+string(service)))
 	return files, nil
 }
 
 var plainName = regexp.MustCompile(`^[\w+./-]+$`)
 
-// InstallToolchains is a shell script that installs, from Debian or Ubuntu, each of the languages' tools that is missing.
+// InstallToolchains is a shell script that installs the languages' missing tools from Debian or Ubuntu.
 func InstallToolchains(languages lang.Set) string {
 	script := "missing=\n"
+	add := func(format string, names ...any) {
+		isOdd := func(name any) bool { return !plainName.MatchString(fmt.Sprint(name)) }
+		line := fmt.Sprintf(format, names...)
+		if !slices.ContainsFunc(names, isOdd) && !strings.Contains(script, line) {
+			script += line
+		}
+	}
 	for _, l := range languages {
 		for _, tool := range l.Tools {
-			line := fmt.Sprintf("command -v %s >/dev/null || missing=\"$missing %s\"\n", tool.Find[0], tool.Install)
-			if plainName.MatchString(tool.Find[0]) && plainName.MatchString(tool.Install) && !strings.Contains(script, line) {
-				script += line
-			}
+			add("command -v %s >/dev/null || missing=\"$missing %s\"\n", tool.Find[0], tool.Install)
 			for _, need := range tool.Needs {
-				line := fmt.Sprintf("dpkg -s %[1]s >/dev/null 2>&1 || missing=\"$missing %[1]s\"\n", need.Install)
-				if plainName.MatchString(need.Install) && !strings.Contains(script, line) {
-					script += line
-				}
+				add("dpkg -s %[1]s >/dev/null 2>&1 || missing=\"$missing %[1]s\"\n", need.Install)
 			}
 		}
 	}

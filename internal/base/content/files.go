@@ -23,7 +23,8 @@ func (files Files) Create(dir string) error {
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
-			return fault.In(filepath.Join(dir, name)).Errorf("this is in the way, and gavel overwrites nothing; move it, or choose another name")
+			return fault.In(filepath.Join(dir, name)).Errorf("this is in the way, and gavel overwrites nothing; " +
+				"move it, or choose another name")
 		}
 	}
 	for i, name := range names {

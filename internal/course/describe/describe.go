@@ -80,7 +80,7 @@ func StatementHTML(p *course.Problem, markdown string) (rendered string, warning
 
 func readSamples(p *course.Problem) ([]result.Sample, error) {
 	cases, err := p.CasesSoFar()
-	// An interactive problem's files are the interactor's, not what the student's program sees. A suite's only name tests.
+	// An interactive problem's files are for the interactor, and a suite's only name tests.
 	if err != nil || p.IsRefereed() || p.Suite != nil {
 		return nil, err
 	}

@@ -34,7 +34,8 @@ var declarations = table(`bf=b bfseries=b it=i itshape=i em=i sl=i slshape=i tt=
 // layout holds the commands that only matter on paper, each with the pattern of its arguments.
 var layout = table(`noindent indent centering raggedright raggedleft smallskip medskip bigskip newpage clearpage
 	vfill hfill sloppy maketitle makeatletter makeatother global long nobreak allowbreak - / @ !
-	tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge rm sf sc normalfont rmfamily sffamily scshape
+	tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge rm sf sc normalfont rmfamily sffamily
+	scshape
 	pagebreak=[ nopagebreak=[ vspace=*{ phantom={ color=[{ definecolor={{{ setlength={{ addtolength={{ setcounter={{
 	documentclass=[{ usepackage=[{ usetikzlibrary={ pagestyle={ thispagestyle={ selectlanguage={ captionsetup=[{
 	graphicspath={ lstset={ hline toprule=[ midrule=[ bottomrule=[ cline={ rowcolor=[{ cellcolor=[{ endhead`)

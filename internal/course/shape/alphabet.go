@@ -90,12 +90,7 @@ func (a *alphabet) only(symbol int) []uint64 {
 
 // allDigits reports whether every symbol is held as a number.
 func (a *alphabet) allDigits() bool {
-	for _, v := range a.values {
-		if _, isNumber := v.(int64); !isNumber {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(a.values, func(v Value) bool { return stringOf(v) != "" })
 }
 
 // firstVisible is the first symbol that is not a space, if there is one.

@@ -19,10 +19,7 @@ func (s *Shape) readArguments(data []byte, top *scope) error {
 	}
 	for _, f := range s.block.fields {
 		if err := within(f.kind.check(top.names[f.name], top), f.name, 0); err != nil {
-			if v, ok := errors.AsType[*Violation](err); ok {
-				v.Line = lines[f.name]
-			}
-			return err
+			return onLine(err, lines[f.name])
 		}
 	}
 	return nil

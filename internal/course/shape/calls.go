@@ -60,7 +60,8 @@ func (s *Shape) takesAndKeeps(name string) bool {
 func findCalls(top block) (*callList, error) {
 	calls := &callList{arguments: map[string][]*field{}}
 	holder := top
-	if i := slices.IndexFunc(top.fields, func(f *field) bool { return f.onlyWith == nil && hasCommands(f) }); i >= 0 {
+	holdsCalls := func(f *field) bool { return f.onlyWith == nil && hasCommands(f) }
+	if i := slices.IndexFunc(top.fields, holdsCalls); i >= 0 {
 		calls.rounds = top.fields[i]
 		holder = calls.rounds.repeat().each
 	}
@@ -69,7 +70,7 @@ func findCalls(top block) (*callList, error) {
 		case calls.command == nil && commandsOf(f.kind) != nil:
 			calls.command = f
 		case f.onlyWith != nil && f.onlyWith.command == calls.command:
-			word, _ := f.onlyWith.word.(string)
+			word := stringOf(f.onlyWith.word)
 			calls.arguments[word] = append(calls.arguments[word], f)
 		case calls.rounds != nil:
 			return nil, fmt.Errorf("a round of %s is one call, so %s must be an argument; move it under its method",
@@ -110,10 +111,7 @@ func (s *Shape) OnlyMethods(names []string) *Shape {
 }
 
 // bars reports a word that names a method which may not be called.
-func (s *Shape) bars(word Value) bool {
-	name, _ := word.(string)
-	return slices.Contains(s.barred, name)
-}
+func (s *Shape) bars(word Value) bool { return slices.Contains(s.barred, stringOf(word)) }
 
 func (s *Shape) readCalls(data []byte, top *scope) error {
 	calls, err := s.function.ParseCalls(data)
@@ -131,7 +129,8 @@ func (s *Shape) readCalls(data []byte, top *scope) error {
 		return s.calls.readRounds(calls, first, top)
 	}
 	if len(calls) != 1 {
-		return onLine(violation("the description has one call, not %d; put one_of in a repeat for more", len(calls)), first)
+		return onLine(violation("the description has one call, not %d; put one_of in a repeat for more", len(calls)),
+			first)
 	}
 	if err := s.calls.bind(calls[0], top.names); err != nil {
 		return onLine(err, calls[0].Line)
@@ -189,7 +188,7 @@ func (s *Shape) writeCalls(input Input) []byte {
 		rounds = items(input[s.calls.rounds.name])
 	}
 	for _, round := range rounds {
-		name, _ := record(round)[s.calls.command.name].(string)
+		name := stringOf(record(round)[s.calls.command.name])
 		call := callOf(s.function.Method(name), s.calls.arguments[name], record(round))
 		out = append(call.Append(out), '\n')
 	}

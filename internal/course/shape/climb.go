@@ -40,18 +40,6 @@ const (
 	moveCount
 )
 
-// extremes are those with which a move draws its new values, if it has any.
-func (m move) extremes() []Extreme {
-	switch m {
-	case moveLowest:
-		return []Extreme{Lowest}
-	case moveHighest:
-		return []Extreme{Highest}
-	default:
-		return nil
-	}
-}
-
 // climb meets any conditions by changing values at random, and keeping each
 // change that leaves the field valid and the conditions no further from holding.
 // It changes more values at a time for as long as that helps.
@@ -98,20 +86,20 @@ func (s *search) change(m move, count int, gap float64) (undo func()) {
 	d := s.drawer.plain().without(Largest)
 	d.budget = fullBudget()
 	d.squeezes = nil
-	if extremes := m.extremes(); extremes != nil {
-		d.Extremes = extremes
+	if extreme, has := map[move]Extreme{moveLowest: Lowest, moveHighest: Highest}[m]; has {
+		d.Extremes = []Extreme{extreme}
 	}
-	var history undoLog
+	var history []savedValue
 	if list, ok := s.field.kind.(*listKind); ok && list.sorted != unsorted {
 		// Sorting will move the elements about, so the changes are made to a copy.
 		whole := s.fieldPlace()
-		history.save(whole)
+		history = append(history, savedValue{whole, whole.get()})
 		whole.set(slices.Clone(items(whole.get())))
 	}
 	isNudge := m == moveUp || m == moveDown
 	for range count {
 		at, k, in := randomPart(s.fieldPlace(), s.field.kind, s.scope, s.drawer.random)
-		history.save(at)
+		history = append(history, savedValue{at, at.get()})
 		if number, ok := k.(*intKind); ok && isNudge {
 			at.set(nudge(number, integer(at.get()), m, gap/float64(count), in))
 		} else if v, err := k.draw(d, in); err == nil {
@@ -119,15 +107,19 @@ func (s *search) change(m move, count int, gap float64) (undo func()) {
 		}
 	}
 	s.sortField()
-	table, isTable := s.field.kind.(*tableKind)
-	if !isTable {
-		return history.undo
-	}
-	table.conform(s.fieldPlace().get())
+	s.conformField()
 	return func() {
-		history.undo()
-		table.conform(s.fieldPlace().get())
+		for _, saved := range slices.Backward(history) {
+			saved.at.set(saved.value)
+		}
+		s.conformField()
 	}
+}
+
+// A savedValue is what a place held before it was changed.
+type savedValue struct {
+	at    place
+	value Value
 }
 
 // A roundKind draws one round of a repeat whole, since a command's word cannot change without its values.
@@ -139,23 +131,6 @@ type roundKind struct {
 
 func (k roundKind) draw(d *drawer, _ *scope) (Value, error) {
 	return k.drawRound(d, k.rounds, k.index, nil)
-}
-
-// An undoLog holds the values that places had before they were changed.
-type undoLog struct {
-	places []place
-	values []Value
-}
-
-func (u *undoLog) save(at place) {
-	u.places = append(u.places, at)
-	u.values = append(u.values, at.get())
-}
-
-func (u *undoLog) undo() {
-	for i, at := range slices.Backward(u.places) {
-		at.set(u.values[i])
-	}
 }
 
 // nudge moves a number by about step, within its bounds.
@@ -183,4 +158,11 @@ func randomPart(at place, of kind, in *scope, r *random) (place, kind, *scope) {
 func (p place) pick(r *random) place {
 	list := items(p.get())
 	return place{list: list, index: r.below(len(list))}
+}
+
+// conformField sets the cells that are not free, if the field is a table.
+func (s *search) conformField() {
+	if table, isTable := s.field.kind.(*tableKind); isTable {
+		table.conform(s.fieldPlace().get())
+	}
 }

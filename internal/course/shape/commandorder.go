@@ -64,7 +64,7 @@ func (o *orderKeys) settle(command *field, words *alphabet, round *sequence, at 
 
 // effect is what a word does to the number of items.
 func (o *commandOrder) effect(word Value) int64 {
-	spelt, _ := word.(string)
+	spelt := stringOf(word)
 	switch {
 	case slices.Contains(o.adds, spelt):
 		return 1
@@ -100,7 +100,7 @@ func (o *commandOrder) check(word Value, round *scope) error {
 	if err != nil {
 		return err
 	}
-	spelt, _ := word.(string)
+	spelt := stringOf(word)
 	effect := o.effect(word)
 	if held <= 0 && (effect < 0 || slices.Contains(o.reads, spelt)) {
 		return violation("is %s, but nothing is held then", spelt)

@@ -79,7 +79,7 @@ func (d *declarer) declareCommand(word *field, n document.Node) ([]*field, error
 	k := &symbolKind{
 		alphabet: newAlphabet(word.path, strings.Join(words, ", "), words, false),
 		isChoice: true,
-		commands: &commands{weights: evenWeights(len(words))},
+		commands: &commands{weights: counting[uint64](1, len(words))},
 	}
 	word.kind = k
 	if weights.Present() {
@@ -112,14 +112,6 @@ func (d *declarer) alternative(command *field, pair document.Pair) ([]*field, er
 		}
 	}
 	return values, nil
-}
-
-func evenWeights(count int) []uint64 {
-	totals := make([]uint64, count)
-	for i := range totals {
-		totals[i] = uint64(i + 1)
-	}
-	return totals
 }
 
 // drawCommand draws a word. Extremes of value do not act on it, since they would leave one command only.

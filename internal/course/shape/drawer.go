@@ -137,15 +137,6 @@ func (d *drawer) interval(r resolved, as role) (interval, error) {
 	return d.distinctInterval(r, as, 1)
 }
 
-// intervalIn is interval for limits that have yet to be worked out.
-func (d *drawer) intervalIn(l *limits, s *scope, as role) (interval, error) {
-	r, err := l.resolve(s)
-	if err != nil {
-		return interval{}, err
-	}
-	return d.interval(r, as)
-}
-
 // distinctInterval is interval for count values that must all differ.
 func (d *drawer) distinctInterval(r resolved, as role, count uint64) (interval, error) {
 	i := r.interval()
@@ -172,10 +163,10 @@ func (d *drawer) distinctInterval(r resolved, as role, count uint64) (interval, 
 	} else {
 		i.atEdges = d.has(Edges)
 		i.scattered = d.has(Scattered)
-		if d.ValueWidth > 0 && d.Shape.method == FirstMethod {
-			i.aroundZero(max(d.ValueWidth, needed))
-		} else if d.ValueWidth > 0 {
-			i.nearZero(max(d.ValueWidth, needed))
+		// The first method leaves a range alone if the width is large.
+		width := max(d.ValueWidth, needed)
+		if d.ValueWidth > 0 && (d.Shape.method != FirstMethod || width <= math.MaxInt32) {
+			i.nearZero(width)
 		}
 	}
 	switch {
@@ -230,14 +221,7 @@ func (d *drawer) wantsMost(as role) bool {
 	}
 }
 
-// aroundZero keeps the width+1 numbers that are nearest to zero.
-func (i *interval) aroundZero(width uint64) {
-	if width <= math.MaxInt32 {
-		i.nearZero(width)
-	}
-}
-
-// nearZero is aroundZero for any width. The first method leaves a range alone if the width is large.
+// nearZero keeps the width+1 numbers that are nearest to zero.
 func (i *interval) nearZero(width uint64) {
 	if width >= i.width() {
 		return

@@ -4,11 +4,10 @@ import "slices"
 
 // KeepsBlanks reports whether blanks at the end of a line, or empty lines at the end, can be part of an input.
 func (s *Shape) KeepsBlanks() bool {
-	keeps := false
-	for _, f := range s.block.all() {
+	keeps := slices.ContainsFunc(s.block.all(), func(f *field) bool {
 		text, isText := f.kind.(*stringKind)
-		keeps = keeps || (isText && text.blankEnds)
-	}
+		return isText && text.blankEnds
+	})
 	// The first method's cases are stored without such lines, and must keep their bytes.
 	keepsLines := s.method != FirstMethod && s.function == nil
 	return keeps || (keepsLines && s.extents().mayEndEmpty(s.block))

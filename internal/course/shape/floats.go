@@ -197,7 +197,11 @@ func (k *floatKind) sampler(d *drawer, s *scope) (func() Value, error) {
 		wider.ValueWidth = min(d.ValueWidth, 1000) * uint64(pow10(k.decimals))
 		d = &wider
 	}
-	choices, err := d.intervalIn(&k.limits, s, roleValue)
+	r, err := k.resolve(s)
+	if err != nil {
+		return nil, err
+	}
+	choices, err := d.interval(r, roleValue)
 	return func() Value { return k.fromUnits(d.pick(choices)) }, err
 }
 

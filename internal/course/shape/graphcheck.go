@@ -35,27 +35,14 @@ func (k *graphKind) check(v Value, s *scope) error {
 	return nil
 }
 
-// edgeCheckers returns what checks each number of an edge.
-func (k *graphKind) edgeCheckers(s *scope) ([]func(Value) error, error) {
-	node, err := k.node.checker(s)
-	if err != nil {
-		return nil, err
-	}
-	checks := []func(Value) error{node, node}
-	for _, weight := range k.weights {
-		check, err := weight.checker(s)
+func (k *graphKind) checkEdges(edges []Value, s *scope) ([]arc, error) {
+	var checks []func(Value) error
+	for _, number := range append([]*intKind{k.node, k.node}, k.weights...) {
+		check, err := number.checker(s)
 		if err != nil {
 			return nil, err
 		}
 		checks = append(checks, check)
-	}
-	return checks, nil
-}
-
-func (k *graphKind) checkEdges(edges []Value, s *scope) ([]arc, error) {
-	checks, err := k.edgeCheckers(s)
-	if err != nil {
-		return nil, err
 	}
 	arcs := make([]arc, len(edges))
 	for i, edge := range edges {

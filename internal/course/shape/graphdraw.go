@@ -19,10 +19,7 @@ func (k *graphKind) draw(d *drawer, s *scope) (Value, error) {
 	}
 	arcs := k.drawArcs(d, nodes, count, most)
 	// The first and last nodes keep their numbers, so that a path runs from one to the other.
-	labels := make([]int32, nodes)
-	for i := range labels {
-		labels[i] = int32(i + k.base)
-	}
+	labels := counting(int32(k.base), nodes)
 	if !d.has(Sorted) {
 		shuffle(d.random, arcs)
 		// Other numbers would turn such a graph's edges downwards.

@@ -67,7 +67,8 @@ func (d *declarer) declareGraph(n document.Node, path string) (kind, error) {
 		return nil, n.Errorf("a loop is a cycle; remove loops or acyclic")
 	}
 	if k.isForest() && k.repeats {
-		return nil, n.Errorf("a repeated edge is a cycle, unless edges have a direction; remove simple, or add directed: true")
+		return nil, n.Errorf("a repeated edge is a cycle, unless edges have a direction; remove simple, " +
+			"or add directed: true")
 	}
 	if counter := d.findInt(k.edges.bare()); counter != nil {
 		counter.edgesOf = k

@@ -10,17 +10,12 @@ import (
 
 // looksInto reports whether a condition on sizes or a bound uses a name.
 func (s *Shape) looksInto(name string) bool {
-	found := slices.ContainsFunc(s.conditions, func(c *condition) bool {
-		return c.words[name] && (s.isOnSizes(c) || sumSide(c) != 0)
-	})
-	for _, f := range s.block.all() {
-		for _, r := range []*limits{f.kind.traits().values, f.kind.traits().length} {
-			if r != nil && slices.Contains(slices.Concat(r.low.names, r.high.names), name) {
-				found = true
-			}
-		}
+	inCondition := func(c *condition) bool { return c.words[name] && (s.isOnSizes(c) || sumSide(c) != 0) }
+	inRange := func(r *limits) bool {
+		return r != nil && slices.Contains(slices.Concat(r.low.names, r.high.names), name)
 	}
-	return found
+	inBound := func(f *field) bool { return inRange(f.kind.traits().values) || inRange(f.kind.traits().length) }
+	return slices.ContainsFunc(s.conditions, inCondition) || slices.ContainsFunc(s.block.all(), inBound)
 }
 
 // meetsConditions tests the conditions that limit sizes. Any other is taken to hold for some choice of elements.

@@ -75,14 +75,9 @@ func (s *Shape) leaningRecipe(f *field, l leaning) (recipe Recipe, exists bool) 
 // totalsFavouring gives the running totals of weights under which nearly every symbol is one.
 func totalsFavouring(a *alphabet, favourite int) []uint64 {
 	const odds = 100
-	totals := make([]uint64, len(a.symbols))
-	var total uint64
-	for i := range totals {
-		total++
-		if i == favourite {
-			total += odds * uint64(len(totals))
-		}
-		totals[i] = total
+	totals := counting[uint64](1, len(a.symbols))
+	for i := favourite; i < len(totals); i++ {
+		totals[i] += odds * uint64(len(totals))
 	}
 	return totals
 }

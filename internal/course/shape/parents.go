@@ -165,10 +165,7 @@ func (t *parentTree) isPlainlyValid(parents []int32, list []Value) bool {
 
 func (t *parentTree) draw(d *drawer, count int) []Value {
 	nodes := count + t.unlisted()
-	labels := make([]int32, nodes)
-	for i := range labels {
-		labels[i] = int32(i)
-	}
+	labels := counting[int32](0, nodes)
 	if t.order == unordered && !d.has(Sorted) {
 		shuffle(d.random, labels[t.unlisted():])
 	}

@@ -7,9 +7,10 @@ import (
 	"strings"
 )
 
-// comparePlainness orders numbers as a reader takes them in: 7 before 42, 42 before 1000000000, and that before 451618535.
+// comparePlainness orders numbers by how easy they are to read: 7, 42, 1000000000, 451618535.
 func comparePlainness(a, b int64) int {
-	return cmp.Or(cmp.Compare(digitsToRead(a), digitsToRead(b)), cmp.Compare(magnitude(a), magnitude(b)), cmp.Compare(b, a))
+	return cmp.Or(cmp.Compare(digitsToRead(a), digitsToRead(b)), cmp.Compare(magnitude(a), magnitude(b)),
+		cmp.Compare(b, a))
 }
 
 func magnitude(n int64) uint64 {

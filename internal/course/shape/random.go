@@ -54,10 +54,7 @@ func (r *random) weighted(totals []uint64) int {
 // distinct is count different numbers from 0 to most: the start of a shuffle of them all.
 func (r *random) distinct(most uint64, count int) []uint64 {
 	if most < 4*uint64(count) {
-		all := make([]uint64, most+1)
-		for i := range all {
-			all[i] = uint64(i)
-		}
+		all := counting[uint64](0, int(most)+1)
 		for i := range uint64(count) {
 			j := i + r.upTo(most-i)
 			all[i], all[j] = all[j], all[i]
@@ -89,10 +86,16 @@ func shuffle[T any](r *random, list []T) {
 }
 
 func (r *random) permutation(n int) []int {
-	list := make([]int, n)
-	for i := range list {
-		list[i] = i
-	}
+	list := counting(0, n)
 	shuffle(r, list)
+	return list
+}
+
+// counting lists count whole numbers, from first upwards.
+func counting[T int | int32 | uint64](first T, count int) []T {
+	list := make([]T, count)
+	for i := range list {
+		list[i] = first + T(i)
+	}
 	return list
 }

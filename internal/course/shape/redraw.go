@@ -2,7 +2,6 @@ package shape
 
 import (
 	"maps"
-	"slices"
 	"strings"
 )
 
@@ -138,11 +137,7 @@ func (k *repeatKind) commandColumns(rounds []Value) map[*field][]Value {
 		number := f.number()
 		isCode := i == 0 && number != nil && number.high.isConstant() && number.high.constant <= fewValues
 		if f.onlyWith == nil && (isWord || isCode) {
-			columns[f] = slices.Collect(func(yield func(Value) bool) {
-				for _, round := range rounds {
-					yield(record(round)[f.name])
-				}
-			})
+			columns[f] = items(mapEach(rounds, func(round Value) Value { return record(round)[f.name] }))
 		}
 	}
 	return columns

@@ -33,25 +33,29 @@ func symbolTable(element, pairs string) map[string]string {
 
 // symbols maps each command that takes no argument to its MathML.
 var symbols = sync.OnceValue(func() map[string]string {
-	table := symbolTable("mo", `le=≤ leq=≤ leqslant=≤ ge=≥ geq=≥ geqslant=≥ lt=< gt=> ne=≠ neq=≠ approx=≈ equiv=≡ sim=∼ ll=≪ gg=≫
-		times=× cdot=⋅ div=÷ pm=± mp=∓ ast=∗ circ=∘ oplus=⊕ otimes=⊗ land=∧ wedge=∧ lor=∨ vee=∨ neg=¬ lnot=¬
-		in=∈ notin=∉ subset=⊂ subseteq=⊆ supset=⊃ supseteq=⊇ cup=∪ cap=∩ setminus=∖ forall=∀ exists=∃ mid=∣ nmid=∤
-		to=→ rightarrow=→ leftarrow=← gets=← leftrightarrow=↔ Rightarrow=⇒ implies=⟹ Leftrightarrow=⇔ iff=⟺ mapsto=↦ uparrow=↑ downarrow=↓
-		ldots=… dots=… cdots=⋯ vdots=⋮ ddots=⋱ prime=′ perp=⊥ parallel=∥ angle=∠ triangle=△ colon=:
-		sum=∑ prod=∏ int=∫ bigcup=⋃ bigcap=⋂ bigoplus=⨁ bmod=mod mod
-		lfloor=⌊ rfloor=⌋ lceil=⌈ rceil=⌉ langle=⟨ rangle=⟩ lvert=| rvert=| vert=| |=‖ Vert=‖ lVert=‖ rVert=‖ lbrace={ rbrace=} lbrack=[ rbrack=]
-		cong=≅ simeq=≃ propto=∝ prec=≺ succ=≻ preceq=⪯ succeq=⪰ subsetneq=⊊ ni=∋ nleq=≰ ngeq=≱ coloneqq=≔ star=⋆ bullet=∙
-		ominus=⊖ odot=⊙ veebar=⊻ backslash=\ Leftarrow=⇐ longrightarrow=⟶ longleftarrow=⟵ Longrightarrow=⟹
+	table := symbolTable("mo", `
+		le=≤ leq=≤ leqslant=≤ ge=≥ geq=≥ geqslant=≥ lt=< gt=> ne=≠ neq=≠ approx=≈ equiv=≡ sim=∼ ll=≪ gg=≫ times=×
+		cdot=⋅ div=÷ pm=± mp=∓ ast=∗ circ=∘ oplus=⊕ otimes=⊗ land=∧ wedge=∧ lor=∨ vee=∨ neg=¬ lnot=¬ in=∈ notin=∉
+		subset=⊂ subseteq=⊆ supset=⊃ supseteq=⊇ cup=∪ cap=∩ setminus=∖ forall=∀ exists=∃ mid=∣ nmid=∤ to=→
+		rightarrow=→ leftarrow=← gets=← leftrightarrow=↔ Rightarrow=⇒ implies=⟹ Leftrightarrow=⇔ iff=⟺ mapsto=↦
+		uparrow=↑ downarrow=↓ ldots=… dots=… cdots=⋯ vdots=⋮ ddots=⋱ prime=′ perp=⊥ parallel=∥ angle=∠ triangle=△
+		colon=: sum=∑ prod=∏ int=∫ bigcup=⋃ bigcap=⋂ bigoplus=⨁ bmod=mod mod lfloor=⌊ rfloor=⌋ lceil=⌈ rceil=⌉
+		langle=⟨ rangle=⟩ lvert=| rvert=| vert=| |=‖ Vert=‖ lVert=‖ rVert=‖ lbrace={ rbrace=} lbrack=[ rbrack=]
+		cong=≅ simeq=≃ propto=∝ prec=≺ succ=≻ preceq=⪯ succeq=⪰ subsetneq=⊊ ni=∋ nleq=≰ ngeq=≱ coloneqq=≔ star=⋆
+		bullet=∙ ominus=⊖ odot=⊙ veebar=⊻ backslash=\ Leftarrow=⇐ longrightarrow=⟶ longleftarrow=⟵ Longrightarrow=⟹
 		Longleftrightarrow=⟺ nearrow=↗ searrow=↘ swarrow=↙ nwarrow=↖ dotsc=… dotsb=⋯ bigvee=⋁ bigwedge=⋀ top=⊤ bot=⊥
 		square=□ diamond=⋄ dagger=† degree=° textdollar=$ textbackslash=\ { } % & # _ $`)
-	maps.Copy(table, symbolTable("mi", `alpha=α beta=β gamma=γ delta=δ epsilon=ϵ varepsilon=ε zeta=ζ eta=η theta=θ iota=ι kappa=κ
-		lambda=λ mu=μ nu=ν xi=ξ pi=π rho=ρ sigma=σ tau=τ phi=ϕ varphi=φ chi=χ psi=ψ omega=ω Gamma=Γ Delta=Δ Theta=Θ Lambda=Λ Pi=Π
-		Sigma=Σ Phi=Φ Psi=Ψ Omega=Ω infty=∞ emptyset=∅ varnothing=∅ ell=ℓ
-		vartheta=ϑ varrho=ϱ upsilon=υ Xi=Ξ partial=∂ nabla=∇ aleph=ℵ`))
-	for name := range strings.FieldsSeq("min max gcd lcm log ln lg exp sin cos tan deg det lim arcsin arccos arctan cot sup inf arg dim Pr") {
+	maps.Copy(table, symbolTable("mi", `
+		alpha=α beta=β gamma=γ delta=δ epsilon=ϵ varepsilon=ε zeta=ζ eta=η theta=θ iota=ι kappa=κ lambda=λ mu=μ nu=ν
+		xi=ξ pi=π rho=ρ sigma=σ tau=τ phi=ϕ varphi=φ chi=χ psi=ψ omega=ω Gamma=Γ Delta=Δ Theta=Θ Lambda=Λ Pi=Π
+		Sigma=Σ Phi=Φ Psi=Ψ Omega=Ω infty=∞ emptyset=∅ varnothing=∅ ell=ℓ vartheta=ϑ varrho=ϱ upsilon=υ Xi=Ξ
+		partial=∂ nabla=∇ aleph=ℵ`))
+	for name := range strings.FieldsSeq(`min max gcd lcm log ln lg exp sin cos tan deg det lim
+		arcsin arccos arctan cot sup inf arg dim Pr`) {
 		table[name] = `<mo lspace="0.1em" rspace="0.15em">` + name + "</mo>"
 	}
-	for name, width := range map[string]string{",": "0.17", ":": "0.22", ";": "0.28", " ": "0.33", "!": "0", "quad": "1", "qquad": "2"} {
+	widths := map[string]string{",": "0.17", ":": "0.22", ";": "0.28", " ": "0.33", "!": "0", "quad": "1", "qquad": "2"}
+	for name, width := range widths {
 		table[name] = `<mspace width="` + width + `em"></mspace>`
 	}
 	for name := range strings.FieldsSeq(`displaystyle textstyle scriptstyle limits nolimits big Big bigg Bigg
@@ -314,7 +318,8 @@ func (r *texReader) command(name string) string {
 	case "begin":
 		return r.environment()
 	}
-	r.fail(fmt.Errorf(`\%s is not among the commands that gavel knows; write the symbol itself, or see docs/problems.md`, name))
+	r.fail(fmt.Errorf(`\%s is not among the commands that gavel knows; write the symbol itself, `+
+		"or see docs/problems.md", name))
 	return ""
 }
 

@@ -46,7 +46,8 @@ func Pictures(source string, fsys fs.FS, dir string) []string {
 func WithoutComments(source string) string {
 	data := []byte(source)
 	var spans []text.Segment
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	document := goldmark.DefaultParser().Parse(text.NewReader(data))
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		var lines []text.Segment
 		switch n := n.(type) {
 		case *ast.RawHTML:
@@ -130,13 +131,15 @@ func (p *page) picture(address, alt, width string) (string, error) {
 	if !strings.HasPrefix(address, "data:image/") {
 		name, err := url.PathUnescape(address)
 		if err != nil || strings.Contains(name, "://") {
-			return missing, fmt.Errorf("the picture %s is not in the problem's folder; save it there, and give its file name", address)
+			return missing, fmt.Errorf("the picture %s is not in the problem's folder; save it there, "+
+				"and give its file name", address)
 		}
 		kind := mime.TypeByExtension(strings.ToLower(path.Ext(name)))
 		data, err := fs.ReadFile(p.fsys, path.Join(p.dir, name))
 		isPDF := kind == "application/pdf"
 		if err != nil || !strings.HasPrefix(kind, "image/") && !isPDF {
-			return missing, fmt.Errorf("there is no picture %s beside the statement; check its name, and use PNG, JPEG, GIF, WebP or SVG", name)
+			return missing, fmt.Errorf("there is no picture %s beside the statement; check its name, and use PNG, "+
+				"JPEG, GIF, WebP or SVG", name)
 		}
 		p.pictures = append(p.pictures, path.Join(p.dir, name))
 		address = "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data)

@@ -65,7 +65,8 @@ func Export(
 		return nil, fault.In(out).Errorf("Gradescope takes a zip file; end the name in .zip")
 	}
 	if options.Timeout < time.Minute {
-		return nil, fmt.Errorf("--timeout %s leaves no time to judge; give Gradescope's setting, like 10m", options.Timeout)
+		return nil, fmt.Errorf("--timeout %s leaves no time to judge; give Gradescope's setting, like 10m",
+			options.Timeout)
 	}
 	for _, p := range problems {
 		if err := casebuild.RequireCurrent(ctx, e, p); err != nil {
@@ -151,7 +152,7 @@ func (x autograder) addWhole(p *course.Problem, explains bool) (*result.Exchange
 		if err != nil {
 			return nil, nil, err
 		}
-		x.AddSource(source)
+		transfer.AddFiles(x.Files, source.Home, source.Files)
 		used = append(used, p.Complete(source).Language)
 	}
 	for _, helper := range helpers {

@@ -40,7 +40,8 @@ func limitLanguages(problems []*course.Problem, names []string) ([]*course.Probl
 		own := *p
 		own.Languages = slices.DeleteFunc(p.Usable(), isUnwanted)
 		if len(own.Languages) == 0 {
-			return nil, fmt.Errorf("%s allows only %s; name one of those in --language", p.ID, text.List(p.Usable().IDs()))
+			return nil, fmt.Errorf("%s allows only %s; name one of those in --language", p.ID,
+				text.List(p.Usable().IDs()))
 		}
 		limited = append(limited, &own)
 	}
@@ -67,7 +68,9 @@ func memoryNotes(p *course.Problem) []string {
 }
 
 // commonNotes warns of what concerns all the problems together. Each summary counts its problem's cases.
-func commonNotes(problems []*course.Problem, summaries []*result.ExchangeSummary, timeout time.Duration) transfer.Notes {
+func commonNotes(
+	problems []*course.Problem, summaries []*result.ExchangeSummary, timeout time.Duration,
+) transfer.Notes {
 	var warnings transfer.Notes
 	var longest time.Duration
 	for i, p := range problems {
@@ -83,7 +86,8 @@ func commonNotes(problems []*course.Problem, summaries []*result.ExchangeSummary
 	}
 	if longest > timeout {
 		warnings.Note("with Gradescope's default half CPU, a slow submission may need %d minutes, and gets %d; "+
-			"it keeps only what it has earned by then. Raise the time-out in the autograder's settings, and in --timeout",
+			"it keeps only what it has earned by then. Raise the time-out in the autograder's settings, "+
+			"and in --timeout",
 			(longest+time.Minute-1)/time.Minute, timeout/time.Minute)
 	}
 	return warnings

@@ -159,7 +159,7 @@ func (x *export) build(ctx context.Context) (*result.ExchangeSummary, error) {
 		return nil, err
 	}
 	for id, files := range p.Supplied {
-		x.addSource("include/"+strings.Replace(string(id), "python", "python3", 1), files)
+		transfer.AddFiles(x.files, "include/"+strings.Replace(string(id), "python", "python3", 1), files)
 	}
 	x.addDescriptor()
 	x.noteOtherRules()
@@ -264,12 +264,6 @@ func (x *export) types() (types []string) {
 	return types
 }
 
-func (x *export) addSource(dir string, files []lang.File) {
-	for _, file := range files {
-		x.files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
-	}
-}
-
 func ownProgram(name string, replacements ...string) lang.File {
 	code, _ := programs.ReadFile("programs/" + name) // The names are constants.
 	return lang.File{Name: name, Text: strings.NewReplacer(replacements...).Replace(string(code))}
@@ -294,7 +288,7 @@ func (x *export) addSolutions(solutions []course.Solution) error {
 		if len(source.Files) == 1 && path.Base(s.Name) == source.Files[0].Name {
 			x.files["submissions/"+name] = content.Bytes(source.Files[0].Saved())
 		} else {
-			x.addSource("submissions/"+name, source.Files)
+			transfer.AddFiles(x.files, "submissions/"+name, source.Files)
 		}
 	}
 	maps.DeleteFunc(x.expect, folderSaysAll)

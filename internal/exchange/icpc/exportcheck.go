@@ -70,7 +70,7 @@ func (x *export) addValidation() error {
 	} else {
 		x.noteScores(r)
 	}
-	x.addSource(dir, files)
+	transfer.AddFiles(x.files, dir, files)
 	return nil
 }
 
@@ -89,7 +89,8 @@ func (x *export) givesPoints() bool {
 // noteScores warns where the scores of an ICPC referee would mean something else.
 func (x *export) noteScores(r *engine.Referee) {
 	mentions := func(name string) bool {
-		return slices.ContainsFunc(r.Program.Source.Files, func(f lang.File) bool { return strings.Contains(f.Text, name) })
+		has := func(f lang.File) bool { return strings.Contains(f.Text, name) }
+		return slices.ContainsFunc(r.Program.Source.Files, has)
 	}
 	switch {
 	case !x.scored && (r.GivesPoints || mentions("score.txt") || mentions("score_multiplier.txt")):
@@ -114,7 +115,8 @@ func (x *export) inOneFolder(source lang.Source) ([]lang.File, error) {
 			x.Note("the referee's data file %s lies beside it, but other systems run it in another folder; "+
 				"put the data in its source", file.Name)
 		case isC && taken[name]:
-			return nil, fmt.Errorf("its referee has two files called %s, and a judge keeps them in one folder; rename one", name)
+			return nil, fmt.Errorf("its referee has two files called %s, and a judge keeps them in one folder; "+
+				"rename one", name)
 		case isC:
 			taken[name] = true
 			files[i].Name = name
@@ -153,7 +155,7 @@ func (x *export) addComparison(dir string) {
 	case compare.Lines, compare.Unordered:
 		x.custom = true
 		x.args = append(x.args, string(rules.Mode))
-		x.addSource(dir, []lang.File{ownProgram("compare_lines.py")})
+		transfer.AddFiles(x.files, dir, []lang.File{ownProgram("compare_lines.py")})
 	default:
 	}
 }

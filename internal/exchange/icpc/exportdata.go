@@ -70,7 +70,7 @@ func (x *export) addCases(cases []course.Case) error {
 		x.Note("every case is a sample, and other systems need a secret one")
 	}
 	validator := ownProgram(knownInputs, "DIGESTS", strings.Join(digests, "\n"))
-	x.addSource("input_validators", []lang.File{validator})
+	transfer.AddFiles(x.files, "input_validators", []lang.File{validator})
 	x.Note("the format demands an input validator, and this one accepts just the exported inputs; " +
 		"validate them with gavel verify")
 	return nil
@@ -154,7 +154,7 @@ func (x *export) withoutFurtherChecks(cases []course.Case) (result.Scoring, erro
 			x.Note("memcheck was left out: the group %s earns its points by its answers alone", g.Name)
 		}
 		g.Memcheck = nil
-		g.Depends = slices.DeleteFunc(slices.Clone(g.Depends), func(name string) bool { return slices.Contains(dropped, name) })
+		g.Depends = slices.DeleteFunc(slices.Clone(g.Depends), transfer.OneOf(dropped...))
 		plain.Groups = append(plain.Groups, g)
 	}
 	return plain.Worth(cases)

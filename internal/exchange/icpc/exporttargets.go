@@ -72,7 +72,8 @@ func (x *export) noteForbiddenNames() {
 		}
 	}
 	if forbidden != nil {
-		x.Note("the format allows only letters from a to z, digits, _, . and - in names; rename %s", text.List(forbidden))
+		x.Note("the format allows only letters from a to z, digits, _, . and - in names; rename %s",
+			text.List(forbidden))
 	}
 }
 
@@ -90,7 +91,8 @@ func (x *export) noteOtherRules() {
 		x.Note("DOMjudge 8 would run only one pass, with no referee")
 	}
 	if !x.legacy && !x.scored && x.args != nil {
-		x.Note("DOMjudge does not read the referee's arguments in this version; set them in the problem's settings there")
+		x.Note("DOMjudge does not read the referee's arguments in this version; " +
+			"set them in the problem's settings there")
 	}
 	if types := x.types(); !x.legacy && len(types) > 1 {
 		x.Note("DOMjudge 9 fails on the format's list of types; for it, write type: %s in problem.yaml",

@@ -124,9 +124,11 @@ func Read(draft *transfer.Draft) error {
 		return err
 	}
 	d.readStatement(p)
-	programsErr := d.readPrograms(p)
-	solutionsErr := d.readSolutions(p)
-	return errors.Join(programsErr, solutionsErr)
+	errs := []error{d.readPrograms(p)}
+	for _, s := range p.Solutions {
+		errs = append(errs, d.addTaggedSolution(s))
+	}
+	return errors.Join(errs...)
 }
 
 func (d reader) readTests(set testset, executables []asset) error {

@@ -106,15 +106,6 @@ var tagVerdicts = map[string][]result.Verdict{
 	"time-limit-exceeded-or-memory-limit-exceeded": {result.TimeLimit, result.MemoryLimit},
 }
 
-// readSolutions copies the solutions. It reports all that it cannot.
-func (d reader) readSolutions(p *problem) error {
-	var errs []error
-	for _, s := range p.Solutions {
-		errs = append(errs, d.addTaggedSolution(s))
-	}
-	return errors.Join(errs...)
-}
-
 func (d reader) addTaggedSolution(s asset) error {
 	source := s.Source.Path
 	switch {

@@ -1,7 +1,6 @@
 package student
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -89,30 +88,6 @@ func (l *exportLedger) addLanguages(known, used lang.Set) lang.Set {
 	return append(all, builds)
 }
 
-// addTools records what a problem's own build needs. project may be nil.
-func (l *exportLedger) addTools(project *lang.Project) {
-	if project == nil {
-		return
-	}
-	if l.Tools == nil {
-		l.Tools = map[string]string{}
-	}
-	for _, tool := range project.Tools() {
-		l.Tools[tool.Find[0]] = tool.Install
-	}
-}
-
-// addFurtherTools records what a problem's further checks need.
-func (l *exportLedger) addFurtherTools(toolchains lang.Set) {
-	for _, each := range toolchains {
-		if l.Tools == nil {
-			l.Tools = map[string]string{}
-		}
-		own := each.CheckingTool()
-		l.Tools[own.Find[0]] = own.Install
-	}
-}
-
 // update writes files, and removes those that the problems no longer have.
 // It names each that it leaves because a person changed it.
 func (l *exportLedger) update(out string, files content.Files, problems []*course.Problem) ([]string, error) {
@@ -127,10 +102,19 @@ func (l *exportLedger) update(out string, files content.Files, problems []*cours
 	if err := l.save(out); err != nil {
 		return nil, err
 	}
-	kept, updateErr := l.updateFiles(out, names, files)
-	// What was written before a failure is recorded all the same.
-	saveErr := l.save(out)
-	return kept, cmp.Or(updateErr, saveErr)
+	var kept []string
+	for _, name := range names {
+		place := filepath.Join(out, name)
+		changedByHand, err := l.updateFile(name, place, files[name])
+		if err != nil {
+			_ = l.save(out) // What was written before the failure is recorded all the same.
+			return kept, err
+		}
+		if changedByHand {
+			kept = append(kept, place+" was changed by hand, and stays as it is; delete it to have it written again")
+		}
+	}
+	return kept, l.save(out)
 }
 
 func belongsToAny(name string, problems []*course.Problem) bool {
@@ -140,22 +124,6 @@ func belongsToAny(name string, problems []*course.Problem) bool {
 	return slices.ContainsFunc(problems, func(p *course.Problem) bool {
 		return strings.HasPrefix(name, p.Dir()+"/") || strings.HasPrefix(name, p.CasesDir()+"/")
 	})
-}
-
-// updateFiles updates each of names, up to the first failure.
-func (l *exportLedger) updateFiles(out string, names []string, files content.Files) ([]string, error) {
-	var kept []string
-	for _, name := range names {
-		place := filepath.Join(out, name)
-		changedByHand, err := l.updateFile(name, place, files[name])
-		if err != nil {
-			return kept, err
-		}
-		if changedByHand {
-			kept = append(kept, place+" was changed by hand, and stays as it is; delete it to have it written again")
-		}
-	}
-	return kept, nil
 }
 
 // updateFile writes data at place, or removes that file if data is nil, unless a person has changed it.
@@ -199,5 +167,22 @@ func (l *exportLedger) addNeeds(adapted *lang.Language) {
 				l.Packages = append(l.Packages, need.Install)
 			}
 		}
+	}
+}
+
+// addTools records what a problem's own build and its further checks need.
+func (l *exportLedger) addTools(p *course.Problem) {
+	var tools []lang.Tool
+	if p.Building.Project != nil {
+		tools = p.Building.Project.Tools()
+	}
+	for _, toolchain := range p.FurtherTools(p.Usable()...) {
+		tools = append(tools, toolchain.CheckingTool())
+	}
+	if l.Tools == nil {
+		l.Tools = map[string]string{}
+	}
+	for _, tool := range tools {
+		l.Tools[tool.Find[0]] = tool.Install
 	}
 }

@@ -54,8 +54,7 @@ func Export(problems []*course.Problem, out string, options Options) ([]*result.
 		}
 		summaries = append(summaries, summary)
 		languages = append(languages, l)
-		ledger.addTools(p.Building.Project)
-		ledger.addFurtherTools(p.FurtherTools(p.Usable()...))
+		ledger.addTools(p)
 		ledger.addNeeds(p.Building.Adapt(l))
 		languages = append(languages, used...)
 	}

@@ -189,7 +189,8 @@ func (d reader) findTestlib() {
 		header := filepath.Join(dir, testlibInRepository)
 		if _, err := os.Stat(header); err == nil {
 			d.Files[to] = content.File(header)
-			d.Note("%s was copied from %s; with one in %s/, all problems share it", testlibHeader, header, course.HeadersDir)
+			d.Note("%s was copied from %s; with one in %s/, all problems share it", testlibHeader, header,
+				course.HeadersDir)
 			return
 		}
 	}

@@ -15,10 +15,12 @@ import (
 // A CourseCopy is a copy of part of a course, in gavel's own layout.
 type CourseCopy struct{ Files content.Files }
 
+// OneOf makes a test for some keys.
 func OneOf(keys ...string) func(string) bool {
 	return func(key string) bool { return slices.Contains(keys, key) }
 }
 
+// AddYAML adds a manifest or the settings.
 func (x *CourseCopy) AddYAML(name string, d *document.Draft) error {
 	data, err := d.YAML()
 	if err != nil {
@@ -49,14 +51,14 @@ func CourseSettings(c *course.Course, keeps func(string) bool) (*document.Draft,
 	return d, err
 }
 
-// AddSource copies what one of the course's own programs is built from.
-func (x *CourseCopy) AddSource(source lang.Source) {
-	for _, file := range source.Files {
-		x.Files[path.Join(source.Home, file.Name)] = content.Bytes(file.Saved())
+// AddFiles adds source files below dir.
+func AddFiles(to content.Files, dir string, files []lang.File) {
+	for _, file := range files {
+		to[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
 	}
 }
 
-// AddHelper is addSource for a referee or a validator, which may name data in its problem's folder.
+// AddHelper copies a referee or a validator, which may name data in its problem's folder.
 func (x *CourseCopy) AddHelper(p *course.Problem, h course.Helper) (lang.Source, error) {
 	source, err := p.LoadHelper(h)
 	for _, file := range source.Files {
@@ -79,9 +81,7 @@ func (x *CourseCopy) addSupplied(p *course.Problem) error {
 		if err != nil {
 			return err
 		}
-		for _, file := range files {
-			x.Files[path.Join(dir, file.Name)] = content.Bytes(file.Saved())
-		}
+		AddFiles(x.Files, dir, files)
 	}
 	return nil
 }
@@ -116,6 +116,7 @@ func storedCaseFile(p *course.Problem, file string) content.Source {
 	return p.Read(file)
 }
 
+// KeepsBlanks reports whether blanks or empty lines at an end are part of a problem's inputs.
 func KeepsBlanks(p *course.Problem) bool { return p.Shape != nil && p.Shape.KeepsBlanks() }
 
 // Referees lists the problem's checker and interactor, where it has them.
@@ -141,7 +142,8 @@ func UnpackagedLinters(p *course.Problem) (warnings []string) {
 	for _, toolchain := range p.FurtherTools(p.Usable()...) {
 		tool := toolchain.CheckingTool()
 		if tool.Install == "" && tool.Find[0] != "sh" && tool.Find[0] != "bash" {
-			warnings = append(warnings, "gavel knows no package for "+tool.Find[0]+"; have the export's script install it")
+			warnings = append(warnings, "gavel knows no package for "+tool.Find[0]+
+				"; have the export's script install it")
 		}
 	}
 	slices.Sort(warnings)
@@ -150,7 +152,5 @@ func UnpackagedLinters(p *course.Problem) (warnings []string) {
 
 // AddSuite copies some of a suite's files.
 func (x *CourseCopy) AddSuite(p *course.Problem, suite *lang.Suite) {
-	for _, file := range suite.Files {
-		x.Files[path.Join(path.Dir(p.Suite.Dir), file.Name)] = content.Bytes(file.Saved())
-	}
+	AddFiles(x.Files, path.Dir(p.Suite.Dir), suite.Files)
 }

@@ -24,6 +24,7 @@ import (
 // Notes are what a user must be told of an import or export.
 type Notes []string
 
+// Note adds a note, unless it is there already.
 func (n *Notes) Note(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	if !slices.Contains(*n, message) {
@@ -62,6 +63,7 @@ type Case struct {
 	IsWritten bool
 }
 
+// NewDraft starts the problem id from a package.
 func NewDraft(c *course.Course, id string, pkg fs.FS) *Draft {
 	return &Draft{
 		Notes:     Notes{},
@@ -122,6 +124,7 @@ func (d *Draft) loader() submission.Loader {
 	return anyLanguage.Loader(nil)
 }
 
+// Exists reports whether the package has a file or a folder.
 func (d *Draft) Exists(name string) bool {
 	_, err := fs.Stat(d.Package, name)
 	return err == nil
@@ -139,6 +142,7 @@ func (d *Draft) List(dir string) []string {
 	return names
 }
 
+// IsDir reports whether the package has a folder.
 func (d *Draft) IsDir(name string) bool {
 	info, err := fs.Stat(d.Package, name)
 	return err == nil && info.IsDir()
@@ -162,6 +166,7 @@ func (d *Draft) Walk(name string) []string {
 // CoursePath is the path of one of the problem's files, below one of the course's top folders.
 func (d *Draft) CoursePath(top, name string) string { return path.Join(top, d.ID, name) }
 
+// SetStatement gives the problem its statement.
 func (d *Draft) SetStatement(markdown string) {
 	d.Files[d.CoursePath(course.ProblemsDir, course.StatementFile)] = content.Text(markdown)
 }
@@ -172,27 +177,6 @@ func (d *Draft) AddCase(name string, public bool, input, output string) {
 		d.Note("the sample %s is now secret, since it lies in a folder called secret or hidden", name)
 	}
 	d.Cases[name] = Case{Input: input, Output: output}
-}
-
-// stored is a test file as the course keeps it: its suffix, and its bytes.
-func (d *Draft) stored(name string) (string, content.Source) {
-	if info, err := fs.Stat(d.Package, name); err != nil || unit.Bytes(info.Size()) < course.GzipFrom {
-		return "", d.Source(name)
-	}
-	return ".gz", d.Source(name).Gzipped()
-}
-
-func (d *Draft) CaseFiles() content.Files {
-	files := content.Files{}
-	for name, c := range d.Cases {
-		for extension, file := range map[string]string{".in": c.Input, ".out": c.Output} {
-			if file != "" {
-				suffix, data := d.stored(file)
-				files[d.CoursePath(course.CasesDir, name+extension+suffix)] = data
-			}
-		}
-	}
-	return files
 }
 
 // ReadYAML reads a file of the package, if it is there.
@@ -242,4 +226,20 @@ func isTidy(file content.Source, encoding text.Encoding) (bool, error) {
 	tidied := content.Source(func(w io.Writer) error { return encoding.Tidy(w, stream, text.Blanks) })
 	after, _ := tidied.Digest()
 	return before == after, stream.Close()
+}
+
+// AddCaseFiles adds the cases' test files as the course stores them.
+func (d *Draft) AddCaseFiles() {
+	for name, c := range d.Cases {
+		for extension, file := range map[string]string{".in": c.Input, ".out": c.Output} {
+			if file == "" {
+				continue
+			}
+			to, data := d.CoursePath(course.CasesDir, name+extension), d.Source(file)
+			if info, err := fs.Stat(d.Package, file); err == nil && unit.Bytes(info.Size()) >= course.GzipFrom {
+				to, data = to+course.GzipSuffix, data.Gzipped()
+			}
+			d.Files[to] = data
+		}
+	}
 }

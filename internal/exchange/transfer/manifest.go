@@ -1,7 +1,7 @@
 package transfer
 
 import (
-	"bytes"
+	"cmp"
 	"io"
 	"strconv"
 	"strings"
@@ -42,11 +42,13 @@ type manifest struct {
 	Expect      map[string]Expectation `yaml:"expect,omitempty"`
 }
 
+// NamedFiles is the manifest's io.
 type NamedFiles struct {
 	Input  string `yaml:"input,omitempty"`
 	Output string `yaml:"output,omitempty"`
 }
 
+// TestEntry is an entry of tests.
 type TestEntry struct {
 	Name  string  `yaml:"name"`
 	Count int     `yaml:"count,omitempty"`
@@ -60,8 +62,10 @@ type MaxScore struct {
 	IsPoints bool
 }
 
+// IsZero leaves an unset score out of the manifest.
 func (s MaxScore) IsZero() bool { return s == MaxScore{} }
 
+// MarshalYAML writes the number or the word.
 func (s MaxScore) MarshalYAML() (any, error) {
 	if s.IsPoints {
 		return "points", nil
@@ -69,11 +73,13 @@ func (s MaxScore) MarshalYAML() (any, error) {
 	return s.Number, nil
 }
 
+// Allowance is an entry of allowances.
 type Allowance struct {
 	Time   string `yaml:"time,omitempty"`
 	Memory string `yaml:"memory,omitempty"`
 }
 
+// Comparison is the manifest's compare.
 type Comparison struct {
 	Mode       string   `yaml:"mode"`
 	IgnoreCase bool     `yaml:"ignore_case,omitempty"`
@@ -81,6 +87,7 @@ type Comparison struct {
 	Relative   *float64 `yaml:"relative,omitempty"`
 }
 
+// Referee is a checker or an interactor.
 type Referee struct {
 	Run        string             `yaml:"run"`
 	Convention compare.Convention `yaml:"convention"`
@@ -88,6 +95,7 @@ type Referee struct {
 	SelfCheck  *bool              `yaml:"self_check,omitempty"`
 }
 
+// Group is an entry of groups.
 type Group struct {
 	Name       string             `yaml:"name"`
 	Points     float64            `yaml:"points"`
@@ -97,27 +105,22 @@ type Group struct {
 	Validators []string           `yaml:"validator,omitempty"`
 }
 
+// Expectation is an entry of expect.
 type Expectation struct {
 	Verdicts []result.Verdict `yaml:"verdict,omitempty,flow"`
 	Score    *result.Points   `yaml:"score,omitempty"`
 }
 
+// EncodeYAML writes a value as a manifest is written.
 func EncodeYAML(v any) content.Source {
 	return func(w io.Writer) error {
-		var out bytes.Buffer
-		encoder := yaml.NewEncoder(&out)
+		encoder := yaml.NewEncoder(w)
 		encoder.SetIndent(2)
-		if err := encoder.Encode(v); err != nil {
-			return err
-		}
-		if err := encoder.Close(); err != nil {
-			return err
-		}
-		_, err := out.WriteTo(w)
-		return err
+		return cmp.Or(encoder.Encode(v), encoder.Close())
 	}
 }
 
+// Seconds spells a time as a manifest does.
 func Seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + "s" }
 
 // CommandLine joins words so that a manifest splits them again as they were.

@@ -15,10 +15,12 @@ import (
 
 var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"}
 
+// IsPicture reports a file that browsers show as a picture.
 func IsPicture(file string) bool {
 	return slices.Contains(pictureExtensions, strings.ToLower(path.Ext(file)))
 }
 
+// IsPDF reports a PDF by its name.
 func IsPDF(file string) bool { return strings.EqualFold(path.Ext(file), ".pdf") }
 
 // addPicture carries over a picture that a statement in dir names, and gives its path in the problem's folder.

@@ -134,6 +134,7 @@ func (d *Draft) AddHelper(source, role string) (string, error) {
 // Crashes are the verdicts that the format counts as a run-time error.
 var Crashes = []result.Verdict{result.RuntimeError, result.MemoryLimit, result.OutputLimit}
 
+// IsHeader reports a header of C or C++.
 func IsHeader(file string) bool {
 	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".h++"}, path.Ext(file))
 }

@@ -13,6 +13,7 @@ import (
 	"gavel/internal/base/content"
 )
 
+// IsZipName reports whether a name ends in .zip.
 func IsZipName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".zip") }
 
 // CreateZip writes files as the zip file out. Those that executable names may be run.

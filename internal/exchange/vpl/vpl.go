@@ -48,6 +48,7 @@ func Stem(name string) (stem string, isVPL bool) {
 // A LoneFile is a package that holds only the file at this path.
 type LoneFile string
 
+// Open gives the file under its standard name.
 func (f LoneFile) Open(name string) (fs.File, error) {
 	if name != casesFile {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
@@ -55,6 +56,7 @@ func (f LoneFile) Open(name string) (fs.File, error) {
 	return os.Open(string(f))
 }
 
+// Close does nothing, since the package holds nothing open.
 func (LoneFile) Close() error { return nil }
 
 // A reader fills in a draft from its package.

@@ -6,6 +6,7 @@ import (
 	"gavel/internal/base/fault"
 )
 
+// NewFinding words a finding. caseName may be "".
 func NewFinding(
 	severity Severity, check Check, at fault.Position, caseName, format string, args ...any,
 ) Finding {
@@ -17,4 +18,9 @@ func NewFinding(
 		Line:     at.Line,
 		Message:  fmt.Sprintf(format, args...),
 	}
+}
+
+// Warn adds a warning that concerns no one case.
+func (r *CheckReport) Warn(check Check, at fault.Position, format string, args ...any) {
+	r.Findings = append(r.Findings, NewFinding(SeverityWarning, check, at, "", format, args...))
 }
