@@ -142,7 +142,7 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 func (a *app) printRun(t *report.Terminal, c *course.Course, batches []batch, judged [][]result.Result) {
 	for i, b := range batches {
 		t.Results(c.Name, b.problem.Title, judged[i])
-		if solver, _ := b.problem.Solver(); solver != nil && !c.Student && b.problem.Suite == nil {
+		if solver, _ := b.problem.Solver(); solver != nil && !c.Student && b.problem.Traits.Searchable {
 			t.SuggestExplain(a.courseFlags(), judged[i])
 		}
 		if c.Student {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -32,8 +33,8 @@ func (o ownInput) isGiven() bool { return o.stdin != "" || o.args != nil || o.fi
 
 // read gives the input as a case's files would.
 func (o ownInput) read(p *course.Problem) ([]byte, error) {
-	if (o.args != nil || o.files != nil) && (p.Function != nil || p.IsRefereed()) {
-		return nil, errors.New("a function-style or interactive problem takes no arguments or files; use --input alone")
+	if (o.args != nil || o.files != nil) && !p.Traits.TakesArguments {
+		return nil, fmt.Errorf("%s takes no arguments or files; use --input alone", p.Traits.Noun)
 	}
 	in := casedata.Input{Args: o.args}
 	limit := p.Course.Limits.TestFile
@@ -53,7 +54,7 @@ func (o ownInput) read(p *course.Problem) ([]byte, error) {
 			return nil, err
 		}
 	}
-	if _, err := p.Setup.Deliver(in); err != nil {
+	if _, err := p.Traits.Setup.Deliver(in); err != nil {
 		return nil, err
 	}
 	return in.Source().ReadAll()

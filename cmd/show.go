@@ -36,8 +36,8 @@ func (a *app) show(id, starter string) error {
 		return err
 	}
 	if starter != "" {
-		if p.Suite != nil {
-			return fmt.Errorf("problem %s is a suite of unit tests, which has no starter code; see its statement", p.ID)
+		if p.Traits.ListsTests {
+			return fmt.Errorf("problem %s is %s, which has no starter code; see its statement", p.ID, p.Traits.Noun)
 		}
 		code, err := p.Starter(starter)
 		if err == nil {

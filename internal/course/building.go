@@ -83,8 +83,6 @@ func (m *manifest) checkBuilding(root document.Node) error {
 		return root.Errorf("run starts what build makes, and build is missing; add a line like: build: make")
 	case len(project.Run) == 0:
 		return root.Get("build").Errorf("run is missing, which says what to start; add a line like: run: ./main")
-	case m.Function != nil:
-		return root.Get("build").Errorf("gavel builds the caller of a function itself; remove function or build")
 	case len(m.Building.Entry) > 0:
 		return root.Get("entry").Errorf("entry has no effect beside build; remove one of the two")
 	}
@@ -93,9 +91,9 @@ func (m *manifest) checkBuilding(root document.Node) error {
 
 // Complete adds to a submission all that the problem says of building it.
 func (p *Problem) Complete(source lang.Source) lang.Source {
-	source.AtTerminal = p.Setup.Prompts
+	source.AtTerminal = p.Traits.Setup.Prompts
 	// What a trial run left must not pass for the answer.
-	return p.Loader(nil).Complete(source.WithoutData(p.Setup.InputFile, p.Setup.OutputFile))
+	return p.Loader(nil).Complete(source.WithoutData(p.Traits.Setup.InputFile, p.Traits.Setup.OutputFile))
 }
 
 // WithTools is some languages with the tools that the problem's own build needs, and those of its further checks.

@@ -18,7 +18,7 @@ func TestMistakesInBuilding(t *testing.T) {
 		"build: make\nrun: head":                        "write ./head",
 		"build: make\nrun: ../a":                        "outside",
 		"build: make\nrun: ./a\nentry: {c: a.c}":        "no effect",
-		"build: make\nrun: ./a\nfunction: int f(int n)": "remove function or build",
+		"build: make\nrun: ./a\nfunction: int f(int n)": "build does not apply",
 		"entry: {c: a.py}":                              "like main.c",
 		"flags: {cobol: -x}":                            "unknown language",
 		"flags: {c: '-I{nowhere}'}":                     "unknown placeholder",

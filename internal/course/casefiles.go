@@ -92,17 +92,17 @@ func SplitCaseFile(file string) (name string, slot Slot, ok bool) {
 func (p *Problem) Uses(role Role) bool {
 	switch role {
 	case Stderr:
-		return p.Setup.Checks(casedata.Stderr)
+		return p.Traits.Setup.Checks(casedata.Stderr)
 	case ExitStatus:
-		return p.Setup.Checks(casedata.Exit)
+		return p.Traits.Setup.Checks(casedata.Exit)
 	case AlternativeExit:
-		return p.Setup.IgnoresExit
+		return p.Traits.Setup.IgnoresExit
 	case AfterFile:
-		return p.Setup.Checks(casedata.Files)
+		return p.Traits.Setup.Checks(casedata.Files)
 	case Turns:
-		return p.Setup.HasTurns()
+		return p.Traits.Setup.HasTurns()
 	case Stdout, Alternative:
-		return p.Setup.Checks(casedata.Stdout) && p.Suite == nil
+		return p.Traits.HasOutputs
 	default:
 		return true
 	}

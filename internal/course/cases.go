@@ -180,8 +180,8 @@ func (p *Problem) CasesSoFar() ([]Case, error) {
 // Cases lists the problem's cases in order. It fails unless there are some, and each can be judged.
 func (p *Problem) Cases() ([]Case, error) {
 	cases, err := p.CasesSoFar()
-	if err == nil && len(cases) == 0 && p.Suite != nil {
-		return nil, p.Suite.Position.Errorf("the tests have not been listed yet; run gavel gen %s", p.ID)
+	if err == nil && len(cases) == 0 && p.Traits.ListsTests {
+		return nil, p.Listing().Position.Errorf("the tests have not been listed yet; run gavel gen %s", p.ID)
 	}
 	if err == nil && len(cases) == 0 {
 		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf(
@@ -205,7 +205,7 @@ func (p *Problem) Cases() ([]Case, error) {
 }
 
 // NeedsOutput reports whether each case must have a .out file.
-func (p *Problem) NeedsOutput() bool { return !p.IsRefereed() && p.Uses(Stdout) }
+func (p *Problem) NeedsOutput() bool { return p.Traits.Records && p.Uses(Stdout) }
 
 // NoInput is the error for a case that has only an expected output.
 func (p *Problem) NoInput(c Case) error {

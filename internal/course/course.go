@@ -186,7 +186,10 @@ func (c *Course) readSettings() error {
 	if err != nil {
 		return err
 	}
-	return trial.defaultFields().Read(c.defaults)
+	if err := trial.defaultFields().Read(c.defaults); err != nil {
+		return err
+	}
+	return trial.readKind(document.Node{})
 }
 
 var encodingLine = regexp.MustCompile(`(?mi)^encoding:[ \t]*["']?([\w-]+)`)
@@ -211,7 +214,9 @@ func (c *Course) peekEncoding() text.Encoding {
 // Defaults is a problem that has only what gavel.yaml gives every problem.
 func (c *Course) Defaults() *Problem {
 	m := newManifest(c, "")
-	_ = m.defaultFields().Read(c.defaults) // Opening the course has shown that this works.
+	// Opening the course has shown that these work.
+	_ = m.defaultFields().Read(c.defaults)
+	_ = m.readKind(document.Node{})
 	return m.Problem
 }
 

@@ -11,6 +11,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
 	"gavel/internal/course/shape"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -38,7 +39,7 @@ type Group struct {
 	// Scoring is ScoreAll or ScoreCases.
 	Scoring    ScoringKind
 	Depends    []string
-	Validators []Helper
+	Validators []kind.Helper
 	Position   fault.Position
 	// Memcheck, if not nil, has the cases run again for their memory. A group with Lint holds no cases.
 	Memcheck *Memcheck
@@ -84,7 +85,8 @@ func (m *manifest) readGroups(root document.Node) error {
 		return err
 	}
 	var total result.Points
-	for _, g := range m.Groups {
+	for i, g := range m.Groups {
+		m.Groups[i].Patterns = m.PatternsFor(g.Patterns...)
 		total += g.Points
 	}
 	if m.points.Present() && math.Abs(float64(total-m.Points)) > 1e-6 {
@@ -99,7 +101,7 @@ func (m *manifest) readGroup(n document.Node) error {
 	fields := document.Fields{
 		"name": document.Text(&g.Name), "points": document.Amount(&g.Points), "cases": document.Texts(&g.Patterns),
 		"scoring": document.Choice(&g.Scoring, ScoreAll, ScoreCases), "depends": document.Texts(&g.Depends),
-		"bounds": document.Keep(&g.bounds), "require": document.Keep(&g.require), "validator": document.List(&g.Validators, readHelper),
+		"bounds": document.Keep(&g.bounds), "require": document.Keep(&g.require), "validator": document.List(&g.Validators, kind.ReadHelper),
 		"methods": m.readGroupMethods(&g.Methods),
 	}
 	maps.Copy(fields, m.furtherFields(&g))
@@ -152,7 +154,7 @@ func (p *Problem) ShapeFor(name string) *shape.Shape {
 }
 
 // ValidatorsFor lists the programs that must accept a case's input.
-func (p *Problem) ValidatorsFor(name string) []Helper {
+func (p *Problem) ValidatorsFor(name string) []kind.Helper {
 	validators := slices.Clone(p.Validators)
 	for _, g := range p.Groups {
 		if g.Holds(name) {

@@ -5,42 +5,43 @@ import (
 	"testing"
 
 	"gavel/internal/base/testenv"
+	"gavel/internal/kind"
 )
 
 func TestWhatAHelperIsBuiltWith(t *testing.T) {
 	for name, c := range map[string]struct {
-		helper Helper
+		helper kind.Helper
 		// files has names below the problem's folder, each with its text after it.
 		files []string
 		want  []string
 	}{
 		"data that a string names": {
-			helper: Helper{Program: "check.py"},
+			helper: kind.Helper{Program: "check.py"},
 			files:  []string{"check.py", `open('./words.txt'); open("data/a")`, "words.txt", "w", "data/a", "a"},
 			want:   []string{"check.py", "data/a", "words.txt"},
 		},
 		"data that an argument names": {
-			helper: Helper{Program: "check.py", Args: []string{"./more-words.txt"}},
+			helper: kind.Helper{Program: "check.py", Args: []string{"./more-words.txt"}},
 			files:  []string{"check.py", "pass", "more-words.txt", "m", "words.txt", "w"},
 			want:   []string{"check.py", "more-words.txt"},
 		},
 		"no file that a sentence speaks of": {
-			helper: Helper{Program: "check.py"},
+			helper: kind.Helper{Program: "check.py"},
 			files:  []string{"check.py", `"""The proof is in editorial.md."""; print("wrong answer")`, "editorial.md", "e", "ans", "a"},
 			want:   []string{"check.py"},
 		},
 		"no generator in place of a standard module": {
-			helper: Helper{Program: "tree.py"},
+			helper: kind.Helper{Program: "tree.py"},
 			files:  []string{"tree.py", "import random, params\n", "random.py", "print(4)", "params.py", "N = 1"},
 			want:   []string{"params.py", "tree.py"},
 		},
 		"no module that a comment speaks of": {
-			helper: Helper{Program: "check.py"},
+			helper: kind.Helper{Program: "check.py"},
 			files:  []string{"check.py", "pass\n# To debug: import answers\n", "answers.py", "A = 1"},
 			want:   []string{"check.py"},
 		},
 		"a folder's data under its own name": {
-			helper: Helper{Program: "gen"},
+			helper: kind.Helper{Program: "gen"},
 			files: []string{
 				"gen/main.c", "#include \"../params.h\"\nint main() { fopen(\"words.txt\", \"r\"); }",
 				"gen/words.txt", "w",

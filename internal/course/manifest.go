@@ -6,13 +6,14 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"gavel/internal/base/unit"
 	"gavel/internal/course/document"
 	"gavel/internal/course/shape"
-	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
+	"gavel/internal/judging/runner"
+	"gavel/internal/kind"
+	"gavel/internal/kind/kinds"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -20,11 +21,12 @@ import (
 // A manifest is a Problem while it is read. Keys that rest on others are kept until those are known.
 type manifest struct {
 	*Problem
-	input, require, tests, groups, points, compare document.Node
+	input, require, tests, groups, points document.Node
+	referees                              map[runner.Role]*kind.Referee
 }
 
 func newManifest(c *Course, id string) *manifest {
-	return &manifest{Problem: &Problem{
+	return &manifest{referees: map[runner.Role]*kind.Referee{}, Problem: &Problem{
 		Course:     c,
 		ID:         id,
 		Languages:  c.Languages,
@@ -38,7 +40,7 @@ func newManifest(c *Course, id string) *manifest {
 
 // defaultFields are the keys that gavel.yaml may set for every problem.
 func (m *manifest) defaultFields() document.Fields {
-	return document.Fields{
+	fields := document.Fields{
 		"time_limit":    document.Positive(&m.TimeLimit, unit.ParseDuration),
 		"memory_limit":  document.Positive(&m.MemoryLimit, unit.ParseBytes),
 		"allowances":    func(n document.Node) error { return n.EachPair(m.readAllowance) },
@@ -46,8 +48,6 @@ func (m *manifest) defaultFields() document.Fields {
 		"habits":        m.readHabits,
 		"processes":     document.Bool(&m.Processes),
 		"compare":       m.readCompare,
-		"check":         m.readCheck,
-		"prompts":       m.readPrompts,
 		"draw":          shape.ReadMethod(&m.Draw),
 		"near_miss":     m.readNearMiss,
 		"verbatim":      document.Bool(&m.Verbatim),
@@ -61,6 +61,17 @@ func (m *manifest) defaultFields() document.Fields {
 			return document.Amount(&m.Points)(n)
 		},
 	}
+	return leaveToKinds(fields, kinds.DefaultKeys())
+}
+
+// leaveToKinds adds keys that a kind reads itself.
+func leaveToKinds(fields document.Fields, keys []string) document.Fields {
+	for _, key := range keys {
+		if fields[key] == nil {
+			fields[key] = document.Keep(new(document.Node))
+		}
+	}
+	return fields
 }
 
 func (m *manifest) fields() document.Fields {
@@ -68,57 +79,59 @@ func (m *manifest) fields() document.Fields {
 	maps.Copy(fields, m.buildingFields())
 	maps.Copy(fields, document.Fields{
 		"files": document.Texts(&m.Files), "title": document.Text(&m.Title), "source": document.Text(&m.Source),
-		"function": document.Parsed(&m.Function, value.ParseSignature),
-		"class":    document.Keep(new(document.Node)),
-		"methods":  document.Keep(new(document.Node)),
-		"input":    document.Keep(&m.input), "require": document.Keep(&m.require), "tests": document.Keep(&m.tests),
-		"validator": document.List(&m.Validators, readHelper),
-		"checker":   readReferee(&m.Checker), "interactor": readReferee(&m.Interactor),
+		"input": document.Keep(&m.input), "require": document.Keep(&m.require), "tests": document.Keep(&m.tests),
+		"validator":    document.List(&m.Validators, kind.ReadHelper),
+		"checker":      kind.ReadReferee(m.referees, runner.Checker),
 		"include":      func(n document.Node) error { return n.EachPair(m.readInclude) },
-		"passes":       document.Int(&m.Passes, 2, 1000),
 		"stress_tests": document.Bool(&m.StressTests),
-		"exit_status":  m.readExitStatus,
 		"deductions":   func(n document.Node) error { return n.EachPair(m.readDeduction) },
-		"io":           m.readIO,
 		"groups":       document.Keep(&m.groups),
 		"expect":       func(n document.Node) error { return n.EachPair(m.readExpectation) },
 	})
-	return fields
+	return leaveToKinds(fields, kinds.Keys())
 }
 
 func (m *manifest) read(root document.Node) (*Problem, error) {
 	if err := m.defaultFields().Read(m.Course.defaults); err != nil {
 		return nil, err
 	}
-	// What follows asks whether the manifest itself set these.
-	m.points, m.compare, m.Document = document.Node{}, document.Node{}, root
-	if err := m.fields().Read(root); err != nil {
-		return nil, err
+	// What follows asks whether the manifest itself set points.
+	m.points, m.Document = document.Node{}, root
+	steps := []document.Reader{
+		m.fields().Read, m.readKind, m.checkKeys, m.readShape, m.readGroups, m.readTests, m.checkBuilding, m.readLibraries,
 	}
-	if err := m.readMethods(root); err != nil {
-		return nil, err
-	}
-	// No released course has calls, so there are no bytes to keep.
-	if m.Function.UsesCalls() && !root.Get("draw").Present() {
-		m.Draw = shape.SecondMethod
-	}
-	m.dropDefaultSetup(root)
-	steps := []func(document.Node) error{m.checkKeys, m.checkSetup, m.readShape, m.readGroups, m.readTests}
 	for _, step := range steps {
 		if err := step(root); err != nil {
 			return nil, err
 		}
 	}
-	if err := m.checkBuilding(root); err != nil {
-		return nil, err
-	}
-	if err := m.readSuite(root); err != nil {
-		return nil, err
-	}
-	if err := m.readLibraries(root); err != nil {
-		return nil, err
-	}
 	return m.Problem, nil
+}
+
+func (m *manifest) readKind(root document.Node) (err error) {
+	m.Kind, err = kinds.Read(kind.Manifest{
+		Root:      root,
+		Defaults:  m.Course.defaults,
+		FS:        m.Course.FS,
+		Dir:       m.Dir(),
+		Loader:    m.Loader(nil),
+		Compare:   m.Compare,
+		Processes: m.Processes,
+		Referees:  m.referees,
+	})
+	if err != nil {
+		return err
+	}
+	m.Traits = m.Kind.Traits()
+	if m.Traits.ListsTests {
+		m.Languages = m.Listing().Languages
+		m.Building.Suite = m.Listing().Tests
+	}
+	// Calls came after the first method, so they have no bytes of its to keep.
+	if m.Traits.Signature.UsesCalls() && !root.Get("draw").Present() {
+		m.Draw = shape.SecondMethod
+	}
+	return nil
 }
 
 func (m *manifest) checkKeys(root document.Node) error {
@@ -127,12 +140,10 @@ func (m *manifest) checkKeys(root document.Node) error {
 		return root.Errorf("time_limit is missing; add a line like: time_limit: 2s")
 	case m.MemoryLimit == 0:
 		return root.Errorf("memory_limit is missing; add a line like: memory_limit: 256MB")
-	case m.Function != nil && m.Interactor != nil:
-		return m.Interactor.Position.Errorf("a function-style problem cannot be interactive; remove function or interactor")
-	case m.Passes > 0 && (m.Function != nil || cmp.Or(m.Checker, m.Interactor) == nil):
-		return root.Get("passes").Errorf("passes needs a whole program, and a checker or an interactor that writes nextpass.in")
-	case m.compare.Present() && cmp.Or(m.Checker, m.Interactor) != nil:
-		return m.compare.Errorf("compare has no effect beside a checker or an interactor; remove one of the two")
+	case m.HasReferee() && root.Get("compare").Present():
+		return root.Get("compare").Errorf("compare has no effect beside a checker or an interactor; remove one of the two")
+	case m.HasReferee() && root.Get("near_miss").Present():
+		return root.Get("near_miss").Errorf("near_miss has no effect beside a checker; remove one of the two")
 	case m.deductions != nil && m.Scoring != ScoreDeductions:
 		return root.Get("deductions").Errorf("deductions have no effect without scoring: deductions; add that line")
 	case m.require.Present() && !m.input.Present():
@@ -143,7 +154,7 @@ func (m *manifest) checkKeys(root document.Node) error {
 
 func (m *manifest) readShape(document.Node) (err error) {
 	if m.input.Present() {
-		m.Shape, err = shape.Parse(m.input, m.require, m.Function, m.Draw)
+		m.Shape, err = shape.Parse(m.input, m.require, m.Traits.Signature, m.Draw)
 	}
 	return err
 }
@@ -208,44 +219,32 @@ func (m *manifest) readCompare(n document.Node) error {
 		return n.Errorf("compare: %s pairs no numbers, so it cannot have a tolerance; "+
 			"use numbers, or remove the tolerance", rules.Mode)
 	}
-	m.Compare, m.compare = rules, n
+	m.Compare = rules
 	return err
 }
 
-func readHelper(into *Helper) document.Reader {
-	return func(n document.Node) error {
-		return document.Parsed(into, func(line string) (Helper, error) {
-			words, err := lang.SplitCommand(line)
-			if err != nil || len(words) == 0 {
-				return Helper{}, cmp.Or(err, errors.New("name a program in the problem's folder"))
+// readNearMiss reads one share for all slips of form, or a share for each slip that is named.
+func (m *manifest) readNearMiss(n document.Node) error {
+	m.NearMissCredit = map[compare.Slip]float64{}
+	share := func(slips ...compare.Slip) document.Reader {
+		return func(n document.Node) error {
+			var credit float64
+			if err := document.Amount(&credit)(n); err != nil || credit >= 1 {
+				return n.Errorf("give a share of the points from 0 up to below 1, like 0.5; " +
+					"for all of them, loosen compare")
 			}
-			return Helper{Program: words[0], Args: words[1:], Position: n.Position()}, nil
-		})(n)
-	}
-}
-
-func readReferee(into **Referee) document.Reader {
-	return func(n document.Node) error {
-		r := &Referee{MaxScore: 1, SelfCheck: true}
-		*into = r
-		if !n.IsMap() {
-			return readHelper(&r.Helper)(n)
+			for _, slip := range slips {
+				m.NearMissCredit[slip] = credit
+			}
+			return nil
 		}
-		err := document.Fields{
-			"run": readHelper(&r.Helper), "convention": document.Choice(&r.Convention, compare.ICPC, compare.Testlib),
-			"max_score": r.readMaxScore, "self_check": document.Bool(&r.SelfCheck),
-		}.Read(n)
-		if err == nil && (r.Program == "" || r.MaxScore == 0) {
-			return n.Errorf("name the program, like run: check.py, and keep any max_score above 0")
-		}
-		return err
 	}
-}
-
-func (r *Referee) readMaxScore(n document.Node) error {
-	if word, _ := n.Text(); strings.EqualFold(word, "points") {
-		r.GivesPoints = true
-		return nil
+	if !n.IsMap() {
+		return share(compare.SlipsOfForm()...)(n)
 	}
-	return document.Amount(&r.MaxScore)(n)
+	fields := document.Fields{}
+	for _, slip := range compare.Slips() {
+		fields[string(slip)] = share(slip)
+	}
+	return fields.Read(n)
 }

@@ -2,7 +2,6 @@ package course
 
 import (
 	"slices"
-	"strings"
 
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
@@ -10,56 +9,10 @@ import (
 	"gavel/internal/report/result"
 )
 
-// readMethods joins `class:` and `methods:` into the problem's Function.
-func (m *manifest) readMethods(root document.Node) error {
-	class, methods := root.Get("class"), root.Get("methods")
-	switch {
-	case !class.Present() && !methods.Present():
-		return nil
-	case m.Function != nil:
-		return root.Get("function").Errorf("function is for one function alone; list it under methods, or remove class and methods")
-	}
-	function := &value.Signature{Result: value.Type{Base: value.Void}}
-	parse := value.ParseSignature
-	if class.Present() {
-		parse = value.ParseMethod
-		if err := document.Parsed(&function, value.ParseConstructor)(class); err != nil {
-			return err
-		}
-	}
-	err := methods.Each(func(n document.Node) error {
-		var method *value.Signature
-		if err := document.Parsed(&method, parse)(n); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(append(slices.Clone(function.Methods), function), sameName(method)) {
-			return n.Errorf("the name %s is taken, and not every language can tell two of one name apart; rename it", method.Name)
-		}
-		function.Methods = append(function.Methods, method)
-		return nil
-	})
-	switch {
-	case err != nil:
-		return err
-	case len(function.Methods) == 0:
-		return root.Errorf("list the methods, like methods: [\"int get(int key)\", \"void put(int key, int value)\"]")
-	case !slices.ContainsFunc(function.Methods, (*value.Signature).Answers):
-		return methods.Errorf("no method returns anything, so nothing can be checked; add one that tells the object's state")
-	}
-	m.Function = function
-	return nil
-}
-
-// sameName finds a name that some language would spell as the method's.
-func sameName(method *value.Signature) func(*value.Signature) bool {
-	bare := func(s *value.Signature) string { return strings.ReplaceAll(s.Name, "_", "") }
-	return func(other *value.Signature) bool { return strings.EqualFold(bare(other), bare(method)) }
-}
-
 // readGroupMethods reads a group's `methods:`.
 func (m *manifest) readGroupMethods(into *[]string) document.Reader {
 	return func(n document.Node) error {
-		if !m.Function.HasMethods() {
+		if !m.Traits.Signature.HasMethods() {
 			return n.Errorf("a group can choose among the problem's methods, and it has none; use cases")
 		}
 		if err := document.Texts(into)(n); err != nil {
@@ -69,8 +22,8 @@ func (m *manifest) readGroupMethods(into *[]string) document.Reader {
 			return n.Errorf("list at least one method, or remove the key to allow all")
 		}
 		for _, name := range *into {
-			if m.Function.Method(name) == nil {
-				return n.Errorf("%q is not among the methods; %s", name, text.Suggest(name, m.Function.MethodNames()))
+			if m.Traits.Signature.Method(name) == nil {
+				return n.Errorf("%q is not among the methods; %s", name, text.Suggest(name, m.Traits.Signature.MethodNames()))
 			}
 		}
 		return nil
@@ -80,17 +33,17 @@ func (m *manifest) readGroupMethods(into *[]string) document.Reader {
 // groupByFunction gives each of several plain functions an equal share of the points, unless the manifest says how to score.
 func (m *manifest) groupByFunction(root document.Node) bool {
 	hasOwnScoring := m.groups.Present() || (root.Get("scoring").Present() && m.Scoring != ScoreGroups)
-	if !m.Function.HasMethods() || m.Function.IsClass() || hasOwnScoring || m.Course.Student {
+	if !m.Traits.Signature.HasMethods() || m.Traits.Signature.IsClass() || hasOwnScoring || m.Course.Student {
 		return false
 	}
 	scoring := ScoreAll
 	if m.Scoring == ScoreCases {
 		scoring = ScoreCases
 	}
-	for _, name := range m.Function.MethodNames() {
+	for _, name := range m.Traits.Signature.MethodNames() {
 		m.Groups = append(m.Groups, Group{
 			Name:     name,
-			Points:   m.Points / result.Points(len(m.Function.Methods)),
+			Points:   m.Points / result.Points(len(m.Traits.Signature.Methods)),
 			Patterns: []string{name},
 			Methods:  []string{name},
 			Scoring:  scoring,
@@ -121,12 +74,12 @@ func (p *Problem) callsByCase(cases []Case) (map[string][]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		calls, err := p.Function.ParseCalls(input)
+		calls, err := p.Traits.Signature.ParseCalls(input)
 		if err != nil {
 			return nil, value.Place(err, p.Course.Show(c.Input))
 		}
 		for _, call := range calls {
-			if name := call.Method.Name; call.Method != p.Function && !slices.Contains(called[c.Name], name) {
+			if name := call.Method.Name; call.Method != p.Traits.Signature && !slices.Contains(called[c.Name], name) {
 				called[c.Name] = append(called[c.Name], name)
 			}
 		}

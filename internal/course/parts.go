@@ -235,7 +235,7 @@ func SplitInput(in casedata.Input) []Part {
 
 // SplitAnswer gives the files that hold what a solver did. They are not yet tidied.
 func (p *Problem) SplitAnswer(answer content.Source) ([]Part, error) {
-	if p.Setup.Check == nil && !casedata.IsPacked(answer) {
+	if p.Traits.Setup.Check == nil && !casedata.IsPacked(answer) {
 		return []Part{{Slot: Slot{Role: Stdout}, Data: answer}}, nil
 	}
 	out, err := casedata.ReadOutput(answer)

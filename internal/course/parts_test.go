@@ -61,7 +61,7 @@ func TestMistakesInACommand(t *testing.T) {
 		{manifest: "check: [status]", want: "choose from"},
 		{manifest: "io: {input: ../a}", want: "not a file in the working folder"},
 		{manifest: "io: {output: a}\ncheck: [exit]", want: "add stdout to check"},
-		{manifest: "function: int f(int a)\ncheck: [exit]", want: "its own way in and out"},
+		{manifest: "function: int f(int a)\ncheck: [exit]", want: "check does not apply"},
 		{manifest: "function: int f(int a)\ncompare: words", want: "use tokens"},
 		{manifest: "compare: {mode: contains, absolute: 1}", want: "cannot have a tolerance"},
 		{manifest: "near_miss: 1", want: "below 1"},
@@ -115,8 +115,8 @@ func TestCheckAndPromptsUnderDefaults(t *testing.T) {
 			"problems/p/talk.py":      {},
 		}
 		p := testenv.Must(testenv.Must(Open(files, "")).Problem("p"))
-		if !reflect.DeepEqual(p.Setup, want) {
-			t.Errorf("%s: got %+v, want %+v", manifest, p.Setup, want)
+		if !reflect.DeepEqual(p.Traits.Setup, want) {
+			t.Errorf("%s: got %+v, want %+v", manifest, p.Traits.Setup, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"time"
@@ -16,8 +17,8 @@ import (
 	"gavel/internal/course/document"
 	"gavel/internal/course/shape"
 	"gavel/internal/course/submission"
-	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -43,23 +44,16 @@ type Problem struct {
 	// IncludeDirs are the folders of the course that those come from.
 	IncludeDirs []string
 	Building    lang.Building
-	// Function is nil for a problem on standard input and output.
-	Function *value.Signature
 
-	// Suite is nil unless the cases are the staff's unit tests.
-	Suite *Suite
-
-	// Setup says how a run gets its input, and what it is held to.
-	Setup casedata.Setup
+	// Kind runs and judges submissions. Traits are its traits.
+	Kind   kind.Kind
+	Traits kind.Traits
 
 	Compare compare.Rules
 	// NearMissCredit is the share of a case's points that each slip leaves.
 	NearMissCredit map[compare.Slip]float64
 	// Verbatim keeps test files from being tidied.
-	Verbatim            bool
-	Checker, Interactor *Referee
-	// Passes is the most times that a referee may have a submission run on one case. It is 0 for once.
-	Passes int
+	Verbatim bool
 
 	Points       result.Points
 	Scoring      ScoringKind
@@ -75,7 +69,7 @@ type Problem struct {
 	// Shape is nil without `input:`.
 	Shape      *shape.Shape
 	Tests      []Test
-	Validators []Helper
+	Validators []kind.Helper
 	// StressTests says that the generators were not written to reach the limits.
 	StressTests bool
 
@@ -87,11 +81,19 @@ type Problem struct {
 	deductions []deduction
 }
 
-// IsRefereed reports a problem whose referee takes part in each run, so that no output can be recorded.
-func (p *Problem) IsRefereed() bool { return p.Interactor != nil || p.Passes > 0 }
+// HasReferee reports whether a program of the problem's judges answers, in place of Compare.
+func (p *Problem) HasReferee() bool { return len(p.Traits.Referees) > 0 }
+
+// Referees lists the problem's referees, in a fixed order.
+func (p *Problem) Referees() (referees []*kind.Referee) {
+	for _, role := range slices.Sorted(maps.Keys(p.Traits.Referees)) {
+		referees = append(referees, p.Traits.Referees[role])
+	}
+	return referees
+}
 
 // Helpers lists every program that the manifest names.
-func (p *Problem) Helpers() []Helper {
+func (p *Problem) Helpers() []kind.Helper {
 	helpers := slices.Clone(p.Validators)
 	for _, g := range p.Groups {
 		helpers = append(helpers, g.Validators...)
@@ -101,39 +103,17 @@ func (p *Problem) Helpers() []Helper {
 			helpers = append(helpers, *test.Generator)
 		}
 	}
-	for _, r := range []*Referee{p.Checker, p.Interactor} {
-		if r != nil {
-			helpers = append(helpers, r.Helper)
-		}
+	for _, r := range p.Referees() {
+		helpers = append(helpers, r.Helper)
 	}
 	return helpers
-}
-
-// Helper is a program in the problem's folder, with its arguments.
-type Helper struct {
-	Program  string
-	Args     []string
-	Position fault.Position
-}
-
-// Referee is a checker or an interactor.
-type Referee struct {
-	Helper
-	// Convention is "" if the program's source is to tell.
-	Convention compare.Convention
-	// MaxScore is the score that stands for full credit.
-	MaxScore float64
-	// GivesPoints says that, in its place, a case's own points stand for that.
-	GivesPoints bool
-	// SelfCheck says that an expected output is itself an answer that the checker must accept.
-	SelfCheck bool
 }
 
 // Test is one entry of `tests:`. Its standard input comes from a Generator or a Recipe, or else is in Given.
 type Test struct {
 	// Names lists the cases that the entry makes.
 	Names     []string
-	Generator *Helper
+	Generator *kind.Helper
 	Recipe    shape.Recipe
 	// Given, if not nil, holds the arguments, files and standard input that the entry spells out.
 	Given *casedata.Input
@@ -178,14 +158,14 @@ func (p *Problem) Loader(chosen *lang.Language) submission.Loader {
 		Encoding: p.Course.Encoding,
 		Supplied: p.Supplied,
 		Building: p.Building,
-		Function: p.Function,
+		Function: p.Traits.Signature,
 	}
 }
 
 // Usable lists the languages in which the problem can be solved.
 func (p *Problem) Usable() (usable lang.Set) {
 	for _, l := range p.Languages {
-		if l.CheckFunction(p.Function) == nil {
+		if l.CheckFunction(p.Traits.Signature) == nil {
 			usable = append(usable, l)
 		}
 	}
@@ -201,5 +181,5 @@ func (p *Problem) Starter(name string) (string, error) {
 	if !slices.Contains(p.Languages, l) {
 		return "", fmt.Errorf("%s is not allowed for problem %s; use %s", l.Name, p.ID, text.List(p.Languages.IDs()))
 	}
-	return l.StarterFor(p.Function)
+	return l.StarterFor(p.Traits.Signature)
 }

@@ -12,6 +12,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
 	"gavel/internal/course/submission"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -181,7 +182,7 @@ func (p *Problem) LoadProgram(name string) (lang.Source, error) {
 }
 
 // LoadHelper reads a program that the manifest names.
-func (p *Problem) LoadHelper(h Helper) (lang.Source, error) {
+func (p *Problem) LoadHelper(h kind.Helper) (lang.Source, error) {
 	source, err := p.LoadProgram(path.Join(p.Dir(), h.Program))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
 		remedy := text.Suggest(h.Program, p.programsIn(p.Dir()))
@@ -205,7 +206,7 @@ func (p *Problem) LoadHelper(h Helper) (lang.Source, error) {
 }
 
 // DataNamedBy lists a helper's arguments that name files of the problem, which it is then built with.
-func (p *Problem) DataNamedBy(h Helper) (names []string) {
+func (p *Problem) DataNamedBy(h kind.Helper) (names []string) {
 	for _, arg := range h.Args {
 		if _, err := fs.Stat(p.Course.FS, path.Join(p.Dir(), arg)); err == nil {
 			names = append(names, arg)

@@ -7,6 +7,7 @@ import (
 
 	"gavel/internal/base/testenv"
 	"gavel/internal/judging/program"
+	"gavel/internal/kind"
 )
 
 const pytest = limits + "suite: {framework: pytest, samples: [test_a]}\n"
@@ -21,7 +22,7 @@ func TestMistakesInASuite(t *testing.T) {
 		limits + "suite: {framework: junit}":                 "some tests are for JUnit 4",
 		pytest + "languages: [java]":                         ":4: pytest cannot test Java",
 		pytest + "compare: exact":                            ":4: compare does not apply",
-		pytest + "tests: [{name: a, stdin: b}]":              "remove tests",
+		pytest + "tests: [{name: a, stdin: b}]":              "tests does not apply",
 		pytest + "libraries: [-lm]":                          "-lm is not a library for",
 		limits + "libraries: [scikit-learn]":                 "as it is imported",
 		limits + "libraries: [lib/absent.jar]":               "there is no lib/absent.jar",
@@ -46,14 +47,14 @@ func TestNamesOfUnitTests(t *testing.T) {
 		{id: "hw.StackTest$Full#push(int)", name: "hw/StackTest/Full/push_int", chosenBy: "StackTest"},
 		{id: "Stack.넣기", name: "Stack/넣기", chosenBy: "Stack.넣기"},
 	} {
-		name := p.WithSuiteTests([]program.Test{{ID: row.id}}).Tests[0].Names[0]
+		name := p.Kind.(kind.Lister).CaseNames([]program.Test{{ID: row.id}})[0]
 		if name != row.name || !p.Chooses(row.chosenBy, name) || p.Chooses("other", name) {
 			t.Errorf("%+v: got %s", row, name)
 		}
 	}
-	alike := p.WithSuiteTests([]program.Test{{ID: "t[a b]"}, {ID: "t[A_b]"}}).Tests
-	if strings.EqualFold(alike[0].Names[0], alike[1].Names[0]) {
-		t.Errorf("two tests share the name %s", alike[0].Names[0])
+	alike := p.Kind.(kind.Lister).CaseNames([]program.Test{{ID: "t[a b]"}, {ID: "t[A_b]"}})
+	if strings.EqualFold(alike[0], alike[1]) {
+		t.Errorf("two tests share the name %s", alike[0])
 	}
 	if p.NewCase("sample_mean").Public || !p.NewCase("test_a/test_b").Public {
 		t.Error("only samples may make a test public")

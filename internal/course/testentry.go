@@ -9,6 +9,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
 	"gavel/internal/course/stored"
+	"gavel/internal/kind"
 )
 
 // A testEntry is one entry of `tests:` as it is written.
@@ -17,7 +18,7 @@ type testEntry struct {
 	name string
 	// count is 0 for one case without a number.
 	count                    int
-	generator                Helper
+	generator                kind.Helper
 	random, extreme, weights document.Node
 	given                    givenKeys
 }
@@ -26,7 +27,7 @@ func (e *testEntry) read() error {
 	return document.Fields{
 		"name":    document.Text(&e.name),
 		"count":   document.Int(&e.count, 1, maxCases),
-		"run":     readHelper(&e.generator),
+		"run":     kind.ReadHelper(&e.generator),
 		"random":  document.Keep(&e.random),
 		"extreme": document.Keep(&e.extreme),
 		"weights": document.Keep(&e.weights),

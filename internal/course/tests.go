@@ -58,7 +58,7 @@ func (m *manifest) readTests(document.Node) error {
 
 // shapeKey names all that decides which inputs are valid for a case.
 func (m *manifest) shapeKey(name string) content.Digest {
-	key := stored.Shape{Input: m.input.Canonical(), Require: m.require.Canonical(), Function: m.Function, Method: int(m.Draw)}
+	key := stored.Shape{Input: m.input.Canonical(), Require: m.require.Canonical(), Function: m.Traits.Signature, Method: int(m.Draw)}
 	for _, g := range m.Groups {
 		if g.Holds(name) {
 			key.Groups = append(key.Groups, stored.Group{

@@ -84,7 +84,7 @@ func (t *timer) deriveTimeLimit(ctx context.Context) error {
 			"pass --time-limit\n%s", strings.Join(t.Notes, "\n"))
 	}
 	// After an interactor's rejection, a submission may spin for as long as it is let.
-	if t.BoundByRejected && t.problem.Interactor == nil {
+	if t.BoundByRejected && !t.problem.Traits.Converses {
 		if err := t.measure(ctx, 2*t.DeriveLimit(t.slowest), result.WrongAnswer, result.RuntimeError); err != nil {
 			return err
 		}

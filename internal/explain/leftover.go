@@ -79,7 +79,7 @@ func (s *Suspect) separateTests(ctx context.Context, p *Probe) ([]*Probe, error)
 // rounds makes an input of each round of a probe, which may be nil, if it has several and not too many.
 func (o *Oracle) rounds(p *Probe) (rounds []*Probe, areTests bool) {
 	description := o.Problem.Shape
-	if p == nil || description == nil || isPacked(p.Input) || o.Problem.Function != nil || o.Problem.IsRefereed() {
+	if p == nil || description == nil || isPacked(p.Input) || !o.Problem.Traits.Records || !o.Problem.Traits.TakesArguments {
 		return nil, false
 	}
 	values, err := description.Read(p.Input, nil)

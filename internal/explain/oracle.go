@@ -70,9 +70,9 @@ var errNoSolver = errors.New("there is no reference solver to answer new inputs;
 func NewOracle(
 	ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, options Options,
 ) (*Oracle, error) {
-	if p.Suite != nil {
-		return nil, p.Suite.Position.Errorf("a suite of unit tests has no inputs to search, " +
-			"so explain and harden do not apply; gavel run shows why each test fails")
+	if !p.Traits.Searchable {
+		return nil, p.Manifest().Errorf("%s has no inputs to search, "+
+			"so explain and harden do not apply; gavel run shows why each test fails", p.Traits.Noun)
 	}
 	if options.Status == nil {
 		options.Status = func(string) {}
@@ -83,10 +83,10 @@ func NewOracle(
 	if err != nil {
 		return nil, err
 	}
-	if solver == nil && !p.IsRefereed() {
+	if solver == nil && p.Traits.Records {
 		return nil, referenceFolder(p).Errorf("%w", errNoSolver)
 	}
-	if p.Compare.Mode.IsPattern() && p.Checker == nil {
+	if p.Compare.Mode.IsPattern() && !p.HasReferee() {
 		return nil, p.Manifest().Errorf("with compare: %s each expected output is written by hand, "+
 			"so nothing can tell a new input's answer; use compare: contains or numbers", p.Compare.Mode)
 	}
@@ -154,7 +154,7 @@ func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob)
 	input := content.Bytes(p.Input)
 	a := &answer{}
 	var err error
-	if o.Problem.IsRefereed() {
+	if !o.Problem.Traits.Records {
 		a.run, err = solver.Try(ctx, input, content.Bytes(nil))
 	} else {
 		a.run, err = solver.Answer(ctx, input, func(output content.Source) (err error) {

@@ -35,24 +35,24 @@ func NewOwnInput(
 	ctx context.Context, e *engine.Engine, p *course.Problem, plan *plan.Plan, input []byte,
 ) (*OwnInput, error) {
 	own := &OwnInput{engine: e, plan: plan, input: content.Bytes(input)}
-	if err := checkCalls(p.Function, input); err != nil {
+	if err := checkCalls(p.Traits.Signature, input); err != nil {
 		return nil, err
 	}
-	if p.Suite != nil {
-		return nil, errors.New("a suite of unit tests takes no input; choose one of its tests with --case")
+	if !p.Traits.Searchable {
+		return nil, fmt.Errorf("%s takes no input; choose one of its tests with --case", p.Traits.Noun)
 	}
 	programs := reference.NewPrograms(e, p)
 	invalid, err := whyInvalid(ctx, p, programs, input)
 	switch {
 	case err != nil:
 		return nil, err
-	case p.IsRefereed() && invalid != "":
+	case !p.Traits.Records && invalid != "":
 		return nil, fmt.Errorf("the input is not valid, and the interactor would read it: %s", invalid)
-	case p.IsRefereed():
+	case !p.Traits.Records:
 		own.expected = content.Bytes(nil)
 	case invalid != "":
 		own.Notes = append(own.Notes, "The input is not valid, so it has no right answer: "+invalid)
-	case !p.Compare.Mode.IsPattern() || p.Checker != nil:
+	case !p.Compare.Mode.IsPattern() || p.HasReferee():
 		err = own.solve(ctx, p, programs)
 	}
 	return own, err

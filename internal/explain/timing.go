@@ -31,7 +31,7 @@ func (s *Suspect) Judge(ctx context.Context, p *Probe) (engine.Trial, error) {
 func (s *Suspect) TimesPastLimit() bool {
 	spec := s.job.Program
 	needsLengths := spec.Function != nil && spec.Source.Language.NeedsLengths(spec.Function)
-	return !needsLengths && s.job.Check.Interactor == nil && s.job.Check.Passes == 0
+	return !needsLengths && s.job.Kind.Traits().Records
 }
 
 // Time runs the suspect only to see how long it takes.

@@ -75,7 +75,7 @@ func (b *Build) isCurrent(d *Case, solver stored.SolverKey) bool {
 	isMissing := func(role course.Role) bool {
 		// A solver may leave no file, and without one only a .out file is needed.
 		isOptional := role == course.AfterFile || (!solver.Exists() && role != course.Stdout)
-		return !made[role] && !isOptional && !b.Problem.IsRefereed()
+		return !made[role] && !isOptional && b.Problem.Traits.Records
 	}
 	return input != "" && (d.Test == nil || hasMadeInput) && !slices.ContainsFunc(b.unwritten(d), isMissing)
 }

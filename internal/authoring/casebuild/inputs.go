@@ -13,6 +13,7 @@ import (
 	"gavel/internal/course/shape"
 	"gavel/internal/course/stored"
 	"gavel/internal/course/value"
+	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
 
@@ -180,8 +181,9 @@ func (b *Build) validate(ctx context.Context, d *Case, input content.Source) err
 func (b *Build) readInput(
 	ctx context.Context, d *Case, input content.Source,
 ) (line int, cause string, err error) {
-	description, function := b.Problem.ShapeFor(d.Name), b.Problem.Function
-	if description == nil && function == nil {
+	description := b.Problem.ShapeFor(d.Name)
+	checker, checks := b.Problem.Kind.(kind.CaseChecker)
+	if description == nil && !checks {
 		return 0, "", nil
 	}
 	data, err := input.ReadAll()
@@ -192,7 +194,7 @@ func (b *Build) readInput(
 		read, err = unlessStopped(ctx, func() (shape.Input, error) { return description.Read(data, d.Reached) })
 		d.Size = description.Size(read).Count
 	default:
-		_, err = function.ParseCalls(data)
+		err = checker.CheckInput(content.Bytes(data))
 	}
 	if v, ok := errors.AsType[*shape.Violation](err); ok {
 		return v.Line, v.Error(), nil

@@ -15,18 +15,18 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/course/casedata"
 	"gavel/internal/course/value"
-	"gavel/internal/judging/engine"
+	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
 
 // makeOutput makes what a case expects, and holds the solver to any of that which a person wrote.
 func (b *Build) makeOutput(ctx context.Context, d *Case, input content.Source) error {
 	p := b.Problem
-	if p.IsRefereed() {
-		return nil
-	}
-	if p.Suite != nil {
+	if p.Traits.ListsTests {
 		return b.passTest(ctx, d, input)
+	}
+	if !p.Traits.Records {
+		return nil
 	}
 	solver, err := b.Solver(ctx)
 	if err != nil {
@@ -75,7 +75,7 @@ func (b *Build) checkCanRecord(d *Case, solver *reference.Solver) error {
 	switch {
 	case d.Output != "" || !p.NeedsOutput():
 		return nil
-	case p.Compare.Mode.IsPattern() && p.Checker == nil:
+	case p.Compare.Mode.IsPattern() && !p.HasReferee():
 		return p.Manifest().Errorf("case %s has no expected output, and with compare: %s that is a pattern, "+
 			"which no solver can make; write %s",
 			d.Name, p.Compare.Mode, p.Course.Show(path.Join(p.CasesDir(), d.Name+".out")))
@@ -92,7 +92,7 @@ func (b *Build) checkCanRecord(d *Case, solver *reference.Solver) error {
 func (b *Build) record(ctx context.Context, d *Case, input content.Source, solver *reference.Solver) error {
 	p := b.Problem
 	entry := LedgerEntry{From: solver.Name, Key: solver.Key.Output(d.InputDigest)}
-	isCommand := !p.Setup.IsPlain() || casedata.IsPacked(input)
+	isCommand := !p.Traits.Setup.IsPlain() || casedata.IsPacked(input)
 	roles := b.unwritten(d)
 	written := p.Parts(d.Case)
 	run, err := solver.Answer(ctx, input, func(answer content.Source) error {
@@ -142,16 +142,8 @@ func (b *Build) checkOutput(ctx context.Context, d *Case, input content.Source, 
 	p := b.Problem
 	at := fault.In(p.Course.Show(b.firstWrittenOutput(d)))
 	written := course.JoinExpected(b.Parts(d))
-	if p.Function != nil {
-		data, err := written.ReadAll()
-		if err != nil {
-			return err
-		}
-		calls, err := engine.ReadCalls(p.Function, input)
-		if err != nil {
-			return err
-		}
-		if err := p.Function.CheckOutput(calls, data); err != nil {
+	if checker, checks := p.Kind.(kind.CaseChecker); checks {
+		if err := checker.CheckOutput(input, written); err != nil {
 			return value.Place(err, at.File)
 		}
 	}

@@ -10,13 +10,15 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/course"
 	"gavel/internal/judging/program"
+	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
 
 // listSuite gives the problem an entry of Tests for each test that its suite has with the solver.
 func (b *Build) listSuite(ctx context.Context) error {
 	p := b.Problem
-	if p.Suite == nil {
+	lister, lists := p.Kind.(kind.Lister)
+	if !lists {
 		return nil
 	}
 	solver, err := b.Solver(ctx)
@@ -29,7 +31,7 @@ func (b *Build) listSuite(ctx context.Context) error {
 				"such as solution%s",
 			p.Languages[0].Extensions[0])
 	}
-	at := fault.In(p.Course.Show(p.Suite.Dir))
+	at := fault.In(p.Course.Show(p.Listing().Dir))
 	tests, err := solver.ListTests(ctx)
 	if _, isMistake := errors.AsType[*program.ListingError](err); isMistake {
 		return at.Errorf("with %s, %w", solver.Name, err)
@@ -48,17 +50,14 @@ func (b *Build) listSuite(ctx context.Context) error {
 		}
 		seen[test.ID] = true
 	}
-	b.Problem = p.WithSuiteTests(tests)
-	var names []string
-	for _, entry := range b.Problem.Tests {
-		names = append(names, entry.Names...)
-	}
+	names := lister.CaseNames(tests)
+	b.Problem = p.WithListed(names, tests)
 	return p.CheckSamples(names)
 }
 
 // withListedTests gives a problem with a suite the entries that gen last made cases for. It runs nothing.
 func withListedTests(p *course.Problem) (*course.Problem, error) {
-	if p.Suite == nil {
+	if !p.Traits.ListsTests {
 		return p, nil
 	}
 	made, err := readLedger(p)
@@ -70,17 +69,18 @@ func withListedTests(p *course.Problem) (*course.Problem, error) {
 		return nil, err
 	}
 	files := made.byCase()
-	listed := *p
+	var names []string
+	var tests []program.Test
 	for _, c := range cases {
 		test, err := p.TestOf(c)
 		if err != nil {
 			return nil, err
 		}
 		if files[c.Name] != nil {
-			listed.Tests = append(listed.Tests, p.SuiteEntry(c.Name, test))
+			names, tests = append(names, c.Name), append(tests, test)
 		}
 	}
-	return &listed, nil
+	return p.WithListed(names, tests), nil
 }
 
 // passTest holds the solver to one of the suite's tests.

@@ -92,7 +92,7 @@ func (a *audit) staleReason(c course.Case) string {
 	case madeInput && test == nil:
 		return "tests no longer lists it"
 	case madeInput && input.Key != a.inputKey(&Case{Case: c, Test: test}):
-		if a.Problem.Suite != nil {
+		if a.Problem.Traits.ListsTests {
 			return "the suite has changed since its tests were listed"
 		}
 		return "its entry, its generator or the seed has changed"

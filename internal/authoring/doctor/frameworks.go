@@ -20,7 +20,7 @@ func tryFrameworks(ctx context.Context, e *engine.Engine, c *course.Course) (tri
 	for _, f := range lang.Frameworks() {
 		l := c.Languages[slices.IndexFunc(c.Languages, func(l *lang.Language) bool { return l.ID == lang.ID(f.Dialect) })]
 		l = l.WithNeeds(f.Needs)
-		uses := func(p *course.Problem) bool { return p.Suite != nil && p.Building.Suite.Framework == f }
+		uses := func(p *course.Problem) bool { return p.Traits.ListsTests && p.Building.Suite.Framework == f }
 		message := f.Name + " is installed"
 		_, err := e.Toolchain(ctx, l)
 		if err == nil && slices.ContainsFunc(problems, uses) {

@@ -36,7 +36,7 @@ func (h *hardening) write(ctx context.Context) error {
 func (h *hardening) partsOf(ctx context.Context, c *foundCase) ([]course.Part, error) {
 	p := h.oracle.Problem
 	parts := []course.Part{course.StdinPart(content.Bytes(c.probe.Input))}
-	if p.IsRefereed() {
+	if !p.Traits.Records {
 		return parts, nil
 	}
 	expected, err := h.oracle.Expected(ctx, c.probe)

@@ -19,6 +19,8 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
+	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
 
@@ -44,11 +46,11 @@ func (r *Programs) Quickly() *Programs {
 }
 
 type builtHelper struct {
-	engine.Helper
+	runner.Helper
 	built *program.Program
 }
 
-func (r *Programs) helper(ctx context.Context, h course.Helper) (builtHelper, error) {
+func (r *Programs) helper(ctx context.Context, h kind.Helper) (builtHelper, error) {
 	b, err := r.helpers.Get(content.Key(h.Program, r.Problem.DataNamedBy(h)), func() (b builtHelper, err error) {
 		if b.Helper, err = plan.Helper(r.Problem, h); err == nil {
 			b.built, err = r.Engine.Build(ctx, b.Program)
@@ -118,7 +120,7 @@ func (r *Programs) AskValidators(ctx context.Context, name string, input content
 		}
 		validator.Quick = r.quick
 		judge := func(run engine.HelperRun, output content.Source) error {
-			if run.ExitCode != 0 && run.ExitCode != engine.ICPCAccept {
+			if run.ExitCode != 0 && run.ExitCode != runner.ICPCAccept {
 				printed, _ := output.ReadAll()
 				said := DescribeFailure(run.Case) + "\n" + text.Clip(string(printed), 600)
 				rejection = validator.Name + " rejects it: " + strings.TrimSpace(said)

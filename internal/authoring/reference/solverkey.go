@@ -7,7 +7,7 @@ import (
 )
 
 func newSolverKey(p *course.Problem, solver lang.Source) stored.SolverKey {
-	return stored.NewSolverKey(solver.Files, p.Setup, p.Building, p.Supplied)
+	return stored.NewSolverKey(solver.Files, p.Traits.Setup, p.Building, p.Supplied)
 }
 
 // CurrentSolverKey names all that a problem's outputs would be made from now. It builds nothing.

@@ -47,7 +47,7 @@ func warnOfChecks(r *result.CheckReport, p *course.Problem, solutions []course.S
 // With prompts: ignore that is most likely a greeting or a menu, which every student would have to copy.
 func (v verifier) greetingWarnings() []result.Finding {
 	p := v.Problem
-	if !p.Setup.Prompts {
+	if !p.Traits.Setup.Prompts {
 		return nil
 	}
 	for _, d := range v.Cases {

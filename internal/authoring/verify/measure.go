@@ -28,8 +28,8 @@ func (v verifier) measure(ctx context.Context) (*result.Measures, error) {
 		m.Sizes = v.measureSizes(ctx)
 		m.MissingWords = missingWords(p.Shape, reachedBy(v.Cases), reachedBy(large))
 	}
-	// Only the checker or the interactor knows which other outputs are right.
-	if p.Checker != nil || p.Interactor != nil {
+	// Only a referee knows which other outputs are right.
+	if p.HasReferee() || !p.Traits.Records {
 		return m, ctx.Err()
 	}
 	// Nor does a constant output mean anything where more than one text is expected, or a pattern.
@@ -37,7 +37,7 @@ func (v verifier) measure(ctx context.Context) (*result.Measures, error) {
 	if p.Compare.Mode.IsPattern() || !p.Uses(course.Stdout) || slices.ContainsFunc(v.Cases, expectsMore) {
 		return m, ctx.Err()
 	}
-	key := answerKey{rules: p.Compare, function: p.Function}
+	key := answerKey{rules: p.Compare, function: p.Traits.Signature}
 	isLarge := map[*casebuild.Case]bool{}
 	for _, d := range large {
 		isLarge[d] = true
@@ -55,7 +55,7 @@ func (v verifier) measure(ctx context.Context) (*result.Measures, error) {
 	if m.Constant, err = key.bestConstant(ctx); err != nil {
 		return nil, err
 	}
-	if p.Function == nil {
+	if p.Traits.Signature == nil {
 		m.Empty, err = key.passedByNothing()
 	}
 	return m, err

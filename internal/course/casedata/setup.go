@@ -3,11 +3,13 @@ package casedata
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"gavel/internal/base/unit"
+	"gavel/internal/course/document"
 )
 
 // An Aspect is one thing that a run can be held to.
@@ -82,3 +84,17 @@ func (s Setup) Deliver(in Input) (Input, error) {
 
 // IsText reports data that can be shown, and compared as text.
 func IsText(data []byte) bool { return bytes.IndexByte(data, 0) < 0 && utf8.Valid(data) }
+
+// ReadFileName reads the name of a file in a working folder.
+func ReadFileName(into *string) document.Reader {
+	return func(n document.Node) error {
+		if err := document.Text(into)(n); err != nil {
+			return err
+		}
+		*into = strings.TrimPrefix(*into, "./")
+		if !fs.ValidPath(*into) || *into == "." || strings.ContainsAny(*into, "\\\x00") {
+			return n.Errorf("%q is not a file in the working folder; write it like notes.txt or data/notes.txt", *into)
+		}
+		return nil
+	}
+}

@@ -16,26 +16,13 @@ func Summary(p *course.Problem) (result.Problem, error) {
 		ID:     p.ID,
 		Title:  p.Title,
 		Source: p.Source,
-		Style:  "stdio",
+		Style:  p.Traits.Style,
 		CPU:    result.InMillis(p.TimeLimit),
 		Memory: result.InKiB(p.MemoryLimit),
 		Points: p.Points,
 	}
-	if !p.Setup.IsPlain() {
-		summary.Style = "command"
-	}
-	if p.Interactor != nil {
-		summary.Style = "interactive"
-	}
-	if p.Suite != nil {
-		summary.Style = "suite"
-	}
-	if p.Function != nil {
-		summary.Style = "function"
-		summary.Function = p.Function.String()
-	}
-	if p.Function.IsClass() {
-		summary.Style = "class"
+	if p.Traits.Signature != nil {
+		summary.Function = p.Traits.Signature.String()
 	}
 	cases, err := p.CasesSoFar()
 	summary.Cases = len(cases)
@@ -81,7 +68,7 @@ func StatementHTML(p *course.Problem, markdown string) (rendered string, warning
 func readSamples(p *course.Problem) ([]result.Sample, error) {
 	cases, err := p.CasesSoFar()
 	// An interactive problem's files are for the interactor, and a suite's only name tests.
-	if err != nil || p.IsRefereed() || p.Suite != nil {
+	if err != nil || !p.Traits.Records {
 		return nil, err
 	}
 	const most = 64 << 10

@@ -220,6 +220,16 @@ func (f Fields) Read(n Node) error {
 	})
 }
 
+// ReadKnown reads those keys of a mapping that it has readers for. Another Fields answers for the whole.
+func (f Fields) ReadKnown(n Node) error {
+	return n.EachPair(func(pair Pair) error {
+		if read, known := f[strings.ToLower(pair.Name)]; known {
+			return read(pair.Value)
+		}
+		return nil
+	})
+}
+
 // Canonical spells out the node's content alone, without comments or layout.
 func (n Node) Canonical() string {
 	if !n.Present() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -25,7 +26,7 @@ func (n Node) Pick(wanted func(key string) bool) (*Draft, error) {
 // Get finds a mapping's value. It is absent if there is none.
 func (n Node) Get(key string) Node {
 	pairs, _ := n.Pairs()
-	if i := slices.IndexFunc(pairs, func(pair Pair) bool { return pair.Name == key }); i >= 0 {
+	if i := slices.IndexFunc(pairs, func(pair Pair) bool { return strings.EqualFold(pair.Name, key) }); i >= 0 {
 		return pairs[i].Value
 	}
 	return Node{}

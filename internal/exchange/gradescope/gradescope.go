@@ -23,6 +23,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/exchange/transfer"
 	"gavel/internal/judging/engine"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -87,7 +88,7 @@ func Export(
 	flags := ""
 	var summaries []*result.ExchangeSummary
 	for _, p := range problems {
-		explains := cmp.Or(options.Reveal, p.Reveal) == result.RevealCounterexample && p.Suite == nil
+		explains := cmp.Or(options.Reveal, p.Reveal) == result.RevealCounterexample && p.Traits.Searchable
 		summary, used, err := x.addWhole(p, explains)
 		if err != nil {
 			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)
@@ -137,11 +138,11 @@ func (x autograder) addWhole(p *course.Problem, explains bool) (*result.Exchange
 	}
 	var used lang.Set
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "gradescope", Cases: cases, Notes: []string{}}
-	if p.Suite != nil {
+	if p.Traits.ListsTests {
 		x.AddSuite(p, p.Building.Suite)
 	}
-	var helpers []course.Helper
-	for _, r := range transfer.Referees(p) {
+	var helpers []kind.Helper
+	for _, r := range p.Referees() {
 		helpers = append(helpers, r.Helper)
 	}
 	solver, _ := p.Solver()

@@ -79,7 +79,7 @@ func commonNotes(
 			own, _ := p.LimitsFor(l, false)
 			limit = max(limit, own)
 		}
-		longest += slowdown * limit * time.Duration(summaries[i].Cases*max(1, p.Passes))
+		longest += slowdown * limit * time.Duration(summaries[i].Cases*max(1, p.Traits.Passes))
 		if len(p.Languages) == len(p.Course.Languages) {
 			warnings.Note("the image gets every language, which is slow to build; name fewer, like --language c,python")
 		}

@@ -94,7 +94,7 @@ func Export(
 		x := &export{
 			Notes:   transfer.Notes{},
 			problem: p,
-			legacy:  !scored && p.Passes == 0,
+			legacy:  !scored && p.Traits.Passes == 0,
 			scored:  scored,
 			options: options,
 			files:   content.Files{},
@@ -118,11 +118,8 @@ func Export(
 
 func (x *export) build(ctx context.Context) (*result.ExchangeSummary, error) {
 	p := x.problem
-	if p.Function != nil {
-		return nil, errors.New("it is function-style, and the format has only programs on standard input")
-	}
-	if p.Suite != nil {
-		return nil, errors.New("it is a suite of unit tests, and the format has only programs on standard input")
+	if !p.Traits.OnStreams {
+		return nil, fmt.Errorf("it is %s, and the format has only programs on standard input and output", p.Traits.Noun)
 	}
 	if p.Building.Jars != nil || p.Building.Needs != nil {
 		x.Note("the format cannot name libraries; install those of the manifest on the judge")
@@ -228,7 +225,7 @@ func (x *export) describeLegacy(d *exportedProblem) {
 	d.ValidatorFlags = strings.Join(x.args, " ")
 	if x.custom {
 		d.Validation = "custom"
-		if x.problem.Interactor != nil {
+		if x.problem.Traits.Converses {
 			d.Validation += " interactive"
 		}
 	}
@@ -242,7 +239,7 @@ func (x *export) describeCurrent(d *exportedProblem) {
 	if len(types) == 1 {
 		d.Type = types[0]
 	}
-	d.Limits.Passes = x.problem.Passes
+	d.Limits.Passes = x.problem.Traits.Passes
 	limit := x.problem.TimeLimit.Seconds()
 	d.Limits.TimeLimit = limit
 	if limit != math.Trunc(limit) {
@@ -255,10 +252,10 @@ func (x *export) types() (types []string) {
 	if x.scored {
 		types = append(types, "scoring")
 	}
-	if x.problem.Interactor != nil {
+	if x.problem.Traits.Converses {
 		types = append(types, "interactive")
 	}
-	if x.problem.Passes > 0 {
+	if x.problem.Traits.Passes > 0 {
 		types = append(types, "multi-pass")
 	}
 	return types

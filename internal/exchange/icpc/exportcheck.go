@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"gavel/internal/course"
-	"gavel/internal/exchange/transfer"
 	"gavel/internal/judging/compare"
-	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
+	"gavel/internal/judging/runner"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 )
 
@@ -22,12 +22,6 @@ func (x *export) addValidation() error {
 	p := x.problem
 	if p.Scoring == course.ScoreDeductions {
 		return errors.New("the format adds points up, so it cannot hold scoring: deductions; score by cases or groups")
-	}
-	if p.Setup.IgnoresExit {
-		return errors.New("other judges fail any exit status but 0; remove exit_status")
-	}
-	if !p.Setup.IsPlain() {
-		return errors.New("an ICPC package has standard input and output only, so it cannot hold check, io or prompts")
 	}
 	if len(p.NearMissCredit) > 0 {
 		x.Note("other judges give a near miss no points")
@@ -40,8 +34,8 @@ func (x *export) addValidation() error {
 	if err != nil {
 		return err
 	}
-	check := plan.Job("", lang.Source{}).Check
-	r := cmp.Or(check.Interactor, check.Checker)
+	referees := plan.Job("", lang.Source{}).Check.Referees
+	r := cmp.Or(referees[runner.Interactor], referees[runner.Checker])
 	if r == nil {
 		if p.Compare.Mode.IsLoose() {
 			return fmt.Errorf("other judges have no comparison like compare: %s; "+
@@ -58,13 +52,13 @@ func (x *export) addValidation() error {
 	}
 	if r.Convention == compare.Testlib {
 		hasTestlib := r.Program.Source.Language.Traits().HasTestlib
-		isAlone := check.Interactor == nil || check.Checker == nil
+		isAlone := len(referees) == 1
 		if !hasTestlib || !isAlone || len(r.Args) > 0 {
 			return errors.New("of testlib programs, only a lone checker or interactor in C++, with no arguments, " +
 				"can be made an ICPC validator")
 		}
 		files[0].Name = "testlib_program.h"
-		files = append(files, testlibAdapter(check.Interactor != nil))
+		files = append(files, testlibAdapter(p.Traits.Converses))
 		x.Note("the testlib program is wrapped as an ICPC validator; " +
 			"an answer that it gives partial points is simply wrong there")
 	} else {
@@ -83,11 +77,11 @@ func testlibAdapter(interactive bool) lang.File {
 }
 
 func (x *export) givesPoints() bool {
-	return slices.ContainsFunc(transfer.Referees(x.problem), func(r *course.Referee) bool { return r.GivesPoints })
+	return slices.ContainsFunc(x.problem.Referees(), func(r *kind.Referee) bool { return r.GivesPoints })
 }
 
 // noteScores warns where the scores of an ICPC referee would mean something else.
-func (x *export) noteScores(r *engine.Referee) {
+func (x *export) noteScores(r *runner.Referee) {
 	mentions := func(name string) bool {
 		has := func(f lang.File) bool { return strings.Contains(f.Text, name) }
 		return slices.ContainsFunc(r.Program.Source.Files, has)

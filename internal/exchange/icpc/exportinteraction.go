@@ -10,17 +10,18 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
+	"gavel/internal/judging/runner"
 	"gavel/internal/report/result"
 )
 
 // addInteractions records the solver's dialogue on each sample, which other systems show in the place of its files.
 func (x *export) addInteractions(ctx context.Context, cases []course.Case) error {
 	p := x.problem
-	if !p.IsRefereed() || !slices.ContainsFunc(cases, func(c course.Case) bool { return c.Public }) {
+	if p.Traits.Records || !slices.ContainsFunc(cases, func(c course.Case) bool { return c.Public }) {
 		return nil
 	}
 	solver, _ := p.Solver()
-	if solver == nil || p.Passes > 0 {
+	if solver == nil || p.Traits.Passes > 0 {
 		x.Note("the samples have no .interaction files, since gavel records only a solver's dialogue of one pass; " +
 			"write them by hand")
 		return nil
@@ -35,7 +36,7 @@ func (x *export) addInteractions(ctx context.Context, cases []course.Case) error
 		case i < 0:
 		case run.Verdict != result.Accepted || run.Detail == nil:
 			x.Note("%s has no .interaction file, since the solver got %s; see gavel verify", run.Name, judged.Verdict)
-		case len(run.Detail.Transcript) >= engine.TranscriptSize:
+		case len(run.Detail.Transcript) >= runner.TranscriptSize:
 			x.Note("%s has no .interaction file, since its dialogue is too long to show", run.Name)
 		default:
 			x.addInteraction(path.Join("data/sample", numbered(i, len(cases), run.Name)), run.Detail.Transcript)

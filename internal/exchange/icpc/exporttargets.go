@@ -87,7 +87,7 @@ func (x *export) noteOtherRules() {
 	case p.Scoring != course.ScoreAll:
 		x.Note("the partial points were left out: a submission must pass every case")
 	}
-	if p.Passes > 0 {
+	if p.Traits.Passes > 0 {
 		x.Note("DOMjudge 8 would run only one pass, with no referee")
 	}
 	if !x.legacy && !x.scored && x.args != nil {
@@ -119,7 +119,7 @@ func (x *export) addPage(dir string) error {
 		return err
 	}
 	// Their files are for the interactor.
-	if x.problem.Interactor != nil {
+	if x.problem.Traits.Converses {
 		described.Samples = nil
 	}
 	// The other judge gives no allowances.

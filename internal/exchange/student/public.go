@@ -12,6 +12,7 @@ import (
 	"gavel/internal/course/document"
 	"gavel/internal/course/statement"
 	"gavel/internal/exchange/transfer"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -67,13 +68,13 @@ func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.
 	if err != nil {
 		return nil, nil, err
 	}
-	if samples == 0 && p.Suite == nil {
+	if samples == 0 && !p.Traits.ListsTests {
 		at := fault.In(p.Course.Show(p.CasesDir()))
 		return nil, nil, at.Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
 	}
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
 	summary.Notes = append(summary.Notes, transfer.UnpackagedLinters(p)...)
-	if p.Suite != nil {
+	if p.Traits.ListsTests {
 		note, err := x.addSamplesOfSuite(p)
 		if err != nil {
 			return nil, nil, err
@@ -81,7 +82,7 @@ func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.
 		summary.Notes = append(summary.Notes, note)
 	}
 	var used lang.Set
-	for _, r := range transfer.Referees(p) {
+	for _, r := range p.Referees() {
 		source, err := x.AddHelper(p, r.Helper)
 		if err != nil {
 			return nil, nil, err
@@ -124,7 +125,7 @@ func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.
 }
 
 // checkNotSecret refuses a referee that doubles as a generator or a solution.
-func checkNotSecret(p *course.Problem, r *course.Referee, source lang.Source) error {
+func checkNotSecret(p *course.Problem, r *kind.Referee, source lang.Source) error {
 	var secrets []string
 	for _, test := range p.Tests {
 		if test.Generator != nil {
@@ -156,10 +157,10 @@ func (x repository) addSamplesOfSuite(p *course.Problem) (note string, err error
 	case err != nil:
 		return "", err
 	case len(sorted.Withheld) > 0:
-		return "", p.Suite.Position.Errorf("students would get %s for a sample's sake, and with it secret tests; "+
+		return "", p.Listing().Position.Errorf("students would get %s for a sample's sake, and with it secret tests; "+
 			"move the samples to a file of their own", text.List(sorted.Withheld))
 	case len(sorted.Public) == 0:
-		return "", p.Suite.Position.Errorf("there is no sample to judge by; name some tests under samples")
+		return "", p.Listing().Position.Errorf("there is no sample to judge by; name some tests under samples")
 	}
 	suite := *p.Building.Suite
 	suite.Public = sorted.Public

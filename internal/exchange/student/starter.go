@@ -38,11 +38,11 @@ func addStarter(starters content.Files, p *course.Problem, out, wanted string) (
 // starterFile is what a solution's folder first holds. Under the staff's start, a main of its own would never run.
 func starterFile(p *course.Problem, l *lang.Language, code string) (name, text string) {
 	words := p.Course.Locale.Catalogue()
-	if p.Suite != nil {
+	if p.Traits.ListsTests {
 		const note = "The sample tests are in `%s/`. Write the code that they test in this folder."
-		return "README.md", words.Translate(fmt.Sprintf(note, p.Suite.Dir)) + "\n"
+		return "README.md", words.Translate(fmt.Sprintf(note, p.Listing().Dir)) + "\n"
 	}
-	if start := p.Loader(nil).StaffStart(l); start != "" && p.Function == nil {
+	if start := p.Loader(nil).StaffStart(l); start != "" && p.Traits.Signature == nil {
 		where := fmt.Sprintf("The program starts in the staff's `%s`, which is below `%s/`.", start, p.Dir())
 		const what = "Write the files that it needs in this folder. You need no `main` of your own."
 		return "README.md", words.Translate(where) + "\n" + words.Translate(what) + "\n"
@@ -55,12 +55,12 @@ func starterFile(p *course.Problem, l *lang.Language, code string) (name, text s
 
 func starterName(p *course.Problem, l *lang.Language) string {
 	name := "main"
-	if p.Function != nil {
+	if p.Traits.Signature != nil {
 		name = "solution"
 	}
 	// Java wants a public class in a file of its name.
-	if p.Function.IsClass() && l.Traits().HasClassFiles {
-		return p.Function.Name + l.Extensions[0]
+	if p.Traits.Signature.IsClass() && l.Traits().HasClassFiles {
+		return p.Traits.Signature.Name + l.Extensions[0]
 	}
 	if l.Traits().HasClassFiles {
 		name = strings.ToUpper(name[:1]) + name[1:]

@@ -9,6 +9,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/course"
 	"gavel/internal/course/document"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 )
 
@@ -59,7 +60,7 @@ func AddFiles(to content.Files, dir string, files []lang.File) {
 }
 
 // AddHelper copies a referee or a validator, which may name data in its problem's folder.
-func (x *CourseCopy) AddHelper(p *course.Problem, h course.Helper) (lang.Source, error) {
+func (x *CourseCopy) AddHelper(p *course.Problem, h kind.Helper) (lang.Source, error) {
 	source, err := p.LoadHelper(h)
 	for _, file := range source.Files {
 		home := source.Home
@@ -119,12 +120,6 @@ func storedCaseFile(p *course.Problem, file string) content.Source {
 // KeepsBlanks reports whether blanks or empty lines at an end are part of a problem's inputs.
 func KeepsBlanks(p *course.Problem) bool { return p.Shape != nil && p.Shape.KeepsBlanks() }
 
-// Referees lists the problem's checker and interactor, where it has them.
-func Referees(p *course.Problem) []*course.Referee {
-	both := []*course.Referee{p.Checker, p.Interactor}
-	return slices.DeleteFunc(both, func(r *course.Referee) bool { return r == nil })
-}
-
 // addLintFiles copies the staff's files that the linters need.
 func (x *CourseCopy) addLintFiles(p *course.Problem) {
 	for _, g := range p.Groups {
@@ -152,5 +147,5 @@ func UnpackagedLinters(p *course.Problem) (warnings []string) {
 
 // AddSuite copies some of a suite's files.
 func (x *CourseCopy) AddSuite(p *course.Problem, suite *lang.Suite) {
-	AddFiles(x.Files, path.Dir(p.Suite.Dir), suite.Files)
+	AddFiles(x.Files, path.Dir(p.Listing().Dir), suite.Files)
 }

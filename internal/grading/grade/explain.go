@@ -57,14 +57,14 @@ func rejectedPrograms(results []result.Graded, problem string) (programs []copie
 
 func explainProblem(ctx context.Context, s setup, p *problem, students intake.Students, programs []copies) error {
 	// A unit test gives its own account of a failure.
-	if p.Suite != nil {
+	if p.Traits.ListsTests {
 		for _, r := range slices.Concat(programs...) {
 			if failed := r.First(result.Verdict.Rejects); failed != nil {
 				r.FailedTest = failed.Name
 			}
 		}
 	}
-	if len(programs) == 0 || p.Suite != nil {
+	if len(programs) == 0 || !p.Traits.Searchable {
 		return nil
 	}
 	oracle, err := explain.NewOracle(ctx, s.engine, p.Problem, p.plan, *s.options.Explain)

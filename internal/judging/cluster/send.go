@@ -90,10 +90,8 @@ func deliver(task engine.Task, r result.Result) {
 // programsOf lists the submission, and then its referees.
 func programsOf(job engine.Job) []program.Spec {
 	specs := []program.Spec{job.Program}
-	for _, referee := range []*engine.Referee{job.Check.Checker, job.Check.Interactor} {
-		if referee != nil {
-			specs = append(specs, referee.Program)
-		}
+	for _, referee := range job.Check.AllReferees() {
+		specs = append(specs, referee.Program)
 	}
 	return specs
 }

@@ -43,7 +43,7 @@ func TestClassInEveryLanguage(t *testing.T) {
 		)
 		r = b.judge(l.ID, definesIsEmpty.ReplaceAllString(piles(l), ""))
 		expectByName(t, r)
-		function := b.problem.Function
+		function := b.problem.Traits.Signature
 		expect(t, r, r.Verdict, "isEmpty is missing", l.Declaration(function, function.Method("isEmpty")))
 	})
 }
@@ -52,7 +52,7 @@ func TestStarterOfAClassRunsAndAnotherClassDoesNot(t *testing.T) {
 	t.Parallel()
 	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, pileClass, nil, "1", "Pile(2)\npush(1)\nisEmpty()\npop()\n", "false\n1\n"))
-		starter := testenv.Must(l.StarterFor(b.problem.Function))
+		starter := testenv.Must(l.StarterFor(b.problem.Traits.Signature))
 		expect(t, b.judge(l.ID, starter), result.WrongAnswer, "call 4 (pop)")
 		if buildsQuickly(l.ID) {
 			other := strings.NewReplacer("Pile", "Heap", "pile", "heap").Replace(starter)
@@ -129,7 +129,7 @@ func TestEveryTypeSurvivesEveryDriverOfCalls(t *testing.T) {
 			output += cases[i+2] + "\n"
 		}
 		b := newBench(t, usualLevel(), newCourse(t, manifest, nil, "all", input, output))
-		expect(t, b.judge(l.ID, echoing(l, b.problem.Function)), result.Accepted)
+		expect(t, b.judge(l.ID, echoing(l, b.problem.Traits.Signature)), result.Accepted)
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"gavel/internal/judging/runner"
+	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
 
@@ -50,7 +52,7 @@ func (b *BuiltJob) runCases(
 		startedAny = true
 		runs.Go(func() {
 			matters := func() bool { return board.matters(place) }
-			verdict := b.judgeAny(caseCtx, c, hearing{release: release, matters: matters})
+			verdict := b.judgeAny(caseCtx, c, caseOptions{release: release, matters: matters})
 			stored.record(caseCtx, c, verdict)
 			board.finish(place, verdict)
 			counter.add(1)
@@ -143,3 +145,24 @@ func (c *caseCounter) add(cases int) {
 
 // finish reports the cases that are left. Nothing may be running.
 func (c *caseCounter) finish() { c.add(c.left) }
+
+// runBatch has a kind that can do so pass cases in one run. It leaves out further checks, and stored results.
+func (b *BuiltJob) runBatch(ctx context.Context, stored *storedResults) {
+	batcher, canBatch := b.job.Kind.Kind.(kind.Batcher)
+	if !canBatch || b.job.TimingOnly {
+		return
+	}
+	var inputs []runner.File
+	for _, c := range b.job.Cases {
+		if _, found := stored.recall(ctx, c); !found && c.Further() == "" {
+			inputs = append(inputs, runner.Stored(b.store, c.Input))
+		}
+	}
+	if len(inputs) < 2 {
+		return
+	}
+	if release, err := b.engine.slots.acquire(ctx, b.memoryNeeded()); err == nil {
+		defer release()
+		b.passedInBatch = batcher.Batch(ctx, b.session(), inputs)
+	}
+}

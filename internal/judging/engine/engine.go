@@ -1,9 +1,8 @@
 // Package engine schedules, runs and checks cases. Every program that gavel
 // runs for a course, whoever wrote it, goes through here.
 //
-// A Job is plain data. The engine builds it into a BuiltJob, for which the job's
-// data has chosen one runner (the files run_*.go) and one checker (check_*.go).
-// For each case, the runner runs the submission and the checker judges its answer.
+// A Job is plain data. The engine builds it into a BuiltJob, and has the job's kind make and judge each run.
+// It decides itself what runs when, what is run again, and what is taken from earlier runs.
 package engine
 
 import (
@@ -16,6 +15,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/lang"
 )
@@ -49,14 +49,11 @@ type Options struct {
 // An Engine is safe for concurrent use.
 type Engine struct {
 	pool        *sandbox.Pool
-	builder     *program.Builder
+	machine     *runner.Machine
 	slots       *slots
 	cache       *cache.Cache
 	reuse       Reuse
-	inputs      sharedInputs
 	speedometer speedometer
-	// selfChecks remembers whether each checker accepts each expected output.
-	selfChecks program.Memo[struct{}]
 }
 
 // Open starts an engine. The caller closes it.
@@ -78,7 +75,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	return &Engine{
 		pool:    pool,
-		builder: program.NewBuilder(pool, store),
+		machine: &runner.Machine{Builder: program.NewBuilder(pool, store)},
 		slots:   slots,
 		cache:   store,
 		reuse:   options.Reuse,
@@ -124,8 +121,7 @@ func openTemporaryCache(pool *sandbox.Pool) (*cache.Cache, error) {
 
 // Close ends the engine's sandboxes. Nothing may be running.
 func (e *Engine) Close() error {
-	e.builder.Close()
-	e.inputs.close()
+	e.machine.Close()
 	return fault.Machine(errors.Join(e.cache.Close(), e.pool.Close()))
 }
 
@@ -160,11 +156,11 @@ func (e *Engine) TempDir() (string, error) {
 
 // Toolchain finds a language's tools.
 func (e *Engine) Toolchain(ctx context.Context, l *lang.Language) (*lang.Toolchain, error) {
-	return e.builder.Toolchain(ctx, l)
+	return e.machine.Toolchain(ctx, l)
 }
 
 // ForgetToolchains has the engine look for toolchains again.
-func (e *Engine) ForgetToolchains() { e.builder.ForgetToolchains() }
+func (e *Engine) ForgetToolchains() { e.machine.ForgetToolchains() }
 
 // compilerMemory is what a compiler is expected to use. Few come near their limit.
 const compilerMemory = 512 * unit.MiB
@@ -175,8 +171,8 @@ func (e *Engine) Build(ctx context.Context, spec program.Spec) (*program.Program
 	waitForRoom := func(ctx context.Context) (release func(), err error) {
 		return e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
 	}
-	return retry(ctx, func() (*program.Program, error) {
-		return e.builder.Build(ctx, spec, waitForRoom)
+	return runner.Retry(ctx, func() (*program.Program, error) {
+		return e.machine.Build(ctx, spec, waitForRoom)
 	})
 }
 
@@ -187,5 +183,5 @@ func (e *Engine) CheckRuntime(ctx context.Context, spec program.Spec, limits pro
 		return err
 	}
 	defer release()
-	return e.builder.CheckRuntime(ctx, spec, limits)
+	return e.machine.CheckRuntime(ctx, spec, limits)
 }

@@ -67,7 +67,7 @@ func TestEveryTypeSurvivesEveryDriver(t *testing.T) {
 				if l.ID == "c" && base == value.String {
 					expression = "(void*)x"
 				}
-				if r := b.judge(l.ID, returning(l, b.problem.Function, expression)); r.Verdict != result.Accepted {
+				if r := b.judge(l.ID, returning(l, b.problem.Traits.Signature, expression)); r.Verdict != result.Accepted {
 					t.Errorf("%s: %s", kind, describe(r))
 				}
 			}
@@ -80,7 +80,7 @@ func TestFunctionsAsStudentsWriteThem(t *testing.T) {
 	untidy := programs("untidy")
 	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		b := newBench(t, usualLevel(), newCourse(t, functionLimits+"int solution(int[] a)", nil, "1", "[4, 5]", "4"))
-		function := b.problem.Function
+		function := b.problem.Traits.Signature
 		expect(t, b.judge(l.ID, untidy(l)), result.Accepted)
 		if !testenv.InCI() && !buildsQuickly(l.ID) {
 			return

@@ -63,14 +63,14 @@ func (b *BuiltJob) toolsID(ctx context.Context, c Case) content.Digest {
 }
 
 // judgeAny judges a case of any kind.
-func (b *BuiltJob) judgeAny(ctx context.Context, c Case, h hearing) result.Case {
+func (b *BuiltJob) judgeAny(ctx context.Context, c Case, options caseOptions) result.Case {
 	switch c.Further() {
 	case result.Memcheck:
-		return b.judgeMemory(ctx, c, h)
+		return b.judgeMemory(ctx, c, options)
 	case result.Lint:
-		h.release()
+		options.release()
 		return b.judgeLint(ctx, *c.Lint)
 	default:
-		return b.judgeFairly(ctx, c, h)
+		return b.judgeFairly(ctx, c, options)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -22,8 +23,8 @@ func (b *BuiltJob) judgeLint(ctx context.Context, linter lang.Linter) result.Cas
 		return judgeError(err)
 	}
 	defer release()
-	linted, err := retry(ctx, func() (program.Linting, error) {
-		return b.engine.builder.Lint(ctx, b.job.Program, linter)
+	linted, err := runner.Retry(ctx, func() (program.Linting, error) {
+		return b.engine.machine.Lint(ctx, b.job.Program, linter)
 	})
 	if err != nil {
 		return judgeError(err)

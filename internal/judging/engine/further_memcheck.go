@@ -10,6 +10,7 @@ import (
 
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/report/result"
 )
@@ -41,8 +42,8 @@ func (e *Engine) BuildForMemcheck(ctx context.Context, spec program.Spec) (*prog
 		return e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
 	}
 	// Other jobs may share the build, so a case that comes to be skipped must not stop it.
-	return retry(ctx, func() (*program.Program, error) {
-		return e.builder.BuildForMemcheck(context.WithoutCancel(ctx), spec, waitForRoom)
+	return runner.Retry(ctx, func() (*program.Program, error) {
+		return e.machine.BuildForMemcheck(context.WithoutCancel(ctx), spec, waitForRoom)
 	})
 }
 
@@ -71,8 +72,8 @@ func (b *BuiltJob) UnderValgrind(ctx context.Context, limits Memcheck) (*BuiltJo
 }
 
 // judgeMemory judges a case as usual, and then again under valgrind.
-func (b *BuiltJob) judgeMemory(ctx context.Context, c Case, h hearing) result.Case {
-	usual := b.judgeFairly(ctx, c, h)
+func (b *BuiltJob) judgeMemory(ctx context.Context, c Case, options caseOptions) result.Case {
+	usual := b.judgeFairly(ctx, c, options)
 	// A program that is over a limit would only take far longer to go over the wider one.
 	ranToItsEnd := usual.Verdict == result.Accepted || usual.Verdict == result.WrongAnswer ||
 		usual.Verdict == result.RuntimeError
@@ -100,7 +101,7 @@ func (b *BuiltJob) runUnderValgrind(ctx context.Context, c Case) (result.Case, p
 	}
 	defer release()
 	var outcome program.Outcome
-	verdict := checked.judgeCase(ctx, c, func(a *attempt) { outcome = a.outcome })
+	verdict := checked.judgeCase(ctx, c, func(a *runner.Attempt) { outcome = a.Outcome })
 	return verdict, outcome, nil
 }
 
@@ -110,7 +111,7 @@ func memoryVerdict(usual, checked result.Case, outcome program.Outcome) result.C
 	switch {
 	case len(report.Errors) > 0:
 		return withMemoryErrors(checked, report.Errors)
-	case earnsNothing(usual) || usual.Verdict == result.RuntimeError:
+	case runner.EarnsNothing(usual) || usual.Verdict == result.RuntimeError:
 		return usual
 	case checked.Verdict == result.JudgeError:
 		return checked

@@ -7,7 +7,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/judging/program"
-	"gavel/internal/judging/sandbox"
+	"gavel/internal/judging/runner"
 	"gavel/internal/report/result"
 )
 
@@ -21,7 +21,7 @@ type HelperRun struct {
 
 // RunHelper runs one of a problem's programs on an input, and passes what it printed to use.
 func (e *Engine) RunHelper(
-	ctx context.Context, h Helper, built *program.Program, input content.Source,
+	ctx context.Context, h runner.Helper, built *program.Program, input content.Source,
 	use func(HelperRun, content.Source) error,
 ) error {
 	release, err := e.slots.acquire(ctx, min(h.Limits.Memory, compilerMemory))
@@ -29,19 +29,19 @@ func (e *Engine) RunHelper(
 		return err
 	}
 	defer release()
-	a, err := retry(ctx, func() (*attempt, error) {
+	a, err := runner.Retry(ctx, func() (*runner.Attempt, error) {
 		return e.runHelperOnce(ctx, h, built, input)
 	})
 	if err != nil {
 		return err
 	}
-	defer a.close()
-	return use(HelperRun{Case: a.Case, ExitCode: exitCode(a.outcome)}, a.answer())
+	defer a.Close()
+	return use(HelperRun{Case: a.Case, ExitCode: runner.ExitCode(a.Outcome)}, a.Answer())
 }
 
 func (e *Engine) runHelperOnce(
-	ctx context.Context, h Helper, built *program.Program, input content.Source,
-) (*attempt, error) {
+	ctx context.Context, h runner.Helper, built *program.Program, input content.Source,
+) (*runner.Attempt, error) {
 	stdin, err := program.NewInput(input)
 	if err != nil {
 		return nil, err
@@ -52,18 +52,10 @@ func (e *Engine) runHelperOnce(
 		return nil, err
 	}
 	run := program.Run{Args: h.Args, Files: []*os.File{stdin, output.File, nil}, Limits: h.Limits, MayBeWarm: h.Quick}
-	outcome, err := e.builder.Run(ctx, built, run)
+	outcome, err := e.machine.Run(ctx, built, run)
 	if err != nil {
 		return nil, errors.Join(err, output.Close())
 	}
-	verdict := classify(outcome, h.Limits, h.Program.Source.Language)
-	return &attempt{Case: verdict, outcome: outcome, output: output}, nil
-}
-
-// exitCode is -1 if the program did not exit by itself.
-func exitCode(o program.Outcome) int {
-	if o.Signal != 0 || o.Breach != sandbox.Within {
-		return -1
-	}
-	return o.ExitCode
+	verdict := runner.Classify(outcome, h.Limits, h.Program.Source.Language)
+	return &runner.Attempt{Case: verdict, Outcome: outcome, Output: output}, nil
 }

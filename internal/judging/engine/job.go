@@ -2,10 +2,10 @@ package engine
 
 import (
 	"gavel/internal/base/content"
-	"gavel/internal/course/casedata"
-	"gavel/internal/judging/compare"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/speed"
+	"gavel/internal/kind/kinds"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -26,10 +26,10 @@ type Job struct {
 	// MachineSpeed, if set, is the speed of the machine that Limits are for. A slower one widens the time limit.
 	// Only this speed is part of a result's key, so results stay valid while the measured one wobbles.
 	MachineSpeed speed.Speed
-	// TimingOnly says that the job is run to be timed, and so needs no hearing for a close call.
+	// TimingOnly says that the job is run to be timed, and so a close call is not run again.
 	TimingOnly bool
-	Setup      casedata.Setup
-	Check      Check
+	Kind       kinds.Any
+	Check      runner.Check
 	Cases      []Case
 	Scoring    result.Scoring
 	// LeftOut counts the problem's cases that were not chosen.
@@ -73,39 +73,4 @@ func (c Case) forKey() Case {
 	c.Name = ""
 	c.Public = false
 	return c
-}
-
-// Check says how an answer is judged.
-type Check struct {
-	Rules compare.Rules
-	// NearMissCredit is the share of a case's points that each slip leaves. Of several slips, the least counts.
-	NearMissCredit map[compare.Slip]float64 `json:",omitempty"`
-	Checker        *Referee
-	Interactor     *Referee
-	// Passes, if not 0, is the most times that the referee may have the submission run.
-	Passes int `json:",omitempty"`
-	// Transcript records the start of each interaction, and keeps that of an accepted dialogue.
-	Transcript bool
-}
-
-// Helper is one of a problem's own programs.
-type Helper struct {
-	Name    string
-	Program program.Spec
-	Args    []string
-	Limits  program.Limits
-	// Quick allows the fast path, for a search.
-	Quick bool `json:"-"`
-}
-
-// Referee is a checker or an interactor.
-type Referee struct {
-	Helper
-	Convention compare.Convention
-	// MaxScore is the score that stands for full credit.
-	MaxScore float64
-	// GivesPoints says that, in its place, a case's Worth stands for that.
-	GivesPoints bool `json:",omitempty"`
-	// SelfCheck says that the checker must accept each expected output.
-	SelfCheck bool
 }

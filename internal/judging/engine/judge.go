@@ -119,7 +119,7 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 	}
 	r.Toolchain = built.submission.Toolchain.Version
 	stored := built.storedResults(task)
-	built.runBatches(ctx, stored)
+	built.runBatch(ctx, stored)
 	stopped := built.runCases(ctx, r.Cases, stored, counter, task.StopAt)
 	if err := built.settle(ctx, &r); err != nil {
 		abandon(&r, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/speed"
 	"gavel/internal/report/result"
 )
@@ -12,38 +13,38 @@ import (
 const (
 	// closeCall is how many times its limit a case's first run may take. One that needs more is plainly too slow.
 	closeCall = 2
-	// nearMiss is the share of the limit up to which a run is a likely victim of noise.
-	nearMiss = 1.25
+	// narrowCall is the share of the limit up to which a run is a likely victim of noise.
+	narrowCall = 1.25
 	// A close call is run again this often at most: the more, the nearer that it came.
-	closeCallReruns = 2
-	nearMissReruns  = 4
+	closeCallReruns  = 2
+	narrowCallReruns = 4
 )
 
-// A hearing says how a case is to be judged.
-type hearing struct {
+// caseOptions say how a case is to be judged.
+type caseOptions struct {
 	// release gives back the slot that the first run has.
 	release func()
 	// observe, if not nil, sees each attempt before its output is thrown away.
-	observe func(*attempt)
+	observe func(*runner.Attempt)
 	// matters, if not nil, reports whether the case can still change the score.
 	matters func() bool
 }
 
 // judgeFairly judges a case. A run that noise could have pushed over its time limit
 // is run again while nothing else runs, and the best run counts.
-func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Case {
-	best := b.judgeCase(ctx, c, h.observe)
+func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, options caseOptions) result.Case {
+	best := b.judgeCase(ctx, c, options.observe)
 	// A run that was stopped is in doubt only if the machine has slowed down since it was measured.
 	factor := b.factor
-	if b.isOverTime(best) && !b.shortened {
+	if b.isOverTime(best) && !b.mode.Searching {
 		factor = b.currentFactor()
 	}
-	h.release()
+	options.release()
 	hasSlowedDown := factor > b.factor
 	if hasSlowedDown {
 		best.NearLimit = true
 	}
-	if !b.isInDoubt(best) || h.matters != nil && !h.matters() {
+	if !b.isInDoubt(best) || options.matters != nil && !options.matters() {
 		return best
 	}
 	releaseAll, err := b.engine.slots.acquireAll(ctx)
@@ -52,19 +53,19 @@ func (b *BuiltJob) judgeFairly(ctx context.Context, c Case, h hearing) result.Ca
 	}
 	defer releaseAll()
 	// Another case may have settled the score while this one waited.
-	if h.matters != nil && !h.matters() {
+	if options.matters != nil && !options.matters() {
 		return best
 	}
 	if hasSlowedDown {
-		return b.judgeOnSlowerMachine(ctx, c, best, factor, h.observe)
+		return b.judgeOnSlowerMachine(ctx, c, best, factor, options.observe)
 	}
-	return b.rerun(ctx, c, best, h.observe)
+	return b.rerun(ctx, c, best, options.observe)
 }
 
-// judgeOnSlowerMachine starts a hearing afresh, with a wider limit. One measurement may have met a bad moment,
+// judgeOnSlowerMachine judges a case afresh, with a wider limit. One measurement may have met a bad moment,
 // so the limit is only as wide as the machine is slow after the first run, and both before and after this one.
 func (b *BuiltJob) judgeOnSlowerMachine(
-	ctx context.Context, c Case, first result.Case, factor speed.Factor, observe func(*attempt),
+	ctx context.Context, c Case, first result.Case, factor speed.Factor, observe func(*runner.Attempt),
 ) result.Case {
 	wider := b.widened(min(factor, b.currentFactor()))
 	fresh := wider.judgeCase(ctx, c, observe)
@@ -90,11 +91,11 @@ func (b *BuiltJob) isOverTime(c result.Case) bool {
 }
 
 func (b *BuiltJob) isInDoubt(c result.Case) bool {
-	return c.IsCloseCall() && !b.shortened && !b.job.TimingOnly
+	return c.IsCloseCall() && !b.mode.Searching && !b.job.TimingOnly
 }
 
 // rerun runs a close call again, with the machine to itself.
-func (b *BuiltJob) rerun(ctx context.Context, c Case, best result.Case, observe func(*attempt)) result.Case {
+func (b *BuiltJob) rerun(ctx context.Context, c Case, best result.Case, observe func(*runner.Attempt)) result.Case {
 	// These runs need only show whether it can be done in time.
 	quick := *b
 	quick.stopsEarly = true
@@ -116,16 +117,8 @@ func (b *BuiltJob) rerun(ctx context.Context, c Case, best result.Case, observe 
 }
 
 func (b *BuiltJob) rerunsFor(best result.Case) int {
-	if float64(best.CPU.Duration()) <= nearMiss*float64(b.job.Limits.CPU) {
-		return nearMissReruns
+	if float64(best.CPU.Duration()) <= narrowCall*float64(b.job.Limits.CPU) {
+		return narrowCallReruns
 	}
 	return closeCallReruns
-}
-
-// stopAt is the CPU time at which the submission is stopped, or 0 for the usual time just past its limit.
-func (b *BuiltJob) stopAt() time.Duration {
-	if b.stopsEarly || b.shortened || b.job.TimingOnly {
-		return 0
-	}
-	return closeCall * b.job.Limits.CPU
 }

@@ -37,12 +37,10 @@ var gavelID = version.Exact
 func (b *BuiltJob) key() content.Digest {
 	stated := b.job.forKey()
 	stated.Limits.CPU = b.statedCPU
-	parts := []any{gavelID(), b.engine.Level(), stated}
 	// A program's id holds its toolchain.
-	for _, built := range []*program.Program{b.submission, b.checkerProgram, b.interactorProgram} {
-		if built != nil {
-			parts = append(parts, built.ID())
-		}
+	parts := []any{gavelID(), b.engine.Level(), stated, b.submission.ID()}
+	for role := range stated.Check.AllReferees() {
+		parts = append(parts, b.referees[role].ID())
 	}
 	return content.Key(parts...)
 }

@@ -8,6 +8,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/report/result"
 )
 
@@ -28,20 +29,17 @@ type Trial struct {
 	MemoryErrors []result.MemoryError
 }
 
-// answerSize is how much of an answer a Trial keeps.
-const answerSize = 64 << 10
-
-func (t *Trial) observe(a *attempt) {
-	t.Answer, _ = casedata.DescribeOutput(a.wholeAnswer(), answerSize) // It is only shown.
+func (t *Trial) observe(a *runner.Attempt) {
+	t.Answer, _ = casedata.DescribeOutput(a.WholeAnswer(), runner.ShownSize) // It is only shown.
 	t.measure(a)
 }
 
-func (t *Trial) measure(a *attempt) {
-	t.Stderr = a.outcome.Stderr
-	t.Used = a.outcome.CPU
-	t.Asleep = a.outcome.Asleep
-	t.Warm = a.outcome.Warm
-	if report := a.outcome.Valgrind; report != nil {
+func (t *Trial) measure(a *runner.Attempt) {
+	t.Stderr = a.Outcome.Stderr
+	t.Used = a.Outcome.CPU
+	t.Asleep = a.Outcome.Asleep
+	t.Warm = a.Outcome.Warm
+	if report := a.Outcome.Valgrind; report != nil {
 		t.MemoryErrors = report.Errors
 	}
 }
@@ -50,19 +48,19 @@ var errNeedsLengths = errors.New(
 	"a C function cannot tell the length of the array that it returns; write the reference solver in another language")
 
 // Answer runs the submission on an input, and passes its answer to use. For a function that is a line
-// of JSON. If the run fails, its verdict is not AC and use is not called. The job must have no interactor.
+// of JSON. If the run fails, its verdict is not AC and use is not called. The job's kind must be one that records.
 func (b *BuiltJob) Answer(ctx context.Context, input content.Source, use func(content.Source) error) (Trial, error) {
-	return b.runUnchecked(ctx, input, func(_ *Trial, a *attempt) error {
+	return b.runUnchecked(ctx, input, func(_ *Trial, a *runner.Attempt) error {
 		if a.Verdict != result.Accepted {
 			return nil
 		}
-		return use(a.wholeAnswer())
+		return use(a.WholeAnswer())
 	})
 }
 
 // Show is Answer for a person: the trial holds the start of the answer, even if the run fails.
 func (b *BuiltJob) Show(ctx context.Context, input content.Source) (Trial, error) {
-	return b.runUnchecked(ctx, input, func(trial *Trial, a *attempt) error {
+	return b.runUnchecked(ctx, input, func(trial *Trial, a *runner.Attempt) error {
 		trial.observe(a)
 		return nil
 	})
@@ -70,7 +68,7 @@ func (b *BuiltJob) Show(ctx context.Context, input content.Source) (Trial, error
 
 // runUnchecked lets finish see the attempt before its output is thrown away.
 func (b *BuiltJob) runUnchecked(
-	ctx context.Context, input content.Source, finish func(*Trial, *attempt) error,
+	ctx context.Context, input content.Source, finish func(*Trial, *runner.Attempt) error,
 ) (Trial, error) {
 	spec := b.job.Program
 	if spec.Function != nil && spec.Source.Language.NeedsLengths(spec.Function) {
@@ -81,19 +79,16 @@ func (b *BuiltJob) runUnchecked(
 		return Trial{}, err
 	}
 	defer release()
-	data, err := b.unpack(caseData{input: testFile{source: input}}, casedata.IsPacked(input))
-	if err != nil {
-		return Trial{}, err
-	}
-	run := b.runner(data)
-	a, err := retry(ctx, func() (*attempt, error) {
-		return run(ctx, data)
+	s := b.session()
+	c := runner.Case{Input: runner.File{Source: input}, IsPacked: casedata.IsPacked(input)}
+	a, err := runner.Retry(ctx, func() (*runner.Attempt, error) {
+		return b.job.Kind.Run(ctx, s, c)
 	})
 	if err != nil {
 		return Trial{}, err
 	}
-	defer a.close()
-	b.blameDeadThread(a)
+	defer a.Close()
+	s.BlameDeadThread(a)
 	trial := Trial{Case: a.Case}
 	trial.measure(a)
 	err = finish(&trial, a)
@@ -120,7 +115,7 @@ func (b *BuiltJob) Try(ctx context.Context, input, expected content.Source) (Tri
 	}
 	var trial Trial
 	c := Case{Input: inputDigest, Output: expectedDigest, Packed: casedata.IsPacked(input) || casedata.IsPacked(expected)}
-	verdict := once.judgeFairly(ctx, c, hearing{release: release, observe: trial.observe})
+	verdict := once.judgeFairly(ctx, c, caseOptions{release: release, observe: trial.observe})
 	trial.Case = verdict
 	return trial, ctx.Err()
 }
@@ -132,7 +127,7 @@ func (b *BuiltJob) Limits() program.Limits { return b.job.Limits }
 func (b *BuiltJob) Within(cpu time.Duration) *BuiltJob {
 	shorter := *b
 	shorter.job.Limits.CPU = min(cpu, b.job.Limits.CPU)
-	shorter.shortened = true
+	shorter.mode.Searching = true
 	return &shorter
 }
 
@@ -140,13 +135,23 @@ func (b *BuiltJob) Within(cpu time.Duration) *BuiltJob {
 // Its verdicts only tell a search where to look.
 func (b *BuiltJob) Quickly() *BuiltJob {
 	quick := *b
-	quick.quick = true
+	quick.mode.Quick = true
 	return &quick
 }
 
 // QuicklyAsSolver is Quickly for the reference solver, which is trusted to leave its runtime as it found it.
 func (b *BuiltJob) QuicklyAsSolver() *BuiltJob {
 	quick := b.Quickly()
-	quick.reusesForks = true
+	quick.mode.ReusesForks = true
 	return quick
+}
+
+// ListTests lists the tests of the job's suite.
+func (b *BuiltJob) ListTests(ctx context.Context) ([]program.Test, error) {
+	release, err := b.engine.slots.acquire(ctx, b.memoryNeeded())
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return b.engine.machine.ListTests(ctx, b.submission, b.job.Limits)
 }

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/engine"
+	"gavel/internal/kind"
 )
 
 // casesThatCount lists a problem's cases, less those that match a pattern in void.
@@ -115,12 +116,15 @@ func addCase(store *content.Store, p *course.Problem, c course.Case) (added engi
 		return engine.Case{}, err
 	}
 	added = engine.Case{Name: c.Name, Public: c.Public, Input: input, Output: output, Packed: len(c.Others) > 0}
-	switch {
-	case added.Packed && (p.Function != nil || p.IsRefereed()):
+	switch checker, checks := p.Kind.(kind.CaseChecker); {
+	case added.Packed && !p.Traits.TakesArguments:
 		err = fault.In(p.Course.Show(c.Others[0])).Errorf(
-			"a case of a function-style or interactive problem has only its .in and .out files; remove this one")
-	case p.Function != nil:
-		err = checkValues(p, c, store.Source(input), store.Source(output))
+			"a case of %s has only its .in and .out files; remove this one", p.Traits.Noun)
+	case checks:
+		if err := checker.CheckInput(store.Source(input)); err != nil {
+			return added, value.Place(err, p.Course.Show(c.Input))
+		}
+		err = value.Place(checker.CheckOutput(store.Source(input), store.Source(output)), p.Course.Show(c.Output))
 	case p.Compare.Mode.IsPattern():
 		err = checkExpressions(p, c)
 	}
@@ -143,17 +147,4 @@ func checkExpressions(p *course.Problem, c course.Case) error {
 		}
 	}
 	return nil
-}
-
-// checkValues reads a function's case, since a mistake in it must not wait to show until a student's run.
-func checkValues(p *course.Problem, c course.Case, input, output content.Source) error {
-	calls, err := engine.ReadCalls(p.Function, input)
-	if err != nil {
-		return value.Place(err, p.Course.Show(c.Input))
-	}
-	expected, err := output.ReadAll()
-	if err != nil {
-		return err
-	}
-	return value.Place(p.Function.CheckOutput(calls, expected), p.Course.Show(c.Output))
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -9,6 +10,8 @@ import (
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
+	"gavel/internal/kind"
 	"gavel/internal/lang"
 )
 
@@ -18,13 +21,13 @@ func BuildLimits(l course.Limits) program.BuildLimits {
 }
 
 // Helper reads a program that a manifest names.
-func Helper(p *course.Problem, h course.Helper) (engine.Helper, error) {
+func Helper(p *course.Problem, h kind.Helper) (runner.Helper, error) {
 	source, err := p.LoadHelper(h)
 	if err != nil {
-		return engine.Helper{}, err
+		return runner.Helper{}, err
 	}
 	limits := p.Course.Limits
-	return engine.Helper{
+	return runner.Helper{
 		Name:    h.Program,
 		Args:    h.Args,
 		Program: program.Spec{Source: source, Limits: BuildLimits(limits)},
@@ -40,17 +43,30 @@ func Helper(p *course.Problem, h course.Helper) (engine.Helper, error) {
 	}, nil
 }
 
-func newReferee(p *course.Problem, r *course.Referee) (*engine.Referee, error) {
-	if r == nil {
-		return nil, nil //nolint:nilnil // Most problems have none.
+func loadReferees(p *course.Problem) (map[runner.Role]*runner.Referee, error) {
+	referees := map[runner.Role]*runner.Referee{}
+	conventions := map[runner.Role]compare.Convention{}
+	for _, role := range slices.Sorted(maps.Keys(p.Traits.Referees)) {
+		referee, err := newReferee(p, p.Traits.Referees[role])
+		if err != nil {
+			return nil, err
+		}
+		referees[role], conventions[role] = referee, referee.Convention
 	}
+	if checker, checks := p.Kind.(kind.RefereeChecker); checks {
+		return referees, checker.CheckReferees(conventions)
+	}
+	return referees, nil
+}
+
+func newReferee(p *course.Problem, r *kind.Referee) (*runner.Referee, error) {
 	helper, err := Helper(p, r.Helper)
 	if err != nil {
 		return nil, err
 	}
 	// A referee runs on every case, so one that hangs must be given up sooner than a generator.
 	helper.Limits.CPU = min(helper.Limits.CPU, max(helper.Limits.CPU/6, 2*p.TimeLimit))
-	return &engine.Referee{
+	return &runner.Referee{
 		Helper:      helper,
 		Convention:  cmp.Or(r.Convention, ConventionOf(helper.Program.Source)),
 		MaxScore:    r.MaxScore,
@@ -73,8 +89,8 @@ func ConventionOf(source lang.Source) compare.Convention {
 // addWorth tells each case its points, for a referee that scores in those.
 // The referee knows nothing of void cases, so those do not add to the worth of the others.
 func addWorth(p *course.Problem, job *engine.Job) error {
-	givesPoints := func(r *engine.Referee) bool { return r != nil && r.GivesPoints }
-	if !givesPoints(job.Check.Checker) && !givesPoints(job.Check.Interactor) {
+	givesPoints := func(r *runner.Referee) bool { return r.GivesPoints }
+	if !slices.ContainsFunc(slices.Collect(maps.Values(job.Check.Referees)), givesPoints) {
 		return nil
 	}
 	// A student's repository lacks the groups, so there an accepted answer is enough.

@@ -16,9 +16,10 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/course/casedata"
 	"gavel/internal/course/submission"
-	"gavel/internal/judging/compare"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
+	"gavel/internal/kind/kinds"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -90,33 +91,16 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 
 // WithoutCases is a plan for running a problem's programs on other inputs.
 func WithoutCases(p *course.Problem, s Selection) (*Plan, error) {
-	checker, err := newReferee(p, p.Checker)
+	referees, err := loadReferees(p)
 	if err != nil {
 		return nil, err
 	}
-	interactor, err := newReferee(p, p.Interactor)
-	if err != nil {
-		return nil, err
-	}
-	if checker != nil && interactor != nil && interactor.Convention != compare.Testlib {
-		return nil, p.Checker.Position.Errorf("an ICPC interactor gives the verdict itself; remove checker")
-	}
-	if referee := cmp.Or(interactor, checker); p.Passes > 0 && referee.Convention != compare.ICPC {
-		return nil, p.Document.Get("passes").Errorf("only a referee in the ICPC convention can ask for another pass")
-	}
-	check := engine.Check{
-		Passes:         p.Passes,
-		Rules:          p.Compare,
-		NearMissCredit: p.NearMissCredit,
-		Checker:        checker,
-		Interactor:     interactor,
-		Transcript:     s.Transcript,
-	}
+	check := runner.Check{Rules: p.Compare, NearMissCredit: p.NearMissCredit, Referees: referees, Transcript: s.Transcript}
 	return &Plan{
 		Store:   new(content.Store),
 		problem: p,
 		strict:  s.Strict,
-		common:  engine.Job{Problem: p.ID, Setup: p.Setup, Check: check, Skip: s.Skip},
+		common:  engine.Job{Problem: p.ID, Kind: kinds.Any{Kind: p.Kind}, Check: check, Skip: s.Skip},
 	}, nil
 }
 
@@ -129,7 +113,7 @@ func (p *Plan) Job(name string, source lang.Source) engine.Job {
 	if p.further != nil {
 		job.Cases = slices.Concat(job.Cases, p.further)
 	}
-	job.Program = program.Spec{Source: source, Function: problem.Function, Limits: BuildLimits(limits)}
+	job.Program = program.Spec{Source: source, Function: problem.Traits.Signature, Limits: BuildLimits(limits)}
 	if source.Language == nil {
 		return job
 	}
@@ -190,11 +174,8 @@ func (p *Plan) Case(name string) (c engine.Case, found bool) {
 
 // Input is the start of a case's input, for a report.
 func (p *Plan) Input(name string) string {
-	if p.problem.Interactor != nil {
-		return "" // It is the interactor's secret, even in a sample.
-	}
-	if p.problem.Suite != nil {
-		return "" // It only repeats the case's name.
+	if !p.problem.Traits.ShowsInput {
+		return ""
 	}
 	const most = 600
 	start, _ := p.inputStarts.Get(content.Digest(name), func() (string, error) {

@@ -1,4 +1,4 @@
-package engine
+package runner
 
 import (
 	"cmp"
@@ -39,58 +39,83 @@ const (
 	outputPath = "/dev/fd/5"
 )
 
-// A role is what a referee is called in messages.
-type role string
-
-const (
-	checkerRole    role = "checker"
-	interactorRole role = "interactor"
-)
-
-// refereeError says that a checker or interactor failed, which a second try would not mend.
-type refereeError struct {
-	message string
-	// detail is what the referee itself said.
-	detail string
+// Helper is one of a problem's own programs.
+type Helper struct {
+	Name    string
+	Program program.Spec
+	Args    []string
+	Limits  program.Limits
+	// Quick allows the fast path, for a search.
+	Quick bool `json:"-"`
 }
 
-func (e refereeError) Error() string { return e.message }
+// Referee is a checker or an interactor.
+type Referee struct {
+	Helper
+	Convention compare.Convention
+	// MaxScore is the score that stands for full credit.
+	MaxScore float64
+	// GivesPoints says that, in its place, a case's Worth stands for that.
+	GivesPoints bool `json:",omitempty"`
+	// SelfCheck says that the checker must accept each expected output.
+	SelfCheck bool
+}
 
-// refereeFiles are a case's input and expected output, open for one run of a referee.
-type refereeFiles struct {
+// A Role is what a referee does, as messages call it.
+type Role string
+
+// The roles.
+const (
+	Checker    Role = "checker"
+	Interactor Role = "interactor"
+)
+
+// RefereeError says that a checker or interactor failed, which a second try would not mend.
+type RefereeError struct {
+	Message string
+	// Detail is what the referee itself said.
+	Detail string
+}
+
+func (e RefereeError) Error() string { return e.Message }
+
+// RefereeFiles are a case's input and expected output, open for one run of a referee.
+type RefereeFiles struct {
 	input    *os.File
 	expected *os.File
 }
 
-func (b *BuiltJob) openForReferee(c caseData) (refereeFiles, error) {
-	input, err := b.engine.inputs.open(c.input)
+// OpenForReferee opens a case's files. The caller closes them.
+func (s *Session) OpenForReferee(c Case) (RefereeFiles, error) {
+	input, err := s.Machine.Open(c.Input)
 	if err != nil {
-		return refereeFiles{}, err
+		return RefereeFiles{}, err
 	}
-	expected, err := b.engine.inputs.open(c.expected)
+	expected, err := s.Machine.Open(c.Expected)
 	if err != nil {
-		return refereeFiles{}, errors.Join(err, input.Close())
+		return RefereeFiles{}, errors.Join(err, input.Close())
 	}
-	return refereeFiles{input: input, expected: expected}, nil
+	return RefereeFiles{input: input, expected: expected}, nil
 }
 
-func (f refereeFiles) close() {
+// Close closes both.
+func (f RefereeFiles) Close() {
 	_ = f.input.Close()
 	_ = f.expected.Close()
 }
 
-// forCase is the referee with the score that stands for full credit on a case.
-func (r *Referee) forCase(c caseData) *Referee {
+// ForCase is the referee with the score that stands for full credit on a case.
+func (r *Referee) ForCase(c Case) *Referee {
 	if !r.GivesPoints {
 		return r
 	}
 	own := *r
-	own.MaxScore = c.worth
+	own.MaxScore = c.Worth
 	return &own
 }
 
-// newRun prepares a referee's run, with the arguments of its convention.
-func (r *Referee) newRun(stdin, stdout *os.File, files refereeFiles, output *os.File) program.Run {
+// NewRun prepares a referee's run, with the arguments of its convention.
+func (r *Referee) NewRun(stdin, stdout *os.File, files RefereeFiles, output *os.File) program.Run {
 	run := program.Run{
 		Files:  []*os.File{stdin, stdout, nil, files.input, files.expected, output},
 		Limits: r.Limits,
@@ -104,54 +129,54 @@ func (r *Referee) newRun(stdin, stdout *os.File, files refereeFiles, output *os.
 	return run
 }
 
-// A judgement is what a referee made of an answer.
-type judgement struct {
-	by role
-	// credit is 1 for an accepted answer, and 0 for a rejected one.
-	credit  float64
+// A Judgement is what a referee made of an answer.
+type Judgement struct {
+	by Role
+	// Credit is 1 for an accepted answer, and 0 for a rejected one.
+	Credit  float64
 	message string
 }
 
-// apply puts a judgement on a case that was AC so far.
-func (j judgement) apply(c *result.Case) {
+// Apply puts a judgement on a case that was AC so far.
+func (j Judgement) Apply(c *result.Case) {
 	c.Detail.Checker = j.message
-	if j.credit == 1 {
+	if j.Credit == 1 {
 		return
 	}
 	c.Verdict = result.WrongAnswer
-	c.Credit = j.credit
+	c.Credit = j.Credit
 	c.Message = "rejected by the " + string(j.by)
-	if j.credit > 0 {
-		c.Message = fmt.Sprintf("partly right: %.4g%% of the credit", 100*j.credit)
+	if j.Credit > 0 {
+		c.Message = fmt.Sprintf("partly right: %.4g%% of the credit", 100*j.Credit)
 	}
 }
 
-// readJudgement reads a referee's judgement from how it ended.
+// ReadJudgement reads a referee's judgement from how it ended.
 // The answer is read only if the referee may have echoed words that would change its judgement.
-func (r *Referee) readJudgement(o program.Outcome, by role, answer content.Source) (judgement, error) {
+func (r *Referee) ReadJudgement(o program.Outcome, by Role, answer content.Source) (Judgement, error) {
 	said := strings.TrimSpace(cmp.Or(
 		o.Collected[teamMessage]+o.Collected[judgeMessage],
-		program.Tail(o.Stderr, tailSize),
-		program.Tail(o.Stdout, tailSize),
+		program.Tail(o.Stderr, TailSize),
+		program.Tail(o.Stdout, TailSize),
 	))
-	judged := judgement{by: by, message: text.Clip(said, tailSize)}
+	judged := Judgement{by: by, message: text.Clip(said, TailSize)}
 	var err error
 	if r.Convention == compare.ICPC {
-		judged.credit, err = r.icpcCredit(o)
+		judged.Credit, err = r.icpcCredit(o)
 	} else {
-		judged.credit, err = r.testlibCredit(o, answer)
+		judged.Credit, err = r.testlibCredit(o, answer)
 	}
 	if _, unread := errors.AsType[unreadAnswerError](err); unread {
 		return judged, err
 	}
 	if err != nil {
-		return judged, refereeError{message: fmt.Sprintf("the %s %v", by, err), detail: judged.message}
+		return judged, RefereeError{Message: fmt.Sprintf("the %s %v", by, err), Detail: judged.message}
 	}
 	return judged, nil
 }
 
 func (r *Referee) icpcCredit(o program.Outcome) (float64, error) {
-	switch exitCode(o) {
+	switch ExitCode(o) {
 	case icpcReject:
 		return 0, nil
 	case ICPCAccept:
@@ -168,7 +193,7 @@ func (r *Referee) icpcCredit(o program.Outcome) (float64, error) {
 }
 
 func (r *Referee) crash(o program.Outcome) error {
-	return fmt.Errorf("failed: %s", classify(o, r.Limits, r.Program.Source.Language).Message)
+	return fmt.Errorf("failed: %s", Classify(o, r.Limits, r.Program.Source.Language).Message)
 }
 
 // parseCredit reads the number that a score starts with. No score at all is full credit.

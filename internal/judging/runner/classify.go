@@ -1,4 +1,4 @@
-package engine
+package runner
 
 import (
 	"cmp"
@@ -14,8 +14,14 @@ import (
 	"gavel/internal/report/result"
 )
 
-// tailSize is how much of the end of standard error a result keeps.
-const tailSize = 2 << 10
+const (
+	// TailSize is how much of the end of standard error a result keeps.
+	TailSize = 2 << 10
+	// TranscriptSize is how much of an interaction is recorded.
+	TranscriptSize = 16 << 10
+	// ShownSize is how much of an answer is kept for a person to read.
+	ShownSize = 64 << 10
+)
 
 var signalWords = map[syscall.Signal]string{
 	unix.SIGSEGV: "segmentation fault (SIGSEGV): bad index or pointer",
@@ -27,8 +33,8 @@ var signalWords = map[syscall.Signal]string{
 	unix.SIGPIPE: "wrote to a closed pipe (SIGPIPE)",
 }
 
-// classify gives a run its verdict, which is AC if only its answer remains to be checked.
-func classify(o program.Outcome, limits program.Limits, l *lang.Language) result.Case {
+// Classify gives a run its verdict, which is AC if only its answer remains to be checked.
+func Classify(o program.Outcome, limits program.Limits, l *lang.Language) result.Case {
 	verdict, message := verdictOf(o, limits, l)
 	return result.Case{
 		Verdict:   verdict,
@@ -38,8 +44,8 @@ func classify(o program.Outcome, limits program.Limits, l *lang.Language) result
 		Memory:    new(result.InKiB(o.Memory)),
 		NearLimit: isNearLimit(o, limits, l, verdict),
 		Detail: &result.Detail{
-			Stderr: program.Tail(o.Stderr, tailSize),
-			Stdout: program.Tail(o.Stdout, tailSize),
+			Stderr: program.Tail(o.Stderr, TailSize),
+			Stdout: program.Tail(o.Stdout, TailSize),
 		},
 	}
 }
@@ -103,7 +109,7 @@ func explainCrash(o program.Outcome, l *lang.Language) string {
 	if o.ProcessRefused {
 		message += "; starting a process is not allowed"
 	}
-	return message + explainRefusal(o)
+	return message + ExplainRefusal(o)
 }
 
 var refusalWords = map[sandbox.Refusal]string{
@@ -117,30 +123,30 @@ var refusalWords = map[sandbox.Refusal]string{
 	sandbox.RefusedSession:    "starting a session or process group is not allowed",
 }
 
-// explainRefusal is a clause on what the sandbox last refused to a run, or "".
-func explainRefusal(o program.Outcome) string {
+// ExplainRefusal is a clause on what the sandbox last refused to a run, or "".
+func ExplainRefusal(o program.Outcome) string {
 	if o.Refused == "" {
 		return ""
 	}
 	return "; " + refusalWords[o.Refused]
 }
 
-// earnsNothing reports an answer that was rejected outright.
-func earnsNothing(c result.Case) bool { return c.Verdict == result.WrongAnswer && c.Credit == 0 }
+// EarnsNothing reports an answer that was rejected outright.
+func EarnsNothing(c result.Case) bool { return c.Verdict == result.WrongAnswer && c.Credit == 0 }
 
-// hasDeadThread reports a run that ended cleanly, but for a thread that the runtime says has died.
-func (b *BuiltJob) hasDeadThread(o program.Outcome) bool {
-	return o.Succeeded() && b.job.Program.Source.Language.DeadThread(o.Stderr) != ""
+// HasDeadThread reports a run that ended cleanly, but for a thread that the runtime says has died.
+func (s *Session) HasDeadThread(o program.Outcome) bool {
+	return o.Succeeded() && s.Spec.Source.Language.DeadThread(o.Stderr) != ""
 }
 
-// blameDeadThread gives a run with such a thread the verdict that the same death of its main thread would get.
+// BlameDeadThread gives a run with such a thread the verdict that the same death of its main thread would get.
 // A program can print such a report itself, so this must never take the place of a verdict that earns anything.
-func (b *BuiltJob) blameDeadThread(a *attempt) {
-	if !b.hasDeadThread(a.outcome) || a.Verdict == result.TimeLimit {
+func (s *Session) BlameDeadThread(a *Attempt) {
+	if !s.HasDeadThread(a.Outcome) || a.Verdict == result.TimeLimit {
 		return
 	}
-	l := b.job.Program.Source.Language
-	report := l.DeadThread(a.outcome.Stderr)
+	l := s.Spec.Source.Language
+	report := l.DeadThread(a.Outcome.Stderr)
 	a.Detail.Expected = ""
 	a.Detail.Actual = ""
 	a.Detail.Checker = ""
@@ -153,5 +159,13 @@ func (b *BuiltJob) blameDeadThread(a *attempt) {
 		return
 	}
 	a.Verdict = result.RuntimeError
-	a.Message = "a thread died: " + cmp.Or(l.NameError(report), "uncaught error") + explainRefusal(a.outcome)
+	a.Message = "a thread died: " + cmp.Or(l.NameError(report), "uncaught error") + ExplainRefusal(a.Outcome)
+}
+
+// ExitCode is -1 if the program did not exit by itself.
+func ExitCode(o program.Outcome) int {
+	if o.Signal != 0 || o.Breach != sandbox.Within {
+		return -1
+	}
+	return o.ExitCode
 }

@@ -1,4 +1,4 @@
-package engine
+package suite
 
 import (
 	"context"
@@ -6,40 +6,38 @@ import (
 	"strings"
 
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/report/result"
 )
 
-// runSuite runs the one unit test that a case names. Only the driver's report of a pass makes it AC.
-func (b *BuiltJob) runSuite(ctx context.Context, c caseData) (*attempt, error) {
-	test, err := testOf(c)
+// Run implements kind.Kind. It runs the one unit test that a case names. Only a report of a pass makes it AC.
+func (Kind) Run(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
+	test, err := testOf(c.Input)
 	if err != nil {
 		return nil, err
 	}
-	if outcome, passed := b.passedInBatch[test]; passed {
-		return b.newAttempt(outcome), nil
-	}
-	a, err := b.runTest(ctx, b.submission, test)
+	a, err := runTest(ctx, s, s.Submission, test)
 	if err != nil || a.Verdict == result.Accepted {
 		return a, err
 	}
-	return a, b.retellInPublic(ctx, a, test)
+	return a, rerunWithoutSecrets(ctx, s, a, test)
 }
 
-func (b *BuiltJob) runTest(ctx context.Context, p *program.Program, test program.Test) (*attempt, error) {
-	outcome, reports, err := b.engine.builder.RunTests(ctx, p, b.newRun(nil), []program.Test{test})
+func runTest(ctx context.Context, s *runner.Session, p *program.Program, test program.Test) (*runner.Attempt, error) {
+	outcome, reports, err := s.Machine.RunTests(ctx, p, s.NewRun(nil), []program.Test{test})
 	if err != nil {
 		return nil, err
 	}
-	a := b.newAttempt(outcome)
-	b.takeReport(a, reports[0])
+	a := s.NewAttempt(outcome)
+	takeReport(s, a, reports[0])
 	return a, nil
 }
 
-// retellInPublic takes what a failed sample shows from a run without the secret files, which a program could read
+// rerunWithoutSecrets takes what a failed sample shows from a run without the secret files, which a program could read
 // and print. The verdict stays. It is for the frameworks whose programs keep each file of tests as a file.
-func (b *BuiltJob) retellInPublic(ctx context.Context, a *attempt, test program.Test) error {
-	spec := b.job.Program
+func rerunWithoutSecrets(ctx context.Context, s *runner.Session, a *runner.Attempt, test program.Test) error {
+	spec := s.Spec
 	whole := spec.Source.Suite
 	public := whole.OnlyPublic()
 	if whole.Framework.Batches == "" || !public.Has(test.File) || len(public.Files) == len(whole.Files) {
@@ -48,37 +46,34 @@ func (b *BuiltJob) retellInPublic(ctx context.Context, a *attempt, test program.
 	a.Detail = new(result.Detail)
 	spec.Source.Suite = public
 	// This run has a slot already.
-	built, err := b.engine.builder.Build(ctx, spec, nil)
+	built, err := s.Machine.Build(ctx, spec, nil)
 	if _, needsSecrets := errors.AsType[*program.CompileError](err); needsSecrets {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	quick := *b
-	quick.stopsEarly = true
-	again, err := quick.runTest(ctx, built, test)
+	quick := *s
+	quick.StopAt = 0
+	again, err := runTest(ctx, &quick, built, test)
 	if err == nil {
 		a.Detail = again.Detail
 	}
 	return err
 }
 
-func testOf(c caseData) (program.Test, error) {
-	line, err := c.input.source.ReadAll()
+func testOf(input runner.File) (program.Test, error) {
+	line, err := input.Source.ReadAll()
 	if err != nil {
 		return program.Test{}, err
 	}
 	return program.ParseTest(string(line))
 }
 
-// checkNothing is the checker of a unit test, which has checked itself.
-func checkNothing(context.Context, caseData, *attempt) error { return nil }
-
 // takeReport gives a test its verdict. A limit or a crash says more than the driver's report does.
-func (b *BuiltJob) takeReport(a *attempt, report program.TestReport) {
-	l := b.job.Program.Source.Language
-	o := a.outcome
+func takeReport(s *runner.Session, a *runner.Attempt, report program.TestReport) {
+	l := s.Spec.Source.Language
+	o := a.Outcome
 	a.Detail.Test = report.Text
 	// Go's testing prints a failure, and exits with 1.
 	printedItsFailure := report.Ending == program.Failed && report.Text == "" && o.ExitCode == 1 &&
@@ -108,7 +103,7 @@ func (b *BuiltJob) takeReport(a *attempt, report program.TestReport) {
 		if o.ProcessRefused {
 			a.Message += "; starting a process is not allowed"
 		}
-		a.Message += explainRefusal(o)
+		a.Message += runner.ExplainRefusal(o)
 	case report.Ending == program.Started:
 		a.Verdict = result.RuntimeError
 		a.Message = "the program ended before the test did"
@@ -116,14 +111,4 @@ func (b *BuiltJob) takeReport(a *attempt, report program.TestReport) {
 		a.Verdict = result.RuntimeError
 		a.Message = "the program ended before the test started"
 	}
-}
-
-// ListTests lists the tests of the job's suite.
-func (b *BuiltJob) ListTests(ctx context.Context) ([]program.Test, error) {
-	release, err := b.engine.slots.acquire(ctx, b.memoryNeeded())
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	return b.engine.builder.ListTests(ctx, b.submission, b.job.Limits)
 }

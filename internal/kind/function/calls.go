@@ -1,4 +1,4 @@
-package engine
+package function
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
+	"gavel/internal/judging/runner"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -20,39 +21,51 @@ import (
 const shownCall = 200
 
 // runCalls has a driver make a case's calls of the submission's methods, one after the other.
-func (b *BuiltJob) runCalls(ctx context.Context, c caseData) (*attempt, error) {
-	function := b.job.Program.Function
-	calls, err := ReadCalls(function, c.input.source)
+func runCalls(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
+	function := s.Spec.Function
+	calls, err := readCalls(function, c.Input.Source)
 	if err != nil {
 		return nil, err
 	}
-	l := b.job.Program.Source.Language
-	input := testFile{source: content.Bytes(l.CallsInput(function, calls))}
-	a, err := b.runWithOutput(ctx, input, driverDescriptors)
+	l := s.Spec.Source.Language
+	input := runner.File{Source: content.Bytes(l.CallsInput(function, calls))}
+	a, err := s.RunWithOutput(ctx, input, driverDescriptors)
 	if err != nil {
 		return nil, err
 	}
-	a.calls = calls
-	written, err := a.output.Source().ReadAll()
+	written, err := a.Output.Source().ReadAll()
 	if err != nil {
-		a.close()
+		a.Close()
 		return nil, err
 	}
-	b.readAnswers(a, written)
+	made := callsMade{Attempt: a, calls: calls}
+	readAnswers(s, made, written)
+	a.Check = func(ctx context.Context) error {
+		if s.Check.Referees[runner.Checker] != nil {
+			return s.CheckAnswer(ctx, c, a)
+		}
+		return checkCalls(s, c, made)
+	}
 	return a, nil
 }
 
+// callsMade is an attempt, with the calls of its case.
+type callsMade struct {
+	*runner.Attempt
+	calls []value.Call
+}
+
 // readAnswers turns what the driver wrote into an output, and fails the attempt if a call has no answer.
-func (b *BuiltJob) readAnswers(a *attempt, written []byte) {
+func readAnswers(s *runner.Session, a callsMade, written []byte) {
 	lines, started := lang.DriverLines(written)
 	lines = lines[:min(len(lines), len(a.calls))]
 	var answers bytes.Buffer
-	defer func() { a.returnedJSON = content.Bytes(answers.Bytes()) }()
+	defer func() { a.Respelt = content.Bytes(answers.Bytes()) }()
 	var reader value.AnswerReader
 	for i, line := range lines {
 		method := a.calls[i].Method
 		if string(line) == lang.WrongFunction {
-			b.rejectMissing(a, i)
+			rejectMissing(s, a, i)
 			return
 		}
 		if method.Answers() && reader.Rewrite(&answers, method, line) != nil && a.Verdict == result.Accepted {
@@ -64,7 +77,7 @@ func (b *BuiltJob) readAnswers(a *attempt, written []byte) {
 	if a.Verdict == result.Accepted && done < len(a.calls) {
 		a.Verdict = result.RuntimeError
 		a.Message = "the program ended early"
-		b.blameDeadThread(a)
+		s.BlameDeadThread(a.Attempt)
 	}
 	if a.Verdict != result.Accepted && started {
 		a.placeFailure(done)
@@ -80,21 +93,21 @@ func whyNoAnswer(method *value.Signature, line []byte) string {
 
 // rejectMissing fails a call of a method that the submission lacks. Without its class or its one function it
 // can pass no case, which in a compiled language is a CE.
-func (b *BuiltJob) rejectMissing(a *attempt, i int) {
-	function, method := b.job.Program.Function, a.calls[i].Method
+func rejectMissing(s *runner.Session, a callsMade, i int) {
+	function, method := s.Spec.Function, a.calls[i].Method
 	if method == function {
 		a.Verdict = result.CompileError
-		a.Message = b.submission.WrongFunction()
+		a.Message = s.Submission.WrongFunction()
 		return
 	}
 	a.Verdict = result.RuntimeError
 	a.Message = fmt.Sprintf("%s is missing or has other types; expected: %s",
-		method.Name, b.job.Program.Source.Language.Declaration(function, method))
+		method.Name, s.Spec.Source.Language.Declaration(function, method))
 	a.Detail.CallNumber = i + 1
 }
 
 // placeFailure says in which call a run ended badly, after it had answered so many.
-func (a *attempt) placeFailure(done int) {
+func (a callsMade) placeFailure(done int) {
 	switch {
 	case done == len(a.calls):
 		if a.Verdict == result.RuntimeError {
@@ -110,7 +123,7 @@ func (a *attempt) placeFailure(done int) {
 }
 
 // nameCall names a call without its arguments, which may be secret.
-func (a *attempt) nameCall(i int) string {
+func (a callsMade) nameCall(i int) string {
 	name := a.calls[i].Method.Name
 	if len(a.calls) == 1 {
 		return name
@@ -118,8 +131,8 @@ func (a *attempt) nameCall(i int) string {
 	return fmt.Sprintf("call %d (%s)", i+1, name)
 }
 
-func (a *attempt) rejectCall(i int, how string, d result.Difference) {
-	a.reject(&compare.Difference{
+func (a callsMade) rejectCall(i int, how string, d result.Difference) {
+	a.Reject(&compare.Difference{
 		Message:  a.nameCall(i) + " " + how,
 		Expected: text.Clip(d.Expected, shownCall),
 		Actual:   text.Clip(d.Actual, shownCall),
@@ -129,12 +142,12 @@ func (a *attempt) rejectCall(i int, how string, d result.Difference) {
 }
 
 // checkCalls compares the answer of each call with the expected one.
-func (b *BuiltJob) checkCalls(_ context.Context, c caseData, a *attempt) error {
-	expectedOutput, err := c.expected.source.ReadAll()
+func checkCalls(s *runner.Session, c runner.Case, a callsMade) error {
+	expectedOutput, err := c.Expected.Source.ReadAll()
 	if err != nil {
 		return err
 	}
-	actualOutput, err := a.returnedJSON.ReadAll()
+	actualOutput, err := a.Respelt.ReadAll()
 	if err != nil || bytes.Equal(expectedOutput, actualOutput) {
 		return err
 	}
@@ -152,7 +165,7 @@ func (b *BuiltJob) checkCalls(_ context.Context, c caseData, a *attempt) error {
 		got, err := reader.Read(call.Method, actual[i], roomFor(want.Values))
 		difference := &compare.Difference{Message: "gave a far larger value than expected"}
 		if !errors.Is(err, value.ErrTooLarge) {
-			difference = compare.Answers(call.Method, want, got, b.job.Check.Rules)
+			difference = compare.Answers(call.Method, want, got, s.Check.Rules)
 		}
 		if difference != nil {
 			a.rejectCall(i, difference.Message, result.Difference{
@@ -165,8 +178,8 @@ func (b *BuiltJob) checkCalls(_ context.Context, c caseData, a *attempt) error {
 	return nil
 }
 
-// ReadCalls reads the input of a case of a function, of several, or of a class.
-func ReadCalls(function *value.Signature, input content.Source) ([]value.Call, error) {
+// readCalls reads the input of a case of a function, of several, or of a class.
+func readCalls(function *value.Signature, input content.Source) ([]value.Call, error) {
 	data, err := input.ReadAll()
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package engine
+package runner
 
 import (
 	"container/list"
@@ -35,17 +35,17 @@ type sharedInput struct {
 }
 
 // open gives a run a file with the data. Data with no digest is not shared.
-func (s *sharedInputs) open(data testFile) (*os.File, error) {
-	if data.digest == "" || !sandbox.CanReopen {
-		return program.NewInput(data.source)
+func (s *sharedInputs) open(data File) (*os.File, error) {
+	if data.Digest == "" || !sandbox.CanReopen {
+		return program.NewInput(data.Source)
 	}
-	shared := s.entry(data.digest)
+	shared := s.entry(data.Digest)
 	shared.Lock()
 	if shared.file != nil {
 		defer shared.Unlock()
 		return sandbox.Reopen(shared.file)
 	}
-	file, err := program.NewInput(data.source)
+	file, err := program.NewInput(data.Source)
 	var size unit.Bytes
 	if err == nil {
 		size = shared.holdIfLarge(file)

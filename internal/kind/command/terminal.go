@@ -1,4 +1,4 @@
-package engine
+package command
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/report/result"
 )
@@ -21,8 +22,8 @@ import (
 const dialogueSize = 8 << 10
 
 // runAtTerminal types the input a line at a time. The answer is what the submission printed, less its prompts.
-func (b *BuiltJob) runAtTerminal(ctx context.Context, c caseData) (*attempt, error) {
-	stdin, err := b.engine.inputs.open(testFile{source: content.Bytes(c.command.given.Stdin)})
+func (r *caseRun) runAtTerminal(ctx context.Context) (*runner.Attempt, error) {
+	stdin, err := r.Machine.Open(runner.File{Source: content.Bytes(r.given.Stdin)})
 	if err != nil {
 		return nil, err
 	}
@@ -36,11 +37,11 @@ func (b *BuiltJob) runAtTerminal(ctx context.Context, c caseData) (*attempt, err
 	if err != nil {
 		return nil, err
 	}
-	run := b.newRun([]*os.File{stdin, screen.File, nil})
+	run := r.NewRun([]*os.File{stdin, screen.File, nil})
 	run.AtTerminal = true
-	a, err := b.runInFolder(ctx, c, run, answer)
+	a, err := r.runInFolder(ctx, run, answer)
 	if err == nil {
-		err = b.takeDialogue(c, a, screen)
+		err = r.takeDialogue(a, screen)
 	}
 	if err != nil {
 		return nil, errors.Join(err, answer.Close())
@@ -49,42 +50,42 @@ func (b *BuiltJob) runAtTerminal(ctx context.Context, c caseData) (*attempt, err
 }
 
 // takeDialogue gives an attempt its transcript and its answer.
-func (b *BuiltJob) takeDialogue(c caseData, a *attempt, screen program.Output) error {
+func (r *caseRun) takeDialogue(a *runner.Attempt, screen program.Output) error {
 	// A run that has failed is only shown, and is often a menu that was printed without end.
 	most := int64(math.MaxInt64)
 	if a.Verdict != result.Accepted {
-		most = answerSize
+		most = runner.ShownSize
 	}
 	var printed strings.Builder
 	if _, err := io.Copy(&printed, io.LimitReader(screen.Reader(), most)); err != nil {
 		return err
 	}
-	d := splitDialogue(string(c.command.given.Stdin), printed.String(), a.outcome.Waits)
+	d := splitDialogue(string(r.given.Stdin), printed.String(), a.Outcome.Waits)
 	a.Detail.Transcript = d.Transcript(dialogueSize)
-	if !b.job.Setup.HasTurns() {
+	if !r.setup.HasTurns() {
 		return nil
 	}
 	var results string
-	if wanted := c.command.wanted; wanted == nil {
-		results, a.gave.Turns = d.Record()
+	if wanted := r.wanted; wanted == nil {
+		results, a.Others.Turns = d.Record()
 	} else {
-		results = b.resultsOf(d, *wanted)
+		results = r.resultsOf(d, *wanted)
 	}
-	_, err := a.output.WriteString(results)
+	_, err := a.Output.WriteString(results)
 	return err
 }
 
 // resultsOf reads a dialogue against each of a case's right outputs, since what is left out depends on the output.
 // It takes the reading that matches another right output, and otherwise that for the first.
-func (b *BuiltJob) resultsOf(d casedata.Dialogue, wanted casedata.Output) string {
+func (r *caseRun) resultsOf(d casedata.Dialogue, wanted casedata.Output) string {
 	for _, right := range wanted.Alternatives {
-		results := d.Results(casedata.Output{Stdout: right, Turns: wanted.Turns}, b.isSameLine)
-		difference, err := compare.Streams(bytes.NewReader(right), strings.NewReader(results), b.job.Check.Rules)
+		results := d.Results(casedata.Output{Stdout: right, Turns: wanted.Turns}, r.isSameLine)
+		difference, err := compare.Streams(bytes.NewReader(right), strings.NewReader(results), r.Check.Rules)
 		if difference == nil && err == nil {
 			return results
 		}
 	}
-	return d.Results(wanted, b.isSameLine)
+	return d.Results(wanted, r.isSameLine)
 }
 
 // splitDialogue cuts both sides of a run at its waits. printed may be only the start of what was printed.
@@ -116,8 +117,8 @@ func splitDialogue(input, printed string, waits []sandbox.Wait) casedata.Dialogu
 }
 
 // isSameLine is never loose, since a loose comparison would find a result inside a prompt.
-func (b *BuiltJob) isSameLine(want, got string) bool {
-	rules := b.job.Check.Rules
+func (r *caseRun) isSameLine(want, got string) bool {
+	rules := r.Check.Rules
 	rules.Mode = compare.Tokens
 	difference, err := compare.Streams(strings.NewReader(want), strings.NewReader(got), rules)
 	return difference == nil && err == nil

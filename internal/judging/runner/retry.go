@@ -1,4 +1,4 @@
-package engine
+package runner
 
 import (
 	"context"
@@ -8,12 +8,12 @@ import (
 	"gavel/internal/judging/program"
 )
 
-// retry gives a second try to what failed on the judge's side, such as a
+// Retry gives a second try to what failed on the judge's side, such as a
 // sandbox that died, and marks a second failure as the machine's.
-func retry[T any](ctx context.Context, try func() (T, error)) (value T, err error) {
+func Retry[T any](ctx context.Context, try func() (T, error)) (value T, err error) {
 	defer fault.Recover(&err)
 	value, err = try()
-	_, refereeFailed := errors.AsType[refereeError](err)
+	_, refereeFailed := errors.AsType[RefereeError](err)
 	if isJudgesFault(ctx, err) && !refereeFailed {
 		value, err = try()
 	}

@@ -1,4 +1,4 @@
-package engine
+package runner
 
 import (
 	"cmp"
@@ -30,7 +30,7 @@ func isTestlibRejection(status int) bool {
 }
 
 func (r *Referee) testlibCredit(o program.Outcome, answer content.Source) (float64, error) {
-	status := exitCode(o)
+	status := ExitCode(o)
 	if err := r.checkForCrash(o, answer); err != nil {
 		return 0, err
 	}
@@ -63,7 +63,7 @@ func (r *Referee) checkForCrash(o program.Outcome, answer content.Source) error 
 		// This holds for an echo too, or to print such a report could turn a failure into an acceptance.
 		return errors.New("failed: one of its threads died")
 	}
-	if !isTestlibRejection(exitCode(o)) || !source.Language.Crashed(o.Stderr) {
+	if !isTestlibRejection(ExitCode(o)) || !source.Language.Crashed(o.Stderr) {
 		return nil
 	}
 	if echoed, err := holdsAll(answer, crash.Signs(source, o.Stderr)); err != nil || echoed {

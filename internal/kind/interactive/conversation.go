@@ -1,4 +1,4 @@
-package engine
+package interactive
 
 import (
 	"cmp"
@@ -11,12 +11,13 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/report/result"
 )
 
-// A dialogue is how both sides of an interaction ended.
-type dialogue struct {
+// A conversation is how both sides of an interaction ended.
+type conversation struct {
 	submission program.Outcome
 	interactor program.Outcome
 	// These count the bytes that each side had not read when the submission ended.
@@ -25,8 +26,8 @@ type dialogue struct {
 	transcript         string
 }
 
-// A staging says how one conversation is held.
-type staging struct {
+// options says how one conversation is held.
+type options struct {
 	// output is where the interactor may write, for a checker.
 	output *os.File
 	// listener, if not nil, gets all that the submission writes.
@@ -36,53 +37,54 @@ type staging struct {
 }
 
 // runInteraction runs the submission against the interactor, which also rules on it.
-func (b *BuiltJob) runInteraction(ctx context.Context, c caseData) (*attempt, error) {
+func runInteraction(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
 	output, err := program.NewOutput()
 	if err != nil {
 		return nil, err
 	}
-	d, err := b.converse(ctx, c, staging{output: output.File})
+	defer output.Close()
+	d, err := converse(ctx, s, c, options{output: output.File})
 	if err != nil {
-		return nil, errors.Join(err, output.Close())
+		return nil, err
 	}
-	a := b.newAttempt(d.submission)
-	a.interactorOutput = output
+	a := s.NewAttempt(d.submission)
+	a.KeepsVerdict = true
 	a.Detail.Transcript = d.transcript
 	// Listening slows a conversation down, so the rare need for it is met by a second one.
 	answer := func(w io.Writer) error {
-		_, err := b.converseAgain(ctx, c, staging{listener: w})
+		_, err := converseAgain(ctx, s, c, options{listener: w})
 		return err
 	}
-	err = d.rule(b.job.Check.Interactor.forCase(c), &a.Case, answer)
-	if err == nil && earnsNothing(a.Case) && b.hasDeadThread(d.submission) {
-		err = b.weighDeadThread(ctx, c, a)
+	err = d.rule(s.Check.Referees[runner.Interactor].ForCase(c), &a.Case, answer)
+	if err == nil && runner.EarnsNothing(a.Case) && s.HasDeadThread(d.submission) {
+		err = weighDeadThread(ctx, s, c, a)
 	}
-	if err != nil {
-		a.close()
-		return nil, err
+	// A checker judges what the interactor wrote for it.
+	if err == nil && a.Verdict == result.Accepted && s.Check.Referees[runner.Checker] != nil {
+		err = s.ApplyChecker(ctx, c, output.Source(), a)
 	}
-	return a, nil
+	return a, err
 }
 
 // weighDeadThread blames a dead thread for a rejection, unless that was of something printed.
 // It was not if the interactor waits for more when it is not told of the submission's end.
-func (b *BuiltJob) weighDeadThread(ctx context.Context, c caseData, a *attempt) error {
-	again, err := b.converseAgain(ctx, c, staging{distrustsExit: true})
+func weighDeadThread(ctx context.Context, s *runner.Session, c runner.Case, a *runner.Attempt) error {
+	again, err := converseAgain(ctx, s, c, options{distrustsExit: true})
 	if err == nil && again.interactor.Breach == sandbox.OverWall {
-		b.blameDeadThread(a)
+		s.BlameDeadThread(a)
 	}
 	return err
 }
 
 // converseAgain holds a conversation whose output no checker will read.
-func (b *BuiltJob) converseAgain(ctx context.Context, c caseData, s staging) (dialogue, error) {
+func converseAgain(ctx context.Context, s *runner.Session, c runner.Case, how options) (conversation, error) {
 	output, err := program.NewOutput()
 	if err != nil {
-		return dialogue{}, err
+		return conversation{}, err
 	}
 	defer output.Close()
-	s.output = output.File
-	return b.converse(ctx, c, s)
+	how.output = output.File
+	return converse(ctx, s, c, how)
 }
 
 // converse runs both sides to their ends.
@@ -93,40 +95,40 @@ func (b *BuiltJob) converseAgain(ctx context.Context, c caseData, s staging) (di
 // gets the end of its input. After a failure it does not: it is stopped once it
 // waits, so a rejection from it is always of something that was printed.
 // The interactor alone holds its own writing end, and may close that when it likes.
-func (b *BuiltJob) converse(ctx context.Context, c caseData, s staging) (dialogue, error) {
-	files, err := b.openForReferee(c)
+func converse(ctx context.Context, s *runner.Session, c runner.Case, how options) (conversation, error) {
+	files, err := s.OpenForReferee(c)
 	if err != nil {
-		return dialogue{}, err
+		return conversation{}, err
 	}
-	defer files.close()
-	pipes, err := newPipes(b.job.Check.Transcript, s.listener)
+	defer files.Close()
+	pipes, err := newPipes(s.Check.Transcript, how.listener)
 	if err != nil {
-		return dialogue{}, err
+		return conversation{}, err
 	}
 
-	referee := b.job.Check.Interactor
+	referee := s.Check.Referees[runner.Interactor]
 	submissionFailed := make(chan struct{})
-	interactorRun := referee.newRun(pipes.toInteractor.reader, pipes.toSubmission.writer, files, s.output)
-	interactorRun.Patience = referee.Limits.Wall() + 2*b.job.Limits.Wall()
+	interactorRun := referee.NewRun(pipes.toInteractor.reader, pipes.toSubmission.writer, files, how.output)
+	interactorRun.Patience = referee.Limits.Wall() + 2*s.Limits.Wall()
 	interactorRun.WindDown = submissionFailed
 	interactorRun.HandedOver = []int{syscall.Stdout}
-	c.feedback.attach(&interactorRun)
+	c.Prepare(&interactorRun)
 
-	var d dialogue
+	var d conversation
 	var interactorErr error
 	var interactor sync.WaitGroup
 	interactor.Go(func() {
-		d.interactor, interactorErr = b.engine.builder.Run(ctx, b.interactorProgram, interactorRun)
+		d.interactor, interactorErr = s.Machine.Run(ctx, s.Referees[runner.Interactor], interactorRun)
 		pipes.toSubmission.end()
 		pipes.toInteractor.discard()
 	})
 
-	submissionRun := b.newRun([]*os.File{pipes.toSubmission.reader, pipes.toInteractor.writer, nil})
-	d.submission, err = b.engine.builder.Run(ctx, b.submission, submissionRun)
+	submissionRun := s.NewRun([]*os.File{pipes.toSubmission.reader, pipes.toInteractor.writer, nil})
+	d.submission, err = s.Machine.Run(ctx, s.Submission, submissionRun)
 	d.unreadByInteractor = pipes.toInteractor.pending()
 	d.unreadBySubmission = pipes.toSubmission.pending()
 	pipes.toSubmission.discard()
-	if err == nil && d.submission.Succeeded() && !s.distrustsExit {
+	if err == nil && d.submission.Succeeded() && !how.distrustsExit {
 		pipes.toInteractor.end()
 	} else {
 		close(submissionFailed)
@@ -137,29 +139,29 @@ func (b *BuiltJob) converse(ctx context.Context, c caseData, s staging) (dialogu
 }
 
 // rule puts the interactor's judgement on the verdict that the submission's own ending gave.
-func (d dialogue) rule(interactor *Referee, verdict *result.Case, answer content.Source) error {
+func (d conversation) rule(interactor *runner.Referee, verdict *result.Case, answer content.Source) error {
 	interactorWasStopped := !d.submission.Succeeded() && d.interactor.Breach == sandbox.OverWall
 	if interactorWasStopped {
 		return d.explainStall(verdict)
 	}
-	judged, err := interactor.readJudgement(d.interactor, interactorRole, answer)
+	judged, err := interactor.ReadJudgement(d.interactor, runner.Interactor, answer)
 	if err != nil {
 		return err
 	}
 	// After a rejection the submission may well crash or spin, for lack of input, so the rejection is the cause.
 	// Only a submission that ran to its end too slowly keeps its own verdict.
 	endedTooSlowly := verdict.Verdict == result.TimeLimit && d.submission.Succeeded()
-	rejectionIsTheCause := judged.credit == 0 && !endedTooSlowly
+	rejectionIsTheCause := judged.Credit == 0 && !endedTooSlowly
 	if rejectionIsTheCause || verdict.Verdict == result.Accepted {
 		verdict.Verdict = result.Accepted
 		verdict.Message = ""
-		judged.apply(verdict)
+		judged.Apply(verdict)
 	}
 	return nil
 }
 
 // explainStall looks at a submission that was stopped asleep while the interactor still ran.
-func (d dialogue) explainStall(verdict *result.Case) error {
+func (d conversation) explainStall(verdict *result.Case) error {
 	if d.submission.Breach != sandbox.OverWall {
 		return nil
 	}
@@ -168,9 +170,9 @@ func (d dialogue) explainStall(verdict *result.Case) error {
 	case interactorWorked > d.submission.Asleep/2:
 		return errors.New("the interactor kept the submission waiting: it is too slow, or the machine is too busy")
 	case d.unreadByInteractor > 0 && d.unreadBySubmission == 0:
-		return refereeError{
-			message: "the interactor hangs: it does not read what the submission wrote",
-			detail:  d.interactor.Stderr,
+		return runner.RefereeError{
+			Message: "the interactor hangs: it does not read what the submission wrote",
+			Detail:  d.interactor.Stderr,
 		}
 	case d.unreadBySubmission > 0:
 		verdict.Message = "stopped reading what the interactor wrote"

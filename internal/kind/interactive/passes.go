@@ -1,4 +1,4 @@
-package engine
+package interactive
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/report/result"
 )
 
@@ -21,11 +22,8 @@ type feedbackFolder struct {
 	after  []casedata.File
 }
 
-// attach has a referee's run start with the folder, and keeps what it leaves. The folder may be nil.
+// attach has a referee's run start with the folder, and keeps what it leaves.
 func (f *feedbackFolder) attach(run *program.Run) {
-	if f == nil {
-		return
-	}
 	run.MayBeWarm = false
 	run.Start = f.before
 	room := run.Limits.Scratch
@@ -54,16 +52,17 @@ func (f *feedbackFolder) turnOver() *casedata.File {
 
 // runPasses runs the submission afresh for as long as the referee accepts its answer and gives it another input.
 // The limits hold for each pass.
-func (b *BuiltJob) runPasses(ctx context.Context, c caseData) (*attempt, error) {
-	c.feedback = new(feedbackFolder)
-	var longest *attempt
+func (k Kind) runPasses(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
+	feedback := new(feedbackFolder)
+	c.PrepareReferee = feedback.attach
+	var longest *runner.Attempt
 	for pass := 1; ; pass++ {
-		a, err := b.runOnePass(ctx, c)
+		a, err := runOnePass(ctx, s, c)
 		if err != nil {
 			return nil, err
 		}
-		a.includeUsageOf(longest)
-		next := c.feedback.turnOver()
+		includeUsage(a, longest)
+		next := feedback.turnOver()
 		if a.Verdict != result.Accepted {
 			a.Message += fmt.Sprintf(", in pass %d", pass)
 			return a, nil
@@ -71,31 +70,31 @@ func (b *BuiltJob) runPasses(ctx context.Context, c caseData) (*attempt, error) 
 		if next == nil {
 			return a, nil
 		}
-		a.close()
-		if pass == b.job.Check.Passes {
-			return nil, refereeError{message: fmt.Sprintf("the referee asks for more than %d passes; raise passes", pass)}
+		a.Close()
+		if pass == k.Passes {
+			return nil, runner.RefereeError{Message: fmt.Sprintf("the referee asks for more than %d passes; raise passes", pass)}
 		}
 		longest = a
-		c.input = heldFile(next.Data)
+		c.Input = runner.Held(next.Data)
 	}
 }
 
-func (b *BuiltJob) runOnePass(ctx context.Context, c caseData) (*attempt, error) {
-	if b.job.Check.Interactor != nil {
-		return b.runInteraction(ctx, c)
+func runOnePass(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
+	if s.Check.Referees[runner.Interactor] != nil {
+		return runInteraction(ctx, s, c)
 	}
-	a, err := b.runStreams(ctx, c)
+	a, err := s.RunStreams(ctx, c)
 	if err != nil || a.Verdict != result.Accepted {
 		return a, err
 	}
-	if err := b.applyChecker(ctx, c, a.answer(), a); err != nil {
-		return nil, errors.Join(err, a.output.Close())
+	if err := s.ApplyChecker(ctx, c, a.Answer(), a); err != nil {
+		return nil, errors.Join(err, a.Output.Close())
 	}
 	return a, nil
 }
 
-// includeUsageOf raises an attempt's measurements to those of an earlier pass, which may be nil.
-func (a *attempt) includeUsageOf(earlier *attempt) {
+// includeUsage raises an attempt's measurements to those of an earlier pass, which may be nil.
+func includeUsage(a, earlier *runner.Attempt) {
 	if earlier == nil {
 		return
 	}
@@ -103,5 +102,5 @@ func (a *attempt) includeUsageOf(earlier *attempt) {
 	a.Wall = new(max(*a.Wall, *earlier.Wall))
 	a.Memory = new(max(*a.Memory, *earlier.Memory))
 	a.NearLimit = a.NearLimit || earlier.NearLimit && a.Verdict == result.Accepted
-	a.outcome.CPU = max(a.outcome.CPU, earlier.outcome.CPU)
+	a.Outcome.CPU = max(a.Outcome.CPU, earlier.Outcome.CPU)
 }

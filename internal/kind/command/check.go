@@ -1,4 +1,4 @@
-package engine
+package command
 
 import (
 	"bytes"
@@ -11,51 +11,50 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/compare"
+	"gavel/internal/judging/runner"
 	"gavel/internal/report/result"
 )
 
-// checkCommand holds a run to each aspect that the problem checks. checkAnswer judges the answer itself.
-func (b *BuiltJob) checkCommand(checkAnswer checker) checker {
-	return func(ctx context.Context, c caseData, a *attempt) error {
-		setup := b.job.Setup
-		if setup.Checks(casedata.Stdout) && !c.command.wanted.PassesBy(a.gave.Exit) {
-			if err := checkAlternatives(ctx, c, a, checkAnswer); err != nil {
-				return err
-			}
-		}
-		others, err := b.otherDifferences(c.command.wanted, a)
-		if len(others) == 0 || err != nil {
+// check holds a run to each aspect that the problem checks.
+func (r *caseRun) check(ctx context.Context, a *runner.Attempt) error {
+	if r.setup.Checks(casedata.Stdout) && !r.wanted.PassesBy(a.Others.Exit) {
+		if err := r.checkAlternatives(ctx, a); err != nil {
 			return err
 		}
-		var shown []result.Difference
-		if a.Verdict == result.WrongAnswer {
-			shown = append(shown, a.answerDifference(cmp.Or(setup.OutputFile, "standard output")))
-			a.Message = fmt.Sprintf("%s; %s more", a.Message, text.Count(len(others), "difference"))
-		} else {
-			a.Detail.Expected = others[0].Expected
-			a.Detail.Actual = others[0].Actual
-			a.Message = others[0].summary
-		}
-		for _, other := range others {
-			shown = append(shown, other.Difference)
-		}
-		a.Detail.Differences = shown
-		a.Verdict = result.WrongAnswer
-		a.Credit = 0
-		a.NearMiss = nil
-		return nil
 	}
+	others, err := r.otherDifferences(a)
+	if len(others) == 0 || err != nil {
+		return err
+	}
+	var shown []result.Difference
+	if a.Verdict == result.WrongAnswer {
+		shown = append(shown, answerDifference(a, cmp.Or(r.setup.OutputFile, "standard output")))
+		a.Message = fmt.Sprintf("%s; %s more", a.Message, text.Count(len(others), "difference"))
+	} else {
+		a.Detail.Expected = others[0].Expected
+		a.Detail.Actual = others[0].Actual
+		a.Message = others[0].summary
+	}
+	for _, other := range others {
+		shown = append(shown, other.Difference)
+	}
+	a.Detail.Differences = shown
+	a.Verdict = result.WrongAnswer
+	a.Credit = 0
+	a.NearMiss = nil
+	return nil
 }
 
 // checkAlternatives takes the best verdict of any of the case's right outputs, and the first of equal ones.
-func checkAlternatives(ctx context.Context, c caseData, a *attempt, checkAnswer checker) error {
+func (r *caseRun) checkAlternatives(ctx context.Context, a *runner.Attempt) error {
+	streams := r.streams
 	unchecked := a.Case
 	var best result.Case
-	for i, right := range slices.Insert(c.command.wanted.Alternatives, 0, c.command.wanted.Stdout) {
+	for i, right := range slices.Insert(r.wanted.Alternatives, 0, r.wanted.Stdout) {
 		a.Case = unchecked
 		a.Detail = new(*unchecked.Detail)
-		c.expected = heldFile(right)
-		if err := checkAnswer(ctx, c, a); err != nil || a.Verdict == result.Accepted {
+		streams.Expected = runner.Held(right)
+		if err := r.CheckAnswer(ctx, streams, a); err != nil || a.Verdict == result.Accepted {
 			return err
 		}
 		isNearer := a.Credit > best.Credit || (a.NearMiss != nil && best.NearMiss == nil && a.Credit == best.Credit)
@@ -68,7 +67,7 @@ func checkAlternatives(ctx context.Context, c caseData, a *attempt, checkAnswer 
 }
 
 // answerDifference is how a rejected attempt's answer differs.
-func (a *attempt) answerDifference(what string) result.Difference {
+func answerDifference(a *runner.Attempt, what string) result.Difference {
 	d := result.Difference{Expected: a.Detail.Expected, Actual: a.Detail.Actual}
 	if len(a.Detail.Differences) > 0 {
 		d = a.Detail.Differences[0]
@@ -85,9 +84,9 @@ type mismatch struct {
 }
 
 // otherDifferences checks all but the answer.
-func (b *BuiltJob) otherDifferences(wanted *casedata.Output, a *attempt) ([]mismatch, error) {
+func (r *caseRun) otherDifferences(a *runner.Attempt) ([]mismatch, error) {
 	const mostShown = 10
-	setup, gave := b.job.Setup, a.gave
+	setup, wanted, gave := r.setup, r.wanted, a.Others
 	var found []mismatch
 	wantedExit, isHeld := wanted.Exit, setup.Checks(casedata.Exit)
 	if wanted.AlternativeExit != nil && a.Verdict == result.WrongAnswer {
@@ -95,7 +94,7 @@ func (b *BuiltJob) otherDifferences(wanted *casedata.Output, a *attempt) ([]mism
 	}
 	if isHeld && gave.Exit != wantedExit {
 		summary := fmt.Sprintf("exit status %d is not the expected one", gave.Exit)
-		if named := b.job.Program.Source.Language.NameError(a.outcome.Stderr); named != "" && gave.Exit != 0 {
+		if named := r.Spec.Source.Language.NameError(a.Outcome.Stderr); named != "" && gave.Exit != 0 {
 			summary += "; " + named
 		}
 		shown := result.Difference{
@@ -106,7 +105,7 @@ func (b *BuiltJob) otherDifferences(wanted *casedata.Output, a *attempt) ([]mism
 		found = append(found, mismatch{Difference: shown, summary: summary})
 	}
 	compareOne := func(what, vaguely string, want, got []byte) error {
-		d, err := b.compareData(want, got)
+		d, err := r.compareData(want, got)
 		if d != nil {
 			shown := result.Difference{What: what + ": " + d.Message, Expected: d.Expected, Actual: d.Actual}
 			found = append(found, mismatch{Difference: shown, summary: vaguely + ": " + d.Message})
@@ -129,7 +128,7 @@ func (b *BuiltJob) otherDifferences(wanted *casedata.Output, a *attempt) ([]mism
 		case !exists:
 			shown := result.Difference{What: f.Name + ": there is no such file"}
 			found = append(found, mismatch{Difference: shown, summary: "a file is missing"})
-		case f.Tidied != nil && b.isSameData(f.Tidied, data):
+		case f.Tidied != nil && r.isSameData(f.Tidied, data):
 		default:
 			if err := compareOne(f.Name, "a file", f.Data, data); err != nil {
 				return nil, err
@@ -139,17 +138,17 @@ func (b *BuiltJob) otherDifferences(wanted *casedata.Output, a *attempt) ([]mism
 	return found, nil
 }
 
-func (b *BuiltJob) isSameData(want, got []byte) bool {
-	difference, err := b.compareData(want, got)
+func (r *caseRun) isSameData(want, got []byte) bool {
+	difference, err := r.compareData(want, got)
 	return difference == nil && err == nil
 }
 
 // compareData compares text by the problem's rules, and anything else byte for byte.
-func (b *BuiltJob) compareData(want, got []byte) (*compare.Difference, error) {
+func (r *caseRun) compareData(want, got []byte) (*compare.Difference, error) {
 	if !casedata.IsText(want) {
 		return compare.Bytes(want, got), nil
 	}
-	rules := b.job.Check.Rules
+	rules := r.Check.Rules
 	// Only a .out file is a pattern.
 	if rules.Mode.IsPattern() {
 		rules.Mode = compare.Tokens

@@ -1,4 +1,4 @@
-package engine
+package command
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/program"
+	"gavel/internal/judging/runner"
 	"gavel/internal/report/result"
 )
 
@@ -22,8 +23,8 @@ type leftFiles struct {
 }
 
 // read takes the files that a case wants, or all if the run is to say which those are.
-func (l *leftFiles) read(folder program.Folder, job Job, wanted *casedata.Output) error {
-	setup := job.Setup
+func (l *leftFiles) read(folder program.Folder, r *caseRun) error {
+	setup, wanted := r.setup, r.wanted
 	var names []string
 	switch {
 	case !setup.Checks(casedata.Files):
@@ -36,7 +37,7 @@ func (l *leftFiles) read(folder program.Folder, job Job, wanted *casedata.Output
 			names = append(names, f.Name)
 		}
 	}
-	room := job.Limits.Output
+	room := r.Limits.Output
 	take := func(name string) (*casedata.File, error) {
 		data, err := folder.Read(name, room)
 		l.tooLarge = l.tooLarge || errors.Is(err, program.ErrTooLarge)
@@ -62,17 +63,17 @@ func (l *leftFiles) read(folder program.Folder, job Job, wanted *casedata.Output
 	return err
 }
 
-// settle makes the output file the attempt's answer, and rejects an attempt whose files cannot be checked.
-func (l *leftFiles) settle(a *attempt, job Job) error {
+// apply makes the output file the attempt's answer, and rejects an attempt whose files cannot be checked.
+func (l *leftFiles) apply(a *runner.Attempt, r *caseRun) error {
 	if a.Verdict == result.Accepted && l.tooLarge {
 		a.Verdict = result.OutputLimit
-		a.Message = fmt.Sprintf("left more than %s in its files", job.Limits.Output)
+		a.Message = fmt.Sprintf("left more than %s in its files", r.Limits.Output)
 	}
-	name := job.Setup.OutputFile
+	name := r.setup.OutputFile
 	if name == "" {
 		return nil
 	}
-	a.Detail.Stdout = a.output.Head(tailSize)
+	a.Detail.Stdout = a.Output.Head(runner.TailSize)
 	if a.Verdict == result.Accepted && l.answer == nil {
 		a.Verdict = result.WrongAnswer
 		a.Message = "did not write " + name
@@ -80,9 +81,9 @@ func (l *leftFiles) settle(a *attempt, job Job) error {
 			a.Message += "; what it prints does not count"
 		}
 	}
-	if err := a.output.Truncate(0); err != nil {
+	if err := a.Output.Truncate(0); err != nil {
 		return err
 	}
-	_, err := a.output.Write(cmp.Or(l.answer, &casedata.File{}).Data)
+	_, err := a.Output.Write(cmp.Or(l.answer, &casedata.File{}).Data)
 	return err
 }

@@ -1,4 +1,4 @@
-package engine
+package interactive
 
 import (
 	"errors"
@@ -7,11 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
 )
-
-// TranscriptSize is how much of an interaction is recorded.
-const TranscriptSize = 16 << 10
 
 // pipes join a submission to an interactor.
 type pipes struct {
@@ -115,7 +113,7 @@ func (s speaker) Write(data []byte) (int, error) {
 	t := s.transcript
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	room := max(0, TranscriptSize-t.text.Len())
+	room := max(0, runner.TranscriptSize-t.text.Len())
 	for part := range strings.Lines(string(data[:min(len(data), room)])) {
 		if t.unfinished != s.mark {
 			if t.unfinished != "" {

@@ -1,7 +1,6 @@
-package engine
+package runner
 
 import (
-	"context"
 	"io"
 
 	"gavel/internal/base/text"
@@ -11,40 +10,33 @@ import (
 )
 
 // checkByComparison compares what the submission printed with the expected output, by the problem's rules.
-func (b *BuiltJob) checkByComparison(_ context.Context, c caseData, a *attempt) error {
-	expected := b.openExpected(c)
+func (s *Session) checkByComparison(c Case, a *Attempt) error {
+	expected := c.Expected.open()
 	defer expected.Close()
-	difference, err := compare.Streams(expected, a.output.Reader(), b.job.Check.Rules)
-	a.reject(difference)
+	difference, err := compare.Streams(expected, a.Output.Reader(), s.Check.Rules)
+	a.Reject(difference)
 	// A search has no use for reasons, and runs the input that it shows again.
-	if difference == nil || err != nil || b.shortened {
+	if difference == nil || err != nil || s.Searching {
 		return err
 	}
-	return b.lookCloser(c, a)
-}
-
-func (b *BuiltJob) openExpected(c caseData) io.ReadCloser {
-	if c.command != nil {
-		return c.expected.source.Open()
-	}
-	return b.store.Open(c.expected.digest)
+	return s.lookCloser(c, a)
 }
 
 // lookCloser says more of a short wrong answer: how it nearly matches, what is around the difference, or where data that is not text differs.
-func (b *BuiltJob) lookCloser(c caseData, a *attempt) error {
-	expected := b.openExpected(c)
+func (s *Session) lookCloser(c Case, a *Attempt) error {
+	expected := c.Expected.open()
 	defer expected.Close()
 	want, err := io.ReadAll(io.LimitReader(expected, compare.NearMissSize+1))
 	if err != nil || len(want) > compare.NearMissSize {
 		return err
 	}
-	got, err := io.ReadAll(io.LimitReader(a.output.Reader(), compare.NearMissSize+1))
+	got, err := io.ReadAll(io.LimitReader(a.Output.Reader(), compare.NearMissSize+1))
 	if err != nil || len(got) > compare.NearMissSize {
 		return err
 	}
-	rules := b.job.Check.Rules
+	rules := s.Check.Rules
 	if !casedata.IsText(want) && rules.Mode == compare.Exact {
-		a.reject(compare.Bytes(want, got))
+		a.Reject(compare.Bytes(want, got))
 		return nil
 	}
 	miss := compare.FindNearMiss(want, got, rules)
@@ -58,7 +50,7 @@ func (b *BuiltJob) lookCloser(c caseData, a *attempt) error {
 	a.Credit = 1
 	for _, kind := range miss.Kinds {
 		a.NearMiss = append(a.NearMiss, string(kind))
-		a.Credit = min(a.Credit, b.job.Check.NearMissCredit[kind])
+		a.Credit = min(a.Credit, s.Check.NearMissCredit[kind])
 	}
 	a.Detail.Differences = []result.Difference{{Expected: miss.Expected, Actual: miss.Actual}}
 	return nil
