@@ -72,3 +72,25 @@ func TestThePathsInTheArchitectureExist(t *testing.T) {
 		}
 	}
 }
+
+// TestOnlyItsOwnPackageNamesAKind looks for a kind's package among imports, and for a test of a kind's name.
+func TestOnlyItsOwnPackageNamesAKind(t *testing.T) {
+	dependOnSources()
+	testsName := regexp.MustCompile(`(Traits(\(\))?\.(Style|Noun) *[!=]=|switch .*Traits(\(\))?\.(Style|Noun))`)
+	for _, name := range ownPackages(t) {
+		if strings.HasPrefix(name, "internal/kind/") {
+			continue
+		}
+		pkg := testenv.Must(build.ImportDir(filepath.Join(repository, name), 0))
+		for _, imported := range pkg.Imports {
+			if strings.HasPrefix(imported, "gavel/internal/kind/") && imported != "gavel/internal/kind/kinds" {
+				t.Errorf("%s imports %s; ask for a trait", name, imported)
+			}
+		}
+		for _, file := range pkg.GoFiles {
+			if found := testsName.FindString(read(t, pkg.Dir, file)); found != "" {
+				t.Errorf("%s/%s has %s; ask for a trait", name, file, found)
+			}
+		}
+	}
+}

@@ -68,6 +68,7 @@ type Definition struct {
 	Name string
 	Zero Kind
 	// Keys are those of a manifest that the kind uses. Any that only other kinds use are refused.
+	// A student's repository gets all but the InputKeys, so no other may hold a secret.
 	Keys []string
 	// Defaults are the keys that Read also takes from the course's defaults.
 	Defaults []string

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"gavel/internal/course"
+	"gavel/internal/exchange/transfer"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/runner"

@@ -13,6 +13,7 @@ import (
 	"gavel/internal/course/statement"
 	"gavel/internal/exchange/transfer"
 	"gavel/internal/kind"
+	"gavel/internal/kind/kinds"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -54,13 +55,12 @@ func addPublicChecks(manifest *document.Draft, p *course.Problem) error {
 	return nil
 }
 
-// publicKeys are the manifest's keys that judging a sample needs.
-// Any other stays behind, also one that is added later.
-var publicKeys = transfer.OneOf("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
-	"compare", "verbatim", "function", "class", "methods", "checker", "interactor", "passes", "include",
-	"check", "io", "prompts", "exit_status", "near_miss",
-	"entry", "flags", "build", "run", "habits", "suite", "libraries",
-	"forbidden", "required")
+// publicKeys reports a manifest's key that judging a sample needs. Any other stays behind, also one that is added later.
+func publicKeys(key string) bool {
+	isKinds := transfer.OneOf(kinds.Keys()...)(key) && !transfer.OneOf(kind.InputKeys...)(key)
+	return isKinds || transfer.OneOf("title", "source", "time_limit", "memory_limit", "allowances", "languages", "processes",
+		"verbatim", "include", "entry", "flags", "habits", "libraries", "forbidden", "required")(key)
+}
 
 // addPublic adds what students may know of a problem. It returns the languages of its referees.
 func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.Set, error) {

@@ -50,7 +50,7 @@ func (r *caseRun) checkAlternatives(ctx context.Context, a *runner.Attempt) erro
 	streams := r.streams
 	unchecked := a.Case
 	var best result.Case
-	for i, right := range slices.Insert(r.wanted.Alternatives, 0, r.wanted.Stdout) {
+	for i, right := range slices.Concat([][]byte{r.wanted.Stdout}, r.wanted.Alternatives) {
 		a.Case = unchecked
 		a.Detail = new(*unchecked.Detail)
 		streams.Expected = runner.Held(right)

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"maps"
 	"os"
 	"path/filepath"
@@ -21,8 +22,9 @@ import (
 // wordingFiles are those whose sentences can reach a student's feedback.
 var wordingFiles = []string{
 	"judging/compare/*.go",
-	"judging/engine/classify.go", "judging/engine/check_command.go", "judging/engine/further_*.go", "judging/engine/leftfiles.go",
-	"judging/engine/referee.go", "judging/engine/run_*.go",
+	"judging/runner/classify.go", "judging/runner/referee.go", "judging/engine/further_*.go",
+	"kind/command/check.go", "kind/command/leftfiles.go", "kind/function/calls.go", "kind/function/lone.go",
+	"kind/interactive/conversation.go", "kind/interactive/passes.go", "kind/suite/run.go",
 	"explain/causes.go", "explain/leftover.go", "explain/profile.go", "explain/undefined.go",
 	"judging/crash/findings.go", "judging/crash/warnings.go", "lang/*/*.go",
 	"judging/program/compile.go", "judging/program/project.go",
@@ -63,8 +65,8 @@ func sentencesIn(t *testing.T, file string) (sentences []string) {
 			}
 			return !isQualified || !notForStudents.MatchString(called.Sel.Name)
 		case *ast.CompositeLit:
-			name, isNamed := n.Type.(*ast.Ident)
-			return !isNamed || !strings.HasSuffix(name.Name, "Error") || name.Name == "CompileError"
+			name := types.ExprString(n.Type)
+			return !strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "CompileError")
 		case *ast.BasicLit:
 			if isDialect && n.Pos() > slowWayEnd {
 				return false
