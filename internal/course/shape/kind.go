@@ -92,7 +92,7 @@ func (scalarDefaults) toArgument(v Value, t value.Type) Value {
 	return v
 }
 
-func (scalarDefaults) fromArgument(v Value) (Value, error) {
+func (scalarDefaults) fromArgument(v Value) (Value, error) { //nolint:unparam // It is a method of kind.
 	switch v {
 	case true:
 		return int64(1), nil
