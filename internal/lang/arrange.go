@@ -319,7 +319,7 @@ func (a *Arranger) RenameMains(isRenamed func(i int) bool) {
 	}
 }
 
-// supportPath is the way from the entry's folder to a support file.
+// supportPath is the way from the main file's folder to a support file.
 func (a *Arranger) supportPath(name string) string {
 	return strings.Repeat("../", strings.Count(a.Paths[a.Main], "/")+1) + path.Join(SupportDir, name)
 }

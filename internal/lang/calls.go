@@ -135,7 +135,9 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 			d.Nodes = append(d.Nodes, node)
 		}
 	}
-	d.Supplied = pick.Filter(d.Nodes, func(node value.Base) bool { return !Matches(l.calls().typeDefinition(string(node)), code) })
+	d.Supplied = pick.Filter(d.Nodes, func(node value.Base) bool {
+		return !Matches(l.calls().typeDefinition(string(node)), code)
+	})
 	if class == "" {
 		definesHolder := Matches(l.calls().typeDefinition("Solution"), code)
 		d.SuppliesHolder = !definesHolder && l.calls().ExtendsHolder != "" && Matches(l.calls().ExtendsHolder, code)

@@ -125,7 +125,7 @@ func (r resolver) lines(l *Language, code *Code) (lines []namedLine) {
 	tokens := code.Tokens().Joined()
 	line, counted := 0, 0
 	for i := 0; i < len(tokens); i++ {
-		if tokens[i].kind != codeToken || !tokens[i].IsWord() {
+		if !tokens[i].IsWord() {
 			continue
 		}
 		line += strings.Count(code.Bare[counted:tokens[i].Start], "\n")

@@ -45,9 +45,8 @@ func (i *Imports) Add(name Name, alias string) {
 // It returns what follows a brace that closes the list.
 func (i *Imports) AddList(prefix Name, tokens Tokens) Tokens {
 	for len(tokens) > 0 {
-		item := tokens.Until(0, ",", "{", "}").Joined()
 		end := len(tokens.Until(0, ",", "{", "}"))
-		stop := tokens.At(end).Text
+		item, stop := tokens[:end].Joined(), tokens.At(end).Text
 		tokens = tokens[min(end+1, len(tokens)):]
 		written := item.Until(0, "as", ":")
 		name := slices.Concat(prefix, written.Until(0, "self").Name())

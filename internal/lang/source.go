@@ -207,6 +207,6 @@ func IsWithin(name, dir string) bool { return name == dir || strings.HasPrefix(n
 
 // OneFileSource is a program of gavel's own.
 func OneFileSource(l *Language, text string) Source {
-	file := File{Name: "primer" + l.Extensions[0], Text: text}
+	file := File{Name: "main" + l.Extensions[0], Text: text}
 	return Source{Language: l, Files: []File{file}}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
@@ -42,6 +44,8 @@ type Code struct {
 	Bare, Uncommented string
 	// Strings has each string with its quotes, and each part of a template string.
 	Strings []Token
+	// Tokens lists the file's tokens, with its line ends and without its comments.
+	Tokens func() Tokens
 }
 
 // A Token is a word, a number, an operator, any other character, or a string.
@@ -56,7 +60,10 @@ type Token struct {
 func (t Token) End() int { return t.Start + len(t.Text) }
 
 // IsWord reports an identifier or a keyword.
-func (t Token) IsWord() bool { return t.Text != "" && identifier.FindString(t.Text) == t.Text }
+func (t Token) IsWord() bool {
+	first, _ := utf8.DecodeRuneInString(t.Text)
+	return t.kind == codeToken && (unicode.IsLetter(first) || first == '_' || first == '$')
+}
 
 type codeKey struct {
 	dialect DialectName
@@ -83,6 +90,7 @@ func (l *Language) Read(source string) *Code {
 	}
 	code.Uncommented = blank(source, comments)
 	code.Bare = blank(code.Uncommented, code.Strings)
+	code.Tokens = sync.OnceValue(code.split)
 	recentCode.Add(key, code)
 	return code
 }
@@ -127,8 +135,9 @@ const (
 
 func kindOf(t, previous chroma.Token) tokenKind {
 	isDoc := t.Type == chroma.StringDoc && !strings.ContainsAny(t.Value[:min(1, len(t.Value))], `"'`)
+	isPragma := t.Type == chroma.CommentPreproc && strings.HasPrefix(t.Value, "//")
 	switch {
-	case t.Type.InSubCategory(chroma.Comment), isDoc:
+	case t.Type.InSubCategory(chroma.Comment), isDoc, isPragma:
 		return comment
 	case !t.Type.InSubCategory(chroma.String), t.Type == chroma.StringAffix:
 		return codeToken
@@ -159,8 +168,7 @@ var (
 		`|<<=?|>>>?=?|[=!]==?|[<>]=?|&&|\|\||\+\+|--|->|=>|::|\.\.+|[-+*/%]=?|\S|\n`)
 )
 
-// Tokens lists the file's tokens, with its line ends and without its comments.
-func (c *Code) Tokens() Tokens {
+func (c *Code) split() Tokens {
 	tokens := slices.Clone(c.Strings)
 	for _, at := range plainToken.FindAllStringIndex(strings.ReplaceAll(c.Bare, "\\\n", "  "), -1) {
 		tokens = append(tokens, Token{Text: c.Bare[at[0]:at[1]], Start: at[0]})

@@ -76,7 +76,9 @@ func (l Loader) mayDescribeBuild(language *lang.Language, name string) bool {
 }
 
 // withData adds the files that the program names. One that does not fit is left out, since the program may do without.
-func (l Loader) withData(fsys fs.FS, dir string, names []string, source lang.Source, budget unit.Bytes) (lang.Source, error) {
+func (l Loader) withData(
+	fsys fs.FS, dir string, names []string, source lang.Source, budget unit.Bytes,
+) (lang.Source, error) {
 	mentions := source.Language.QuotedText(slices.Concat(source.Files, l.Supplied[source.Language.ID]))
 	code := source.Files
 	for _, name := range names {

@@ -87,7 +87,9 @@ func (l Loader) Complete(source lang.Source) lang.Source {
 	source.Habits = building.Habits
 	source.Project = building.Project
 	source.Suite = building.Suite
-	source.Jars = pick.Filter(building.Jars, func(jar lang.File) bool { return lang.Need{Name: jar.Name}.IsFor(source.Language) })
+	source.Jars = pick.Filter(building.Jars, func(jar lang.File) bool {
+		return lang.Need{Name: jar.Name}.IsFor(source.Language)
+	})
 	return source
 }
 

@@ -204,9 +204,9 @@ func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compi
 		}
 		files = slices.Concat(files, library)
 	}
-	// Only a build without a primer may reject a source, so that one can never change a verdict or a message.
-	if primer, env := b.primed(ctx, p); primer != nil {
-		made, err := b.compileIn(ctx, p, slices.Concat(files, primer), env, cache.Builds, p.id)
+	// Only a build without a compiler cache may reject a source, so that one can never change a verdict or a message.
+	if cached, env := b.compilerCache(ctx, p); cached != nil {
+		made, err := b.compileIn(ctx, p, slices.Concat(files, cached), env, cache.Builds, p.id)
 		if err == nil && !made.rejected() {
 			return made, nil
 		}

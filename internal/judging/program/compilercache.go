@@ -13,8 +13,8 @@ import (
 	"gavel/internal/lang"
 )
 
-// A priming is the state of one lang.CompilerCache.
-type priming struct {
+// A compilerCacheState is the state of one lang.CompilerCache.
+type compilerCacheState struct {
 	mu sync.Mutex
 	// claimed says that some build is making it, or that it has been made.
 	claimed bool
@@ -22,51 +22,51 @@ type priming struct {
 	path string
 }
 
-// primed gives the file and the variable that speed p's compiler up, if they are there or worth making.
+// compilerCache gives the file and the variable that speed p's compiler up, if they are there or worth making.
 // While one build makes the file, the others go without, so that no core waits.
-func (b *Builder) primed(ctx context.Context, p *Program) (files []sandbox.File, env []string) {
-	primer := p.unit.CompilerCache(p.Source.Language, p.Toolchain)
-	if primer == nil {
+func (b *Builder) compilerCache(ctx context.Context, p *Program) (files []sandbox.File, env []string) {
+	wanted := p.unit.CompilerCache(p.Source.Language, p.Toolchain)
+	if wanted == nil {
 		return nil, nil
 	}
-	maker, err := b.prepare(ctx, Spec{Source: primer.Source, Limits: p.Limits})
+	maker, err := b.prepare(ctx, Spec{Source: wanted.Source, Limits: p.Limits})
 	if err != nil {
 		return nil, nil
 	}
-	key := content.Key("primer", maker.id, primer.MakeEnv)
-	state, _ := b.primings.Get(key, func() (*priming, error) {
-		state := new(priming)
+	key := content.Key("compiler cache", maker.id, wanted.MakeEnv)
+	state, _ := b.compilerCaches.Get(key, func() (*compilerCacheState, error) {
+		state := new(compilerCacheState)
 		if entry, found := b.cache.Get(cache.Libraries, key, nil); found {
-			state.settle(entry, primer)
+			state.settle(entry, wanted)
 		}
 		return state, nil
 	})
-	if state.claim(b.cache, key, p.id, primer.After) {
-		made, err := b.compileIn(ctx, maker, maker.files, primer.MakeEnv, cache.Libraries, key)
+	if state.claim(b.cache, key, p.id, wanted.After) {
+		made, err := b.compileIn(ctx, maker, maker.files, wanted.MakeEnv, cache.Libraries, key)
 		if err == nil && made.rejected() {
 			// This toolchain has no use for one, which need not be found out again.
 			made.entry, _ = b.cache.Put(cache.Libraries, key, nil, nil)
 		}
-		state.settle(made.entry, primer)
+		state.settle(made.entry, wanted)
 	}
 	stored := state.storedPath()
 	if stored == "" {
 		return nil, nil
 	}
-	for _, variable := range primer.Use {
+	for _, variable := range wanted.Use {
 		env = append(env, strings.ReplaceAll(variable, "{lib}", path.Join(compileDir, lang.SupportDir)))
 	}
-	return []sandbox.File{{Name: primer.Staged, Path: stored}}, env
+	return []sandbox.File{{Name: wanted.Staged, Path: stored}}, env
 }
 
-func (s *priming) storedPath() string {
+func (s *compilerCacheState) storedPath() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.path
 }
 
-// claim reports whether it falls to this build to make the primer. The cache counts the builds that went without.
-func (s *priming) claim(store *cache.Cache, key, build content.Digest, after int) bool {
+// claim reports whether it falls to this build to make the compiler cache. The cache counts the builds that went without.
+func (s *compilerCacheState) claim(store *cache.Cache, key, build content.Digest, after int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.claimed {
@@ -81,12 +81,12 @@ func (s *priming) claim(store *cache.Cache, key, build content.Digest, after int
 	return true
 }
 
-// settle records that the primer's build is over, and where its file lies if it left one.
-func (s *priming) settle(entry cache.Entry, primer *lang.CompilerCache) {
+// settle records that the compiler cache's build is over, and where its file lies if it left one.
+func (s *compilerCacheState) settle(entry cache.Entry, wanted *lang.CompilerCache) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.claimed = true
-	if slices.Contains(entry.Names(), primer.Made) {
-		s.path = entry.Path(primer.Made)
+	if slices.Contains(entry.Names(), wanted.Made) {
+		s.path = entry.Path(wanted.Made)
 	}
 }

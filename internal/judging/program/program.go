@@ -71,12 +71,12 @@ type Builder struct {
 	pool  *sandbox.Pool
 	cache *cache.Cache
 
-	toolchains Memo[*lang.Toolchain]
-	health     Memo[struct{}]
-	libraries  Memo[map[string]string]
-	primings   Memo[*priming]
-	building   singleflight.Group
-	warm       warmPool
+	toolchains     Memo[*lang.Toolchain]
+	health         Memo[struct{}]
+	libraries      Memo[map[string]string]
+	compilerCaches Memo[*compilerCacheState]
+	building       singleflight.Group
+	warm           warmPool
 
 	valgrindStarts Memo[underValgrind]
 }

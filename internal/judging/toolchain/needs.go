@@ -34,7 +34,8 @@ func (e *missingNeed) Error() string {
 
 // findNeeds looks for a tool's libraries. Nothing is remembered, since one may be installed at any time.
 func (found *installation) findNeeds(ctx context.Context, needs []lang.Need, reach Reach) error {
-	modules, err := found.findModules(ctx, pick.Filter(needs, func(n lang.Need) bool { return n.Kind() == lang.ModuleLibrary }))
+	isModule := func(n lang.Need) bool { return n.Kind() == lang.ModuleLibrary }
+	modules, err := found.findModules(ctx, pick.Filter(needs, isModule))
 	if err != nil {
 		return err
 	}

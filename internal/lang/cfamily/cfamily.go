@@ -113,7 +113,8 @@ var (
 	slowInC = []*lang.SlowIO{
 		lang.NewSlowIO(`^(\w*_)?f?scanf$`, "reading with scanf", "read with getchar_unlocked or fread"),
 		lang.NewSlowIO(`^(\w*_)?fflush$`, "flushing the output", "leave out fflush"),
-		lang.NewSlowIO(`^(\w*_)?f?printf(_chk)?$`, "printing with printf", "gather the output in an array, and print it with fwrite"),
+		lang.NewSlowIO(`^(\w*_)?f?printf(_chk)?$`, "printing with printf",
+			"gather the output in an array, and print it with fwrite"),
 	}
 	slowInCPP = append([]*lang.SlowIO{
 		lang.NewSlowIO(`istream|operator>>|getline`, "reading with cin",

@@ -73,7 +73,8 @@ func (golang) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 		"/*TESTS*/", strings.Join(entries, ", "),
 		"/*MAIN*/ nil", testMain,
 	).Replace(f.DriverText(main + ".txt"))
-	reader := lang.Library{Name: "0gavel/request", Sources: []string{path.Join(lang.SupportDir, request)}, Archive: "request.a"}
+	reader := lang.Library{Name: "0gavel/request", Archive: "request.a"}
+	reader.Sources = []string{path.Join(lang.SupportDir, request)}
 	a.Layout.Libraries = append(a.Layout.Libraries, reader, inner.Library)
 	if outer.Sources != nil {
 		a.Layout.Libraries = append(a.Layout.Libraries, outer.Library)
