@@ -19,7 +19,7 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 	e.Causes = slices.DeleteFunc(e.Causes, func(c result.Cause) bool {
 		return c.Case == "" && c.Kind != result.CauseSlowIO && c.Kind != result.CauseSlowLine
 	})
-	on, err := s.specimenOf(ctx, f.Probe)
+	on, err := s.exampleOf(ctx, f.Probe)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 }
 
 // unsetCauses are those of a run's faults that come of a value which was never set.
-func (s *Suspect) unsetCauses(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+func (s *Suspect) unsetCauses(ctx context.Context, on example, failed engine.Trial) []result.Cause {
 	if !s.job.Program.Source.Language.HasUndefinedBehaviour() {
 		return nil
 	}
@@ -69,7 +69,7 @@ func (s *Suspect) findCostCauses(ctx context.Context, e *result.Explanation, fai
 	if a, err := s.oracle.answerTo(ctx, failedCase); a == nil {
 		return err
 	}
-	on, err := s.specimenOf(ctx, failedCase)
+	on, err := s.exampleOf(ctx, failedCase)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (s *Suspect) findCostCauses(ctx context.Context, e *result.Explanation, fai
 }
 
 // faults are what the language's runtime and tools find in a run that failed.
-func (s *Suspect) faults(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+func (s *Suspect) faults(ctx context.Context, on example, failed engine.Trial) []result.Cause {
 	x := s.examiner()
 	l := x.source().Language
 	switch {
@@ -110,7 +110,7 @@ func (s *Suspect) faults(ctx context.Context, on specimen, failed engine.Trial) 
 }
 
 // stackOverflow finds a run whose stack alone needs more than the limit on memory.
-func (x examiner) stackOverflow(ctx context.Context, on specimen) []result.Cause {
+func (x examiner) stackOverflow(ctx context.Context, on example) []result.Cause {
 	source, ok := x.source().WithStack(x.job.Limits.Memory)
 	if !ok {
 		return nil
@@ -128,14 +128,14 @@ func (x examiner) stackOverflow(ctx context.Context, on specimen) []result.Cause
 }
 
 // passedSpecimens are a few small cases that the suspect passes.
-func (s *Suspect) passedSpecimens() (passed []specimen) {
+func (s *Suspect) passedSpecimens() (passed []example) {
 	const most = 3
 	for _, judged := range s.cases {
 		c, found := s.oracle.Plan.Case(judged.Name)
 		if !found || judged.Verdict != result.Accepted || len(passed) == most {
 			continue
 		}
-		if on, err := storedSpecimen(s.oracle.Plan.Store, c); err == nil && on.isSmall() {
+		if on, err := storedExample(s.oracle.Plan.Store, c); err == nil && on.isSmall() {
 			passed = append(passed, on)
 		}
 	}

@@ -21,22 +21,22 @@ type examiner struct {
 	job    engine.Job
 }
 
-// A specimen is an input with its answer.
-type specimen struct{ input, expected []byte }
+// A example is an input with its answer.
+type example struct{ input, expected []byte }
 
-func (s specimen) isSmall() bool { return len(s.input) <= smallSize }
+func (s example) isSmall() bool { return len(s.input) <= smallSize }
 
 func (s *Suspect) examiner() examiner { return examiner{engine: s.oracle.engine, job: s.job} }
 
-func (s *Suspect) specimenOf(ctx context.Context, p *Probe) (specimen, error) {
+func (s *Suspect) exampleOf(ctx context.Context, p *Probe) (example, error) {
 	expected, err := s.oracle.Expected(ctx, p)
-	return specimen{input: p.Input, expected: expected}, err
+	return example{input: p.Input, expected: expected}, err
 }
 
-func storedSpecimen(store *content.Store, c engine.Case) (specimen, error) {
+func storedExample(store *content.Store, c engine.Case) (example, error) {
 	input, inputErr := store.Source(c.Input).ReadAll()
 	expected, outputErr := store.Source(c.Output).ReadAll()
-	return specimen{input: input, expected: expected}, errors.Join(inputErr, outputErr)
+	return example{input: input, expected: expected}, errors.Join(inputErr, outputErr)
 }
 
 func (x examiner) source() lang.Source { return x.job.Program.Source }
@@ -68,7 +68,7 @@ func (x examiner) sanitized(ctx context.Context, fill lang.Fill, stack unit.Byte
 const smallRunLimit = 2 * time.Second
 
 // try runs a build, which may be nil. The verdict is SKIP if there was no run to speak of.
-func try(ctx context.Context, built *engine.BuiltJob, on specimen) engine.Trial {
+func try(ctx context.Context, built *engine.BuiltJob, on example) engine.Trial {
 	if built == nil {
 		return trialWith(result.Skipped)
 	}
@@ -79,7 +79,7 @@ func try(ctx context.Context, built *engine.BuiltJob, on specimen) engine.Trial 
 	return tryWithin(ctx, built, limit, on)
 }
 
-func tryWithin(ctx context.Context, built *engine.BuiltJob, limit time.Duration, on specimen) engine.Trial {
+func tryWithin(ctx context.Context, built *engine.BuiltJob, limit time.Duration, on example) engine.Trial {
 	trial, err := built.Within(limit).Try(ctx, content.Bytes(on.input), content.Bytes(on.expected))
 	if err != nil || trial.Verdict == result.JudgeError {
 		return trialWith(result.Skipped)
@@ -97,7 +97,7 @@ func (x examiner) warnings(ctx context.Context) []crash.Warning {
 }
 
 // memoryErrors runs the submission under valgrind. ran is false if that could not be done.
-func (x examiner) memoryErrors(ctx context.Context, on specimen) (found []result.MemoryError, ran bool) {
+func (x examiner) memoryErrors(ctx context.Context, on example) (found []result.MemoryError, ran bool) {
 	const limit = 5 * time.Second
 	built, err := x.engine.BuildJob(ctx, new(content.Store), x.job)
 	if err == nil {

@@ -39,7 +39,7 @@ func (x examiner) passesByLuck(ctx context.Context, store *content.Store, cases 
 	step := max(1, (len(cases)+mostExaminedCases-1)/mostExaminedCases)
 	// The last cases tend to be the largest, on which sums overflow and arrays end.
 	for i := len(cases) - 1; i >= 0; i -= step {
-		on, err := storedSpecimen(store, cases[i])
+		on, err := storedExample(store, cases[i])
 		if err != nil {
 			return "", err
 		}
@@ -74,7 +74,7 @@ func (x examiner) passesUnoptimised(
 		cases[0], cases[i] = cases[i], cases[0]
 	}
 	for _, c := range cases {
-		on, err := storedSpecimen(store, c)
+		on, err := storedExample(store, c)
 		if err != nil {
 			return "", err
 		}
@@ -89,7 +89,7 @@ func (x examiner) passesUnoptimised(
 // Overflows reports whether a sanitizer finds an integer overflow in a program's run on a case. store holds that case.
 func Overflows(ctx context.Context, e *engine.Engine, store *content.Store, job engine.Job, c engine.Case) bool {
 	x := examiner{engine: e, job: job}
-	on, err := storedSpecimen(store, c)
+	on, err := storedExample(store, c)
 	if err != nil || !x.source().Language.CanSanitize() {
 		return false
 	}

@@ -26,7 +26,7 @@ const (
 type profile []crash.Sample
 
 // profile runs the submission for a time, with its language's profiler. It is nil if that gives too few samples.
-func (x examiner) profile(ctx context.Context, on specimen, limit time.Duration) profile {
+func (x examiner) profile(ctx context.Context, on example, limit time.Duration) profile {
 	source, ok := x.source().Profiled()
 	if !ok {
 		return nil
@@ -50,7 +50,7 @@ func (x examiner) profile(ctx context.Context, on specimen, limit time.Duration)
 }
 
 // slowLines says where the time goes on an input that takes more than the limit.
-func (x examiner) slowLines(ctx context.Context, on specimen, limit time.Duration) []result.Cause {
+func (x examiner) slowLines(ctx context.Context, on example, limit time.Duration) []result.Cause {
 	// If half of so long a run goes to reading and printing, they alone are too slow, whatever would have come after.
 	p := x.profile(ctx, on, max(2*limit, time.Second))
 	slow := p.where(func(s crash.Sample) bool { return s.Slow != nil })
@@ -70,7 +70,7 @@ func (x examiner) slowLines(ctx context.Context, on specimen, limit time.Duratio
 }
 
 // endlessLines says where a program is that does not end on a tiny input.
-func (x examiner) endlessLines(ctx context.Context, on specimen) []result.Cause {
+func (x examiner) endlessLines(ctx context.Context, on example) []result.Cause {
 	return x.profile(ctx, on, time.Second).hotLines("about %d%% of the run that does not end goes to this line")
 }
 

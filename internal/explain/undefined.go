@@ -40,7 +40,7 @@ func (x examiner) filledBuilds(ctx context.Context, verdict result.Verdict) (bui
 
 // undefinedBehaviour examines the usual run of C or C++ on an input. passed holds inputs on which an overflow is harmless.
 func (x examiner) undefinedBehaviour(
-	ctx context.Context, builds filledBuilds, on specimen, usual engine.Trial, passed []specimen,
+	ctx context.Context, builds filledBuilds, on example, usual engine.Trial, passed []example,
 ) []result.Cause {
 	zeroed := try(ctx, builds.zeroed, on)
 	patterned := try(ctx, builds.patterned, on)
@@ -81,7 +81,7 @@ func (x examiner) undefinedBehaviour(
 }
 
 // isSteady reports whether a build does the same again and again.
-func isSteady(ctx context.Context, built *engine.BuiltJob, first engine.Trial, on specimen) bool {
+func isSteady(ctx context.Context, built *engine.BuiltJob, first engine.Trial, on example) bool {
 	for range retries {
 		if differs(first, try(ctx, built, on), on) {
 			return false
@@ -113,7 +113,7 @@ func (x examiner) sharedFindings(zeroed, patterned engine.Trial) (shared, ofOneF
 var ownDoing = regexp.MustCompile("^terminate called|Assertion `")
 
 // differs reports whether another build's run has another result than the usual one, and not just for being slower.
-func differs(usual, other engine.Trial, on specimen) bool {
+func differs(usual, other engine.Trial, on example) bool {
 	if other.Verdict == result.Skipped || overLimit(other.Verdict) && !on.isSmall() {
 		return false
 	}
@@ -122,7 +122,7 @@ func differs(usual, other engine.Trial, on specimen) bool {
 
 // withoutHarmless drops the overflows that also happen where the answer is right, as in a hash.
 func (x examiner) withoutHarmless(
-	ctx context.Context, sanitized *engine.BuiltJob, found []crash.Finding, passed []specimen,
+	ctx context.Context, sanitized *engine.BuiltJob, found []crash.Finding, passed []example,
 ) []crash.Finding {
 	isOverflow := func(f crash.Finding) bool { return f.Fault == crash.Overflow }
 	for _, on := range passed {
@@ -157,7 +157,7 @@ func unsetCause(place crash.Place, variable string) result.Cause {
 }
 
 // unsetValues says why a result changes with the build. valgrind shows that an unset value was used, and the compiler names it.
-func (x examiner) unsetValues(ctx context.Context, on specimen) (causes []result.Cause) {
+func (x examiner) unsetValues(ctx context.Context, on example) (causes []result.Cause) {
 	warnings := x.warnings(ctx)
 	uses, ran := x.memoryErrors(ctx, on)
 	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised })
@@ -218,7 +218,7 @@ func conversionCauses(warnings []crash.Warning, pattern *regexp.Regexp) (causes 
 var wholeNumber = regexp.MustCompile(`-?[\d.]+`)
 
 // wrappedAround finds an answer whose first wrong number is the right one, cut to 32 or 64 bits. It needs no sanitizer.
-func (x examiner) wrappedAround(ctx context.Context, on specimen, failed engine.Trial) []result.Cause {
+func (x examiner) wrappedAround(ctx context.Context, on example, failed engine.Trial) []result.Cause {
 	bits := bitsKept(string(on.expected), failed.Answer)
 	if failed.Verdict != result.WrongAnswer || bits == 0 {
 		return nil

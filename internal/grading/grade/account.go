@@ -31,8 +31,8 @@ func (a *Assignment) staffLines(students intake.Students) staffLines {
 
 // settle holds a class to the staff's lines, and gives each result its floor. It returns the lines that still stand.
 func (e earlierGrading) settle(class *result.Class, staff staffLines) ruling.Lines {
-	e.upgrade(class)
-	standing := ruling.Settling{Lines: staff.Lines, Ledger: e.ledger, Earlier: e.records}.Settle(class)
+	e.upgradeWork(class)
+	standing := ruling.StaffDecisions{Lines: staff.Lines, Ledger: e.ledger, Earlier: e.records}.Apply(class)
 	// The work of a student who has left the roster is still judged.
 	class.Attention = slices.DeleteFunc(class.Attention, func(item result.Attention) bool {
 		_, hasLeft := staff.Dropped.For(item.Student, "")

@@ -18,10 +18,8 @@ type earlierGrading struct {
 	records map[string]result.Record
 	absent  absent
 	ledger  ruling.Ledger
-	// namesWork is false for the results of format versions 1 and 2, which name only the programs.
-	namesWork bool
-	// paths has the files that those results list.
-	paths map[string]bool
+	// oldPaths is for upgradeWork.
+	oldPaths map[string]bool
 }
 
 // absentFile holds an absent.
@@ -80,52 +78,19 @@ func (f folder) readEarlier(ledger ruling.Ledger, casesOf string) (earlierGradin
 				r.Cases = nil
 			}
 			r.Detail, r.Groups, r.Explanation = nil, nil, nil
-			return r
+			return ruling.UpgradeResult(r)
 		})
 		return err
 	})
 	if err != nil {
 		return earlier, err
 	}
-	earlier.namesWork = class.Changes != nil
-	earlier.paths = map[string]bool{}
-	for _, file := range class.Files {
-		earlier.paths[file.Path] = true
-	}
+	earlier.oldPaths = oldPathsOf(class)
 	earlier.Snapshot = ruling.Snapshot{Gavel: class.Gavel, Problems: class.Problems, Records: class.Records()}
 	for _, record := range earlier.Records {
 		earlier.records[record.Student] = record
 	}
 	return earlier, f.readState(absentFile, &earlier.absent)
-}
-
-// upgrade names the work in results that name only their programs. Beside the same program,
-// it is what is there now, unless a file has come under a new name.
-func (e earlierGrading) upgrade(class *result.Class) {
-	if e.namesWork {
-		return
-	}
-	// Format version 1 lists no files.
-	hasNewFile := map[string]bool{}
-	for _, file := range class.Files {
-		hasNewFile[file.Student] = hasNewFile[file.Student] || len(e.paths) > 0 && !e.paths[file.Path]
-	}
-	for _, now := range class.Results {
-		work := e.records[now.Student].Results.Only(now.Problem)
-		if work == nil {
-			continue
-		}
-		before := &work[0]
-		wasHeld := before.Status == result.NotJudged && before.Submission == now.Submission
-		if before.SourceHash == now.SourceHash || wasHeld {
-			before.Files = now.Files
-			if hasNewFile[now.Student] {
-				before.Files.Other = nil
-			}
-		} else {
-			before.Files = result.ProgramAsWhole(before.SourceHash)
-		}
-	}
 }
 
 // readClass reads what a results.json says of the scores. keep gives what is to be kept of each result.

@@ -1,9 +1,6 @@
 package grade
 
 import (
-	"os"
-	"path/filepath"
-
 	"gavel/internal/base/content"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/grading/intake"
@@ -61,8 +58,7 @@ func lmsOf(students intake.Students) classroom.LMS {
 	return ""
 }
 
-// readWritten finds the grades that gavel has written for Moodle. A folder without that list, as an older gavel
-// left it, still has the results that each moodle.csv was filled in from.
+// readWritten finds the grades that gavel has written for Moodle.
 func (f folder) readWritten(gradebook *classroom.Gradebook) (written classroom.Written, err error) {
 	if gradebook.LMS != classroom.Moodle {
 		return classroom.Written{}, nil
@@ -70,27 +66,5 @@ func (f folder) readWritten(gradebook *classroom.Gradebook) (written classroom.W
 	if err := f.readState(writtenFile, &written); err != nil || written != nil {
 		return written, err
 	}
-	written = classroom.Written{}
-	for _, dir := range f.reportFolders() {
-		if _, err := os.Stat(filepath.Join(dir, gradebookFile(classroom.Moodle))); err != nil {
-			continue
-		}
-		var class result.Class
-		if err := readJSON(filepath.Join(dir, resultsFile), &class); err != nil {
-			return nil, err
-		}
-		if err := gradebook.AsWritten(gradesOf(&class), written); err != nil {
-			return nil, err
-		}
-	}
-	return written, nil
-}
-
-// reportFolders lists the folders that hold a grading's reports, from the oldest.
-func (f folder) reportFolders() (dirs []string) {
-	entries, _ := os.ReadDir(filepath.Join(f.out, historyDir))
-	for _, entry := range entries {
-		dirs = append(dirs, filepath.Join(f.out, historyDir, entry.Name()))
-	}
-	return append(dirs, f.out)
+	return f.upgradeWritten(gradebook)
 }

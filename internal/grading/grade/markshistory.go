@@ -1,7 +1,6 @@
 package grade
 
 import (
-	"maps"
 	"slices"
 
 	"gavel/internal/grading/intake"
@@ -20,13 +19,7 @@ type marksState struct {
 
 // review compares the sheets with their history, which it brings up to date.
 func (m *marking) review(class *result.Class, earlier earlierGrading) map[string]ruling.MarksQuestion {
-	history := m.state.Places
-	// An older gavel's folder has only its results to go by.
-	if history == nil {
-		for _, student := range slices.Sorted(maps.Keys(earlier.records)) {
-			history = append(history, ruling.HistoryOf(earlier.records[student])...)
-		}
-	}
+	history := earlier.upgradeHistory(m.state.Places)
 	students := map[string]bool{}
 	for _, r := range class.Results {
 		students[r.Student] = true

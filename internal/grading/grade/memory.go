@@ -17,8 +17,7 @@ const (
 	studentsFile = "students.json"
 	// uploadsFile is a log of the downloads' code, by its digest.
 	uploadsFile = "uploads.jsonl"
-	// stateSchema is the folder's format. Version 2 lacks the ledger and the settings.
-	// Version 1 also lacks the downloads, so its work is carried over.
+	// stateSchema is the folder's format.
 	stateSchema = 3
 )
 
@@ -41,7 +40,7 @@ func (f folder) readMemory() (intake.Memory, error) {
 	switch {
 	case saved.Schema == 0 && (hasResults || exists(name)):
 		return intake.Memory{}, f.damaged(name, "it is missing or empty")
-	case saved.Schema > 0 && saved.Schema < stateSchema && !hasResults:
+	case lacksSpares(saved.Schema) && !hasResults:
 		return intake.Memory{}, f.damaged(filepath.Join(f.out, resultsFile), "it is missing")
 	}
 	if saved.Schema > stateSchema {

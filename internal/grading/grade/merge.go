@@ -67,7 +67,7 @@ func Merge(dirs []string, out string) (*result.Grading, error) {
 		Sources: append(first.Sources, "Merged from "+text.Count(len(shards), "shard")),
 		Out:     out,
 	}
-	earlier.upgrade(class)
+	earlier.upgradeWork(class)
 	for _, id := range students.IDs() {
 		class.Attention = append(class.Attention, students[id].Lapsed(ledger, earlier.records[id].Results)...)
 	}

@@ -41,7 +41,7 @@ func pageNames(rows []result.Row) (names []string) {
 func (f folder) writeStudents(draft draftFolder, site *report.Site, class *result.Class, from reports) ([]upload, error) {
 	records := class.Records()
 	names := pageNames(class.Rows())
-	post := newPost(class, from.memory.Students)
+	post := newFeedbackSender(class, from.memory.Students)
 	uploads := make([]upload, len(records))
 	var writing errgroup.Group
 	writing.SetLimit(runtime.GOMAXPROCS(0))

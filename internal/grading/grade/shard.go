@@ -63,7 +63,7 @@ func gradeShard(ctx context.Context, s setup, in handedIn) (*result.Grading, err
 	}
 	grading.Shard = shard.String()
 	// merge holds the lines to the last grading too, of which a shard knows nothing.
-	ruling.Settling{Lines: head.Lines, Ledger: in.Ledger}.Settle(grading.Class)
+	ruling.StaffDecisions{Lines: head.Lines, Ledger: in.Ledger}.Apply(grading.Class)
 	if err := explainClass(ctx, s, share.Students, grading); err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ type shardHead struct {
 	Class   result.Class `json:"class"`
 	Sources []string     `json:"sources"`
 	staffLines
-	// Settings are for the merged folder to remember. Format version 1 has none.
+	// Settings are for the merged folder to remember. They may be nil.
 	Settings *storedSettings `json:"settings,omitempty"`
 	// Roster is the file itself, if it is a gradebook to fill in.
 	Roster     []byte           `json:"roster,omitempty"`
@@ -48,9 +48,8 @@ type shardHead struct {
 	Column     string           `json:"column,omitempty"`
 	Encoding   text.Encoding    `json:"encoding,omitempty"`
 	Confirmed  ruling.Decisions `json:"confirmed,omitempty"`
-	// Reviewed is where format version 1 has those of the Lines.
-	Reviewed ruling.Decisions `json:"reviewed,omitempty"`
-	Marking  marking          `json:"marking,omitzero"`
+	oldShardHead
+	Marking marking `json:"marking,omitzero"`
 	// Replace is for Moodle's worksheet.
 	Replace []classroom.Replacement `json:"replace_grades,omitempty"`
 	// CourseTitle and Locale are for the students' pages.
@@ -143,9 +142,7 @@ func readShard(dir string, use func(shardStudent) error) (head shardHead, err er
 	case !head.isWhole():
 		return head, damaged(1, errors.New("it does not describe a shard"))
 	}
-	if head.Schema == 1 {
-		head.Lines = ruling.Lines{result.ReviewedKey: head.Reviewed}
-	}
+	head.upgrade()
 	if use == nil {
 		return head, nil
 	}
@@ -157,6 +154,7 @@ func readShard(dir string, use func(shardStudent) error) (head shardHead, err er
 		if !student.isWhole(len(head.Pages)) {
 			return head, damaged(i+2, errors.New("a student's work or results have changed"))
 		}
+		student.upgrade()
 		if err := use(student); err != nil {
 			return head, err
 		}

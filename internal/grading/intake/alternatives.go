@@ -24,12 +24,12 @@ type alternative struct {
 	isUnplaced, isLater bool
 }
 
-// alternatives lists the choices that were made on a sorted desk, with the least certain first.
-func (d *desk) alternatives(student *Student) (all []alternative) {
-	open := filter(d.pieces, func(p *piece) bool {
+// alternatives lists the choices that were made in sorting, with the least certain first.
+func (d *studentSorter) alternatives(student *Student) (all []alternative) {
+	open := filter(d.handedIn, func(p *studentFile) bool {
 		return p.rule.Problem == "" && !p.rule.Ignore && p.ownerDoubt == "" && d.isOwnWork(p) && p.Trouble == ""
 	})
-	for _, p := range slices.Concat(filter(open, isUnused), filter(open, (*piece).isUsed)) {
+	for _, p := range slices.Concat(filter(open, isUnused), filter(open, (*studentFile).isUsed)) {
 		for _, problem := range d.Problems {
 			all = append(all, d.placings(p, problem, student)...)
 		}
@@ -41,20 +41,20 @@ func (d *desk) alternatives(student *Student) (all []alternative) {
 	return all
 }
 
-func isUnused(p *piece) bool { return !p.isUsed() }
+func isUnused(p *studentFile) bool { return !p.isUsed() }
 
-func (d *desk) isImported(p *piece) bool {
-	return slices.ContainsFunc(d.pieces, func(other *piece) bool {
+func (d *studentSorter) isImported(p *studentFile) bool {
+	return slices.ContainsFunc(d.handedIn, func(other *studentFile) bool {
 		return other.isCode && other.isUsed() && slices.Contains(d.imports(other), p)
 	})
 }
 
-// placings lists the lines that would give a piece to a problem.
-func (d *desk) placings(p *piece, problem Problem, student *Student) (found []alternative) {
+// placings lists the lines that would give a file to a problem.
+func (d *studentSorter) placings(p *studentFile, problem Problem, student *Student) (found []alternative) {
 	hasProgram := hashOf(student.Work[problem.ID]) != ""
 	isAlreadyIn := hasProgram && slices.Contains(p.usedFor, problem.ID)
-	program := filter(d.pieces, func(used *piece) bool { return slices.Contains(used.usedFor, problem.ID) })
-	isEarlier := slices.ContainsFunc(program, func(used *piece) bool { return used.isCode && isLater(used, p) })
+	program := filter(d.handedIn, func(used *studentFile) bool { return slices.Contains(used.usedFor, problem.ID) })
+	isEarlier := slices.ContainsFunc(program, func(used *studentFile) bool { return used.isCode && isLater(used, p) })
 	if isAlreadyIn || isEarlier || d.isSaidToBeForAnother(p, problem.ID, student) {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (d *desk) placings(p *piece, problem Problem, student *Student) (found []al
 		mayHelp: append([]string{problem.ID}, p.usedFor...),
 		starts:  p.startOf,
 	}
-	isNotBefore := func(used *piece) bool { return !isLater(p, used) }
+	isNotBefore := func(used *studentFile) bool { return !isLater(p, used) }
 	placing.isUnplaced = p.isCode && p.problems == nil && !p.isUsed() && p.aside.kind == stray
 	mayReplace := placing.isUnplaced || p.isPlainText() && d.mayBeProgram(p)
 	placing.isLater = mayReplace && hasProgram && !slices.ContainsFunc(program, isNotBefore)
@@ -85,7 +85,7 @@ func (d *desk) placings(p *piece, problem Problem, student *Student) (found []al
 
 // isSaidToBeForAnother recognises what a person said, and gavel did not work out: a download that is all for one
 // problem, or a name that is just a problem's id. But a student may have mixed up the names of two whole programs.
-func (d *desk) isSaidToBeForAnother(p *piece, problem string, student *Student) bool {
+func (d *studentSorter) isSaidToBeForAnother(p *studentFile, problem string, student *Student) bool {
 	if p.problems == nil || slices.Contains(p.problems, problem) {
 		return false
 	}
@@ -95,12 +95,12 @@ func (d *desk) isSaidToBeForAnother(p *piece, problem string, student *Student) 
 }
 
 // isPlainText recognises a file that Notepad may have saved a program in.
-func (p *piece) isPlainText() bool {
+func (p *studentFile) isPlainText() bool {
 	return strings.EqualFold(path.Ext(p.name), ".txt") && p.file.DataDigest != "" && !byProduct.MatchString(path.Base(p.name))
 }
 
 // sourceNames lists the names under which a text file could be the problem's program.
-func sourceNames(p *piece, problem Problem) (names []string) {
+func sourceNames(p *studentFile, problem Problem) (names []string) {
 	base := strings.TrimSuffix(path.Base(p.name), path.Ext(p.name))
 	if problem.Loader.Allowed.ForFile(base) != nil {
 		return []string{base}
@@ -170,17 +170,17 @@ func (o *Outcome) readAgain(id string, line result.FileLine) (Alternative, error
 		programs[hash] = files
 		return nil
 	}
-	d := newDesk(trial, id, uploads)
+	d := newStudentSorter(trial, id, uploads)
 	student, err := d.sort()
-	named := filter(d.pieces, func(p *piece) bool { return p.Path == line.File })
+	named := filter(d.handedIn, func(p *studentFile) bool { return p.Path == line.File })
 	if err != nil || named == nil {
 		return Alternative{}, err
 	}
-	rivals := filter(d.pieces, func(p *piece) bool { return p.isChosen() && p.rule.Problem == line.Problem && !p.isUsed() })
+	rivals := filter(d.handedIn, func(p *studentFile) bool { return p.isChosen() && p.rule.Problem == line.Problem && !p.isUsed() })
 	line.Work = o.Ledger.Record(fingerprints(uploadsIn(slices.Concat(named, rivals, d.passedOver(named[0].rule, named)))))
 	alternative := Alternative{Line: line, Programs: map[string][]lang.File{}}
 	for _, problem := range trial.Problems {
-		// Work that is carried over is on no desk.
+		// Work that is carried over was not sorted.
 		now, other := o.Students.Work(id, problem.ID), student.Work[problem.ID]
 		if hashOf(other) != hashOf(now) && (other != nil || now.Remembered) {
 			alternative.Programs[problem.ID] = programs[hashOf(other)]

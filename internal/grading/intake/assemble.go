@@ -13,26 +13,26 @@ import (
 
 // An assembly picks the files of one student's program for one problem.
 type assembly struct {
-	*desk
+	*studentSorter
 	problem Problem
 	// canStart remembers the answers of mayStart.
-	canStart map[*piece]bool
+	canStart map[*studentFile]bool
 }
 
 // assemble returns nil if nothing is plainly for the problem.
-func (d *desk) assemble(problem Problem) (*Work, error) {
-	a := &assembly{desk: d, problem: problem, canStart: map[*piece]bool{}}
+func (d *studentSorter) assemble(problem Problem) (*Work, error) {
+	a := &assembly{studentSorter: d, problem: problem, canStart: map[*studentFile]bool{}}
 	candidates := a.candidates()
 	if len(candidates) == 0 {
 		return nil, nil //nolint:nilnil // Whether the problem is missing depends on the other files.
 	}
 	startsElsewhere := a.startsElsewhere(candidates)
-	var starts []*piece
+	var starts []*studentFile
 	if !startsElsewhere {
 		starts = a.starts(candidates)
 	}
 	isInDoubt := len(starts) > 1
-	var files []*piece
+	var files []*studentFile
 	if isInDoubt {
 		files = a.withImports(starts, a.mayJoin)
 	} else {
@@ -61,21 +61,21 @@ func (d *desk) assemble(problem Problem) (*Work, error) {
 
 // runnersLeftOut lists the starts that import a program which has none of its own. Their names made them
 // a test or another problem's work, but the program is not whole without them.
-func (a *assembly) runnersLeftOut(files []*piece) []*piece {
-	if slices.ContainsFunc(files, a.mayStart) || slices.ContainsFunc(files, (*piece).isChosen) {
+func (a *assembly) runnersLeftOut(files []*studentFile) []*studentFile {
+	if slices.ContainsFunc(files, a.mayStart) || slices.ContainsFunc(files, (*studentFile).isChosen) {
 		return nil
 	}
 	isInProgram := setOf(files)
-	return filter(a.pieces, func(p *piece) bool {
+	return filter(a.handedIn, func(p *studentFile) bool {
 		isLeftOut := p.isTestByName || p.isLive() && a.isForOther(p)
 		if !isLeftOut || !a.mayStart(p) {
 			return false
 		}
-		return slices.ContainsFunc(a.imports(p), func(imported *piece) bool { return isInProgram[imported] })
+		return slices.ContainsFunc(a.imports(p), func(imported *studentFile) bool { return isInProgram[imported] })
 	})
 }
 
-func (a *assembly) mayStart(p *piece) bool {
+func (a *assembly) mayStart(p *studentFile) bool {
 	if _, known := a.canStart[p]; !known {
 		a.canStart[p] = p.isSource() && p.language.MayStart(p.asFile(), a.problem.Function)
 		p.mayStart = p.mayStart || a.canStart[p]
@@ -83,56 +83,58 @@ func (a *assembly) mayStart(p *piece) bool {
 	return a.canStart[p]
 }
 
-func (a *assembly) isFor(p *piece) bool { return slices.Equal(p.problems, []string{a.problem.ID}) }
+func (a *assembly) isFor(p *studentFile) bool {
+	return slices.Equal(p.problems, []string{a.problem.ID})
+}
 
 // mayJoin keeps out the other program that a shared header's name would bring along.
-func (a *assembly) mayJoin(p *piece) bool {
+func (a *assembly) mayJoin(p *studentFile) bool {
 	return !p.isSource() || !p.language.HasOneStart() || !a.mayStart(p) || a.isFor(p)
 }
 
 // candidates lists the code that is said to be for the problem, and any that runs it.
-func (a *assembly) candidates() []*piece {
+func (a *assembly) candidates() []*studentFile {
 	own := filter(a.live(), a.isFor)
-	importers := a.importers(filter(a.live(), func(p *piece) bool { return len(p.problems) == 1 && !a.isFor(p) }))
-	own = filter(own, func(p *piece) bool { return !a.servesItsFolder(p, importers[p]) })
+	importers := a.importers(filter(a.live(), func(p *studentFile) bool { return len(p.problems) == 1 && !a.isFor(p) }))
+	own = filter(own, func(p *studentFile) bool { return !a.servesItsFolder(p, importers[p]) })
 	if !slices.ContainsFunc(own, a.isProgramAlone) && len(a.Problems) > 1 {
 		return nil
 	}
 	isOwn := setOf(own)
 	// Of main.py, which imports add.py, only the import says what it is for.
-	return filter(a.live(), func(p *piece) bool {
+	return filter(a.live(), func(p *studentFile) bool {
 		return isOwn[p] || p.problems == nil && a.mayStart(p) && a.runsOnly(p, isOwn)
 	})
 }
 
-// runsOnly reports whether a piece imports some of this problem's files, and no other problem's.
-func (a *assembly) runsOnly(p *piece, isOwn map[*piece]bool) bool {
-	placed := filter(a.imports(p), func(imported *piece) bool { return imported.problems != nil })
-	return placed != nil && !slices.ContainsFunc(placed, func(imported *piece) bool { return !isOwn[imported] })
+// runsOnly reports whether a file imports some of this problem's files, and no other problem's.
+func (a *assembly) runsOnly(p *studentFile, isOwn map[*studentFile]bool) bool {
+	placed := filter(a.imports(p), func(imported *studentFile) bool { return imported.problems != nil })
+	return placed != nil && !slices.ContainsFunc(placed, func(imported *studentFile) bool { return !isOwn[imported] })
 }
 
 // servesItsFolder recognises mul/add.py as a part of mul, which imports it.
-func (a *assembly) servesItsFolder(p *piece, importers []*piece) bool {
+func (a *assembly) servesItsFolder(p *studentFile, importers []*studentFile) bool {
 	folders := a.names.in(path.Dir(p.name))
 	if p.rule.Problem != "" || len(folders) != 1 || folders[0] == a.problem.ID {
 		return false
 	}
-	return slices.ContainsFunc(importers, func(other *piece) bool { return slices.Equal(other.problems, folders) })
+	return slices.ContainsFunc(importers, func(other *studentFile) bool { return slices.Equal(other.problems, folders) })
 }
 
 // starts lists the files in which the program may start, of those that count: the ones that a person
 // chose, or else those of the last attempt, less any in a build's folders if the program is plainly outside.
-func (a *assembly) starts(candidates []*piece) []*piece {
-	candidates = filter(candidates, (*piece).isSource)
+func (a *assembly) starts(candidates []*studentFile) []*studentFile {
+	candidates = filter(candidates, (*studentFile).isSource)
 	// A chosen file in which nothing can start joins the program that is there.
-	if others := filter(candidates, func(p *piece) bool { return !a.isChosenHelper(p) }); slices.ContainsFunc(others, a.mayStart) {
+	if others := filter(candidates, func(p *studentFile) bool { return !a.isChosenHelper(p) }); slices.ContainsFunc(others, a.mayStart) {
 		candidates = others
 	}
-	candidates = prefer(candidates, func(p *piece) bool { return p.rule.Problem != "" })
-	if chosen := a.chosenStart(filter(candidates, (*piece).isChosen)); chosen != nil {
-		return []*piece{chosen}
+	candidates = prefer(candidates, func(p *studentFile) bool { return p.rule.Problem != "" })
+	if chosen := a.chosenStart(filter(candidates, (*studentFile).isChosen)); chosen != nil {
+		return []*studentFile{chosen}
 	}
-	named := filter(latest(candidates), func(p *piece) bool { return a.problem.Loader.IsEntry(p.language, p.name) })
+	named := filter(latest(candidates), func(p *studentFile) bool { return a.problem.Loader.IsEntry(p.language, p.name) })
 	if len(named) == 1 {
 		a.mayStart(named[0])
 		return named
@@ -143,30 +145,30 @@ func (a *assembly) starts(candidates []*piece) []*piece {
 	}
 	importers := a.importers(candidates)
 	starts := filter(candidates, a.mayStart)
-	starts = prefer(starts, func(p *piece) bool { return !a.isImportedModule(p, importers[p]) })
+	starts = prefer(starts, func(p *studentFile) bool { return !a.isImportedModule(p, importers[p]) })
 	// A later attempt that has lost its start is still the one that counts.
-	broken := filter(candidates, func(p *piece) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
+	broken := filter(candidates, func(p *studentFile) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
 	starts = latest(append(starts, broken...))
 	// Beside a script, a notebook is its draft or a write-up.
-	starts = prefer(starts, func(p *piece) bool { return !lang.IsNotebook(p.name) })
+	starts = prefer(starts, func(p *studentFile) bool { return !lang.IsNotebook(p.name) })
 	bestOutside := 0
 	for _, p := range starts {
 		if !a.isInBuildFolder(p) {
 			bestOutside = max(bestOutside, a.likeliness(p))
 		}
 	}
-	return filter(starts, func(p *piece) bool {
+	return filter(starts, func(p *studentFile) bool {
 		return !a.isInBuildFolder(p) || bestOutside == 0 || a.likeliness(p) > bestOutside
 	})
 }
 
 // chosenStart is the one file that a line names, or else that of the last line if it was written about them all.
 // It is nil if there is neither.
-func (a *assembly) chosenStart(chosen []*piece) *piece {
+func (a *assembly) chosenStart(chosen []*studentFile) *studentFile {
 	if chosen == nil {
 		return nil
 	}
-	last := slices.MaxFunc(chosen, func(x, y *piece) int { return cmp.Compare(x.rule.order, y.rule.order) })
+	last := slices.MaxFunc(chosen, func(x, y *studentFile) int { return cmp.Compare(x.rule.order, y.rule.order) })
 	if len(chosen) == 1 {
 		return last
 	}
@@ -177,12 +179,12 @@ func (a *assembly) chosenStart(chosen []*piece) *piece {
 	return nil
 }
 
-func (a *assembly) isChosenHelper(p *piece) bool {
+func (a *assembly) isChosenHelper(p *studentFile) bool {
 	return p.isChosen() && p.language.HasOneStart() && !a.mayStart(p)
 }
 
 // likeliness is 2 for a file that is named for the problem, 1 for one named as a start usually is, and else 0.
-func (a *assembly) likeliness(p *piece) int {
+func (a *assembly) likeliness(p *studentFile) int {
 	switch {
 	case slices.Contains(a.names.in(path.Base(p.name)), a.problem.ID):
 		return 2
@@ -194,19 +196,19 @@ func (a *assembly) likeliness(p *piece) int {
 }
 
 // isBrokenAttempt recognises a source with no start that came after every start, and that nothing imports.
-func (a *assembly) isBrokenAttempt(p *piece, starts, importers []*piece) bool {
-	isAfter := func(start *piece) bool { return isLater(p, start) }
+func (a *assembly) isBrokenAttempt(p *studentFile, starts, importers []*studentFile) bool {
+	isAfter := func(start *studentFile) bool { return isLater(p, start) }
 	isAfterAll := len(starts) > 0 && len(filter(starts, isAfter)) == len(starts)
 	return !a.mayStart(p) && len(importers) == 0 && isAfterAll
 }
 
 // isImportedModule reports whether a file's own start is only there to try it out, since the program imports it.
 // That is clear only if the importer has the name of a program. Beside add.py, check_add.py has not.
-func (a *assembly) isImportedModule(p *piece, importers []*piece) bool {
+func (a *assembly) isImportedModule(p *studentFile, importers []*studentFile) bool {
 	if p.language.HasOneStart() || lang.IsUsualStart(p.name) {
 		return false
 	}
-	return slices.ContainsFunc(importers, func(importer *piece) bool {
+	return slices.ContainsFunc(importers, func(importer *studentFile) bool {
 		if lang.IsUsualStart(importer.name) || a.names.isID(lang.Stem(importer.name)) {
 			return a.likeliness(importer) > 0
 		}
@@ -214,25 +216,25 @@ func (a *assembly) isImportedModule(p *piece, importers []*piece) bool {
 	})
 }
 
-// prefer keeps the pieces that are preferred, or all of them if none is.
-func prefer(pieces []*piece, preferred func(*piece) bool) []*piece {
-	if kept := filter(pieces, preferred); kept != nil {
+// prefer keeps the files that are preferred, or all of them if none is.
+func prefer(handedIn []*studentFile, preferred func(*studentFile) bool) []*studentFile {
+	if kept := filter(handedIn, preferred); kept != nil {
 		return kept
 	}
-	return pieces
+	return handedIn
 }
 
 // programOf lists the files that go with a start, or with none: what it imports, and the helpers handed in with it.
-func (a *assembly) programOf(starts, candidates []*piece) []*piece {
+func (a *assembly) programOf(starts, candidates []*studentFile) []*studentFile {
 	if len(starts) == 0 {
-		candidates = prefer(candidates, func(p *piece) bool { return p.rule.Problem != "" })
-		files := prefer(latest(candidates), func(p *piece) bool { return !a.isInBuildFolder(p) })
+		candidates = prefer(candidates, func(p *studentFile) bool { return p.rule.Problem != "" })
+		files := prefer(latest(candidates), func(p *studentFile) bool { return !a.isInBuildFolder(p) })
 		return a.withImports(files, a.mayJoin)
 	}
 	start := starts[0]
 	isCandidate := setOf(candidates)
 	isOthers := a.othersImports()
-	helpers := filter(a.live(), func(p *piece) bool {
+	helpers := filter(a.live(), func(p *studentFile) bool {
 		if p == start || isCandidate[p] && p.isSource() && a.isChosenHelper(p) && start.language.Takes(p.name) {
 			return true
 		}
@@ -241,9 +243,9 @@ func (a *assembly) programOf(starts, candidates []*piece) []*piece {
 	return a.withImports(helpers, a.mayJoin)
 }
 
-// needsNoImport reports whether a piece that is not said to be for the problem may still be built with its start.
+// needsNoImport reports whether a file that is not said to be for the problem may still be built with its start.
 // Any program may use a header, and a compiler joins a file that lies beside the program.
-func (a *assembly) needsNoImport(p, start *piece, isOthers map[*piece]bool) bool {
+func (a *assembly) needsNoImport(p, start *studentFile, isOthers map[*studentFile]bool) bool {
 	if p.problems == nil && !p.isSource() {
 		return true
 	}
@@ -254,9 +256,9 @@ func (a *assembly) needsNoImport(p, start *piece, isOthers map[*piece]bool) bool
 	return p.problems == nil || a.isForOther(p) && lang.IsUsualStart(start.name)
 }
 
-// othersImports is the set of pieces that other problems' files import.
-func (a *assembly) othersImports() map[*piece]bool {
-	isImported := map[*piece]bool{}
+// othersImports is the set of files that other problems' files import.
+func (a *assembly) othersImports() map[*studentFile]bool {
+	isImported := map[*studentFile]bool{}
 	for _, other := range a.live() {
 		if other.problems == nil || a.isFor(other) {
 			continue
@@ -268,8 +270,8 @@ func (a *assembly) othersImports() map[*piece]bool {
 	return isImported
 }
 
-// isHelper reports whether a piece can be built along with a start, and is of its attempt or a later one.
-func (a *assembly) isHelper(p, start *piece) bool {
+// isHelper reports whether a file can be built along with a start, and is of its attempt or a later one.
+func (a *assembly) isHelper(p, start *studentFile) bool {
 	isByProduct := a.isInBuildFolder(p) && !a.isInBuildFolder(start)
 	if isByProduct || isLater(start, p) || isPassedOver(p, start) {
 		return false
@@ -277,8 +279,8 @@ func (a *assembly) isHelper(p, start *piece) bool {
 	return start.language.Takes(p.name) && !a.mayStart(p) && !lang.IsNotebook(p.name)
 }
 
-// isPassedOver reports whether a person, by choosing a start or its folder, has left a piece out.
-func isPassedOver(p, start *piece) bool {
+// isPassedOver reports whether a person, by choosing a start or its folder, has left a file out.
+func isPassedOver(p, start *studentFile) bool {
 	if start.rule.Problem == "" {
 		return false
 	}
@@ -287,15 +289,15 @@ func isPassedOver(p, start *piece) bool {
 }
 
 // noteLeftOut says why each candidate that is no part of the program is none. Another problem may still use it.
-func (a *assembly) noteLeftOut(candidates, files []*piece) {
+func (a *assembly) noteLeftOut(candidates, files []*studentFile) {
 	isUsed := setOf(files)
 	for _, p := range candidates {
-		isBefore := func(used *piece) bool { return isLater(used, p) }
+		isBefore := func(used *studentFile) bool { return isLater(used, p) }
 		switch {
 		case isUsed[p]:
 		case p.rule.File == "" && slices.ContainsFunc(files, isBefore):
 			p.leftOut = laterTakesPlace
-		case slices.ContainsFunc(files, func(used *piece) bool { return used.rule.Problem != "" }):
+		case slices.ContainsFunc(files, func(used *studentFile) bool { return used.rule.Problem != "" }):
 			p.leftOut = "the assignment file chooses another upload"
 		case a.isInBuildFolder(p):
 			p.leftOut = "it lies among what a build made"
@@ -306,9 +308,9 @@ func (a *assembly) noteLeftOut(candidates, files []*piece) {
 }
 
 // doubtStart holds work that has several programs.
-func (a *assembly) doubtStart(starts, files []*piece) *Work {
+func (a *assembly) doubtStart(starts, files []*studentFile) *Work {
 	reason := "it is not clear which file is the program for " + a.problem.ID
-	likeliestFirst := slices.SortedStableFunc(slices.Values(starts), func(x, y *piece) int {
+	likeliestFirst := slices.SortedStableFunc(slices.Values(starts), func(x, y *studentFile) int {
 		return cmp.Or(a.likeliness(y)-a.likeliness(x), text.CompareNatural(y.Attempt, x.Attempt))
 	})
 	for _, p := range starts {
@@ -318,7 +320,7 @@ func (a *assembly) doubtStart(starts, files []*piece) *Work {
 }
 
 // hold is the work of some files that get no score yet.
-func (a *assembly) hold(files []*piece, reason string) *Work {
+func (a *assembly) hold(files []*studentFile, reason string) *Work {
 	work := a.newWork(files)
 	work.Doubt = reason
 	for _, p := range files {

@@ -13,7 +13,7 @@ import (
 const laterTakesPlace = "a later upload takes its place"
 
 // isLater reports whether a was surely handed in after b. Files of one attempt are neither's later.
-func isLater(a, b *piece) bool {
+func isLater(a, b *studentFile) bool {
 	switch {
 	case a.submitted != nil && b.submitted != nil && !a.submitted.Equal(*b.submitted):
 		return a.submitted.After(*b.submitted)
@@ -30,18 +30,18 @@ func isLater(a, b *piece) bool {
 	}
 }
 
-// arrival is the copy that orders a piece against another. Bytes that an LMS has again do not come after work by mail.
-func (p *piece) arrival(other *piece) *piece {
+// arrival is the copy that orders a file against another. Bytes that an LMS has again do not come after work by mail.
+func (p *studentFile) arrival(other *studentFile) *studentFile {
 	if p.reading.lms != other.reading.lms {
 		return p.first
 	}
 	return p
 }
 
-// latest keeps the newest pieces, including ties.
-func latest(pieces []*piece) []*piece {
-	if len(pieces) < 2 {
-		return pieces
+// latest keeps the newest files, including ties.
+func latest(handedIn []*studentFile) []*studentFile {
+	if len(handedIn) < 2 {
+		return handedIn
 	}
 	// An attempt may have thousands of files, and one stands for them all.
 	type attempt struct {
@@ -49,14 +49,14 @@ func latest(pieces []*piece) []*piece {
 		run              int
 		time, attachment string
 	}
-	firsts := map[attempt]*piece{}
-	for _, p := range pieces {
+	firsts := map[attempt]*studentFile{}
+	for _, p := range handedIn {
 		key := attempt{reading: p.reading, run: p.file.Run, time: p.Time, attachment: p.Attempt}
 		if firsts[key] == nil {
 			firsts[key] = p
 		}
 	}
-	kept := filter(pieces, func(p *piece) bool {
+	kept := filter(handedIn, func(p *studentFile) bool {
 		for _, other := range firsts {
 			if isLater(other, p) {
 				return false
@@ -65,13 +65,13 @@ func latest(pieces []*piece) []*piece {
 		return true
 	})
 	if kept == nil {
-		return pieces // Uploads by different ways may contradict each other.
+		return handedIn // Uploads by different ways may contradict each other.
 	}
 	return kept
 }
 
 // attachment is the name of what a later upload replaces whole: on Canvas a file or an archive, and elsewhere a file.
-func attachment(p *piece) string {
+func attachment(p *studentFile) string {
 	name := p.name
 	if p.Attempt != "" {
 		name, _, _ = strings.Cut(name, "/")
@@ -80,10 +80,10 @@ func attachment(p *piece) string {
 }
 
 // setAsideEarlierAttempts leaves out each file that was handed in again, unless a person has chosen it.
-func (d *desk) setAsideEarlierAttempts() {
+func (d *studentSorter) setAsideEarlierAttempts() {
 	type use struct{ problem, attachment string }
-	copies := map[use][]*piece{}
-	for _, p := range d.pieces {
+	copies := map[use][]*studentFile{}
+	for _, p := range d.handedIn {
 		if p.rule.Ignore {
 			p.setAside(dismissed, ruleSaysIgnore)
 		} else if p.rule.Problem == "" && p.name != "" {
@@ -96,7 +96,7 @@ func (d *desk) setAsideEarlierAttempts() {
 			lms  classroom.LMS
 			name string
 		}
-		alike := map[series][]*piece{}
+		alike := map[series][]*studentFile{}
 		for _, p := range all {
 			key := series{lms: p.reading.lms, name: p.name}
 			alike[key] = append(alike[key], p)
@@ -116,9 +116,9 @@ func (d *desk) setAsideEarlierAttempts() {
 }
 
 // firstCopy goes back through the copies of a file for as long as they have the same bytes.
-func firstCopy(last *piece, earlier []*piece) *piece {
+func firstCopy(last *studentFile, earlier []*studentFile) *studentFile {
 	for last.file.fingerprint() != "" {
-		earlier = filter(earlier, func(p *piece) bool { return p != last && isLater(last, p) })
+		earlier = filter(earlier, func(p *studentFile) bool { return p != last && isLater(last, p) })
 		before := latest(earlier)
 		if len(before) != 1 || before[0].file.fingerprint() != last.file.fingerprint() {
 			break
@@ -129,9 +129,9 @@ func firstCopy(last *piece, earlier []*piece) *piece {
 }
 
 // extendLines carries what a line under files says of a file over to its other attempts, and gives the file its name.
-func (d *desk) extendLines() {
-	for _, named := range filter(d.pieces, func(p *piece) bool { return p.rule.File == p.Path }) {
-		for _, p := range filter(d.pieces, func(p *piece) bool { return p.rule.File == "" && p.name == named.name }) {
+func (d *studentSorter) extendLines() {
+	for _, named := range filter(d.handedIn, func(p *studentFile) bool { return p.rule.File == p.Path }) {
+		for _, p := range filter(d.handedIn, func(p *studentFile) bool { return p.rule.File == "" && p.name == named.name }) {
 			if named.rule.Ignore && p.file.fingerprint() == named.file.fingerprint() {
 				p.setAside(dismissed, ruleSaysIgnore)
 			} else if p.problems == nil && named.rule.Problem != "" {
@@ -139,32 +139,32 @@ func (d *desk) extendLines() {
 			}
 		}
 	}
-	for _, p := range d.pieces {
+	for _, p := range d.handedIn {
 		if p.isChosen() && p.rule.As != "" {
 			p.name = path.Join(path.Dir(p.name), p.rule.As)
 		}
 	}
 }
 
-func setOf(pieces []*piece) map[*piece]bool {
-	set := make(map[*piece]bool, len(pieces))
-	for _, p := range pieces {
+func setOf(handedIn []*studentFile) map[*studentFile]bool {
+	set := make(map[*studentFile]bool, len(handedIn))
+	for _, p := range handedIn {
 		set[p] = true
 	}
 	return set
 }
 
 // restoreOwnNumbers gives back the number in a name such as lab-2.py, where that is not one that Canvas added.
-func (d *desk) restoreOwnNumbers() {
-	copies := map[string][]*piece{}
-	for _, p := range d.pieces {
+func (d *studentSorter) restoreOwnNumbers() {
+	copies := map[string][]*studentFile{}
+	for _, p := range d.handedIn {
 		if p.Attempt != "" {
 			copies[attachment(p)] = append(copies[attachment(p)], p)
 		}
 	}
 	for _, all := range copies {
 		// Canvas adds a number only to a name that it has had without one.
-		hasPlain := slices.ContainsFunc(all, func(p *piece) bool { return p.NumberedName == "" })
+		hasPlain := slices.ContainsFunc(all, func(p *studentFile) bool { return p.NumberedName == "" })
 		numbers := map[string]bool{}
 		for _, p := range all {
 			if first, _, _ := strings.Cut(p.NumberedName, "/"); d.numberNamesProblem(first) {
@@ -181,13 +181,13 @@ func (d *desk) restoreOwnNumbers() {
 }
 
 // numberNamesProblem reports whether the number at the end of a name such as hw-2.py is a problem being graded.
-func (d *desk) numberNamesProblem(name string) bool {
+func (d *studentSorter) numberNamesProblem(name string) bool {
 	name = stem(name)
 	return len(d.Problems) > 1 && d.isGraded(name[strings.LastIndex(name, "-")+1:])
 }
 
 // needsNumber reports whether a problem's id is in the name only with its number, as lab-2's is.
-func (d *desk) needsNumber(p *piece) bool {
+func (d *studentSorter) needsNumber(p *studentFile) bool {
 	without := d.names.in(p.name)
 	return slices.ContainsFunc(d.names.in(p.NumberedName), func(id string) bool {
 		return !isWeak(id) && !slices.Contains(without, id)

@@ -60,11 +60,11 @@ func (s *startSink) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// offered lists the pieces that may accompany the problem's program.
-func (a *assembly) offered(code []*piece) []*piece {
+// offered lists the files that may accompany the problem's program.
+func (a *assembly) offered(code []*studentFile) []*studentFile {
 	isProject := a.problem.Loader.Building.Project != nil
 	isCode := setOf(code)
-	offered := filter(a.pieces, func(p *piece) bool {
+	offered := filter(a.handedIn, func(p *studentFile) bool {
 		isDismissed := p.aside != nil && p.aside.kind == dismissed
 		// A Makefile may name the tests, and fail without them.
 		mayBeNeeded := p.mayAccompany || isProject && p.isTest
@@ -75,17 +75,17 @@ func (a *assembly) offered(code []*piece) []*piece {
 	for _, p := range filter(offered, a.isFor) {
 		ownNames[path.Base(p.name)] = true
 	}
-	return filter(offered, func(p *piece) bool { return a.isFor(p) || !ownNames[path.Base(p.name)] })
+	return filter(offered, func(p *studentFile) bool { return a.isFor(p) || !ownNames[path.Base(p.name)] })
 }
 
-// companions asks the problem's loader which of the offered pieces it would take along with some code.
-func (a *assembly) companions(code []*piece) []*piece {
+// companions asks the problem's loader which of the offered files it would take along with some code.
+func (a *assembly) companions(code []*studentFile) []*studentFile {
 	offered := a.offered(code)
 	if offered == nil {
 		return nil
 	}
 	names := a.programNames(slices.Concat(code, offered))
-	byName := map[string]*piece{}
+	byName := map[string]*studentFile{}
 	for _, p := range offered {
 		if earlier := byName[names[p]]; earlier == nil || isLater(p, earlier) {
 			byName[names[p]] = p
@@ -102,15 +102,15 @@ func (a *assembly) companions(code []*piece) []*piece {
 	}
 	// Loading the program itself will report any error.
 	source, _ := a.problem.Loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
-	isTaken := map[*piece]bool{}
+	isTaken := map[*studentFile]bool{}
 	for _, file := range source.Files {
 		isTaken[byName[file.Name]] = true
 	}
-	return filter(offered, func(p *piece) bool { return isTaken[p] })
+	return filter(offered, func(p *studentFile) bool { return isTaken[p] })
 }
 
 // hasData reads a companion when it is first needed.
-func (p *piece) hasData() bool {
+func (p *studentFile) hasData() bool {
 	if p.isCode || p.data != nil {
 		return true
 	}
@@ -119,17 +119,17 @@ func (p *piece) hasData() bool {
 	return err == nil
 }
 
-// startsElsewhere reports whether the problem itself says where a program of these pieces starts.
-func (a *assembly) startsElsewhere(candidates []*piece) bool {
+// startsElsewhere reports whether the problem itself says where a program of these files starts.
+func (a *assembly) startsElsewhere(candidates []*studentFile) bool {
 	if a.problem.Function != nil {
 		return false
 	}
-	return slices.ContainsFunc(candidates, func(p *piece) bool {
+	return slices.ContainsFunc(candidates, func(p *studentFile) bool {
 		return p.isSource() && a.problem.Loader.HasOwnStart(p.language)
 	})
 }
 
-// isProgramAlone reports whether a piece could be all of the problem's program.
-func (a *assembly) isProgramAlone(p *piece) bool {
+// isProgramAlone reports whether a file could be all of the problem's program.
+func (a *assembly) isProgramAlone(p *studentFile) bool {
 	return p.isSource() || a.problem.Loader.TakesHeaderAlone(p.name)
 }

@@ -60,9 +60,9 @@ type class struct {
 }
 
 // identify settles all the ids of a class at once. earlier has the numbers that a roster gave in earlier runs.
-func identify(rules Rules, roll roll, readings []*reading, earlier map[string]string) (*class, error) {
+func identify(rules Rules, rosterIndex rosterIndex, readings []*reading, earlier map[string]string) (*class, error) {
 	claimants := gatherClaimants(readings)
-	m, err := newMatcher(rules, roll, claimants, earlier)
+	m, err := newMatcher(rules, rosterIndex, claimants, earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -214,7 +214,7 @@ func idsByName(r *reading) map[string]string {
 func (s *class) admit(c *claimant, m *matcher) (owners []string) {
 	owners = c.students
 	item := result.Attention{File: c.uploads[0].Path, Settlement: result.SettleAlias(c.id)}
-	isStranger := c.found == notFound && m.roll.roster != nil
+	isStranger := c.found == notFound && m.rosterIndex.roster != nil
 	if isStranger && m.isNumber(c.id) {
 		c.doubt = cmp.Or(c.doubt, "its id is a student's on the roster, and its name is not")
 		c.students = []string{m.number(c.id)}
@@ -239,7 +239,7 @@ func (s *class) admit(c *claimant, m *matcher) (owners []string) {
 			"if that is a group, list its members"
 		item.Settlement = result.SettleGroup(c.name, owners[0])
 	}
-	if m.roll.roster != nil && c.doubt == "" && c.found != notFound && c.found != byStaff {
+	if m.rosterIndex.roster != nil && c.doubt == "" && c.found != notFound && c.found != byStaff {
 		s.numbers[c.key()] = owners[0]
 	}
 	if item.Reason != "" {

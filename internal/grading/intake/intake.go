@@ -83,18 +83,18 @@ type Outcome struct {
 
 // Sort decides on every file of the downloads that are given, and of those that earlier runs were given.
 func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) {
-	roll := newRoll(setting.Roster)
+	rosterIndex := newRosterIndex(setting.Roster)
 	names := newProblemNames(setting.Problems, setting.OtherProblems)
 	ledger := ruling.Ledger{}
 	maps.Copy(ledger, earlier.Ledger)
 	lines := newLineCheck(ledger, earlier.Downloads)
 	downloads := remember(setting, given, earlier.Downloads)
-	isKnown := func(id string) bool { return roll.knows(id) || earlier.Students.isCarried(id) }
+	isKnown := func(id string) bool { return rosterIndex.knows(id) || earlier.Students.isCarried(id) }
 	readings, err := readAll(setting.Rules, names, downloads, isKnown)
 	if err != nil {
 		return nil, err
 	}
-	class, err := identify(setting.Rules, roll, readings, earlier.Numbers)
+	class, err := identify(setting.Rules, rosterIndex, readings, earlier.Numbers)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 	out.Attention = slices.Concat(class.attention, decideUnowned(setting.Rules, readings, lines))
 	proposed := proposals{patterns: map[string]bool{}, versions: map[string]result.SourceVersion{}}
 	for _, id := range slices.SortedFunc(maps.Keys(class.uploadsOf), text.CompareNatural) {
-		d := newDesk(out.sorter, id, class.uploadsOf[id])
+		d := newStudentSorter(out.sorter, id, class.uploadsOf[id])
 		student, err := d.sort()
 		if err != nil {
 			return nil, err

@@ -30,7 +30,7 @@ func (s *Student) settleWork(key string, item result.Attention) (lines result.Se
 	return lines
 }
 
-// A proposal is what would settle a question about a piece. The zero proposal is to set the scores that it holds.
+// A proposal is what would settle a question about a file. The zero proposal is to set the scores that it holds.
 type proposal struct {
 	// line goes under files, unless pattern is set, which goes under ignore.
 	line    result.FileLine
@@ -39,9 +39,11 @@ type proposal struct {
 	choices []string
 }
 
-func toIgnore(p *piece) proposal { return proposal{line: result.FileLine{File: p.Path, Ignore: true}} }
+func toIgnore(p *studentFile) proposal {
+	return proposal{line: result.FileLine{File: p.Path, Ignore: true}}
+}
 
-func toChoose(problem string, among []*piece) proposal {
+func toChoose(problem string, among []*studentFile) proposal {
 	chosen := proposal{line: result.FileLine{File: result.FileWord, Problem: problem}}
 	for _, p := range among {
 		chosen.choices = append(chosen.choices, strconv.Quote(p.Path))
@@ -57,21 +59,21 @@ func (p proposal) choice(work result.SourceVersion) result.Settlement {
 	return settlement
 }
 
-// A question is something that a person must decide about a piece.
+// A question is something that a person must decide about a file.
 type question struct {
-	about    *piece
+	about    *studentFile
 	reason   string
 	proposal proposal
 	// holds lists the problems that have no score until then.
 	holds []string
 }
 
-func (d *desk) ask(p *piece, reason string, proposed proposal, holds ...string) {
+func (d *studentSorter) ask(p *studentFile, reason string, proposed proposal, holds ...string) {
 	d.questions = append(d.questions, question{about: p, reason: reason, proposal: proposed, holds: holds})
 }
 
-// propose makes the items of a desk that is sorted. Each line names the work that it is about.
-func (d *desk) propose(student *Student) (items []result.Attention) {
+// propose makes the items of the sorted files. Each line names the work that it is about.
+func (d *studentSorter) propose(student *Student) (items []result.Attention) {
 	for _, q := range d.questions {
 		item := result.Attention{Student: d.student, File: q.about.Path, Reason: q.reason, Holds: q.holds}
 		item.Settlement = q.proposal.settlement(item, student, d.ledger, q.about)
@@ -80,7 +82,7 @@ func (d *desk) propose(student *Student) (items []result.Attention) {
 	return items
 }
 
-func (p proposal) settlement(item result.Attention, student *Student, ledger ruling.Ledger, about *piece) result.Settlement {
+func (p proposal) settlement(item result.Attention, student *Student, ledger ruling.Ledger, about *studentFile) result.Settlement {
 	switch {
 	case p.pattern != "":
 		return result.SettleIgnore(p.pattern)

@@ -22,11 +22,13 @@ var (
 		`pom\.xml|requirements\.txt|.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
 )
 
-// namedProblems lists the course's problems that a piece's own path stands for.
-func (d *desk) namedProblems(p *piece) []string { return d.names.in(path.Join(p.Folder, p.name)) }
+// namedProblems lists the course's problems that a file's own path stands for.
+func (d *studentSorter) namedProblems(p *studentFile) []string {
+	return d.names.in(path.Join(p.Folder, p.name))
+}
 
-// problemsOf lists the problems that a piece is said to be for. They need not be among those being graded.
-func (d *desk) problemsOf(p *piece) []string {
+// problemsOf lists the problems that a file is said to be for. They need not be among those being graded.
+func (d *studentSorter) problemsOf(p *studentFile) []string {
 	if p.rule.Problem != "" {
 		return []string{p.rule.Problem}
 	}
@@ -43,10 +45,10 @@ func (d *desk) problemsOf(p *piece) []string {
 	return []string{assumed}
 }
 
-func (d *desk) hasFileNamedFor(problem string, in *reading) bool {
+func (d *studentSorter) hasFileNamedFor(problem string, in *reading) bool {
 	key := namedIn{problem: problem, reading: in}
 	if _, known := d.hasNamed[key]; !known {
-		d.hasNamed[key] = slices.ContainsFunc(d.pieces, func(p *piece) bool {
+		d.hasNamed[key] = slices.ContainsFunc(d.handedIn, func(p *studentFile) bool {
 			return p.reading == in && isCode(d.Languages, p.name) && slices.Contains(d.namedProblems(p), problem)
 		})
 	}
@@ -58,8 +60,8 @@ type namedIn struct {
 	reading *reading
 }
 
-// examine reads a piece of code, and sets any other aside.
-func (d *desk) examine(p *piece) {
+// examine reads a file of code, and sets any other aside.
+func (d *studentSorter) examine(p *studentFile) {
 	// A pattern such as *.txt spares the staff a question, and must not cost a program its CMakeLists.txt.
 	p.mayAccompany = p.file.DataDigest != "" && p.name != "" && !d.isInBuildFolder(p)
 	pattern, isIgnored := d.Rules.ignoring(p.name)
@@ -81,8 +83,8 @@ func (d *desk) examine(p *piece) {
 	}
 }
 
-// setAsideNotCode decides what becomes of a piece unless a program takes it along.
-func (d *desk) setAsideNotCode(p *piece) {
+// setAsideNotCode decides what becomes of a file unless a program takes it along.
+func (d *studentSorter) setAsideNotCode(p *studentFile) {
 	switch {
 	case p.file.Compiled || byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
 		p.setAside(clutter, "it is a project's file, or a build made it")
@@ -96,17 +98,17 @@ func (d *desk) setAsideNotCode(p *piece) {
 // holdsPrograms matches the kinds of file that students put code in, and whose pattern must not be ignored unseen.
 var holdsPrograms = regexp.MustCompile(`(?i)\.(ipynb|txt|rtf|html?)$`)
 
-func (d *desk) mayBeProgram(p *piece) bool {
+func (d *studentSorter) mayBeProgram(p *studentFile) bool {
 	return holdsPrograms.MatchString(p.name) && d.names.isID(stem(path.Base(p.name)))
 }
 
 const notSource = "it is not source code in a language that the course has"
 
-func (p *piece) makeStray(reason string, proposed proposal) {
+func (p *studentFile) makeStray(reason string, proposed proposal) {
 	p.aside = &aside{kind: stray, reason: reason, proposal: proposed}
 }
 
-func (d *desk) read(p *piece) {
+func (d *studentSorter) read(p *studentFile) {
 	var err error
 	if p.Data != nil {
 		p.data, err = p.Data.ReadAll()
@@ -129,7 +131,7 @@ func (d *desk) read(p *piece) {
 }
 
 // isInBuildFolder does not count a folder that is named for a problem.
-func (d *desk) isInBuildFolder(p *piece) bool {
+func (d *studentSorter) isInBuildFolder(p *studentFile) bool {
 	folders := strings.Split(path.Dir(p.name), "/")
 	return slices.ContainsFunc(folders, func(name string) bool {
 		return buildFolder.MatchString(name) && !d.names.isID(name)
@@ -138,15 +140,15 @@ func (d *desk) isInBuildFolder(p *piece) bool {
 
 const forOtherProblem = "it is for another problem"
 
-// isForOther reports whether all that a piece is said to be for is not being graded.
-func (d *desk) isForOther(p *piece) bool {
+// isForOther reports whether all that a file is said to be for is not being graded.
+func (d *studentSorter) isForOther(p *studentFile) bool {
 	return p.problems != nil && !slices.ContainsFunc(p.problems, d.isGraded)
 }
 
 // setAsideOtherProblems leaves out the work for problems that are not being graded, but for code:
 // a program may still import that.
-func (d *desk) setAsideOtherProblems() {
-	for _, p := range d.pieces {
+func (d *studentSorter) setAsideOtherProblems() {
+	for _, p := range d.handedIn {
 		if !d.isForOther(p) || p.aside != nil && p.aside.kind == dismissed {
 			continue
 		}
@@ -159,13 +161,13 @@ func (d *desk) setAsideOtherProblems() {
 }
 
 // setAsideTests leaves out a student's own tests, as long as there is other source code.
-func (d *desk) setAsideTests() {
-	sources := filter(d.live(), (*piece).isSource)
+func (d *studentSorter) setAsideTests() {
+	sources := filter(d.live(), (*studentFile).isSource)
 	stems := map[string]bool{}
 	for _, p := range sources {
 		stems[strings.ToLower(lang.Stem(p.name))] = true
 	}
-	tests := filter(sources, func(p *piece) bool {
+	tests := filter(sources, func(p *studentFile) bool {
 		// add_test.py, which does not use add.py, is another program.
 		usedStems := func() []string { return stemsUsedBy(p, stems) }
 		return !p.isChosen() && !d.names.isID(lang.Stem(p.name)) && lang.IsTest(p.asFile(), usedStems)
@@ -180,8 +182,8 @@ func (d *desk) setAsideTests() {
 	}
 }
 
-// stemsUsedBy lists those of some stems, in lower case, that a piece refers to. Its own is not among them.
-func stemsUsedBy(p *piece, stems map[string]bool) (used []string) {
+// stemsUsedBy lists those of some stems, in lower case, that a file refers to. Its own is not among them.
+func stemsUsedBy(p *studentFile, stems map[string]bool) (used []string) {
 	for name := range p.language.References(p.asFile()) {
 		if stems[strings.ToLower(name)] && !strings.EqualFold(name, lang.Stem(p.name)) {
 			used = append(used, name)
@@ -190,6 +192,6 @@ func stemsUsedBy(p *piece, stems map[string]bool) (used []string) {
 	return used
 }
 
-func (p *piece) isSource() bool { return p.language != nil }
+func (p *studentFile) isSource() bool { return p.language != nil }
 
-func (p *piece) asFile() lang.File { return lang.File{Name: p.name, Text: p.text} }
+func (p *studentFile) asFile() lang.File { return lang.File{Name: p.name, Text: p.text} }

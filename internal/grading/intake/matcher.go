@@ -12,9 +12,9 @@ import (
 
 // A matcher finds the student behind an id.
 type matcher struct {
-	rules   Rules
-	roll    roll
-	earlier map[string]string
+	rules       Rules
+	rosterIndex rosterIndex
+	earlier     map[string]string
 	// numbers has each row's student number, and byNumber the numbers by their folded form.
 	numbers  []string
 	byNumber map[string]string
@@ -24,19 +24,19 @@ type matcher struct {
 	groups map[string][]string
 }
 
-func newMatcher(rules Rules, roll roll, claimants []*claimant, earlier map[string]string) (*matcher, error) {
+func newMatcher(rules Rules, rosterIndex rosterIndex, claimants []*claimant, earlier map[string]string) (*matcher, error) {
 	m := &matcher{
-		rules:    rules,
-		roll:     roll,
-		earlier:  earlier,
-		byNumber: map[string]string{},
-		columns:  map[classroom.LMS]*classroom.IDColumn{},
-		groups:   map[string][]string{},
+		rules:       rules,
+		rosterIndex: rosterIndex,
+		earlier:     earlier,
+		byNumber:    map[string]string{},
+		columns:     map[classroom.LMS]*classroom.IDColumn{},
+		groups:      map[string][]string{},
 	}
 	for name, members := range rules.Groups {
 		m.groups[classroom.FoldName(name)] = members
 	}
-	if roll.roster == nil {
+	if rosterIndex.roster == nil {
 		return m, nil
 	}
 	byLMS := map[classroom.LMS][]*claimant{}
@@ -44,15 +44,15 @@ func newMatcher(rules Rules, roll roll, claimants []*claimant, earlier map[strin
 		byLMS[c.lms] = append(byLMS[c.lms], c)
 	}
 	for lms, claimants := range byLMS {
-		best, found := roll.bestColumn(claimants)
+		best, found := rosterIndex.bestColumn(claimants)
 		// A few hits in a column of another kind of ids are chance.
 		if 2*found <= len(claimants) && (lms.HasOwnIDs() || best != nil && !best.HoldsIDs()) {
 			best = nil
 		}
-		m.columns[lms] = cmp.Or(roll.roster.ColumnOf(lms), best)
+		m.columns[lms] = cmp.Or(rosterIndex.roster.ColumnOf(lms), best)
 	}
 	var err error
-	m.numbers, err = roll.roster.Numbers(cmp.Or(m.columns[""], m.columns[classroom.Blackboard]))
+	m.numbers, err = rosterIndex.roster.Numbers(cmp.Or(m.columns[""], m.columns[classroom.Blackboard]))
 	for _, number := range m.numbers {
 		m.byNumber[classroom.FoldID(number)] = number
 	}
@@ -76,15 +76,15 @@ func (m *matcher) unusedID(c *claimant) string {
 func (m *matcher) listed(claimants []*claimant) (listed []Listed) {
 	for i, number := range m.numbers {
 		claims := func(c *claimant) bool { return slices.Contains(c.students, number) }
-		if number != "" && (!m.roll.roster.Rows[i].IsTest || slices.ContainsFunc(claimants, claims)) {
-			listed = append(listed, Listed{Row: m.roll.roster.Rows[i], Number: number})
+		if number != "" && (!m.rosterIndex.roster.Rows[i].IsTest || slices.ContainsFunc(claimants, claims)) {
+			listed = append(listed, Listed{Row: m.rosterIndex.roster.Rows[i], Number: number})
 		}
 	}
 	return listed
 }
 
 func (m *matcher) encodingNote() string {
-	if note := m.roll.roster.EncodingNote(); note != "" {
+	if note := m.rosterIndex.roster.EncodingNote(); note != "" {
 		return " (as for the roster, " + note + ")"
 	}
 	return ""
@@ -123,7 +123,7 @@ func (m *matcher) namedByStaff(c *claimant) []string {
 }
 
 func (m *matcher) find(c *claimant) (students []string, found evidence) {
-	if m.roll.roster == nil {
+	if m.rosterIndex.roster == nil {
 		if number := m.earlier[c.key()]; number != "" {
 			return []string{number}, byID
 		}
@@ -137,7 +137,7 @@ func (m *matcher) find(c *claimant) (students []string, found evidence) {
 	if rows := m.rowsByID(c); rows != nil {
 		return m.numbersOf(rows), byID
 	}
-	if rows := m.roll.byGroup[classroom.FoldName(name)]; rows != nil {
+	if rows := m.rosterIndex.byGroup[classroom.FoldName(name)]; rows != nil {
 		return m.numbersOf(rows), byStaff
 	}
 	if column := m.columns[c.lms]; c.lms == classroom.Canvas && column != nil && column.Find(c.id) != nil {
@@ -146,7 +146,7 @@ func (m *matcher) find(c *claimant) (students []string, found evidence) {
 	if students := m.numbersInside(c); students != nil {
 		return students, byID
 	}
-	if rows := m.roll.byName[classroom.FoldName(name)]; rows != nil {
+	if rows := m.rosterIndex.byName[classroom.FoldName(name)]; rows != nil {
 		return m.numbersOf(rows), byName
 	}
 	return nil, notFound
@@ -160,9 +160,9 @@ func (m *matcher) rowsByID(c *claimant) []int {
 			return rows
 		}
 	}
-	for _, column := range m.roll.columns() {
+	for _, column := range m.rosterIndex.columns() {
 		rows := column.Find(c.id)
-		if rows != nil && column.HoldsIDs() && (!c.lms.HasOwnIDs() || m.roll.isNamed(rows[0], c.name)) {
+		if rows != nil && column.HoldsIDs() && (!c.lms.HasOwnIDs() || m.rosterIndex.isNamed(rows[0], c.name)) {
 			return rows
 		}
 	}
@@ -172,8 +172,8 @@ func (m *matcher) rowsByID(c *claimant) []int {
 // fitsName reports whether an upload's name may be a row's, and is not plainly a group's or another row's.
 func (m *matcher) fitsName(c *claimant, row int) bool {
 	folded := classroom.FoldName(c.name)
-	isAnothers := m.roll.byGroup[folded] != nil || m.roll.byName[folded] != nil
-	return m.roll.isNamed(row, c.name) || m.roll.mayBeNamed(row, c.name) && !isAnothers
+	isAnothers := m.rosterIndex.byGroup[folded] != nil || m.rosterIndex.byName[folded] != nil
+	return m.rosterIndex.isNamed(row, c.name) || m.rosterIndex.mayBeNamed(row, c.name) && !isAnothers
 }
 
 // numbersInside finds student numbers among the words of a name.
@@ -225,12 +225,12 @@ func (m *matcher) checkMostMatch(readings []*reading, claimants []*claimant) err
 					"describe its names with --pattern", r.layout, c.id, c.allNames())
 			}
 		}
-		if m.roll.roster != nil && len(strangers) > 1 && 2*len(strangers) > all {
+		if m.rosterIndex.roster != nil && len(strangers) > 1 && 2*len(strangers) > all {
 			const shown = 3
 			return fault.In(r.Path).Errorf("read as %s, %d of its %d students match no row of %s%s. "+
 				"It has %s, and the roster has %s. Check that both are of this class; "+
 				"describe other names with --pattern, and list groups under groups:",
-				r.layout, len(strangers), all, m.roll.roster.File(), m.encodingNote(),
+				r.layout, len(strangers), all, m.rosterIndex.roster.File(), m.encodingNote(),
 				text.List(strangers[:min(len(strangers), shown)]), text.List(m.numbers[:min(len(m.numbers), shown)]))
 		}
 	}

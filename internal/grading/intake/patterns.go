@@ -15,7 +15,7 @@ var (
 )
 
 // settleNotSource proposes a pattern, which settles the same kind of file for the whole class.
-func (d *desk) settleNotSource(p *piece) proposal {
+func (d *studentSorter) settleNotSource(p *studentFile) proposal {
 	name := path.Base(p.name)
 	extension := strings.ToLower(path.Ext(name))
 	pattern := patternSigns.Replace(name)
@@ -36,14 +36,14 @@ type proposals struct {
 	versions map[string]result.SourceVersion
 }
 
-func (all *proposals) add(d *desk) {
+func (all *proposals) add(d *studentSorter) {
 	for _, q := range d.questions {
 		if q.proposal.pattern != "" {
 			all.patterns[q.proposal.pattern] = true
 			all.versions[q.about.Path] = result.VersionOf(fingerprints([]*upload{q.about.upload}))
 		}
 	}
-	for _, p := range d.pieces {
+	for _, p := range d.handedIn {
 		if p.isCode && (p.isUsed() || p.aside.kind == stray) {
 			all.codeNames = append(all.codeNames, p.name)
 		}

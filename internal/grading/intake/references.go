@@ -8,24 +8,24 @@ import (
 	"gavel/internal/lang"
 )
 
-func (d *desk) indexModules() {
-	d.modules = map[string][]*piece{}
+func (d *studentSorter) indexModules() {
+	d.modules = map[string][]*studentFile{}
 	for _, p := range d.live() {
 		name := lang.ModuleName(p.name)
 		d.modules[name] = append(d.modules[name], p)
 	}
 }
 
-// languageOf is the language to read a piece in. A header is read as the first that includes such files.
-func (d *desk) languageOf(p *piece) *lang.Language {
+// languageOf is the language to read a file in. A header is read as the first that includes such files.
+func (d *studentSorter) languageOf(p *studentFile) *lang.Language {
 	if p.language != nil {
 		return p.language
 	}
 	return d.Languages[slices.IndexFunc(d.Languages, func(l *lang.Language) bool { return l.Takes(p.name) })]
 }
 
-// imports lists the student's files that a piece imports or includes. With a header goes the source of its name.
-func (d *desk) imports(p *piece) (imported []*piece) {
+// imports lists the student's files that a file imports or includes. With a header goes the source of its name.
+func (d *studentSorter) imports(p *studentFile) (imported []*studentFile) {
 	isOnlyModule := p.isLive() && len(d.modules) == 1 && len(d.modules[lang.ModuleName(p.name)]) == 1
 	if isOnlyModule {
 		return nil
@@ -34,18 +34,18 @@ func (d *desk) imports(p *piece) (imported []*piece) {
 		p.references = d.languageOf(p).References(p.asFile())
 	}
 	for name := range p.references {
-		candidates := filter(d.modules[name], func(other *piece) bool { return other != p && canImport(p, other) })
+		candidates := filter(d.modules[name], func(other *studentFile) bool { return other != p && canImport(p, other) })
 		// A class that names itself does not mean its namesake in another folder.
 		isOwnName := name == lang.ModuleName(p.name)
 		if !isOwnName {
-			imported = append(imported, nearest(p, filter(candidates, (*piece).isSource))...)
+			imported = append(imported, nearest(p, filter(candidates, (*studentFile).isSource))...)
 		}
-		imported = append(imported, nearest(p, filter(candidates, func(c *piece) bool { return !c.isSource() }))...)
+		imported = append(imported, nearest(p, filter(candidates, func(c *studentFile) bool { return !c.isSource() }))...)
 	}
 	return imported
 }
 
-func canImport(p, other *piece) bool {
+func canImport(p, other *studentFile) bool {
 	switch {
 	case p.isSource():
 		return p.language.Takes(other.name)
@@ -56,17 +56,17 @@ func canImport(p, other *piece) bool {
 	}
 }
 
-// nearest keeps, of files with one name, the latest of those that share most folders with a piece.
-func nearest(to *piece, candidates []*piece) []*piece {
+// nearest keeps, of files with one name, the latest of those that share most folders with a file.
+func nearest(to *studentFile, candidates []*studentFile) []*studentFile {
 	most := 0
 	for _, c := range candidates {
 		most = max(most, closeness(to, c))
 	}
-	return latest(filter(candidates, func(c *piece) bool { return closeness(to, c) == most }))
+	return latest(filter(candidates, func(c *studentFile) bool { return closeness(to, c) == most }))
 }
 
-// closeness is 2 for each folder that two pieces share, and 1 more if they are in the same one.
-func closeness(a, b *piece) (score int) {
+// closeness is 2 for each folder that two files share, and 1 more if they are in the same one.
+func closeness(a, b *studentFile) (score int) {
 	if a.reading.assumedProblem() == b.reading.assumedProblem() {
 		const sameAssignment = 1000
 		score = sameAssignment
@@ -82,10 +82,10 @@ func closeness(a, b *piece) (score int) {
 	return score
 }
 
-// withImports adds to some pieces all that they import, of the pieces that may join.
-func (d *desk) withImports(pieces []*piece, mayJoin func(*piece) bool) []*piece {
-	has := setOf(pieces)
-	all := slices.Clone(pieces)
+// withImports adds to some files all that they import, of the files that may join.
+func (d *studentSorter) withImports(handedIn []*studentFile, mayJoin func(*studentFile) bool) []*studentFile {
+	has := setOf(handedIn)
+	all := slices.Clone(handedIn)
 	for i := 0; i < len(all); i++ {
 		for _, imported := range d.imports(all[i]) {
 			if !has[imported] && mayJoin(imported) {
@@ -94,13 +94,13 @@ func (d *desk) withImports(pieces []*piece, mayJoin func(*piece) bool) []*piece 
 			}
 		}
 	}
-	return filter(d.pieces, func(p *piece) bool { return has[p] })
+	return filter(d.handedIn, func(p *studentFile) bool { return has[p] })
 }
 
-// importers has, for each of some pieces, those among them that import it.
-func (d *desk) importers(pieces []*piece) map[*piece][]*piece {
-	importers := map[*piece][]*piece{}
-	for _, p := range pieces {
+// importers has, for each of some files, those among them that import it.
+func (d *studentSorter) importers(handedIn []*studentFile) map[*studentFile][]*studentFile {
+	importers := map[*studentFile][]*studentFile{}
+	for _, p := range handedIn {
 		for _, imported := range d.imports(p) {
 			importers[imported] = append(importers[imported], p)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // setAsideRepository leaves out all of a starter repository but the student's solutions.
-func (d *desk) setAsideRepository() {
+func (d *studentSorter) setAsideRepository() {
 	repositories := d.repositories()
 	if len(repositories) == 0 {
 		return
@@ -30,8 +30,8 @@ type attemptFolder struct {
 	prefix  string
 }
 
-// foldersAbove lists the folders that hold a piece, from the top.
-func foldersAbove(p *piece) []attemptFolder {
+// foldersAbove lists the folders that hold a file, from the top.
+func foldersAbove(p *studentFile) []attemptFolder {
 	folders := []attemptFolder{{reading: p.reading, time: p.Time}}
 	for i, c := range p.name {
 		if c == '/' {
@@ -42,9 +42,9 @@ func foldersAbove(p *piece) []attemptFolder {
 }
 
 // repositories is the set of folders that have both a course's settings and some solutions.
-func (d *desk) repositories() map[attemptFolder]bool {
+func (d *studentSorter) repositories() map[attemptFolder]bool {
 	hasSettings := map[attemptFolder]bool{}
-	for _, p := range d.pieces {
+	for _, p := range d.handedIn {
 		if path.Base(p.name) == course.SettingsFile {
 			folders := foldersAbove(p)
 			hasSettings[folders[len(folders)-1]] = true
@@ -61,8 +61,8 @@ func (d *desk) repositories() map[attemptFolder]bool {
 	return repositories
 }
 
-// keepOnlySolution takes a piece with its name in a repository.
-func (d *desk) keepOnlySolution(p *piece, name string) {
+// keepOnlySolution takes a file with its name in a repository.
+func (d *studentSorter) keepOnlySolution(p *studentFile, name string) {
 	rest, isSolution := strings.CutPrefix(name, course.SolutionsDir+"/")
 	switch {
 	case !isSolution:

@@ -9,17 +9,17 @@ import (
 	"gavel/internal/report/result"
 )
 
-// decideRest decides on the pieces that no program holds.
+// decideRest decides on the files that no program holds.
 // A problem that one of them may have been meant for is not judged, and not missing.
-func (d *desk) decideRest(student *Student) {
+func (d *studentSorter) decideRest(student *Student) {
 	var lacking []string
 	for _, problem := range d.Problems {
 		if student.Work[problem.ID] == nil {
 			lacking = append(lacking, problem.ID)
 		}
 	}
-	rest := filter(d.pieces, func(p *piece) bool { return !p.isUsed() })
-	for _, p := range filter(rest, (*piece).isLive) {
+	rest := filter(d.handedIn, func(p *studentFile) bool { return !p.isUsed() })
+	for _, p := range filter(rest, (*studentFile).isLive) {
 		d.setAsideUnused(p, lacking)
 	}
 	d.dismissEarlierStrays(rest, lacking)
@@ -34,8 +34,8 @@ func (d *desk) decideRest(student *Student) {
 	}
 }
 
-// setAsideUnused takes a piece of code. lacking lists the problems that have no program.
-func (d *desk) setAsideUnused(p *piece, lacking []string) {
+// setAsideUnused takes a file of code. lacking lists the problems that have no program.
+func (d *studentSorter) setAsideUnused(p *studentFile, lacking []string) {
 	switch {
 	case p.leftOut != "":
 		p.setAside(clutter, p.leftOut)
@@ -52,7 +52,7 @@ func (d *desk) setAsideUnused(p *piece, lacking []string) {
 	}
 }
 
-func (p *piece) mayBeFor(problem string) bool {
+func (p *studentFile) mayBeFor(problem string) bool {
 	return p.problems == nil || slices.Contains(p.problems, problem)
 }
 
@@ -61,8 +61,8 @@ func filterIDs(ids []string, keep func(string) bool) []string {
 }
 
 // dismissEarlierStrays lets a later attempt settle a stray, if it has a program for all that the stray may be for.
-func (d *desk) dismissEarlierStrays(rest []*piece, lacking []string) {
-	programs := filter(d.pieces, func(p *piece) bool { return p.isUsed() && p.isSource() })
+func (d *studentSorter) dismissEarlierStrays(rest []*studentFile, lacking []string) {
+	programs := filter(d.handedIn, func(p *studentFile) bool { return p.isUsed() && p.isSource() })
 	for _, p := range rest {
 		if p.aside.kind != stray || slices.ContainsFunc(lacking, p.mayBeFor) {
 			continue
@@ -71,15 +71,15 @@ func (d *desk) dismissEarlierStrays(rest []*piece, lacking []string) {
 		if !p.isCode && p.Trouble == "" {
 			continue
 		}
-		rivals := filter(programs, func(used *piece) bool { return slices.ContainsFunc(used.problems, p.mayBeFor) })
-		isNotLater := func(used *piece) bool { return !isLater(used, p) }
+		rivals := filter(programs, func(used *studentFile) bool { return slices.ContainsFunc(used.problems, p.mayBeFor) })
+		isNotLater := func(used *studentFile) bool { return !isLater(used, p) }
 		if rivals != nil && !slices.ContainsFunc(rivals, isNotLater) {
 			p.setAside(dismissed, laterTakesPlace)
 		}
 	}
 }
 
-func (d *desk) holdFor(p *piece, student *Student, problems []string) {
+func (d *studentSorter) holdFor(p *studentFile, student *Student, problems []string) {
 	for _, problem := range problems {
 		p.holds = append(p.holds, problem)
 		if student.Work[problem] == nil {
@@ -90,18 +90,18 @@ func (d *desk) holdFor(p *piece, student *Student, problems []string) {
 
 // questionLeftOut asks for a score where a problem has no program, and leaving a file out would make it missing,
 // though the student may have meant the file for it. lacking lists the problems that have no program.
-func (d *desk) questionLeftOut(rest []*piece, student *Student, lacking []string) {
+func (d *studentSorter) questionLeftOut(rest []*studentFile, student *Student, lacking []string) {
 	hasNoProgram := len(lacking) == len(d.Problems)
 	for _, problem := range lacking {
-		mayBecomeIt := func(p *piece) bool { return p.aside.kind == stray && p.isSource() && p.mayBeFor(problem) }
-		suspects := filter(rest, func(p *piece) bool { return d.mayBeMeantFor(p, problem, hasNoProgram) })
+		mayBecomeIt := func(p *studentFile) bool { return p.aside.kind == stray && p.isSource() && p.mayBeFor(problem) }
+		suspects := filter(rest, func(p *studentFile) bool { return d.mayBeMeantFor(p, problem, hasNoProgram) })
 		if suspects == nil || slices.ContainsFunc(rest, mayBecomeIt) {
 			continue
 		}
 		// The first is enough to show, and one that the student made says more than the LMS's receipt.
-		suspects = prefer(suspects, func(p *piece) bool { return p.name != "" && p.Skipped == "" })
-		suspects = prefer(suspects, func(p *piece) bool { return p.aside.kind == stray })
-		p := prefer(suspects, (*piece).isPlainText)[0]
+		suspects = prefer(suspects, func(p *studentFile) bool { return p.name != "" && p.Skipped == "" })
+		suspects = prefer(suspects, func(p *studentFile) bool { return p.aside.kind == stray })
+		p := prefer(suspects, (*studentFile).isPlainText)[0]
 		reason := p.aside.reason
 		if p.aside.kind != stray {
 			reason = "no program was handed in, and this is not one: " + reason
@@ -122,8 +122,8 @@ func (d *desk) questionLeftOut(rest []*piece, student *Student, lacking []string
 	}
 }
 
-// mayBeMeantFor takes a piece that no program holds, and a problem that has none.
-func (d *desk) mayBeMeantFor(p *piece, problem string, hasNoProgram bool) bool {
+// mayBeMeantFor takes a file that no program holds, and a problem that has none.
+func (d *studentSorter) mayBeMeantFor(p *studentFile, problem string, hasNoProgram bool) bool {
 	switch {
 	case p.aside.kind == dismissed && p.aside.reason != ruleSaysIgnore:
 		return false
@@ -137,20 +137,20 @@ func (d *desk) mayBeMeantFor(p *piece, problem string, hasNoProgram bool) bool {
 }
 
 // isLoneProgram recognises a compiled program with no source of its name, and a test that tests nothing.
-func (d *desk) isLoneProgram(p *piece) bool {
+func (d *studentSorter) isLoneProgram(p *studentFile) bool {
 	if p.isTestByName {
 		return d.imports(p) == nil
 	}
-	isItsSource := func(other *piece) bool {
+	isItsSource := func(other *studentFile) bool {
 		return other.isCode && strings.EqualFold(stem(path.Base(other.name)), stem(path.Base(p.name)))
 	}
 	isRunnable := executable.MatchString(p.name) || p.file.Compiled && path.Ext(p.name) == ""
-	return isRunnable && !d.isInBuildFolder(p) && !toolFolder.MatchString(p.name) && !slices.ContainsFunc(d.pieces, isItsSource)
+	return isRunnable && !d.isInBuildFolder(p) && !toolFolder.MatchString(p.name) && !slices.ContainsFunc(d.handedIn, isItsSource)
 }
 
 var executable = regexp.MustCompile(`(?i)\.exe$|(^|/)a\.out$`)
 
-func (d *desk) decide(p *piece) {
+func (d *studentSorter) decide(p *studentFile) {
 	problem := ""
 	if len(p.problems) == 1 && (p.isCode || len(p.holds) > 0) {
 		problem = p.problems[0]

@@ -113,7 +113,7 @@ func (o *Outcome) studentFinder() func(ids []string) string {
 		if alias := m.rules.Aliases[id]; alias != "" {
 			return []string{m.number(alias)}
 		}
-		if students := byFolded[classroom.FoldID(id)]; students != nil || m.roll.roster == nil {
+		if students := byFolded[classroom.FoldID(id)]; students != nil || m.rosterIndex.roster == nil {
 			return students
 		}
 		students, _ := m.find(&claimant{claim: claim{id: id}})

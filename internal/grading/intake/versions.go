@@ -20,17 +20,17 @@ func fingerprints(uploads []*upload) (files []result.Fingerprint) {
 	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
 
-func uploadsIn(pieces []*piece) (uploads []*upload) {
-	for _, p := range pieces {
+func uploadsIn(handedIn []*studentFile) (uploads []*upload) {
+	for _, p := range handedIn {
 		uploads = append(uploads, p.upload)
 	}
 	return uploads
 }
 
 // filesFor names the program for a problem, and all else of the student's own making that may be for it.
-func (d *desk) filesFor(problem string) result.WorkFiles {
-	program := filter(d.pieces, func(p *piece) bool { return slices.Contains(p.usedFor, problem) })
-	other := filter(d.pieces, func(p *piece) bool { return !p.isUsed() && p.mayBeFor(problem) && d.isOwnWork(p) })
+func (d *studentSorter) filesFor(problem string) result.WorkFiles {
+	program := filter(d.handedIn, func(p *studentFile) bool { return slices.Contains(p.usedFor, problem) })
+	other := filter(d.handedIn, func(p *studentFile) bool { return !p.isUsed() && p.mayBeFor(problem) && d.isOwnWork(p) })
 	files := result.WorkFiles{Program: fingerprints(uploadsIn(program)), Other: fingerprints(uploadsIn(other))}
 	// Such a program is newer work, though none of its files is.
 	if d.lostFile[problem] {
@@ -40,7 +40,7 @@ func (d *desk) filesFor(problem string) result.WorkFiles {
 }
 
 // isOwnWork leaves out earlier attempts, and what an LMS, an editor or a build made.
-func (d *desk) isOwnWork(p *piece) bool {
+func (d *studentSorter) isOwnWork(p *studentFile) bool {
 	isEarlier := p.aside != nil && p.aside.kind == dismissed && p.aside.reason == laterTakesPlace
 	isMade := p.name == "" || p.Skipped != "" || p.file.Compiled || toolFolder.MatchString(p.name)
 	return !isEarlier && !isMade && (p.isCode || !d.isInBuildFolder(p))
@@ -98,10 +98,10 @@ func placeOf(rule FileRule) string {
 	return "the line at " + fault.Position{File: filepath.Base(rule.At.File), Line: rule.At.Line}.String()
 }
 
-// ofStudent lists the lines about a sorted desk that no longer stand.
-func (c lineCheck) ofStudent(d *desk, student *Student) (items []result.Attention) {
+// ofStudent lists the lines about a student's sorted files that no longer stand.
+func (c lineCheck) ofStudent(d *studentSorter, student *Student) (items []result.Attention) {
 	var rules []FileRule
-	for _, p := range d.pieces {
+	for _, p := range d.handedIn {
 		if p.rule.File != "" && !slices.Contains(rules, p.rule) {
 			rules = append(rules, p.rule)
 		}
@@ -110,9 +110,9 @@ func (c lineCheck) ofStudent(d *desk, student *Student) (items []result.Attentio
 		c.ledger.Record(student.FilesFor(problem.ID).All())
 	}
 	for _, rule := range rules {
-		named := filter(d.pieces, func(p *piece) bool { return p.rule == rule })
+		named := filter(d.handedIn, func(p *studentFile) bool { return p.rule == rule })
 		later := d.passedOver(rule, named)
-		isMoot := rule.Problem != "" && !slices.ContainsFunc(named, (*piece).isUsed)
+		isMoot := rule.Problem != "" && !slices.ContainsFunc(named, (*studentFile).isUsed)
 		stands := c.stands(rule, d.student, uploadsIn(named), uploadsIn(later))
 		if isMoot || stands && rule.Work != "" {
 			continue
@@ -120,7 +120,7 @@ func (c lineCheck) ofStudent(d *desk, student *Student) (items []result.Attentio
 		item := c.lapsed(rule, uploadsIn(named))
 		item.Student = d.student
 		for _, problem := range d.Problems {
-			if slices.ContainsFunc(named, func(p *piece) bool { return p.mayBeFor(problem.ID) }) {
+			if slices.ContainsFunc(named, func(p *studentFile) bool { return p.mayBeFor(problem.ID) }) {
 				item.Holds = append(item.Holds, problem.ID)
 			}
 		}
@@ -171,12 +171,12 @@ func (r FileRule) identity(owner string) content.Digest {
 }
 
 // passedOver lists the code for a line's problem that came after all that the line names, and that no line names.
-func (d *desk) passedOver(rule FileRule, named []*piece) []*piece {
+func (d *studentSorter) passedOver(rule FileRule, named []*studentFile) []*studentFile {
 	if rule.Problem == "" {
 		return nil
 	}
-	return filter(d.pieces, func(p *piece) bool {
-		isNotBefore := func(chosen *piece) bool {
+	return filter(d.handedIn, func(p *studentFile) bool {
+		isNotBefore := func(chosen *studentFile) bool {
 			return !isLater(p, chosen) && (p.reading != chosen.reading || p.file.Run <= chosen.file.Run)
 		}
 		isForIt := slices.Equal(p.problems, []string{rule.Problem})

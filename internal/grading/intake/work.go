@@ -17,8 +17,8 @@ import (
 )
 
 // read makes the work of a program's files. starts holds its start, if that is known.
-func (a *assembly) read(starts, files []*piece) (*Work, error) {
-	if doubtful := slices.IndexFunc(files, func(p *piece) bool { return p.ownerDoubt != "" }); doubtful >= 0 {
+func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
+	if doubtful := slices.IndexFunc(files, func(p *studentFile) bool { return p.ownerDoubt != "" }); doubtful >= 0 {
 		return a.hold(files, files[doubtful].ownerDoubt), nil
 	}
 	if later := a.laterStray(files); later != nil {
@@ -28,7 +28,7 @@ func (a *assembly) read(starts, files []*piece) (*Work, error) {
 	source, doubt := a.load(starts, files)
 	if doubt != "" {
 		var proposed proposal
-		if sources := filter(files, (*piece).isSource); len(sources) > 1 && len(starts) == 0 {
+		if sources := filter(files, (*studentFile).isSource); len(sources) > 1 && len(starts) == 0 {
 			proposed = toChoose(a.problem.ID, sources)
 		}
 		a.ask(files[0], doubt, proposed, a.problem.ID)
@@ -51,16 +51,16 @@ func (a *assembly) read(starts, files []*piece) (*Work, error) {
 }
 
 // laterStray finds a later upload that cannot be used, but may have been meant to replace the program.
-func (a *assembly) laterStray(files []*piece) *piece {
-	if slices.ContainsFunc(files, func(p *piece) bool { return p.rule.Problem != "" }) {
+func (a *assembly) laterStray(files []*studentFile) *studentFile {
+	if slices.ContainsFunc(files, func(p *studentFile) bool { return p.rule.Problem != "" }) {
 		return nil
 	}
-	for _, p := range a.pieces {
+	for _, p := range a.handedIn {
 		isUnreadable := p.aside != nil && p.aside.kind == stray && (p.Trouble != "" || a.mayBeProgram(p))
 		isUnplaced := p.isLive() && p.isSource() && len(p.problems) != 1
 		mayBeFor := p.problems == nil || slices.Contains(p.problems, a.problem.ID)
 		// The order of downloads is not enough, since they may be the parts of one.
-		isNotAfter := func(used *piece) bool { return p.submitted == nil || used.submitted == nil || !isLater(p, used) }
+		isNotAfter := func(used *studentFile) bool { return p.submitted == nil || used.submitted == nil || !isLater(p, used) }
 		if !mayBeFor || slices.ContainsFunc(files, isNotAfter) {
 			continue
 		}
@@ -71,13 +71,13 @@ func (a *assembly) laterStray(files []*piece) *piece {
 	return nil
 }
 
-// runsAnother reports whether a piece with no problem of its own imports one that has.
-func (a *assembly) runsAnother(p *piece) bool {
-	return slices.ContainsFunc(a.imports(p), func(imported *piece) bool { return imported.problems != nil })
+// runsAnother reports whether a file with no problem of its own imports one that has.
+func (a *assembly) runsAnother(p *studentFile) bool {
+	return slices.ContainsFunc(a.imports(p), func(imported *studentFile) bool { return imported.problems != nil })
 }
 
 // load reads files as the engine will. doubt says why they make no program.
-func (a *assembly) load(starts, files []*piece) (source lang.Source, doubt string) {
+func (a *assembly) load(starts, files []*studentFile) (source lang.Source, doubt string) {
 	names := a.programNames(files)
 	folder := fstest.MapFS{}
 	for _, p := range files {
@@ -102,8 +102,8 @@ func (a *assembly) load(starts, files []*piece) (source lang.Source, doubt strin
 }
 
 // programNames gives each file its name in the program: without the student's archives, and the folders that all share.
-func (a *assembly) programNames(files []*piece) map[*piece]string {
-	names := map[*piece]string{}
+func (a *assembly) programNames(files []*studentFile) map[*studentFile]string {
+	names := map[*studentFile]string{}
 	for _, p := range files {
 		parts := strings.Split(p.name, "/")
 		folders := slices.DeleteFunc(slices.Clone(parts[:len(parts)-1]), classroom.IsArchive)
@@ -144,7 +144,7 @@ func (a *assembly) isNamedByStaff(folder string) bool {
 }
 
 // newWork says when some files were handed in, which is when the last of them was.
-func (a *assembly) newWork(files []*piece) *Work {
+func (a *assembly) newWork(files []*studentFile) *Work {
 	work := &Work{Remembered: true, OnTime: true}
 	isTimed := true
 	if a.hasLostFile(files) {
@@ -175,7 +175,7 @@ func (a *assembly) newWork(files []*piece) *Work {
 		work.Submitted = nil
 	}
 	work.lmsTime, work.displaced = work.Submitted, a.displacedBy(files, work.lms)
-	if slices.ContainsFunc(a.pieces, func(p *piece) bool { return a.makesLate(p, files) }) {
+	if slices.ContainsFunc(a.handedIn, func(p *studentFile) bool { return a.makesLate(p, files) }) {
 		work.Late = true
 		work.OnTime = false
 	}
@@ -183,35 +183,35 @@ func (a *assembly) newWork(files []*piece) *Work {
 }
 
 // displacedBy finds the last attempt that came by another way than a program did, unless a person has chosen that.
-func (a *assembly) displacedBy(files []*piece, way classroom.LMS) *upload {
-	rivals := filter(a.pieces, func(p *piece) bool {
+func (a *assembly) displacedBy(files []*studentFile, way classroom.LMS) *upload {
+	rivals := filter(a.handedIn, func(p *studentFile) bool {
 		isCodeForIt := isCode(a.Languages, p.name) && a.isFor(p) && !p.rule.Ignore
 		return isCodeForIt && p.reading.lms != way && !slices.Contains(files, p)
 	})
-	if rivals == nil || slices.ContainsFunc(files, (*piece).isChosen) {
+	if rivals == nil || slices.ContainsFunc(files, (*studentFile).isChosen) {
 		return nil
 	}
 	return latest(rivals)[0].upload
 }
 
 // hasLostFile reports whether a program that was handed in again had other code the first time, and so is new.
-func (a *assembly) hasLostFile(files []*piece) bool {
-	repeats := filter(files, func(p *piece) bool { return p.first != p })
+func (a *assembly) hasLostFile(files []*studentFile) bool {
+	repeats := filter(files, func(p *studentFile) bool { return p.first != p })
 	if repeats == nil {
 		return false
 	}
 	kept := fingerprints(uploadsIn(files))
-	return slices.ContainsFunc(a.pieces, func(old *piece) bool {
-		cameWithFirst := func(p *piece) bool { return !isLater(p.first, old) && isLater(p, old) }
+	return slices.ContainsFunc(a.handedIn, func(old *studentFile) bool {
+		cameWithFirst := func(p *studentFile) bool { return !isLater(p.first, old) && isLater(p, old) }
 		isLost := isCode(a.Languages, old.name) && old.mayBeFor(a.problem.ID) && !slices.Contains(kept, old.file.fingerprint())
-		isReplaced := func(p *piece) bool { return p.name == old.name }
+		isReplaced := func(p *studentFile) bool { return p.name == old.name }
 		return isLost && !slices.ContainsFunc(files, isReplaced) && slices.ContainsFunc(repeats, cameWithFirst)
 	})
 }
 
 // makesLate reports whether a file such as a report was marked late in the same submission as a program's.
-func (a *assembly) makesLate(p *piece, files []*piece) bool {
-	isSameSubmission := func(used *piece) bool { return used.reading == p.reading && used.rule.Problem == "" }
+func (a *assembly) makesLate(p *studentFile, files []*studentFile) bool {
+	isSameSubmission := func(used *studentFile) bool { return used.reading == p.reading && used.rule.Problem == "" }
 	isDismissed := p.aside != nil && p.aside.kind == dismissed
 	isAnothers := p.isCode && p.problems != nil && !a.isFor(p)
 	return p.first.Late && !isDismissed && !isAnothers && slices.ContainsFunc(files, isSameSubmission)

@@ -90,10 +90,6 @@ func adjustmentsOf(g result.Graded) (a Adjustments) {
 		}
 		a.IsHeld = a.IsHeld || step.Kind == result.StepHeld
 	}
-	// A result of format version 1 has no steps.
-	if g.Steps == nil && g.Penalty > 0 && g.Score != nil {
-		a.Penalty = Penalty{Share: float64(g.Penalty / *g.Score), Remark: g.Remark}
-	}
 	if g.Overridden && g.FinalScore != nil {
 		a.Override = &Decision{Score: *g.FinalScore, Reason: strings.TrimPrefix(g.Remark, overriddenLead)}
 	}

@@ -116,7 +116,7 @@ func TestAScoreThatVersion1KeptStays(t *testing.T) {
 		SourceHash: "a", FinalScore: points(75), Remark: keptRemark,
 	}
 	now := regrade{score: points(0), adjustments: Adjustments{Penalty: Penalty{Share: 0.25}}}
-	if got := spellSteps(KeepEarlier(now.result(), before, true)); got != "judged 0, penalty 0, floor 75" {
+	if got := spellSteps(KeepEarlier(now.result(), UpgradeResult(before), true)); got != "judged 0, penalty 0, floor 75" {
 		t.Errorf("got %s", got)
 	}
 }

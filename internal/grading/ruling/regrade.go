@@ -39,14 +39,6 @@ func scoresSoFar(g result.Graded) []result.EarlierScore {
 		own := result.EarlierScore{SourceHash: g.SourceHash, Share: float64(*g.Score / g.MaxScore), Voided: g.Voided}
 		scores = append(scores, own)
 	}
-	if keptByVersion1 := g.Steps == nil && g.Remark == keptRemark && g.FinalScore != nil; keptByVersion1 {
-		kept := result.EarlierScore{
-			SourceHash:   g.SourceHash,
-			Share:        float64(*g.FinalScore / g.MaxScore),
-			AfterPenalty: true,
-		}
-		scores = append(scores, kept)
-	}
 	return scores
 }
 

@@ -23,17 +23,17 @@ var lapsedWords = map[string]string{
 	result.HandedInKey:  "the time",
 }
 
-// A Settling holds a class to the staff's decisions. Each counts only for the work that it was made about.
-type Settling struct {
+// StaffDecisions are the lines that a class is held to. Each counts only for the work that it was made about.
+type StaffDecisions struct {
 	Lines  Lines
 	Ledger Ledger
 	// Earlier has what the last report showed of each student.
 	Earlier map[string]result.Record
 }
 
-// Settle drops the items that a line settles, adds one for each line that newer work has overtaken, and takes the final
+// Apply drops the items that a line settles, adds one for each line that newer work has overtaken, and takes the final
 // score from every result that an open item holds. It returns the lines that still stand.
-func (s Settling) Settle(class *result.Class) (standing Lines) {
+func (s StaffDecisions) Apply(class *result.Class) (standing Lines) {
 	rows := map[string]result.Row{}
 	for _, row := range class.Rows() {
 		rows[row[0].Student] = row
@@ -73,7 +73,7 @@ func (s Settling) Settle(class *result.Class) (standing Lines) {
 }
 
 // withQuestions lets a review that a person wrote from scratch answer the questions that were open when it came.
-func (s Settling) withQuestions(reviews Decisions, items []result.Attention) Decisions {
+func (s StaffDecisions) withQuestions(reviews Decisions, items []result.Attention) Decisions {
 	for _, line := range reviews {
 		if line.Work != "" || line.About != "" {
 			continue
@@ -120,7 +120,7 @@ func (d Decisions) latest() (kept Decisions) {
 }
 
 // stands takes the results of the line's student.
-func (s Settling) stands(key string, line Decision, row result.Row) bool {
+func (s StaffDecisions) stands(key string, line Decision, row result.Row) bool {
 	scope := line.Problem
 	if line.IsForAll {
 		scope = ""

@@ -46,7 +46,7 @@ func TestADecisionHoldsForTheWorkThatItWasMadeAbout(t *testing.T) {
 	for _, test := range tests {
 		for _, key := range []string{result.OverridesKey, result.ReviewedKey, result.AllowedKey} {
 			t.Run(test.name+" under "+key, func(t *testing.T) {
-				s := Settling{Ledger: Ledger{}}
+				s := StaffDecisions{Ledger: Ledger{}}
 				line := Decision{Student: "s", Problem: "add", Score: 5, Work: test.names}
 				var class *result.Class
 				for _, g := range test.gradings {
@@ -55,7 +55,7 @@ func TestADecisionHoldsForTheWorkThatItWasMadeAbout(t *testing.T) {
 						a.Override = &line
 					}
 					class = &result.Class{Problems: []string{"add"}, Results: []result.Graded{Chain(g, a)}}
-					s.Settle(class)
+					s.Apply(class)
 					s.Lines = Lines{key: {line}}
 					s.Earlier = map[string]result.Record{"s": class.Records()[0]}
 				}
@@ -89,7 +89,7 @@ func TestAnItemHoldsAScoreUntilItsLineComes(t *testing.T) {
 		item := g.Ask(result.ReviewedKey, "it is a draft")
 		item.Holds, item.About = []string{"add"}, test.about
 		class := &result.Class{Problems: []string{"add"}, Results: []result.Graded{g}, Attention: []result.Attention{item}}
-		Settling{Lines: test.lines, Ledger: Ledger{}}.Settle(class)
+		StaffDecisions{Lines: test.lines, Ledger: Ledger{}}.Apply(class)
 		if got := fmt.Sprint(len(class.Attention), " ", class.Results[0].FinalStatus(), " ", class.Results[0].Verdict); got != test.want {
 			t.Errorf("%s: got %s", name, got)
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gavel/internal/base/content"
 	"gavel/internal/report/result"
 )
 
@@ -39,29 +38,10 @@ func (m Marking) holds(version result.SourceVersion, results result.Row, problem
 	if version == VersionOf(results, problem) {
 		return true
 	}
-	if version != programVersion(work) {
-		return !hasNewerWork(work, m.Ledger.Seen(version, nil)) && len(work.Files()) > 0
+	if seen, isOld := m.upgradeVersion(version, results, problem); isOld {
+		return !hasNewerWork(work, seen)
 	}
-	shown := m.Earlier.Results.Only(problem)
-	if version != programVersion(shown) || len(shown) == 0 {
-		shown = work
-	}
-	return !hasNewerWork(work, m.Ledger.Seen("", shownIn(shown), results[0].Student, problem, version))
-}
-
-// programVersion is how sheets of marks in format version 1 name work: by its programs alone.
-func programVersion(results result.Row) result.SourceVersion {
-	var hashes []string
-	for _, r := range results {
-		if r.SourceHash != "" {
-			hashes = append(hashes, r.SourceHash)
-		}
-	}
-	if hashes == nil {
-		return result.NoSource
-	}
-	slices.Sort(hashes)
-	return result.SourceVersion("v" + content.Key(hashes)[:10])
+	return !hasNewerWork(work, m.Ledger.Seen(version, nil)) && len(work.Files()) > 0
 }
 
 // rememberedSource is what the last grading tied the same row to, or "".

@@ -121,7 +121,7 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 	stored := built.storedResults(task)
 	built.runBatch(ctx, stored)
 	stopped := built.runCases(ctx, r.Cases, stored, counter, task.StopAt)
-	if err := built.settle(ctx, &r); err != nil {
+	if err := built.finish(ctx, &r); err != nil {
 		abandon(&r, err)
 	} else if stopped {
 		r.Suspend(task.Scoring)
@@ -138,8 +138,8 @@ func abandon(r *result.Result, err error) {
 	}
 }
 
-// settle gives the result its verdict, from those of its cases. An error makes it JE.
-func (b *BuiltJob) settle(ctx context.Context, r *result.Result) error {
+// finish gives the result its verdict, from those of its cases. An error makes it JE.
+func (b *BuiltJob) finish(ctx context.Context, r *result.Result) error {
 	// In an interpreted language, it is a run that finds the function missing.
 	if c := r.First(result.Is(result.CompileError)); c != nil {
 		r.Reject(c.Message, "")

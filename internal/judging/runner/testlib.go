@@ -37,7 +37,7 @@ func (r *Referee) testlibCredit(o program.Outcome, answer content.Source) (float
 	said := cmp.Or(o.Stderr, o.Stdout)
 	// The status of _pc(N) can be any other verdict's too, so the words come first.
 	if claims := r.findClaims(said, status); len(claims) > 0 {
-		return settleClaims(claims, said, status, answer)
+		return chooseClaim(claims, said, status, answer)
 	}
 	switch {
 	case status == testlibOK:
@@ -115,9 +115,9 @@ func (r *Referee) fullPartial() float64 {
 	return 100
 }
 
-// settleClaims takes the first claim, unless the submission printed those words. Then any claim
+// chooseClaim takes the first claim, unless the submission printed those words. Then any claim
 // could be an echo, and the lowest reading counts, which is never above the referee's own.
-func settleClaims(claims []claim, said string, status int, answer content.Source) (float64, error) {
+func chooseClaim(claims []claim, said string, status int, answer content.Source) (float64, error) {
 	first := claims[0]
 	lowest := first
 	for _, other := range claims {

@@ -22,7 +22,7 @@ import (
 // wordingFiles are those whose sentences can reach a student's feedback.
 var wordingFiles = []string{
 	"judging/compare/*.go",
-	"judging/runner/classify.go", "judging/runner/referee.go", "judging/engine/further_*.go",
+	"judging/runner/classify.go", "judging/runner/referee.go", "judging/engine/lint.go", "judging/engine/memcheck.go",
 	"kind/command/check.go", "kind/command/leftfiles.go", "kind/function/calls.go", "kind/function/lone.go",
 	"kind/interactive/conversation.go", "kind/interactive/passes.go", "kind/suite/run.go",
 	"explain/causes.go", "explain/leftover.go", "explain/profile.go", "explain/undefined.go",

@@ -16,15 +16,15 @@ type sorter struct {
 	ledger ruling.Ledger
 }
 
-// A desk is where one student's uploads are sorted.
-type desk struct {
+// A studentSorter sorts one student's uploads.
+type studentSorter struct {
 	sorter
-	student string
-	pieces  []*piece
+	student  string
+	handedIn []*studentFile
 	// hasNamed remembers the answers of hasFileNamedFor.
 	hasNamed map[namedIn]bool
 	// modules has the live code by the names that other files know it by.
-	modules map[string][]*piece
+	modules map[string][]*studentFile
 
 	// lostFile has the problems whose programs came again with a file less.
 	lostFile map[string]bool
@@ -32,8 +32,8 @@ type desk struct {
 	questions []question
 }
 
-// A piece is an upload on a student's desk. The members of a group each have their own.
-type piece struct {
+// A studentFile is an upload, as one student's. The members of a group each have their own.
+type studentFile struct {
 	*upload
 	// name is its path in the student's work.
 	name string
@@ -54,21 +54,21 @@ type piece struct {
 	// references is worked out when first needed.
 	references map[string]bool
 
-	// aside, if set, says why the piece is no part of any program.
+	// aside, if set, says why the file is no part of any program.
 	aside *aside
 	// usedFor lists the problems whose programs hold it, or whose doubts about one do.
 	usedFor []string
 	// startOf lists those whose programs start in it.
 	startOf []string
 	// first is the earliest attempt that had it as it is, which says when it was handed in.
-	first *piece
+	first *studentFile
 	// leftOut says why the program for its problem does not hold it.
 	leftOut string
 	// holds lists the problems that have no score until a person has looked at it.
 	holds []string
 }
 
-// An aside is the reason for leaving a piece out.
+// An aside is the reason for leaving a file out.
 type aside struct {
 	reason string
 	kind   asideKind
@@ -79,7 +79,7 @@ type aside struct {
 type asideKind int
 
 const (
-	// dismissed is a piece that a person, or a later attempt, has put out of the question.
+	// dismissed is a file that a person, or a later attempt, has put out of the question.
 	dismissed asideKind = iota
 	// clutter is ignored, provided that the work is whole without it.
 	clutter
@@ -87,17 +87,19 @@ const (
 	stray
 )
 
-func (p *piece) setAside(kind asideKind, reason string) { p.aside = &aside{kind: kind, reason: reason} }
+func (p *studentFile) setAside(kind asideKind, reason string) {
+	p.aside = &aside{kind: kind, reason: reason}
+}
 
-func (p *piece) isUsed() bool { return p.usedFor != nil }
+func (p *studentFile) isUsed() bool { return p.usedFor != nil }
 
-func (p *piece) isLive() bool { return p.aside == nil }
+func (p *studentFile) isLive() bool { return p.aside == nil }
 
 // isChosen reports whether the assignment file names this very file for a problem.
-func (p *piece) isChosen() bool { return p.rule.Problem != "" && p.rule.File == p.Path }
+func (p *studentFile) isChosen() bool { return p.rule.Problem != "" && p.rule.File == p.Path }
 
-func newDesk(shared sorter, student string, uploads []*upload) *desk {
-	d := &desk{sorter: shared, student: student, hasNamed: map[namedIn]bool{}, lostFile: map[string]bool{}}
+func newStudentSorter(shared sorter, student string, uploads []*upload) *studentSorter {
+	d := &studentSorter{sorter: shared, student: student, hasNamed: map[namedIn]bool{}, lostFile: map[string]bool{}}
 	givenNow := map[Source]bool{}
 	for _, u := range uploads {
 		givenNow[u.reading.Source] = givenNow[u.reading.Source] || u.reading.isGiven
@@ -108,17 +110,17 @@ func newDesk(shared sorter, student string, uploads []*upload) *desk {
 			u.file.Replaced = true
 			continue
 		}
-		p := &piece{upload: u, name: u.Name}
+		p := &studentFile{upload: u, name: u.Name}
 		p.first = p
-		d.pieces = append(d.pieces, p)
+		d.handedIn = append(d.handedIn, p)
 	}
 	return d
 }
 
-// sort decides on every piece, and returns the student's work.
-func (d *desk) sort() (*Student, error) {
+// sort decides on every file, and returns the student's work.
+func (d *studentSorter) sort() (*Student, error) {
 	student := newStudent()
-	for _, p := range d.pieces {
+	for _, p := range d.handedIn {
 		// The names on a file that the staff gave to this student may be another's.
 		if p.rule.Student != "" {
 			continue
@@ -129,7 +131,7 @@ func (d *desk) sort() (*Student, error) {
 		}
 	}
 	d.restoreOwnNumbers()
-	for _, p := range d.pieces {
+	for _, p := range d.handedIn {
 		p.problems = d.problemsOf(p)
 	}
 	d.extendLines()
@@ -158,7 +160,7 @@ func (d *desk) sort() (*Student, error) {
 		}
 	}
 	// Canvas takes feedback only for a file of the last attempt, and gives it that file's name.
-	for _, p := range d.pieces {
+	for _, p := range d.handedIn {
 		if p.rule.Student == "" && p.isUsed() && p.isCode && p.isLive() {
 			student.Feedback = cmp.Or(feedbackName(p), student.Feedback)
 		}
@@ -167,17 +169,19 @@ func (d *desk) sort() (*Student, error) {
 }
 
 // feedbackName is "" for work that came by a way that takes no feedback.
-func feedbackName(p *piece) string {
+func feedbackName(p *studentFile) string {
 	if p.Prefix == "" || p.Name == "" {
 		return ""
 	}
 	return p.Prefix + classroom.PageName
 }
 
-func (d *desk) live() (pieces []*piece) { return filter(d.pieces, (*piece).isLive) }
+func (d *studentSorter) live() (handedIn []*studentFile) {
+	return filter(d.handedIn, (*studentFile).isLive)
+}
 
-func filter(pieces []*piece, keep func(*piece) bool) (kept []*piece) {
-	for _, p := range pieces {
+func filter(handedIn []*studentFile, keep func(*studentFile) bool) (kept []*studentFile) {
+	for _, p := range handedIn {
 		if keep(p) {
 			kept = append(kept, p)
 		}
@@ -185,6 +189,6 @@ func filter(pieces []*piece, keep func(*piece) bool) (kept []*piece) {
 	return kept
 }
 
-func (d *desk) isGraded(problem string) bool {
+func (d *studentSorter) isGraded(problem string) bool {
 	return slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.ID == problem })
 }

@@ -14,16 +14,16 @@ type Listed struct {
 	Number string
 }
 
-// A roll finds rows in a roster. Without a roster it finds none.
-type roll struct {
+// A rosterIndex finds rows in a roster. Without a roster it finds none.
+type rosterIndex struct {
 	roster *classroom.Roster
 	// byName and byGroup go by folded names.
 	byName  map[string][]int
 	byGroup map[string][]int
 }
 
-func newRoll(roster *classroom.Roster) roll {
-	r := roll{roster: roster, byName: map[string][]int{}, byGroup: map[string][]int{}}
+func newRosterIndex(roster *classroom.Roster) rosterIndex {
+	r := rosterIndex{roster: roster, byName: map[string][]int{}, byGroup: map[string][]int{}}
 	if roster == nil {
 		return r
 	}
@@ -50,7 +50,7 @@ func nameOrders(name string) (orders []string) {
 	return orders
 }
 
-func (r roll) columns() []*classroom.IDColumn {
+func (r rosterIndex) columns() []*classroom.IDColumn {
 	if r.roster == nil {
 		return nil
 	}
@@ -58,14 +58,14 @@ func (r roll) columns() []*classroom.IDColumn {
 }
 
 // knows reports whether any of the roster's ids is this one.
-func (r roll) knows(id string) bool {
+func (r rosterIndex) knows(id string) bool {
 	return slices.ContainsFunc(r.columns(), func(c *classroom.IDColumn) bool {
 		return c.HoldsIDs() && c.Find(id) != nil
 	})
 }
 
 // bestColumn finds the column in which most of some claimants are found. It is nil if none is in any.
-func (r roll) bestColumn(claimants []*claimant) (best *classroom.IDColumn, found int) {
+func (r rosterIndex) bestColumn(claimants []*claimant) (best *classroom.IDColumn, found int) {
 	for _, column := range r.columns() {
 		hits := 0
 		for _, c := range claimants {
@@ -84,12 +84,12 @@ func (r roll) bestColumn(claimants []*claimant) (best *classroom.IDColumn, found
 }
 
 // isNamed reports whether a name is surely a row's.
-func (r roll) isNamed(row int, name string) bool {
+func (r rosterIndex) isNamed(row int, name string) bool {
 	return slices.Contains(r.byName[classroom.FoldName(name)], row)
 }
 
 // mayBeNamed guards against an LMS's id that only happens to be a student's, as a group's may.
-func (r roll) mayBeNamed(row int, name string) bool {
+func (r rosterIndex) mayBeNamed(row int, name string) bool {
 	listed := r.roster.Rows[row]
 	folded := classroom.FoldName(name)
 	isAnonymous := folded == "" || folded == classroom.FoldName(listed.Alias)

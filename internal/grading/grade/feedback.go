@@ -36,16 +36,16 @@ const (
 	defaultGroup   = "Moodle's upload of feedback passes over its default group"
 )
 
-// A post prepares feedback for the LMS's bulk upload.
-type post struct {
+// A feedbackSender prepares feedback for the LMS's bulk upload.
+type feedbackSender struct {
 	students intake.Students
 	// paths lists the files that each student handed in, and contents names what each one's feedback tells.
 	paths    map[string][]string
 	contents map[string]content.Digest
 }
 
-func newPost(class *result.Class, students intake.Students) post {
-	p := post{students: students, paths: map[string][]string{}, contents: map[string]content.Digest{}}
+func newFeedbackSender(class *result.Class, students intake.Students) feedbackSender {
+	p := feedbackSender{students: students, paths: map[string][]string{}, contents: map[string]content.Digest{}}
 	for _, file := range class.Files {
 		p.paths[file.Student] = append(p.paths[file.Student], file.Path)
 	}
@@ -73,7 +73,7 @@ func contentsOf(record result.Record) content.Digest {
 }
 
 // prepare takes the name of the student's pages.
-func (p post) prepare(
+func (p feedbackSender) prepare(
 	draft draftFolder, name string, record result.Record, files report.StudentFiles, sheets []result.Sheet,
 ) (upload, error) {
 	expected := p.students[record.Student].Feedback
@@ -103,7 +103,7 @@ func (p post) prepare(
 }
 
 // canvasAttachment is the name of the student's file that Canvas will give the feedback. It is "" for another LMS.
-func (p post) canvasAttachment(student, prefix string) string {
+func (p feedbackSender) canvasAttachment(student, prefix string) string {
 	// A group's files are listed under one of its members.
 	paths := p.paths[student]
 	for _, work := range p.students[student].Work {
@@ -131,7 +131,7 @@ func sourceLike(attachment string, sheets []result.Sheet) (source result.SourceF
 }
 
 // isPrivateInGroup recognises a page that must not go to a whole group, as the LMS would send it.
-func (p post) isPrivateInGroup(record result.Record) bool {
+func (p feedbackSender) isPrivateInGroup(record result.Record) bool {
 	differs := func(member string) bool { return p.contents[member] != p.contents[record.Student] }
 	return slices.ContainsFunc(record.Results, func(r result.Graded) bool {
 		work := p.students.Work(r.Student, r.Problem)
