@@ -11,6 +11,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -22,8 +23,10 @@ var errMisled = errors.New("the fast path has misled the search")
 
 // mayTakeFastPath reports whether that path is likely to show the failure for which a program got its verdict.
 func mayTakeFastPath(job engine.Job, judged result.Verdict) bool {
+	l := job.Program.Source.Language
+	_, startsWarm := lang.Ability[lang.WarmStarter](l)
 	// A failure in C++ can rest on what memory held before, and an ordinary run of it is quick enough.
-	mayBeHidden := job.Program.Source.Language.HasUndefinedBehaviour() && judged.Rejects()
+	mayBeHidden := startsWarm && l.HasUndefinedBehaviour() && judged.Rejects()
 	return !mayBeHidden && !overLimit(judged)
 }
 
