@@ -77,7 +77,7 @@ func (f runFlags) batches(c *course.Course, args []string) (batches []batch, sub
 	}
 	problems, err := c.Problems(args)
 	for _, p := range problems {
-		solution := p.StudentSolution()
+		solution := p.Programs().StudentSolution()
 		if solution == "" {
 			warn(lacksSolution(p))
 			continue
@@ -142,7 +142,7 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 func (a *app) printRun(t *report.Terminal, c *course.Course, batches []batch, judged [][]result.Result) {
 	for i, b := range batches {
 		t.Results(c.Name, b.problem.Title, judged[i])
-		if solver, _ := b.problem.Solver(); solver != nil && !c.Student && b.problem.Traits.Searchable {
+		if solver, _ := b.problem.Programs().Solver(); solver != nil && !c.Student && b.problem.Traits.Searchable {
 			t.SuggestExplain(a.courseFlags(), judged[i])
 		}
 		if c.Student {

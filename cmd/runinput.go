@@ -50,7 +50,7 @@ func (o ownInput) read(p *course.Problem) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if in.Stdin, err = p.Tidied(course.StdinPart(content.Bytes(typed))).Data.ReadAll(); err != nil {
+		if in.Stdin, err = p.CaseFolder().Tidied(course.StdinPart(content.Bytes(typed))).Data.ReadAll(); err != nil {
 			return nil, err
 		}
 	}
@@ -104,10 +104,10 @@ func (a *app) runOwnInput(ctx context.Context, c *course.Course, args []string, 
 	}
 	submissions := args[1:]
 	if len(submissions) == 0 {
-		if p.StudentSolution() == "" {
+		if p.Programs().StudentSolution() == "" {
 			return errors.New(lacksSolution(p))
 		}
-		submissions = []string{c.Show(p.StudentSolution())}
+		submissions = []string{c.Show(p.Programs().StudentSolution())}
 	}
 	b := batch{problem: p}
 	if b.plan, err = plan.WithoutCases(p, f.Selection); err != nil {

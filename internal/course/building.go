@@ -106,11 +106,11 @@ func (p *Problem) WithTools(languages ...*lang.Language) (set lang.Set) {
 
 // skipsProject reports a solution that the problem's own build is not meant for:
 // a single file, or a folder in a language that students may not use.
-func (p *Problem) skipsProject(name string, source lang.Source) bool {
-	if p.Building.Project == nil {
+func (programs Programs) skipsProject(name string, source lang.Source) bool {
+	if programs.problem.Building.Project == nil {
 		return false
 	}
-	info, err := fs.Stat(p.Course.FS, name)
-	_, notAllowed := p.Languages.Lookup(string(source.Language.ID))
+	info, err := fs.Stat(programs.problem.Course.FS, name)
+	_, notAllowed := programs.problem.Languages.Lookup(string(source.Language.ID))
 	return err != nil || !info.IsDir() || notAllowed != nil
 }

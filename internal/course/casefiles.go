@@ -89,35 +89,35 @@ func SplitCaseFile(file string) (name string, slot Slot, ok bool) {
 }
 
 // Uses reports whether files of a role count in this problem.
-func (p *Problem) Uses(role Role) bool {
+func (folder CaseFolder) Uses(role Role) bool {
 	switch role {
 	case Stderr:
-		return p.Traits.Setup.Checks(casedata.Stderr)
+		return folder.problem.Traits.Setup.Checks(casedata.Stderr)
 	case ExitStatus:
-		return p.Traits.Setup.Checks(casedata.Exit)
+		return folder.problem.Traits.Setup.Checks(casedata.Exit)
 	case AlternativeExit:
-		return p.Traits.Setup.IgnoresExit
+		return folder.problem.Traits.Setup.IgnoresExit
 	case AfterFile:
-		return p.Traits.Setup.Checks(casedata.Files)
+		return folder.problem.Traits.Setup.Checks(casedata.Files)
 	case Turns:
-		return p.Traits.Setup.HasTurns()
+		return folder.problem.Traits.Setup.HasTurns()
 	case Stdout, Alternative:
-		return p.Traits.HasOutputs
+		return folder.problem.Traits.HasOutputs
 	default:
 		return true
 	}
 }
 
 // Tidiness says how a file of a role is tidied before use.
-func (p *Problem) Tidiness(role Role) text.Tidiness {
+func (folder CaseFolder) Tidiness(role Role) text.Tidiness {
 	switch {
 	case role == Settings || role == ExitStatus || role == AlternativeExit || role == Turns:
 		return text.LineEnds
-	case p.Verbatim || role.IsFolder():
+	case folder.problem.Verbatim || role.IsFolder():
 		return text.Verbatim
-	case role == Stdin && p.Shape != nil && p.Shape.KeepsBlanks():
+	case role == Stdin && folder.problem.Shape != nil && folder.problem.Shape.KeepsBlanks():
 		return text.LineEnds
-	case role != Stdin && p.Compare.Mode == compare.Exact, p.Compare.Mode == compare.VPL:
+	case role != Stdin && folder.problem.Compare.Mode == compare.Exact, folder.problem.Compare.Mode == compare.VPL:
 		return text.LineEnds
 	}
 	return text.Blanks

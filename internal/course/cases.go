@@ -52,8 +52,14 @@ func SlotOf(file string) Slot {
 	return slot
 }
 
-// CasesDir is the folder of the problem's test cases.
-func (p *Problem) CasesDir() string { return path.Join(CasesDir, p.ID) }
+// A CaseFolder is a problem's test cases as they are stored: it lists them, and reads their files.
+type CaseFolder struct{ problem *Problem }
+
+// CaseFolder is the problem's.
+func (p *Problem) CaseFolder() CaseFolder { return CaseFolder{problem: p} }
+
+// Dir is the folder of the problem's test cases.
+func (folder CaseFolder) Dir() string { return path.Join(CasesDir, folder.problem.ID) }
 
 // sampleName matches sample or samples before anything but a letter, and a lettered sample such as sampleA.
 var sampleName = regexp.MustCompile(`^(?:(?i:samples?)|[Ss]ample[A-Z])(?:\PL|$)`)
@@ -85,8 +91,8 @@ func CompareCases(a, b Case) int {
 	return 1
 }
 
-// CaseFiles lists the files in the folder of cases, relative to it.
-func (p *Problem) CaseFiles() ([]string, error) { return p.Course.filesBelow(p.CasesDir(), 0) }
+// Files lists the files in the folder of cases, relative to it.
+func (folder CaseFolder) Files() ([]string, error) { return folder.problem.Course.filesBelow(folder.Dir(), 0) }
 
 // filesBelow follows links, to a depth that no real course reaches.
 func (c *Course) filesBelow(dir string, depth int) (files []string, err error) {
@@ -121,8 +127,8 @@ func (c *Course) filesBelow(dir string, depth int) (files []string, err error) {
 	return files, err
 }
 
-// PairCases groups files from CaseFiles into cases, in order. A case may lack either file.
-func (p *Problem) PairCases(files []string) ([]Case, error) {
+// Pair groups files from CaseFiles into cases, in order. A case may lack either file.
+func (folder CaseFolder) Pair(files []string) ([]Case, error) {
 	type place struct {
 		name string
 		slot Slot
@@ -131,18 +137,18 @@ func (p *Problem) PairCases(files []string) ([]Case, error) {
 	taken := map[place]string{}
 	for _, file := range files {
 		name, slot, ok := SplitCaseFile(file)
-		inCourse := path.Join(p.CasesDir(), file)
-		if !ok || !p.Uses(slot.Role) || (slot.Role == Settings && !p.holdsArgs(inCourse)) {
+		inCourse := path.Join(folder.Dir(), file)
+		if !ok || !folder.Uses(slot.Role) || (slot.Role == Settings && !folder.holdsArgs(inCourse)) {
 			continue
 		}
 		if earlier, twice := taken[place{name: name, slot: slot}]; twice {
-			return nil, fault.In(p.Course.Show(earlier)).Errorf(
+			return nil, fault.In(folder.problem.Course.Show(earlier)).Errorf(
 				"case %s also has %s; keep one of the two", name, path.Base(file))
 		}
 		taken[place{name: name, slot: slot}] = inCourse
 		c, known := cases[name]
 		if !known {
-			c = p.NewCase(name)
+			c = folder.New(name)
 		}
 		switch slot.Role {
 		case Stdin:
@@ -160,85 +166,85 @@ func (p *Problem) PairCases(files []string) ([]Case, error) {
 var mentionsArgs = regexp.MustCompile(`(?i)\barg\w*"?\s*:`)
 
 // holdsArgs tells a case's .yaml file from the others that packages keep among their cases.
-func (p *Problem) holdsArgs(file string) bool {
+func (folder CaseFolder) holdsArgs(file string) bool {
 	if slices.Contains([]string{"testdata.yaml", "test_group.yaml"}, path.Base(file)) {
 		return false
 	}
-	data, err := p.Read(file).ReadAll()
+	data, err := folder.Read(file).ReadAll()
 	return err != nil || mentionsArgs.Match(data) // Reading the case reports the error.
 }
 
-// CasesSoFar lists the problem's cases in order, also those that lack a file.
-func (p *Problem) CasesSoFar() ([]Case, error) {
-	files, err := p.CaseFiles()
+// SoFar lists the problem's cases in order, also those that lack a file.
+func (folder CaseFolder) SoFar() ([]Case, error) {
+	files, err := folder.Files()
 	if err != nil {
 		return nil, err
 	}
-	return p.PairCases(files)
+	return folder.Pair(files)
 }
 
-// Cases lists the problem's cases in order. It fails unless there are some, and each can be judged.
-func (p *Problem) Cases() ([]Case, error) {
-	cases, err := p.CasesSoFar()
-	if err == nil && len(cases) == 0 && p.Traits.ListsTests {
-		return nil, p.Listing().Position.Errorf("the tests have not been listed yet; run gavel gen %s", p.ID)
+// All lists the problem's cases in order. It fails unless there are some, and each can be judged.
+func (folder CaseFolder) All() ([]Case, error) {
+	cases, err := folder.SoFar()
+	if err == nil && len(cases) == 0 && folder.problem.Traits.ListsTests {
+		return nil, folder.problem.Listing().Position.Errorf("the tests have not been listed yet; run gavel gen %s", folder.problem.ID)
 	}
 	if err == nil && len(cases) == 0 {
-		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf(
-			"problem %s has no test cases; add NAME.in and NAME.out files here, or run gavel gen %s", p.ID, p.ID)
+		return nil, fault.In(folder.problem.Course.Show(folder.Dir())).Errorf(
+			"problem %s has no test cases; add NAME.in and NAME.out files here, or run gavel gen %s", folder.problem.ID, folder.problem.ID)
 	}
 	for _, c := range cases {
 		if !c.HasInput() {
-			return nil, p.NoInput(c)
+			return nil, folder.NoInput(c)
 		}
-		if c.Output == "" && p.NeedsOutput() {
-			return nil, fault.In(p.Course.Show(c.Paths()[0])).Errorf(
-				"case %s has no expected output; write %s.out, or run gavel gen %s", c.Name, path.Base(c.Name), p.ID)
+		if c.Output == "" && folder.NeedsOutput() {
+			return nil, fault.In(folder.problem.Course.Show(c.Paths()[0])).Errorf(
+				"case %s has no expected output; write %s.out, or run gavel gen %s", c.Name, path.Base(c.Name), folder.problem.ID)
 		}
 	}
 	expectsFiles := func(c Case) bool { return c.Has(AfterFile) }
-	if err == nil && !p.Uses(Stdout) && p.Uses(AfterFile) && !slices.ContainsFunc(cases, expectsFiles) {
-		return nil, fault.In(p.Course.Show(p.CasesDir())).Errorf(
-			"check names files, but no case expects any; put them in NAME.after, or run gavel gen %s", p.ID)
+	if err == nil && !folder.Uses(Stdout) && folder.Uses(AfterFile) && !slices.ContainsFunc(cases, expectsFiles) {
+		return nil, fault.In(folder.problem.Course.Show(folder.Dir())).Errorf(
+			"check names files, but no case expects any; put them in NAME.after, or run gavel gen %s", folder.problem.ID)
 	}
 	return cases, err
 }
 
 // NeedsOutput reports whether each case must have a .out file.
-func (p *Problem) NeedsOutput() bool { return p.Traits.Records && p.Uses(Stdout) }
+func (folder CaseFolder) NeedsOutput() bool { return folder.problem.Traits.Records && folder.Uses(Stdout) }
 
 // NoInput is the error for a case that has only an expected output.
-func (p *Problem) NoInput(c Case) error {
-	return fault.In(p.Course.Show(c.Paths()[0])).Errorf(
+func (folder CaseFolder) NoInput(c Case) error {
+	return fault.In(folder.problem.Course.Show(c.Paths()[0])).Errorf(
 		"case %s has no input; add %s.in, or remove this file", c.Name, path.Base(c.Name))
 }
 
 // Read gives a test file unpacked and tidied. The path "" gives no data.
-func (p *Problem) Read(file string) content.Source {
-	return p.read(file, p.Tidiness(SlotOf(file).Role))
+func (folder CaseFolder) Read(file string) content.Source {
+	return folder.read(file, folder.Tidiness(SlotOf(file).Role))
 }
 
 // ReadVerbatim gives a test file unpacked, and otherwise as it is.
-func (p *Problem) ReadVerbatim(file string) content.Source { return p.read(file, text.Verbatim) }
+func (folder CaseFolder) ReadVerbatim(file string) content.Source { return folder.read(file, text.Verbatim) }
 
 // EncodingNote says how Read decodes a test file. It is "" if the file is Unicode, or is not decoded.
-func (p *Problem) EncodingNote(file string) string {
-	if p.Verbatim {
+func (folder CaseFolder) EncodingNote(file string) string {
+	if folder.problem.Verbatim {
 		return ""
 	}
-	stored := p.ReadVerbatim(file).Open()
+	stored := folder.ReadVerbatim(file).Open()
 	defer stored.Close()
-	note, _ := p.Course.Encoding.NoteOnStream(stored) // Read reports a file that cannot be read.
+	note, _ := folder.problem.Course.Encoding.NoteOnStream(stored) // Read reports a file that cannot be read.
 	return note
 }
 
-func (p *Problem) read(file string, level text.Tidiness) content.Source {
+func (folder CaseFolder) read(file string, level text.Tidiness) content.Source {
 	if file == "" {
 		return content.Bytes(nil)
 	}
 	return func(w io.Writer) error {
-		in := &testFile{name: file, course: p.Course, left: p.Course.Limits.TestFile}
-		stored, err := p.Course.FS.Open(file)
+		in := &testFile{name: file, course: folder.problem.Course, left: folder.problem.Course.Limits.TestFile}
+		stored, err := folder.problem.Course.FS.Open(file)
 		if err != nil {
 			return in.explain(err)
 		}
@@ -251,7 +257,7 @@ func (p *Problem) read(file string, level text.Tidiness) content.Source {
 		} else if info, err := stored.Stat(); err == nil && unit.Bytes(info.Size()) > in.left {
 			return in.tooLarge()
 		}
-		return p.Course.Encoding.Tidy(w, in, level)
+		return folder.problem.Course.Encoding.Tidy(w, in, level)
 	}
 }
 

@@ -120,7 +120,7 @@ func TestCases(t *testing.T) {
 		for name := range strings.FieldsSeq(files) {
 			more = append(more, "testcases/p/"+name, "")
 		}
-		cases, err := testenv.Must(load(limits, more...)).Cases()
+		cases, err := testenv.Must(load(limits, more...)).CaseFolder().All()
 		var names []string
 		for _, c := range cases {
 			name := c.Name
@@ -138,7 +138,7 @@ func TestCases(t *testing.T) {
 func TestDamagedAndHugeTestFiles(t *testing.T) {
 	p := testenv.Must(load(limits, "gavel.yaml", "limits: {test_file: 1KB}", "a.in.gz", "", "b.in.gz", "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff\x4b", "c.in", strings.Repeat("x", 2000)))
 	for file, want := range map[string]string{"a.in.gz": "not in gzip format", "b.in.gz": "unexpected EOF", "c.in": "limits.test_file"} {
-		if _, err := p.Read(file).ReadAll(); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := p.CaseFolder().Read(file).ReadAll(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", file, err)
 		}
 	}

@@ -68,12 +68,12 @@ func (p *Problem) worthByDeductions(cases []Case) (result.Scoring, error) {
 
 // checkDeductions looks at all of the cases, since an entry for one that is void is no mistake.
 func (p *Problem) checkDeductions() error {
-	made, err := p.CasesSoFar()
+	made, err := p.CaseFolder().SoFar()
 	if err != nil {
 		return err
 	}
 	var names []string
-	for _, c := range slices.Concat(made, p.Unmade(made)) {
+	for _, c := range slices.Concat(made, p.CaseFolder().Unmade(made)) {
 		names = append(names, c.Name)
 	}
 	for _, d := range p.deductions {

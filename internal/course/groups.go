@@ -186,7 +186,7 @@ func (p *Problem) Worth(cases []Case) (result.Scoring, error) {
 		return result.Scoring{Groups: []result.Group{g}}, nil
 	}
 	s := result.Scoring{Shown: true}
-	called, err := p.callsByCase(cases)
+	called, err := p.CaseFolder().callsByCase(cases)
 	if err != nil {
 		return s, err
 	}

@@ -55,7 +55,7 @@ func TestWhatAHelperIsBuiltWith(t *testing.T) {
 		}
 		p := testenv.Must(load(limits, c.files...))
 		var got []string
-		for _, file := range testenv.Must(p.LoadHelper(c.helper)).Files {
+		for _, file := range testenv.Must(p.Programs().LoadHelper(c.helper)).Files {
 			got = append(got, file.Name)
 		}
 		slices.Sort(got)

@@ -38,13 +38,13 @@ func (p *Problem) Chooses(pattern, name string) bool {
 	return slices.ContainsFunc(p.PatternsFor(pattern), func(spelt string) bool { return Matches(spelt, name) })
 }
 
-// NewCase is one of the problem's cases that has no files yet. In a suite, only the manifest makes one public.
-func (p *Problem) NewCase(name string) Case {
-	if !p.Traits.ListsTests {
+// New is one of the problem's cases that has no files yet. In a suite, only the manifest makes one public.
+func (folder CaseFolder) New(name string) Case {
+	if !folder.problem.Traits.ListsTests {
 		return NewCase(name)
 	}
-	isChosen := func(pattern string) bool { return p.Chooses(pattern, name) }
-	return Case{Name: name, Public: slices.ContainsFunc(p.Listing().Samples, isChosen)}
+	isChosen := func(pattern string) bool { return folder.problem.Chooses(pattern, name) }
+	return Case{Name: name, Public: slices.ContainsFunc(folder.problem.Listing().Samples, isChosen)}
 }
 
 // WithListed is the problem with an entry of Tests for each of the staff's unit tests. names are their cases'.
@@ -76,17 +76,17 @@ func (p *Problem) CheckSamples(names []string) error {
 }
 
 // TestOf reads which test a case of a suite runs.
-func (p *Problem) TestOf(c Case) (program.Test, error) {
-	line, err := p.Read(c.Input).ReadAll()
+func (folder CaseFolder) TestOf(c Case) (program.Test, error) {
+	line, err := folder.Read(c.Input).ReadAll()
 	if err != nil {
 		return program.Test{}, err
 	}
 	test, err := program.ParseTest(string(line))
-	if err == nil && !p.Building.Suite.Has(test.File) {
-		err = errors.New("its test was in " + test.File + ", which is gone; run gavel gen " + p.ID)
+	if err == nil && !folder.problem.Building.Suite.Has(test.File) {
+		err = errors.New("its test was in " + test.File + ", which is gone; run gavel gen " + folder.problem.ID)
 	}
 	if err != nil {
-		return test, fault.Position{File: p.Course.Show(c.Paths()[0]), Line: 1}.Errorf("%w", err)
+		return test, fault.Position{File: folder.problem.Course.Show(c.Paths()[0]), Line: 1}.Errorf("%w", err)
 	}
 	return test, nil
 }
@@ -100,22 +100,22 @@ type SuiteFiles struct {
 }
 
 // SortSuiteFiles goes by the stored cases.
-func (p *Problem) SortSuiteFiles() (SuiteFiles, error) {
-	cases, err := p.CasesSoFar()
+func (folder CaseFolder) SortSuiteFiles() (SuiteFiles, error) {
+	cases, err := folder.SoFar()
 	if err != nil {
 		return SuiteFiles{}, err
 	}
 	isNeeded := map[string]bool{}
 	isSecret := map[string]bool{}
 	for _, c := range cases {
-		test, err := p.TestOf(c)
+		test, err := folder.TestOf(c)
 		if err != nil {
 			return SuiteFiles{}, err
 		}
 		isNeeded[test.File] = isNeeded[test.File] || c.Public
 		isSecret[test.File] = isSecret[test.File] || !c.Public
 	}
-	suite := p.Building.Suite
+	suite := folder.problem.Building.Suite
 	var needed []lang.File
 	for _, file := range suite.Files {
 		if isNeeded[file.Name] {

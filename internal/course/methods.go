@@ -56,30 +56,30 @@ func (m *manifest) groupByFunction(root document.Node) bool {
 
 // callsByCase lists the methods that each case calls which counts, and which is no group's own.
 // A case that is yet to be drawn calls none, so that any group may turn out to hold it.
-func (p *Problem) callsByCase(cases []Case) (map[string][]string, error) {
+func (folder CaseFolder) callsByCase(cases []Case) (map[string][]string, error) {
 	called := map[string][]string{}
-	if !slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Methods != nil }) {
+	if !slices.ContainsFunc(folder.problem.Groups, func(g Group) bool { return g.Methods != nil }) {
 		return called, nil
 	}
 	for _, c := range cases {
 		owns := func(g Group) bool { return g.Holds(c.Name) && (g.Methods != nil || Matches(g.Name, c.Name)) }
-		if slices.ContainsFunc(p.Groups, owns) || (c.Public && !p.ScoreSamples) {
+		if slices.ContainsFunc(folder.problem.Groups, owns) || (c.Public && !folder.problem.ScoreSamples) {
 			continue
 		}
 		called[c.Name] = []string{}
 		if !c.HasInput() {
 			continue
 		}
-		input, err := p.InputOf(c).ReadAll()
+		input, err := folder.InputOf(c).ReadAll()
 		if err != nil {
 			return nil, err
 		}
-		calls, err := p.Traits.Signature.ParseCalls(input)
+		calls, err := folder.problem.Traits.Signature.ParseCalls(input)
 		if err != nil {
-			return nil, value.Place(err, p.Course.Show(c.Input))
+			return nil, value.Place(err, folder.problem.Course.Show(c.Input))
 		}
 		for _, call := range calls {
-			if name := call.Method.Name; call.Method != p.Traits.Signature && !slices.Contains(called[c.Name], name) {
+			if name := call.Method.Name; call.Method != folder.problem.Traits.Signature && !slices.Contains(called[c.Name], name) {
 				called[c.Name] = append(called[c.Name], name)
 			}
 		}

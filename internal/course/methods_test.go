@@ -41,7 +41,7 @@ func TestGroupsChooseCasesByMethod(t *testing.T) {
 			files = append(files, "testcases/p/"+name+".in", calls, "testcases/p/"+name+".out", "")
 		}
 		p := testenv.Must(load(twoFunctions+test.scoring, files...))
-		scoring, err := p.Worth(testenv.Must(p.Cases()))
+		scoring, err := p.Worth(testenv.Must(p.CaseFolder().All()))
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = ""

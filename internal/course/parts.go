@@ -34,13 +34,13 @@ type Part struct {
 func StdinPart(data content.Source) Part { return Part{Slot: Slot{Role: Stdin}, Data: data} }
 
 // Parts gives the files of a stored case.
-func (p *Problem) Parts(c Case) []Part {
+func (folder CaseFolder) Parts(c Case) []Part {
 	var parts []Part
 	for _, file := range c.Paths() {
 		slot := SlotOf(file)
-		part := Part{Slot: slot, Data: p.Read(file), Shown: p.Course.Show(file)}
-		if slot.Role == AfterFile && !p.Verbatim {
-			part.asText = p.read(file, text.LineEnds)
+		part := Part{Slot: slot, Data: folder.Read(file), Shown: folder.problem.Course.Show(file)}
+		if slot.Role == AfterFile && !folder.problem.Verbatim {
+			part.asText = folder.read(file, text.LineEnds)
 		}
 		parts = append(parts, part)
 	}
@@ -48,10 +48,10 @@ func (p *Problem) Parts(c Case) []Part {
 }
 
 // InputOf is all that a case gives a run, as one piece.
-func (p *Problem) InputOf(c Case) content.Source { return JoinInput(p.Parts(c)) }
+func (folder CaseFolder) InputOf(c Case) content.Source { return JoinInput(folder.Parts(c)) }
 
 // ExpectedOf is all that a case holds a run to, as one piece.
-func (p *Problem) ExpectedOf(c Case) content.Source { return JoinExpected(p.Parts(c)) }
+func (folder CaseFolder) ExpectedOf(c Case) content.Source { return JoinExpected(folder.Parts(c)) }
 
 // JoinInput makes one piece of the parts that are input.
 func JoinInput(parts []Part) content.Source {
@@ -234,14 +234,14 @@ func SplitInput(in casedata.Input) []Part {
 }
 
 // SplitAnswer gives the files that hold what a solver did. They are not yet tidied.
-func (p *Problem) SplitAnswer(answer content.Source) ([]Part, error) {
-	if p.Traits.Setup.Check == nil && !casedata.IsPacked(answer) {
+func (folder CaseFolder) SplitAnswer(answer content.Source) ([]Part, error) {
+	if folder.problem.Traits.Setup.Check == nil && !casedata.IsPacked(answer) {
 		return []Part{{Slot: Slot{Role: Stdout}, Data: answer}}, nil
 	}
 	out, err := casedata.ReadOutput(answer)
 	var parts []Part
 	add := func(slot Slot, data []byte) {
-		if p.Uses(slot.Role) {
+		if folder.Uses(slot.Role) {
 			parts = append(parts, Part{Slot: slot, Data: content.Bytes(data)})
 		}
 	}
@@ -256,24 +256,24 @@ func (p *Problem) SplitAnswer(answer content.Source) ([]Part, error) {
 }
 
 // Tidied is a part as it would be read back from a file.
-func (p *Problem) Tidied(part Part) Part {
+func (folder CaseFolder) Tidied(part Part) Part {
 	raw := part.Data
 	part.Data = func(w io.Writer) error {
 		stream := raw.Open()
 		defer stream.Close()
-		return p.Course.Encoding.Tidy(w, stream, p.Tidiness(part.Role))
+		return folder.problem.Course.Encoding.Tidy(w, stream, folder.Tidiness(part.Role))
 	}
 	return part
 }
 
 // AsExpected is what a solver did, as it would be read back from a case's files.
-func (p *Problem) AsExpected(answer content.Source) ([]byte, error) {
-	parts, err := p.SplitAnswer(answer)
+func (folder CaseFolder) AsExpected(answer content.Source) ([]byte, error) {
+	parts, err := folder.SplitAnswer(answer)
 	if err != nil {
 		return nil, err
 	}
 	for i := range parts {
-		parts[i] = p.Tidied(parts[i])
+		parts[i] = folder.Tidied(parts[i])
 	}
 	return JoinExpected(parts).ReadAll()
 }

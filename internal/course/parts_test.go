@@ -45,8 +45,8 @@ func TestFilesThatCheckDoesNotNameAreLeftAlone(t *testing.T) {
 	p := testenv.Must(openProblem("", map[string]string{
 		"1.in": "1", "1.out": "2", "1.err": "a log", "1.exit": "?", "1.after/x": "", "1.yaml": "hint: [", "notes.yaml": "a: b",
 	}))
-	cases := testenv.Must(p.Cases())
-	if len(cases) != 1 || cases[0].Others != nil || casedata.IsPacked(p.ExpectedOf(cases[0])) {
+	cases := testenv.Must(p.CaseFolder().All())
+	if len(cases) != 1 || cases[0].Others != nil || casedata.IsPacked(p.CaseFolder().ExpectedOf(cases[0])) {
 		t.Errorf("got %+v", cases)
 	}
 }
@@ -88,14 +88,14 @@ func readWhole(manifest string, files map[string]string) error {
 	if err != nil {
 		return err
 	}
-	cases, err := p.Cases()
+	cases, err := p.CaseFolder().All()
 	if err != nil {
 		return err
 	}
-	if _, err := p.InputOf(cases[0]).ReadAll(); err != nil {
+	if _, err := p.CaseFolder().InputOf(cases[0]).ReadAll(); err != nil {
 		return err
 	}
-	_, err = p.ExpectedOf(cases[0]).ReadAll()
+	_, err = p.CaseFolder().ExpectedOf(cases[0]).ReadAll()
 	return err
 }
 

@@ -18,10 +18,10 @@ const (
 )
 
 // withOwnScripts lets a helper's folder be built and started by its scripts, if it has one to start it.
-func (p *Problem) withOwnScripts(dir string, source lang.Source) (lang.Source, error) {
+func (programs Programs) withOwnScripts(dir string, source lang.Source) (lang.Source, error) {
 	project := &lang.Project{Build: []lang.Command{{"true"}}}
 	for _, name := range []string{RunScript, BuildScript} {
-		data, err := fs.ReadFile(p.Course.FS, path.Join(dir, name))
+		data, err := fs.ReadFile(programs.problem.Course.FS, path.Join(dir, name))
 		if name == RunScript && (err != nil || submission.IsCompiled(data)) {
 			return source, nil
 		}
@@ -31,7 +31,7 @@ func (p *Problem) withOwnScripts(dir string, source lang.Source) (lang.Source, e
 		if err != nil {
 			return source, err
 		}
-		script := string(p.Course.Encoding.Decode(data))
+		script := string(programs.problem.Course.Encoding.Decode(data))
 		source.Files = slices.DeleteFunc(source.Files, func(f lang.File) bool { return f.Name == name })
 		source.Files = append(source.Files, lang.File{Name: name, Text: script})
 		command := lang.Command{interpreterOf(script), name}
@@ -41,7 +41,7 @@ func (p *Problem) withOwnScripts(dir string, source lang.Source) (lang.Source, e
 			project.Build = []lang.Command{command}
 		}
 	}
-	loader := p.Loader(nil)
+	loader := programs.problem.Loader(nil)
 	loader.Supplied = nil
 	loader.Building = lang.Building{Project: project}
 	return loader.Complete(source), nil

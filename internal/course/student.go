@@ -13,17 +13,17 @@ import (
 const SolutionsDir = "solutions"
 
 // StudentSolution finds the folder solutions/ID, or else a source file solutions/ID.*. It returns "" if there is neither.
-func (p *Problem) StudentSolution() (found string) {
-	entries, _ := fs.ReadDir(p.Course.FS, SolutionsDir)
+func (programs Programs) StudentSolution() (found string) {
+	entries, _ := fs.ReadDir(programs.problem.Course.FS, SolutionsDir)
 	for _, entry := range entries {
 		name := entry.Name()
-		if name == p.ID {
+		if name == programs.problem.ID {
 			return path.Join(SolutionsDir, name)
 		}
 		if found != "" && lang.IsNotebook(name) {
 			continue
 		}
-		if !text.IsClutter(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), p.ID) && p.Course.Languages.ForFile(name) != nil {
+		if !text.IsClutter(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), programs.problem.ID) && programs.problem.Course.Languages.ForFile(name) != nil {
 			found = path.Join(SolutionsDir, name)
 		}
 	}

@@ -56,7 +56,7 @@ func TestNamesOfUnitTests(t *testing.T) {
 	if strings.EqualFold(alike[0], alike[1]) {
 		t.Errorf("two tests share the name %s", alike[0])
 	}
-	if p.NewCase("sample_mean").Public || !p.NewCase("test_a/test_b").Public {
+	if p.CaseFolder().New("sample_mean").Public || !p.CaseFolder().New("test_a/test_b").Public {
 		t.Error("only samples may make a test public")
 	}
 }
@@ -73,7 +73,7 @@ func TestWhichFilesOfASuiteArePublic(t *testing.T) {
 		"problems/p/tests/answers.txt", "",
 		"testcases/p/test_a/test_x.in", "test_a.py::test_x\ttests/test_a.py\n",
 		"testcases/p/test_b/test_y.in", "test_b.py::test_y\ttests/test_b.py\r\n"))
-	got := testenv.Must(p.SortSuiteFiles())
+	got := testenv.Must(p.CaseFolder().SortSuiteFiles())
 	want := []string{"tests/conftest.py", "tests/helper.py", "tests/test_a.py", "tests/words.txt"}
 	if !slices.Equal(got.Public, want) || got.Withheld != nil {
 		t.Errorf("got %+v", got)

@@ -186,7 +186,7 @@ func (d importer) try(
 	if err != nil {
 		return err
 	}
-	solutions, err := p.Solutions()
+	solutions, err := p.Programs().Solutions()
 	if err != nil {
 		return err
 	}
@@ -195,7 +195,7 @@ func (d importer) try(
 	needsGen := len(p.Tests) > 0
 	for name, c := range d.Cases {
 		cases[name] = true
-		needsGen = needsGen || c.Output == "" && !c.IsWritten && p.NeedsOutput()
+		needsGen = needsGen || c.Output == "" && !c.IsWritten && p.CaseFolder().NeedsOutput()
 	}
 	for _, test := range p.Tests {
 		for _, name := range test.Names {

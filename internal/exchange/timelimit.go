@@ -34,7 +34,7 @@ func (t *timer) measure(ctx context.Context, limit time.Duration, verdicts ...re
 	mustPass := verdicts[0] == result.Accepted
 	var jobs []engine.Job
 	for _, s := range t.solutions {
-		source, err := t.problem.LoadProgram(s.Path)
+		source, err := t.problem.Programs().Load(s.Path)
 		if err != nil {
 			continue
 		}

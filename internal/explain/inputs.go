@@ -131,7 +131,7 @@ func (o *Oracle) makeInput(ctx context.Context, test course.Test, seed shape.See
 	}
 	var probe *Probe
 	cost, err := o.programs.RunGenerator(ctx, &test, test.Names[0], seed, func(output content.Source) error {
-		input, err := o.Problem.Tidied(course.StdinPart(output)).Data.ReadAll()
+		input, err := o.Problem.CaseFolder().Tidied(course.StdinPart(output)).Data.ReadAll()
 		probe = o.Read(input)
 		return err
 	})

@@ -106,7 +106,7 @@ func NewOracle(
 }
 
 func referenceFolder(p *course.Problem) fault.Position {
-	return fault.In(p.Course.Show(p.ReferenceDir()))
+	return fault.In(p.Course.Show(p.Programs().ReferenceDir()))
 }
 
 // answerTo returns nil if a validator rejects the input, or the reference solver fails on it.
@@ -158,7 +158,7 @@ func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob)
 		a.run, err = solver.Try(ctx, input, content.Bytes(nil))
 	} else {
 		a.run, err = solver.Answer(ctx, input, func(output content.Source) (err error) {
-			a.expected, err = o.Problem.AsExpected(output)
+			a.expected, err = o.Problem.CaseFolder().AsExpected(output)
 			return err
 		})
 	}

@@ -76,7 +76,7 @@ func (o *OwnInput) solve(ctx context.Context, p *course.Problem, programs *refer
 		return err
 	}
 	run, err := solver.Answer(ctx, o.input, func(answer content.Source) error {
-		expected, err := p.AsExpected(answer)
+		expected, err := p.CaseFolder().AsExpected(answer)
 		o.expected = content.Bytes(expected)
 		return err
 	})

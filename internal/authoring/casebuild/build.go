@@ -129,7 +129,7 @@ func (b *Build) refuseToOverwrite(d *Case) {
 	p := b.Problem
 	for _, file := range d.Files {
 		if b.handWritten[file.Name] {
-			at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file.Name)))
+			at := fault.In(p.Course.Show(path.Join(p.CaseFolder().Dir(), file.Name)))
 			d.fail(result.CheckStale, at,
 				"case %s needs a file of this name, and gen did not make this one; rename it, or delete it", d.Name)
 		}
@@ -142,7 +142,7 @@ func (b *Build) listCases() (err error) {
 	if b.Ledger, err = readLedger(p); err != nil {
 		return err
 	}
-	files, err := p.CaseFiles()
+	files, err := p.CaseFolder().Files()
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (b *Build) listCases() (err error) {
 	for _, file := range files {
 		b.handWritten[file] = true
 	}
-	written, err := p.PairCases(files)
+	written, err := p.CaseFolder().Pair(files)
 	if err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (b *Build) listCases() (err error) {
 	}
 	for i, test := range p.Tests {
 		for _, name := range test.Names {
-			drafts[name] = cmp.Or(drafts[name], &Case{Case: p.NewCase(name)})
+			drafts[name] = cmp.Or(drafts[name], &Case{Case: p.CaseFolder().New(name)})
 			drafts[name].Test = &p.Tests[i]
 		}
 	}
@@ -176,7 +176,7 @@ func (b *Build) listCases() (err error) {
 	var all []course.Case
 	for _, d := range b.Cases {
 		if !d.HasInput() && d.Test == nil {
-			return p.NoInput(d.Case)
+			return p.CaseFolder().NoInput(d.Case)
 		}
 		// What an entry has drawn before may be about to change.
 		if d.Test != nil {
@@ -187,7 +187,7 @@ func (b *Build) listCases() (err error) {
 	}
 	if len(all) == 0 {
 		return p.Manifest().Errorf("there is nothing to make cases from; describe the input under input, "+
-			"list generators under tests, or put .in files in %s", p.Course.Show(p.CasesDir()))
+			"list generators under tests, or put .in files in %s", p.Course.Show(p.CaseFolder().Dir()))
 	}
 	_, err = p.Worth(all)
 	return err
@@ -199,9 +199,9 @@ func (b *Build) recognise(file string) bool {
 	if !listed {
 		return false
 	}
-	name := path.Join(b.Problem.CasesDir(), file)
+	name := path.Join(b.Problem.CaseFolder().Dir(), file)
 	// The file may have been made before the manifest changed how files are tidied.
-	for _, source := range []content.Source{b.Problem.Read(name), b.Problem.ReadVerbatim(name)} {
+	for _, source := range []content.Source{b.Problem.CaseFolder().Read(name), b.Problem.CaseFolder().ReadVerbatim(name)} {
 		if digest, err := source.Digest(); err == nil && (digest == entry.SHA256 || digest == entry.Replaces) {
 			b.Generated[file] = digest
 			return true
@@ -235,7 +235,7 @@ func (b *Build) stale() (findings []result.Finding) {
 			return
 		}
 		named[name] = true
-		at := fault.In(p.Course.Show(path.Join(p.CasesDir(), file)))
+		at := fault.In(p.Course.Show(path.Join(p.CaseFolder().Dir(), file)))
 		findings = append(findings, result.NewFinding(result.SeverityError, result.CheckStale, at, name,
 			"case %s is stale: %s; run gavel gen %s", name, how, p.ID))
 	}

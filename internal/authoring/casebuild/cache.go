@@ -33,7 +33,7 @@ func (b *Build) openCache(ctx context.Context) *cache.Log {
 	written, yamlErr := manifest.YAML()
 	parts := []any{version.Exact(), p.ID, written, p.Course.Document.Canonical(), p.Supplied, p.Building}
 	var programs []string
-	if solver, _ := p.Solver(); solver != nil {
+	if solver, _ := p.Programs().Solver(); solver != nil {
 		programs = append(programs, solver.Path)
 	}
 	for _, helper := range p.Helpers() {
@@ -41,7 +41,7 @@ func (b *Build) openCache(ctx context.Context) *cache.Log {
 	}
 	slices.Sort(programs)
 	for _, name := range slices.Compact(programs) {
-		source, err := p.LoadProgram(name)
+		source, err := p.Programs().Load(name)
 		if err != nil {
 			return nil // Making the cases will say what is wrong.
 		}
@@ -59,8 +59,8 @@ func (b *Build) openCache(ctx context.Context) *cache.Log {
 
 // cacheKey names what one case is made from.
 func (b *Build) cacheKey(d *Case) content.Digest {
-	input, inputErr := b.Problem.InputOf(d.Case).Digest()
-	output, outputErr := b.Problem.ExpectedOf(d.Case).Digest()
+	input, inputErr := b.Problem.CaseFolder().InputOf(d.Case).Digest()
+	output, outputErr := b.Problem.CaseFolder().ExpectedOf(d.Case).Digest()
 	parts := []any{d.Case, input, output, inputErr == nil && outputErr == nil}
 	// This decides what is recorded only beside a person's files.
 	if d.Has(course.AfterFile) {

@@ -58,7 +58,7 @@ func findPart(parts []course.Part, slot course.Slot) *course.Part {
 // keepHandWritten drops each made input that a person has written too.
 // Such a file is not known to be gen's, so it stays a person's even if it is right.
 func (b *Build) keepHandWritten(d *Case) {
-	written := b.Problem.Parts(d.Case)
+	written := b.Problem.CaseFolder().Parts(d.Case)
 	d.Files = slices.DeleteFunc(d.Files, func(s *File) bool {
 		theirs := findPart(written, SlotOf(s.Name))
 		if theirs == nil {
@@ -155,7 +155,7 @@ func (b *Build) stdinKey(d *Case) content.Digest {
 	if d.Test.Generator == nil {
 		return content.Key(b.Problem.Course.Seed, d.Test.Key)
 	}
-	source, _ := b.Problem.LoadHelper(*d.Test.Generator) // One that cannot be read matches no key.
+	source, _ := b.Problem.Programs().LoadHelper(*d.Test.Generator) // One that cannot be read matches no key.
 	return stored.GeneratorKey(source.Files, reference.GeneratorArgs(d.Test, b.seedOf(d)))
 }
 

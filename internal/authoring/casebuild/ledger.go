@@ -40,7 +40,7 @@ type LedgerEntry struct {
 // NewLedger lists no files yet.
 func NewLedger() Ledger { return Ledger{Schema: ledgerSchema, Files: map[string]LedgerEntry{}} }
 
-func ledgerPath(p *course.Problem) string { return path.Join(p.CasesDir(), ledgerFile) }
+func ledgerPath(p *course.Problem) string { return path.Join(p.CaseFolder().Dir(), ledgerFile) }
 
 func readLedger(p *course.Problem) (Ledger, error) {
 	l := NewLedger()

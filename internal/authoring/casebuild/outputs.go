@@ -51,7 +51,7 @@ func (b *Build) makeOutput(ctx context.Context, d *Case, input content.Source) e
 func (b *Build) unwritten(d *Case) []course.Role {
 	return slices.DeleteFunc(course.RecordedRoles(), func(role course.Role) bool {
 		isShared := role == course.AfterFile && d.hasRecordedFiles
-		return !b.Problem.Uses(role) || (d.Has(role) && !isShared)
+		return !b.Problem.CaseFolder().Uses(role) || (d.Has(role) && !isShared)
 	})
 }
 
@@ -67,20 +67,20 @@ func (b *Build) firstWrittenOutput(d *Case) string {
 
 // inCases is a path in the course, from the folder of cases.
 func (b *Build) inCases(file string) string {
-	return strings.TrimPrefix(file, b.Problem.CasesDir()+"/")
+	return strings.TrimPrefix(file, b.Problem.CaseFolder().Dir()+"/")
 }
 
 func (b *Build) checkCanRecord(d *Case, solver *reference.Solver) error {
 	p := b.Problem
 	switch {
-	case d.Output != "" || !p.NeedsOutput():
+	case d.Output != "" || !p.CaseFolder().NeedsOutput():
 		return nil
 	case p.Compare.Mode.IsPattern() && !p.HasReferee():
 		return p.Manifest().Errorf("case %s has no expected output, and with compare: %s that is a pattern, "+
 			"which no solver can make; write %s",
-			d.Name, p.Compare.Mode, p.Course.Show(path.Join(p.CasesDir(), d.Name+".out")))
+			d.Name, p.Compare.Mode, p.Course.Show(path.Join(p.CaseFolder().Dir(), d.Name+".out")))
 	case solver == nil:
-		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
+		return fault.In(p.Course.Show(p.Programs().ReferenceDir())).Errorf(
 			"case %s has no expected output, and there is no reference solver to make it; "+
 				"add one here, such as solution.py, or write %s.out",
 			d.Name, path.Base(d.Name))
@@ -94,14 +94,14 @@ func (b *Build) record(ctx context.Context, d *Case, input content.Source, solve
 	entry := LedgerEntry{From: solver.Name, Key: solver.Key.Output(d.InputDigest)}
 	isCommand := !p.Traits.Setup.IsPlain() || casedata.IsPacked(input)
 	roles := b.unwritten(d)
-	written := p.Parts(d.Case)
+	written := p.CaseFolder().Parts(d.Case)
 	run, err := solver.Answer(ctx, input, func(answer content.Source) error {
-		parts, err := p.SplitAnswer(answer)
+		parts, err := p.CaseFolder().SplitAnswer(answer)
 		for i := 0; err == nil && i < len(parts); i++ {
 			if !slices.Contains(roles, parts[i].Role) || findPart(written, parts[i].Slot) != nil {
 				continue
 			}
-			if isCommand && p.Tidiness(parts[i].Role) != text.Verbatim && holdsZeroByte(parts[i].Data) {
+			if isCommand && p.CaseFolder().Tidiness(parts[i].Role) != text.Verbatim && holdsZeroByte(parts[i].Data) {
 				d.fail(result.CheckSolver, p.Manifest(),
 					"on case %s the reference solver prints data that is not text; "+
 						"set verbatim: true and compare: exact", d.Name)

@@ -31,7 +31,7 @@ func (b *Build) stage(d *Case, part course.Part, entry LedgerEntry) error {
 		return fault.Machine(err)
 	}
 	s := &File{Name: part.FileName(d.Name), path: file.Name(), Entry: entry}
-	tidied := b.Problem.Tidied(part).Data
+	tidied := b.Problem.CaseFolder().Tidied(part).Data
 	copied := content.Source(func(hash io.Writer) error { return tidied(io.MultiWriter(file, hash)) })
 	s.Entry.SHA256, err = copied.Digest()
 	size, _ := file.Seek(0, io.SeekCurrent)
@@ -50,11 +50,11 @@ func SlotOf(file string) course.Slot {
 
 // Parts gives a case's files: those that a person wrote, and those that gen has made so far.
 func (b *Build) Parts(d *Case) []course.Part {
-	parts := b.Problem.Parts(d.Case)
+	parts := b.Problem.CaseFolder().Parts(d.Case)
 	for _, s := range d.Files {
 		data := content.Source(s.source)
 		if s.path == "" {
-			data = b.Problem.Read(path.Join(b.Problem.CasesDir(), s.Name))
+			data = b.Problem.CaseFolder().Read(path.Join(b.Problem.CaseFolder().Dir(), s.Name))
 		}
 		parts = append(parts, course.Part{Slot: SlotOf(s.Name), Data: data, Shown: s.Name})
 	}

@@ -26,7 +26,7 @@ func (b *Build) listSuite(ctx context.Context) error {
 		return err
 	}
 	if solver == nil {
-		return fault.In(p.Course.Show(p.ReferenceDir())).Errorf(
+		return fault.In(p.Course.Show(p.Programs().ReferenceDir())).Errorf(
 			"the tests are listed by running them on the reference solver, and there is none; add one here, "+
 				"such as solution%s",
 			p.Languages[0].Extensions[0])
@@ -64,7 +64,7 @@ func withListedTests(p *course.Problem) (*course.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	cases, err := p.Cases()
+	cases, err := p.CaseFolder().All()
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func withListedTests(p *course.Problem) (*course.Problem, error) {
 	var names []string
 	var tests []program.Test
 	for _, c := range cases {
-		test, err := p.TestOf(c)
+		test, err := p.CaseFolder().TestOf(c)
 		if err != nil {
 			return nil, err
 		}

@@ -17,9 +17,9 @@ func StaleWarning(p *course.Problem, read []engine.Case) string {
 	if p.Course.Dir == "" {
 		return "" // gen cannot change the bundled course.
 	}
-	cases, err := p.CasesSoFar()
+	cases, err := p.CaseFolder().SoFar()
 	if err == nil {
-		err = p.RequireMade(p.Unmade(cases))
+		err = p.CaseFolder().RequireMade(p.CaseFolder().Unmade(cases))
 	}
 	if err != nil {
 		return err.Error()
@@ -104,7 +104,7 @@ func (a *audit) staleReason(c course.Case) string {
 		digest = cmp.Or(digest, input.SHA256)
 	}
 	if digest == "" {
-		digest, _ = a.Problem.InputOf(c).Digest() // One that cannot be read matches no key.
+		digest, _ = a.Problem.CaseFolder().InputOf(c).Digest() // One that cannot be read matches no key.
 	}
 	if !a.solver.Made(output.Key, digest) {
 		return "the reference solver or the input has changed since its output was made"
@@ -122,12 +122,12 @@ func (a *audit) staleFileReason(c course.Case, wasRead bool) string {
 		role := SlotOf(file).Role
 		isStream := role == course.Stdin || role == course.Stdout
 		switch {
-		case !a.Problem.Uses(role) || (isStream && len(c.Others) == 0):
+		case !a.Problem.CaseFolder().Uses(role) || (isStream && len(c.Others) == 0):
 		case !present[file]:
 			return file + " is missing"
 		case wasRead:
 			// One that cannot be read matches no digest.
-			digest, _ := a.Problem.Read(path.Join(a.Problem.CasesDir(), file)).Digest()
+			digest, _ := a.Problem.CaseFolder().Read(path.Join(a.Problem.CaseFolder().Dir(), file)).Digest()
 			if digest != a.Ledger.Files[file].SHA256 {
 				return file + " is not as gen made it"
 			}

@@ -49,7 +49,7 @@ func lockCases(ctx context.Context, p *course.Problem) (staging string, unlock f
 		return "", nil, errors.New("the bundled course cannot be changed; use gen --check, " +
 			"or start your own with gavel init")
 	}
-	dir := p.Course.Path(p.CasesDir())
+	dir := p.Course.Path(p.CaseFolder().Dir())
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", nil, fault.Machine(err)
 	}

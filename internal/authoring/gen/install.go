@@ -62,7 +62,7 @@ func (in installer) install(ctx context.Context, report *result.CheckReport) err
 }
 
 func (in installer) swap(report *result.CheckReport, packed map[string]string) error {
-	dir := in.Problem.Course.Path(in.Problem.CasesDir())
+	dir := in.Problem.Course.Path(in.Problem.CaseFolder().Dir())
 	isInput := func(name string) bool { return casebuild.SlotOf(name).Role.IsInput() }
 	// An old input that has a successor is replaced in one step.
 	goesFirst := func(name string) bool { return in.Generated[name] != "" && (!isInput(name) || packed[name] == "") }

@@ -64,7 +64,7 @@ func (h *hardening) searchOne(ctx context.Context, p *candidate) (*explain.Failu
 }
 
 func (h *hardening) solver() *candidate {
-	solver, _ := h.oracle.Problem.Solver() // The oracle has found it.
+	solver, _ := h.oracle.Problem.Programs().Solver() // The oracle has found it.
 	if solver == nil {
 		return nil
 	}

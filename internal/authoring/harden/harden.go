@@ -103,13 +103,13 @@ func Harden(ctx context.Context, e *engine.Engine, p *course.Problem, options Op
 // gather lists the solutions, the submissions, and a sample of the mutants.
 func (h *hardening) gather(context.Context) error {
 	p, plan := h.oracle.Problem, h.oracle.Plan
-	solutions, err := p.Solutions()
+	solutions, err := p.Programs().Solutions()
 	if err != nil {
 		return err
 	}
 	var mutants []*candidate
 	for _, s := range solutions {
-		source, err := p.LoadProgram(s.Path)
+		source, err := p.Programs().Load(s.Path)
 		if err != nil {
 			return err
 		}
@@ -190,7 +190,7 @@ func (h *hardening) settle(ctx context.Context, p *candidate, r result.Result) e
 		return fault.Machine(fmt.Errorf("%s could not be judged: %s", p.Name, r.Message))
 	case p.Origin == result.OriginAccepted && r.Verdict != result.Accepted:
 		problem := h.oracle.Problem
-		folder := fault.In(problem.Course.Show(problem.ReferenceDir()))
+		folder := fault.In(problem.Course.Show(problem.Programs().ReferenceDir()))
 		return folder.Errorf("%s must pass every case, but: %s; see gavel verify %s", p.Name, r.Message, h.Problem)
 	case r.Verdict == result.CompileError:
 		p.Fate = result.FateUnbuilt

@@ -21,7 +21,7 @@ func (h *hardening) write(ctx context.Context) error {
 			return err
 		}
 		for _, part := range parts {
-			name, data, err := course.AsStored(path.Join(p.CasesDir(), part.FileName(c.Name)), part)
+			name, data, err := course.AsStored(path.Join(p.CaseFolder().Dir(), part.FileName(c.Name)), part)
 			if err != nil {
 				return err
 			}
@@ -43,6 +43,6 @@ func (h *hardening) partsOf(ctx context.Context, c *foundCase) ([]course.Part, e
 	if err != nil {
 		return nil, err
 	}
-	answer, err := p.SplitAnswer(content.Bytes(expected))
+	answer, err := p.CaseFolder().SplitAnswer(content.Bytes(expected))
 	return append(parts, answer...), err
 }

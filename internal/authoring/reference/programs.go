@@ -51,7 +51,7 @@ type builtHelper struct {
 }
 
 func (r *Programs) helper(ctx context.Context, h kind.Helper) (builtHelper, error) {
-	b, err := r.helpers.Get(content.Key(h.Program, r.Problem.DataNamedBy(h)), func() (b builtHelper, err error) {
+	b, err := r.helpers.Get(content.Key(h.Program, r.Problem.Programs().DataNamedBy(h)), func() (b builtHelper, err error) {
 		if b.Helper, err = plan.Helper(r.Problem, h); err == nil {
 			b.built, err = r.Engine.Build(ctx, b.Program)
 		}
@@ -146,11 +146,11 @@ type Solver struct {
 func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
 	return r.solver.Get("", func() (*Solver, error) {
 		p := r.Problem
-		solver, err := p.Solver()
+		solver, err := p.Programs().Solver()
 		if solver == nil {
 			return nil, err
 		}
-		source, err := p.LoadProgram(solver.Path)
+		source, err := p.Programs().Load(solver.Path)
 		if err != nil {
 			return nil, err
 		}

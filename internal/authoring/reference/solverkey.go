@@ -12,10 +12,10 @@ func newSolverKey(p *course.Problem, solver lang.Source) stored.SolverKey {
 
 // CurrentSolverKey names all that a problem's outputs would be made from now. It builds nothing.
 func CurrentSolverKey(p *course.Problem) stored.SolverKey {
-	solver, _ := p.Solver()
+	solver, _ := p.Programs().Solver()
 	if solver == nil {
 		return stored.SolverKey{}
 	}
-	source, _ := p.LoadProgram(solver.Path) // One that cannot be read matches no key.
+	source, _ := p.Programs().Load(solver.Path) // One that cannot be read matches no key.
 	return newSolverKey(p, source)
 }

@@ -54,7 +54,7 @@ func Changed(
 // footprint lists the course's files and folders that a problem is made of: its own, and any it names or links to.
 func footprint(p *course.Problem) []string {
 	c := p.Course
-	roots := append([]string{course.SettingsFile, p.Dir(), p.ReferenceDir(), p.CasesDir()}, p.IncludeDirs...)
+	roots := append([]string{course.SettingsFile, p.Dir(), p.Programs().ReferenceDir(), p.CaseFolder().Dir()}, p.IncludeDirs...)
 	for _, helper := range p.Helpers() {
 		// A program's headers lie beside it, or among the shared ones.
 		roots = append(roots, path.Dir(path.Join(p.Dir(), helper.Program)), course.HeadersDir)

@@ -53,7 +53,7 @@ func (v verifier) greetingWarnings() []result.Finding {
 	for _, d := range v.Cases {
 		expected, err := casedata.ReadOutput(course.JoinExpected(v.Parts(d)))
 		if err == nil && slices.Contains(expected.Turns, 1) {
-			at := fault.In(p.Course.Show(p.ReferenceDir()))
+			at := fault.In(p.Course.Show(p.Programs().ReferenceDir()))
 			return []result.Finding{result.NewFinding(result.SeverityWarning, result.CheckSolver, at, d.Name,
 				"in case %s the reference solver finishes a line before it reads anything, so students must print "+
 					"that line too; if it is a greeting or a menu, take it out of the solver", d.Name)}

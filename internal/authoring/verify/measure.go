@@ -34,7 +34,7 @@ func (v verifier) measure(ctx context.Context) (*result.Measures, error) {
 	}
 	// Nor does a constant output mean anything where more than one text is expected, or a pattern.
 	expectsMore := func(d *casebuild.Case) bool { return casedata.IsPacked(v.compared(d)) }
-	if p.Compare.Mode.IsPattern() || !p.Uses(course.Stdout) || slices.ContainsFunc(v.Cases, expectsMore) {
+	if p.Compare.Mode.IsPattern() || !p.CaseFolder().Uses(course.Stdout) || slices.ContainsFunc(v.Cases, expectsMore) {
 		return m, ctx.Err()
 	}
 	key := answerKey{rules: p.Compare, function: p.Traits.Signature}

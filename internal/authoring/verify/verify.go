@@ -27,7 +27,7 @@ type verifier struct{ *casebuild.Build }
 func Verify(
 	ctx context.Context, e *engine.Engine, p *course.Problem, everyCase bool, progress result.Progress,
 ) (*result.CheckReport, error) {
-	solutions, err := p.Solutions()
+	solutions, err := p.Programs().Solutions()
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func Verify(
 	reportMeasures(report, p, measures)
 	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
 	if !slices.ContainsFunc(solutions, mustPass) {
-		at := fault.In(p.Course.Show(p.ReferenceDir()))
+		at := fault.In(p.Course.Show(p.Programs().ReferenceDir()))
 		report.Warn(result.CheckSolution, at,
 			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py")
 	}
@@ -59,7 +59,7 @@ func Verify(
 	}
 	jobs := make([]engine.Job, len(solutions))
 	for i, s := range solutions {
-		source, err := p.LoadProgram(s.Path)
+		source, err := p.Programs().Load(s.Path)
 		if err != nil {
 			return nil, err
 		}

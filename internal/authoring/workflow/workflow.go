@@ -84,9 +84,9 @@ fi`
 func LanguagesUsed(problems []*course.Problem) (used lang.Set) {
 	for _, p := range problems {
 		var sources []lang.Source
-		solutions, _ := p.Solutions() // verify reports what cannot be read.
+		solutions, _ := p.Programs().Solutions() // verify reports what cannot be read.
 		for _, s := range solutions {
-			source, _ := p.LoadProgram(s.Path)
+			source, _ := p.Programs().Load(s.Path)
 			if source.Language != nil {
 				source = p.Complete(source)
 				used = append(used, p.FurtherTools(source.Language)...)
@@ -94,7 +94,7 @@ func LanguagesUsed(problems []*course.Problem) (used lang.Set) {
 			sources = append(sources, source)
 		}
 		for _, helper := range p.Helpers() {
-			source, _ := p.LoadHelper(helper)
+			source, _ := p.Programs().LoadHelper(helper)
 			sources = append(sources, source)
 		}
 		for _, source := range sources {

@@ -24,7 +24,7 @@ func Summary(p *course.Problem) (result.Problem, error) {
 	if p.Traits.Signature != nil {
 		summary.Function = p.Traits.Signature.String()
 	}
-	cases, err := p.CasesSoFar()
+	cases, err := p.CaseFolder().SoFar()
 	summary.Cases = len(cases)
 	return summary, err
 }
@@ -66,7 +66,7 @@ func StatementHTML(p *course.Problem, markdown string) (rendered string, warning
 }
 
 func readSamples(p *course.Problem) ([]result.Sample, error) {
-	cases, err := p.CasesSoFar()
+	cases, err := p.CaseFolder().SoFar()
 	// An interactive problem's files are for the interactor, and a suite's only name tests.
 	if err != nil || !p.Traits.Records {
 		return nil, err
@@ -77,11 +77,11 @@ func readSamples(p *course.Problem) ([]result.Sample, error) {
 		if !c.Public {
 			continue
 		}
-		input, err := casedata.DescribeInput(p.InputOf(c), most)
+		input, err := casedata.DescribeInput(p.CaseFolder().InputOf(c), most)
 		if err != nil {
 			return nil, err
 		}
-		output, err := casedata.DescribeOutput(p.ExpectedOf(c), most)
+		output, err := casedata.DescribeOutput(p.CaseFolder().ExpectedOf(c), most)
 		if err != nil {
 			return nil, err
 		}

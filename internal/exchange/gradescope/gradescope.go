@@ -145,11 +145,11 @@ func (x autograder) addWhole(p *course.Problem, explains bool) (*result.Exchange
 	for _, r := range p.Referees() {
 		helpers = append(helpers, r.Helper)
 	}
-	solver, _ := p.Solver()
+	solver, _ := p.Programs().Solver()
 	if explains && solver != nil {
 		summary.Solutions = 1
 		helpers = append(helpers, p.Validators...)
-		source, err := p.LoadProgram(solver.Path)
+		source, err := p.Programs().Load(solver.Path)
 		if err != nil {
 			return nil, nil, err
 		}

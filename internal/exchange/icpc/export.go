@@ -128,14 +128,14 @@ func (x *export) build(ctx context.Context) (*result.ExchangeSummary, error) {
 		return nil, errors.New("it has a build of its own, and the format leaves building to the judge")
 	}
 	x.noteBuilding()
-	cases, err := p.Cases()
+	cases, err := p.CaseFolder().All()
 	if err != nil {
 		return nil, err
 	}
-	if err := p.RequireMade(p.Unmade(cases)); err != nil {
+	if err := p.CaseFolder().RequireMade(p.CaseFolder().Unmade(cases)); err != nil {
 		return nil, err
 	}
-	solutions, err := p.Solutions()
+	solutions, err := p.Programs().Solutions()
 	if err != nil {
 		return nil, err
 	}
@@ -268,7 +268,7 @@ func ownProgram(name string, replacements ...string) lang.File {
 
 func (x *export) addSolutions(solutions []course.Solution) error {
 	for _, s := range solutions {
-		source, err := x.problem.LoadProgram(s.Path)
+		source, err := x.problem.Programs().Load(s.Path)
 		if err != nil {
 			return err
 		}

@@ -57,10 +57,10 @@ func (x *export) addCases(cases []course.Case) error {
 		}
 		for _, dir := range dirs {
 			stem := path.Join("data", dir, numbered(i, len(cases), c.Name))
-			x.files[stem+".in"] = p.Read(c.Input)
-			x.files[stem+".ans"] = p.Read(c.Output)
+			x.files[stem+".in"] = p.CaseFolder().Read(c.Input)
+			x.files[stem+".ans"] = p.CaseFolder().Read(c.Output)
 		}
-		digest, err := p.Read(c.Input).Digest()
+		digest, err := p.CaseFolder().Read(c.Input).Digest()
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ func (x *export) addInteractions(ctx context.Context, cases []course.Case) error
 	if p.Traits.Records || !slices.ContainsFunc(cases, func(c course.Case) bool { return c.Public }) {
 		return nil
 	}
-	solver, _ := p.Solver()
+	solver, _ := p.Programs().Solver()
 	if solver == nil || p.Traits.Passes > 0 {
 		x.Note("the samples have no .interaction files, since gavel records only a solver's dialogue of one pass; " +
 			"write them by hand")
@@ -46,7 +46,7 @@ func (x *export) addInteractions(ctx context.Context, cases []course.Case) error
 }
 
 func (x *export) recordSamples(ctx context.Context, solver *course.Solution) (judged result.Result, err error) {
-	source, err := x.problem.LoadProgram(solver.Path)
+	source, err := x.problem.Programs().Load(solver.Path)
 	if err != nil {
 		return judged, err
 	}

@@ -122,7 +122,7 @@ func belongsToAny(name string, problems []*course.Problem) bool {
 		return false
 	}
 	return slices.ContainsFunc(problems, func(p *course.Problem) bool {
-		return strings.HasPrefix(name, p.Dir()+"/") || strings.HasPrefix(name, p.CasesDir()+"/")
+		return strings.HasPrefix(name, p.Dir()+"/") || strings.HasPrefix(name, p.CaseFolder().Dir()+"/")
 	})
 }
 

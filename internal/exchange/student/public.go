@@ -69,7 +69,7 @@ func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.
 		return nil, nil, err
 	}
 	if samples == 0 && !p.Traits.ListsTests {
-		at := fault.In(p.Course.Show(p.CasesDir()))
+		at := fault.In(p.Course.Show(p.CaseFolder().Dir()))
 		return nil, nil, at.Errorf("there is no sample to judge by; add sample-1.in and sample-1.out")
 	}
 	summary := &result.ExchangeSummary{Problem: p.ID, Format: "student", Cases: samples, Notes: []string{}}
@@ -132,12 +132,12 @@ func checkNotSecret(p *course.Problem, r *kind.Referee, source lang.Source) erro
 			secrets = append(secrets, path.Join(p.Dir(), test.Generator.Program))
 		}
 	}
-	solutions, err := p.Solutions()
+	solutions, err := p.Programs().Solutions()
 	for _, s := range solutions {
 		secrets = append(secrets, s.Path)
 	}
 	for _, name := range secrets {
-		secret, _ := p.LoadProgram(name)
+		secret, _ := p.Programs().Load(name)
 		if len(secret.Files) == 0 {
 			continue
 		}
@@ -152,7 +152,7 @@ func checkNotSecret(p *course.Problem, r *kind.Referee, source lang.Source) erro
 
 // addSamplesOfSuite copies the files that the suite's samples need, and returns a note that names them.
 func (x repository) addSamplesOfSuite(p *course.Problem) (note string, err error) {
-	sorted, err := p.SortSuiteFiles()
+	sorted, err := p.CaseFolder().SortSuiteFiles()
 	switch {
 	case err != nil:
 		return "", err

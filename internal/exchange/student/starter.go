@@ -28,7 +28,7 @@ func addStarter(starters content.Files, p *course.Problem, out, wanted string) (
 	l, _ := p.Course.Languages.Lookup(wanted) // Starter has found it.
 	there := *p
 	there.Course = &course.Course{FS: os.DirFS(out), Languages: p.Course.Languages}
-	if there.StudentSolution() == "" {
+	if there.Programs().StudentSolution() == "" {
 		name, text := starterFile(p, l, code)
 		starters[path.Join(course.SolutionsDir, p.ID, name)] = content.Text(text)
 	}

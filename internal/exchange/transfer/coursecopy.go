@@ -61,7 +61,7 @@ func AddFiles(to content.Files, dir string, files []lang.File) {
 
 // AddHelper copies a referee or a validator, which may name data in its problem's folder.
 func (x *CourseCopy) AddHelper(p *course.Problem, h kind.Helper) (lang.Source, error) {
-	source, err := p.LoadHelper(h)
+	source, err := p.Programs().LoadHelper(h)
 	for _, file := range source.Files {
 		home := source.Home
 		if _, err := fs.Stat(p.Course.FS, path.Join(home, file.Name)); err != nil && file.IsData {
@@ -89,7 +89,7 @@ func (x *CourseCopy) addSupplied(p *course.Problem) error {
 
 // AddCases copies the wanted cases as they are stored, and counts them.
 func (x *CourseCopy) AddCases(p *course.Problem, wanted func(course.Case) bool) (int, error) {
-	cases, err := p.Cases()
+	cases, err := p.CaseFolder().All()
 	if err != nil {
 		return 0, err
 	}
@@ -112,9 +112,9 @@ func storedCaseFile(p *course.Problem, file string) content.Source {
 	case !KeepsBlanks(p) || course.SlotOf(file).Role.IsFolder():
 		return content.In(p.Course.FS, file)
 	case strings.EqualFold(path.Ext(file), ".gz"):
-		return p.Read(file).Gzipped()
+		return p.CaseFolder().Read(file).Gzipped()
 	}
-	return p.Read(file)
+	return p.CaseFolder().Read(file)
 }
 
 // KeepsBlanks reports whether blanks or empty lines at an end are part of a problem's inputs.

@@ -52,13 +52,13 @@ func (k keyCheck) knownWrongAnswers(ctx context.Context, questions []ruling.Ques
 	isInQuestion := func(c engine.Case) bool {
 		return slices.ContainsFunc(questions, func(q ruling.Question) bool { return q.Case.Name == c.Name })
 	}
-	solutions, _ := k.problem.Solutions()
+	solutions, _ := k.problem.Programs().Solutions()
 	known := map[wrongAnswer]string{}
 	for _, solution := range solutions {
 		if !slices.Contains(solution.Verdicts, result.WrongAnswer) {
 			continue
 		}
-		source, err := k.problem.LoadProgram(solution.Path)
+		source, err := k.problem.Programs().Load(solution.Path)
 		if err != nil {
 			continue
 		}

@@ -20,11 +20,11 @@ import (
 // casesThatCount lists a problem's cases, less those that match a pattern in void.
 // Those that gen has yet to make are among them, without files, so that the rest cannot earn their points.
 func casesThatCount(p *course.Problem, void []string) ([]course.Case, error) {
-	all, err := p.Cases()
+	all, err := p.CaseFolder().All()
 	if err != nil {
 		return nil, err
 	}
-	all = append(all, p.Unmade(all)...)
+	all = append(all, p.CaseFolder().Unmade(all)...)
 	slices.SortFunc(all, course.CompareCases)
 	voided, err := matching(p, all, void)
 	if err != nil {
@@ -56,7 +56,7 @@ func (s Selection) choose(p *course.Problem, all []course.Case) ([]course.Case, 
 	if picks && slices.ContainsFunc(chosen, isMade) {
 		return slices.DeleteFunc(chosen, func(c course.Case) bool { return !isMade(c) }), nil
 	}
-	return chosen, p.RequireMade(slices.DeleteFunc(slices.Clone(chosen), isMade))
+	return chosen, p.CaseFolder().RequireMade(slices.DeleteFunc(slices.Clone(chosen), isMade))
 }
 
 func isMade(c course.Case) bool { return c.HasInput() }
@@ -107,11 +107,11 @@ func addCases(store *content.Store, p *course.Problem, cases []course.Case) ([]e
 
 func addCase(store *content.Store, p *course.Problem, c course.Case) (added engine.Case, err error) {
 	defer fault.Recover(&err)
-	input, err := store.Add(p.InputOf(c))
+	input, err := store.Add(p.CaseFolder().InputOf(c))
 	if err != nil {
 		return engine.Case{}, err
 	}
-	output, err := store.Add(p.ExpectedOf(c))
+	output, err := store.Add(p.CaseFolder().ExpectedOf(c))
 	if err != nil {
 		return engine.Case{}, err
 	}
@@ -133,7 +133,7 @@ func addCase(store *content.Store, p *course.Problem, c course.Case) (added engi
 
 // checkExpressions compiles a case's regular expressions, so that a mistake in one is not a student's JE.
 func checkExpressions(p *course.Problem, c course.Case) error {
-	for _, part := range p.Parts(c) {
+	for _, part := range p.CaseFolder().Parts(c) {
 		if part.Role != course.Stdout && part.Role != course.Alternative {
 			continue
 		}

@@ -19,7 +19,7 @@ func (p *Plan) CaseNotes(results []result.Result) []string {
 			continue
 		}
 		for _, file := range []string{c.Input, c.Output} {
-			if note := p.problem.EncodingNote(file); note != "" {
+			if note := p.problem.CaseFolder().EncodingNote(file); note != "" {
 				notes = append(notes, p.problem.Course.Show(file)+": "+note)
 			}
 		}

@@ -22,7 +22,7 @@ func BuildLimits(l course.Limits) program.BuildLimits {
 
 // Helper reads a program that a manifest names.
 func Helper(p *course.Problem, h kind.Helper) (runner.Helper, error) {
-	source, err := p.LoadHelper(h)
+	source, err := p.Programs().LoadHelper(h)
 	if err != nil {
 		return runner.Helper{}, err
 	}

@@ -10,7 +10,7 @@ func suiteOf(p *course.Problem) (*lang.Suite, error) {
 	if !p.Traits.ListsTests {
 		return nil, nil //nolint:nilnil // Most problems have none.
 	}
-	sorted, err := p.SortSuiteFiles()
+	sorted, err := p.CaseFolder().SortSuiteFiles()
 	suite := *p.Building.Suite
 	suite.Public = sorted.Public
 	return &suite, err
