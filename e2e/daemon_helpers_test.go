@@ -98,3 +98,14 @@ func (d *daemon) finish(t *testing.T) outcome {
 		status:  d.command.ProcessState.ExitCode(),
 	}
 }
+
+// untilItHits repeats a kill that came too late, since one that kills nothing tests nothing.
+func untilItHits(t *testing.T, kill func() (hit bool)) {
+	t.Helper()
+	for range 20 {
+		if kill() {
+			return
+		}
+	}
+	t.Fatal("no kill came in time")
+}

@@ -39,11 +39,16 @@ func TestAKilledImportLeavesAllOrNothing(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(22, 6))
 	for range quickOrFull(4, 20) {
-		dir := newEmptyCourse()
-		importing := launch(t, commandIn(dir, "gavel", args...))
-		time.Sleep(time.Duration(random.Float64() * float64(taken)))
-		importing.kill()
-		importing.finish(t)
+		var dir string
+		delay := time.Duration(random.Float64() * float64(taken))
+		untilItHits(t, func() bool {
+			dir = newEmptyCourse()
+			importing := launch(t, commandIn(dir, "gavel", args...))
+			time.Sleep(delay)
+			delay /= 2
+			importing.kill()
+			return importing.finish(t).status < 0
+		})
 		if exists(dir, "problems/many") && !maps.Equal(visibleTree(t, dir), wholeTree) {
 			t.Fatalf("a part of the problem is there: %d of %d files", len(visibleTree(t, dir)), len(wholeTree))
 		}

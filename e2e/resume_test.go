@@ -36,15 +36,17 @@ func afterChanges(out string, changes int) func() bool {
 	}
 }
 
-// killWhen starts a grading, and kills it when a condition holds. The grading may end first, but only well.
-func killWhen(t *testing.T, dir string, due func() bool) {
+// killWhen starts a grading, and kills it when a condition holds. It reports a hit, since the grading may end first.
+func killWhen(t *testing.T, dir string, due func() bool) (hit bool) {
 	t.Helper()
 	grading := launch(t, gradeCommand(dir, "class.zip", "--out", "broken"))
 	testenv.Eventually(t, "the moment to kill", func() bool { return grading.hasEnded() || due() })
 	grading.kill()
-	if ended := grading.finish(t); ended.status > 0 {
+	ended := grading.finish(t)
+	if ended.status > 0 {
 		t.Fatalf("a resumed run ended with %d:\n%s", ended.status, ended.printed)
 	}
+	return ended.status < 0
 }
 
 func TestGradingResumesAfterKills(t *testing.T) {
@@ -57,18 +59,30 @@ func TestGradingResumesAfterKills(t *testing.T) {
 	cases := strings.Count(readJournal(t, dir, "unbroken"), "\n")
 
 	step(t, "kills while it reads the download", func(t *testing.T) {
-		killWhen(t, dir, afterChanges(broken, 1))
-		killWhen(t, dir, afterChanges(broken, 2))
+		untilItHits(t, func() bool {
+			check(t, os.RemoveAll(broken))
+			return killWhen(t, dir, afterChanges(broken, 1)) && killWhen(t, dir, afterChanges(broken, 2))
+		})
 	})
 	step(t, "kills while it judges", func(t *testing.T) {
-		for i := 1; i <= kills; i++ {
-			killWhen(t, dir, func() bool { return strings.Count(readJournal(t, broken), "\n") >= cases*i/kills })
-		}
+		untilItHits(t, func() (hit bool) {
+			for i := 1; i <= kills; i++ {
+				judged := func() int { return strings.Count(readJournal(t, broken), "\n") }
+				hit = killWhen(t, dir, func() bool { return judged() >= cases*i/kills }) && judged() < cases || hit
+			}
+			if !hit {
+				check(t, os.RemoveAll(broken))
+			}
+			return hit
+		})
 	})
 	step(t, "kills while it writes the reports", func(t *testing.T) {
-		for i := 1; i <= kills; i++ {
-			killWhen(t, dir, afterChanges(broken, i))
-		}
+		untilItHits(t, func() (hit bool) {
+			for i := 1; i <= kills; i++ {
+				hit = killWhen(t, dir, afterChanges(broken, i)) || hit
+			}
+			return hit
+		})
 	})
 	step(t, "the scores are those of an unbroken run", func(t *testing.T) {
 		grade(t, dir, "class.zip", "--out", "broken").exits(0)

@@ -127,7 +127,6 @@ func (m *manifest) readKind(root document.Node) (err error) {
 		m.Languages = m.Listing().Languages
 		m.Building.Suite = m.Listing().Tests
 	}
-	// Calls came after the first method, so they have no bytes of its to keep.
 	if m.Traits.Signature.UsesCalls() && !root.Get("draw").Present() {
 		m.Draw = shape.SecondMethod
 	}

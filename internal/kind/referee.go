@@ -26,7 +26,7 @@ type Referee struct {
 	Convention compare.Convention
 	// MaxScore is the score that stands for full credit.
 	MaxScore float64
-	// GivesPoints says that, in its place, a case's own points stand for that.
+	// GivesPoints makes the case's points the maximum score, in place of MaxScore.
 	GivesPoints bool
 	// SelfCheck says that an expected output is itself an answer that the checker must accept.
 	SelfCheck bool

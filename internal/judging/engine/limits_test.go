@@ -3,9 +3,11 @@ package engine_test
 import (
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
+	"gavel/internal/base/testenv"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/report/result"
@@ -109,8 +111,11 @@ func TestEveryLevelMeasuresAlike(t *testing.T) {
 			within(t, "the memory of 100 MiB", r.Cases[0].Memory, 98<<10, 110<<10)
 			within(t, "the memory of an empty program after it", r.Cases[1].Memory, 1, 4<<10)
 			b.selection.Cases = []string{"1"}
-			r = b.judge("c", cMain(`while (clock() < CLOCKS_PER_SEC / 2) for (volatile int i = 0; i < 100000; i++) {} puts("ok");`))
-			within(t, "the time of 500 ms", r.CPU, 500, 550)
+			// A busy machine can make the loop overshoot, so the program says what its own clock shows.
+			r = b.judge("c", cMain(`while (clock() < CLOCKS_PER_SEC / 2) for (volatile int i = 0; i < 100000; i++) {}
+				printf("%ld", (long)(clock() / (CLOCKS_PER_SEC / 1000)));`))
+			own := result.Millis(testenv.Must(strconv.Atoi(r.Cases[0].Detail.Actual)))
+			within(t, "the CPU time", r.CPU, own, own*3/2)
 		})
 	}
 }

@@ -55,7 +55,7 @@ type Referee struct {
 	Convention compare.Convention
 	// MaxScore is the score that stands for full credit.
 	MaxScore float64
-	// GivesPoints says that, in its place, a case's Worth stands for that.
+	// GivesPoints makes the case's points the maximum score, in place of MaxScore.
 	GivesPoints bool `json:",omitempty"`
 	// SelfCheck says that the checker must accept each expected output.
 	SelfCheck bool
