@@ -1,11 +1,14 @@
 // Package pick chooses among the items of a slice, and leaves the slice as it is.
 package pick
 
-import "slices"
-
-// Filter is a copy of items with only those to keep.
-func Filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+// Filter is a copy of items with only those to keep. It is nil if there are none.
+func Filter[T any](items []T, keep func(T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
 // Prefer keeps the candidates that are preferred, or all of them if none is.

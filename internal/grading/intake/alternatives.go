@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
@@ -26,10 +27,10 @@ type alternative struct {
 
 // alternatives lists the choices that were made in sorting, with the least certain first.
 func (d *studentSorter) alternatives(student *Student) (all []alternative) {
-	open := filter(d.handedIn, func(p *studentFile) bool {
+	open := pick.Filter(d.handedIn, func(p *studentFile) bool {
 		return p.rule.Problem == "" && !p.rule.Ignore && p.ownerDoubt == "" && d.isOwnWork(p) && p.Trouble == ""
 	})
-	for _, p := range slices.Concat(filter(open, isUnused), filter(open, (*studentFile).isUsed)) {
+	for _, p := range slices.Concat(pick.Filter(open, isUnused), pick.Filter(open, (*studentFile).isUsed)) {
 		for _, problem := range d.Problems {
 			all = append(all, d.placings(p, problem, student)...)
 		}
@@ -53,7 +54,7 @@ func (d *studentSorter) isImported(p *studentFile) bool {
 func (d *studentSorter) placings(p *studentFile, problem Problem, student *Student) (found []alternative) {
 	hasProgram := hashOf(student.Work[problem.ID]) != ""
 	isAlreadyIn := hasProgram && slices.Contains(p.usedFor, problem.ID)
-	program := filter(d.handedIn, func(used *studentFile) bool { return slices.Contains(used.usedFor, problem.ID) })
+	program := pick.Filter(d.handedIn, func(used *studentFile) bool { return slices.Contains(used.usedFor, problem.ID) })
 	isEarlier := slices.ContainsFunc(program, func(used *studentFile) bool { return used.isCode && isLater(used, p) })
 	if isAlreadyIn || isEarlier || d.isSaidToBeForAnother(p, problem.ID, student) {
 		return nil
@@ -172,11 +173,11 @@ func (o *Outcome) readAgain(id string, line result.FileLine) (Alternative, error
 	}
 	d := newStudentSorter(trial, id, uploads)
 	student, err := d.sort()
-	named := filter(d.handedIn, func(p *studentFile) bool { return p.Path == line.File })
+	named := pick.Filter(d.handedIn, func(p *studentFile) bool { return p.Path == line.File })
 	if err != nil || named == nil {
 		return Alternative{}, err
 	}
-	rivals := filter(d.handedIn, func(p *studentFile) bool { return p.isChosen() && p.rule.Problem == line.Problem && !p.isUsed() })
+	rivals := pick.Filter(d.handedIn, func(p *studentFile) bool { return p.isChosen() && p.rule.Problem == line.Problem && !p.isUsed() })
 	line.Work = o.Ledger.Record(fingerprints(uploadsIn(slices.Concat(named, rivals, d.passedOver(named[0].rule, named)))))
 	alternative := Alternative{Line: line, Programs: map[string][]lang.File{}}
 	for _, problem := range trial.Problems {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/ruling"
 	"gavel/internal/lang"
@@ -49,7 +50,7 @@ func (d *studentSorter) assemble(problem Problem) (*Work, error) {
 	for _, p := range files {
 		p.usedFor = append(p.usedFor, problem.ID)
 	}
-	for _, p := range filter(starts, a.mayStart) {
+	for _, p := range pick.Filter(starts, a.mayStart) {
 		p.startOf = append(p.startOf, problem.ID)
 	}
 	a.noteLeftOut(candidates, files)
@@ -66,7 +67,7 @@ func (a *assembly) runnersLeftOut(files []*studentFile) []*studentFile {
 		return nil
 	}
 	isInProgram := setOf(files)
-	return filter(a.handedIn, func(p *studentFile) bool {
+	return pick.Filter(a.handedIn, func(p *studentFile) bool {
 		isLeftOut := p.isTestByName || p.isLive() && a.isForOther(p)
 		if !isLeftOut || !a.mayStart(p) {
 			return false
@@ -94,22 +95,22 @@ func (a *assembly) mayJoin(p *studentFile) bool {
 
 // candidates lists the code that is said to be for the problem, and any that runs it.
 func (a *assembly) candidates() []*studentFile {
-	own := filter(a.live(), a.isFor)
-	importers := a.importers(filter(a.live(), func(p *studentFile) bool { return len(p.problems) == 1 && !a.isFor(p) }))
-	own = filter(own, func(p *studentFile) bool { return !a.servesItsFolder(p, importers[p]) })
+	own := pick.Filter(a.live(), a.isFor)
+	importers := a.importers(pick.Filter(a.live(), func(p *studentFile) bool { return len(p.problems) == 1 && !a.isFor(p) }))
+	own = pick.Filter(own, func(p *studentFile) bool { return !a.servesItsFolder(p, importers[p]) })
 	if !slices.ContainsFunc(own, a.isProgramAlone) && len(a.Problems) > 1 {
 		return nil
 	}
 	isOwn := setOf(own)
 	// Of main.py, which imports add.py, only the import says what it is for.
-	return filter(a.live(), func(p *studentFile) bool {
+	return pick.Filter(a.live(), func(p *studentFile) bool {
 		return isOwn[p] || p.problems == nil && a.mayStart(p) && a.runsOnly(p, isOwn)
 	})
 }
 
 // runsOnly reports whether a file imports some of this problem's files, and no other problem's.
 func (a *assembly) runsOnly(p *studentFile, isOwn map[*studentFile]bool) bool {
-	placed := filter(a.imports(p), func(imported *studentFile) bool { return imported.problems != nil })
+	placed := pick.Filter(a.imports(p), func(imported *studentFile) bool { return imported.problems != nil })
 	return placed != nil && !slices.ContainsFunc(placed, func(imported *studentFile) bool { return !isOwn[imported] })
 }
 
@@ -125,16 +126,16 @@ func (a *assembly) servesItsFolder(p *studentFile, importers []*studentFile) boo
 // starts lists the files in which the program may start, of those that count: the ones that a person
 // chose, or else those of the last attempt, less any in a build's folders if the program is plainly outside.
 func (a *assembly) starts(candidates []*studentFile) []*studentFile {
-	candidates = filter(candidates, (*studentFile).isSource)
+	candidates = pick.Filter(candidates, (*studentFile).isSource)
 	// A chosen file in which nothing can start joins the program that is there.
-	if others := filter(candidates, func(p *studentFile) bool { return !a.isChosenHelper(p) }); slices.ContainsFunc(others, a.mayStart) {
+	if others := pick.Filter(candidates, func(p *studentFile) bool { return !a.isChosenHelper(p) }); slices.ContainsFunc(others, a.mayStart) {
 		candidates = others
 	}
-	candidates = prefer(candidates, func(p *studentFile) bool { return p.rule.Problem != "" })
-	if chosen := a.chosenStart(filter(candidates, (*studentFile).isChosen)); chosen != nil {
+	candidates = pick.Prefer(candidates, func(p *studentFile) bool { return p.rule.Problem != "" })
+	if chosen := a.chosenStart(pick.Filter(candidates, (*studentFile).isChosen)); chosen != nil {
 		return []*studentFile{chosen}
 	}
-	named := filter(latest(candidates), func(p *studentFile) bool { return a.problem.Loader.IsEntry(p.language, p.name) })
+	named := pick.Filter(latest(candidates), func(p *studentFile) bool { return a.problem.Loader.IsEntry(p.language, p.name) })
 	if len(named) == 1 {
 		a.mayStart(named[0])
 		return named
@@ -144,20 +145,20 @@ func (a *assembly) starts(candidates []*studentFile) []*studentFile {
 		return candidates
 	}
 	importers := a.importers(candidates)
-	starts := filter(candidates, a.mayStart)
-	starts = prefer(starts, func(p *studentFile) bool { return !a.isImportedModule(p, importers[p]) })
+	starts := pick.Filter(candidates, a.mayStart)
+	starts = pick.Prefer(starts, func(p *studentFile) bool { return !a.isImportedModule(p, importers[p]) })
 	// A later attempt that has lost its start is still the one that counts.
-	broken := filter(candidates, func(p *studentFile) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
+	broken := pick.Filter(candidates, func(p *studentFile) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
 	starts = latest(append(starts, broken...))
 	// Beside a script, a notebook is its draft or a write-up.
-	starts = prefer(starts, func(p *studentFile) bool { return !lang.IsNotebook(p.name) })
+	starts = pick.Prefer(starts, func(p *studentFile) bool { return !lang.IsNotebook(p.name) })
 	bestOutside := 0
 	for _, p := range starts {
 		if !a.isInBuildFolder(p) {
 			bestOutside = max(bestOutside, a.likeliness(p))
 		}
 	}
-	return filter(starts, func(p *studentFile) bool {
+	return pick.Filter(starts, func(p *studentFile) bool {
 		return !a.isInBuildFolder(p) || bestOutside == 0 || a.likeliness(p) > bestOutside
 	})
 }
@@ -198,7 +199,7 @@ func (a *assembly) likeliness(p *studentFile) int {
 // isBrokenAttempt recognises a source with no start that came after every start, and that nothing imports.
 func (a *assembly) isBrokenAttempt(p *studentFile, starts, importers []*studentFile) bool {
 	isAfter := func(start *studentFile) bool { return isLater(p, start) }
-	isAfterAll := len(starts) > 0 && len(filter(starts, isAfter)) == len(starts)
+	isAfterAll := len(starts) > 0 && len(pick.Filter(starts, isAfter)) == len(starts)
 	return !a.mayStart(p) && len(importers) == 0 && isAfterAll
 }
 
@@ -216,25 +217,17 @@ func (a *assembly) isImportedModule(p *studentFile, importers []*studentFile) bo
 	})
 }
 
-// prefer keeps the files that are preferred, or all of them if none is.
-func prefer(handedIn []*studentFile, preferred func(*studentFile) bool) []*studentFile {
-	if kept := filter(handedIn, preferred); kept != nil {
-		return kept
-	}
-	return handedIn
-}
-
 // programOf lists the files that go with a start, or with none: what it imports, and the helpers handed in with it.
 func (a *assembly) programOf(starts, candidates []*studentFile) []*studentFile {
 	if len(starts) == 0 {
-		candidates = prefer(candidates, func(p *studentFile) bool { return p.rule.Problem != "" })
-		files := prefer(latest(candidates), func(p *studentFile) bool { return !a.isInBuildFolder(p) })
+		candidates = pick.Prefer(candidates, func(p *studentFile) bool { return p.rule.Problem != "" })
+		files := pick.Prefer(latest(candidates), func(p *studentFile) bool { return !a.isInBuildFolder(p) })
 		return a.withImports(files, a.mayJoin)
 	}
 	start := starts[0]
 	isCandidate := setOf(candidates)
 	isOthers := a.othersImports()
-	helpers := filter(a.live(), func(p *studentFile) bool {
+	helpers := pick.Filter(a.live(), func(p *studentFile) bool {
 		if p == start || isCandidate[p] && p.isSource() && a.isChosenHelper(p) && start.language.Takes(p.name) {
 			return true
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/classroom"
 )
@@ -56,7 +57,7 @@ func latest(handedIn []*studentFile) []*studentFile {
 			firsts[key] = p
 		}
 	}
-	kept := filter(handedIn, func(p *studentFile) bool {
+	kept := pick.Filter(handedIn, func(p *studentFile) bool {
 		for _, other := range firsts {
 			if isLater(other, p) {
 				return false
@@ -118,7 +119,7 @@ func (d *studentSorter) setAsideEarlierAttempts() {
 // firstCopy goes back through the copies of a file for as long as they have the same bytes.
 func firstCopy(last *studentFile, earlier []*studentFile) *studentFile {
 	for last.file.fingerprint() != "" {
-		earlier = filter(earlier, func(p *studentFile) bool { return p != last && isLater(last, p) })
+		earlier = pick.Filter(earlier, func(p *studentFile) bool { return p != last && isLater(last, p) })
 		before := latest(earlier)
 		if len(before) != 1 || before[0].file.fingerprint() != last.file.fingerprint() {
 			break
@@ -130,8 +131,8 @@ func firstCopy(last *studentFile, earlier []*studentFile) *studentFile {
 
 // extendLines carries what a line under files says of a file over to its other attempts, and gives the file its name.
 func (d *studentSorter) extendLines() {
-	for _, named := range filter(d.handedIn, func(p *studentFile) bool { return p.rule.File == p.Path }) {
-		for _, p := range filter(d.handedIn, func(p *studentFile) bool { return p.rule.File == "" && p.name == named.name }) {
+	for _, named := range pick.Filter(d.handedIn, func(p *studentFile) bool { return p.rule.File == p.Path }) {
+		for _, p := range pick.Filter(d.handedIn, func(p *studentFile) bool { return p.rule.File == "" && p.name == named.name }) {
 			if named.rule.Ignore && p.file.fingerprint() == named.file.fingerprint() {
 				p.setAside(dismissed, ruleSaysIgnore)
 			} else if p.problems == nil && named.rule.Problem != "" {

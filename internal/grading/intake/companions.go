@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/pick"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/submission"
 )
@@ -64,7 +65,7 @@ func (s *startSink) Write(data []byte) (int, error) {
 func (a *assembly) offered(code []*studentFile) []*studentFile {
 	isProject := a.problem.Loader.Building.Project != nil
 	isCode := setOf(code)
-	offered := filter(a.handedIn, func(p *studentFile) bool {
+	offered := pick.Filter(a.handedIn, func(p *studentFile) bool {
 		isDismissed := p.aside != nil && p.aside.kind == dismissed
 		// A Makefile may name the tests, and fail without them.
 		mayBeNeeded := p.mayAccompany || isProject && p.isTest
@@ -72,10 +73,10 @@ func (a *assembly) offered(code []*studentFile) []*studentFile {
 	})
 	// Beside add/Makefile, the Makefile of the whole term is not this problem's.
 	ownNames := map[string]bool{}
-	for _, p := range filter(offered, a.isFor) {
+	for _, p := range pick.Filter(offered, a.isFor) {
 		ownNames[path.Base(p.name)] = true
 	}
-	return filter(offered, func(p *studentFile) bool { return a.isFor(p) || !ownNames[path.Base(p.name)] })
+	return pick.Filter(offered, func(p *studentFile) bool { return a.isFor(p) || !ownNames[path.Base(p.name)] })
 }
 
 // companions asks the problem's loader which of the offered files it would take along with some code.
@@ -106,7 +107,7 @@ func (a *assembly) companions(code []*studentFile) []*studentFile {
 	for _, file := range source.Files {
 		isTaken[byName[file.Name]] = true
 	}
-	return filter(offered, func(p *studentFile) bool { return isTaken[p] })
+	return pick.Filter(offered, func(p *studentFile) bool { return isTaken[p] })
 }
 
 // hasData reads a companion when it is first needed.

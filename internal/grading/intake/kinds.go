@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/course/submission"
 	"gavel/internal/lang"
 )
@@ -162,12 +163,12 @@ func (d *studentSorter) setAsideOtherProblems() {
 
 // setAsideTests leaves out a student's own tests, as long as there is other source code.
 func (d *studentSorter) setAsideTests() {
-	sources := filter(d.live(), (*studentFile).isSource)
+	sources := pick.Filter(d.live(), (*studentFile).isSource)
 	stems := map[string]bool{}
 	for _, p := range sources {
 		stems[strings.ToLower(lang.Stem(p.name))] = true
 	}
-	tests := filter(sources, func(p *studentFile) bool {
+	tests := pick.Filter(sources, func(p *studentFile) bool {
 		// add_test.py, which does not use add.py, is another program.
 		usedStems := func() []string { return stemsUsedBy(p, stems) }
 		return !p.isChosen() && !d.names.isID(lang.Stem(p.name)) && lang.IsTest(p.asFile(), usedStems)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/lang"
 )
 
@@ -34,13 +35,13 @@ func (d *studentSorter) imports(p *studentFile) (imported []*studentFile) {
 		p.references = d.languageOf(p).References(p.asFile())
 	}
 	for name := range p.references {
-		candidates := filter(d.modules[name], func(other *studentFile) bool { return other != p && canImport(p, other) })
+		candidates := pick.Filter(d.modules[name], func(other *studentFile) bool { return other != p && canImport(p, other) })
 		// A class that names itself does not mean its namesake in another folder.
 		isOwnName := name == lang.ModuleName(p.name)
 		if !isOwnName {
-			imported = append(imported, nearest(p, filter(candidates, (*studentFile).isSource))...)
+			imported = append(imported, nearest(p, pick.Filter(candidates, (*studentFile).isSource))...)
 		}
-		imported = append(imported, nearest(p, filter(candidates, func(c *studentFile) bool { return !c.isSource() }))...)
+		imported = append(imported, nearest(p, pick.Filter(candidates, func(c *studentFile) bool { return !c.isSource() }))...)
 	}
 	return imported
 }
@@ -62,7 +63,7 @@ func nearest(to *studentFile, candidates []*studentFile) []*studentFile {
 	for _, c := range candidates {
 		most = max(most, closeness(to, c))
 	}
-	return latest(filter(candidates, func(c *studentFile) bool { return closeness(to, c) == most }))
+	return latest(pick.Filter(candidates, func(c *studentFile) bool { return closeness(to, c) == most }))
 }
 
 // closeness is 2 for each folder that two files share, and 1 more if they are in the same one.
@@ -94,7 +95,7 @@ func (d *studentSorter) withImports(handedIn []*studentFile, mayJoin func(*stude
 			}
 		}
 	}
-	return filter(d.handedIn, func(p *studentFile) bool { return has[p] })
+	return pick.Filter(d.handedIn, func(p *studentFile) bool { return has[p] })
 }
 
 // importers has, for each of some files, those among them that import it.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/report/result"
 )
 
@@ -18,14 +19,14 @@ func (d *studentSorter) decideRest(student *Student) {
 			lacking = append(lacking, problem.ID)
 		}
 	}
-	rest := filter(d.handedIn, func(p *studentFile) bool { return !p.isUsed() })
-	for _, p := range filter(rest, (*studentFile).isLive) {
+	rest := pick.Filter(d.handedIn, func(p *studentFile) bool { return !p.isUsed() })
+	for _, p := range pick.Filter(rest, (*studentFile).isLive) {
 		d.setAsideUnused(p, lacking)
 	}
 	d.dismissEarlierStrays(rest, lacking)
 	for _, p := range rest {
 		if p.aside.kind == stray {
-			d.holdFor(p, student, filterIDs(lacking, p.mayBeFor))
+			d.holdFor(p, student, pick.Filter(lacking, p.mayBeFor))
 		}
 	}
 	d.questionLeftOut(rest, student, lacking)
@@ -56,13 +57,9 @@ func (p *studentFile) mayBeFor(problem string) bool {
 	return p.problems == nil || slices.Contains(p.problems, problem)
 }
 
-func filterIDs(ids []string, keep func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !keep(id) })
-}
-
 // dismissEarlierStrays lets a later attempt settle a stray, if it has a program for all that the stray may be for.
 func (d *studentSorter) dismissEarlierStrays(rest []*studentFile, lacking []string) {
-	programs := filter(d.handedIn, func(p *studentFile) bool { return p.isUsed() && p.isSource() })
+	programs := pick.Filter(d.handedIn, func(p *studentFile) bool { return p.isUsed() && p.isSource() })
 	for _, p := range rest {
 		if p.aside.kind != stray || slices.ContainsFunc(lacking, p.mayBeFor) {
 			continue
@@ -71,7 +68,7 @@ func (d *studentSorter) dismissEarlierStrays(rest []*studentFile, lacking []stri
 		if !p.isCode && p.Trouble == "" {
 			continue
 		}
-		rivals := filter(programs, func(used *studentFile) bool { return slices.ContainsFunc(used.problems, p.mayBeFor) })
+		rivals := pick.Filter(programs, func(used *studentFile) bool { return slices.ContainsFunc(used.problems, p.mayBeFor) })
 		isNotLater := func(used *studentFile) bool { return !isLater(used, p) }
 		if rivals != nil && !slices.ContainsFunc(rivals, isNotLater) {
 			p.setAside(dismissed, laterTakesPlace)
@@ -94,14 +91,14 @@ func (d *studentSorter) questionLeftOut(rest []*studentFile, student *Student, l
 	hasNoProgram := len(lacking) == len(d.Problems)
 	for _, problem := range lacking {
 		mayBecomeIt := func(p *studentFile) bool { return p.aside.kind == stray && p.isSource() && p.mayBeFor(problem) }
-		suspects := filter(rest, func(p *studentFile) bool { return d.mayBeMeantFor(p, problem, hasNoProgram) })
+		suspects := pick.Filter(rest, func(p *studentFile) bool { return d.mayBeMeantFor(p, problem, hasNoProgram) })
 		if suspects == nil || slices.ContainsFunc(rest, mayBecomeIt) {
 			continue
 		}
 		// The first is enough to show, and one that the student made says more than the LMS's receipt.
-		suspects = prefer(suspects, func(p *studentFile) bool { return p.name != "" && p.Skipped == "" })
-		suspects = prefer(suspects, func(p *studentFile) bool { return p.aside.kind == stray })
-		p := prefer(suspects, (*studentFile).isPlainText)[0]
+		suspects = pick.Prefer(suspects, func(p *studentFile) bool { return p.name != "" && p.Skipped == "" })
+		suspects = pick.Prefer(suspects, func(p *studentFile) bool { return p.aside.kind == stray })
+		p := pick.Prefer(suspects, (*studentFile).isPlainText)[0]
 		reason := p.aside.reason
 		if p.aside.kind != stray {
 			reason = "no program was handed in, and this is not one: " + reason

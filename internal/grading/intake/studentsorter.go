@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/grading/ruling"
 	"gavel/internal/lang"
@@ -177,16 +178,7 @@ func feedbackName(p *studentFile) string {
 }
 
 func (d *studentSorter) live() (handedIn []*studentFile) {
-	return filter(d.handedIn, (*studentFile).isLive)
-}
-
-func filter(handedIn []*studentFile, keep func(*studentFile) bool) (kept []*studentFile) {
-	for _, p := range handedIn {
-		if keep(p) {
-			kept = append(kept, p)
-		}
-	}
-	return kept
+	return pick.Filter(d.handedIn, (*studentFile).isLive)
 }
 
 func (d *studentSorter) isGraded(problem string) bool {

@@ -7,6 +7,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
+	"gavel/internal/base/pick"
 	"gavel/internal/grading/ruling"
 	"gavel/internal/report/result"
 )
@@ -29,8 +30,8 @@ func uploadsIn(handedIn []*studentFile) (uploads []*upload) {
 
 // filesFor names the program for a problem, and all else of the student's own making that may be for it.
 func (d *studentSorter) filesFor(problem string) result.WorkFiles {
-	program := filter(d.handedIn, func(p *studentFile) bool { return slices.Contains(p.usedFor, problem) })
-	other := filter(d.handedIn, func(p *studentFile) bool { return !p.isUsed() && p.mayBeFor(problem) && d.isOwnWork(p) })
+	program := pick.Filter(d.handedIn, func(p *studentFile) bool { return slices.Contains(p.usedFor, problem) })
+	other := pick.Filter(d.handedIn, func(p *studentFile) bool { return !p.isUsed() && p.mayBeFor(problem) && d.isOwnWork(p) })
 	files := result.WorkFiles{Program: fingerprints(uploadsIn(program)), Other: fingerprints(uploadsIn(other))}
 	// Such a program is newer work, though none of its files is.
 	if d.lostFile[problem] {
@@ -110,7 +111,7 @@ func (c lineCheck) ofStudent(d *studentSorter, student *Student) (items []result
 		c.ledger.Record(student.FilesFor(problem.ID).All())
 	}
 	for _, rule := range rules {
-		named := filter(d.handedIn, func(p *studentFile) bool { return p.rule == rule })
+		named := pick.Filter(d.handedIn, func(p *studentFile) bool { return p.rule == rule })
 		later := d.passedOver(rule, named)
 		isMoot := rule.Problem != "" && !slices.ContainsFunc(named, (*studentFile).isUsed)
 		stands := c.stands(rule, d.student, uploadsIn(named), uploadsIn(later))
@@ -175,7 +176,7 @@ func (d *studentSorter) passedOver(rule FileRule, named []*studentFile) []*stude
 	if rule.Problem == "" {
 		return nil
 	}
-	return filter(d.handedIn, func(p *studentFile) bool {
+	return pick.Filter(d.handedIn, func(p *studentFile) bool {
 		isNotBefore := func(chosen *studentFile) bool {
 			return !isLater(p, chosen) && (p.reading != chosen.reading || p.file.Run <= chosen.file.Run)
 		}

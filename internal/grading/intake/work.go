@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/course/stored"
 	"gavel/internal/grading/classroom"
@@ -28,7 +29,7 @@ func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 	source, doubt := a.load(starts, files)
 	if doubt != "" {
 		var proposed proposal
-		if sources := filter(files, (*studentFile).isSource); len(sources) > 1 && len(starts) == 0 {
+		if sources := pick.Filter(files, (*studentFile).isSource); len(sources) > 1 && len(starts) == 0 {
 			proposed = toChoose(a.problem.ID, sources)
 		}
 		a.ask(files[0], doubt, proposed, a.problem.ID)
@@ -184,7 +185,7 @@ func (a *assembly) newWork(files []*studentFile) *Work {
 
 // displacedBy finds the last attempt that came by another way than a program did, unless a person has chosen that.
 func (a *assembly) displacedBy(files []*studentFile, way classroom.LMS) *upload {
-	rivals := filter(a.handedIn, func(p *studentFile) bool {
+	rivals := pick.Filter(a.handedIn, func(p *studentFile) bool {
 		isCodeForIt := isCode(a.Languages, p.name) && a.isFor(p) && !p.rule.Ignore
 		return isCodeForIt && p.reading.lms != way && !slices.Contains(files, p)
 	})
@@ -196,7 +197,7 @@ func (a *assembly) displacedBy(files []*studentFile, way classroom.LMS) *upload 
 
 // hasLostFile reports whether a program that was handed in again had other code the first time, and so is new.
 func (a *assembly) hasLostFile(files []*studentFile) bool {
-	repeats := filter(files, func(p *studentFile) bool { return p.first != p })
+	repeats := pick.Filter(files, func(p *studentFile) bool { return p.first != p })
 	if repeats == nil {
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/report/result"
 )
 
@@ -133,7 +134,7 @@ func (c placeChange) kind() changeKind {
 	if c.returned() != nil {
 		return lost
 	}
-	corrections := markVersions(filter(c.rows, c.isCorrection))
+	corrections := markVersions(pick.Filter(c.rows, c.isCorrection))
 	kind := accounted
 	for _, old := range c.gone() {
 		lacksPoints := old.Points != nil && !samePoints(old.Points, now.points)
@@ -156,7 +157,7 @@ func (c placeChange) kind() changeKind {
 
 // gone lists the accepted versions that no row has or replaces.
 func (c placeChange) gone() []result.MarkVersion {
-	return filter(c.Accepted, func(version result.MarkVersion) bool {
+	return pick.Filter(c.Accepted, func(version result.MarkVersion) bool {
 		return !slices.ContainsFunc(c.rows, func(row result.MarkRow) bool {
 			return row.ID() == version.ID || slices.Contains(row.Replaces(), version.ID)
 		})
@@ -165,7 +166,7 @@ func (c placeChange) gone() []result.MarkVersion {
 
 // returned lists the rows that had given way to the accepted versions.
 func (c placeChange) returned() []result.MarkRow {
-	return filter(c.rows, func(row result.MarkRow) bool { return !c.isAccepted(row) && slices.Contains(c.Seen, row.ID()) })
+	return pick.Filter(c.rows, func(row result.MarkRow) bool { return !c.isAccepted(row) && slices.Contains(c.Seen, row.ID()) })
 }
 
 func (c placeChange) isAccepted(row result.MarkRow) bool {
@@ -265,13 +266,4 @@ func samePoints(a, b *result.Points) bool { return a == b || a != nil && b != ni
 
 func sortedSet(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
-}
-
-func filter[T any](all []T, keep func(T) bool) (kept []T) {
-	for _, each := range all {
-		if keep(each) {
-			kept = append(kept, each)
-		}
-	}
-	return kept
 }

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gavel/internal/base/fault"
+	"gavel/internal/base/pick"
 	"gavel/internal/report/result"
 )
 
@@ -138,7 +139,7 @@ func TestAnOlderSheetIsAlwaysQuestioned(t *testing.T) {
 		}
 		var copies [][]result.MarkRow
 		grade := func(rows []result.MarkRow) bool {
-			return f.grade(filter(rows, func(row result.MarkRow) bool { return row.Stamp != nil })...)
+			return f.grade(pick.Filter(rows, func(row result.MarkRow) bool { return row.Stamp != nil })...)
 		}
 		for range rapid.IntRange(1, 12).Draw(t, "edits") {
 			copies = append(copies, slices.Clone(sheet))

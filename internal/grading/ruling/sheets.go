@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/report/result"
 )
@@ -58,14 +59,14 @@ func withoutReplaced(rows []result.MarkRow) []result.MarkRow {
 	for _, row := range rows {
 		replaced[row.Place()] = append(replaced[row.Place()], row.Replaces()...)
 	}
-	return filter(rows, func(row result.MarkRow) bool { return !slices.Contains(replaced[row.Place()], row.ID()) })
+	return pick.Filter(rows, func(row result.MarkRow) bool { return !slices.Contains(replaced[row.Place()], row.ID()) })
 }
 
 // conflicts names every row whose points differ from those of the first row for its mark.
 func conflicts(rows []result.MarkRow) error {
 	var found []error
 	firstRows := map[result.MarkPlace]result.MarkRow{}
-	for _, row := range filter(rows, func(row result.MarkRow) bool { return row.Points != nil }) {
+	for _, row := range pick.Filter(rows, func(row result.MarkRow) bool { return row.Points != nil }) {
 		first, isRepeated := firstRows[row.Place()]
 		if !isRepeated {
 			firstRows[row.Place()] = row
