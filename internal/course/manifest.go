@@ -127,7 +127,8 @@ func (m *manifest) readKind(root document.Node) (err error) {
 		m.Languages = m.Listing().Languages
 		m.Building.Suite = m.Listing().Tests
 	}
-	if m.Traits.Signature.UsesCalls() && !root.Get("draw").Present() {
+	// Of all functions, only a plain one is drawn by the first method unless the manifest names another.
+	if function := m.Traits.Signature; function != nil && !function.IsPlain() && !root.Get("draw").Present() {
 		m.Draw = shape.SecondMethod
 	}
 	return nil

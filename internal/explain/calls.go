@@ -17,15 +17,15 @@ const (
 // asCode writes a failing input as calls in the suspect's language. It is "" for a long input, or one of another kind.
 func (s *Suspect) asCode(f *Failure, example result.Example) string {
 	function := s.job.Program.Function
-	if !function.UsesCalls() || len(f.Input) > mostBytesAsCode {
+	if function == nil || function.IsPlain() || len(f.Input) > mostBytesAsCode {
 		return ""
 	}
 	calls, err := function.ParseCalls(f.Input)
 	if err != nil || len(calls) > mostCallsAsCode {
 		return ""
 	}
-	expected := value.AnswerLines(calls, []byte(example.Expected))
-	actual := value.AnswerLines(calls, []byte(example.Actual))
+	expected := function.AnswerLines(calls, []byte(example.Expected))
+	actual := function.AnswerLines(calls, []byte(example.Actual))
 	remarks := map[int]string{}
 	for i, call := range calls {
 		switch {

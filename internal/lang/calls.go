@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"regexp"
@@ -13,20 +12,8 @@ import (
 	"gavel/internal/course/value"
 )
 
-// The driver for a class, for several functions, or for a function that UsesCalls, has templates of its own in
-// drivers/DIALECT-calls.tmpl. It reads the constructor's arguments, the number of calls, and then each call's
-// method and arguments. To descriptor 3 it writes an empty line once the solution is loaded, and then a line for
-// each call: the parts of its answer with commas between them, value.Thrown, or WrongFunction.
-
-const (
-	// FlushedCalls is how many calls a driver answers at once, so that a crash or a hang can be put down to one.
-	// Later answers wait in a buffer, since a write would cost more than most calls.
-	FlushedCalls = 1000
-	// Cycle is what a driver writes into a linked list that leads back into itself.
-	Cycle = "!cycle"
-	// constructorTag stands for the constructor where a method has its place.
-	constructorTag = "class"
-)
+// constructorTag stands for the constructor where a method has its place.
+const constructorTag = "class"
 
 // callsData is what the templates know of a problem's methods and of one solution.
 type callsData struct {
@@ -39,7 +26,12 @@ type callsData struct {
 	Nodes, Supplied []value.Base
 	// HasHolder says that plain functions are members of a class Solution, as on LeetCode.
 	HasHolder, SuppliesHolder bool
-	surroundings
+	// Package is the solution's, on the JVM.
+	Package string
+	// Entry is the way from the driver to the solution.
+	Entry string
+	// HasMain says that the solution has a leftover main.
+	HasMain  bool
 	function *value.Signature
 }
 
@@ -83,6 +75,33 @@ func (c Callee) Receiver() string {
 	return initial
 }
 
+// Results lists the result's type, and then those of the same shape whose numbers may stand for its own.
+func (c Callee) Results() []value.Type {
+	types := []value.Type{c.Result}
+	if !c.ReturnsNumbers() {
+		return types
+	}
+	for _, base := range []value.Base{value.Int, value.Long} {
+		if base != c.Result.Base {
+			types = append(types, value.Type{Base: base, Depth: c.Result.Depth})
+		}
+	}
+	return types
+}
+
+// ReturnsNumbers reports whether the result is a number, or an array of them at any depth.
+func (c Callee) ReturnsNumbers() bool {
+	return c.Result.Base != value.Bool && c.Result.Base != value.String
+}
+
+// IsPlain reports a problem of one plain function.
+func (d callsData) IsPlain() bool { return d.function.IsPlain() }
+
+// MayThrow reports whether an exception is an answer of any method.
+func (d callsData) MayThrow() bool {
+	return slices.ContainsFunc(d.Methods, func(c Callee) bool { return c.Throws })
+}
+
 // Uses reports whether any method takes or returns a kind of node.
 func (d callsData) Uses(node value.Base) bool { return slices.Contains(d.Nodes, node) }
 
@@ -99,13 +118,19 @@ func (d callsData) Called() []Callee {
 	return append([]Callee{*d.Class}, d.Present()...)
 }
 
-// Types lists the types that the driver may have to read.
+// Types lists the types that the driver may have to read, and all that they contain, innermost first.
 func (d callsData) Types() []value.Type {
-	var params []value.Param
+	var types []value.Type
 	for _, method := range append([]*value.Signature{d.function}, d.function.Methods...) {
-		params = append(params, method.Params...)
+		for _, param := range method.Params {
+			for depth := range param.Type.Depth + 1 {
+				if t := (value.Type{Base: param.Type.Base, Depth: depth}); !slices.Contains(types, t) {
+					types = append(types, t)
+				}
+			}
+		}
 	}
-	return typesIn(params)
+	return types
 }
 
 // callsFor finds what a solution's code calls things. Without code, they have the names of the starter code.
@@ -125,7 +150,11 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 		}
 	}
 	for i, method := range function.Callable() {
-		c := l.newCallee(method, l.calls().Spellings(class, method.Name), code)
+		spellings := l.calls().Spellings(class, method.Name)
+		if function.IsPlain() {
+			spellings = []string{method.Name}
+		}
+		c := l.newCallee(method, spellings, code)
 		c.Tag = strconv.Itoa(i)
 		c.Class = class
 		d.Methods = append(d.Methods, c)
@@ -138,7 +167,7 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 	d.Supplied = pick.Filter(d.Nodes, func(node value.Base) bool {
 		return !Matches(l.calls().typeDefinition(string(node)), code)
 	})
-	if class == "" {
+	if class == "" && !function.IsPlain() {
 		definesHolder := Matches(l.calls().typeDefinition("Solution"), code)
 		d.SuppliesHolder = !definesHolder && l.calls().ExtendsHolder != "" && Matches(l.calls().ExtendsHolder, code)
 		d.HasHolder = definesHolder || d.SuppliesHolder || l.calls().NeedsHolder
@@ -189,8 +218,8 @@ func (l *Language) Definition(function *value.Signature) string {
 	defines := l.calls().DefinesMethod
 	anyOf := func(names []string) string { return "(?:" + strings.Join(names, "|") + ")" }
 	switch {
-	case !function.UsesCalls():
-		return withName(l.calls().DefinesLone, function.Name)
+	case function.IsPlain():
+		return withName(l.calls().DefinesPlain, function.Name)
 	case function.IsClass() && l.calls().IsProcedural:
 		return withName(defines, anyOf(l.calls().constructorSpellings(function.Name)))
 	case function.IsClass():
@@ -214,7 +243,7 @@ func (s Source) AllCode() string {
 
 // Declaration spells a method, or the constructor, as a solution in the language declares it.
 func (l *Language) Declaration(function, method *value.Signature) string {
-	return l.renderCalls("declared", l.callsFor(function, "").callee(method))
+	return l.render("declared", l.callsFor(function, "").callee(method))
 }
 
 // callee finds the constructor or one of the methods.
@@ -223,56 +252,6 @@ func (d callsData) callee(method *value.Signature) Callee {
 		return d.Methods[i]
 	}
 	return *d.Class
-}
-
-// CallsInput is what the driver reads for some calls.
-func (l *Language) CallsInput(function *value.Signature, calls []value.Call) []byte {
-	first := []value.Value{}
-	if function.IsClass() {
-		first = driverArguments(calls[0])
-		calls = calls[1:]
-	}
-	methods := function.Callable()
-	placeOf := func(call value.Call) int64 { return int64(slices.Index(methods, call.Method)) }
-	if l.calls().ReadsJSON {
-		rest := make([]value.Value, len(calls))
-		for i, call := range calls {
-			rest[i] = []value.Value{placeOf(call), driverArguments(call)}
-		}
-		return value.Append(nil, []value.Value{first, rest})
-	}
-	input := appendPlain(nil, first...)
-	input = appendPlain(input, int64(len(calls)))
-	for _, call := range calls {
-		input = appendPlain(input, placeOf(call))
-		input = appendPlain(input, driverArguments(call)...)
-	}
-	return input
-}
-
-// DriverLines gives the line of each call that a driver has answered in full. started says that it came to the first.
-func DriverLines(output []byte) (lines [][]byte, started bool) {
-	// Only the last piece has no line end.
-	pieces := bytes.Split(output, []byte("\n"))
-	if len(pieces) < 2 {
-		return nil, false
-	}
-	return pieces[1 : len(pieces)-1], true
-}
-
-func driverArguments(call value.Call) []value.Value {
-	args := make([]value.Value, len(call.Args))
-	for i, arg := range call.Args {
-		args[i] = value.ForDriver(call.Method.Params[i].Type, arg)
-	}
-	return args
-}
-
-func appendPlain(input []byte, values ...value.Value) []byte {
-	for _, v := range values {
-		input = value.AppendPlain(input, v)
-	}
-	return input
 }
 
 var (

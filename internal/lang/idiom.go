@@ -57,7 +57,7 @@ type Calls struct {
 	// Driver is the file that the template "driver" fills, and Adapter the one for "adapter".
 	// Include is the format of the text that ends the solution and includes the adapter.
 	Driver, Adapter, Include string
-	// MoreTemplates are further files in drivers that calls use.
+	// MoreTemplates are further files in drivers.
 	MoreTemplates []string
 	// ReadsJSON says that the driver takes the test's input as it is.
 	ReadsJSON bool
@@ -72,8 +72,8 @@ type Calls struct {
 	MethodNames func(class, name string, usual []string) []string
 	// Constructors and Destructors, if set, list their spellings. By default a constructor is named for its class.
 	Constructors, Destructors func(class string) []string
-	// These are the patterns of a definition of NAME. DefinesType has a default.
-	DefinesLone, DefinesMethod, DefinesType string
+	// These are the patterns of a definition of NAME. DefinesPlain is for a plain function. DefinesType has a default.
+	DefinesPlain, DefinesMethod, DefinesType string
 	// NeedsHolder says that functions are always members of a class Solution, as on LeetCode.
 	// ExtendsHolder matches a solution that adds to that class, and leaves its definition to the driver.
 	NeedsHolder   bool

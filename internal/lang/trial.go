@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 
@@ -24,13 +25,11 @@ func (l *Language) DriverTrial(function *value.Signature) (DriverTrial, error) {
 		return DriverTrial{}, err
 	}
 	file := File{Name: "starter" + l.Extensions[0], Text: l.calls().TrialPreamble + code}
-	trial := DriverTrial{Source: Source{Language: l, Files: []File{file}}, Function: renamed}
-	if renamed.UsesCalls() {
-		trial.Input = l.CallsInput(renamed, renamed.SampleCalls())
-	} else {
-		trial.Input = l.DriverInput(renamed, renamed.SampleCall().Args, []value.Value{})
-	}
-	return trial, nil
+	return DriverTrial{
+		Source:   Source{Language: l, Files: []File{file}},
+		Function: renamed,
+		Input:    l.DriverInput(renamed, renamed.SampleCalls(), []value.Value{}),
+	}, nil
 }
 
 // withPlainParams renames every parameter. The problem's names may be keywords here, and a student is free to
@@ -48,20 +47,13 @@ func withPlainParams(function *value.Signature) *value.Signature {
 }
 
 // Passed reports whether the driver wrote what it should.
-func (t DriverTrial) Passed(output []byte) bool {
-	if !t.Function.UsesCalls() {
-		return value.Check(t.Function.Result, output) == nil
-	}
-	calls := t.Function.SampleCalls()
-	lines, started := DriverLines(output)
-	if !started || len(lines) != len(calls) {
-		return false
-	}
+func (t DriverTrial) Passed(output io.ReaderAt) bool {
+	lines := NewDriverLines(output)
 	var reader value.AnswerReader
-	for i, call := range calls {
-		if reader.Rewrite(io.Discard, call.Method, lines[i]) != nil {
+	for _, call := range t.Function.SampleCalls() {
+		if line := lines.Next(); line == nil || reader.Rewrite(bufio.NewWriter(io.Discard), call.Method, line) != nil {
 			return false
 		}
 	}
-	return true
+	return lines.Next() == nil
 }

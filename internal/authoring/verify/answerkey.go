@@ -131,7 +131,7 @@ func (k *answerKey) matches(expected, printed *answer) (bool, error) {
 	if expected == printed {
 		return true, nil
 	}
-	if k.function != nil && !k.function.UsesCalls() {
+	if k.function.IsPlain() {
 		want, wantErr := k.returned(expected)
 		got, gotErr := k.returned(printed)
 		if err := cmp.Or(wantErr, gotErr); err != nil {

@@ -45,10 +45,7 @@ func (s *Signature) Answers() bool {
 }
 
 // An AnswerReader reads the lines of an output. The zero value is ready.
-type AnswerReader struct {
-	scanner scanner
-	out     *bufio.Writer
-}
+type AnswerReader struct{ scanner scanner }
 
 // Read reads one call's answer. It gives up once that takes more room than it is given.
 func (r *AnswerReader) Read(method *Signature, line []byte, room int) (Answer, error) {
@@ -61,6 +58,25 @@ func (r *AnswerReader) Read(method *Signature, line []byte, room int) (Answer, e
 		return Answer{}, ErrMismatch
 	}
 	r.scanner.restart(list, room)
+	return r.readParts(parts)
+}
+
+// ReadDriverLine is Read for a driver's line, which is Thrown or the parts with commas between them.
+func (r *AnswerReader) ReadDriverLine(method *Signature, line io.Reader, room int) (Answer, error) {
+	r.scanner.reset(line, room)
+	if r.threw(method) {
+		return Answer{Threw: true}, nil
+	}
+	return r.readParts(method.Parts())
+}
+
+// threw reports whether the driver's line that is about to be read is Thrown.
+func (r *AnswerReader) threw(method *Signature) bool {
+	start, _ := r.scanner.in.Peek(len(Thrown) + 1) // A short line is no error.
+	return method.Throws && string(start) == Thrown
+}
+
+func (r *AnswerReader) readParts(parts []Param) (Answer, error) {
 	values, err := r.scanner.list(parts)
 	if err != nil {
 		return Answer{}, err
@@ -82,52 +98,51 @@ func partsIn(line []byte, parts int) (list []byte, ok bool) {
 	}
 }
 
-// Rewrite turns a driver's line, which is Thrown or the parts with commas between them, into a line of output.
-func (r *AnswerReader) Rewrite(w io.Writer, method *Signature, line []byte) error {
-	if r.out == nil {
-		r.out = bufio.NewWriter(w)
-	}
-	r.out.Reset(w)
-	parts := method.Parts()
-	// Flush reports any failed write.
-	switch {
-	case method.Throws && string(line) == Thrown:
-		_, _ = r.out.WriteString(Thrown)
+// Rewrite turns a driver's line into a line of output. It holds only one scalar at a time.
+// A failed write is left for out's Flush to report.
+func (r *AnswerReader) Rewrite(out *bufio.Writer, method *Signature, line io.Reader) error {
+	r.scanner.reset(line, math.MaxInt)
+	switch parts := method.Parts(); {
+	case r.threw(method):
+		_, _ = out.WriteString(Thrown)
 	case len(parts) == 0:
-		_, _ = r.out.WriteString("null")
+		_, _ = out.WriteString("null")
 	default:
-		if err := r.rewriteParts(parts, line); err != nil {
+		if err := r.rewriteParts(out, parts); err != nil {
 			return err
 		}
 	}
-	_ = r.out.WriteByte('\n')
-	return r.out.Flush()
+	_ = out.WriteByte('\n')
+	return nil
 }
 
-func (r *AnswerReader) rewriteParts(parts []Param, line []byte) error {
-	r.scanner.restart(line, math.MaxInt)
+func (r *AnswerReader) rewriteParts(out *bufio.Writer, parts []Param) error {
 	if len(parts) > 1 {
-		_ = r.out.WriteByte('[')
+		_ = out.WriteByte('[')
 	}
 	for i, part := range parts {
 		if i > 0 {
 			if err := r.scanner.expect(','); err != nil {
 				return err
 			}
-			_ = r.out.WriteByte(',')
+			_ = out.WriteByte(',')
 		}
-		if err := r.scanner.rewrite(r.out, part.Type); err != nil {
+		if err := r.scanner.rewrite(out, part.Type); err != nil {
 			return err
 		}
 	}
 	if len(parts) > 1 {
-		_ = r.out.WriteByte(']')
+		_ = out.WriteByte(']')
 	}
 	return r.scanner.end()
 }
 
 // AnswerLines gives each call its line of an output, or nil if it has none or the output has ended.
-func AnswerLines(calls []Call, output []byte) [][]byte {
+func (s *Signature) AnswerLines(calls []Call, output []byte) [][]byte {
+	if s.IsPlain() {
+		// Its result may be written over several lines.
+		return [][]byte{bytes.TrimSpace(output)}
+	}
 	rows := nonBlankLines(output)
 	lines := make([][]byte, len(calls))
 	for i, call := range calls {
@@ -158,7 +173,7 @@ func nonBlankLines(data []byte) []numberedLine {
 
 // CheckOutput says why a text cannot be the expected output of some calls. The error is a *LineError.
 func (s *Signature) CheckOutput(calls []Call, output []byte) error {
-	if !s.UsesCalls() {
+	if s.IsPlain() {
 		if err := Check(s.Result, output); err != nil {
 			return &LineError{Line: 1, Cause: fmt.Errorf("%w; write the result as JSON", err)}
 		}

@@ -62,15 +62,15 @@ func (s *Signature) Method(name string) *Signature {
 	return nil
 }
 
-// UsesCalls reports whether a case is a list of calls, each with its answer. Only a lone
-// function that takes plain values and returns one is not. s may be nil.
-func (s *Signature) UsesCalls() bool {
-	if s == nil {
+// IsPlain reports a lone function that takes no nodes, changes no argument and only returns a value. It is declared
+// as on Programmers, and its reports speak of a result and not of a call. s may be nil.
+func (s *Signature) IsPlain() bool {
+	if s == nil || s.HasMethods() || s.Throws {
 		return false
 	}
 	isChanged := func(p Param) bool { return p.Changed }
 	isNode := func(t Type) bool { return t.Base.IsNode() }
-	return s.HasMethods() || s.Throws || slices.ContainsFunc(s.Params, isChanged) || slices.ContainsFunc(s.Types(), isNode)
+	return !slices.ContainsFunc(s.Params, isChanged) && !slices.ContainsFunc(s.Types(), isNode)
 }
 
 // Types lists the type of every parameter and result, those of the methods too.

@@ -65,14 +65,19 @@ type scanner struct {
 	line  bytes.Reader
 }
 
-// restart has the scanner read one line. Many short lines would otherwise each cost a buffer.
+// restart has the scanner read one line.
 func (s *scanner) restart(line []byte, room int) {
 	s.line.Reset(line)
+	s.reset(&s.line, room)
+}
+
+// reset keeps the scanner's buffer, which many short lines would otherwise each cost.
+func (s *scanner) reset(r io.Reader, room int) {
 	s.room = room
 	if s.in == nil {
-		s.in = bufio.NewReader(&s.line)
+		s.in = bufio.NewReader(r)
 	}
-	s.in.Reset(&s.line)
+	s.in.Reset(r)
 }
 
 // expect reads one byte of punctuation.

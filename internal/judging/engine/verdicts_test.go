@@ -170,7 +170,7 @@ func TestAnInteractorThatClosesItsOutput(t *testing.T) {
 func TestAHugeResultCostsTheJudgeLittle(t *testing.T) {
 	const manifest = "time_limit: 30s\nmemory_limit: 512MB\nfunction: int[] f(int n)\n"
 	// The program writes what its driver would, in a fraction of the time.
-	const program = "import os\nos.write(3, b'[' + b'0,' * %d + b'0]')\nos._exit(0)"
+	const program = "import os\nos.write(3, b'\\n[' + b'0,' * %d + b'0]\\n')\nos._exit(0)"
 	huge := fmt.Sprintf(program, sized(5_000_000, 30_000_000))
 	const checker = "import sys\nsys.exit(42 if sys.stdin.read(9) == '[1,2,3]\\n' else 43)"
 	for more, word := range map[string]string{"": "far larger", "checker: check.py": "rejected by the checker"} {

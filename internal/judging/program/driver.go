@@ -51,11 +51,7 @@ func (b *Builder) runTrial(ctx context.Context, spec Spec, limits Limits) error 
 	if outcome.Breach == sandbox.OverMemory {
 		return tooLittleMemory(l, limits)
 	}
-	returned, err := output.Source().ReadAll()
-	if err != nil {
-		return err
-	}
-	if !trial.Passed(returned) || !outcome.Succeeded() {
+	if !trial.Passed(output.File) || !outcome.Succeeded() {
 		return driverFailure(l, p, "fails", outcome.Stderr+outcome.Stdout)
 	}
 	return nil

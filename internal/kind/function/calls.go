@@ -1,15 +1,16 @@
 package function
 
 import (
-	"bytes"
-	"cmp"
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"os"
+	"sync"
 
 	"gavel/internal/base/content"
-	"gavel/internal/base/text"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/runner"
@@ -17,165 +18,196 @@ import (
 	"gavel/internal/report/result"
 )
 
-// shownCall is how much of a call or an answer a report shows.
-const shownCall = 200
-
 // runCalls has a driver make a case's calls of the submission's methods, one after the other.
 func runCalls(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
 	function := s.Spec.Function
-	calls, err := readCalls(function, c.Input.Source)
+	parse := sync.OnceValues(func() ([]value.Call, error) { return readCalls(function, c.Input.Source) })
+	// No report shows a plain function's arguments, so they are read only if no other run has spelt them.
+	calls := []value.Call{{Method: function}}
+	if !function.IsPlain() {
+		var err error
+		if calls, err = parse(); err != nil {
+			return nil, err
+		}
+	}
+	input, err := driverInput(s, c, parse)
 	if err != nil {
 		return nil, err
 	}
-	l := s.Spec.Source.Language
-	input := runner.File{Source: content.Bytes(l.CallsInput(function, calls))}
 	a, err := s.RunWithOutput(ctx, input, driverDescriptors)
 	if err != nil {
 		return nil, err
 	}
-	written, err := a.Output.Source().ReadAll()
+	made := &callsMade{Attempt: a, session: s, function: function, calls: calls, expected: c.Expected}
+	answers, err := content.Source(made.readAnswers).Digest()
 	if err != nil {
 		a.Close()
 		return nil, err
 	}
-	made := callsMade{Attempt: a, calls: calls}
-	readAnswers(s, made, written)
 	a.Check = func(ctx context.Context) error {
-		if s.Check.Referees[runner.Checker] != nil {
+		switch {
+		case s.Check.Referees[runner.Checker] != nil:
 			return s.CheckAnswer(ctx, c, a)
+		case answers == c.Expected.Digest:
+			return nil
+		default:
+			return made.compareAnswers()
 		}
-		return checkCalls(s, c, made)
 	}
 	return a, nil
+}
+
+func driverDescriptors(stdin, output *os.File) []*os.File { return []*os.File{stdin, nil, nil, output} }
+
+// driverInput spells a case's calls as the language's driver reads them. Its digest lets runs share one copy.
+func driverInput(s *runner.Session, c runner.Case, parse func() ([]value.Call, error)) (runner.File, error) {
+	function, l := s.Spec.Function, s.Spec.Source.Language
+	var expected value.Value
+	if l.NeedsLengths(function) {
+		var err error
+		if expected, err = readResult(function, c.Expected); err != nil {
+			return runner.File{}, err
+		}
+	}
+	spelt := runner.File{Source: func(w io.Writer) error {
+		calls, err := parse()
+		if err == nil {
+			_, err = w.Write(l.DriverInput(function, calls, expected))
+		}
+		return err
+	}}
+	if c.Input.Digest != "" {
+		spelt.Digest = content.Key(c.Input.Digest, l.Dialect, function, value.AppendLengths(nil, expected))
+	}
+	return spelt, nil
 }
 
 // callsMade is an attempt, with the calls of its case.
 type callsMade struct {
 	*runner.Attempt
-	calls []value.Call
+	session  *runner.Session
+	function *value.Signature
+	calls    []value.Call
+	expected runner.File
 }
 
-// readAnswers turns what the driver wrote into an output, and fails the attempt if a call has no answer.
-func readAnswers(s *runner.Session, a callsMade, written []byte) {
-	lines, started := lang.DriverLines(written)
-	lines = lines[:min(len(lines), len(a.calls))]
-	var answers bytes.Buffer
-	defer func() { a.Respelt = content.Bytes(answers.Bytes()) }()
-	var reader value.AnswerReader
-	for i, line := range lines {
-		method := a.calls[i].Method
-		if string(line) == lang.WrongFunction {
-			rejectMissing(s, a, i)
-			return
-		}
-		if method.Answers() && reader.Rewrite(&answers, method, line) != nil && a.Verdict == result.Accepted {
-			a.rejectCall(i, whyNoAnswer(method, line), result.Difference{Expected: method.AnswerForm(), Actual: string(line)})
-			return
-		}
-	}
-	done := len(lines)
-	if a.Verdict == result.Accepted && done < len(a.calls) {
-		a.Verdict = result.RuntimeError
-		a.Message = "the program ended early"
-		s.BlameDeadThread(a.Attempt)
-	}
-	if a.Verdict != result.Accepted && started {
-		a.placeFailure(done)
-	}
-}
-
-func whyNoAnswer(method *value.Signature, line []byte) string {
-	if bytes.Contains(line, []byte(lang.Cycle)) {
-		return "gave a list that leads back into itself"
-	}
-	return "gave a value that is not " + method.AnswerForm()
-}
-
-// rejectMissing fails a call of a method that the submission lacks. Without its class or its one function it
-// can pass no case, which in a compiled language is a CE.
-func rejectMissing(s *runner.Session, a callsMade, i int) {
-	function, method := s.Spec.Function, a.calls[i].Method
-	if method == function {
-		a.Verdict = result.CompileError
-		a.Message = s.Submission.WrongFunction()
-		return
-	}
-	a.Verdict = result.RuntimeError
-	a.Message = fmt.Sprintf("%s is missing or has other types; expected: %s",
-		method.Name, s.Spec.Source.Language.Declaration(function, method))
-	a.Detail.CallNumber = i + 1
-}
-
-// placeFailure says in which call a run ended badly, after it had answered so many.
-func (a callsMade) placeFailure(done int) {
-	switch {
-	case done == len(a.calls):
-		if a.Verdict == result.RuntimeError {
-			a.Message += ", after the last call"
-		}
-	case done < lang.FlushedCalls:
-		a.Detail.CallNumber = done + 1
-		a.Message += ", in " + a.nameCall(done)
-		a.Detail.Call = text.Clip(a.calls[done].String(), shownCall)
-	case a.Verdict == result.RuntimeError:
-		a.Message += fmt.Sprintf(", in call %d or a later one", done+1)
-	}
-}
-
-// nameCall names a call without its arguments, which may be secret.
-func (a callsMade) nameCall(i int) string {
-	name := a.calls[i].Method.Name
-	if len(a.calls) == 1 {
-		return name
-	}
-	return fmt.Sprintf("call %d (%s)", i+1, name)
-}
-
-func (a callsMade) rejectCall(i int, how string, d result.Difference) {
-	a.Reject(&compare.Difference{
-		Message:  a.nameCall(i) + " " + how,
-		Expected: text.Clip(d.Expected, shownCall),
-		Actual:   text.Clip(d.Actual, shownCall),
-	})
-	a.Detail.CallNumber = i + 1
-	a.Detail.Call = text.Clip(a.calls[i].String(), shownCall)
-}
-
-// checkCalls compares the answer of each call with the expected one.
-func checkCalls(s *runner.Session, c runner.Case, a callsMade) error {
-	expectedOutput, err := c.Expected.Source.ReadAll()
+// readAnswers writes the driver's answers as an output, and fails the attempt if a call has none.
+func (a *callsMade) readAnswers(w io.Writer) error {
+	lines := lang.NewDriverLines(a.Output.File)
+	answered, bad, err := rewrite(w, a.calls, lines)
 	if err != nil {
 		return err
 	}
-	actualOutput, err := a.Respelt.ReadAll()
-	if err != nil || bytes.Equal(expectedOutput, actualOutput) {
+	// An answer of any size may be right, so it is only ever streamed.
+	a.Respelt = func(w io.Writer) error {
+		_, _, err := rewrite(w, a.calls[:answered], lang.NewDriverLines(a.Output.File))
 		return err
 	}
-	expected := value.AnswerLines(a.calls, expectedOutput)
-	actual := value.AnswerLines(a.calls, actualOutput)
+	switch {
+	case a.Verdict != result.Accepted && a.function.IsPlain():
+		return nil
+	case bad != nil && head(bad, shownCall) == lang.WrongFunction:
+		a.rejectMissing(answered)
+		return nil
+	case bad != nil && a.Verdict == result.Accepted:
+		return a.rejectMalformed(answered, bad)
+	case bad != nil:
+		// The run went on, and failed in a later call.
+		answered++
+		for answered < len(a.calls) && lines.Next() != nil {
+			answered++
+		}
+	case a.Verdict == result.Accepted && answered < len(a.calls):
+		a.rejectEarlyEnd()
+	}
+	if a.Verdict != result.Accepted && lines.Started && !a.function.IsPlain() {
+		a.placeFailure(answered)
+	}
+	return lines.Err()
+}
+
+// rewrite turns a driver's lines into an output. It stops at their end, or at a bad line, which is no answer to its call.
+func rewrite(w io.Writer, calls []value.Call, lines *lang.DriverLines) (answered int, bad *io.SectionReader, err error) {
 	var reader value.AnswerReader
-	for i, call := range a.calls {
-		if bytes.Equal(expected[i], actual[i]) {
+	out := bufio.NewWriter(w)
+	for ; answered < len(calls); answered++ {
+		method, line := calls[answered].Method, lines.Next()
+		if line == nil {
+			break
+		}
+		if line.Size() == int64(len(lang.WrongFunction)) && head(line, shownCall) == lang.WrongFunction {
+			return answered, line, out.Flush()
+		}
+		if method.Answers() && reader.Rewrite(out, method, line) != nil {
+			return answered, line, out.Flush()
+		}
+	}
+	return answered, nil, errors.Join(lines.Err(), out.Flush())
+}
+
+// compareAnswers compares the answer of each call with the expected one.
+func (a *callsMade) compareAnswers() error {
+	output, err := a.expected.Source.ReadAll()
+	if err != nil {
+		return err
+	}
+	lines := lang.NewDriverLines(a.Output.File)
+	var reader value.AnswerReader
+	for i, expected := range a.function.AnswerLines(a.calls, output) {
+		line := lines.Next()
+		if line == nil {
+			return lines.Err()
+		}
+		if !a.calls[i].Method.Answers() {
 			continue
 		}
-		want, err := reader.Read(call.Method, expected[i], math.MaxInt)
-		if err != nil {
-			return fmt.Errorf("the expected output has no answer to call %d; make it again with gavel gen", i+1)
-		}
-		got, err := reader.Read(call.Method, actual[i], roomFor(want.Values))
-		difference := &compare.Difference{Message: "gave a far larger value than expected"}
-		if !errors.Is(err, value.ErrTooLarge) {
-			difference = compare.Answers(call.Method, want, got, s.Check.Rules)
-		}
-		if difference != nil {
-			a.rejectCall(i, difference.Message, result.Difference{
-				Expected: cmp.Or(difference.Expected, string(expected[i])),
-				Actual:   cmp.Or(difference.Actual, string(actual[i])),
-			})
-			return nil
+		if err := a.compareAnswer(&reader, i, expected, line); err != nil || a.Verdict != result.Accepted {
+			return err
 		}
 	}
 	return nil
+}
+
+func (a *callsMade) compareAnswer(reader *value.AnswerReader, i int, expected []byte, line *io.SectionReader) error {
+	method, rules := a.calls[i].Method, a.session.Check.Rules
+	want, err := reader.Read(method, expected, math.MaxInt)
+	if err != nil {
+		return fmt.Errorf("the expected output has no answer to call %d; make it again with gavel gen", i+1)
+	}
+	got, err := reader.ReadDriverLine(method, line, roomFor(want.Values))
+	switch isTooLarge := errors.Is(err, value.ErrTooLarge); {
+	case isTooLarge && a.function.IsPlain():
+		return a.rejectResult("returned a far larger value than expected", line)
+	case isTooLarge:
+		a.rejectCall(i, "gave a far larger value than expected", result.Difference{Expected: string(expected), Actual: head(line, shownCall)})
+	case err != nil:
+		return err
+	case a.function.IsPlain():
+		a.Reject(compare.Values(want.Values[0], got.Values[0], rules))
+	default:
+		if d := compare.Answers(method, want, got, rules); d != nil {
+			a.rejectCall(i, d.Message, result.Difference{Expected: d.Expected, Actual: d.Actual})
+		}
+	}
+	return nil
+}
+
+// roomFor is the size up to which an answer is read. It leaves room to say where a near miss differs.
+func roomFor(expected value.Value) int {
+	const spare = 1 << 20
+	return 2*value.Size(expected) + spare
+}
+
+// readResult reads the expected output of a plain function. It is nil if the case has none.
+func readResult(function *value.Signature, output runner.File) (expected value.Value, err error) {
+	if output.Source == nil {
+		return expected, nil
+	}
+	data, err := output.Source.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	return value.Parse(function.Result, data)
 }
 
 // readCalls reads the input of a case of a function, of several, or of a class.

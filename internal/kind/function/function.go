@@ -47,10 +47,7 @@ func (k Kind) Traits() kind.Traits {
 
 // Run implements kind.Kind.
 func (k Kind) Run(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
-	if k.Signature.UsesCalls() {
-		return runCalls(ctx, s, c)
-	}
-	return runLone(ctx, s, c)
+	return runCalls(ctx, s, c)
 }
 
 // CheckInput implements kind.CaseChecker.

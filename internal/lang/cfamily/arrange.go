@@ -73,7 +73,7 @@ func findHeaders(a *lang.Arranger) {
 
 func (family) Arrange(a *lang.Arranger) {
 	findHeaders(a)
-	if a.Function.UsesCalls() {
+	if a.Function != nil {
 		// The nodes go before the first declaration and on its line, so that no line moves.
 		source := a.Texts[a.Main]
 		at := firstDeclaration(a.Language.Bare(source))

@@ -14,8 +14,8 @@ const (
 	keywords = "auto bool break case char const continue default do double else enum extern float for goto if inline " +
 		"int long register restrict return short signed sizeof static struct switch typedef union unsigned void " +
 		"volatile while"
-	loneDefinition = `\bNAME\s*\([^;{]*\)\s*\{`
-	typeDefinition = `\b(?:struct|class)\s+NAME\s*(?:final\s*)?(?::[^;{]*)?\{`
+	plainDefinition = `\bNAME\s*\([^;{]*\)\s*\{`
+	typeDefinition  = `\b(?:struct|class)\s+NAME\s*(?:final\s*)?(?::[^;{]*)?\{`
 )
 
 func (c) Calls() *lang.Calls   { return cCalls }
@@ -57,7 +57,7 @@ func withShared(calls lang.Calls) *lang.Calls {
 	calls.MoreTemplates = []string{"drivers/c-nodes.tmpl"}
 	// A course's flags may make this warning an error.
 	calls.TrialPreamble = "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
-	calls.DefinesLone, calls.DefinesMethod, calls.DefinesType = loneDefinition, lang.BracedDefinition, typeDefinition
+	calls.DefinesPlain, calls.DefinesMethod, calls.DefinesType = plainDefinition, lang.BracedDefinition, typeDefinition
 	if calls.IsProcedural {
 		calls.Constructors = func(class string) []string {
 			return slices.Concat(calls.Spellings(class, "create"), calls.Spellings(class, "new"))

@@ -43,7 +43,7 @@ var calls = &lang.Calls{
 	Driver:      "gavel-driver.go",
 	MethodStyle: lang.PascalCase, FunctionStyle: lang.CamelCase,
 	Constructors:  func(class string) []string { return []string{"New" + class, "new" + class, "Constructor", "New"} },
-	DefinesLone:   `\bfunc\s+NAME\b`,
+	DefinesPlain:  `\bfunc\s+NAME\b`,
 	DefinesMethod: `\bfunc\s*(?:\([^)]*\))?\s*NAME\b`,
 	Keywords: "break case chan const continue default defer else fallthrough for func go goto if import init " +
 		"interface map package range return select struct switch type var",

@@ -37,7 +37,7 @@ var calls = &lang.Calls{
 	MethodStyle: lang.CamelCase, FunctionStyle: lang.CamelCase,
 	// A keyword can name a property.
 	MethodNames:   func(_, name string, usual []string) []string { return append([]string{lang.CamelCase(name)}, usual...) },
-	DefinesLone:   `\b(function|const|let|var)\s+NAME\b`,
+	DefinesPlain:  `\b(function|const|let|var)\s+NAME\b`,
 	DefinesMethod: `\bNAME\s*(?:\([^;{}]*\)\s*\{|=\s*(?:function\b|\(|\w+\s*=>))`,
 	DefinesType:   `\b(?:class|function|const|let|var)\s+NAME\b`,
 	Keywords: "break case catch class const continue debugger default delete do else enum export extends " +

@@ -51,7 +51,7 @@ var javaCalls = &lang.Calls{
 	Array:       lang.Around("", "[]"),
 	Driver:      lang.DriverClass + ".java",
 	MethodStyle: lang.CamelCase, FunctionStyle: lang.CamelCase,
-	DefinesLone:   `\bclass\s+Solution\b`,
+	DefinesPlain:  `\bclass\s+Solution\b`,
 	DefinesMethod: lang.BracedDefinition,
 	NeedsHolder:   true,
 	Keywords: "abstract assert boolean break byte case catch char class const continue default do double else " +
@@ -71,7 +71,7 @@ var kotlinCalls = &lang.Calls{
 	Array:       kotlinArray,
 	Driver:      lang.DriverClass + ".kt",
 	MethodStyle: lang.CamelCase, FunctionStyle: lang.CamelCase,
-	DefinesLone:   `\bclass\s+Solution\b`,
+	DefinesPlain:  `\bclass\s+Solution\b`,
 	DefinesMethod: `\bfun\s+NAME\b`,
 	Keywords: "as break class continue do else for fun if in interface is object package return super this " +
 		"throw try typealias typeof val var when while",

@@ -43,7 +43,7 @@ var calls = &lang.Calls{
 	Array:  lang.Around("list[", "]"),
 	Driver: "gavel-driver.py", ReadsJSON: true,
 	MethodStyle: lang.SnakeCase, FunctionStyle: lang.SnakeCase,
-	DefinesLone:   `(?m)^(def\s+NAME\b|NAME\s*=)`,
+	DefinesPlain:  `(?m)^(def\s+NAME\b|NAME\s*=)`,
 	DefinesMethod: `\bdef\s+NAME\b`,
 	Keywords: "and as assert async await break class continue def del elif else except finally for from global " +
 		"if import in is lambda nonlocal not or pass raise return self try while with yield",

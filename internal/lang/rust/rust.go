@@ -37,7 +37,7 @@ var calls = &lang.Calls{
 	Adapter: "gavel-driver.rs", Include: "\ninclude!(%q);\n",
 	MethodStyle: lang.SnakeCase, FunctionStyle: lang.SnakeCase,
 	Constructors:  func(string) []string { return []string{"new"} },
-	DefinesLone:   `\bfn\s+NAME\b`,
+	DefinesPlain:  `\bfn\s+NAME\b`,
 	DefinesMethod: `\bfn\s+NAME\b`,
 	ExtendsHolder: `\bimpl\s+Solution\b`,
 	Keywords: "abstract as async await become box break const continue crate do dyn else enum extern final fn " +

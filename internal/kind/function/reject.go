@@ -1,0 +1,118 @@
+package function
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"regexp"
+	"unicode/utf8"
+
+	"gavel/internal/base/text"
+	"gavel/internal/course/value"
+	"gavel/internal/judging/compare"
+	"gavel/internal/lang"
+	"gavel/internal/report/result"
+)
+
+// A report shows so much of a call or its answer, and of a plain function's result.
+const (
+	shownCall   = 200
+	shownResult = 60
+)
+
+func (a *callsMade) rejectEarlyEnd() {
+	a.Verdict = result.RuntimeError
+	a.Message = "the program ended early"
+	if a.function.IsPlain() {
+		a.Message = fmt.Sprintf("the program ended before %s returned", a.function.Name)
+	}
+	a.session.BlameDeadThread(a.Attempt)
+}
+
+// rejectMalformed fails a call whose line is not of its method's types.
+func (a *callsMade) rejectMalformed(i int, line *io.SectionReader) error {
+	method := a.calls[i].Method
+	if a.function.IsPlain() {
+		return a.rejectResult("returned a value that is not "+method.AnswerForm(), line)
+	}
+	how := "gave a value that is not " + method.AnswerForm()
+	if cycle.MatchReader(bufio.NewReader(io.NewSectionReader(line, 0, line.Size()))) {
+		how = "gave a list that leads back into itself"
+	}
+	a.rejectCall(i, how, result.Difference{Expected: method.AnswerForm(), Actual: head(line, shownCall)})
+	return nil
+}
+
+var cycle = regexp.MustCompile(regexp.QuoteMeta(lang.Cycle))
+
+// rejectResult fails a plain function whose result cannot be compared. The driver's own spelling stands as its answer.
+func (a *callsMade) rejectResult(message string, line *io.SectionReader) error {
+	expected, err := readResult(a.function, a.expected)
+	a.Respelt = func(w io.Writer) error {
+		_, err := io.Copy(w, io.NewSectionReader(line, 0, line.Size()))
+		return err
+	}
+	a.Reject(&compare.Difference{
+		Message:  message,
+		Expected: text.Clip(string(value.Append(nil, expected)), shownResult),
+		Actual:   head(line, shownResult),
+	})
+	return err
+}
+
+// rejectMissing fails a call of a method that the submission lacks. Without its class or its one function it
+// can pass no case, which in a compiled language is a CE.
+func (a *callsMade) rejectMissing(i int) {
+	s, function, method := a.session, a.function, a.calls[i].Method
+	if method == function {
+		a.Verdict = result.CompileError
+		a.Message = s.Submission.WrongFunction()
+		return
+	}
+	a.Verdict = result.RuntimeError
+	a.Message = fmt.Sprintf("%s is missing or has other types; expected: %s",
+		method.Name, s.Spec.Source.Language.Declaration(function, method))
+	a.Detail.CallNumber = i + 1
+}
+
+// placeFailure says in which call a run ended badly, after it had answered so many.
+func (a *callsMade) placeFailure(done int) {
+	switch {
+	case done == len(a.calls):
+		if a.Verdict == result.RuntimeError {
+			a.Message += ", after the last call"
+		}
+	case done < lang.FlushedCalls:
+		a.Detail.CallNumber = done + 1
+		a.Message += ", in " + a.nameCall(done)
+		a.Detail.Call = text.Clip(a.calls[done].String(), shownCall)
+	case a.Verdict == result.RuntimeError:
+		a.Message += fmt.Sprintf(", in call %d or a later one", done+1)
+	}
+}
+
+// nameCall names a call without its arguments, which may be secret.
+func (a *callsMade) nameCall(i int) string {
+	name := a.calls[i].Method.Name
+	if len(a.calls) == 1 {
+		return name
+	}
+	return fmt.Sprintf("call %d (%s)", i+1, name)
+}
+
+func (a *callsMade) rejectCall(i int, how string, d result.Difference) {
+	a.Reject(&compare.Difference{
+		Message:  a.nameCall(i) + " " + how,
+		Expected: text.Clip(d.Expected, shownCall),
+		Actual:   text.Clip(d.Actual, shownCall),
+	})
+	a.Detail.CallNumber = i + 1
+	a.Detail.Call = text.Clip(a.calls[i].String(), shownCall)
+}
+
+// head is the start of a line, clipped to be shown.
+func head(line *io.SectionReader, limit int) string {
+	start := make([]byte, min(line.Size(), int64(limit+utf8.UTFMax)))
+	n, _ := line.ReadAt(start, 0) // What cannot be read is not shown.
+	return text.Clip(string(start[:n]), limit)
+}
