@@ -143,9 +143,10 @@ func TestThreeWorkersAreOneRun(t *testing.T) {
 }
 
 func TestTheEmbeddedServerOutlivesKills(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	whole := t
-	class := newGatedClass(t, quickOrFull(12, 20))
+	class := newGatedClass(t, 20)
 	coordinate := func() *daemon {
 		return startCoordinator(whole, class.dir, "class.zip", "--out", "out", "--listen", "0")
 	}

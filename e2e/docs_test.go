@@ -13,7 +13,7 @@ import (
 )
 
 // slowPages have examples that search, or that judge much, so the quick set leaves them out.
-var slowPages = []string{"README.md", "docs/explain.md"}
+var slowPages = []string{"docs/ci.md", "docs/data-structures.md", "docs/problems.md", "README.md", "docs/explain.md"}
 
 var (
 	codeBlock = regexp.MustCompile("(?ms)^```(\\w+) ?([^\n]*)\n(.*?)^```$")

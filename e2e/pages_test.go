@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gavel/internal/base/testenv"
+
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
@@ -40,6 +42,7 @@ const (
 )
 
 func TestPagesFit(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	b := openChromium(t)
 	dir := gradeWideClass(t)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	require(t, "python3")
 	all := files{"gavel.yaml": "seed: structures"}
@@ -21,9 +22,6 @@ func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T
 	course := write(t, t.TempDir(), all)
 	for _, problem := range []string{"cache", "stack", "heap", "tree"} {
 		t.Run(problem, func(t *testing.T) {
-			if problem != "cache" {
-				testenv.OnlyInCI(t)
-			}
 			gavel(t, course, "gen", problem).exits(0)
 			solver := all[path.Join("reference", problem, "solution.py")]
 			for mistake := range strings.SplitSeq(strings.TrimSpace(all["mistakes/"+problem]), "\n\n") {

@@ -118,6 +118,9 @@ func Export(
 
 func (x *export) build(ctx context.Context) (*result.ExchangeSummary, error) {
 	p := x.problem
+	if p.Scoring == course.ScoreDeductions {
+		return nil, errors.New("the format adds points up, so it cannot hold scoring: deductions; score by cases or groups")
+	}
 	if !p.Traits.OnStreams {
 		return nil, fmt.Errorf("it is %s, and the format has only programs on standard input and output", p.Traits.Noun)
 	}

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gavel/internal/course"
 	"gavel/internal/exchange/transfer"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/plan"
@@ -21,9 +20,6 @@ import (
 
 func (x *export) addValidation() error {
 	p := x.problem
-	if p.Scoring == course.ScoreDeductions {
-		return errors.New("the format adds points up, so it cannot hold scoring: deductions; score by cases or groups")
-	}
 	if len(p.NearMissCredit) > 0 {
 		x.Note("other judges give a near miss no points")
 	}

@@ -115,7 +115,8 @@ func TestAProgramCannotFakeACleanReport(t *testing.T) {
 	})
 }
 
-func TestMemcheckWrapsEachRunner(t *testing.T) {
+func TestMemcheckWrapsEachKind(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	const interactor = "import sys\nsys.exit(42 if input() == '1' else 43)"
 	for name, test := range map[string]struct {
