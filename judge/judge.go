@@ -114,9 +114,9 @@ func (c *Course) Judge(ctx context.Context, problem, submission string, options 
 }
 
 func export(r result.Result) *Result {
-	out := &Result{Verdict: Verdict(r.Verdict), Message: r.Message, Score: (*float64)(r.Score), MaxScore: float64(r.MaxScore)}
+	out := &Result{Verdict: Verdict(r.Verdict), Message: r.Message.English, Score: (*float64)(r.Score), MaxScore: float64(r.MaxScore)}
 	for _, c := range r.Cases {
-		exported := Case{Name: c.Name, Verdict: Verdict(c.Verdict), Message: c.Message}
+		exported := Case{Name: c.Name, Verdict: Verdict(c.Verdict), Message: c.Message.English}
 		if c.CPU != nil {
 			exported.CPU, exported.MemoryBytes = c.CPU.Duration(), int64(c.Memory.Bytes())
 		}

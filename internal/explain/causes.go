@@ -4,9 +4,9 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
@@ -169,9 +169,8 @@ func causesOf(findings []crash.Finding, other result.CauseKind) (causes []result
 // voidMain finds a run that only its exit status made fail.
 func (s *Suspect) voidMain(failed engine.Trial) (cause result.Cause, found bool) {
 	place := crash.VoidMain(s.job.Program.Source)
-	exited := failed.Verdict == result.RuntimeError && strings.HasPrefix(failed.Message, "exit status")
-	const words = "a main that is void ends with any exit status, and only 0 is success; write int main, and return 0"
-	return causeAt(place, result.CauseExitStatus, words), exited && place.File != ""
+	exited := failed.Verdict == result.RuntimeError && failed.Message.Has("exit_status")
+	return causeAt(place, result.CauseExitStatus, message.New("void_main")), exited && place.File != ""
 }
 
 // memoryCauses are the findings of the first memory check that has any.
@@ -181,7 +180,7 @@ func memoryCauses(judged result.Result) (causes []result.Cause) {
 			continue
 		}
 		for _, found := range c.Detail.MemoryErrors {
-			cause := causeAt(placeOf(found), result.CauseKind(found.Kind), found.Text)
+			cause := causeAt(placeOf(found), result.CauseKind(found.Kind), message.Message(found.Text))
 			cause.Case = c.Name
 			causes = append(causes, cause)
 		}

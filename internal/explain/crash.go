@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
@@ -35,7 +36,7 @@ func (s *Suspect) locateCrash(ctx context.Context, f *Failure) (*result.Crash, e
 		File:   site.File,
 		Line:   site.Line,
 		Code:   text.Clip(site.Code, 200),
-		Cause:  cmp.Or(site.Cause, f.Trial.Message),
+		Cause:  message.Cause(cmp.Or(site.Cause, f.Trial.Message)),
 		Report: clipReport(report, source.Language.Debug.Outermost),
 	}, nil
 }

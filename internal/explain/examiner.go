@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/crash"
@@ -113,12 +114,12 @@ func (x examiner) memoryErrors(ctx context.Context, on example) (found []result.
 // shownCode bounds a line of source or of a report.
 const shownCode = 200
 
-func causeAt(place crash.Place, kind result.CauseKind, words string) result.Cause {
+func causeAt(place crash.Place, kind result.CauseKind, words message.Message) result.Cause {
 	return result.Cause{
 		Kind: kind,
 		File: place.File,
 		Line: place.Line,
-		Text: words,
+		Text: message.Text(words),
 		Code: text.Valid(text.Clip(place.Code, shownCode)),
 	}
 }

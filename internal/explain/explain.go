@@ -6,6 +6,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/engine"
@@ -29,7 +30,7 @@ func (o *Oracle) Explain(ctx context.Context, job engine.Job, judged result.Resu
 	e.Verdict = judged.Verdict
 	e.Judged = judged.Verdict
 	e.Case = failed.Name
-	e.Message = failed.Words()
+	e.Failure = message.Failure(failed.Words())
 	e.Notes = append(e.Notes, "No wrong answer was found. It fails a further check, and gavel run shows where.")
 	return e, nil
 }
@@ -37,14 +38,14 @@ func (o *Oracle) Explain(ctx context.Context, job engine.Job, judged result.Resu
 // explainAnswers is Explain for a result without its further checks.
 func (o *Oracle) explainAnswers(ctx context.Context, job engine.Job, judged result.Result) (*result.Explanation, error) {
 	if judged.Verdict == result.JudgeError {
-		return nil, fault.Machine(errors.New(judged.Message))
+		return nil, fault.Machine(errors.New(judged.Message.English))
 	}
 	e := &result.Explanation{Found: judged.Verdict.Rejects(), Verdict: judged.Verdict, Judged: judged.Verdict}
-	e.Message = judged.Verdict.Words()
+	e.Failure = message.Failure(judged.Verdict.Words())
 	e.Causes = []result.Cause{}
 	e.Tried.Seed = o.Seed
 	if judged.Verdict == result.CompileError {
-		e.Message = judged.Message
+		e.Failure = message.Failure(judged.Message)
 		if judged.Detail != nil {
 			e.Compiler = judged.Detail.Compiler
 		}
@@ -110,7 +111,7 @@ func (o *Oracle) Example(ctx context.Context, f *Failure) (result.Example, error
 		Input:    string(f.Input),
 		Expected: string(expected),
 		Actual:   text.Valid(f.Trial.Answer),
-		Message:  f.Trial.Message,
+		Failure:  message.Failure(f.Trial.Message),
 		NearMiss: f.Trial.NearMiss != nil,
 		Size:     f.Size.Count,
 		Unit:     f.Size.Unit,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
@@ -66,7 +67,7 @@ func (s *Suspect) slipOnEveryCase() []result.Cause {
 		}
 		miss.Kinds = append(miss.Kinds, slip)
 	}
-	return []result.Cause{causeAt(crash.Place{}, result.CauseFormat, "on the problem's own cases, "+miss.Reason())}
+	return []result.Cause{causeAt(crash.Place{}, result.CauseFormat, message.New("on_own_cases", miss.Reason()))}
 }
 
 func (s *Suspect) slipsOnEveryCase() bool {

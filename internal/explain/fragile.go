@@ -49,7 +49,7 @@ func (x examiner) passesByLuck(ctx context.Context, store *content.Store, cases 
 			return c.Kind == result.CauseStackOverflow || c.Kind == result.CauseCrash
 		})
 		if len(causes) > 0 {
-			return fmt.Sprintf("is accepted, but has undefined behaviour on case %s: %s", cases[i].Name, causes[0]), nil
+			return fmt.Sprintf("is accepted, but has undefined behaviour on case %s: %s", cases[i].Name, causes[0].Placed()), nil
 		}
 	}
 	return "", ctx.Err()

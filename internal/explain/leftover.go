@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/judging/crash"
 	"gavel/internal/report/result"
 )
@@ -37,9 +38,7 @@ func (s *Suspect) leftoverState(ctx context.Context, f *Failure) ([]result.Cause
 	if !startsRight || answersAlike || s.unsteady {
 		return nil, nil
 	}
-	const words = "each test of this input passes alone, so something is left over from an earlier one: " +
-		"a variable or container that is not reset, or input that was not read"
-	return []result.Cause{causeAt(crash.Place{}, result.CauseLeftover, words)}, nil
+	return []result.Cause{causeAt(crash.Place{}, result.CauseLeftover, message.New("leftover_state"))}, nil
 }
 
 func withoutBlanks(s string) string { return strings.Join(strings.Fields(s), "") }

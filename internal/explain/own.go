@@ -82,7 +82,7 @@ func (o *OwnInput) solve(ctx context.Context, p *course.Problem, programs *refer
 	})
 	if err == nil && run.Verdict != result.Accepted {
 		o.Notes = append(o.Notes,
-			"The reference solver fails on this input, so there is nothing to compare with: "+run.Message)
+			"The reference solver fails on this input, so there is nothing to compare with: "+run.Message.English)
 	}
 	return err
 }
@@ -90,7 +90,7 @@ func (o *OwnInput) solve(ctx context.Context, p *course.Problem, programs *refer
 // Run runs one submission.
 func (o *OwnInput) Run(ctx context.Context, job engine.Job) (result.OwnRun, error) {
 	run := result.OwnRun{Submission: job.Submission}
-	if job.Unusable != "" {
+	if job.Unusable.English != "" {
 		run.Verdict = result.CompileError
 		run.Message = job.Unusable
 		return run, nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/judging/crash"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
@@ -58,12 +59,12 @@ func (x examiner) slowLines(ctx context.Context, on example, limit time.Duration
 	hasMuchData := len(on.input)+len(on.expected) > 10*smallSize
 	if 2*len(slow) <= len(p) || !hasMuchData {
 		// The run is mostly cut short, so its start, which reads the input, would weigh too much.
-		return p[len(p)/2:].hotLines("late in the run, about %d%% of the time goes to this line")
+		return p[len(p)/2:].hotLines("slow_line")
 	}
 	var causes []result.Cause
 	for _, way := range commonOnes(slow, len(p), func(s crash.Sample) *lang.SlowIO { return s.Slow }) {
 		in := slow.where(func(s crash.Sample) bool { return s.Slow == way })
-		words := fmt.Sprintf("about %d%% of the time goes to %s; %s", p.percent(len(in)), way.Activity, way.Remedy)
+		words := message.New("slow_io", p.percent(len(in)), message.New(way.Activity), message.New(way.Remedy))
 		causes = append(causes, causeAt(commonOnes(in, 0, placeOfSample)[0], result.CauseSlowIO, words))
 	}
 	return causes
@@ -71,15 +72,15 @@ func (x examiner) slowLines(ctx context.Context, on example, limit time.Duration
 
 // endlessLines says where a program is that does not end on a tiny input.
 func (x examiner) endlessLines(ctx context.Context, on example) []result.Cause {
-	return x.profile(ctx, on, time.Second).hotLines("about %d%% of the run that does not end goes to this line")
+	return x.profile(ctx, on, time.Second).hotLines("endless_line")
 }
 
-// hotLines names the lines with most samples, in words with a place for the percentage.
-func (p profile) hotLines(words string) (causes []result.Cause) {
+// hotLines names the lines with most samples, in a message that takes the percentage.
+func (p profile) hotLines(code string) (causes []result.Cause) {
 	placed := p.where(func(s crash.Sample) bool { return s.File != "" })
 	for _, place := range commonOnes(placed, len(p), placeOfSample) {
 		count := len(p.where(func(s crash.Sample) bool { return s.Place == place }))
-		causes = append(causes, causeAt(place, result.CauseSlowLine, fmt.Sprintf(words, p.percent(count))))
+		causes = append(causes, causeAt(place, result.CauseSlowLine, message.New(code, p.percent(count))))
 	}
 	return causes
 }

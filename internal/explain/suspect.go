@@ -106,7 +106,7 @@ func (s *Suspect) run(ctx context.Context, built *engine.BuiltJob, p *Probe) (en
 	}
 	trial, err := built.Try(ctx, content.Bytes(p.Input), content.Bytes(a.expected))
 	if err == nil && trial.Verdict == result.JudgeError {
-		err = fault.Machine(errors.New(trial.Message))
+		err = fault.Machine(errors.New(trial.Message.English))
 	}
 	return trial, err
 }

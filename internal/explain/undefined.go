@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/big"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
@@ -74,10 +74,9 @@ func (x examiner) undefinedBehaviour(
 		return nil
 	}
 	if len(ofOneFill) > 0 {
-		return []result.Cause{causeAt(ofOneFill[0].Place, result.CauseUninitialised, "uses a value that was never set")}
+		return []result.Cause{causeAt(ofOneFill[0].Place, result.CauseUninitialised, message.New("uses_unset_value"))}
 	}
-	const words = "the result depends on a local variable that is never given a value"
-	return []result.Cause{causeAt(crash.Place{}, result.CauseUninitialised, words)}
+	return []result.Cause{causeAt(crash.Place{}, result.CauseUninitialised, message.New("depends_on_unset_local"))}
 }
 
 // isSteady reports whether a build does the same again and again.
@@ -152,8 +151,7 @@ func (x examiner) blameUnset(ctx context.Context, causes []result.Cause) []resul
 }
 
 func unsetCause(place crash.Place, variable string) result.Cause {
-	words := fmt.Sprintf("the variable %s is used before it is given a value", variable)
-	return causeAt(place, result.CauseUninitialised, words)
+	return causeAt(place, result.CauseUninitialised, message.New("unset_variable", variable))
 }
 
 // unsetValues says why a result changes with the build. valgrind shows that an unset value was used, and the compiler names it.
@@ -179,8 +177,7 @@ func (x examiner) unsetValues(ctx context.Context, on example) (causes []result.
 		causes = conversionCauses(warnings, grossMismatch)
 	}
 	if causes == nil && len(uses) == 0 && isInAnswer {
-		const words = "an answer holds a value that was never set, such as a variable, an element or a member of the object"
-		return []result.Cause{causeAt(crash.Place{}, result.CauseUninitialised, words)}
+		return []result.Cause{causeAt(crash.Place{}, result.CauseUninitialised, message.New("answer_holds_unset_value"))}
 	}
 	if causes != nil || len(uses) == 0 {
 		return causes
@@ -191,7 +188,7 @@ func (x examiner) unsetValues(ctx context.Context, on example) (causes []result.
 		// valgrind sees the use only where it decides something, which may be long after a sum has taken the value in.
 		return []result.Cause{unsetCause(cmp.Or(doubted[0].Declared, use), doubted[0].Variable)}
 	}
-	return []result.Cause{causeAt(use, result.CauseUninitialised, uses[0].Text)}
+	return []result.Cause{causeAt(use, result.CauseUninitialised, message.Message(uses[0].Text))}
 }
 
 func mentions(code, variable string) bool {
@@ -209,7 +206,7 @@ var (
 func conversionCauses(warnings []crash.Warning, pattern *regexp.Regexp) (causes []result.Cause) {
 	for _, w := range warnings {
 		if w.Variable == "" && pattern.MatchString(w.Text) && len(causes) < mostFindings {
-			causes = append(causes, causeAt(w.Place, result.CauseUndefined, w.Text))
+			causes = append(causes, causeAt(w.Place, result.CauseUndefined, message.Plain(w.Text)))
 		}
 	}
 	return causes
@@ -224,17 +221,15 @@ func (x examiner) wrappedAround(ctx context.Context, on example, failed engine.T
 		return nil
 	}
 	if bits == 64 {
-		const words = "the answer is the right one cut to 64 bits, so a value overflows; use whole numbers of any size"
-		return []result.Cause{causeAt(crash.Place{}, result.CauseOverflow, words)}
+		return []result.Cause{causeAt(crash.Place{}, result.CauseOverflow, message.New("cut_to_64_bits"))}
 	}
-	const words = "the answer is the right one cut to 32 bits, so a value overflows; use a type of 64 bits throughout"
 	var place crash.Place
 	if x.source().Language.HasUndefinedBehaviour() {
 		if narrowed := conversionCauses(x.warnings(ctx), narrowing); len(narrowed) == 1 {
 			place = crash.Place{File: narrowed[0].File, Line: narrowed[0].Line, Code: narrowed[0].Code}
 		}
 	}
-	return []result.Cause{causeAt(place, result.CauseOverflow, words)}
+	return []result.Cause{causeAt(place, result.CauseOverflow, message.New("cut_to_32_bits"))}
 }
 
 // bitsKept is 32 or 64 if the first wrong number is the right one cut to so many bits, and else 0.

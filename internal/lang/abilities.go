@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/value"
@@ -77,24 +78,24 @@ type MainRenamer interface {
 type HabitAllower interface {
 	AllowHabits(a *Arranger)
 	// CompileHint and ExitHint give a clause on the habit that is to blame for a message, or "".
-	CompileHint(s Source, message string) string
-	ExitHint(s Source, stderr string) string
+	CompileHint(s Source, output string) message.Message
+	ExitHint(s Source, stderr string) message.Message
 }
 
-// CompileHint is a clause on the habit that a compiler's message is about, or "".
-func (s Source) CompileHint(message string) string {
+// CompileHint is a clause on the habit that a compiler's message is about. It may be zero.
+func (s Source) CompileHint(output string) message.Message {
 	if habits, ok := Ability[HabitAllower](s.Language); ok && s.Habits == "" {
-		return habits.CompileHint(s, message)
+		return habits.CompileHint(s, output)
 	}
-	return ""
+	return message.Message{}
 }
 
-// ExitHint is a clause on the habit that may have ended a run with a status other than 0, or "".
-func (s Source) ExitHint(stderr string) string {
+// ExitHint is a clause on the habit that may have ended a run with a status other than 0. It may be zero.
+func (s Source) ExitHint(stderr string) message.Message {
 	if habits, ok := Ability[HabitAllower](s.Language); ok && s.Habits == "" {
 		return habits.ExitHint(s, stderr)
 	}
-	return ""
+	return message.Message{}
 }
 
 // A Caller has drivers for functions and classes.

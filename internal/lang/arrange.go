@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 	"gavel/internal/course/value"
 )
@@ -47,7 +48,7 @@ type Unit struct {
 	// Rivals names the other files that have an entry point.
 	Rivals []string
 	// Missing, if set, says why the program could not start even if it compiled.
-	Missing string
+	Missing message.Message
 	// Scripts are the student's files that a suite's tests may start, by their paths in the working folder.
 	Scripts []File
 }
@@ -69,7 +70,7 @@ type Arranger struct {
 	// HasMain says that a function's solution has a leftover main, with which the driver's would clash.
 	HasMain bool
 	// Missing and Layout start the unit's.
-	Missing string
+	Missing message.Message
 	Layout  Layout
 	// Manifests are the files that are neither code nor data, such as go.mod.
 	Manifests []File
@@ -79,7 +80,7 @@ type Arranger struct {
 // driver for function, if that is not nil.
 func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	if err := source.Language.CheckFunction(function); err != nil {
-		return nil, &Unusable{Reason: err.Error()}
+		return nil, &Unusable{Reason: WhyUnusable(err)}
 	}
 	if source.Project != nil {
 		// Make would take a file that lies where its target goes to be up to date.
@@ -146,7 +147,7 @@ func (a *Arranger) arrange() (*Unit, error) {
 		return a.arrangeProject(), nil
 	}
 	if len(a.Files) == 0 {
-		return nil, Unusablef("there is no source file; hand in the source code")
+		return nil, NewUnusable("no_source_file")
 	}
 	entry, rivals, err := a.findEntry(a.Function)
 	if err != nil {
@@ -189,7 +190,7 @@ func (a *Arranger) Unit(rivals []int) (*Unit, error) {
 	for i, file := range a.Files {
 		staged := path.Join(SourceDir, a.Paths[i])
 		if other, taken := u.Names[staged]; taken {
-			return nil, Unusablef("%s and %s would have the same name; remove one", other, file.Name)
+			return nil, NewUnusable("names_clash", other, file.Name)
 		}
 		u.Files[staged] = a.Texts[i]
 		u.Names[staged] = file.Name

@@ -61,7 +61,7 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 		candidates = chosen
 	}
 	if len(candidates) == 0 {
-		return 0, nil, Unusablef("there are only headers; hand in a source file too")
+		return 0, nil, NewUnusable("only_headers")
 	}
 	candidates = pick.Prefer(candidates, func(i int) bool {
 		return slices.Contains(usualNames, strings.ToLower(Stem(s.Files[i].Name)))
@@ -75,8 +75,8 @@ func (s Source) findEntry(function *value.Signature) (entry int, rivals []int, e
 		for _, i := range candidates {
 			names = append(names, s.Files[i].Name)
 		}
-		return 0, nil, Unusablef("it is not clear which file is the program: %s; keep one, or name it %s%s",
-			text.List(names), usualNames[0], s.Language.Extensions[0])
+		return 0, nil, NewUnusable("entry_unclear",
+			text.List(names), usualNames[0]+s.Language.Extensions[0])
 	}
 	entry = candidates[0]
 	rivals = pick.Filter(matching, func(i int) bool { return i != entry })
@@ -103,7 +103,7 @@ func (s Source) chosenStarts(function *value.Signature) ([]int, error) {
 	if own := pick.Filter(sources, func(i int) bool { return !isSupplied(i) }); len(own) == 1 {
 		return own, nil
 	}
-	return nil, Unusablef("there is no %s, where this problem's programs start; add it", s.Entry)
+	return nil, NewUnusable("entry_missing", s.Entry)
 }
 
 // imported reports whether another file seems to import or include file i.

@@ -150,7 +150,7 @@ type SlowIO struct {
 	Activity, Remedy string
 }
 
-// NewSlowIO takes a pattern for the library's function.
+// NewSlowIO takes a pattern for the library's function, and two codes of messages.
 func NewSlowIO(callee, activity, remedy string) *SlowIO {
 	return &SlowIO{callee: regexp.MustCompile(callee), Activity: activity, Remedy: remedy}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 )
@@ -154,12 +155,12 @@ func (l *Language) Crashed(stderr string) bool {
 	return l.Crash != "" && regexp.MustCompile(l.Crash).MatchString(stderr)
 }
 
-// NameError puts the last error that stderr shows in plain words, or returns "".
+// NameError puts the last error that stderr shows in plain words. It is zero if there is none.
 // The words come from the language's entry, never from the program.
-func (l *Language) NameError(stderr string) string { return LastErrorIn(l.Errors, stderr) }
+func (l *Language) NameError(stderr string) message.Message { return LastErrorIn(l.Errors, stderr) }
 
-// LastErrorIn gives the words for the sign that comes last in stderr, or "".
-func LastErrorIn(words map[string]string, stderr string) string {
+// LastErrorIn gives the words for the sign that comes last in stderr. They may be a code, or a name and a code.
+func LastErrorIn(words map[string]string, stderr string) message.Message {
 	var best string
 	bestEnd := 0
 	for sign := range words {
@@ -173,7 +174,10 @@ func LastErrorIn(words map[string]string, stderr string) string {
 			best, bestEnd = sign, end
 		}
 	}
-	return words[best]
+	if name, code, _ := strings.Cut(words[best], ": "); message.New(code).Code != "" {
+		return message.New("labelled", message.New(name), message.New(code))
+	}
+	return message.New(words[best])
 }
 
 // DeadThread is stderr from the first report of a thread that died, or "" if there is none.

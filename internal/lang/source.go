@@ -2,12 +2,14 @@ package lang
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 )
 
@@ -67,13 +69,21 @@ func (s Set) LanguageOf(files []File) *Language {
 }
 
 // Unusable says that a submission is not source code that can be built, and why. Its verdict is CE.
-type Unusable struct{ Reason string }
+type Unusable struct{ Reason message.Message }
 
-func (u *Unusable) Error() string { return u.Reason }
+func (u *Unusable) Error() string { return u.Reason.English }
 
-// Unusablef formats an Unusable.
-func Unusablef(format string, args ...any) error {
-	return &Unusable{Reason: fmt.Sprintf(format, args...)}
+// NewUnusable takes a message's code and arguments.
+func NewUnusable(code string, args ...any) error {
+	return &Unusable{Reason: message.New(code, args...)}
+}
+
+// WhyUnusable is the message of an error from reading or arranging a source.
+func WhyUnusable(err error) message.Message {
+	if unusable, ok := errors.AsType[*Unusable](err); ok {
+		return unusable.Reason
+	}
+	return message.Plain(err.Error())
 }
 
 // WithoutData is the source less a student's data files of some names.
@@ -182,9 +192,8 @@ type Habits string
 const VisualStudio Habits = "visual-studio"
 
 // HabitHint is a clause that names a habit and its remedy.
-func HabitHint(habit, remedy string) string {
-	return "; " + habit + " is a habit from Visual Studio: " + remedy +
-		", or ask the staff for habits: " + string(VisualStudio)
+func HabitHint(habit string, remedy message.Message) message.Message {
+	return message.New("visual_studio_habit", message.New(habit), remedy, VisualStudio)
 }
 
 var localInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">\n]+)[">]`)

@@ -65,11 +65,11 @@ func (a *Arranger) Which(is func(i int) bool) (places []int) {
 func (a *Arranger) arrangeSuite() (*Unit, error) {
 	arranger, ok := Ability[SuiteArranger](a.Language)
 	if f := a.Suite.Framework; !ok || f.Dialect != a.Language.Dialect {
-		return nil, Unusablef("%s cannot test %s; write it in %s", f.Name, a.Language.Name, f.Dialect)
+		return nil, NewUnusable("framework_cannot_test", f.Name, a.Language.Name, f.Dialect)
 	}
 	own := a.Which(a.IsOwn)
 	if len(own) == 0 {
-		return nil, Unusablef("there are only tests and files that the problem supplies; hand in the code that is tested")
+		return nil, NewUnusable("only_tests")
 	}
 	a.Main = own[0]
 	if len(own) == 1 {

@@ -14,7 +14,7 @@ func (t *Terminal) Appeal(g *result.Grading) {
 		t.casesSideBySide(before.Cases, now.Cases)
 		t.prose(bold, "%s, %s: %s before, and %s now (%s)",
 			text.SafeLine(now.Student), now.Problem, gradeText(before), gradeText(now), now.Message)
-		if steps := spellSteps(now); steps != "" {
+		if steps := spellSteps(now).English; steps != "" {
 			t.prose(plain, "Steps: %s", text.SafeLine(steps))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/report/result"
 )
@@ -141,29 +142,28 @@ func (t *Terminal) otherFiles(files []result.FileDecision) {
 	}
 }
 
-// spellSteps tells how a final score came about. It is "" if that is simply the judged score.
-func spellSteps(g result.Graded) string {
-	var parts []string
+// spellSteps tells how a final score came about. It is zero if that is simply the judged score.
+func spellSteps(g result.Graded) (told message.Message) {
+	if len(g.Steps) == 1 && g.Steps[0].Kind == result.StepJudged {
+		return told
+	}
 	for _, step := range g.Steps {
-		score := "no score"
+		score, reason := message.New("no_score"), message.Message(step.Reason)
 		if step.Score != nil {
-			score = points(*step.Score)
+			score = message.Plain(points(*step.Score))
 		}
 		switch step.Kind {
 		case result.StepJudged:
-			parts = append(parts, "judged: "+score)
+			told = told.And(message.New("step_judged", score))
 		case result.StepPenalty:
-			parts = append(parts, fmt.Sprintf("%s, less a penalty of %.4g%%: %s", step.Reason, 100*step.Share, score))
+			told = told.And(message.New("step_penalty", reason, fmt.Sprintf("%.4g", 100*step.Share), score))
 		case result.StepFloor:
-			parts = append(parts, "an earlier score is "+step.Reason+": "+score)
+			told = told.And(message.New("step_floor", score))
 		case result.StepHeld:
-			parts = append(parts, step.Reason)
+			told = told.And(message.New("held"))
 		case result.StepOverride:
-			parts = append(parts, "set by the staff ("+step.Reason+"): "+score)
+			told = told.And(message.New("step_override", reason, score))
 		}
 	}
-	if len(g.Steps) == 1 && g.Steps[0].Kind == result.StepJudged {
-		return ""
-	}
-	return strings.Join(parts, "; ")
+	return told
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/report/result"
 )
@@ -62,37 +63,43 @@ func score(earned *result.Points, most result.Points) string {
 	return points(*earned) + "/" + points(most)
 }
 
-func spellLimits(l result.Limits) string {
-	s := unit.Seconds(l.Stated().Duration()) + ", " + (l.Memory - l.Overhead).Bytes().String()
+func spellLimits(l result.Limits) message.Message {
+	limits := message.New("limits", unit.Seconds(l.Stated().Duration()), (l.Memory - l.Overhead).Bytes())
 	if l.Overhead > 0 {
-		s += fmt.Sprintf(" + %s for the runtime", l.Overhead.Bytes())
+		limits = message.New("limits_with_overhead", limits, l.Overhead.Bytes())
 	}
 	if l.Allowance {
-		s += " (with its allowance)"
+		limits = message.New("limits_with_allowance", limits)
 	}
-	return s + spellWidening(l)
+	if l.SpeedFactor > 1 {
+		limits = limits.And(message.New("limits_widened", l.SpeedFactor, unit.Seconds(l.CPU.Duration())))
+	}
+	return limits
 }
 
 func problemTitle(id, title string) string { return strings.TrimSpace("Problem " + id + " " + title) }
 
-// placeOnly takes the words from a case's message that the expected and the actual text make needless.
-var placeOnly = strings.NewReplacer("differs at ", "", "result differs at ", "", " returned another value", "", "returned another value", "")
+// placeOnly words a case's message without what the expected and the actual text make needless.
+var placeOnly = message.Templates{
+	"differs_at_line": "line {line}", "differs_at_byte": "byte {place}", "white_space_differs": "white space line {line}",
+	"item_differs": "a {part} line {line}", "result_differs_at": "{name}", "returned_another_value": "",
+}
 
 // reason is a case's message, with the start of what was expected and printed.
 func reason(c result.Case) string {
 	d := c.Detail
 	switch {
 	case d == nil || c.Verdict != result.WrongAnswer:
-		return c.Message
+		return c.Message.English
 	case d.Checker != "" && c.Credit == 0:
 		return d.Checker
 	case c.NearMiss != nil:
 		return "nearly: " + strings.ReplaceAll(strings.Join(c.NearMiss, ", "), "_", " ")
 	case len(d.Differences) > 0, d.Expected == "" || d.Actual == "":
-		return c.Message
+		return c.Message.English
 	}
 	difference := fmt.Sprintf("expected %s, got %s", d.Expected, d.Actual)
-	if place := placeOnly.Replace(c.Message); place != "" {
+	if place := strings.ReplaceAll(strings.TrimSpace(c.Message.In(placeOnly)), " ,", ","); place != "" {
 		return place + ": " + difference
 	}
 	return difference

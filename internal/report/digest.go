@@ -63,10 +63,10 @@ func DigestResults(course string, results []result.Result, samplesOnly bool) *Di
 			factor = max(1, r.Limits.SpeedFactor)
 		}
 		d.addRow(r.Problem, r.Submission, r.Language, string(r.Verdict),
-			orEmpty(r.Score), r.MaxScore, orEmpty(r.CPU), orEmpty(r.Memory), r.Message, limit, factor)
+			orEmpty(r.Score), r.MaxScore, orEmpty(r.CPU), orEmpty(r.Memory), r.Message.English, limit, factor)
 		d.suites = append(d.suites, resultSuite(r))
 		if r.Verdict == result.CompileError {
-			message := r.Message + "\n" + detailText(r.Detail)
+			message := r.Message.English + "\n" + detailText(r.Detail)
 			d.annotations = append(d.annotations, Annotate(result.SeverityError, fault.In(r.Submission), message)...)
 		}
 	}
@@ -84,7 +84,7 @@ func resultSuite(r *result.Result) suite {
 		s.checks = append(s.checks, check{
 			name:    c.Name,
 			verdict: c.Verdict,
-			message: cmp.Or(c.Message, c.Verdict.Words()),
+			message: cmp.Or(c.Message, c.Verdict.Words()).English,
 			detail:  detailText(c.Detail),
 			time:    c.CPU,
 		})
@@ -120,7 +120,7 @@ func (d *Digest) addSolutions(r *result.CheckReport) []check {
 			c.verdict = failed
 		}
 		checks = append(checks, c)
-		d.addRow(r.Problem, got.Submission, outcome, expected, string(got.Verdict), orEmpty(got.CPU), got.Message)
+		d.addRow(r.Problem, got.Submission, outcome, expected, string(got.Verdict), orEmpty(got.CPU), got.Message.English)
 	}
 	return checks
 }
@@ -183,7 +183,7 @@ func resultCheck(name string, r *result.Result) check {
 	return check{
 		name:    name,
 		verdict: r.Verdict,
-		message: r.Message,
+		message: r.Message.English,
 		detail:  detailText(detail),
 		time:    r.CPU,
 	}
@@ -209,7 +209,7 @@ func detailText(d *result.Detail) string {
 	parts := []titledText{{text: d.CompilerMessage()}, {title: "$ ", text: d.Command}, {title: "the call: ", text: d.Call}}
 	for _, each := range d.AllDifferences() {
 		parts = append(parts,
-			titledText{text: each.What},
+			titledText{text: each.What.English},
 			titledText{title: "expected: ", text: each.Expected},
 			titledText{title: "got: ", text: each.Actual})
 	}

@@ -13,7 +13,7 @@ func firstLines(s string, most int) string {
 		lines[i] = text.Clip(line, 5*Width)
 	}
 	if len(lines) > most {
-		lines = append(lines[:most], fmt.Sprintf("… and %d more lines", len(lines)-most))
+		lines = append(lines[:most], fmt.Sprintf(cutNote, len(lines)-most))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -36,3 +36,6 @@ func lastLines(s string, most int) string {
 	last := lines[max(0, len(lines)-most):]
 	return firstLines(strings.Join(last, "\n"), most)
 }
+
+// cutNote is the last line of a quotation that was cut short.
+const cutNote = "… and %d more lines"

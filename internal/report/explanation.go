@@ -25,7 +25,7 @@ func ExplanationJSON(w io.Writer, course string, r *result.Result, e *result.Exp
 func (t *Terminal) Explanation(course, title string, r *result.Result, e *result.Explanation) {
 	t.prose(bold, "%s", problemTitle(r.Problem, title))
 	t.prose(faint, "Course: %s", course)
-	onCases := r.Message
+	onCases := r.Message.English
 	if r.Verdict == result.Accepted {
 		onCases = "it passes every case"
 	}
@@ -51,7 +51,7 @@ func (t *Terminal) Explanation(course, title string, r *result.Result, e *result
 
 func triedSentence(tried result.Tried) string {
 	inputs := text.Count(tried.Inputs, "valid input")
-	largest := sizeWords(tried.Largest, tried.Unit)
+	largest := sizeWords(tried.Largest, tried.Unit).English
 	if tried.Unit != "" {
 		largest = "up to " + largest
 	}

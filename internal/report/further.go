@@ -30,7 +30,7 @@ func (t *Terminal) furtherChecks(r *result.Result) {
 // constructs says of a submission, which it calls subject, what rules it breaks.
 func (t *Terminal) constructs(subject string, r *result.Result) {
 	for _, complaint := range r.Constructs.Complaints() {
-		t.prose(yellow, "%s %s", text.SafeLine(subject), text.SafeLine(complaint))
+		t.prose(yellow, "%s %s", text.SafeLine(subject), text.SafeLine(complaint.English))
 	}
 }
 

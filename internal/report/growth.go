@@ -6,19 +6,20 @@ import (
 	"strconv"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
 func growthPassages(g *result.Growth) []passage {
-	resource := "time"
+	resource := message.New("time")
 	if g.Resource == result.Memory {
-		resource = "memory"
+		resource = message.New("memory")
 	}
-	size := "the input's largest number"
+	size := message.New("largest_number")
 	if g.Unit != "" {
-		size = "the number of " + g.Unit + "s"
+		size = message.New("number_of", message.New(g.Unit))
 	}
-	caption := fmt.Sprintf("Its %s (o) and the reference solver's (.), against %s:", resource, size)
+	caption := message.New("growth_caption", resource, size)
 	told := []passage{
 		{Sentence: caption, Quote: plot(g), role: rolePlot},
 		{Sentence: growthSentence(g, resource), style: bold},
@@ -29,50 +30,48 @@ func growthPassages(g *result.Growth) []passage {
 	return told
 }
 
-func growthSentence(g *result.Growth, resource string) string {
+func growthSentence(g *result.Growth, resource message.Message) message.Message {
 	if g.Submission.TooLittle {
-		return "Too little was measured to say how its " + resource + " grows."
+		return message.New("growth_unmeasured", resource)
 	}
 	if g.Submission.Exponent == nil {
-		return "Its " + resource + " shows no steady growth on smaller versions of the case that it fails. " +
-			"Look for what is special in that case, such as a loop that ends only for small numbers."
+		return message.New("growth_unsteady", resource)
 	}
-	return fmt.Sprintf("Its growth is %s; the reference solver's is %s.",
+	return message.New("growth",
 		growthWords(g.Submission), growthWords(g.Reference))
 }
 
-func estimateSentence(g *result.Growth) string {
+func estimateSentence(g *result.Growth) message.Message {
 	need := amountWords(g.Resource, *g.Submission.Estimate)
-	if !strings.HasPrefix(need, "over") {
-		need = "about " + need
+	if !strings.HasPrefix(need.Code, "over_a_million_") {
+		need = message.New("about_amount", need)
 	}
-	sentence := fmt.Sprintf("On the largest input, with %s, it would need %s. The limit is %s",
-		sizeWords(g.Largest, g.Unit), need, amountWords(g.Resource, g.Limit))
-	if g.Reference.Estimate != nil {
-		sentence += ", and the reference solver needs about " + amountWords(g.Resource, *g.Reference.Estimate)
+	size, limit := sizeWords(g.Largest, g.Unit), amountWords(g.Resource, g.Limit)
+	if g.Reference.Estimate == nil {
+		return message.New("estimate", size, need, limit)
 	}
-	return sentence + "."
+	return message.New("estimate_with_reference", size, need, limit, amountWords(g.Resource, *g.Reference.Estimate))
 }
 
-func growthWords(c result.Curve) string {
+func growthWords(c result.Curve) message.Message {
 	if c.Exponent == nil {
-		return "too little to measure"
+		return message.New("too_little_to_measure")
 	}
 	exponent := *c.Exponent
 	for i, name := range []string{"linear", "quadratic", "cubic"} {
 		power := float64(i + 1)
 		// A logarithm and the processor's caches both add a little.
 		if power-0.35 <= exponent && exponent <= power+0.4 {
-			return fmt.Sprintf("about %s (size^%.1f)", name, exponent)
+			return message.New("about_degree", message.New(name), fmt.Sprintf("%.1f", exponent))
 		}
 	}
 	if exponent > 4.5 {
-		return fmt.Sprintf("faster than any low power (size^%.0f here), so probably exponential", exponent)
+		return message.New("exponential", fmt.Sprintf("%.0f", exponent))
 	}
-	return fmt.Sprintf("about size^%.1f", exponent)
+	return message.New("about_power", fmt.Sprintf("%.1f", exponent))
 }
 
-// An amountUnit is a unit, and how many of it make the next larger one.
+// An amountUnit is a unit, as codes name it, and how many of it make the next larger one.
 type amountUnit struct {
 	name    string
 	perNext float64
@@ -88,15 +87,15 @@ var (
 		{name: "years", perNext: math.Inf(1)},
 	}
 	memoryUnits = []amountUnit{
-		{name: "KiB", perNext: 1024},
-		{name: "MiB", perNext: 1024},
-		{name: "GiB", perNext: 1024},
-		{name: "TiB", perNext: math.Inf(1)},
+		{name: "kib", perNext: 1024},
+		{name: "mib", perNext: 1024},
+		{name: "gib", perNext: 1024},
+		{name: "tib", perNext: math.Inf(1)},
 	}
 )
 
 // amountWords spells an amount to two digits, in a unit that suits it.
-func amountWords(resource result.Resource, amount float64) string {
+func amountWords(resource result.Resource, amount float64) message.Message {
 	units := timeUnits
 	if resource == result.Memory {
 		units = memoryUnits
@@ -106,12 +105,12 @@ func amountWords(resource result.Resource, amount float64) string {
 		units = units[1:]
 	}
 	if amount > 1e6 {
-		return "over a million " + units[0].name
+		return message.New("over_a_million_" + units[0].name)
 	}
 	decimals := 0
 	if amount < 10 {
 		decimals = 1
 	}
 	digits := strconv.FormatFloat(amount, 'f', decimals, 64)
-	return strings.TrimSuffix(digits, ".0") + " " + units[0].name
+	return message.New("amount_"+units[0].name, strings.TrimSuffix(digits, ".0"))
 }

@@ -13,14 +13,6 @@ import (
 	"gavel/internal/report/result"
 )
 
-// spellWidening continues a manifest's limits. It is "" where the time limit stands as it was stated.
-func spellWidening(l result.Limits) string {
-	if l.SpeedFactor <= 1 {
-		return ""
-	}
-	return fmt.Sprintf("; ×%v for a slower machine: %s", l.SpeedFactor, unit.Seconds(l.CPU.Duration()))
-}
-
 // widenings has, for each problem and language, the limits that were widened most.
 type widenings map[string]result.Limits
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -47,7 +48,7 @@ type lineNote struct {
 	Kind noteKind
 	File string
 	Line int
-	Text string
+	Text message.Message
 	// Anchor is that of its line, if the page has the line.
 	Anchor string
 }
@@ -57,38 +58,40 @@ func (n lineNote) IsQuoted() bool { return n.Kind == noteComment || n.Kind == no
 
 // findingsOf lists all that a view knows of single lines, with the most telling first.
 func findingsOf(view result.View) (notes []lineNote) {
-	add := func(kind noteKind, file string, line int, words string) {
-		isSaid := func(other lineNote) bool { return other.File == file && other.Line == line && other.Text == words }
+	add := func(kind noteKind, file string, line int, words message.Message) {
+		isSaid := func(other lineNote) bool {
+			return other.File == file && other.Line == line && other.Text.English == words.English
+		}
 		if file != "" && !slices.ContainsFunc(notes, isSaid) {
 			notes = append(notes, lineNote{Kind: kind, File: file, Line: line, Text: words})
 		}
 	}
 	if e := view.Explanation; e != nil {
 		if e.Crash != nil {
-			add(noteCrash, e.Crash.File, e.Crash.Line, e.Crash.Cause)
+			add(noteCrash, e.Crash.File, e.Crash.Line, message.Message(e.Crash.Cause))
 		}
 		for _, cause := range e.Causes {
-			add(noteCause, cause.File, cause.Line, cause.Text)
+			add(noteCause, cause.File, cause.Line, message.Message(cause.Text))
 		}
 	}
 	for _, c := range view.Cases {
 		if c.Crash != nil {
-			add(noteCrash, c.Crash.File, c.Crash.Line, cmp.Or(c.Crash.Cause, c.Message))
+			add(noteCrash, c.Crash.File, c.Crash.Line, cmp.Or(message.Message(c.Crash.Cause), c.Message))
 		}
 		if c.Detail != nil {
 			for _, found := range c.Detail.MemoryErrors {
-				add(noteMemory, found.File, found.Line, found.Text)
+				add(noteMemory, found.File, found.Line, message.Message(found.Text))
 			}
 		}
 	}
 	if view.Detail != nil {
 		for _, m := range compilerError.FindAllStringSubmatch(view.Detail.CompilerMessage(), mostCompilerNotes) {
 			line, _ := strconv.Atoi(m[2])
-			add(noteCompiler, strings.TrimPrefix(m[1], "./"), line, m[3])
+			add(noteCompiler, strings.TrimPrefix(m[1], "./"), line, message.Plain(m[3]))
 		}
 	}
 	for _, use := range view.Constructs.Forbidden {
-		add(noteRule, use.File, use.Line, use.Name+" is forbidden")
+		add(noteRule, use.File, use.Line, message.New("forbidden_name", use.Name))
 	}
 	return notes
 }

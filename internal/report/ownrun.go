@@ -45,7 +45,7 @@ func (t *Terminal) ownRun(run result.OwnRun) {
 		t.prose(plain, "It ended normally, in %s. There is no answer to compare it with.", used)
 		return
 	}
-	t.prose(verdictStyle(run.Verdict), "%s: %s, in %s", run.Verdict, cmp.Or(run.Message, "right on this input"), used)
+	t.prose(verdictStyle(run.Verdict), "%s: %s, in %s", run.Verdict, cmp.Or(run.Message.English, "right on this input"), used)
 }
 
 // OwnRunsJSON writes the results of run --input.

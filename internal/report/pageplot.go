@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -19,8 +20,8 @@ type pagePlot struct {
 	Reference  plottedCurve
 	LimitY     int
 	// The labels are those of the limit, of the lowest amount, and of the two ends of the sizes.
-	Limit    string
-	Lowest   string
+	Limit    message.Message
+	Lowest   message.Message
 	Smallest string
 	Largest  string
 }

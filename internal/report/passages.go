@@ -1,17 +1,16 @@
 package report
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
-	"gavel/internal/base/text"
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
 // A passage is a sentence, and perhaps some text that it introduces. Terminals and pages show the same ones.
 type passage struct {
-	Sentence string
+	Sentence message.Message
 	Quote    string
 	style    style
 	// role tells a page that it can show the passage in a better way than as text.
@@ -27,14 +26,6 @@ const (
 	rolePlot
 )
 
-const (
-	endlessTime   = "No algorithm is that slow on so small an input: a loop never ends, or the program waits for ever."
-	endlessMemory = "So small an input needs no such memory: " +
-		"a recursion or a loop never ends, or a fixed array is too large."
-	unsteadyAnswers = "It answers differently from run to run on one input. " +
-		"Look for a variable that is never set, an index outside an array, or the use of time or chance."
-)
-
 // passages tell an explanation, which may be nil.
 func passages(e *result.Explanation) []passage {
 	if e == nil {
@@ -42,7 +33,7 @@ func passages(e *result.Explanation) []passage {
 	}
 	var told []passage
 	if e.Verdict == result.CompileError {
-		told = append(told, passage{Sentence: "CE: " + e.Message, Quote: firstLines(e.Compiler, 40), style: red})
+		told = append(told, passage{Sentence: message.New("labelled", e.Verdict, message.Message(e.Failure)), Quote: firstLines(e.Compiler, 40), style: red})
 	}
 	told = append(told, examplePassages(e)...)
 	told = append(told, causePassages(e)...)
@@ -56,40 +47,40 @@ func passages(e *result.Explanation) []passage {
 func examplePassages(e *result.Explanation) []passage {
 	size := sizeWords(e.Size, e.Unit)
 	if e.Withheld {
-		return []passage{{Sentence: fmt.Sprintf("It gets %s on a valid input with %s.", e.Verdict, size), style: red}}
+		return []passage{{Sentence: message.New("fails_on_withheld_input", e.Verdict, size), style: red}}
 	}
 	if e.Input == "" {
 		return nil
 	}
 	if e.Code != "" {
 		told := []passage{{
-			Sentence: fmt.Sprintf("It gets %s on these calls:", e.Verdict),
+			Sentence: message.New("fails_on_calls", e.Verdict),
 			Quote:    strings.TrimSuffix(e.Code, "\n"),
 			style:    red,
 		}}
-		return appendQuote(told, "The checker says:", e.Checker)
+		return appendQuote(told, message.New("title_checker"), e.Checker)
 	}
 	told := []passage{{
-		Sentence: fmt.Sprintf("It gets %s on this input (%s):", e.Verdict, size),
+		Sentence: message.New("fails_on_input", e.Verdict, size),
 		Quote:    firstRows(strings.TrimSuffix(e.Input, "\n"), 30),
 		style:    red,
 	}}
-	told = appendQuote(told, "The command:", e.Command)
-	told = append(told, withRole(roleExpected, appendQuote(nil, "Expected:", e.Expected))...)
+	told = appendQuote(told, message.New("title_command"), e.Command)
+	told = append(told, withRole(roleExpected, appendQuote(nil, message.New("title_expected"), e.Expected))...)
 	printedNothing := e.Verdict == result.WrongAnswer && e.Transcript == "" && isBlank(e.Actual)
 	if printedNothing {
-		told = append(told, passage{Sentence: "Got nothing.", role: roleActual})
+		told = append(told, passage{Sentence: message.New("got_nothing"), role: roleActual})
 	}
-	told = append(told, withRole(roleActual, appendQuote(nil, "Got:", e.Actual))...)
+	told = append(told, withRole(roleActual, appendQuote(nil, message.New("title_got"), e.Actual))...)
 	if e.Actual != "" && e.Actual+"\n" == e.Expected {
-		told = append(told, passage{Sentence: "The newline at its end is missing."})
+		told = append(told, passage{Sentence: message.New("last_newline_missing")})
 	}
-	told = appendQuote(told, "The checker says:", e.Checker)
+	told = appendQuote(told, message.New("title_checker"), e.Checker)
 	return appendQuote(told, transcriptTitle(e.Command), e.Transcript)
 }
 
 // appendQuote adds the start of a text below its title, unless the text is blank.
-func appendQuote(told []passage, title, quote string) []passage {
+func appendQuote(told []passage, title message.Message, quote string) []passage {
 	if isBlank(quote) {
 		return told
 	}
@@ -108,48 +99,48 @@ func causePassages(e *result.Explanation) []passage {
 	var told []passage
 	crash := e.Crash
 	if crash != nil && crash.File != "" {
-		sentence := fmt.Sprintf("%s:%d: %s", crash.File, crash.Line, crash.Cause)
+		sentence := message.New("at_line", crash.File, crash.Line, message.Message(crash.Cause))
 		told = append(told, passage{Sentence: sentence, Quote: crash.Code, style: bold})
 	} else if showsMessage(e) {
-		told = append(told, passage{Sentence: fmt.Sprintf("%s: %s", e.Verdict, e.Message), style: bold})
+		told = append(told, passage{Sentence: message.New("labelled", e.Verdict, message.Message(e.Failure)), style: bold})
 	}
 	if crash != nil && crash.Report != "" {
-		told = append(told, passage{Sentence: "The report:", Quote: firstLines(crash.Report, 12)})
+		told = append(told, passage{Sentence: message.New("title_report"), Quote: firstLines(crash.Report, 12)})
 	}
 	for _, c := range e.Causes {
 		told = append(told, foundCausePassages(e, c)...)
 	}
 	if e.Endless {
-		sentence := endlessMemory
+		sentence := message.New("endless_memory")
 		if e.Verdict == result.TimeLimit {
-			sentence = endlessTime
+			sentence = message.New("endless_time")
 		}
 		told = append(told, passage{Sentence: sentence, style: bold})
 	}
 	if e.Unsteady {
-		told = append(told, passage{Sentence: unsteadyAnswers, style: yellow})
+		told = append(told, passage{Sentence: message.New("unsteady_answers"), style: yellow})
 	}
 	return told
 }
 
 // foundCausePassages tell a cause, unless the crash or the message has said the same.
 func foundCausePassages(e *result.Explanation, c result.Cause) []passage {
-	isCrash := e.Crash != nil && e.Crash.File == c.File && e.Crash.Line == c.Line && e.Crash.Cause == c.Text
-	isMessage := c.File == "" && showsMessage(e) && strings.Contains(e.Message, c.Text)
+	isCrash := e.Crash != nil && e.Crash.File == c.File && e.Crash.Line == c.Line && message.Text(e.Crash.Cause) == c.Text
+	isMessage := c.File == "" && showsMessage(e) && message.Message(e.Failure).Includes(message.Message(c.Text))
 	if isCrash || isMessage {
 		return nil
 	}
-	sentence := c.String()
+	sentence := c.Placed()
 	if c.File == "" {
-		sentence = "The cause: " + sentence
+		sentence = message.New("the_cause", sentence)
 	}
 	told := []passage{{Sentence: sentence, Quote: c.Code, style: bold}}
-	return appendQuote(told, "The report:", c.Evidence)
+	return appendQuote(told, message.New("title_report"), c.Evidence)
 }
 
 // showsMessage reports whether the case's message adds to what the example shows.
 func showsMessage(e *result.Explanation) bool {
-	if e.Withheld && e.Message != "" {
+	if e.Withheld && e.Failure.English != "" {
 		return true
 	}
 	return e.Input != "" && e.NeedsMessage()
@@ -164,10 +155,9 @@ func withCommas(n int64) string {
 	return digits
 }
 
-func sizeWords(size int64, noun string) string {
+func sizeWords(size int64, noun string) message.Message {
 	if noun == "" {
-		return "numbers up to " + withCommas(size)
+		return message.New("numbers_up_to", withCommas(size))
 	}
-	inflected := strings.TrimPrefix(text.Count(size, noun), fmt.Sprint(size))
-	return withCommas(size) + inflected
+	return message.Count(withCommas(size), noun)
 }

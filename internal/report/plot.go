@@ -87,10 +87,10 @@ func plot(g *result.Growth) string {
 	for i, row := range slices.Backward(c.rows) {
 		var label, legend string
 		if i == c.limitRow {
-			label = amountWords(g.Resource, g.Limit)
+			label = amountWords(g.Resource, g.Limit).English
 			legend = " limit"
 		} else if i%3 == 0 {
-			label = amountWords(g.Resource, c.amounts.valueAt(i))
+			label = amountWords(g.Resource, c.amounts.valueAt(i)).English
 		}
 		line := fmt.Sprintf("%*s |%s%s", plotMargin, label, row, legend)
 		lines = append(lines, strings.TrimRight(line, " "))

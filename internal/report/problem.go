@@ -18,7 +18,7 @@ type limitRow struct {
 func limitRows(languages []result.LanguageLimits) []limitRow {
 	var rows []limitRow
 	for _, language := range languages {
-		limits := spellLimits(language.Limits)
+		limits := spellLimits(language.Limits).English
 		i := slices.IndexFunc(rows, func(row limitRow) bool { return row.Limits == limits })
 		if i >= 0 {
 			rows[i].Languages += ", " + language.Name

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -55,7 +56,7 @@ func showSheet(view result.View, place int, coloured []shownFile, comments []res
 	notes := findingsOf(view)
 	for _, comment := range comments {
 		if comment.Problem == view.Problem && !comment.Outdated {
-			notes = append(notes, lineNote{Kind: noteComment, File: comment.File, Line: comment.Line, Text: comment.Text})
+			notes = append(notes, lineNote{Kind: noteComment, File: comment.File, Line: comment.Line, Text: message.Plain(comment.Text)})
 		}
 	}
 	sheet.Files = pinNotes(coloured, notes, sheet.Anchor)

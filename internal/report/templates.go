@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"html/template"
 	"io/fs"
+	"reflect"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/report/locale"
 	"gavel/internal/report/result"
@@ -19,14 +22,25 @@ var pageFiles embed.FS
 func pageFunctions(words *locale.Catalogue) map[string]any {
 	return map[string]any{
 		// t takes only gavel's own words. What a user wrote goes through safe alone.
-		"t": func(format string, args ...any) string {
-			return text.Safe(words.Translate(fmt.Sprintf(format, args...)))
+		"t": func(format string, args ...any) string { return text.Safe(words.Translate(format, args...)) },
+		// say words a message, under whichever key it is stored.
+		"say": func(stored any) string {
+			m, _ := reflect.TypeAssert[message.Message](reflect.ValueOf(stored).Convert(reflect.TypeFor[message.Message]()))
+			return text.Safe(m.In(words.Messages))
+		},
+		// outOf takes a score, or the words that stand in its place.
+		"outOf": func(score string, most result.Points) string {
+			if strings.ContainsAny(score, "0123456789") {
+				return score + " / " + points(most)
+			}
+			return words.Translate("%s (of %s)", cmp.Or(words.Words[score], score), points(most))
 		},
 		// excerpt is safe for a quotation, whose last line may be gavel's note of a cut.
 		"excerpt": func(s string) string {
 			last := strings.LastIndex(s, "\n") + 1
-			if strings.HasPrefix(s[last:], "… and ") {
-				s = s[:last] + words.Translate(s[last:])
+			var count int
+			if _, err := fmt.Sscanf(s[last:], cutNote, &count); err == nil {
+				s = s[:last] + words.Translate(cutNote, count)
 			}
 			return text.Safe(s)
 		},
@@ -36,7 +50,6 @@ func pageFunctions(words *locale.Catalogue) map[string]any {
 		"score":    score,
 		"grade":    gradeText,
 		"sum":      sumText,
-		"outOf":    outOf,
 		"mark":     markText,
 		"limits":   spellLimits,
 		"steps":    spellSteps,
@@ -74,12 +87,4 @@ func readPageFiles(names []string) (string, error) {
 		all.Write(data)
 	}
 	return all.String(), nil
-}
-
-// outOf takes a score, or the words that stand in its place.
-func outOf(score string, most result.Points) string {
-	if strings.ContainsAny(score, "0123456789") {
-		return score + " / " + points(most)
-	}
-	return score + " (of " + points(most) + ")"
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -18,7 +19,7 @@ func TestTablesFitAndLineUp(t *testing.T) {
 			Problem:    hostile,
 			Submission: name,
 			Verdict:    result.WrongAnswer,
-			Message:    "wrong answer on " + name,
+			Message:    message.New("verdict_on_case", result.WrongAnswer.Words(), name),
 		})
 	}
 	for _, r := range results {
@@ -27,7 +28,7 @@ func TestTablesFitAndLineUp(t *testing.T) {
 			Verdict: result.WrongAnswer,
 			CPU:     new(result.Millis(12345)),
 			Memory:  new(result.KiB(1 << 20)),
-			Message: "differs at line 1",
+			Message: message.New("differs_at_line", 1),
 			Detail:  &result.Detail{Expected: hostile, Actual: "9", Stderr: hostile + "\n::error::x"},
 		})
 	}

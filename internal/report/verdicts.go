@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/report/result"
 )
 
 // transcriptTitle introduces a transcript. A run at a terminal has a command, and one with an interactor has none.
-func transcriptTitle(command string) string {
+func transcriptTitle(command string) message.Message {
 	if command != "" {
-		return "The dialogue, with the input in its place:"
+		return message.New("title_dialogue")
 	}
-	return "The interaction (> from the submission, < to it):"
+	return message.New("title_interaction")
 }
 
 // Results prints a row for each case of one result, or for each of several results.
@@ -125,7 +126,7 @@ func (t *Terminal) groups(groups []result.GroupResult) {
 			{text: g.Name},
 			verdictCell(g.Verdict),
 			{text: score(g.Score, g.MaxScore)},
-			{text: g.Message},
+			{text: g.Message.English},
 		})
 	}
 	t.table(columns, rows)
@@ -149,8 +150,8 @@ func (t *Terminal) detail(d *result.Detail) {
 		t.line("  the call: " + text.SafeLine(d.Call))
 	}
 	for _, each := range d.AllDifferences() {
-		if each.What != "" {
-			t.line("  " + text.SafeLine(each.What))
+		if each.What.English != "" {
+			t.line("  " + text.SafeLine(each.What.English))
 		}
 		if each.Expected != "" || each.Actual != "" {
 			t.differingText("  expected: ", each.Expected)
@@ -162,7 +163,7 @@ func (t *Terminal) detail(d *result.Detail) {
 		{title: "The checker says:", text: firstLines(d.Checker, 12)},
 		{title: "valgrind finds:", text: memoryErrorsText(d.MemoryErrors)},
 		{title: "The linter says:", text: firstLines(d.Linter, 40)},
-		{title: transcriptTitle(d.Command), text: firstLines(d.Transcript, 200)},
+		{title: transcriptTitle(d.Command).English, text: firstLines(d.Transcript, 200)},
 		{title: "The end of standard output:", text: lastLines(d.Stdout, 8)},
 		{title: "The end of standard error:", text: lastLines(d.Stderr, 12)},
 	}
@@ -227,13 +228,13 @@ func shortReason(r *result.Result) string {
 	if c != nil && r.Verdict.Rejects() {
 		return "on " + c.Name
 	}
-	return r.Message
+	return r.Message.English
 }
 
 // needsWholeMessage reports a message that the table has no room for, and that nothing else would show.
 func needsWholeMessage(r *result.Result) bool {
 	if r.Verdict == result.CompileError {
-		return r.Message != "does not compile"
+		return r.Message != message.New("does_not_compile")
 	}
 	return r.Verdict == result.JudgeError
 }

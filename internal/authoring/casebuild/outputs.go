@@ -124,7 +124,7 @@ func holdsZeroByte(source content.Source) bool {
 }
 
 func exitHint(c result.Case, isCommand bool) string {
-	if isCommand && c.Verdict == result.RuntimeError && strings.HasPrefix(c.Message, "exit status") {
+	if isCommand && c.Verdict == result.RuntimeError && c.Message.Has("exit_status") {
 		return "\nIf that status is the right one, add exit to check in the manifest."
 	}
 	return ""

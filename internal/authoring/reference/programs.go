@@ -170,7 +170,7 @@ func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
 
 // DescribeFailure says how a run of one of the course's own programs failed.
 func DescribeFailure(c result.Case) string {
-	message := c.Message
+	message := c.Message.English
 	if d := c.Detail; d != nil {
 		if d.Expected != "" || d.Actual != "" {
 			message += fmt.Sprintf(": the file has %q, and it gives %q", d.Expected, d.Actual)

@@ -96,7 +96,7 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 	var complaint string
 	switch {
 	case got.Verdict == result.JudgeError:
-		complaint = "it could not be judged: " + got.Message
+		complaint = "it could not be judged: " + got.Message.English
 	case !slices.Contains(s.Verdicts, got.Verdict):
 		complaint = fmt.Sprintf("it must get %s, but gets %s", result.SpellVerdicts(s.Verdicts), got.Verdict)
 		if got.Verdict == result.Accepted {
@@ -104,7 +104,7 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 		} else if c := got.First(result.Verdict.Rejects); c != nil {
 			complaint += fmt.Sprintf(" on %s: %s", c.Name, reference.DescribeFailure(*c))
 		} else {
-			complaint += ": " + got.Message
+			complaint += ": " + got.Message.English
 			if got.Detail != nil {
 				complaint += "\n" + got.Detail.CompilerMessage()
 			}

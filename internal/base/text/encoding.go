@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gavel/internal/base/message"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/korean"
@@ -58,10 +60,10 @@ func (e Encoding) choose(data []byte) encoding.Encoding {
 // Decode turns a saved file into UTF-8 with LF line ends and no byte-order mark.
 func (e Encoding) Decode(data []byte) []byte { return decode(data, e.choose(data)) }
 
-// Note says how Decode reads data, and how to change that. It is "" for Unicode.
-func (e Encoding) Note(data []byte) string {
+// Note says how Decode reads data, and how to change that. It is zero for Unicode.
+func (e Encoding) Note(data []byte) message.Message {
 	if detectUTF16(data) != nil {
-		return ""
+		return message.Message{}
 	}
 	return e.noteOn(e.choose(data))
 }
@@ -71,24 +73,24 @@ func (e Encoding) NoteOnStream(src io.Reader) (string, error) {
 	in := bufio.NewReaderSize(src, sniffSize)
 	head, err := in.Peek(sniffSize)
 	if errors.Is(err, io.EOF) {
-		return e.Note(head), nil
+		return e.Note(head).English, nil
 	}
 	if err != nil || detectUTF16(head) != nil {
 		return "", err
 	}
 	chosen, err := e.chooseForStream(in, func([]byte) error { return nil })
-	return e.noteOn(chosen), err
+	return e.noteOn(chosen).English, err
 }
 
-func (e Encoding) noteOn(chosen encoding.Encoding) string {
+func (e Encoding) noteOn(chosen encoding.Encoding) message.Message {
 	switch {
 	case chosen == nil:
-		return ""
+		return message.Message{}
 	case e != "":
-		return fmt.Sprintf("it is not Unicode, and was read as %s, as encoding: in gavel.yaml says", e)
+		return message.New("encoding_from_course", e)
 	case chosen == korean.EUCKR:
-		return "it is not Unicode, and was read as cp949; if that is wrong, set encoding: in gavel.yaml"
+		return message.New("encoding_guessed", "cp949")
 	default:
-		return "it is not Unicode, and was read as windows-1252; if that is wrong, set encoding: in gavel.yaml"
+		return message.New("encoding_guessed", "windows-1252")
 	}
 }

@@ -29,7 +29,7 @@ func Load(fsys fs.FS, name, shown string, limit unit.Bytes, encoding text.Encodi
 	if err != nil {
 		return Node{}, fault.In(shown).Errorf("%w", err)
 	}
-	note := encoding.Note(data)
+	note := encoding.Note(data).English
 	root, err := parse(shown, data, limit, encoding)
 	if mistake, ok := errors.AsType[*fault.Mistake](err); ok {
 		mistake.Cause = withNote(mistake.Cause, note)

@@ -35,7 +35,7 @@ func (l Loader) listFolder(fsys fs.FS, dir string) ([]string, error) {
 		}
 		visited++
 		if visited > 100*l.MaxFiles {
-			return lang.Unusablef("the folder holds more than %d files; hand in the sources alone", 100*l.MaxFiles)
+			return lang.NewUnusable("folder_too_large", 100*l.MaxFiles)
 		}
 		lower := strings.ToLower(entry.Name())
 		switch {
@@ -117,8 +117,7 @@ func (l Loader) loadCode(fsys fs.FS, dir string, names []string) (lang.Source, e
 	}
 	if len(sources) > 1 {
 		first, second := sources[0], sources[1]
-		return lang.Source{}, lang.Unusablef(
-			"the folder holds both %s (%s) and %s (%s); hand in one program, or name its language",
+		return lang.Source{}, lang.NewUnusable("folder_has_two_languages",
 			first.Language.Name, first.Files[0].Name, second.Language.Name, second.Files[0].Name)
 	}
 	return sources[0], nil
@@ -157,8 +156,7 @@ func (l Loader) gather(fsys fs.FS, dir string, names []string, language *lang.La
 			continue
 		}
 		if len(source.Files) == l.MaxFiles {
-			return source, lang.Unusablef(
-				"there are more than %d source files (limits.source_files in gavel.yaml)", l.MaxFiles)
+			return source, lang.NewUnusable("too_many_sources", l.MaxFiles)
 		}
 		file, err := l.read(fsys, name, strings.TrimPrefix(name, dir+"/"), &budget)
 		if err != nil && lang.IsNotebook(name) {
@@ -175,14 +173,14 @@ func (l Loader) gather(fsys fs.FS, dir string, names []string, language *lang.La
 	}
 	source = withoutSpareNotebooks(source)
 	if !slices.ContainsFunc(source.Files, lang.File.HasText) {
-		return source, lang.Unusablef("%s is empty; hand in the source code", source.Files[0].Name)
+		return source, lang.NewUnusable("file_empty", source.Files[0].Name)
 	}
 	return source, nil
 }
 
 func (l Loader) explainNoSource(fsys fs.FS, names []string) error {
 	if len(names) == 0 {
-		return lang.Unusablef("the folder is empty; hand in the source code")
+		return lang.NewUnusable("folder_empty")
 	}
 	if len(names) == 1 {
 		_, err := l.loadFile(fsys, names[0])
@@ -193,5 +191,5 @@ func (l Loader) explainNoSource(fsys fs.FS, names []string) error {
 	for i, name := range names {
 		names[i] = path.Base(name)
 	}
-	return lang.Unusablef("the folder holds no source file, only %s", text.List(names))
+	return lang.NewUnusable("folder_without_source", text.List(names))
 }

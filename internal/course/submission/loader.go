@@ -60,7 +60,7 @@ func (l Loader) Load(fsys fs.FS, name string) (lang.Source, error) {
 func (l Loader) checkAllowed(language *lang.Language) error {
 	allowed := l.Allowed.IDs()
 	if !slices.Contains(allowed, language.ID) {
-		return lang.Unusablef("%s is not allowed for this problem; use %s", language.Name, text.List(allowed))
+		return lang.NewUnusable("language_not_allowed", language.Name, text.List(allowed))
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func (l Loader) loadFile(fsys fs.FS, name string) (lang.Source, error) {
 	case err != nil:
 		return source, err
 	case !file.HasText():
-		return source, lang.Unusablef("%s is empty; hand in the source code", file.Name)
+		return source, lang.NewUnusable("file_empty", file.Name)
 	}
 	if source.Language == nil {
 		source.Language = l.headersLanguage([]lang.File{file})
@@ -104,7 +104,7 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.F
 	}
 	decoded, note := l.Decode(name, data)
 	if kind := identify(name, data, decoded); kind != "" {
-		return lang.File{}, lang.Unusablef("%s is %s, not source code; hand in the source file itself", shown, kind)
+		return lang.File{}, lang.NewUnusable("not_source_code", shown, kind)
 	}
 	return lang.File{Name: shown, Text: string(decoded), Note: note}, l.spend(budget, len(data))
 }
@@ -143,7 +143,7 @@ func readAtMost(fsys fs.FS, name string, most unit.Bytes) ([]byte, error) {
 func (l Loader) spend(budget *unit.Bytes, size int) error {
 	*budget -= unit.Bytes(size)
 	if *budget < 0 {
-		return lang.Unusablef("the sources are larger than %s (limits.source_size in gavel.yaml)", l.MaxSize)
+		return lang.NewUnusable("sources_too_large", l.MaxSize)
 	}
 	return nil
 }
@@ -151,10 +151,10 @@ func (l Loader) spend(budget *unit.Bytes, size int) error {
 // Decode turns the file called name into UTF-8. The note says how, if the file was not Unicode.
 func (l Loader) Decode(name string, data []byte) (decoded []byte, note string) {
 	if reader, ok := lang.Ability[lang.EncodingReader](cmp.Or(l.languageOf(name), new(lang.Language))); ok {
-		if declared := reader.DeclaredEncoding(data); declared != "" && declared.Note(data) != "" {
+		if declared := reader.DeclaredEncoding(data); declared != "" && declared.Note(data).English != "" {
 			note = fmt.Sprintf("it is not Unicode, and was read as %s, as its own coding line says", declared)
 			return declared.Decode(data), note
 		}
 	}
-	return l.Encoding.Decode(data), l.Encoding.Note(data)
+	return l.Encoding.Decode(data), l.Encoding.Note(data).English
 }

@@ -46,11 +46,11 @@ func (t *cellText) UnmarshalJSON(data []byte) error {
 func NotebookCode(name string, data []byte) (string, error) {
 	var book notebook
 	if json.Unmarshal(data, &book) != nil || book.Format < 4 {
-		return "", lang.Unusablef("%s is not a notebook that Jupyter could open; save it again", path.Base(name))
+		return "", lang.NewUnusable("notebook_damaged", path.Base(name))
 	}
 	kernel := strings.ToLower(book.Metadata.Kernel.Language)
 	if kernel != "" && !strings.HasPrefix(kernel, "python") {
-		return "", lang.Unusablef("%s is a notebook that is not in Python; hand in a source file", path.Base(name))
+		return "", lang.NewUnusable("notebook_not_python", path.Base(name))
 	}
 	var code strings.Builder
 	for _, c := range book.Cells {

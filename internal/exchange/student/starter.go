@@ -1,7 +1,6 @@
 package student
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -40,12 +39,12 @@ func starterFile(p *course.Problem, l *lang.Language, code string) (name, text s
 	words := p.Course.Locale.Catalogue()
 	if p.Traits.ListsTests {
 		const note = "The sample tests are in `%s/`. Write the code that they test in this folder."
-		return "README.md", words.Translate(fmt.Sprintf(note, p.Listing().Dir)) + "\n"
+		return "README.md", words.Translate(note, p.Listing().Dir) + "\n"
 	}
 	if start := p.Loader(nil).StaffStart(l); start != "" && p.Traits.Signature == nil {
-		where := fmt.Sprintf("The program starts in the staff's `%s`, which is below `%s/`.", start, p.Dir())
+		where := words.Translate("The program starts in the staff's `%s`, which is below `%s/`.", start, p.Dir())
 		const what = "Write the files that it needs in this folder. You need no `main` of your own."
-		return "README.md", words.Translate(where) + "\n" + words.Translate(what) + "\n"
+		return "README.md", where + "\n" + words.Translate(what) + "\n"
 	}
 	if entry := p.Building.Entry[l.ID]; entry != "" && l.IsScript() {
 		return entry, code

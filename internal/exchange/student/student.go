@@ -96,7 +96,7 @@ func (x repository) addRepositoryFiles(c *course.Course, ledger *exportLedger, l
 func readme(words *locale.Catalogue, source string) content.Source {
 	origin := words.Translate("Your course's staff will say where to get it.")
 	if source != "" {
-		origin = words.Translate("It comes from `" + source + "`.")
+		origin = words.Translate("It comes from `%s`.", source)
 	}
 	return content.Text(strings.ReplaceAll(cmp.Or(words.Readme, englishReadme), "@SOURCE@", origin))
 }

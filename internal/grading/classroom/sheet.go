@@ -79,7 +79,7 @@ func readSheets(file string, encoding text.Encoding) ([]*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.encodingNote = encoding.Note(data)
+	s.encodingNote = encoding.Note(data).English
 	return []*sheet{s}, nil
 }
 

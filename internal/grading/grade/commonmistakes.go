@@ -22,7 +22,7 @@ func (k keyCheck) withoutCommonMistakes(ctx context.Context, questions []ruling.
 	var mistakes []string
 	explained := map[string][]ruling.Question{}
 	for _, q := range questions {
-		mistake := known[wrongAnswer{testCase: q.Case.Name, hash: q.Case.AnswerHash, message: q.Case.Message}]
+		mistake := known[wrongAnswer{testCase: q.Case.Name, hash: q.Case.AnswerHash, message: q.Case.Message.English}]
 		if mistake == "" && (q.IsOverflow() || k.overflows(ctx, q)) {
 			mistake = "an overflow"
 		}
@@ -73,7 +73,7 @@ func (k keyCheck) knownWrongAnswers(ctx context.Context, questions []ruling.Ques
 			}
 			trial, err := built.Try(ctx, k.problem.plan.Store.Source(c.Input), k.problem.plan.Store.Source(c.Output))
 			if err == nil && trial.AnswerHash != "" {
-				known[wrongAnswer{testCase: c.Name, hash: trial.AnswerHash, message: trial.Message}] = solution.Name
+				known[wrongAnswer{testCase: c.Name, hash: trial.AnswerHash, message: trial.Message.English}] = solution.Name
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gavel/internal/base/fault"
+	"gavel/internal/base/message"
 	"gavel/internal/grading/intake"
 	"gavel/internal/grading/ruling"
 	"gavel/internal/judging/cluster"
@@ -89,11 +90,11 @@ func blankResult(p *problem, work *intake.Work) result.Graded {
 	graded.Voided = p.voids
 	if work == nil {
 		graded.Status = result.Missing
-		graded.Message = "nothing was handed in"
+		graded.Message = message.New("nothing_handed_in")
 		return graded
 	}
 	graded.Status = result.NotJudged
-	graded.Message = work.Doubt
+	graded.Message = message.Message(work.Doubt)
 	graded.Submission = work.Upload
 	graded.Submitted = work.Submitted
 	graded.SourceHash = work.Hash

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/intake"
 	"gavel/internal/judging/crash"
@@ -100,7 +101,7 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 			sheet.Files = shownFiles(source)
 			sheet.FindCrash = func(stderr string) result.Crash {
 				site := crash.Find(source, stderr)
-				return result.Crash{File: site.File, Line: site.Line, Cause: site.Cause}
+				return result.Crash{File: site.File, Line: site.Line, Cause: message.Cause(site.Cause)}
 			}
 		}
 		sheets = append(sheets, sheet)

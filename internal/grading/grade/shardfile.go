@@ -176,6 +176,6 @@ func (s shardStudent) isWhole(problems int) bool {
 			return false
 		}
 	}
-	hasUnknownVerdict := func(r result.Graded) bool { return r.Verdict.Words() == "" }
+	hasUnknownVerdict := func(r result.Graded) bool { return r.Verdict.Words().Code == "" }
 	return len(s.Results) == problems && !slices.ContainsFunc(s.Results, hasUnknownVerdict)
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/ruling"
@@ -302,22 +303,22 @@ func (a *assembly) noteLeftOut(candidates, files []*studentFile) {
 
 // doubtStart holds work that has several programs.
 func (a *assembly) doubtStart(starts, files []*studentFile) *Work {
-	reason := "it is not clear which file is the program for " + a.problem.ID
+	reason := message.New("program_unclear", a.problem.ID)
 	likeliestFirst := slices.SortedStableFunc(slices.Values(starts), func(x, y *studentFile) int {
 		return cmp.Or(a.likeliness(y)-a.likeliness(x), text.CompareNatural(y.Attempt, x.Attempt))
 	})
 	for _, p := range starts {
-		a.ask(p, reason, toChoose(a.problem.ID, likeliestFirst), a.problem.ID)
+		a.ask(p, reason.English, toChoose(a.problem.ID, likeliestFirst), a.problem.ID)
 	}
 	return a.hold(files, reason)
 }
 
 // hold is the work of some files that get no score yet.
-func (a *assembly) hold(files []*studentFile, reason string) *Work {
+func (a *assembly) hold(files []*studentFile, reason message.Message) *Work {
 	work := a.newWork(files)
-	work.Doubt = reason
+	work.Doubt = message.Doubt(reason)
 	for _, p := range files {
-		p.decide(result.FileInDoubt, a.problem.ID, reason)
+		p.decide(result.FileInDoubt, a.problem.ID, reason.English)
 	}
 	return work
 }

@@ -16,6 +16,7 @@ import (
 	"maps"
 	"slices"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/course/submission"
 	"gavel/internal/course/value"
@@ -181,9 +182,9 @@ func (o *Outcome) accountForCarried(old Submission) {
 		Decision: result.FileGraded,
 		Reason:   "it is kept from an earlier download",
 	}
-	if old.Work.Doubt != "" {
+	if old.Work.Doubt.English != "" {
 		file.Decision = result.FileInDoubt
-		file.Reason = old.Work.Doubt
+		file.Reason = old.Work.Doubt.English
 		item := result.Attention{Student: old.Student, File: file.Path, Reason: file.Reason, Holds: []string{old.Problem}}
 		o.Ask(item, result.OverridesKey)
 	}
@@ -200,7 +201,7 @@ func (o *Outcome) addRoster(class *class, problems []Problem) {
 		student := o.Students.Add(number)
 		for _, p := range problems {
 			if student.Work[p.ID] == nil {
-				student.Work[p.ID] = heldWork(upload, "an upload that needs attention may be this student's")
+				student.Work[p.ID] = heldWork(upload, message.Plain("an upload that needs attention may be this student's"))
 			}
 		}
 	}

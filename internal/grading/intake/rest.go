@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 	"gavel/internal/report/result"
 )
@@ -80,7 +81,7 @@ func (d *studentSorter) holdFor(p *studentFile, student *Student, problems []str
 	for _, problem := range problems {
 		p.holds = append(p.holds, problem)
 		if student.Work[problem] == nil {
-			student.Work[problem] = heldWork(p.Path, "an upload needs attention")
+			student.Work[problem] = heldWork(p.Path, message.New("upload_needs_attention"))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gavel/internal/base/fault"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/report/result"
@@ -52,7 +53,7 @@ type Work struct {
 	// Hash names the stored program. It is "" if none can be judged.
 	Hash string `json:"hash,omitempty"`
 	// Doubt says why the work cannot be judged as it is.
-	Doubt     string     `json:"doubt,omitempty"`
+	message.Doubt
 	Submitted *time.Time `json:"submitted,omitempty"`
 	// TimeRow is the row of the staff's sheet that gave that time, or nil.
 	TimeRow *TimeRow `json:"time_row,omitempty"`
@@ -78,12 +79,12 @@ type Work struct {
 	// Paths names all its files in the downloads.
 	Paths []string `json:"-"`
 	// EncodingNote says how a file of it that is not Unicode was read.
-	EncodingNote string `json:"encoding_note,omitempty"`
+	message.EncodingNote
 }
 
 // heldWork is work that gets no score until a person has settled a doubt.
-func heldWork(upload, doubt string) *Work {
-	return &Work{Upload: upload, Doubt: doubt, Remembered: true}
+func heldWork(upload string, doubt message.Message) *Work {
+	return &Work{Upload: upload, Doubt: message.Doubt(doubt), Remembered: true}
 }
 
 // HasCode reports a program, or some files of which one is yet to be made. The work may be nil.

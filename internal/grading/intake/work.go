@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/course/stored"
@@ -20,19 +21,19 @@ import (
 // read makes the work of a program's files. starts holds its start, if that is known.
 func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 	if doubtful := slices.IndexFunc(files, func(p *studentFile) bool { return p.ownerDoubt != "" }); doubtful >= 0 {
-		return a.hold(files, files[doubtful].ownerDoubt), nil
+		return a.hold(files, message.Plain(files[doubtful].ownerDoubt)), nil
 	}
 	if later := a.laterStray(files); later != nil {
 		later.holds = append(later.holds, a.problem.ID)
-		return a.hold(files, "a later upload needs attention"), nil
+		return a.hold(files, message.New("later_upload_needs_attention")), nil
 	}
 	source, doubt := a.load(starts, files)
-	if doubt != "" {
+	if doubt.English != "" {
 		var proposed proposal
 		if sources := pick.Filter(files, (*studentFile).isSource); len(sources) > 1 && len(starts) == 0 {
 			proposed = toChoose(a.problem.ID, sources)
 		}
-		a.ask(files[0], doubt, proposed, a.problem.ID)
+		a.ask(files[0], doubt.English, proposed, a.problem.ID)
 		return a.hold(files, doubt), nil
 	}
 	work := a.newWork(files)
@@ -42,9 +43,9 @@ func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 		if len(files) == 1 {
 			reason = "it is the program"
 		}
-		if note := a.Encoding.Note(p.data); note != "" && p.isCode {
-			reason += "; " + note
-			work.EncodingNote = cmp.Or(work.EncodingNote, path.Base(p.name)+": "+note)
+		if note := a.Encoding.Note(p.data); note.Code != "" && p.isCode {
+			reason += "; " + note.English
+			work.EncodingNote = cmp.Or(work.EncodingNote, message.EncodingNote(message.New("labelled", path.Base(p.name), note)))
 		}
 		p.decide(result.FileGraded, a.problem.ID, reason)
 	}
@@ -78,28 +79,28 @@ func (a *assembly) runsAnother(p *studentFile) bool {
 }
 
 // load reads files as the engine will. doubt says why they make no program.
-func (a *assembly) load(starts, files []*studentFile) (source lang.Source, doubt string) {
+func (a *assembly) load(starts, files []*studentFile) (source lang.Source, doubt message.Message) {
 	names := a.programNames(files)
 	folder := fstest.MapFS{}
 	for _, p := range files {
 		if folder[names[p]] != nil {
-			return source, "it has two files called " + names[p]
+			return source, message.New("duplicate_file", names[p])
 		}
 		folder[names[p]] = &fstest.MapFile{Data: p.data}
 	}
 	source, err := a.problem.Loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
 	if err != nil {
-		return source, err.Error()
+		return source, lang.WhyUnusable(err)
 	}
 	arranged, err := lang.Arrange(a.problem.Loader.Complete(source), a.problem.Function)
 	if err != nil {
-		return source, err.Error()
+		return source, lang.WhyUnusable(err)
 	}
 	entry := arranged.Names[arranged.Layout.Entry]
 	if len(starts) == 1 && entry != names[starts[0]] {
-		return source, "it is not clear whether the program starts in " + names[starts[0]] + " or in " + entry
+		return source, message.New("start_unclear", names[starts[0]], entry)
 	}
-	return source, ""
+	return source, doubt
 }
 
 // programNames gives each file its name in the program: without the student's archives, and the folders that all share.

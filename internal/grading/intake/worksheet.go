@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/report/result"
@@ -137,7 +138,7 @@ func (w *worksheet) holdUnseen(row *worksheetRow, problems []Problem) {
 	}
 	var held []string
 	for _, p := range problems {
-		student.Work[p.ID] = heldWork("", reason)
+		student.Work[p.ID] = heldWork("", message.Plain(reason))
 		held = append(held, p.ID)
 	}
 	item := result.Attention{Student: row.Number, File: row.Position.String(), Reason: reason, Holds: held}

@@ -88,7 +88,7 @@ func poll(versions []*version, place int) Question {
 		if c.AnswerHash == "" || !c.Public && !passesSamples(v.Graded) {
 			continue
 		}
-		given := answer{hash: c.AnswerHash, message: c.Message}
+		given := answer{hash: c.AnswerHash, message: c.Message.English}
 		givers[given] = append(givers[given], v)
 		if len(givers[given]) > len(commonest) {
 			commonest = givers[given]

@@ -31,7 +31,7 @@ func scoreCause(before, after result.Graded, isNewGavel bool) string {
 	add(was.Override != nil && is.Override == nil && !is.IsHeld, "its override was taken back")
 	add(is.IsHeld, "it needs attention")
 	add(was.IsHeld && !is.IsHeld, "its item was settled")
-	return cmp.Or(strings.Join(causes, "; "), after.Message)
+	return cmp.Or(strings.Join(causes, "; "), after.Message.English)
 }
 
 func workCause(before, after result.Graded) string {
@@ -40,7 +40,7 @@ func workCause(before, after result.Graded) string {
 	case after.Status == result.Missing:
 		return "no file counts for it any more"
 	case after.SourceHash == "":
-		return after.Message
+		return after.Message.English
 	case isNewer && before.Status == result.Missing:
 		return "work has come: " + after.Submission
 	case isNewer:

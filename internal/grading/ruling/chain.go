@@ -1,15 +1,8 @@
 package ruling
 
 import (
-	"strings"
-
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
-)
-
-const (
-	keptRemark     = "kept, since a regrade may not lower it"
-	overriddenLead = "set by the staff: "
-	heldRemark     = "held until the staff have looked at it"
 )
 
 // Chain works out a result's final score from its judged one: the penalty, the floor, and then any override.
@@ -19,7 +12,7 @@ func Chain(g result.Graded, a Adjustments) result.Graded {
 	g.FinalScore = nil
 	g.Penalty = 0
 	g.Overridden = a.Override != nil
-	var remarks []string
+	var remark message.Message
 	add := func(step result.Step) {
 		g.Steps = append(g.Steps, step)
 		g.FinalScore = step.Score
@@ -28,26 +21,27 @@ func Chain(g result.Graded, a Adjustments) result.Graded {
 		add(result.Step{Kind: result.StepJudged, Score: g.Score})
 	}
 	if a.Penalty.Share > 0 {
-		step := result.Step{Kind: result.StepPenalty, Share: a.Penalty.Share, Reason: a.Penalty.Remark}
+		step := result.Step{Kind: result.StepPenalty, Share: a.Penalty.Share, Reason: message.Reason(a.Penalty.Remark)}
 		if g.Score != nil {
 			g.Penalty = a.Penalty.of(*g.Score)
 			step.Score = new((*g.Score - g.Penalty).Rounded())
 		}
 		add(step)
-		remarks = append(remarks, a.Penalty.Remark)
+		remark = a.Penalty.Remark
 	}
 	if floor := floorOf(g, a.Penalty); a.HasFloor && isLower(g.FinalScore, floor) {
-		add(result.Step{Kind: result.StepFloor, Score: floor, Reason: keptRemark})
-		remarks = append(remarks, keptRemark)
+		kept := message.New("floor_kept")
+		add(result.Step{Kind: result.StepFloor, Score: floor, Reason: message.Reason(kept)})
+		remark = remark.And(kept)
 	}
 	if a.Override != nil {
-		add(result.Step{Kind: result.StepOverride, Score: new(a.Override.Score), Reason: a.Override.Reason})
-		remarks = []string{overriddenLead + a.Override.Reason}
+		add(result.Step{Kind: result.StepOverride, Score: new(a.Override.Score), Reason: message.Reason{English: a.Override.Reason}})
+		remark = message.New("overridden", a.Override.Reason)
 	} else if a.IsHeld {
-		add(result.Step{Kind: result.StepHeld, Reason: heldRemark})
-		remarks = []string{heldRemark}
+		remark = message.New("held")
+		add(result.Step{Kind: result.StepHeld, Reason: message.Reason(remark)})
 	}
-	g.Remark = strings.Join(remarks, "; ")
+	g.Remark = remark.English
 	return g
 }
 
@@ -58,7 +52,7 @@ func hold(g result.Graded) result.Graded {
 	a.IsHeld = true
 	if g.Status == result.Missing {
 		g.Status = result.NotJudged
-		g.Message = heldRemark
+		g.Message = message.New("held")
 	}
 	return Chain(g, a)
 }
@@ -86,12 +80,12 @@ func floorOf(g result.Graded, penalty Penalty) (floor *result.Points) {
 func adjustmentsOf(g result.Graded) (a Adjustments) {
 	for _, step := range g.Steps {
 		if step.Kind == result.StepPenalty {
-			a.Penalty = Penalty{Share: step.Share, Remark: step.Reason}
+			a.Penalty = Penalty{Share: step.Share, Remark: message.Message(step.Reason)}
+		}
+		if step.Kind == result.StepOverride {
+			a.Override = &Decision{Score: *step.Score, Reason: step.Reason.English}
 		}
 		a.IsHeld = a.IsHeld || step.Kind == result.StepHeld
-	}
-	if g.Overridden && g.FinalScore != nil {
-		a.Override = &Decision{Score: *g.FinalScore, Reason: strings.TrimPrefix(g.Remark, overriddenLead)}
 	}
 	return a
 }

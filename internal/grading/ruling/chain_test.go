@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -43,7 +44,7 @@ func spellSteps(g result.Graded) string {
 }
 
 func TestTheChainAcrossRegradesThatMayNotLower(t *testing.T) {
-	late := Adjustments{Penalty: Penalty{Share: 0.25, Remark: "late"}}
+	late := Adjustments{Penalty: Penalty{Share: 0.25, Remark: message.New("late")}}
 	overridden := Adjustments{Override: &Decision{Score: 90, Reason: "appeal"}}
 	both := Adjustments{Penalty: late.Penalty, Override: overridden.Override}
 	tests := []struct {
@@ -113,7 +114,7 @@ func TestTheChainAcrossRegradesThatMayNotLower(t *testing.T) {
 func TestAScoreThatVersion1KeptStays(t *testing.T) {
 	before := result.Graded{
 		Result:     result.Result{Score: points(0), MaxScore: 100},
-		SourceHash: "a", FinalScore: points(75), Remark: keptRemark,
+		SourceHash: "a", FinalScore: points(75), Remark: "kept, since a regrade may not lower it",
 	}
 	now := regrade{score: points(0), adjustments: Adjustments{Penalty: Penalty{Share: 0.25}}}
 	if got := spellSteps(KeepEarlier(now.result(), UpgradeResult(before), true)); got != "judged 0, penalty 0, floor 75" {

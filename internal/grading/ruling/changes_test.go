@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -13,7 +14,7 @@ func snapshotOf(results ...result.Graded) Snapshot {
 }
 
 func TestEachChangeOfAScoreHasItsCause(t *testing.T) {
-	late := Adjustments{Penalty: Penalty{Share: 0.5, Remark: "2 days late"}}
+	late := Adjustments{Penalty: Penalty{Share: 0.5, Remark: message.New("days_late", 2)}}
 	lower := func(edit func(*result.Graded)) result.Graded {
 		g := workOf("a", "")
 		g.Score = points(10)

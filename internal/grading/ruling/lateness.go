@@ -1,12 +1,11 @@
 package ruling
 
 import (
-	"fmt"
 	"math"
 	"time"
 
 	"gavel/internal/base/fault"
-	"gavel/internal/base/text"
+	"gavel/internal/base/message"
 )
 
 // Lateness is an assignment's policy on late work.
@@ -44,7 +43,7 @@ type Arrival struct {
 // A Penalty is a share of a score that is lost, and why.
 type Penalty struct {
 	Share  float64
-	Remark string
+	Remark message.Message
 	// FreeDays is how many of the student's free days went into it.
 	FreeDays int
 }
@@ -71,7 +70,7 @@ func (l Lateness) Penalty(student string, arrival Arrival, freeDays int) (p Pena
 	case arrival.OnTime:
 		return Penalty{}, true
 	case arrival.Late && l.PerDay == 0 && freeDays == 0 && !extended:
-		return Penalty{Share: l.Flat, Remark: "late"}, true
+		return Penalty{Share: l.Flat, Remark: message.New("late")}, true
 	}
 	return Penalty{}, false
 }
@@ -84,9 +83,11 @@ func (l Lateness) penaltyAfter(delay time.Duration, freeDays int) Penalty {
 		return p
 	}
 	p.Share = min(1, l.Flat+float64(days-p.FreeDays)*l.PerDay)
-	p.Remark = text.Count(days, "day") + " late"
+	p.Remark = message.New("days_late", days)
 	if p.FreeDays > 0 {
-		p.Remark += fmt.Sprintf(" (%d free)", p.FreeDays)
+		p.Remark = message.New("days_late_some_free", days, p.FreeDays)
+	} else if days == 1 {
+		p.Remark = message.New("day_late", days)
 	}
 	return p
 }

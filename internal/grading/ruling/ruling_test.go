@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -33,18 +34,18 @@ func TestPenalty(t *testing.T) {
 		{name: "at the deadline", policy: daily, arrival: after(0)},
 		{
 			name: "a day begun", policy: daily, arrival: after(time.Second),
-			want: Penalty{Share: 0.3, Remark: "1 day late"},
+			want: Penalty{Share: 0.3, Remark: message.New("day_late", 1)},
 		},
-		{name: "a whole day", policy: daily, arrival: after(day), want: Penalty{Share: 0.3, Remark: "1 day late"}},
+		{name: "a whole day", policy: daily, arrival: after(day), want: Penalty{Share: 0.3, Remark: message.New("day_late", 1)}},
 		{
 			name: "no more than all", policy: daily, arrival: after(9 * day),
-			want: Penalty{Share: 1, Remark: "9 days late"},
+			want: Penalty{Share: 1, Remark: message.New("days_late", 9)},
 		},
 		{name: "within an extension", policy: extended, arrival: after(day)},
 		{name: "on time by the LMS's word", policy: daily, arrival: Arrival{OnTime: true}},
 		{
 			name: "late by the LMS's word", policy: flat, arrival: Arrival{Late: true},
-			want: Penalty{Share: 0.1, Remark: "late"},
+			want: Penalty{Share: 0.1, Remark: message.New("late")},
 		},
 		{name: "a daily penalty needs the time", policy: daily, arrival: Arrival{Late: true}, refused: true},
 		{name: "the LMS's own due date", policy: daily, arrival: Arrival{Time: after(day).Time, Due: after(day).Time}},
@@ -52,7 +53,7 @@ func TestPenalty(t *testing.T) {
 		{name: "no free day is spent on time", policy: daily, arrival: after(-day), free: 3},
 		{
 			name: "past the free days", policy: daily, arrival: after(3 * day), free: 2,
-			want: Penalty{Share: 0.3, Remark: "3 days late (2 free)", FreeDays: 2},
+			want: Penalty{Share: 0.3, Remark: message.New("days_late_some_free", 3, 2), FreeDays: 2},
 		},
 		{name: "free days need the time", policy: flat, arrival: Arrival{Late: true}, free: 1, refused: true},
 		{name: "nothing is known", policy: flat, refused: true},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gavel/internal/base/fault"
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -100,7 +101,7 @@ func withoutVerdict(r result.Result) result.Result {
 		Sandbox:    r.Sandbox,
 		Status:     result.NotJudged,
 		Verdict:    result.Skipped,
-		Message:    heldRemark,
+		Message:    message.New("held"),
 		MaxScore:   r.MaxScore,
 		Cases:      []result.Case{},
 	}

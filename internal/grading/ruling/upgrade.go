@@ -2,8 +2,10 @@ package ruling
 
 import (
 	"slices"
+	"strings"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -12,13 +14,17 @@ import (
 // UpgradeResult gives a result of format version 1 the steps and the floor that it has only as a remark.
 func UpgradeResult(g result.Graded) result.Graded {
 	hasPenalty := g.Penalty > 0 && g.Score != nil
-	hasFloor := g.Remark == keptRemark && g.FinalScore != nil && g.MaxScore > 0
-	if g.Steps != nil || !hasPenalty && !hasFloor {
+	hasFloor := g.Remark == "kept, since a regrade may not lower it" && g.FinalScore != nil && g.MaxScore > 0
+	isOverridden := g.Overridden && g.FinalScore != nil
+	if g.Steps != nil || !hasPenalty && !hasFloor && !isOverridden {
 		return g
 	}
-	a := adjustmentsOf(g)
+	var a Adjustments
+	if isOverridden {
+		a.Override = &Decision{Score: *g.FinalScore, Reason: strings.TrimPrefix(g.Remark, "set by the staff: ")}
+	}
 	if hasPenalty {
-		a.Penalty = Penalty{Share: float64(g.Penalty / *g.Score), Remark: g.Remark}
+		a.Penalty = Penalty{Share: float64(g.Penalty / *g.Score), Remark: message.Plain(g.Remark)}
 	}
 	if a.HasFloor = hasFloor; hasFloor {
 		floor := result.EarlierScore{SourceHash: g.SourceHash, Share: float64(*g.FinalScore / g.MaxScore), AfterPenalty: true}

@@ -12,6 +12,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/engine"
 )
@@ -20,35 +21,35 @@ import (
 //
 // An order that was handed out before runs alone. So if it is what kills workers,
 // it takes no other with it, and only it is counted.
-func (w *worker) take(ctx context.Context, message jetstream.Msg, leave func(why error)) {
+func (w *worker) take(ctx context.Context, delivery jetstream.Msg, leave func(why error)) {
 	holding, letGo := context.WithCancel(ctx)
 	w.busy.Go(func() {
 		for sleep(holding, beat) {
-			_ = message.InProgress() // Without it, another worker judges the job too.
+			_ = delivery.InProgress() // Without it, another worker judges the job too.
 		}
 	})
 	places := int64(1)
-	if meta, err := message.Metadata(); err == nil && meta.NumDelivered > 1 {
+	if meta, err := delivery.Metadata(); err == nil && meta.NumDelivered > 1 {
 		places = w.places
 	}
 	if w.room.Acquire(ctx, places) != nil {
 		letGo()
-		_ = message.Nak() // Without it, the server hands the order on a little later.
+		_ = delivery.Nak() // Without it, the server hands the order on a little later.
 		return
 	}
 	w.busy.Go(func() {
 		defer w.room.Release(places)
 		defer letGo()
-		if err := w.fill(ctx, message, places > 1); err == nil {
-			_ = message.Ack() // Without it, the coordinator gets a second reply, and drops that.
+		if err := w.fill(ctx, delivery, places > 1); err == nil {
+			_ = delivery.Ack() // Without it, the coordinator gets a second reply, and drops that.
 		} else if ctx.Err() != nil {
-			_ = message.Nak()
+			_ = delivery.Nak()
 		} else if _, broken := errors.AsType[unfit](err); broken {
 			leave(err)
-			_ = message.NakWithDelay(pause)
+			_ = delivery.NakWithDelay(pause)
 		} else {
 			w.Say("Handing a job back: " + err.Error())
-			_ = message.NakWithDelay(silence)
+			_ = delivery.NakWithDelay(silence)
 		}
 	})
 }
@@ -69,10 +70,10 @@ func (w *worker) checkFitness(ctx context.Context, job engine.Job) error {
 }
 
 // fill judges an order, and posts its reply.
-func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (err error) {
+func (w *worker) fill(ctx context.Context, delivery jetstream.Msg, alone bool) (err error) {
 	defer fault.Recover(&err)
 	var o order
-	if err := w.link.open(ctx, message, &o); err != nil {
+	if err := w.link.open(ctx, delivery, &o); err != nil {
 		return err
 	}
 	r := reply{ticket: o.ticket, Gavel: w.self.Gavel, Speed: w.self.Speed}
@@ -91,7 +92,7 @@ func (w *worker) fill(ctx context.Context, message jetstream.Msg, alone bool) (e
 		return err
 	case err != nil:
 		r.Result = engine.NewResult(job)
-		r.Result.Abandon(err.Error())
+		r.Result.Abandon(message.Plain(err.Error()))
 	default:
 		if r.Toolchains, err = toolchainsOf(ctx, w.engine, laneOf(job)); err != nil {
 			return unfit{err}

@@ -9,6 +9,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/version"
 	"gavel/internal/judging/engine"
 	"gavel/internal/report/result"
@@ -127,7 +128,7 @@ func (c *coordinator) abandon(l laneID, why string) {
 		}
 		for _, task := range p.tasks {
 			r := engine.NewResult(task.Job)
-			r.Abandon(why)
+			r.Abandon(message.Plain(why))
 			task.Done(r)
 		}
 		c.close(job, p)

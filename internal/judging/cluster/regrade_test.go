@@ -122,7 +122,7 @@ func TestAWorkerWithAnOlderToolchainTakesNoJob(t *testing.T) {
 	c := newClass(t)
 	c.install("2.0")
 	r := c.grade(gradingOptions{minVersion: "2.1", wait: 3 * time.Second})
-	if r.Verdict != result.JudgeError || r.Worker != "" || !strings.Contains(r.Message, "asks for 2.1 or later") {
+	if r.Verdict != result.JudgeError || r.Worker != "" || !strings.Contains(r.Message.English, "asks for 2.1 or later") {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -1,9 +1,7 @@
 package compare
 
 import (
-	"fmt"
-	"strings"
-
+	"gavel/internal/base/message"
 	"gavel/internal/course/value"
 )
 
@@ -15,9 +13,9 @@ func Answers(method *value.Signature, expected, actual value.Answer, rules Rules
 	case expected.Threw && actual.Threw:
 		return nil
 	case expected.Threw:
-		return &Difference{Message: "should have thrown an exception", Expected: thrown, Actual: spellAnswer(actual)}
+		return &Difference{Message: message.New("should_have_thrown"), Expected: thrown, Actual: spellAnswer(actual)}
 	case actual.Threw:
-		return &Difference{Message: "threw an exception", Expected: spellAnswer(expected), Actual: thrown}
+		return &Difference{Message: message.New("threw_exception"), Expected: spellAnswer(expected), Actual: thrown}
 	}
 	for i, part := range method.Parts() {
 		partRules := rules
@@ -28,13 +26,12 @@ func Answers(method *value.Signature, expected, actual value.Answer, rules Rules
 		if d == nil {
 			continue
 		}
-		where, differsInside := strings.CutPrefix(d.Message, differsAt)
-		d.Message = "returned another value"
+		d.Message = message.New("returned_another_value")
 		if part.Name != "" {
-			d.Message = "left another value in " + part.Name
+			d.Message = message.New("left_another_value", part.Name)
 		}
-		if differsInside {
-			d.Message = fmt.Sprintf("%s, at %s", d.Message, where)
+		if d.place != "" {
+			d.Message = message.New("value_differs_at", d.Message, d.place)
 		}
 		d.Expected, d.Actual = excerpts(value.Append(nil, expected.Values[i]), value.Append(nil, actual.Values[i]))
 		return d

@@ -3,6 +3,8 @@ package compare
 import (
 	"bytes"
 	"fmt"
+
+	"gavel/internal/base/message"
 )
 
 // Bytes compares data that is not text, and shows it in hexadecimal. It returns nil if the two are the same.
@@ -14,7 +16,7 @@ func Bytes(want, got []byte) *Difference {
 	same := commonPrefix(want, got)
 	excerpt := func(data []byte) string { return fmt.Sprintf("% x", data[same:min(len(data), same+shown)]) }
 	return &Difference{
-		Message:  fmt.Sprintf("differs at byte %d", same+1),
+		Message:  message.New("differs_at_byte", same+1),
 		Expected: excerpt(want),
 		Actual:   excerpt(got),
 	}

@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"strconv"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 )
 
@@ -63,7 +64,9 @@ type Rules struct {
 // Difference is the first place where two outputs disagree.
 type Difference struct {
 	// Message says where, and holds nothing of either output.
-	Message string
+	Message message.Message
+	// place is the path to the element that differs in a value, such as [2][0], or "".
+	place string
 	// Expected and Actual are short excerpts. One is empty if that output had ended.
 	Expected, Actual string
 }

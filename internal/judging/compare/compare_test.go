@@ -55,7 +55,7 @@ func TestStreams(t *testing.T) {
 		{Rules{Mode: Unordered}, "a\nb\n", "b\n", "missing"},
 	} {
 		d := testenv.Must(Streams(strings.NewReader(test.want), strings.NewReader(test.got), test.rules))
-		if (d == nil) != (test.found == "") || d != nil && !strings.Contains(d.Message, test.found) {
+		if (d == nil) != (test.found == "") || d != nil && !strings.Contains(d.Message.English, test.found) {
 			t.Errorf("%+v %.20q %.20q: got %+v, want %q", test.rules, test.want, test.got, d, test.found)
 		}
 	}
@@ -116,7 +116,7 @@ func TestValues(t *testing.T) {
 		{Rules{Mode: Unordered}, value.Type{Base: value.Int, Depth: 2}, "[[1,2]]", "[[2,1]]", "another value"},
 	} {
 		d := Values(testenv.Must(value.Parse(test.kind, []byte(test.want))), testenv.Must(value.Parse(test.kind, []byte(test.got))), test.rules)
-		if (d == nil) != (test.found == "") || d != nil && !strings.Contains(d.Message, test.found) {
+		if (d == nil) != (test.found == "") || d != nil && !strings.Contains(d.Message.English, test.found) {
 			t.Errorf("%s %s: got %+v", test.want, test.got, d)
 		}
 	}

@@ -2,10 +2,10 @@ package compare
 
 import (
 	"bytes"
-	"fmt"
 	"unicode"
 	"unicode/utf8"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 )
 
@@ -23,9 +23,9 @@ func (r Rules) contains(want, got []byte) *Difference {
 		if found < 0 {
 			d := differs(0, bytes.TrimSpace(line), nil)
 			d.Actual = "…" + text.Clip(string(searched[from:min(len(searched), from+240)]), 60)
-			d.Message = fmt.Sprintf("expected line %d does not occur", number)
+			d.Message = message.New("line_not_found", number)
 			if indexAlone(searched, wanted, 0) >= 0 {
-				d.Message += " after those before it"
+				d.Message = message.New("line_out_of_order", number)
 			}
 			return d
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 
 	"golang.org/x/text/unicode/norm"
@@ -28,7 +29,7 @@ func (r Rules) loosely(expected, actual io.Reader) (*Difference, error) {
 		r.Numbers = true
 		return inTurn("number", numbersIn(want), numbersIn(got), r.same), nil
 	case Words:
-		return inTurn("letter or digit", lettersIn(want), lettersIn(got), bytes.EqualFold), nil
+		return inTurn("letter_or_digit", lettersIn(want), lettersIn(got), bytes.EqualFold), nil
 	case Contains:
 		return r.contains(want, got), nil
 	case VPL:
@@ -56,7 +57,7 @@ func (i item) inItsLine() string {
 	return text.Clip(string(bytes.ToValidUTF8(rest, nil)), length)
 }
 
-// inTurn compares two outputs' items, one pair at a time.
+// inTurn compares two outputs' items, one pair at a time. The noun is the code for one item.
 func inTurn(noun string, want, got func() (item, bool), same func(want, got []byte) bool) *Difference {
 	for {
 		a, moreWanted := want()
@@ -65,13 +66,12 @@ func inTurn(noun string, want, got func() (item, bool), same func(want, got []by
 		case !moreWanted && !morePrinted:
 			return nil
 		case !morePrinted:
-			message := fmt.Sprintf("a %s of line %d is missing", noun, a.line())
-			return &Difference{Message: message, Expected: a.inItsLine()}
+			return &Difference{Message: message.New("item_missing", message.New(noun), a.line()), Expected: a.inItsLine()}
 		case !moreWanted:
-			return &Difference{Message: fmt.Sprintf("extra %s at line %d", noun, b.line()), Actual: b.inItsLine()}
+			return &Difference{Message: message.New("extra_item", message.New(noun), b.line()), Actual: b.inItsLine()}
 		case !same(a.text, b.text):
-			message := fmt.Sprintf("a %s differs at line %d", noun, b.line())
-			return &Difference{Message: message, Expected: a.inItsLine(), Actual: b.inItsLine()}
+			where := message.New("item_differs", message.New(noun), b.line())
+			return &Difference{Message: where, Expected: a.inItsLine(), Actual: b.inItsLine()}
 		}
 	}
 }
@@ -185,7 +185,7 @@ func (r Rules) matches(want, got []byte) (*Difference, error) {
 
 func unmatched(pattern string, got []byte) *Difference {
 	return &Difference{
-		Message:  "does not match the expected pattern",
+		Message:  message.New("pattern_mismatch"),
 		Expected: text.Clip(pattern, 60),
 		Actual:   text.Clip(string(got[:min(len(got), 240)]), 60),
 	}

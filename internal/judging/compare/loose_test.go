@@ -44,7 +44,7 @@ func TestLooseModes(t *testing.T) {
 		d, err := Streams(strings.NewReader(test.want), strings.NewReader(test.got), test.rules)
 		message := ""
 		if d != nil {
-			message = d.Message
+			message = d.Message.English
 		}
 		if err != nil || message != test.message {
 			t.Errorf("%s, %q against %q: got %q, %v", test.rules.Mode, test.got, test.want, message, err)

@@ -3,29 +3,30 @@ package compare
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"math/bits"
 	"slices"
+
+	"gavel/internal/base/message"
 )
 
 func differs(line int, want, got []byte) *Difference {
-	d := &Difference{Message: fmt.Sprintf("differs at line %d", line)}
+	d := &Difference{Message: message.New("differs_at_line", line)}
 	d.Expected, d.Actual = excerpts(want, got)
 	return d
 }
 
 func endsEarly(printed bool, expectedLine int, want []byte) *Difference {
 	d := differs(0, want, nil)
-	d.Message = fmt.Sprintf("output ends before line %d is complete", expectedLine)
+	d.Message = message.New("output_ends_early", expectedLine)
 	if !printed {
-		d.Message = "printed nothing"
+		d.Message = message.New("printed_nothing")
 	}
 	return d
 }
 
 func goesOn(line int, got []byte) *Difference {
 	d := differs(0, nil, got)
-	d.Message = fmt.Sprintf("extra output at line %d", line)
+	d.Message = message.New("extra_output", line)
 	return d
 }
 
@@ -59,7 +60,7 @@ func (r Rules) tokens(want, got *scanner, spaces bool) *Difference {
 			return nil
 		case spaces && (startsWithSpace(want.window) || startsWithSpace(got.window)):
 			d := differs(got.line, want.window[:min(len(want.window), 8)], got.window[:min(len(got.window), 8)])
-			d.Message = fmt.Sprintf("white space differs at line %d", got.line)
+			d.Message = message.New("white_space_differs", got.line)
 			return d
 		case len(got.window) == 0:
 			return endsEarly(printed, want.line, want.piece())
@@ -169,7 +170,7 @@ func (r Rules) unordered(want, got *scanner) *Difference {
 		if k := key(line); k != "" {
 			if owed[k]--; owed[k] < 0 {
 				d := differs(0, nil, line)
-				d.Message = fmt.Sprintf("line %d is not expected, or not so often", number)
+				d.Message = message.New("unexpected_line", number)
 				return d
 			}
 		}
@@ -177,7 +178,7 @@ func (r Rules) unordered(want, got *scanner) *Difference {
 	for _, k := range order {
 		if owed[k] > 0 {
 			d := differs(0, []byte(k), nil)
-			d.Message = "an expected line is missing"
+			d.Message = message.New("expected_line_missing")
 			return d
 		}
 	}

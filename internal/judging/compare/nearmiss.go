@@ -3,7 +3,8 @@ package compare
 import (
 	"bytes"
 	"slices"
-	"strings"
+
+	"gavel/internal/base/message"
 )
 
 // NearMissSize is the length up to which outputs are searched for a near miss.
@@ -34,18 +35,6 @@ func SlipsOfForm() []Slip {
 // Slips lists them all.
 func Slips() []Slip { return append(SlipsOfForm(), ExtraLines, LineOrder, Wording) }
 
-var slipWords = map[Slip]string{
-	Spacing:      "spacing",
-	LetterCase:   "letter case",
-	Punctuation:  "punctuation",
-	Decimals:     "decimal places",
-	LeadingZeros: "leading zeros",
-	Prompt:       "an extra prompt",
-	ExtraLines:   "extra lines, such as a leftover debug line",
-	LineOrder:    "the order of lines",
-	Wording:      "the words around the numbers",
-}
-
 // A NearMiss is a wrong output that only slips part from the expected one.
 type NearMiss struct {
 	Kinds []Slip
@@ -54,15 +43,16 @@ type NearMiss struct {
 }
 
 // Reason names the slips, and holds nothing of either output.
-func (m *NearMiss) Reason() string {
-	var words []string
-	for _, kind := range m.Kinds {
-		words = append(words, slipWords[kind])
+func (m *NearMiss) Reason() message.Message {
+	slips := message.New("slip_" + string(m.Kinds[0]))
+	for i, kind := range m.Kinds[1:] {
+		joiner := "list_comma"
+		if i == len(m.Kinds)-2 {
+			joiner = "list_and"
+		}
+		slips = message.New(joiner, slips, message.New("slip_"+string(kind)))
 	}
-	if last := len(words) - 1; last > 0 {
-		return "it would match but for " + strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return "it would match but for " + words[0]
+	return message.New("near_miss", slips)
 }
 
 // FindNearMiss names the fewest slips by which an output that the rules reject differs, or returns nil.

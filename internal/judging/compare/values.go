@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/course/value"
 )
 
 // doubleTolerance applies to doubles when the rules give none, because two
 // right programs seldom round alike.
 const doubleTolerance = 1e-9
-
-const differsAt = "result differs at "
 
 // Values compares what a function returned with what it should have, and
 // returns nil if they match. Unordered ignores the order of the outermost array.
@@ -28,9 +27,9 @@ func Values(expected, actual value.Value, rules Rules) *Difference {
 	if !differ {
 		return nil
 	}
-	d := &Difference{Message: "returned another value"}
+	d := &Difference{Message: message.New("returned_another_value")}
 	if path != "" && rules.Mode != Unordered {
-		d.Message = differsAt + path
+		d.Message, d.place = message.New("result_differs_at", path), path
 	}
 	d.Expected, d.Actual = excerpts(value.Append(nil, want), value.Append(nil, got))
 	return d

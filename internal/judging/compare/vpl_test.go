@@ -42,7 +42,7 @@ func TestVPL(t *testing.T) {
 		d, err := Streams(strings.NewReader(test.want), strings.NewReader(test.got), Rules{Mode: VPL})
 		message := ""
 		if d != nil {
-			message = d.Message
+			message = d.Message.English
 		}
 		if err != nil || message != test.message {
 			t.Errorf("%q for %q: %q, %v; want %q", test.got, test.want, message, err, test.message)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/lang"
 )
 
@@ -16,7 +17,8 @@ type Site struct {
 	// Place is zero if the report names none of the author's files.
 	Place
 	// Cause comes from the language's entry, and Report from the program.
-	Cause, Report string
+	Cause  message.Message
+	Report string
 }
 
 // Find reads a crash's report from standard error, in which files have their author's names.

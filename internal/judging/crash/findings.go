@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/lang"
 )
 
@@ -26,36 +27,32 @@ type Finding struct {
 	Place
 	Fault Fault
 	// Words come from gavel's tables, and Report is the line that the program printed.
-	Words, Report string
+	Words  message.Message
+	Report string
 }
 
-const (
-	overflowWords = "a result is too large for its type, and overflows; use a wider type before the operation"
-	stackWords    = "the stack overflows: a recursion is too deep or never ends, or a local array is too large"
-)
-
-// faultSigns sort a report by the line that names its error. Without words, the language's own are used.
+// faultSigns sort a report by the line that names its error. Without a code, the language's own words are used.
 var faultSigns = []struct {
 	pattern *regexp.Regexp
 	fault   Fault
-	words   string
+	code    string
 }{
 	{
 		pattern: regexp.MustCompile(`signed integer overflow|(negation|division) of .* cannot be represented|` +
 			`^attempt to \w+ with overflow`),
 		fault: Overflow,
-		words: overflowWords,
+		code:  "overflow",
 	},
 	{
 		pattern: regexp.MustCompile(`shift exponent \d+ is too large|^attempt to shift \w+ with overflow`),
 		fault:   Overflow,
-		words:   "a shift is by more bits than its type has; use a wider type before the shift",
+		code:    "shift_too_large",
 	},
 	{
 		pattern: regexp.MustCompile(`AddressSanitizer: stack-overflow|java\.lang\.StackOverflowError|` +
 			`^RangeError: Maximum call stack|^fatal error: stack overflow`),
 		fault: StackOverflow,
-		words: stackWords,
+		code:  "stack_overflow",
 	},
 	{pattern: regexp.MustCompile(`^RecursionError`), fault: StackOverflow},
 	{pattern: regexp.MustCompile(`^UnboundLocalError|^ReferenceError: Cannot access .* before init`), fault: Unset},
@@ -103,7 +100,7 @@ func Findings(s lang.Source, stderr string) (findings []Finding) {
 			report, _, _ = strings.Cut(report, "\n\n")
 		}
 		places := innermostFirst(l, placesIn(s.OwnFiles(), report))
-		if places == nil || f.Words == "" {
+		if places == nil || f.Words.English == "" {
 			continue
 		}
 		f.Place = places[0]
@@ -122,7 +119,7 @@ func nameFinding(l *lang.Language, report, stderr string) Finding {
 	for _, sign := range faultSigns {
 		if sign.pattern.MatchString(f.Report) {
 			f.Fault = sign.fault
-			f.Words = cmp.Or(sign.words, f.Words)
+			f.Words = cmp.Or(message.New(sign.code), f.Words)
 			break
 		}
 	}

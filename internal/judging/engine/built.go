@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
@@ -141,7 +142,7 @@ func (b *BuiltJob) session() *runner.Session {
 }
 
 func judgeError(err error) result.Case {
-	verdict := result.Case{Verdict: result.JudgeError, Message: err.Error()}
+	verdict := result.Case{Verdict: result.JudgeError, Message: message.Plain(err.Error())}
 	if failure, ok := errors.AsType[runner.RefereeError](err); ok {
 		verdict.Detail = &result.Detail{Checker: failure.Detail}
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
 	"gavel/internal/judging/speed"
@@ -19,7 +20,7 @@ type Job struct {
 	Submission string
 	Program    program.Spec
 	// Unusable, if set, says why the submission is not a program.
-	Unusable string
+	Unusable message.Message
 	Limits   program.Limits
 	// Allowance says that Limits are wider than the problem's own.
 	Allowance bool

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/judging/program"
 	"gavel/internal/report/result"
 )
@@ -102,7 +103,7 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 	r.Sandbox = string(e.Level())
 	counter := &caseCounter{progress: task.Progress, left: len(task.Cases)}
 	defer counter.finish()
-	if task.Unusable != "" {
+	if task.Unusable.English != "" {
 		r.Reject(task.Unusable, "")
 		return r
 	}
@@ -131,8 +132,8 @@ func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 
 // abandon makes a result JE. What follows an error's first line is a tool's own output.
 func abandon(r *result.Result, err error) {
-	message, detail, _ := strings.Cut(err.Error(), "\n")
-	r.Abandon(message)
+	why, detail, _ := strings.Cut(err.Error(), "\n")
+	r.Abandon(message.Plain(why))
 	if detail != "" {
 		r.Detail = &result.Detail{Compiler: detail}
 	}

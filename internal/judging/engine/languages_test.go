@@ -34,7 +34,7 @@ func TestEveryLanguageAtEveryLevel(t *testing.T) {
 			b := newBench(t, level, roomy)
 			r := b.judge(l.ID, modes(l))
 			expectByName(t, r)
-			if crash := r.First(result.Is(result.RuntimeError)); crash != nil && strings.HasPrefix(crash.Message, "exit status") {
+			if crash := r.First(result.Is(result.RuntimeError)); crash != nil && crash.Message.Has("exit_status") {
 				t.Errorf("the crash is not named: %s", describe(r))
 			}
 			b.problem = tight

@@ -2,9 +2,9 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"path"
 
+	"gavel/internal/base/message"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
 	"gavel/internal/lang"
@@ -16,7 +16,7 @@ func (b *BuiltJob) judgeLint(ctx context.Context, linter lang.Linter) result.Cas
 	l := b.job.Program.Source.Language
 	command := linter.Commands[l.ID]
 	if command == nil {
-		return result.Case{Verdict: result.Accepted, Message: "no linter for " + l.Name}
+		return result.Case{Verdict: result.Accepted, Message: message.New("no_linter", l.Name)}
 	}
 	release, err := b.engine.slots.acquire(ctx, compilerMemory)
 	if err != nil {
@@ -34,7 +34,7 @@ func (b *BuiltJob) judgeLint(ctx context.Context, linter lang.Linter) result.Cas
 	}
 	return result.Case{
 		Verdict: result.WrongAnswer,
-		Message: fmt.Sprintf("%s exits with %d", path.Base(command[0]), linted.ExitCode),
+		Message: message.New("linter_failed", path.Base(command[0]), linted.ExitCode),
 		Detail:  &result.Detail{Linter: linted.Output},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
@@ -82,7 +83,7 @@ func (b *BuiltJob) judgeMemory(ctx context.Context, c Case, options caseOptions)
 	}
 	checked, outcome, err := b.runUnderValgrind(ctx, c)
 	if errors.Is(err, program.ErrTampers) {
-		return result.Case{Verdict: result.RuntimeError, Message: program.ErrTampers.Error()}
+		return result.Case{Verdict: result.RuntimeError, Message: message.New("could_hide_errors")}
 	}
 	if err != nil {
 		checked = judgeError(err)
@@ -116,7 +117,7 @@ func memoryVerdict(usual, checked result.Case, outcome program.Outcome) result.C
 	case checked.Verdict == result.JudgeError:
 		return checked
 	case outcome.Breach != sandbox.Within || checked.Verdict == result.TimeLimit:
-		checked.Message += " under valgrind"
+		checked.Message = message.New("under_valgrind", checked.Message)
 		checked.NearLimit = false
 		return checked
 	case !report.Clean:
@@ -131,13 +132,13 @@ func memoryVerdict(usual, checked result.Case, outcome program.Outcome) result.C
 }
 
 func withMemoryErrors(run result.Case, found []result.MemoryError) result.Case {
-	message := found[0].Summary()
+	summary := found[0].Summary()
 	if len(found) > 1 {
-		message += fmt.Sprintf(", and %d more", len(found)-1)
+		summary = message.New("and_more", summary, len(found)-1)
 	}
 	return result.Case{
 		Verdict:     result.RuntimeError,
-		Message:     message,
+		Message:     summary,
 		CPU:         run.CPU,
 		Wall:        run.Wall,
 		Memory:      run.Memory,

@@ -135,5 +135,5 @@ func Cacheable(r *result.Result) bool {
 
 // isStorable recognises the verdicts that a stored result can have. Any other is damage, or a newer gavel's.
 func isStorable(v result.Verdict) bool {
-	return v.Words() != "" && v != result.JudgeError && v != result.Skipped
+	return v.Words().Code != "" && v != result.JudgeError && v != result.Skipped
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
@@ -66,7 +67,7 @@ func (b *Builder) buildWithoutMethods(ctx context.Context, p *Program, raw Compi
 // rejections holds the compiler's message, if it has rejected the program.
 func (b *Builder) rejections(p *Program) *cache.Log { return b.cache.Log(cache.Results, p.id) }
 
-const doesNotCompile = "does not compile"
+const doesNotCompile = "does_not_compile"
 
 var missingFile = regexp.MustCompile(
 	`No such file|(file|:|command) not found|cannot find -l|can't find crate|Could NOT find|Function not implemented`)
@@ -74,7 +75,7 @@ var missingFile = regexp.MustCompile(
 // Cacheable reports whether the same toolchain will always say so. Another
 // machine might stay within a limit, and a missing header can be installed.
 func (e *CompileError) Cacheable() bool {
-	return e.Message == doesNotCompile && !missingFile.MatchString(e.Output)
+	return e.Message == message.New(doesNotCompile) && !missingFile.MatchString(e.Output)
 }
 
 // prepare arranges a program's files, and names its build.
@@ -82,7 +83,7 @@ func (b *Builder) prepare(ctx context.Context, spec Spec) (*Program, error) {
 	l := spec.Source.Language
 	arranged, err := lang.Arrange(spec.Source, spec.Function)
 	if err != nil {
-		return nil, &CompileError{Message: err.Error()}
+		return nil, &CompileError{Message: lang.WhyUnusable(err)}
 	}
 	chain, err := b.Toolchain(ctx, l)
 	if err != nil {
@@ -126,7 +127,7 @@ func (b *Builder) build(ctx context.Context, spec Spec, room Room) (*Program, co
 	if made.rejected() {
 		return p, made, p.reject(made.rejection)
 	}
-	if p.unit.Missing != "" {
+	if p.unit.Missing.Code != "" {
 		return nil, made, &CompileError{Message: p.unit.Missing}
 	}
 	if spec.Source.Project != nil {
@@ -149,7 +150,7 @@ type compilation struct {
 	cached    bool
 }
 
-func (c compilation) rejected() bool { return c.rejection.Message != "" }
+func (c compilation) rejected() bool { return c.rejection.Message.English != "" }
 
 // reject puts a compiler's rejection in terms of the author's own files and function.
 func (p *Program) reject(raw CompileError) *CompileError {
@@ -157,20 +158,20 @@ func (p *Program) reject(raw CompileError) *CompileError {
 	if p.Function != nil && p.unit.BlamesFunction(raw.Output) {
 		e.Message = p.WrongFunction()
 	}
-	e.Message += p.Source.CompileHint(raw.Output)
+	e.Message = e.Message.And(p.Source.CompileHint(raw.Output))
 	return e
 }
 
 // WrongFunction is the message for a solution that lacks the problem's function.
-func (p *Program) WrongFunction() string {
-	what := "the function is missing or has"
+func (p *Program) WrongFunction() message.Message {
+	signature := p.Source.Language.Signature(p.Function)
 	switch {
 	case p.Function.IsClass():
-		what = "the class " + p.Function.Name + " or its methods are missing or have"
+		return message.New("class_missing", p.Function.Name, signature)
 	case p.Function.HasMethods():
-		what = "the functions are missing or have"
+		return message.New("functions_missing", signature)
 	}
-	return what + " other types; expected: " + p.Source.Language.Signature(p.Function)
+	return message.New("function_missing", signature)
 }
 
 // compileOnce compiles p, unless the cache holds its files or its rejection.

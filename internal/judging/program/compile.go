@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/cache"
@@ -75,16 +76,16 @@ func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env
 		if err != nil {
 			return compilation{}, err
 		}
-		if cause := oversizedData(usage, output, p.Limits); cause != "" {
+		if cause := oversizedData(usage, output, p.Limits); cause.Code != "" {
 			// The tools' own words speak of a bug in the compiler, or of relocations.
 			return compilation{rejection: CompileError{Message: cause}}, nil
 		}
-		message, err := b.whyRejected(usage, output, p.Limits)
+		why, err := b.whyRejected(usage, output, p.Limits)
 		if err != nil {
 			return compilation{}, err
 		}
-		if message != "" {
-			return compilation{rejection: CompileError{Message: message, Output: output}}, nil
+		if why.Code != "" {
+			return compilation{rejection: CompileError{Message: why, Output: output}}, nil
 		}
 		limits.CPU -= usage.CPU
 	}
@@ -98,17 +99,17 @@ var (
 		`failed to convert GOTPCREL relocation|too much data|symbol too large)`)
 )
 
-// oversizedData is the cause of a step's failure if that is the size of the program's arrays, or else "".
-func oversizedData(usage sandbox.Usage, output string, limits BuildLimits) string {
+// oversizedData is the cause of a step's failure if that is the size of the program's arrays, or else zero.
+func oversizedData(usage sandbox.Usage, output string, limits BuildLimits) (cause message.Message) {
 	switch {
 	case usage.Succeeded():
-		return ""
+		return cause
 	case dataTooFar.MatchString(output):
-		return "the global and static arrays take more than 2 GiB together, which cannot be linked; make them smaller"
+		return message.New("arrays_too_large")
 	case usage.Breach == sandbox.OverScratch, usage.Signal == syscall.SIGXFSZ, fileTooLarge.MatchString(output):
 		return overBuildLimit(sandbox.OverScratch, limits)
 	default:
-		return ""
+		return cause
 	}
 }
 
@@ -116,40 +117,38 @@ func oversizedData(usage sandbox.Usage, output string, limits BuildLimits) strin
 var machineTrouble = regexp.MustCompile(
 	`(?m)^[^|]*(No space left on device|no space left on device|Disk quota exceeded|Input/output error)$`)
 
-// whyRejected is the message for a step that failed through the source's fault, or "" for one that succeeded.
+// whyRejected is the message for a step that failed through the source's fault, or zero for one that succeeded.
 // A failure that is the machine's fault is an error.
-func (b *Builder) whyRejected(usage sandbox.Usage, output string, limits BuildLimits) (string, error) {
+func (b *Builder) whyRejected(usage sandbox.Usage, output string, limits BuildLimits) (why message.Message, err error) {
 	switch {
 	case usage.Breach != sandbox.Within:
 		return overBuildLimit(usage.Breach, limits), nil
 	case usage.Signal != 0:
-		return "", fmt.Errorf("the compiler was ended by a signal (%v): %s", usage.Signal, text.Clip(output, 600))
+		return why, fmt.Errorf("the compiler was ended by a signal (%v): %s", usage.Signal, text.Clip(output, 600))
 	case usage.ExitCode == 0:
-		return "", nil
+		return why, nil
 	case !machineTrouble.MatchString(output):
-		return doesNotCompile, nil
+		return message.New(doesNotCompile), nil
 	case b.pool.Level() == sandbox.Namespace:
 		// At this level the only disk that a compiler sees is its own scratch folder.
 		return overBuildLimit(sandbox.OverScratch, limits), nil
 	default:
-		return "", fmt.Errorf("the compiler could not use the disk: %s", text.Clip(output, 600))
+		return why, fmt.Errorf("the compiler could not use the disk: %s", text.Clip(output, 600))
 	}
 }
 
-func overBuildLimit(breach sandbox.Breach, l BuildLimits) string {
+func overBuildLimit(breach sandbox.Breach, l BuildLimits) message.Message {
 	switch breach {
 	case sandbox.OverMemory:
-		return fmt.Sprintf("compiling took more than %s of memory (limits.compile_memory in gavel.yaml)", l.Memory)
+		return message.New("compile_memory_limit", l.Memory)
 	case sandbox.OverScratch:
-		return fmt.Sprintf("compiling wrote more than %s (limits.compile_output in gavel.yaml); "+
-			"a global array with an initial value is stored whole in the program, so fill a large one at run time",
-			l.Written)
+		return message.New("compile_output_limit", l.Written).And(message.New("large_array_initialised"))
 	case sandbox.OverOutput:
-		return "the compiler's messages had no end"
+		return message.New("compile_message_limit")
 	case sandbox.OverTasks:
-		return "compiling started too many processes"
+		return message.New("compile_process_limit")
 	default:
-		return fmt.Sprintf("compiling took more than %s (limits.compile_time in gavel.yaml)", unit.Seconds(l.CPU))
+		return message.New("compile_time_limit", unit.Seconds(l.CPU))
 	}
 }
 

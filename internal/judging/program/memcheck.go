@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/sandbox"
@@ -22,8 +23,7 @@ import (
 const suppressionsFile = lang.SupportDir + "/valgrind.supp"
 
 // ErrTampers says that a program has the means to switch its memory check off.
-var ErrTampers = errors.New("the program could hide its errors from valgrind; " +
-	"remove valgrind's headers, #line directives and files named gavel-*")
+var ErrTampers = errors.New("the program could hide its errors from valgrind")
 
 // MemoryReport is what valgrind made of a run.
 type MemoryReport struct {
@@ -169,7 +169,7 @@ func (p *Program) placeErrors(found []valgrind.Error, crashed bool) (placed []re
 
 // place gives an error the innermost line that is the student's. The staff's lines may be secret.
 func (p *Program) place(found valgrind.Error) result.MemoryError {
-	e := result.MemoryError{Kind: found.Kind, Text: found.Text}
+	e := result.MemoryError{Kind: found.Kind, Text: message.Text(found.Text)}
 	for _, frame := range found.Stack {
 		name := p.unit.Restore(frame.Path)
 		for _, file := range p.Source.Files {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/cache"
@@ -49,7 +50,7 @@ func (p *Program) ID() content.Digest { return p.id }
 // CompileError says that the source itself is at fault.
 type CompileError struct {
 	// Message is one line, with nothing of the source in it.
-	Message string
+	message.Message
 	// Output is what the compiler printed, with the author's own file names.
 	Output string
 	// WholeOutput, if set, is what it printed with a suite's secret tests, which Output knows nothing of.
@@ -58,12 +59,12 @@ type CompileError struct {
 
 func (e *CompileError) Error() string {
 	if e.WholeOutput != "" {
-		return doesNotCompile + "\n" + e.WholeOutput
+		return message.New(doesNotCompile).English + "\n" + e.WholeOutput
 	}
 	if e.Output == "" {
-		return e.Message
+		return e.English
 	}
-	return e.Message + "\n" + e.Output
+	return e.English + "\n" + e.Output
 }
 
 // A Builder builds and runs programs. It is safe for concurrent use.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/course/submission"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
@@ -33,7 +34,7 @@ func (p *Program) takeProject(made cache.Entry) error {
 		return nil
 	}
 	if !slices.Contains(made.Names(), target) {
-		return &CompileError{Message: "the build did not make " + target + ", which this problem runs"}
+		return &CompileError{Message: message.New("target_not_built", target)}
 	}
 	file, err := os.Open(made.Path(target))
 	if err != nil {
@@ -42,7 +43,7 @@ func (p *Program) takeProject(made cache.Entry) error {
 	defer file.Close()
 	start, err := io.ReadAll(io.LimitReader(file, 8))
 	if err == nil && !submission.IsRunnable(start) {
-		return &CompileError{Message: "the build made " + target + ", but that is not a program"}
+		return &CompileError{Message: message.New("target_not_a_program", target)}
 	}
 	return err
 }

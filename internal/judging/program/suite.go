@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/lang"
@@ -267,8 +268,7 @@ func (b *Builder) withoutSecrets(ctx context.Context, spec Spec, room Room, whol
 	if err != nil {
 		return err
 	}
-	const message = "does not compile with the secret tests; check each name, parameter and type against the statement"
-	return &CompileError{Message: message, WholeOutput: whole.Output}
+	return &CompileError{Message: message.New("secret_tests_do_not_compile"), WholeOutput: whole.Output}
 }
 
 // dropCompiledTests keeps the tests' text from a run that has no use for it.

@@ -3,10 +3,11 @@ package runner
 import (
 	"cmp"
 	"fmt"
-	"syscall"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/sandbox"
@@ -23,22 +24,12 @@ const (
 	ShownSize = 64 << 10
 )
 
-var signalWords = map[syscall.Signal]string{
-	unix.SIGSEGV: "segmentation fault (SIGSEGV): bad index or pointer",
-	unix.SIGBUS:  "bus error (SIGBUS): bad memory access",
-	unix.SIGFPE:  "division by zero or overflow (SIGFPE)",
-	unix.SIGABRT: "aborted (SIGABRT)",
-	unix.SIGILL:  "illegal instruction (SIGILL): is a return missing?",
-	unix.SIGTRAP: "trap (SIGTRAP): is a return missing?",
-	unix.SIGPIPE: "wrote to a closed pipe (SIGPIPE)",
-}
-
 // Classify gives a run its verdict, which is AC if only its answer remains to be checked.
 func Classify(o program.Outcome, limits program.Limits, l *lang.Language) result.Case {
-	verdict, message := verdictOf(o, limits, l)
+	verdict, why := verdictOf(o, limits, l)
 	return result.Case{
 		Verdict:   verdict,
-		Message:   message,
+		Message:   why,
 		CPU:       new(result.InMillis(o.CPU)),
 		Wall:      new(result.InMillis(o.Wall)),
 		Memory:    new(result.InKiB(o.Memory)),
@@ -50,35 +41,34 @@ func Classify(o program.Outcome, limits program.Limits, l *lang.Language) result
 	}
 }
 
-func verdictOf(o program.Outcome, limits program.Limits, l *lang.Language) (v result.Verdict, message string) {
+func verdictOf(o program.Outcome, limits program.Limits, l *lang.Language) (result.Verdict, message.Message) {
 	died := o.Breach == sandbox.Within && !o.Succeeded()
-	overTime := "used more than " + unit.Seconds(limits.CPU) + " of CPU"
 	switch {
 	// A run goes on this far only to show how slow it is, so nothing that it does then counts.
 	case o.CPU > limits.StopAt():
-		return result.TimeLimit, overTime
+		return result.TimeLimit, message.New("over_cpu", unit.Seconds(limits.CPU))
 	case o.Breach == sandbox.OverMemory:
-		return result.MemoryLimit, "used more than " + (limits.Memory + l.Overhead).String()
+		return result.MemoryLimit, message.New("over_memory", limits.Memory+l.Overhead)
 	case o.Breach == sandbox.OverOutput:
-		return result.OutputLimit, "printed more than " + limits.Output.String()
+		return result.OutputLimit, message.New("over_output", limits.Output)
 	case o.Breach == sandbox.OverScratch, o.Signal == unix.SIGXFSZ:
-		return result.OutputLimit, fmt.Sprintf("wrote too many files, or more than %s of them", limits.Scratch)
+		return result.OutputLimit, message.New("over_scratch", limits.Scratch)
 	case o.Breach == sandbox.OverTasks:
-		return result.RuntimeError, fmt.Sprintf("started more than %d threads or processes", limits.Threads)
+		return result.RuntimeError, message.New("over_threads", limits.Threads)
 	case o.Breach == sandbox.OverEnds:
-		return result.TimeLimit, "went on asking for input after its end"
+		return result.TimeLimit, message.New("read_after_end")
 	case died && o.AllocationRefused:
-		return result.MemoryLimit, "asked for more memory than the machine has"
+		return result.MemoryLimit, message.New("allocation_refused")
 	case died && l.RanOutOfMemory(o.Stderr):
-		return result.MemoryLimit, l.Name + " ran out of memory"
+		return result.MemoryLimit, message.New("out_of_memory", l.Name)
 	case o.CPU > limits.CPU:
-		return result.TimeLimit, overTime
+		return result.TimeLimit, message.New("over_cpu", unit.Seconds(limits.CPU))
 	case o.Breach == sandbox.OverWall:
-		return result.TimeLimit, "still asleep or blocked after " + unit.Seconds(limits.Wall())
+		return result.TimeLimit, message.New("over_wall", unit.Seconds(limits.Wall()))
 	case died:
-		return result.RuntimeError, explainCrash(o, l)
+		return result.RuntimeError, explainCrash(o, l).And(ExplainRefusals(o))
 	default:
-		return result.Accepted, ""
+		return result.Accepted, message.Message{}
 	}
 }
 
@@ -94,41 +84,34 @@ func isNearLimit(o program.Outcome, limits program.Limits, l *lang.Language, ver
 }
 
 // explainCrash takes its words from tables, never from what the program printed.
-func explainCrash(o program.Outcome, l *lang.Language) string {
+func explainCrash(o program.Outcome, l *lang.Language) message.Message {
 	named := l.NameError(o.Stderr)
-	var message string
-	switch {
-	case o.Signal == unix.SIGABRT && named != "":
-		message = named + " (SIGABRT)"
-	case o.Signal != 0:
-		unusual := fmt.Sprintf("ended by a signal: %v (%s)", o.Signal, unix.SignalName(o.Signal))
-		message = cmp.Or(signalWords[o.Signal], unusual)
+	switch signal := unix.SignalName(o.Signal); o.Signal {
+	case 0:
+		return cmp.Or(named, message.New("exit_status", o.ExitCode))
+	case unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGABRT, unix.SIGILL, unix.SIGTRAP, unix.SIGPIPE:
+		if o.Signal == unix.SIGABRT && named.English != "" {
+			return message.New("aborted_by", named)
+		}
+		return message.New(strings.ToLower(signal))
 	default:
-		message = cmp.Or(named, fmt.Sprintf("exit status %d", o.ExitCode))
+		return message.New("signal", fmt.Sprintf("%v (%s)", o.Signal, signal))
 	}
+}
+
+// ExplainRefusals has a clause for a process that the sandbox refused to a run, and one for what else it last refused.
+func ExplainRefusals(o program.Outcome) (clauses message.Message) {
 	if o.ProcessRefused {
-		message += "; starting a process is not allowed"
+		clauses = message.New("refused_process")
 	}
-	return message + ExplainRefusal(o)
+	return clauses.And(lastRefusal(o))
 }
 
-var refusalWords = map[sandbox.Refusal]string{
-	sandbox.RefusedWrite:      "writing outside the working folder is not allowed",
-	sandbox.RefusedAttributes: "changing the mode or times of a file that it did not make is not allowed",
-	sandbox.RefusedOwner:      "changing a file's owner is not allowed",
-	sandbox.RefusedLock:       "locking a file that it did not make is not allowed",
-	sandbox.RefusedLink:       "making links, named pipes or devices is not allowed",
-	sandbox.RefusedTruncate:   "truncating a file by its name is not allowed, so open it first",
-	sandbox.RefusedSocket:     "sockets and the network are not allowed",
-	sandbox.RefusedSession:    "starting a session or process group is not allowed",
-}
-
-// ExplainRefusal is a clause on what the sandbox last refused to a run, or "".
-func ExplainRefusal(o program.Outcome) string {
+func lastRefusal(o program.Outcome) message.Message {
 	if o.Refused == "" {
-		return ""
+		return message.Message{}
 	}
-	return "; " + refusalWords[o.Refused]
+	return message.New("refused_" + string(o.Refused))
 }
 
 // EarnsNothing reports an answer that was rejected outright.
@@ -155,11 +138,12 @@ func (s *Session) BlameDeadThread(a *Attempt) {
 	a.NearMiss = nil
 	if l.RanOutOfMemory(report) {
 		a.Verdict = result.MemoryLimit
-		a.Message = "a thread died: " + l.Name + " ran out of memory"
+		a.Message = message.New("labelled", message.New("thread_died"), message.New("out_of_memory", l.Name))
 		return
 	}
 	a.Verdict = result.RuntimeError
-	a.Message = "a thread died: " + cmp.Or(l.NameError(report), "uncaught error") + ExplainRefusal(a.Outcome)
+	how := cmp.Or(l.NameError(report), message.New("uncaught_error"))
+	a.Message = message.New("labelled", message.New("thread_died"), how).And(lastRefusal(a.Outcome))
 }
 
 // ExitCode is -1 if the program did not exit by itself.

@@ -46,7 +46,7 @@ func (s *Session) lookCloser(c Case, a *Attempt) error {
 		}
 		return nil
 	}
-	a.Message += "; " + miss.Reason()
+	a.Message = a.Message.And(miss.Reason())
 	a.Credit = 1
 	for _, kind := range miss.Kinds {
 		a.NearMiss = append(a.NearMiss, string(kind))

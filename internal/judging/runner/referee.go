@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/program"
@@ -145,9 +146,9 @@ func (j Judgement) Apply(c *result.Case) {
 	}
 	c.Verdict = result.WrongAnswer
 	c.Credit = j.Credit
-	c.Message = "rejected by the " + string(j.by)
+	c.Message = message.New("rejected_by_" + string(j.by))
 	if j.Credit > 0 {
-		c.Message = fmt.Sprintf("partly right: %.4g%% of the credit", 100*j.Credit)
+		c.Message = message.New("partly_right", fmt.Sprintf("%.4g", 100*j.Credit))
 	}
 }
 

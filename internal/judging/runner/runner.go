@@ -86,7 +86,7 @@ func (s *Session) NewAttempt(outcome program.Outcome) *Attempt {
 	source := s.Spec.Source
 	verdict := Classify(outcome, s.Limits, source.Language)
 	if verdict.Verdict == result.RuntimeError && outcome.ExitCode != 0 && outcome.Signal == 0 {
-		verdict.Message += source.ExitHint(outcome.Stderr)
+		verdict.Message = verdict.Message.And(source.ExitHint(outcome.Stderr))
 	}
 	return &Attempt{Case: verdict, Outcome: outcome}
 }

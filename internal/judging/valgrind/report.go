@@ -3,12 +3,12 @@ package valgrind
 import (
 	"cmp"
 	"encoding/xml"
-	"fmt"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
 
-	"gavel/internal/base/text"
+	"gavel/internal/base/message"
 	"gavel/internal/report/result"
 )
 
@@ -23,7 +23,7 @@ type Report struct {
 // An Error is one of a report's, in plain words.
 type Error struct {
 	Kind result.MemoryErrorKind
-	Text string
+	Text message.Message
 	// Stack lists the calls that have a line, innermost first.
 	Stack []Frame
 }
@@ -81,35 +81,35 @@ func (e xmlError) stack() (frames []Frame) {
 	return frames
 }
 
-func (e xmlError) describe() (result.MemoryErrorKind, string) {
+func (e xmlError) describe() (result.MemoryErrorKind, message.Message) {
 	address := cmp.Or(e.AuxWhat...)
 	switch e.Kind {
 	case "Leak_DefinitelyLost":
-		return result.Leak, fmt.Sprintf("memory from here is never freed (%s)", text.Count(e.LeakedBytes, "byte"))
+		return result.Leak, message.New("never_freed", message.Count(strconv.Itoa(e.LeakedBytes), "byte"))
 	case "UninitCondition", "UninitValue":
-		return result.Uninitialised, "uses a value that was never set"
+		return result.Uninitialised, message.New("uses_unset_value")
 	case "InvalidRead":
-		return describeAccess("reads", address)
+		return describeAccess(message.New("reads"), address)
 	case "InvalidWrite":
-		return describeAccess("writes", address)
+		return describeAccess(message.New("writes"), address)
 	case "InvalidJump":
-		return result.BadAccess, "calls or returns to an address that holds no code"
+		return result.BadAccess, message.New("bad_jump")
 	case "MismatchedFree":
-		return result.MismatchedFree, "mixes up free, delete and delete[]"
+		return result.MismatchedFree, message.New("mixes_up_free")
 	case "InvalidFree":
 		if insideFreed.MatchString(address) {
-			return result.DoubleFree, "frees memory that was freed before"
+			return result.DoubleFree, message.New("frees_twice")
 		}
-		return result.BadFree, "frees an address that is not the start of an allocated block"
+		return result.BadFree, message.New("frees_bad_address")
 	case "SyscallParam":
 		if strings.Contains(e.What, "uninitialised") {
-			return result.Uninitialised, "passes the system a value that was never set"
+			return result.Uninitialised, message.New("passes_unset_value")
 		}
-		return describeAccess("has the system use", address)
+		return describeAccess(message.New("has_system_use"), address)
 	case "Overlap":
-		return result.BadArgument, "copies between areas that overlap; use memmove"
+		return result.BadArgument, message.New("copies_overlap")
 	default:
-		return result.BadArgument, "calls a memory function with a bad size or alignment"
+		return result.BadArgument, message.New("bad_size_or_alignment")
 	}
 }
 
@@ -119,18 +119,18 @@ var (
 	nearNull    = regexp.MustCompile(`^Address 0x[0-9a-fA-F]{1,3} `)
 )
 
-func describeAccess(verb, address string) (result.MemoryErrorKind, string) {
+func describeAccess(verb message.Message, address string) (result.MemoryErrorKind, message.Message) {
 	beside := besideBlock.FindStringSubmatch(address)
 	switch {
 	case insideFreed.MatchString(address):
-		return result.UseAfterFree, verb + " memory that was freed"
+		return result.UseAfterFree, message.New("access_freed", verb)
 	case beside != nil && beside[1] == "after":
-		return result.OutOfBounds, fmt.Sprintf("%s past the end of a block of %s bytes", verb, beside[2])
+		return result.OutOfBounds, message.New("access_after_block", verb, beside[2])
 	case beside != nil:
-		return result.OutOfBounds, fmt.Sprintf("%s before the start of a block of %s bytes", verb, beside[2])
+		return result.OutOfBounds, message.New("access_before_block", verb, beside[2])
 	case nearNull.MatchString(address):
-		return result.NullPointer, verb + " through a null pointer"
+		return result.NullPointer, message.New("access_null", verb)
 	default:
-		return result.BadAccess, verb + " memory that is not the program's to use"
+		return result.BadAccess, message.New("access_foreign", verb)
 	}
 }

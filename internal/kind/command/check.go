@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 
-	"gavel/internal/base/text"
+	"gavel/internal/base/message"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/runner"
@@ -28,8 +27,12 @@ func (r *caseRun) check(ctx context.Context, a *runner.Attempt) error {
 	}
 	var shown []result.Difference
 	if a.Verdict == result.WrongAnswer {
-		shown = append(shown, answerDifference(a, cmp.Or(r.setup.OutputFile, "standard output")))
-		a.Message = fmt.Sprintf("%s; %s more", a.Message, text.Count(len(others), "difference"))
+		shown = append(shown, answerDifference(a, cmp.Or(message.Plain(r.setup.OutputFile), message.New("standard_output"))))
+		more := "more_differences"
+		if len(others) == 1 {
+			more = "one_more_difference"
+		}
+		a.Message = a.Message.And(message.New(more, len(others)))
 	} else {
 		a.Detail.Expected = others[0].Expected
 		a.Detail.Actual = others[0].Actual
@@ -67,12 +70,12 @@ func (r *caseRun) checkAlternatives(ctx context.Context, a *runner.Attempt) erro
 }
 
 // answerDifference is how a rejected attempt's answer differs.
-func answerDifference(a *runner.Attempt, what string) result.Difference {
+func answerDifference(a *runner.Attempt, what message.Message) result.Difference {
 	d := result.Difference{Expected: a.Detail.Expected, Actual: a.Detail.Actual}
 	if len(a.Detail.Differences) > 0 {
 		d = a.Detail.Differences[0]
 	}
-	d.What = what + ": " + a.Message
+	d.What = message.What(message.New("labelled", what, a.Message))
 	return d
 }
 
@@ -80,7 +83,7 @@ func answerDifference(a *runner.Attempt, what string) result.Difference {
 type mismatch struct {
 	result.Difference
 	// summary is for the case's message. It names no file, since a message holds nothing of a case's content.
-	summary string
+	summary message.Message
 }
 
 // otherDifferences checks all but the answer.
@@ -93,27 +96,28 @@ func (r *caseRun) otherDifferences(a *runner.Attempt) ([]mismatch, error) {
 		wantedExit, isHeld = *wanted.AlternativeExit, true
 	}
 	if isHeld && gave.Exit != wantedExit {
-		summary := fmt.Sprintf("exit status %d is not the expected one", gave.Exit)
-		if named := r.Spec.Source.Language.NameError(a.Outcome.Stderr); named != "" && gave.Exit != 0 {
-			summary += "; " + named
+		summary := message.New("wrong_exit_status", gave.Exit)
+		if gave.Exit != 0 {
+			summary = summary.And(r.Spec.Source.Language.NameError(a.Outcome.Stderr))
 		}
 		shown := result.Difference{
-			What:     "exit status",
+			What:     message.What(message.New("the_exit_status")),
 			Expected: strconv.Itoa(wantedExit),
 			Actual:   strconv.Itoa(gave.Exit),
 		}
 		found = append(found, mismatch{Difference: shown, summary: summary})
 	}
-	compareOne := func(what, vaguely string, want, got []byte) error {
+	compareOne := func(what, vaguely message.Message, want, got []byte) error {
 		d, err := r.compareData(want, got)
 		if d != nil {
-			shown := result.Difference{What: what + ": " + d.Message, Expected: d.Expected, Actual: d.Actual}
-			found = append(found, mismatch{Difference: shown, summary: vaguely + ": " + d.Message})
+			shown := result.Difference{What: message.What(message.New("labelled", what, d.Message)), Expected: d.Expected, Actual: d.Actual}
+			found = append(found, mismatch{Difference: shown, summary: message.New("labelled", vaguely, d.Message)})
 		}
 		return err
 	}
 	if setup.Checks(casedata.Stderr) {
-		if err := compareOne("standard error", "standard error", wanted.Stderr, gave.Stderr); err != nil {
+		name := message.New("standard_error")
+		if err := compareOne(name, name, wanted.Stderr, gave.Stderr); err != nil {
 			return nil, err
 		}
 	}
@@ -126,11 +130,11 @@ func (r *caseRun) otherDifferences(a *runner.Attempt) ([]mismatch, error) {
 		switch {
 		case len(found) >= mostShown:
 		case !exists:
-			shown := result.Difference{What: f.Name + ": there is no such file"}
-			found = append(found, mismatch{Difference: shown, summary: "a file is missing"})
+			shown := result.Difference{What: message.What(message.New("named_file_missing", f.Name))}
+			found = append(found, mismatch{Difference: shown, summary: message.New("file_missing")})
 		case f.Tidied != nil && r.isSameData(f.Tidied, data):
 		default:
-			if err := compareOne(f.Name, "a file", f.Data, data); err != nil {
+			if err := compareOne(message.Plain(f.Name), message.New("a_file"), f.Data, data); err != nil {
 				return nil, err
 			}
 		}

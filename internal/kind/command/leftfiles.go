@@ -3,10 +3,10 @@ package command
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/program"
@@ -67,7 +67,7 @@ func (l *leftFiles) read(folder program.Folder, r *caseRun) error {
 func (l *leftFiles) apply(a *runner.Attempt, r *caseRun) error {
 	if a.Verdict == result.Accepted && l.tooLarge {
 		a.Verdict = result.OutputLimit
-		a.Message = fmt.Sprintf("left more than %s in its files", r.Limits.Output)
+		a.Message = message.New("over_file_output", r.Limits.Output)
 	}
 	name := r.setup.OutputFile
 	if name == "" {
@@ -76,9 +76,9 @@ func (l *leftFiles) apply(a *runner.Attempt, r *caseRun) error {
 	a.Detail.Stdout = a.Output.Head(runner.TailSize)
 	if a.Verdict == result.Accepted && l.answer == nil {
 		a.Verdict = result.WrongAnswer
-		a.Message = "did not write " + name
+		a.Message = message.New("output_file_missing", name)
 		if a.Detail.Stdout != "" {
-			a.Message += "; what it prints does not count"
+			a.Message = a.Message.And(message.New("printing_ignored"))
 		}
 	}
 	if err := a.Output.Truncate(0); err != nil {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
 	"gavel/internal/judging/runner"
@@ -177,9 +178,9 @@ func (a *callsMade) compareAnswer(reader *value.AnswerReader, i int, expected []
 	got, err := reader.ReadDriverLine(method, line, roomFor(want.Values))
 	switch isTooLarge := errors.Is(err, value.ErrTooLarge); {
 	case isTooLarge && a.function.IsPlain():
-		return a.rejectResult("returned a far larger value than expected", line)
+		return a.rejectResult(message.New("returned_too_large"), line)
 	case isTooLarge:
-		a.rejectCall(i, "gave a far larger value than expected", result.Difference{Expected: string(expected), Actual: head(line, shownCall)})
+		a.rejectCall(i, message.New("gave_too_large"), result.Difference{Expected: string(expected), Actual: head(line, shownCall)})
 	case err != nil:
 		return err
 	case a.function.IsPlain():

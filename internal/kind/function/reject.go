@@ -2,11 +2,11 @@ package function
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"regexp"
 	"unicode/utf8"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/compare"
@@ -22,9 +22,9 @@ const (
 
 func (a *callsMade) rejectEarlyEnd() {
 	a.Verdict = result.RuntimeError
-	a.Message = "the program ended early"
+	a.Message = message.New("program_ended_early")
 	if a.function.IsPlain() {
-		a.Message = fmt.Sprintf("the program ended before %s returned", a.function.Name)
+		a.Message = message.New("ended_before_return", a.function.Name)
 	}
 	a.session.BlameDeadThread(a.Attempt)
 }
@@ -33,11 +33,11 @@ func (a *callsMade) rejectEarlyEnd() {
 func (a *callsMade) rejectMalformed(i int, line *io.SectionReader) error {
 	method := a.calls[i].Method
 	if a.function.IsPlain() {
-		return a.rejectResult("returned a value that is not "+method.AnswerForm(), line)
+		return a.rejectResult(message.New("returned_wrong_type", method.Result), line)
 	}
-	how := "gave a value that is not " + method.AnswerForm()
+	how := message.New("gave_wrong_form", method.AnswerForm())
 	if cycle.MatchReader(bufio.NewReader(io.NewSectionReader(line, 0, line.Size()))) {
-		how = "gave a list that leads back into itself"
+		how = message.New("gave_cycle")
 	}
 	a.rejectCall(i, how, result.Difference{Expected: method.AnswerForm(), Actual: head(line, shownCall)})
 	return nil
@@ -46,14 +46,14 @@ func (a *callsMade) rejectMalformed(i int, line *io.SectionReader) error {
 var cycle = regexp.MustCompile(regexp.QuoteMeta(lang.Cycle))
 
 // rejectResult fails a plain function whose result cannot be compared. The driver's own spelling stands as its answer.
-func (a *callsMade) rejectResult(message string, line *io.SectionReader) error {
+func (a *callsMade) rejectResult(how message.Message, line *io.SectionReader) error {
 	expected, err := readResult(a.function, a.expected)
 	a.Respelt = func(w io.Writer) error {
 		_, err := io.Copy(w, io.NewSectionReader(line, 0, line.Size()))
 		return err
 	}
 	a.Reject(&compare.Difference{
-		Message:  message,
+		Message:  how,
 		Expected: text.Clip(string(value.Append(nil, expected)), shownResult),
 		Actual:   head(line, shownResult),
 	})
@@ -70,7 +70,7 @@ func (a *callsMade) rejectMissing(i int) {
 		return
 	}
 	a.Verdict = result.RuntimeError
-	a.Message = fmt.Sprintf("%s is missing or has other types; expected: %s",
+	a.Message = message.New("method_missing",
 		method.Name, s.Spec.Source.Language.Declaration(function, method))
 	a.Detail.CallNumber = i + 1
 }
@@ -80,29 +80,29 @@ func (a *callsMade) placeFailure(done int) {
 	switch {
 	case done == len(a.calls):
 		if a.Verdict == result.RuntimeError {
-			a.Message += ", after the last call"
+			a.Message = message.New("after_last_call", a.Message)
 		}
 	case done < lang.FlushedCalls:
 		a.Detail.CallNumber = done + 1
-		a.Message += ", in " + a.nameCall(done)
+		a.Message = message.New("in_call", a.Message, a.nameCall(done))
 		a.Detail.Call = text.Clip(a.calls[done].String(), shownCall)
 	case a.Verdict == result.RuntimeError:
-		a.Message += fmt.Sprintf(", in call %d or a later one", done+1)
+		a.Message = message.New("in_call_or_later", a.Message, done+1)
 	}
 }
 
 // nameCall names a call without its arguments, which may be secret.
-func (a *callsMade) nameCall(i int) string {
+func (a *callsMade) nameCall(i int) message.Message {
 	name := a.calls[i].Method.Name
 	if len(a.calls) == 1 {
-		return name
+		return message.Plain(name)
 	}
-	return fmt.Sprintf("call %d (%s)", i+1, name)
+	return message.New("numbered_call", i+1, name)
 }
 
-func (a *callsMade) rejectCall(i int, how string, d result.Difference) {
+func (a *callsMade) rejectCall(i int, how message.Message, d result.Difference) {
 	a.Reject(&compare.Difference{
-		Message:  a.nameCall(i) + " " + how,
+		Message:  message.New("call_failed", a.nameCall(i), how),
 		Expected: text.Clip(d.Expected, shownCall),
 		Actual:   text.Clip(d.Actual, shownCall),
 	})

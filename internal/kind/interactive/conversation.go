@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
@@ -154,7 +155,7 @@ func (d conversation) rule(interactor *runner.Referee, verdict *result.Case, ans
 	rejectionIsTheCause := judged.Credit == 0 && !endedTooSlowly
 	if rejectionIsTheCause || verdict.Verdict == result.Accepted {
 		verdict.Verdict = result.Accepted
-		verdict.Message = ""
+		verdict.Message = message.Message{}
 		judged.Apply(verdict)
 	}
 	return nil
@@ -175,9 +176,9 @@ func (d conversation) explainStall(verdict *result.Case) error {
 			Detail:  d.interactor.Stderr,
 		}
 	case d.unreadBySubmission > 0:
-		verdict.Message = "stopped reading what the interactor wrote"
+		verdict.Message = message.New("stopped_reading")
 	default:
-		verdict.Message = "both sides wait; flush the output after each line"
+		verdict.Message = message.New("both_sides_wait")
 	}
 	return nil
 }

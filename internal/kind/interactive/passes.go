@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/program"
@@ -64,7 +65,7 @@ func (k Kind) runPasses(ctx context.Context, s *runner.Session, c runner.Case) (
 		includeUsage(a, longest)
 		next := feedback.turnOver()
 		if a.Verdict != result.Accepted {
-			a.Message += fmt.Sprintf(", in pass %d", pass)
+			a.Message = message.New("in_pass", a.Message, pass)
 			return a, nil
 		}
 		if next == nil {

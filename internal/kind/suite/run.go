@@ -1,10 +1,12 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
@@ -81,34 +83,27 @@ func takeReport(s *runner.Session, a *runner.Attempt, report program.TestReport)
 	switch {
 	case printedItsFailure:
 		a.Verdict = result.WrongAnswer
-		a.Message = "an assertion failed"
+		a.Message = message.New("assertion_failed")
 		a.Detail.Test = strings.TrimSuffix(a.Detail.Stdout, "FAIL\n")
 		a.Detail.Stdout = ""
 	case a.Verdict != result.Accepted, report.Ending == program.Passed:
 	case report.Ending == program.Failed:
 		a.Verdict = result.WrongAnswer
-		a.Message = "an assertion failed"
+		a.Message = message.New("assertion_failed")
 	case report.Ending == program.Skipped:
 		a.Verdict = result.WrongAnswer
-		a.Message = "the test was skipped, so it has not passed"
+		a.Message = message.New("test_skipped")
 	case report.Ending == program.Raised && l.RanOutOfMemory(report.Text):
 		a.Verdict = result.MemoryLimit
-		a.Message = l.Name + " ran out of memory"
+		a.Message = message.New("out_of_memory", l.Name)
 	case report.Ending == program.Raised:
 		a.Verdict = result.RuntimeError
-		a.Message = "uncaught exception"
-		if named := l.NameError(report.Text); named != "" {
-			a.Message = named
-		}
-		if o.ProcessRefused {
-			a.Message += "; starting a process is not allowed"
-		}
-		a.Message += runner.ExplainRefusal(o)
+		a.Message = cmp.Or(l.NameError(report.Text), message.New("uncaught_exception")).And(runner.ExplainRefusals(o))
 	case report.Ending == program.Started:
 		a.Verdict = result.RuntimeError
-		a.Message = "the program ended before the test did"
+		a.Message = message.New("ended_during_test")
 	default:
 		a.Verdict = result.RuntimeError
-		a.Message = "the program ended before the test started"
+		a.Message = message.New("ended_before_test")
 	}
 }

@@ -111,15 +111,12 @@ func (f family) Profile(s lang.Source) (lang.Source, bool) {
 
 var (
 	slowInC = []*lang.SlowIO{
-		lang.NewSlowIO(`^(\w*_)?f?scanf$`, "reading with scanf", "read with getchar_unlocked or fread"),
-		lang.NewSlowIO(`^(\w*_)?fflush$`, "flushing the output", "leave out fflush"),
-		lang.NewSlowIO(`^(\w*_)?f?printf(_chk)?$`, "printing with printf",
-			"gather the output in an array, and print it with fwrite"),
+		lang.NewSlowIO(`^(\w*_)?f?scanf$`, "reading_with_scanf", "use_fread"),
+		lang.NewSlowIO(`^(\w*_)?fflush$`, "flushing_output", "leave_out_fflush"),
+		lang.NewSlowIO(`^(\w*_)?f?printf(_chk)?$`, "printing_with_printf", "use_fwrite"),
 	}
 	slowInCPP = append([]*lang.SlowIO{
-		lang.NewSlowIO(`istream|operator>>|getline`, "reading with cin",
-			"start main with ios::sync_with_stdio(false) and cin.tie(nullptr)").OnLinesWith(`\bcin\b`),
-		lang.NewSlowIO(`ostream|\bendl\b|\bflush\b|operator<< ?<.*char_traits`, "printing with cout",
-			`print "\n" in place of endl, after ios::sync_with_stdio(false) and cin.tie(nullptr)`).OnLinesWith(`\b(cout|endl)\b`),
+		lang.NewSlowIO(`istream|operator>>|getline`, "reading_with_cin", "unsync_cin").OnLinesWith(`\bcin\b`),
+		lang.NewSlowIO(`ostream|\bendl\b|\bflush\b|operator<< ?<.*char_traits`, "printing_with_cout", "avoid_endl").OnLinesWith(`\b(cout|endl)\b`),
 	}, slowInC...)
 )

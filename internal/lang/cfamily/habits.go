@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/template"
 
+	"gavel/internal/base/message"
 	"gavel/internal/lang"
 )
 
@@ -108,34 +109,34 @@ func (family) AllowHabits(a *lang.Arranger) {
 	}
 }
 
-func (family) CompileHint(s lang.Source, message string) string {
+func (family) CompileHint(s lang.Source, output string) message.Message {
 	all := ownText(s)
 	code := s.Language.Bare(all)
 	for _, m := range windowsHeader.FindAllStringSubmatch(all, -1) {
-		if strings.Contains(message, m[1]) {
-			return lang.HabitHint(strings.ToLower(m[1]), "do without it")
+		if strings.Contains(output, m[1]) {
+			return lang.HabitHint(strings.ToLower(m[1]), message.New("do_without_it"))
 		}
 	}
 	for _, name := range windowsName.FindAllString(code, -1) {
-		if strings.Contains(message, name) {
-			return lang.HabitHint(name, "use standard "+s.Language.Name+" in its place")
+		if strings.Contains(output, name) {
+			return lang.HabitHint(name, message.New("use_standard", s.Language.Name))
 		}
 	}
-	if startsAtTmain(s.Language, all) && strings.Contains(message, "main") {
-		return lang.HabitHint("_tmain", "write int main")
+	if startsAtTmain(s.Language, all) && strings.Contains(output, "main") {
+		return lang.HabitHint("_tmain", message.New("write_int_main"))
 	}
-	if voidMain.MatchString(code) && lang.Matches(`main.{1,3} (must return|is not)`, message) {
-		return lang.HabitHint("void main", "write int main")
+	if voidMain.MatchString(code) && lang.Matches(`main.{1,3} (must return|is not)`, output) {
+		return lang.HabitHint("void main", message.New("write_int_main"))
 	}
-	return ""
+	return message.Message{}
 }
 
-func (family) ExitHint(s lang.Source, _ string) string {
+func (family) ExitHint(s lang.Source, _ string) message.Message {
 	switch all := ownText(s); {
 	case voidMain.MatchString(s.Language.Bare(all)):
-		return lang.HabitHint("void main", "write int main")
+		return lang.HabitHint("void main", message.New("write_int_main"))
 	case pauseCall.MatchString(all):
-		return lang.HabitHint(`system("pause")`, "remove it")
+		return lang.HabitHint(`system("pause")`, message.New("remove_it"))
 	}
-	return ""
+	return message.Message{}
 }

@@ -13,17 +13,17 @@ c:
   compile: "{cc} -std={standard} {lenient} {flags} -idirafter {lib} -idirafter {src} -o main {sources} -lm -pthread"
   run: "{bin}/main"
   errors: &c-errors
-    "Assertion ": an assertion failed
-    "stack smashing detected": wrote past the end of a local array
-    "double free": freed memory twice
-    "free(): invalid": freed memory wrongly, or wrote past an array
-    "malloc(): ": damaged the heap, as by writing past an array
-    "corrupted ": damaged the heap, as by writing past an array
-    "AddressSanitizer: ": AddressSanitizer found a bad access
-    "AddressSanitizer: heap-buffer-overflow": an index is outside an array on the heap
-    "AddressSanitizer: stack-buffer-overflow": an index is outside a local array
-    "AddressSanitizer: global-buffer-overflow": an index is outside a global array
-    "AddressSanitizer: heap-use-after-free": memory was used after it was freed
+    "Assertion ": assertion_failed
+    "stack smashing detected": stack_smashed
+    "double free": freed_memory_twice
+    "free(): invalid": invalid_free
+    "malloc(): ": heap_damaged
+    "corrupted ": heap_damaged
+    "AddressSanitizer: ": sanitizer_bad_access
+    "AddressSanitizer: heap-buffer-overflow": index_outside_heap_array
+    "AddressSanitizer: stack-buffer-overflow": index_outside_local_array
+    "AddressSanitizer: global-buffer-overflow": index_outside_global_array
+    "AddressSanitizer: heap-use-after-free": used_after_free
   debug: &c-debug
     flags: >-
       -g -O0 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
@@ -32,21 +32,21 @@ c:
     env: {ASAN_OPTIONS: "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0", UBSAN_OPTIONS: print_stacktrace=1}
     report: '(?m)^(.*: runtime error: |.*Assertion .* failed|terminate called|.*ERROR: AddressSanitizer)'
     errors:
-      heap-buffer-overflow: an index is outside an array on the heap
-      stack-buffer-overflow: an index is outside a local array
-      stack-buffer-underflow: an index is outside a local array
-      global-buffer-overflow: an index is outside a global array
-      "out of bounds for type": an index is outside an array
-      "__n < this->size()": an index is outside a container
-      "__pos <= size()": an index is outside a string
-      "!this->empty()": an element was taken from an empty container
-      "!empty()": an element was taken from an empty container
-      heap-use-after-free: memory was used after it was freed
-      "attempting double-free": memory was freed twice
-      "null pointer": a pointer is null
-      "division by zero": division by zero
-      "without returning a value": the function ends without returning a value
-      "variable length array bound": an array's length is not positive
+      heap-buffer-overflow: index_outside_heap_array
+      stack-buffer-overflow: index_outside_local_array
+      stack-buffer-underflow: index_outside_local_array
+      global-buffer-overflow: index_outside_global_array
+      "out of bounds for type": index_outside_array
+      "__n < this->size()": index_outside_container
+      "__pos <= size()": index_outside_string
+      "!this->empty()": empty_container
+      "!empty()": empty_container
+      heap-use-after-free: used_after_free
+      "attempting double-free": memory_freed_twice
+      "null pointer": pointer_null
+      "division by zero": division_by_zero
+      "without returning a value": missing_return
+      "variable length array bound": array_length_not_positive
   starter: |
     #include <stdio.h>
 
@@ -69,14 +69,14 @@ cpp:
   out_of_memory: [std::bad_alloc]
   errors:
     <<: *c-errors
-    "terminate called": uncaught exception
-    "terminating ": uncaught exception
-    std::out_of_range: "std::out_of_range: index out of range"
-    std::length_error: "std::length_error: a size is negative or too large"
-    std::bad_array_new_length: "std::bad_array_new_length: a size is negative or too large"
-    std::invalid_argument: "std::invalid_argument: invalid argument"
-    std::logic_error: uncaught std::logic_error
-    std::runtime_error: uncaught std::runtime_error
+    "terminate called": uncaught_exception
+    "terminating ": uncaught_exception
+    std::out_of_range: "std::out_of_range: index_out_of_range"
+    std::length_error: "std::length_error: size_invalid"
+    std::bad_array_new_length: "std::bad_array_new_length: size_invalid"
+    std::invalid_argument: "std::invalid_argument: invalid_argument"
+    std::logic_error: uncaught_logic_error
+    std::runtime_error: uncaught_runtime_error
   debug: *c-debug
   starter: |
     #include <iostream>

@@ -24,9 +24,9 @@ var Family = lang.Family{Files: files, Dialects: []lang.Dialect{golang{&lang.Tra
 	Manifest:  "go.mod",
 	ErrorLine: regexp.MustCompile(`(?m)^((?:panic|fatal error): .*)`),
 	SlowIO: []*lang.SlowIO{
-		lang.NewSlowIO(`^fmt\.Scan`, "reading with fmt.Scan", "read through a bufio.Reader or a bufio.Scanner"),
-		lang.NewSlowIO(`^fmt\.Fscan`, "reading with fmt.Fscan", "read with a bufio.Scanner and strconv"),
-		lang.NewSlowIO(`^fmt\.Print`, "printing with fmt.Print", "print through a bufio.Writer, and flush it at the end"),
+		lang.NewSlowIO(`^fmt\.Scan`, "reading_with_fmt_scan", "use_bufio_reader"),
+		lang.NewSlowIO(`^fmt\.Fscan`, "reading_with_fmt_fscan", "use_bufio_scanner"),
+		lang.NewSlowIO(`^fmt\.Print`, "printing_with_fmt_print", "use_bufio_writer"),
 	},
 }}}}
 

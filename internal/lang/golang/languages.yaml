@@ -21,12 +21,12 @@ go:
   crash: '(?m)^goroutine \d+ '
   errors:
     "panic: ": panic
-    "index out of range": "panic: index out of range"
-    "slice bounds out of range": "panic: slice bounds out of range"
-    "integer divide by zero": "panic: division by zero"
-    "nil pointer dereference": "panic: nil pointer"
-    "assignment to entry in nil map": "panic: the map was never made"
-    "makeslice: ": "panic: a size is negative or too large"
+    "index out of range": "panic: index_out_of_range"
+    "slice bounds out of range": "panic: slice_bounds_out_of_range"
+    "integer divide by zero": "panic: division_by_zero"
+    "nil pointer dereference": "panic: nil_pointer"
+    "assignment to entry in nil map": "panic: map_never_made"
+    "makeslice: ": "panic: size_invalid"
     "all goroutines are asleep": deadlock
   starter: |
     package main

@@ -19,8 +19,7 @@ var Family = lang.Family{Files: files, Dialects: []lang.Dialect{js{&lang.Traits{
 	Lexer:    lang.Lexer("javascript"),
 	IsScript: true, HasMajorVersions: true,
 	SlowIO: []*lang.SlowIO{
-		lang.NewSlowIO(`console.* log$|^ (log|consoleCall)$`, "printing with console.log",
-			`gather the lines in an array, and print its join("\n") once`),
+		lang.NewSlowIO(`console.* log$|^ (log|consoleCall)$`, "printing_with_console_log", "join_array"),
 	},
 	Slowness: 2,
 	Linters:  map[string]string{"eslint": "eslint", "clang-format": "clang-format"},

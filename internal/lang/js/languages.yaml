@@ -19,11 +19,11 @@ javascript:
   crash: '(?m)^(Node\.js v\d|    at .*:\d+:\d+)'
   debug: {report: '(?m)^(\w*Error( \[\w+\])?(: |$)|Node\.js v\d|    at .*:\d+:\d+)'}
   errors:
-    "Error: ": uncaught exception
-    "ENOENT: no such file": "Error: no such file"
-    "RangeError: ": "RangeError: a value is out of range"
-    "ReferenceError: ": "ReferenceError: a name is not defined"
-    "SyntaxError: ": "SyntaxError: the text cannot be parsed"
-    "TypeError: ": "TypeError: a value is undefined or has the wrong type"
+    "Error: ": uncaught_exception
+    "ENOENT: no such file": "Error: no_such_file"
+    "RangeError: ": "RangeError: value_out_of_range"
+    "ReferenceError: ": "ReferenceError: name_not_defined"
+    "SyntaxError: ": "SyntaxError: text_cannot_be_parsed"
+    "TypeError: ": "TypeError: value_undefined"
   starter: |
     const lines = require("fs").readFileSync(0, "utf8").split("\n");

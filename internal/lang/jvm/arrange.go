@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 	"gavel/internal/lang"
 )
@@ -91,7 +92,7 @@ func (java) Arrange(a *lang.Arranger) {
 		a.Package = o.pkg
 		a.Class = cmp.Or(class, name)
 		if !found && a.Function == nil {
-			a.Missing = "there is no main method; add: public static void main(String[] args)"
+			a.Missing = message.New("main_method_missing")
 		}
 	}
 }
@@ -116,7 +117,7 @@ func (kotlin) Arrange(a *lang.Arranger) {
 	a.Package = o.pkg
 	a.Class = cmp.Or(class, "MainKt")
 	if !found && a.Function == nil {
-		a.Missing = "there is no main function; add: fun main()"
+		a.Missing = message.New("main_function_missing")
 	}
 	a.Rewrite(a.Language.IsSource, func(code *lang.Code, _ int) string { return allowDeprecated(code.Text, code.Bare) })
 }
@@ -150,7 +151,7 @@ func (d java) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 		}
 	}
 	d.Arrange(a)
-	a.Missing = ""
+	a.Missing = message.Message{}
 	for i, file := range a.Files {
 		// A trace names a file without its folder, so each class that is not public needs a name of its own.
 		if path.Base(a.Paths[i]) == "Main.java" && readOutline(a.Language.Bare(a.Texts[i])).public == "" {

@@ -136,14 +136,11 @@ func profile(s lang.Source, extension string) (lang.Source, bool) {
 }
 
 var slowIO = []*lang.SlowIO{
-	lang.NewSlowIO(`^java\.util\.Scanner\.`, "reading with Scanner", "read with BufferedReader and StringTokenizer"),
-	lang.NewSlowIO(`^java\.io\.Print(Stream|Writer)\.(printf|format)$`, "printing with printf",
-		"gather the output in a StringBuilder, without printf or format, and print it once"),
-	lang.NewSlowIO(`^java\.lang\.String\.format$`, "printing with format",
-		"gather the output in a StringBuilder, without printf or format, and print it once").OnLinesWith(`print`),
-	lang.NewSlowIO(`^java\.io\.PrintStream\.(print|println|write|flush)$`, "printing piece by piece",
-		"gather the output in a StringBuilder, and print it once"),
-	lang.NewSlowIO(`^kotlin\.io\.ConsoleKt\.read`, "reading with readLine", "read with System.`in`.bufferedReader()"),
+	lang.NewSlowIO(`^java\.util\.Scanner\.`, "reading_with_scanner", "use_buffered_reader"),
+	lang.NewSlowIO(`^java\.io\.Print(Stream|Writer)\.(printf|format)$`, "printing_with_printf", "use_string_builder_without_format"),
+	lang.NewSlowIO(`^java\.lang\.String\.format$`, "printing_with_format", "use_string_builder_without_format").OnLinesWith(`print`),
+	lang.NewSlowIO(`^java\.io\.PrintStream\.(print|println|write|flush)$`, "printing_piece_by_piece", "use_string_builder"),
+	lang.NewSlowIO(`^kotlin\.io\.ConsoleKt\.read`, "reading_with_readline", "use_kotlin_buffered_reader"),
 }
 
 const warmClass = "GavelWarm_"

@@ -26,21 +26,21 @@ java:
   crash: &jvm-crash '(?m)^(Exception in thread|Error: )'
   thread_crash: &jvm-thread-crash 'Exception in thread "|thrown from the UncaughtExceptionHandler in thread'
   errors: &jvm-errors
-    "Exception in thread": uncaught exception
-    ArithmeticException: "ArithmeticException: division by zero or overflow"
-    ClassCastException: "ClassCastException: a value has the wrong type"
-    ConcurrentModificationException: "ConcurrentModificationException: a collection changed while in use"
-    EmptyStackException: "EmptyStackException: the stack is empty"
-    FileNotFoundException: "FileNotFoundException: no such file"
-    IllegalArgumentException: "IllegalArgumentException: invalid argument"
-    IndexOutOfBoundsException: "IndexOutOfBoundsException: index out of range"
-    ArrayIndexOutOfBoundsException: "ArrayIndexOutOfBoundsException: index out of range"
-    StringIndexOutOfBoundsException: "StringIndexOutOfBoundsException: index out of range"
-    InputMismatchException: "InputMismatchException: the input is not of that type"
-    NegativeArraySizeException: "NegativeArraySizeException: a size is negative"
-    NoSuchElementException: "NoSuchElementException: nothing is left to read or take"
-    NullPointerException: "NullPointerException: a value is null"
-    NumberFormatException: "NumberFormatException: the text is not a number"
+    "Exception in thread": uncaught_exception
+    ArithmeticException: "ArithmeticException: division_or_overflow"
+    ClassCastException: "ClassCastException: value_wrong_type"
+    ConcurrentModificationException: "ConcurrentModificationException: collection_changed"
+    EmptyStackException: "EmptyStackException: stack_empty"
+    FileNotFoundException: "FileNotFoundException: no_such_file"
+    IllegalArgumentException: "IllegalArgumentException: invalid_argument"
+    IndexOutOfBoundsException: "IndexOutOfBoundsException: index_out_of_range"
+    ArrayIndexOutOfBoundsException: "ArrayIndexOutOfBoundsException: index_out_of_range"
+    StringIndexOutOfBoundsException: "StringIndexOutOfBoundsException: index_out_of_range"
+    InputMismatchException: "InputMismatchException: input_mismatch"
+    NegativeArraySizeException: "NegativeArraySizeException: size_negative"
+    NoSuchElementException: "NoSuchElementException: nothing_left"
+    NullPointerException: "NullPointerException: value_null"
+    NumberFormatException: "NumberFormatException: text_not_number"
   starter: |
     import java.io.*;
     import java.util.*;

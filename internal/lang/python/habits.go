@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 	"gavel/internal/judging/crash"
 	"gavel/internal/lang"
@@ -49,11 +50,11 @@ func (python) AllowHabits(a *lang.Arranger) {
 	}
 }
 
-func (python) CompileHint(lang.Source, string) string { return "" }
+func (python) CompileHint(lang.Source, string) message.Message { return message.Message{} }
 
-func (python) ExitHint(s lang.Source, stderr string) string {
+func (python) ExitHint(s lang.Source, stderr string) message.Message {
 	if strings.Contains(stderr, "EOFError") && diedAtLastWait(s, stderr) {
-		return lang.HabitHint("a last input() that waits for Enter", "remove it")
+		return lang.HabitHint("habit_last_input", message.New("remove_it"))
 	}
-	return ""
+	return message.Message{}
 }

@@ -20,23 +20,23 @@ python: &python
   crash: '(?m)^Traceback \(most recent call last\)'
   thread_crash: '(?m)Exception (in thread .*:$|ignored in thread started by)'
   errors:
-    "Traceback (most recent call last)": uncaught exception
-    AssertionError: "AssertionError: an assertion failed"
-    AttributeError: "AttributeError: no such attribute"
-    EOFError: "EOFError: read past the end of the input"
-    FileNotFoundError: "FileNotFoundError: no such file"
-    ImportError: "ImportError: an import failed"
-    IndexError: "IndexError: index out of range"
-    KeyError: "KeyError: no such key"
-    ModuleNotFoundError: "ModuleNotFoundError: no such module"
-    NameError: "NameError: a name is not defined"
-    OverflowError: "OverflowError: a number is too large"
-    PermissionError: "PermissionError: the sandbox does not allow this"
-    RecursionError: "RecursionError: too deep; see sys.setrecursionlimit"
-    TypeError: "TypeError: a value has the wrong type"
-    UnboundLocalError: "UnboundLocalError: a variable is used before it is set"
-    ValueError: "ValueError: a value is not valid"
-    ZeroDivisionError: "ZeroDivisionError: division by zero"
+    "Traceback (most recent call last)": uncaught_exception
+    AssertionError: "AssertionError: assertion_failed"
+    AttributeError: "AttributeError: no_such_attribute"
+    EOFError: "EOFError: input_ended"
+    FileNotFoundError: "FileNotFoundError: no_such_file"
+    ImportError: "ImportError: import_failed"
+    IndexError: "IndexError: index_out_of_range"
+    KeyError: "KeyError: no_such_key"
+    ModuleNotFoundError: "ModuleNotFoundError: no_such_module"
+    NameError: "NameError: name_not_defined"
+    OverflowError: "OverflowError: number_too_large"
+    PermissionError: "PermissionError: sandbox_forbids"
+    RecursionError: "RecursionError: recursion_too_deep"
+    TypeError: "TypeError: value_wrong_type"
+    UnboundLocalError: "UnboundLocalError: used_before_set"
+    ValueError: "ValueError: value_not_valid"
+    ZeroDivisionError: "ZeroDivisionError: division_by_zero"
   debug: {outermost_first: true}
   starter: |
     import sys

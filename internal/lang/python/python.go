@@ -22,9 +22,8 @@ var Family = lang.Family{Files: files, Dialects: []lang.Dialect{python{&lang.Tra
 	EmptyStatement: "pass",
 	ErrorLine:      regexp.MustCompile(`(?m)^([\w.]+(?:Error|Exception)\b.*)`),
 	SlowIO: []*lang.SlowIO{
-		lang.NewSlowIO(`^gavel_input$`, "reading with input()",
-			"read with sys.stdin.readline, or all at once with sys.stdin.read"),
-		lang.NewSlowIO(`^gavel_print$`, "printing with print()", `gather the lines in a list, and print "\n".join of it once`),
+		lang.NewSlowIO(`^gavel_input$`, "reading_with_input", "use_sys_stdin"),
+		lang.NewSlowIO(`^gavel_print$`, "printing_with_print", "join_list"),
 	},
 	Slowness:  3,
 	Libraries: []lang.NeedKind{lang.ModuleLibrary},

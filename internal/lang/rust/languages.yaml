@@ -19,12 +19,12 @@ rust:
   out_of_memory: ["memory allocation of "]
   errors:
     " panicked at ": panic
-    "index out of bounds": "panic: index out of range"
-    "attempt to divide by zero": "panic: division by zero"
-    "`Option::unwrap()` on a `None`": "panic: unwrapped a None"
-    "`Result::unwrap()` on an `Err`": "panic: unwrapped an Err"
-    "capacity overflow": "panic: a size is too large"
-    "has overflowed its stack": a thread overflowed its stack
+    "index out of bounds": "panic: index_out_of_range"
+    "attempt to divide by zero": "panic: division_by_zero"
+    "`Option::unwrap()` on a `None`": "panic: unwrapped_none"
+    "`Result::unwrap()` on an `Err`": "panic: unwrapped_err"
+    "capacity overflow": "panic: size_too_large"
+    "has overflowed its stack": thread_stack_overflow
   thread_crash: "thread '.*'.* panicked at "
   debug: {report: " panicked at "}
   starter: |

@@ -1,15 +1,16 @@
 // Package locale puts what students read in their language.
-//
-// Results are stored in English, since programs read them and merge has nothing else. So a catalogue takes a finished
-// English message apart by its pattern, and puts the parts together again. A language is one file in catalogues/.
+// A language is one file in catalogues/.
 package locale
 
 import (
+	"cmp"
 	"embed"
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
+
+	"gavel/internal/base/message"
 
 	"gopkg.in/yaml.v3"
 )
@@ -38,12 +39,9 @@ type Catalogue struct {
 	ID ID `yaml:"-"`
 	// Readme is that of a student's repository. It is "" for English.
 	Readme string `yaml:"readme"`
-	// Messages has each English pattern with its translation.
-	Messages map[string]string `yaml:"messages"`
-
-	patterns []pattern
-	// translated remembers finished messages, since a class has the same ones again and again.
-	translated sync.Map
+	// Words has the fixed words of pages, by their English.
+	Words    map[string]string `yaml:"words"`
+	Messages message.Templates `yaml:"messages"`
 }
 
 // Catalogue reads a language's messages. A language that this gavel lacks is English.
@@ -56,37 +54,10 @@ func (id ID) Catalogue() *Catalogue {
 	if err := yaml.Unmarshal(data, c); err != nil {
 		panic(err) // The file is built in, and a test reads it.
 	}
-	c.patterns = compile(c.Messages)
 	return c
 }
 
-// clauseBreak parts the clauses of a message that are each a message too.
-const clauseBreak = "; "
-
-// Translate gives a message in the catalogue's language. A clause that it does not know stays English.
-func (c *Catalogue) Translate(message string) string {
-	if c.Messages == nil || message == "" {
-		return message
-	}
-	if known, found := c.translated.Load(message); found {
-		return known.(string)
-	}
-	translation, found := c.Lookup(message)
-	if !found {
-		clauses := strings.Split(message, clauseBreak)
-		for i, clause := range clauses {
-			if known, found := c.Lookup(clause); found {
-				clauses[i] = known
-			}
-		}
-		translation = strings.Join(clauses, clauseBreak)
-	}
-	c.translated.Store(message, translation)
-	return translation
-}
-
-// Lookup translates a message, if the catalogue knows all of it.
-func (c *Catalogue) Lookup(message string) (translation string, found bool) {
-	m := matcher{catalogue: c, known: map[string]*string{}}
-	return m.translate(message)
+// Translate formats some fixed words of a page. Those that the catalogue lacks stay English.
+func (c *Catalogue) Translate(format string, args ...any) string {
+	return fmt.Sprintf(cmp.Or(c.Words[format], format), args...)
 }

@@ -1,78 +1,81 @@
 package locale
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/testenv"
-
-	"pgregory.net/rapid"
 )
 
-func TestMain(m *testing.M) { testenv.Seeded(m) }
-
-func TestTranslate(t *testing.T) {
+func TestKoreanMessages(t *testing.T) {
 	korean := ID("ko").Catalogue()
-	for english, want := range map[string]string{
-		"wrong answer":                    "틀렸습니다",
-		"differs at line 12":              "출력의 12번째 줄이 다릅니다",
-		"used more than 2 s of CPU":       "CPU 시간을 2 s 넘게 썼습니다",
-		"used more than 192 MiB":          "메모리를 192 MiB 넘게 썼습니다",
-		"IndexError: index out of range":  "IndexError: 인덱스가 범위를 벗어납니다",
-		"my file.c:7: a pointer is null":  "my file.c:7: 포인터가 널입니다",
-		"call 3 (pop) threw an exception": "3번째 호출 (pop): 예외를 던졌습니다",
-
-		"It gets WA on this input (8 cells):": "다음 입력(칸 8개)에서 WA 판정을 받습니다:",
-		"differs at line 1; it would match but for spacing, letter case and punctuation": "출력의 1번째 줄이 다릅니다. " +
-			"다음 점만 정답과 다릅니다: 공백, 대소문자, 문장 부호",
-		"Limits: 2 s, 192 MiB + 64 MiB for the runtime (with its allowance)": "제한: 2 s, 192 MiB + 런타임용 64 MiB (언어별 추가분 포함)",
-
-		// What a person wrote stays as it is, even where it reads like a message or a slot.
-		"judged: 40; set by the staff (late; {#score}): 35": "자동 채점 결과 40. 조교가 정한 점수 (late; {#score}): 35",
-		"Problem time": "문제 time",
-		// So does a clause that the catalogue lacks.
-		"printed nothing; a new remark": "아무것도 출력하지 않았습니다; a new remark",
-		"a new remark":                  "a new remark",
+	call := message.New("numbered_call", 3, "pop")
+	override := message.New("step_override", "late; {score}", 35)
+	for want, m := range map[string]message.Message{
+		"틀렸습니다":                                      message.New("wrong_answer"),
+		"출력의 12번째 줄이 다릅니다":                           message.New("differs_at_line", 12),
+		"3번째 호출 (pop): 예외를 던졌습니다":                    message.New("call_failed", call, message.New("threw_exception")),
+		"자동 채점 결과 40. 조교가 정한 점수 (late; {score}): 35": message.New("step_judged", 40).And(override),
+		"wrong answer": message.Plain("wrong answer"),
 	} {
-		if got := korean.Translate(english); got != want {
-			t.Errorf("%s\n got %s\nwant %s", english, got, want)
+		if got := m.In(korean.Messages); got != want {
+			t.Errorf("%s\n got %s\nwant %s", m, got, want)
 		}
 	}
 }
 
-func TestEnglishAndUnknownLanguagesChangeNothing(t *testing.T) {
-	for _, id := range []ID{"", English, "tlh"} {
-		if c := id.Catalogue(); c.ID != English || c.Translate("wrong answer") != "wrong answer" {
-			t.Errorf("%q is not English", id)
+func TestWordsOfPages(t *testing.T) {
+	for id, want := range map[ID]string{
+		"ko": "a.c의 7번째 줄로 가기", "": "Go to line 7 of a.c", English: "Go to line 7 of a.c", "tlh": "Go to line 7 of a.c",
+	} {
+		if got := id.Catalogue().Translate("Go to line %d of %s", 7, "a.c"); got != want {
+			t.Errorf("%q: got %q, want %q", id, got, want)
 		}
 	}
 }
 
-func TestEachTranslationHasItsSlots(t *testing.T) {
-	slotsOf := func(s string) []string { return slices.Sorted(slices.Values(slotSyntax.FindAllString(s, -1))) }
+func TestCataloguesHaveEveryCodeWithItsSlots(t *testing.T) {
+	slot := regexp.MustCompile(`\{[^}]*\}`)
+	slotsOf := func(s string) []string { return slices.Sorted(slices.Values(slot.FindAllString(s, -1))) }
 	for _, id := range IDs()[1:] {
 		c := id.Catalogue()
 		if !strings.Contains(c.Readme, "@SOURCE@") {
 			t.Errorf("%s: the README does not say where gavel comes from", id)
 		}
-		for english, translation := range c.Messages {
-			slots := slotsOf(english)
-			if !slices.Equal(slots, slotsOf(translation)) || len(slices.Compact(slices.Clone(slots))) != len(slots) {
-				t.Errorf("%s: %q needs each of its slots once in %q", id, english, translation)
+		for code, english := range message.English() {
+			if words := c.Messages[code]; words == "" || !slices.Equal(slotsOf(words), slotsOf(english)) {
+				t.Errorf("%s has %q for %s, which is %q", id, words, code, english)
+			}
+		}
+		for code := range c.Messages {
+			if message.English()[code] == "" {
+				t.Errorf("%s has %s, which is no code", id, code)
 			}
 		}
 	}
 }
 
-func TestUsersTextSurvivesInASlot(t *testing.T) {
-	korean := ID("ko").Catalogue()
-	pieces := rapid.SampledFrom([]string{"late", "; ", ", ", " and ", ": ", "{*first}", "7", " on ", "é", "accepted"})
-	rapid.Check(t, func(t *rapid.T) {
-		reason := strings.Join(rapid.SliceOfN(pieces, 1, 200).Draw(t, "reason"), "")
-		got := korean.Translate("set by the staff (" + reason + "): 35")
-		if want := "조교가 정한 점수 (" + reason + "): 35"; got != want {
-			t.Fatalf("got %q\nwant %q", got, want)
+func TestCataloguesHaveThePagesWords(t *testing.T) {
+	translated := regexp.MustCompile(`\{\{t "([^"]+)"`)
+	var pages []byte
+	for _, file := range testenv.Must(filepath.Glob("../pages/*")) {
+		pages = append(pages, testenv.Must(os.ReadFile(file))...)
+	}
+	found := translated.FindAllStringSubmatch(string(pages), -1)
+	if len(found) == 0 {
+		t.Fatal("the pages have no words")
+	}
+	for _, id := range IDs()[1:] {
+		words := id.Catalogue().Words
+		for _, m := range found {
+			if got, known := words[m[1]]; !known || strings.Count(got, "%") != strings.Count(m[1], "%") {
+				t.Errorf("%s has %q for %q", id, got, m[1])
+			}
 		}
-	})
+	}
 }

@@ -1,8 +1,9 @@
 package result
 
 import (
-	"fmt"
 	"slices"
+
+	"gavel/internal/base/message"
 )
 
 // CauseKind sorts causes. What a memory check finds keeps its MemoryErrorKind.
@@ -32,7 +33,7 @@ type Cause struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line"`
 	// Text holds nothing of an input or an output, unless Case is set.
-	Text string `json:"text"`
+	message.Text
 	// Code is that line of the source.
 	Code string `json:"code,omitempty"`
 	// Evidence is what a tool reported. It may hold values of the input.
@@ -41,12 +42,12 @@ type Cause struct {
 	Case string `json:"case,omitempty"`
 }
 
-// String has the place and the text.
-func (c Cause) String() string {
+// Placed has the place and the text.
+func (c Cause) Placed() message.Message {
 	if c.File == "" {
-		return c.Text
+		return message.Message(c.Text)
 	}
-	return fmt.Sprintf("%s:%d: %s", c.File, c.Line, c.Text)
+	return message.New("at_line", c.File, c.Line, message.Message(c.Text))
 }
 
 // AddCauses adds those that differ in kind or place from the ones that the explanation has.

@@ -1,6 +1,10 @@
 package result
 
-import "time"
+import (
+	"time"
+
+	"gavel/internal/base/message"
+)
 
 // Missing is the status of a problem for which a student handed in nothing.
 const Missing Status = "missing"
@@ -34,7 +38,7 @@ type Graded struct {
 	TextHash   string `json:"text_sha256,omitempty"`
 	TextLength int    `json:"text_length,omitempty"`
 	// EncodingNote says how a file of the source that is not Unicode was read.
-	EncodingNote string `json:"encoding_note,omitempty"`
+	message.EncodingNote
 	// FailedTest is the first unit test that it fails. It is set by grade --explain, as Explanation is for other cases.
 	FailedTest  string       `json:"failed_test,omitempty"`
 	Explanation *Explanation `json:"explanation,omitempty"`

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"gavel/internal/base/message"
 )
 
 // Explanation says why a submission is wrong, or what was tried in vain.
@@ -35,8 +37,8 @@ type Example struct {
 	Input    string `json:"input"`
 	Expected string `json:"expected"`
 	Actual   string `json:"actual"`
-	// Message is the case's, and holds nothing of its content.
-	Message    string `json:"message"`
+	// Failure is the case's message, and holds nothing of its content.
+	message.Failure
 	Checker    string `json:"checker,omitempty"`
 	Transcript string `json:"transcript,omitempty"`
 	// Command is the run as a student could type it, for a case that is more than standard input and output.
@@ -45,7 +47,7 @@ type Example struct {
 	Code string `json:"code,omitempty"`
 	// Described says that Input only tells of arguments and files, and cannot be given to a program.
 	Described bool `json:"described,omitempty"`
-	// NearMiss says that Message names the slips but for which the answer would be right.
+	// NearMiss says that Failure names the slips but for which the answer would be right.
 	NearMiss bool `json:"near_miss,omitempty"`
 	// Size counts Units, such as cells. Without a Unit it is the input's largest number.
 	Size int64  `json:"size"`
@@ -69,10 +71,10 @@ func (e Example) Compare(other Example) int {
 // Crash is where and why a program crashed.
 type Crash struct {
 	// File is "" if the line is not known.
-	File  string `json:"file,omitempty"`
-	Line  int    `json:"line,omitempty"`
-	Code  string `json:"code,omitempty"`
-	Cause string `json:"cause"`
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	Code string `json:"code,omitempty"`
+	message.Cause
 	// Report is what the runtime or the sanitizer printed. It may hold values of the input.
 	Report string `json:"report,omitempty"`
 }

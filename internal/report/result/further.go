@@ -3,7 +3,9 @@ package result
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 )
 
@@ -25,19 +27,19 @@ func (f FurtherCheck) CaseName(of string) string { return string(f) + ":" + of }
 func (c Case) IsFurther() bool { return c.Further != "" }
 
 // Words spells the case's verdict out, in the terms of its check.
-func (c Case) Words() string {
+func (c Case) Words() message.Message {
 	switch {
 	case c.Further == Lint && c.Verdict == WrongAnswer:
-		return "style error"
+		return message.New("style_error")
 	case c.Detail != nil && len(c.Detail.MemoryErrors) > 0:
-		return "memory error"
+		return message.New("memory_error")
 	default:
 		return c.Verdict.Words()
 	}
 }
 
 // words spells the result's verdict out, and names no case.
-func (r *Result) words() string {
+func (r *Result) words() message.Message {
 	if c := r.First(Is(r.Verdict)); c != nil {
 		return c.Words()
 	}
@@ -82,25 +84,26 @@ type MemoryError struct {
 	// File is "" and Line is 0 if no line of the source is known. A leak's line is the one that allocated.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
-	Text string `json:"text"`
+	message.Text
 	// Code is that line of the source.
 	Code string `json:"code,omitempty"`
 }
 
 // Summary holds only the kind and the place.
-func (e MemoryError) Summary() string {
+func (e MemoryError) Summary() message.Message {
+	kind := message.New(strings.ReplaceAll(string(e.Kind), "-", "_"))
 	if e.File == "" {
-		return string(e.Kind)
+		return kind
 	}
-	return fmt.Sprintf("%s at %s:%d", e.Kind, e.File, e.Line)
+	return message.New("memory_error_at", kind, e.File, e.Line)
 }
 
 // String has the place and the text, and under them the line of the source.
 func (e MemoryError) String() string {
 	if e.File == "" {
-		return e.Text
+		return e.Text.English
 	}
-	return fmt.Sprintf("%s:%d: %s\n    %s", e.File, e.Line, e.Text, e.Code)
+	return fmt.Sprintf("%s:%d: %s\n    %s", e.File, e.Line, e.Text.English, e.Code)
 }
 
 // Use is one place where a source has a name.
@@ -127,12 +130,12 @@ func (c Constructs) ForbiddenList() string {
 }
 
 // Complaints has a clause for each rule that is broken.
-func (c Constructs) Complaints() (clauses []string) {
+func (c Constructs) Complaints() (clauses []message.Message) {
 	if len(c.Forbidden) > 0 {
-		clauses = append(clauses, "uses what is forbidden: "+c.ForbiddenList())
+		clauses = append(clauses, message.New("uses_forbidden", c.ForbiddenList()))
 	}
 	if len(c.Missing) > 0 {
-		clauses = append(clauses, "lacks what is required: "+text.List(c.Missing))
+		clauses = append(clauses, message.New("lacks_required", text.List(c.Missing)))
 	}
 	return clauses
 }

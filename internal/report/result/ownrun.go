@@ -1,5 +1,7 @@
 package result
 
+import "gavel/internal/base/message"
+
 // OwnRun is one run of a submission on an input that its author chose. It has no score.
 type OwnRun struct {
 	Submission string `json:"submission"`
@@ -7,7 +9,7 @@ type OwnRun struct {
 	Compared bool `json:"compared"`
 	// Verdict is "" for a run that ended well and was not compared, since nothing then says that it is right.
 	Verdict Verdict `json:"verdict,omitempty"`
-	Message string  `json:"message"`
+	message.Message
 	// Output is the start of what it printed or returned, and Expected that of the solver's answer.
 	Output   string  `json:"output"`
 	Expected string  `json:"expected,omitempty"`

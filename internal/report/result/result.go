@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/speed"
@@ -30,12 +31,12 @@ const (
 )
 
 // Words spells the verdict out.
-func (v Verdict) Words() string {
-	return map[Verdict]string{
-		Accepted: "accepted", WrongAnswer: "wrong answer", TimeLimit: "time limit exceeded",
-		MemoryLimit: "memory limit exceeded", OutputLimit: "output limit exceeded", RuntimeError: "run-time error",
-		CompileError: "compile error", JudgeError: "judge error", Skipped: "not run",
-	}[v]
+func (v Verdict) Words() message.Message {
+	return message.New(map[Verdict]string{
+		Accepted: "accepted", WrongAnswer: "wrong_answer", TimeLimit: "time_limit_exceeded",
+		MemoryLimit: "memory_limit_exceeded", OutputLimit: "output_limit_exceeded", RuntimeError: "runtime_error",
+		CompileError: "compile_error", JudgeError: "judge_error", Skipped: "not_run",
+	}[v])
 }
 
 // Rejects reports a verdict that holds the submission to be wrong.
@@ -90,7 +91,7 @@ type Result struct {
 	CPU    *Millis `json:"cpu_ms"`
 	Memory *KiB    `json:"memory_kib"`
 	// Message holds nothing of a case's content or the program's output.
-	Message string `json:"message"`
+	message.Message
 	// NearLimit marks a verdict that another machine might not repeat.
 	NearLimit bool `json:"near_limit,omitempty"`
 	// CloseCall says that the score might be higher but for a TLE that is in doubt.
@@ -135,7 +136,7 @@ type Case struct {
 	Wall   *Millis `json:"wall_ms"`
 	Memory *KiB    `json:"memory_kib"`
 	// Message holds nothing of the case's content or the program's output.
-	Message string `json:"message"`
+	message.Message
 	// Credit is the share, below 1, that a checker or a near miss gave a rejected answer.
 	Credit float64 `json:"credit,omitempty"`
 	// NearMiss names the slips, such as spacing, but for which a wrong answer would be right.
@@ -187,8 +188,8 @@ type Detail struct {
 
 // Difference is how one thing that was checked differs.
 type Difference struct {
-	// What names the thing, and says where. It is "" for the answer, if nothing else differs.
-	What     string `json:"what,omitempty"`
+	// What names the thing, and says where. It is zero for the answer, if nothing else differs.
+	message.What
 	Expected string `json:"expected"`
 	Actual   string `json:"actual"`
 }
@@ -219,7 +220,7 @@ func (d *Detail) MakeValid() {
 	}
 	for i := range d.Differences {
 		each := &d.Differences[i]
-		texts = append(texts, &each.What, &each.Expected, &each.Actual)
+		texts = append(texts, &each.What.English, &each.Expected, &each.Actual)
 	}
 	for _, s := range texts {
 		*s = text.Valid(*s)
@@ -263,14 +264,14 @@ func (r *Result) HasJudgeError() bool {
 }
 
 // Reject ends a result as CE.
-func (r *Result) Reject(message, compiler string) {
-	r.Status, r.Verdict, r.Score, r.Message = Judged, CompileError, new(Points(0)), message
+func (r *Result) Reject(why message.Message, compiler string) {
+	r.Status, r.Verdict, r.Score, r.Message = Judged, CompileError, new(Points(0)), why
 	if compiler != "" {
 		r.Detail = &Detail{Compiler: text.Valid(compiler)}
 	}
 }
 
 // Abandon ends a result as JE.
-func (r *Result) Abandon(message string) {
-	r.Status, r.Verdict, r.Score, r.Message = NotJudged, JudgeError, nil, message
+func (r *Result) Abandon(why message.Message) {
+	r.Status, r.Verdict, r.Score, r.Message = NotJudged, JudgeError, nil, why
 }

@@ -2,8 +2,9 @@ package result
 
 import (
 	"cmp"
-	"fmt"
 	"math"
+
+	"gavel/internal/base/message"
 )
 
 // Scoring says what a problem's cases are worth. Each way of scoring is a list
@@ -34,7 +35,7 @@ type GroupResult struct {
 	Verdict  Verdict `json:"verdict"`
 	Score    *Points `json:"score"`
 	MaxScore Points  `json:"max_score"`
-	Message  string  `json:"message"`
+	message.Message
 }
 
 // Max is the score of an accepted submission.
@@ -127,9 +128,9 @@ func (r *Result) Settle(s Scoring) {
 	rejected, broken := r.First(Verdict.Rejects), r.First(Is(JudgeError))
 	switch {
 	case broken != nil && (rejected == nil || despiteErrors != most):
-		r.Abandon(fmt.Sprintf("could not judge %s: %s", broken.Name, broken.Message))
+		r.Abandon(message.New("case_not_judged", broken.Name, broken.Message.English))
 	case rejected != nil:
-		r.Verdict, r.Message = rejected.Verdict, rejected.Words()+" on "+rejected.Name
+		r.Verdict, r.Message = rejected.Verdict, message.New("verdict_on_case", rejected.Words(), rejected.Name)
 	default:
 		r.Verdict, r.Message = Accepted, Accepted.Words()
 	}
@@ -147,14 +148,14 @@ func (g Group) result(cases map[string]*Case, score *Points, blocker string) Gro
 		case out.Verdict.Rejects():
 		case c == nil || c.Verdict == Skipped:
 			if out.Verdict == Accepted {
-				out.Verdict, out.Message = Skipped, "not every case ran"
+				out.Verdict, out.Message = Skipped, message.New("not_every_case_ran")
 			}
 		case c.Verdict != Accepted:
-			out.Verdict, out.Message = c.Verdict, c.Words()+" on "+name
+			out.Verdict, out.Message = c.Verdict, message.New("verdict_on_case", c.Words(), name)
 		}
 	}
 	if blocker != "" && !out.Verdict.Rejects() {
-		out.Message = "needs " + blocker + " to pass"
+		out.Message = message.New("group_blocked", blocker)
 	}
 	return out
 }

@@ -1,5 +1,7 @@
 package result
 
+import "gavel/internal/base/message"
+
 // StepKind names one link of the chain that leads to a final score.
 type StepKind string
 
@@ -19,8 +21,8 @@ type Step struct {
 	// Score is nil if there is none yet.
 	Score *Points `json:"score"`
 	// Share is what a penalty takes off.
-	Share  float64 `json:"share,omitempty"`
-	Reason string  `json:"reason,omitempty"`
+	Share float64 `json:"share,omitempty"`
+	message.Reason
 }
 
 // An EarlierScore is one that the judge once gave, and that a regrade may not go below.

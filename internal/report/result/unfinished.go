@@ -1,5 +1,7 @@
 package result
 
+import "gavel/internal/base/message"
+
 // Unfinished is how far a judging had come when it was stopped.
 type Unfinished struct {
 	Judged int
@@ -24,5 +26,5 @@ func (r *Result) Suspend(s Scoring) {
 	if least, _, _ := s.earn(cases, hope{}); least > 0 {
 		r.Unfinished.Share = float64(least / s.Max())
 	}
-	r.Abandon("the judging was stopped before its end")
+	r.Abandon(message.Plain("the judging was stopped before its end"))
 }

@@ -1,8 +1,9 @@
 package result
 
 import (
-	"fmt"
 	"slices"
+
+	"gavel/internal/base/message"
 )
 
 // Sheet is all that is known of one student's work on one problem.
@@ -43,6 +44,8 @@ type ViewedCase struct {
 	Input string
 	// Withheld says that it has only its verdict and its measurements, and a number for a name unless it is public.
 	Withheld bool
+	// Label is the name of a withheld case, to be worded.
+	Label message.Message
 	// Crash is set for a run-time error that is shown, if its report names a line.
 	Crash *Crash
 }
@@ -65,7 +68,7 @@ func (s Sheet) View(reveal Reveal) View {
 		view.Message = s.words()
 		view.Detail = nil
 		for i := range view.Groups {
-			view.Groups[i].Message = ""
+			view.Groups[i].Message = message.Message{}
 		}
 	}
 	return view
@@ -75,23 +78,23 @@ func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 	firstFailure := s.First(Verdict.Rejects)
 	secrets := 0
 	// A memory check goes by the number of the case that it runs again.
-	checkNames := map[string]string{}
+	checkNames := map[string]message.Message{}
 	for i, c := range s.Cases {
-		name := c.Name
+		name := message.Plain(c.Name)
 		if checkName, isCheck := checkNames[c.Name]; isCheck {
 			name = checkName
 		} else if !c.Public {
 			secrets++
-			name = fmt.Sprint("secret case ", secrets)
-			checkNames[Memcheck.CaseName(c.Name)] = Memcheck.CaseName(name)
+			name = message.New("secret_case", secrets)
+			checkNames[Memcheck.CaseName(c.Name)] = message.New("secret_memcheck", secrets)
 		}
 		if c.Verdict == Skipped {
 			continue
 		}
 		switch {
 		case !reveal.opens(c, firstFailure == &s.Cases[i]):
-			closed := Case{Name: name, Verdict: c.Verdict, Further: c.Further, CPU: c.CPU, Memory: c.Memory}
-			viewed = append(viewed, ViewedCase{Case: closed, Withheld: true})
+			closed := Case{Name: name.English, Verdict: c.Verdict, Further: c.Further, CPU: c.CPU, Memory: c.Memory}
+			viewed = append(viewed, ViewedCase{Case: closed, Withheld: true, Label: name})
 		case c.Verdict.Rejects() && c.Further != Lint:
 			viewed = append(viewed, ViewedCase{Case: c, Input: s.Input(c.Name), Crash: s.crashOf(c)})
 		default:
@@ -144,7 +147,7 @@ func viewExplanation(whole *Explanation, reveal Reveal) *Explanation {
 	if e.Input != "" || e.Expected != "" {
 		e.Example = Example{Withheld: true, Size: e.Size, Unit: e.Unit}
 		if whole.NeedsMessage() {
-			e.Message = whole.Message
+			e.Failure = whole.Failure
 		}
 	}
 	if e.Crash != nil {

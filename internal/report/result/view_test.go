@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gavel/internal/base/message"
 )
 
 // markedSheet has a word of its own in each place that could leak.
@@ -12,15 +14,15 @@ func markedSheet() Sheet {
 	failed := func(name string, public bool, verdict Verdict) Case {
 		return Case{
 			Name: name, Public: public, Verdict: verdict,
-			Message: name + "-message", Detail: &Detail{Actual: name + "-output"},
+			Message: message.New("output_file_missing", name+"-message"), Detail: &Detail{Actual: name + "-output"},
 		}
 	}
 	graded := &Graded{
 		Result: Result{
 			Verdict: WrongAnswer,
-			Message: "wrong answer on first",
+			Message: message.New("verdict_on_case", WrongAnswer.Words(), "first"),
 			Detail:  &Detail{Compiler: "staff-program"},
-			Groups:  []GroupResult{{Name: "all", Message: "wrong answer on second"}},
+			Groups:  []GroupResult{{Name: "all", Message: message.New("verdict_on_case", WrongAnswer.Words(), "second")}},
 			Cases: []Case{
 				{Name: "sample", Public: true, Verdict: Accepted},
 				failed("broken", true, JudgeError),
@@ -33,10 +35,10 @@ func markedSheet() Sheet {
 			Verdict: RuntimeError,
 			Case:    "first",
 			Example: Example{Input: "found-input", Actual: "found-output", Size: 77},
-			Crash:   &Crash{Cause: "crash-cause", Report: "crash-report"},
+			Crash:   &Crash{Cause: message.Cause{English: "crash-cause"}, Report: "crash-report"},
 			Causes: []Cause{
-				{Text: "cause-text", Evidence: "cause-evidence"},
-				{Text: "memory-cause", Case: "second"},
+				{Text: message.Text{English: "cause-text"}, Evidence: "cause-evidence"},
+				{Text: message.Text{English: "memory-cause"}, Case: "second"},
 			},
 		},
 	}
