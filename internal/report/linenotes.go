@@ -59,9 +59,7 @@ func (n lineNote) IsQuoted() bool { return n.Kind == noteComment || n.Kind == no
 // findingsOf lists all that a view knows of single lines, with the most telling first.
 func findingsOf(view result.View) (notes []lineNote) {
 	add := func(kind noteKind, file string, line int, words message.Message) {
-		isSaid := func(other lineNote) bool {
-			return other.File == file && other.Line == line && other.Text.English == words.English
-		}
+		isSaid := func(other lineNote) bool { return other.File == file && other.Line == line && other.Text == words }
 		if file != "" && !slices.ContainsFunc(notes, isSaid) {
 			notes = append(notes, lineNote{Kind: kind, File: file, Line: line, Text: words})
 		}

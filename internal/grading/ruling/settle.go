@@ -143,6 +143,7 @@ func (s StaffDecisions) stands(key string, line Decision, row result.Row) bool {
 func withLapsed(items []result.Attention, key string, line Decision, g result.Graded) []result.Attention {
 	place := fault.Position{File: filepath.Base(line.At.File), Line: line.At.Line}
 	item := g.Ask(key, fmt.Sprintf("newer work for %s has come since %s at %s", g.Problem, lapsedWords[key], place))
+	item.Lapsed = []fault.Position{place}
 	switch key {
 	case result.OverridesKey:
 		item.Reason += "; give a new score, or delete that line"
@@ -165,7 +166,8 @@ func withLapsed(items []result.Attention, key string, line Decision, g result.Gr
 	if same < 0 {
 		return append(items, item)
 	}
-	if !strings.Contains(items[same].Reason, place.String()) {
+	if !slices.Contains(items[same].Lapsed, place) {
+		items[same].Lapsed = append(items[same].Lapsed, place)
 		items[same].Reason += "; " + item.Reason
 	}
 	items[same].Holds = append(items[same].Holds, item.Holds...)

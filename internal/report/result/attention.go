@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gavel/internal/base/fault"
 )
 
 // Attention is something that a person must look at.
@@ -30,6 +32,8 @@ type Attention struct {
 	About string `json:"-"`
 	// Parts has the items that were joined into this one, if any were.
 	Parts []Attention `json:"-"`
+	// Lapsed has the lines of the staff that Reason names as no longer standing.
+	Lapsed []fault.Position `json:"-"`
 }
 
 // KeyDispute shows an input on which a class and the answer key disagree.
