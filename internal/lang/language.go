@@ -152,7 +152,7 @@ func (l *Language) RanOutOfMemory(stderr string) bool {
 
 // Crashed recognises the runtime's report of an uncaught error in standard error.
 func (l *Language) Crashed(stderr string) bool {
-	return l.Crash != "" && regexp.MustCompile(l.Crash).MatchString(stderr)
+	return l.Crash != "" && Matches(l.Crash, stderr)
 }
 
 // NameError puts the last error that stderr shows in plain words. It is zero if there is none.

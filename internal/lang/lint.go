@@ -108,7 +108,7 @@ func (s Source) LintFiles() (files []File) {
 	own := s.judgedFiles()
 	isLone := len(own) == 1
 	for _, file := range own {
-		isCode := l.IsSource(file.Name) || l.IsInclude(file.Name)
+		isCode := l.Takes(file.Name)
 		if !isCode && !isLone || scriptedSettings.MatchString(path.Base(file.Name)) {
 			continue
 		}

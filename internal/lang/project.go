@@ -157,8 +157,7 @@ func (c Context) projectRun() []string {
 // NoteBuilt records which words of the project's run command name what its build has left.
 func (u *Unit) NoteBuilt(names []string) {
 	for _, word := range u.Layout.Project.Run {
-		clean := path.Clean(word)
-		isOrHolds := func(name string) bool { return name == clean || strings.HasPrefix(name, clean+"/") }
+		isOrHolds := func(name string) bool { return IsWithin(name, path.Clean(word)) }
 		if word == "." || slices.ContainsFunc(names, isOrHolds) {
 			u.Layout.Built = append(u.Layout.Built, word)
 		}

@@ -93,9 +93,7 @@ func (s Source) WithoutData(names ...string) Source {
 }
 
 // Clash reports whether one folder cannot hold files at both paths.
-func Clash(a, b string) bool {
-	return a == b || strings.HasPrefix(a, b+"/") || strings.HasPrefix(b, a+"/")
-}
+func Clash(a, b string) bool { return IsWithin(a, b) || IsWithin(b, a) }
 
 // withStaffTextAsData makes data of the staff's files that only another language or another build could use.
 func (s Source) withStaffTextAsData() Source {

@@ -152,7 +152,7 @@ func (l Loader) gather(fsys fs.FS, dir string, names []string, language *lang.La
 	// A notebook that cannot be read matters only if there is nothing else.
 	var notebookErr error
 	for _, name := range names {
-		if !language.IsSource(name) && !language.IsInclude(name) {
+		if !language.Takes(name) {
 			continue
 		}
 		if len(source.Files) == l.MaxFiles {

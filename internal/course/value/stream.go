@@ -273,12 +273,13 @@ func mismatch(err error) error {
 
 func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\r' }
 
-// isPlainInteger spares most numbers the general check of their syntax.
+// isPlainInteger reports an integer in Append's spelling. That spares most numbers the general check of their syntax.
 func isPlainInteger(token []byte) bool {
-	for _, b := range token {
+	digits := bytes.TrimPrefix(token, []byte("-"))
+	for _, b := range digits {
 		if b < '0' || b > '9' {
 			return false
 		}
 	}
-	return len(token) == 1 || token[0] != '0'
+	return len(digits) > 0 && (len(token) == 1 || digits[0] != '0')
 }

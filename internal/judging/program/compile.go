@@ -50,16 +50,7 @@ func (b *Builder) compileIn(
 // compile runs the steps of a build, which share one limit on CPU time.
 func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env []string) (compilation, error) {
 	c := p.context(compileDir, p.Limits.Memory)
-	limits := sandbox.Limits{
-		CPU:       p.Limits.CPU,
-		Wall:      p.Limits.CPU * 3 / 2,
-		Deadline:  Deadline(p.Limits.CPU),
-		Memory:    p.Limits.Memory,
-		Output:    64 * unit.MiB,
-		Scratch:   p.Limits.Written,
-		Tasks:     compilerTasks,
-		Processes: true,
-	}
+	limits := p.Limits.forSandbox()
 	seed := p.projectFolder()
 	for step, args := range c.CompileCommands() {
 		usage, output, err := runCompiler(ctx, box, sandbox.Command{
@@ -90,6 +81,19 @@ func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, env
 		limits.CPU -= usage.CPU
 	}
 	return compilation{}, nil
+}
+
+func (l BuildLimits) forSandbox() sandbox.Limits {
+	return sandbox.Limits{
+		CPU:       l.CPU,
+		Wall:      l.CPU * 3 / 2,
+		Deadline:  Deadline(l.CPU),
+		Memory:    l.Memory,
+		Output:    64 * unit.MiB,
+		Scratch:   l.Written,
+		Tasks:     compilerTasks,
+		Processes: true,
+	}
 }
 
 // These match the tools' own lines, and not the source that they quote after a bar.

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
-	"gavel/internal/base/content"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/lang"
@@ -33,17 +31,12 @@ func (b *Builder) runTrial(ctx context.Context, spec Spec, limits Limits) error 
 	if err != nil {
 		return err
 	}
-	input, err := NewInput(content.Bytes(trial.Input))
-	if err != nil {
-		return err
-	}
-	defer input.Close()
 	output, err := NewOutput()
 	if err != nil {
 		return err
 	}
 	defer output.Close()
-	outcome, err := b.Run(ctx, p, Run{Files: []*os.File{input, nil, nil, output.File}, Limits: limits})
+	outcome, err := b.runOn(ctx, p, trial.Input, limits, output.File)
 	if err != nil {
 		return err
 	}
@@ -59,11 +52,7 @@ func (b *Builder) runTrial(ctx context.Context, spec Spec, limits Limits) error 
 
 // driverFailure puts the tool's own output after the first line. trial may be nil.
 func driverFailure(l *lang.Language, trial *Program, how, output string) error {
-	toolchain := "this toolchain"
-	if trial != nil {
-		toolchain = trial.Toolchain.Version
-	}
 	return fmt.Errorf("gavel's own driver for %s functions %s with %s; "+
 		"check the language's settings in gavel.yaml, or try a newer toolchain\n%s",
-		l.Name, how, toolchain, text.Clip(strings.TrimSpace(output), 2000))
+		l.Name, how, toolchainName(trial), text.Clip(strings.TrimSpace(output), 2000))
 }

@@ -14,13 +14,19 @@ import (
 	"gavel/internal/lang"
 )
 
+// checkOnce remembers what a check of the toolchain has found.
+func (b *Builder) checkOnce(key content.Digest, check func() error) error {
+	_, err := b.health.Get(key, func() (struct{}, error) { return struct{}{}, check() })
+	return err
+}
+
 // checkCompiler proves, once, that a program which does nothing can be built in spec's language,
 // and with the driver for its function if it has one.
 func (b *Builder) checkCompiler(ctx context.Context, spec Spec, room Room) error {
 	key := content.Key(spec.Source.Language, spec.Limits)
-	_, err := b.health.Get(key, func() (struct{}, error) {
+	err := b.checkOnce(key, func() error {
 		_, err := b.buildStarter(ctx, spec, room)
-		return struct{}{}, err
+		return err
 	})
 	if err == nil && spec.Source.Suite != nil {
 		_, err = b.buildSuiteTrial(ctx, spec, room)
@@ -28,11 +34,10 @@ func (b *Builder) checkCompiler(ctx context.Context, spec Spec, room Room) error
 	if err != nil || spec.Function == nil {
 		return err
 	}
-	_, err = b.health.Get(content.Key(key, spec.Function), func() (struct{}, error) {
+	return b.checkOnce(content.Key(key, spec.Function), func() error {
 		_, _, err := b.buildTrial(ctx, spec, room)
-		return struct{}{}, err
+		return err
 	})
-	return err
 }
 
 // buildStarter builds a program that does nothing in spec's language. It returns nil if the language has none.
@@ -57,19 +62,14 @@ func (b *Builder) buildStarter(ctx context.Context, spec Spec, room Room) (*Prog
 func (b *Builder) CheckRuntime(ctx context.Context, spec Spec, limits Limits) error {
 	limits.CPU = max(limits.CPU, 10*time.Second)
 	key := content.Key(spec.Source.Language, limits)
-	_, err := b.health.Get(key, func() (struct{}, error) {
-		return struct{}{}, b.runStarter(ctx, spec, limits)
-	})
-	if err == nil && spec.Source.Suite != nil {
-		err = b.checkFramework(ctx, spec, limits)
+	err := b.checkOnce(key, func() error { return b.runStarter(ctx, spec, limits) })
+	if suite := spec.Source.Suite; err == nil && suite != nil {
+		err = b.checkOnce(content.Key(key, suite.Framework), func() error { return b.runSuiteTrial(ctx, spec, limits) })
 	}
 	if err != nil || !hasDriver(spec) {
 		return err
 	}
-	_, err = b.health.Get(content.Key(key, spec.Function), func() (struct{}, error) {
-		return struct{}{}, b.runTrial(ctx, spec, limits)
-	})
-	return err
+	return b.checkOnce(content.Key(key, spec.Function), func() error { return b.runTrial(ctx, spec, limits) })
 }
 
 func hasDriver(spec Spec) bool {
@@ -86,12 +86,7 @@ func (b *Builder) runStarter(ctx context.Context, spec Spec, limits Limits) erro
 	if err != nil || starter == nil {
 		return err
 	}
-	nothing, err := NewInput(content.Bytes(nil))
-	if err != nil {
-		return err
-	}
-	defer nothing.Close()
-	outcome, err := b.Run(ctx, starter, Run{Files: []*os.File{nothing, nil, nil}, Limits: limits})
+	outcome, err := b.runOn(ctx, starter, nil, limits)
 	if err != nil || outcome.Succeeded() {
 		return err
 	}
@@ -101,4 +96,22 @@ func (b *Builder) runStarter(ctx context.Context, spec Spec, limits Limits) erro
 	}
 	return fmt.Errorf("even an empty %s program fails here; check the toolchain with gavel doctor: %s",
 		l.Name, text.Clip(strings.TrimSpace(outcome.Stderr+outcome.Stdout), 600))
+}
+
+// runOn runs one of gavel's own programs on an input. Any further files are its descriptors from 3 on.
+func (b *Builder) runOn(ctx context.Context, p *Program, input []byte, limits Limits, further ...*os.File) (Outcome, error) {
+	stdin, err := NewInput(content.Bytes(input))
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer stdin.Close()
+	return b.Run(ctx, p, Run{Files: append([]*os.File{stdin, nil, nil}, further...), Limits: limits})
+}
+
+// toolchainName is for a message on a trial that has failed. trial may be nil.
+func toolchainName(trial *Program) string {
+	if trial == nil {
+		return "this toolchain"
+	}
+	return trial.Toolchain.Version
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"gavel/internal/base/text"
-	"gavel/internal/base/unit"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/lang"
 )
@@ -85,19 +84,10 @@ func (b *Builder) runLinter(ctx context.Context, spec Spec, linter lang.Linter, 
 		seed = append(seed, sandbox.File{Name: file.Name, Data: file.Data})
 	}
 	usage, output, err := runCompiler(ctx, box, sandbox.Command{
-		Args: lang.LintArgs(command, chain, files),
-		Env:  lang.Context{Language: l, Toolchain: chain}.Environment(box.Scratch(), false),
-		Seed: seed,
-		Limits: sandbox.Limits{
-			CPU:       spec.Limits.CPU,
-			Wall:      spec.Limits.CPU * 3 / 2,
-			Deadline:  Deadline(spec.Limits.CPU),
-			Memory:    spec.Limits.Memory,
-			Output:    64 * unit.MiB,
-			Scratch:   spec.Limits.Written,
-			Tasks:     compilerTasks,
-			Processes: true,
-		},
+		Args:   lang.LintArgs(command, chain, files),
+		Env:    lang.Context{Language: l, Toolchain: chain}.Environment(box.Scratch(), false),
+		Seed:   seed,
+		Limits: spec.Limits.forSandbox(),
 	})
 	output = strings.ReplaceAll(output, lang.LintDir+"/", "")
 	return Linting{Usage: usage, Output: text.Valid(output)}, err

@@ -112,13 +112,8 @@ func (b *Builder) tryValgrind(ctx context.Context, spec Spec, room Room) (underV
 		return underValgrind{}, fmt.Errorf("%s needs a starter in gavel.yaml, to try valgrind on", spec.Source.Language.Name)
 	}
 	starter.putUnderValgrind(underValgrind{})
-	nothing, err := NewInput(content.Bytes(nil))
-	if err != nil {
-		return underValgrind{}, err
-	}
-	defer nothing.Close()
 	limits := Limits{CPU: 30 * time.Second, Memory: 512 * unit.MiB, Output: unit.MiB, Scratch: unit.MiB, Threads: 8}
-	outcome, err := b.Run(ctx, starter, Run{Files: []*os.File{nothing, nil, nil}, Limits: limits})
+	outcome, err := b.runOn(ctx, starter, nil, limits)
 	if err == nil && !outcome.Succeeded() {
 		err = fmt.Errorf("valgrind fails even on an empty program in the %s sandbox; see gavel doctor: %s",
 			b.pool.Level(), text.Clip(strings.TrimSpace(outcome.Stderr), 600))

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/base/content"
 	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/sandbox"
@@ -205,12 +204,8 @@ func (b *Builder) suiteDriver(ctx context.Context, p *Program) ([]sandbox.File, 
 
 // frameworkFailure puts the tool's own output after the first line. trial may be nil.
 func frameworkFailure(f *lang.Framework, trial *Program, output string) error {
-	toolchain := "this toolchain"
-	if trial != nil {
-		toolchain = trial.Toolchain.Version
-	}
 	return fmt.Errorf("even an empty test of %s fails with %s; check the problem's flags and limits, "+
-		"and the framework with gavel doctor\n%s", f.Name, toolchain, text.Clip(strings.TrimSpace(output), 2000))
+		"and the framework with gavel doctor\n%s", f.Name, toolchainName(trial), text.Clip(strings.TrimSpace(output), 2000))
 }
 
 // buildSuiteTrial builds an empty test of spec's framework.
@@ -224,20 +219,12 @@ func (b *Builder) buildSuiteTrial(ctx context.Context, spec Spec, room Room) (*P
 	return p, err
 }
 
-// checkFramework proves, once, that an empty test of spec's framework passes within limits.
-func (b *Builder) checkFramework(ctx context.Context, spec Spec, limits Limits) error {
-	framework := spec.Source.Suite.Framework
-	_, err := b.health.Get(content.Key(spec.Source.Language, limits, framework), func() (struct{}, error) {
-		p, err := b.buildSuiteTrial(ctx, spec, nil)
-		if err != nil {
-			return struct{}{}, err
-		}
-		return struct{}{}, b.passTrial(ctx, p, limits)
-	})
-	return err
-}
-
-func (b *Builder) passTrial(ctx context.Context, trial *Program, limits Limits) error {
+// runSuiteTrial proves that an empty test of spec's framework passes within limits.
+func (b *Builder) runSuiteTrial(ctx context.Context, spec Spec, limits Limits) error {
+	trial, err := b.buildSuiteTrial(ctx, spec, nil)
+	if err != nil {
+		return err
+	}
 	framework := trial.Source.Suite.Framework
 	tests, err := b.ListTests(ctx, trial, limits)
 	if failure, ok := errors.AsType[*ListingError](err); ok {
