@@ -22,6 +22,7 @@ linters:
       min-complexity: 35
     staticcheck:
       # Messages are for users, and may start with a language's name.
-      checks: [all, -ST1005]
+      # A struct may embed several messages for JSON's sake, so a selector names the one that it means.
+      checks: [all, -ST1005, -QF1008]
     nolintlint:
       require-explanation: true
