@@ -24,8 +24,8 @@ func (s *Suspect) asCode(f *Failure, example result.Example) string {
 	if err != nil || len(calls) > mostCallsAsCode {
 		return ""
 	}
-	expected := function.AnswerLines(calls, []byte(example.Expected))
-	actual := function.AnswerLines(calls, []byte(example.Actual))
+	expected := value.AnswerLines(calls, []byte(example.Expected))
+	actual := value.AnswerLines(calls, []byte(example.Actual))
 	remarks := map[int]string{}
 	for i, call := range calls {
 		switch {

@@ -85,6 +85,7 @@ type DriverLines struct {
 	in     *bufio.Reader
 	offset int64
 	short  bytes.Reader
+	line   io.SectionReader
 	err    error
 }
 
@@ -106,9 +107,10 @@ func (d *DriverLines) Next() *io.SectionReader {
 		case err != nil:
 			d.err = err
 		case size == int64(len(piece)):
-			// Reading each short line from the file again would cost a system call.
+			// Reading each short line from the file again would cost a system call, and a new reader an allocation.
 			d.short.Reset(piece)
-			return io.NewSectionReader(&d.short, 0, size-1)
+			d.line = *io.NewSectionReader(&d.short, 0, size-1)
+			return &d.line
 		default:
 			return io.NewSectionReader(d.output, start, size-1)
 		}

@@ -72,8 +72,11 @@ func (r *AnswerReader) ReadDriverLine(method *Signature, line io.Reader, room in
 
 // threw reports whether the driver's line that is about to be read is Thrown.
 func (r *AnswerReader) threw(method *Signature) bool {
+	if !method.Throws {
+		return false
+	}
 	start, _ := r.scanner.in.Peek(len(Thrown) + 1) // A short line is no error.
-	return method.Throws && string(start) == Thrown
+	return string(start) == Thrown
 }
 
 func (r *AnswerReader) readParts(parts []Param) (Answer, error) {
@@ -138,11 +141,7 @@ func (r *AnswerReader) rewriteParts(out *bufio.Writer, parts []Param) error {
 }
 
 // AnswerLines gives each call its line of an output, or nil if it has none or the output has ended.
-func (s *Signature) AnswerLines(calls []Call, output []byte) [][]byte {
-	if s.IsPlain() {
-		// Its result may be written over several lines.
-		return [][]byte{bytes.TrimSpace(output)}
-	}
+func AnswerLines(calls []Call, output []byte) [][]byte {
 	rows := nonBlankLines(output)
 	lines := make([][]byte, len(calls))
 	for i, call := range calls {

@@ -150,7 +150,7 @@ type compilation struct {
 	cached    bool
 }
 
-func (c compilation) rejected() bool { return c.rejection.Message.English != "" }
+func (c compilation) rejected() bool { return c.rejection.English != "" }
 
 // reject puts a compiler's rejection in terms of the author's own files and function.
 func (p *Program) reject(raw CompileError) *CompileError {
@@ -158,7 +158,7 @@ func (p *Program) reject(raw CompileError) *CompileError {
 	if p.Function != nil && p.unit.BlamesFunction(raw.Output) {
 		e.Message = p.WrongFunction()
 	}
-	e.Message = e.Message.And(p.Source.CompileHint(raw.Output))
+	e.Message = e.And(p.Source.CompileHint(raw.Output))
 	return e
 }
 

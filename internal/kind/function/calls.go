@@ -2,6 +2,7 @@ package function
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -40,22 +41,33 @@ func runCalls(ctx context.Context, s *runner.Session, c runner.Case) (*runner.At
 		return nil, err
 	}
 	made := &callsMade{Attempt: a, session: s, function: function, calls: calls, expected: c.Expected}
-	answers, err := content.Source(made.readAnswers).Digest()
+	if line := made.resultToCompare(); line != nil {
+		err = made.readReturned(line)
+	} else {
+		err = made.takeAnswers(c)
+	}
 	if err != nil {
 		a.Close()
 		return nil, err
 	}
+	return a, nil
+}
+
+// takeAnswers reads the answers, and sets the check of them.
+func (a *callsMade) takeAnswers(c runner.Case) error {
+	s := a.session
+	answers, err := content.Source(a.readAnswers).Digest()
 	a.Check = func(ctx context.Context) error {
 		switch {
 		case s.Check.Referees[runner.Checker] != nil:
-			return s.CheckAnswer(ctx, c, a)
+			return s.CheckAnswer(ctx, c, a.Attempt)
 		case answers == c.Expected.Digest:
 			return nil
 		default:
-			return made.compareAnswers()
+			return a.compareAnswers()
 		}
 	}
-	return a, nil
+	return err
 }
 
 func driverDescriptors(stdin, output *os.File) []*os.File { return []*os.File{stdin, nil, nil, output} }
@@ -92,6 +104,52 @@ type callsMade struct {
 	expected runner.File
 }
 
+// resultToCompare is what a plain function has returned, if an expected output will judge it, or else nil.
+func (a *callsMade) resultToCompare() *io.SectionReader {
+	isCompared := a.expected.Source != nil && a.session.Check.Referees[runner.Checker] == nil
+	if !isCompared || !a.function.IsPlain() || a.Verdict != result.Accepted {
+		return nil
+	}
+	if line := lang.NewDriverLines(a.Output.File).Next(); line != nil && !spells(line, wrongFunction) {
+		return line
+	}
+	return nil
+}
+
+// readReturned reads a plain function's result in one pass, since it may be large, and sets the check of it.
+func (a *callsMade) readReturned(line *io.SectionReader) error {
+	a.Respelt = a.firstAnswers(1)
+	output, err := a.expected.Source.ReadAll()
+	if err != nil || spells(line, bytes.TrimSpace(output)) {
+		a.Check = func(context.Context) error { return nil }
+		return err
+	}
+	expected, err := value.Parse(a.function.Result, output)
+	if err != nil {
+		return err
+	}
+	returned, err := value.Read(a.function.Result, line, roomFor(expected))
+	a.Check = func(context.Context) error {
+		a.Reject(compare.Values(expected, returned, a.session.Check.Rules))
+		return nil
+	}
+	switch {
+	case errors.Is(err, value.ErrTooLarge):
+		return a.rejectResult(message.New("returned_too_large"), line)
+	case errors.Is(err, value.ErrMismatch):
+		return a.rejectMalformed(0, line)
+	}
+	return err
+}
+
+// firstAnswers is the output of the first calls. An answer of any size may be right, so it is only ever streamed.
+func (a *callsMade) firstAnswers(count int) content.Source {
+	return func(w io.Writer) error {
+		_, _, err := rewrite(w, a.calls[:count], lang.NewDriverLines(a.Output.File))
+		return err
+	}
+}
+
 // readAnswers writes the driver's answers as an output, and fails the attempt if a call has none.
 func (a *callsMade) readAnswers(w io.Writer) error {
 	lines := lang.NewDriverLines(a.Output.File)
@@ -99,15 +157,11 @@ func (a *callsMade) readAnswers(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// An answer of any size may be right, so it is only ever streamed.
-	a.Respelt = func(w io.Writer) error {
-		_, _, err := rewrite(w, a.calls[:answered], lang.NewDriverLines(a.Output.File))
-		return err
-	}
+	a.Respelt = a.firstAnswers(answered)
 	switch {
 	case a.Verdict != result.Accepted && a.function.IsPlain():
 		return nil
-	case bad != nil && head(bad, shownCall) == lang.WrongFunction:
+	case bad != nil && spells(bad, wrongFunction):
 		a.rejectMissing(answered)
 		return nil
 	case bad != nil && a.Verdict == result.Accepted:
@@ -136,7 +190,7 @@ func rewrite(w io.Writer, calls []value.Call, lines *lang.DriverLines) (answered
 		if line == nil {
 			break
 		}
-		if line.Size() == int64(len(lang.WrongFunction)) && head(line, shownCall) == lang.WrongFunction {
+		if spells(line, wrongFunction) {
 			return answered, line, out.Flush()
 		}
 		if method.Answers() && reader.Rewrite(out, method, line) != nil {
@@ -144,6 +198,18 @@ func rewrite(w io.Writer, calls []value.Call, lines *lang.DriverLines) (answered
 		}
 	}
 	return answered, nil, errors.Join(lines.Err(), out.Flush())
+}
+
+var wrongFunction = []byte(lang.WrongFunction)
+
+// spells reports whether a line is exactly some bytes.
+func spells(line *io.SectionReader, want []byte) bool {
+	if line.Size() != int64(len(want)) {
+		return false
+	}
+	got := make([]byte, len(want))
+	n, _ := line.ReadAt(got, 0) // What cannot be read is not equal.
+	return bytes.Equal(got[:n], want)
 }
 
 // compareAnswers compares the answer of each call with the expected one.
@@ -154,12 +220,12 @@ func (a *callsMade) compareAnswers() error {
 	}
 	lines := lang.NewDriverLines(a.Output.File)
 	var reader value.AnswerReader
-	for i, expected := range a.function.AnswerLines(a.calls, output) {
+	for i, expected := range value.AnswerLines(a.calls, output) {
 		line := lines.Next()
 		if line == nil {
 			return lines.Err()
 		}
-		if !a.calls[i].Method.Answers() {
+		if !a.calls[i].Method.Answers() || spells(line, expected) {
 			continue
 		}
 		if err := a.compareAnswer(&reader, i, expected, line); err != nil || a.Verdict != result.Accepted {
@@ -176,15 +242,11 @@ func (a *callsMade) compareAnswer(reader *value.AnswerReader, i int, expected []
 		return fmt.Errorf("the expected output has no answer to call %d; make it again with gavel gen", i+1)
 	}
 	got, err := reader.ReadDriverLine(method, line, roomFor(want.Values))
-	switch isTooLarge := errors.Is(err, value.ErrTooLarge); {
-	case isTooLarge && a.function.IsPlain():
-		return a.rejectResult(message.New("returned_too_large"), line)
-	case isTooLarge:
+	switch {
+	case errors.Is(err, value.ErrTooLarge):
 		a.rejectCall(i, message.New("gave_too_large"), result.Difference{Expected: string(expected), Actual: head(line, shownCall)})
 	case err != nil:
 		return err
-	case a.function.IsPlain():
-		a.Reject(compare.Values(want.Values[0], got.Values[0], rules))
 	default:
 		if d := compare.Answers(method, want, got, rules); d != nil {
 			a.rejectCall(i, d.Message, result.Difference{Expected: d.Expected, Actual: d.Actual})
