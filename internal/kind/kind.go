@@ -107,6 +107,12 @@ type CaseChecker interface {
 	CheckOutput(input, output content.Source) error
 }
 
+// An OutputReader judges each case with some knowledge of all the cases.
+type OutputReader interface {
+	// WithOutputs is the kind for a problem with these expected outputs.
+	WithOutputs(outputs []content.Source) (Kind, error)
+}
+
 // A Batcher can pass several cases in one run. A case that it does not pass is run alone.
 type Batcher interface {
 	// Batch returns the outcomes of the cases that passed, by the digests of their inputs.

@@ -62,16 +62,15 @@ func (d Dialogue) Record() (output string, turns []int) {
 // finished is what was printed, less an unfinished last line.
 func (t Turn) finished() string { return t.Printed[:strings.LastIndexByte(t.Printed, '\n')+1] }
 
-// Results is what the dialogue holds to be compared with a case's expected output.
-// same says whether a printed line is an expected one.
+// Results is what the dialogue holds to be compared with a case's expected output. forms are those of all cases' results.
 //
 // The first reading of the dialogue that has as many lines as are expected is taken, or else the very first.
-func (d Dialogue) Results(wanted Output, same func(want, got string) bool) string {
+func (d Dialogue) Results(wanted Output, forms Forms) string {
 	expected := slices.Collect(strings.Lines(string(wanted.Stdout)))
 	var first string
 	for i, r := range readingsFor(wanted.Turns) {
-		results, isComplete := r.apply(d, expected, same)
-		if isComplete {
+		results := r.apply(d, expected, forms)
+		if filledLines(results) >= filledLines(string(wanted.Stdout)) {
 			return results
 		}
 		if i == 0 {

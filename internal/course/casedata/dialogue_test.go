@@ -1,7 +1,6 @@
 package casedata
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -26,8 +25,6 @@ func dialogueOf(script string) Dialogue {
 	}
 }
 
-func sameWords(want, got string) bool { return slices.Equal(strings.Fields(want), strings.Fields(got)) }
-
 func TestResults(t *testing.T) {
 	const (
 		atTheEnd = "a: |b: |7\n"
@@ -38,13 +35,13 @@ func TestResults(t *testing.T) {
 		{"no prompts", atTheEnd, "||7", "7"},
 		{"finished prompts", atTheEnd, "Hello\nFirst\n|Second\n|7\n", "7\n"},
 		{"a wait at the end", atTheEnd, "||7\nPress a key$", "7\n"},
-		{"no newline before a wait at the end", atTheEnd, "||7$", "7"},
+		{"no newline before a wait at the end", atTheEnd, "||7$", "7\n"},
 		{"the result in a prompt at the end", atTheEnd, "||Is it 7? $", ""},
 		{"a finished prompt at the end", atTheEnd, "Next\n|Next\n|Next\n$7\n", "7\n"},
 		{"the result in a prompt", atTheEnd, "|7|", ""},
 		{"the result in a finished prompt", atTheEnd, "|Is it 7\n|", ""},
-		{"the result before a wrong one", atTheEnd, "|7\n|8\n", "8\n"},
-		{"the result before any input", atTheEnd, "7\n||", ""},
+		{"the result before a wrong one", atTheEnd, "|7\n|8\n", "7\n8\n"},
+		{"the result before any input", atTheEnd, "7\n||", "7\n"},
 		{"a line after the last input", atTheEnd, "||Done\n7\n", "Done\n7\n"},
 		{"reading first", byLine, allFirst, "A 1\nA 2\n"},
 		{"reading first, with prompts", byLine, "No 1\n|No 2\n|No 3\n|A 1\nA 2\n", "A 1\nA 2\n"},
@@ -52,21 +49,21 @@ func TestResults(t *testing.T) {
 		{"a rule after each round", "|A 1\n||", "|A 1\n--\n|--\n|", "A 1\n"},
 		{"a question after a result", byLine, "|A 1\nMore?\n|A 2\n다음：\n|", "A 1\nA 2\n"},
 		{"an extra result", byLine, "|A 1\nA 9\n|A 2\n|", "A 1\nA 9\nA 2\n"},
-		{"an extra number", "|1\n|", "5\n|1\n6\n|", "1\n6\n"},
+		{"an extra number", "|1\n|", "5\n|1\n6\n|", "5\n1\n6\n"},
 		{"results worded like a prompt", byLine, "B 0\n|B 1\n|B 2\n|", "B 1\nB 2\n"},
 		{"a result that asks", "|Sum:\n|", "Go:\n|Sum:\nGo:\n|", "Sum:\n"},
 		{"sooner than the solver", allFirst, "Go\n|A 1\nGo\n|A 2\nGo\n|", "A 1\nA 2\n"},
-		{"sooner, and wrong", allFirst, "|A 1\n|A 3\n|", "A 1\n"},
+		{"sooner, and wrong", allFirst, "|A 1\n|A 3\n|", "A 1\nA 3\n"},
 		{"sooner, with blank lines", "||A\n\nB\n", "|A\n\n|B\n", "A\n\nB\n"},
 		{"a heading first", "|Sums\n7\n", "Sums\n|7\n", "Sums\n7\n"},
 		{"a blank line before a prompt", "|\nb: |7\n", "|\n\n|7\n", "7\n"},
 	} {
 		output, turns := dialogueOf(row.solver).Record()
 		wanted := Output{Stdout: []byte(output), Turns: turns}
-		if got := dialogueOf(row.student).Results(wanted, sameWords); got != row.want {
+		if got := dialogueOf(row.student).Results(wanted, nil); got != row.want {
 			t.Errorf("%s: got %q, want %q", row.name, got, row.want)
 		}
-		if got := dialogueOf(row.solver).Results(wanted, sameWords); got != output {
+		if got := dialogueOf(row.solver).Results(wanted, nil); got != output {
 			t.Errorf("%s: the solver gives %q, and recorded %q", row.name, got, output)
 		}
 	}
@@ -79,7 +76,7 @@ func TestResultsWithoutTurns(t *testing.T) {
 		"Go\n|Sum 1\nGo\n|Sum 2\n":    "Sum 1\nSum 2\n",
 		"Go\n|9\nAnd now:\n|2\nGo\n|": "9\n2\n",
 	} {
-		if got := dialogueOf(student).Results(Output{Stdout: []byte("1\n2\n")}, sameWords); got != want {
+		if got := dialogueOf(student).Results(Output{Stdout: []byte("1\n2\n")}, nil); got != want {
 			t.Errorf("%q: got %q, want %q", student, got, want)
 		}
 	}
@@ -97,8 +94,23 @@ func TestTranscript(t *testing.T) {
 	}
 }
 
-func TestWording(t *testing.T) {
-	if got := wording(" Price 12 of -3, 4-5 - 값\n"); got != "Price 0 of 0, 00 - 값" {
-		t.Errorf("got %q", got)
+func TestForms(t *testing.T) {
+	forms := FormsOf(strings.Lines("Total: 12\n\nNot divisible\n"))
+	for line, want := range map[string]bool{
+		"total:-1,200.50 ": true, "NOT  divisible": true, "Total:": false, "Total 12": false, "Divisible": false, "": false,
+	} {
+		if forms.has(line) != want {
+			t.Errorf("%q: want %v", line, want)
+		}
+	}
+}
+
+func TestControlCodesAreNotText(t *testing.T) {
+	for printed, want := range map[string]string{
+		"\x1b[1;36ma\x1b[0m\tb\r\n": "a\tb\r\n", "\x1b[H\x1b[2J\x1bc\aa": "a", "\x1b]0;title\aa\x1b(B": "a", "[0m 값": "[0m 값",
+	} {
+		if got := string(Shown([]byte(printed))); got != want {
+			t.Errorf("%q: got %q", printed, got)
+		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// A reading is one way to tell a dialogue's finished lines apart, as results and prompts.
+// A reading is one way to sort the finished lines that are in the form of no result. Any other line is a result.
 type reading struct {
 	// hasResults says whether results are due before a line of input, which is numbered from 1.
 	hasResults func(line int) bool
@@ -33,96 +33,38 @@ func readingsFor(turns []int) []reading {
 	}
 }
 
-// A stretch is printed text that is all results, or all prompts.
-type stretch struct {
-	text     string
-	isResult bool
-}
-
-// apply gives the results, and says whether they have at least as many lines as are expected.
-func (r reading) apply(d Dialogue, expected []string, same func(want, got string) bool) (string, bool) {
-	stretches := r.split(d, expected)
-	missing := 0
-	for _, line := range expected {
-		missing += filledLines(line)
-	}
-	for _, s := range stretches {
-		if s.isResult {
-			missing -= filledLines(s.text)
-		}
-	}
-	if missing > 0 {
-		return withEarlyResults(stretches, expected, missing, same)
-	}
-	var results strings.Builder
-	for _, s := range stretches {
-		if s.isResult {
-			results.WriteString(s.text)
-		}
-	}
-	return results.String(), true
-}
-
-func (r reading) split(d Dialogue, expected []string) []stretch {
-	known := newKnownLines(expected)
+// apply gives the results.
+func (r reading) apply(d Dialogue, expected []string, forms Forms) string {
 	isAllPrompts := func(i int) bool { return d.Turns[i].Typed != "" && !r.hasResults(i+1) }
+	known := newKnownLines(expected, forms)
 	// A prompt may first show itself for one late in the dialogue.
 	for i, turn := range d.Turns {
 		if isAllPrompts(i) {
 			known.addPrompts(turn.finished())
 		}
 	}
-	var stretches []stretch
+	var results []string
 	for i, turn := range d.Turns {
 		finished := turn.finished()
-		if isAllPrompts(i) {
-			stretches = append(stretches, stretch{text: finished})
-			continue
-		}
 		if r.dropsPrompts {
 			finished = known.trimPrompts(finished)
 		}
 		// As in Record.
-		if !isBlank(finished) {
-			stretches = append(stretches, stretch{text: finished, isResult: true})
+		if isBlank(finished) {
+			finished = ""
+		}
+		for line := range strings.Lines(finished) {
+			isBlankAndDue := isBlank(line) && len(results) < len(expected) && isBlank(expected[len(results)])
+			if !isAllPrompts(i) || known.isResult(line) || isBlankAndDue {
+				results = append(results, line)
+			}
 		}
 		// This may be a last result with no newline, before a wait for a key.
-		if turn.Typed == "" {
-			stretches = append(stretches, stretch{text: turn.Printed[len(turn.finished()):]})
+		if last := turn.Printed[len(turn.finished()):]; turn.Typed == "" && known.isResult(last) && !asks(strings.TrimSpace(last)) {
+			results = append(results, last+"\n")
 		}
 	}
-	return append(stretches, stretch{text: d.Rest, isResult: true})
-}
-
-// withEarlyResults makes up for missing lines with those that a program printed sooner than the solver did.
-// Such a line must be the very one that is expected next.
-func withEarlyResults(
-	stretches []stretch, expected []string, missing int, same func(want, got string) bool,
-) (string, bool) {
-	var results strings.Builder
-	for i, s := range stretches {
-		for line := range strings.Lines(s.text) {
-			due := expected
-			for !isBlank(line) && len(due) > 0 && isBlank(due[0]) {
-				due = due[1:]
-			}
-			// A heading may come before any input, but the last of the results cannot.
-			isGuess := i == 0 && len(due) == 1
-			hasRoom := len(due) > 0 && (missing > 0 || isBlank(line))
-			isEarly := !s.isResult && hasRoom && !isGuess && same(due[0], line)
-			if !s.isResult && !isEarly {
-				continue
-			}
-			results.WriteString(line)
-			if isEarly {
-				missing -= filledLines(line)
-			}
-			if len(due) > 0 && isBlank(due[0]) == isBlank(line) {
-				expected = due[1:]
-			}
-		}
-	}
-	return results.String(), missing == 0
+	return strings.Join(results, "") + d.Rest
 }
 
 // filledLines counts the lines that are not blank.
@@ -138,18 +80,23 @@ func filledLines(s string) int {
 
 // knownLines tells a prompt with a newline from the results before it.
 type knownLines struct {
-	expected map[string]bool
-	// prompts holds the wording of what the program has printed where no results were due.
-	prompts map[string]bool
+	// own has the forms of the case's results, and others those of all cases.
+	own, others  Forms
+	expectsBlank bool
+	// prompts holds the forms of what the program has printed where no results were due.
+	prompts map[uint64]bool
 }
 
-func newKnownLines(expected []string) knownLines {
-	known := knownLines{expected: map[string]bool{}, prompts: map[string]bool{}}
-	for _, line := range expected {
-		known.expected[strings.TrimSpace(line)] = true
+func newKnownLines(expected []string, others Forms) knownLines {
+	return knownLines{
+		own:          FormsOf(slices.Values(expected)),
+		others:       others,
+		expectsBlank: slices.ContainsFunc(expected, isBlank),
+		prompts:      map[uint64]bool{},
 	}
-	return known
 }
+
+func (k knownLines) isResult(line string) bool { return k.own.has(line) || k.others.has(line) }
 
 const digits = "0123456789"
 
@@ -159,26 +106,11 @@ func asks(line string) bool {
 	return strings.ContainsRune(":?>：？؟…", last) || strings.HasSuffix(line, "...")
 }
 
-// wording is a line without its numbers, which a prompt may count with.
-func wording(line string) string {
-	var words strings.Builder
-	rest := strings.TrimSpace(line)
-	for {
-		number := strings.IndexAny(rest, digits)
-		if number < 0 {
-			return words.String() + rest
-		}
-		words.WriteString(strings.TrimSuffix(rest[:number], "-"))
-		words.WriteByte('0')
-		rest = strings.TrimLeft(rest[number:], digits)
-	}
-}
-
 func (k knownLines) addPrompts(printed string) {
 	for line := range strings.Lines(printed) {
 		isOnlyNumbers := !strings.ContainsFunc(line, unicode.IsLetter) && strings.ContainsAny(line, digits)
 		if !isOnlyNumbers {
-			k.prompts[wording(line)] = true
+			k.prompts[formOf(line)] = true
 		}
 	}
 }
@@ -196,8 +128,8 @@ func (k knownLines) trimPrompts(finished string) string {
 }
 
 func (k knownLines) isPrompt(line string) bool {
-	if k.expected[line] {
-		return false
+	if line == "" {
+		return !k.expectsBlank
 	}
-	return line == "" || asks(line) || k.prompts[wording(line)]
+	return !k.isResult(line) && (asks(line) || k.prompts[formOf(line)])
 }

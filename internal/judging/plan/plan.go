@@ -19,6 +19,7 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
+	"gavel/internal/kind"
 	"gavel/internal/kind/kinds"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
@@ -75,6 +76,15 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	}
 	if plan.suite, err = suiteOf(p); err != nil {
 		return nil, err
+	}
+	if reader, reads := p.Kind.(kind.OutputReader); reads {
+		var outputs []content.Source
+		for _, c := range counted {
+			outputs = append(outputs, p.CaseFolder().ExpectedOf(c))
+		}
+		if plan.common.Kind.Kind, err = reader.WithOutputs(outputs); err != nil {
+			return nil, err
+		}
 	}
 	plan.chosen = chosen
 	plan.common.LeftOut = len(counted) - len(chosen)

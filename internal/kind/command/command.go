@@ -24,7 +24,9 @@ var Definition = kind.Definition{
 
 // Kind implements kind.Kind.
 type Kind struct {
-	Setup    casedata.Setup
+	Setup casedata.Setup
+	// Forms are those of a dialogue's results, from all cases.
+	Forms    casedata.Forms `json:",omitempty"`
 	referees map[runner.Role]*kind.Referee
 }
 

@@ -17,6 +17,7 @@ import (
 type caseRun struct {
 	*runner.Session
 	setup casedata.Setup
+	forms casedata.Forms
 	// streams is the case's standard input and expected standard output.
 	streams runner.Case
 	// given is the input as the program gets it.
@@ -27,7 +28,7 @@ type caseRun struct {
 
 // Run implements kind.Kind.
 func (k Kind) Run(ctx context.Context, s *runner.Session, c runner.Case) (*runner.Attempt, error) {
-	r := &caseRun{Session: s, setup: k.Setup, streams: c}
+	r := &caseRun{Session: s, setup: k.Setup, forms: k.Forms, streams: c}
 	if err := r.unpack(); err != nil {
 		return nil, err
 	}
@@ -52,6 +53,12 @@ func (r *caseRun) unpack() error {
 		return err
 	}
 	wanted, err := casedata.ReadOutput(r.streams.Expected.Source)
+	if r.setup.HasTurns() {
+		wanted.Stdout = casedata.Shown(wanted.Stdout)
+		for i, other := range wanted.Alternatives {
+			wanted.Alternatives[i] = casedata.Shown(other)
+		}
+	}
 	r.wanted = &wanted
 	return err
 }

@@ -2,6 +2,7 @@ package command
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
+	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
 
@@ -79,13 +81,13 @@ func (r *caseRun) takeDialogue(a *runner.Attempt, screen program.Output) error {
 // It takes the reading that matches another right output, and otherwise that for the first.
 func (r *caseRun) resultsOf(d casedata.Dialogue, wanted casedata.Output) string {
 	for _, right := range wanted.Alternatives {
-		results := d.Results(casedata.Output{Stdout: right, Turns: wanted.Turns}, r.isSameLine)
+		results := d.Results(casedata.Output{Stdout: right, Turns: wanted.Turns}, r.forms)
 		difference, err := compare.Streams(bytes.NewReader(right), strings.NewReader(results), r.Check.Rules)
 		if difference == nil && err == nil {
 			return results
 		}
 	}
-	return d.Results(wanted, r.isSameLine)
+	return d.Results(wanted, r.forms)
 }
 
 // splitDialogue cuts both sides of a run at its waits. printed may be only the start of what was printed.
@@ -93,6 +95,7 @@ func splitDialogue(input, printed string, waits []sandbox.Wait) casedata.Dialogu
 	var d casedata.Dialogue
 	var start int64
 	var echo string
+	shown := func(part string) string { return string(casedata.Shown([]byte(strings.TrimPrefix(part, echo)))) }
 	for _, wait := range waits {
 		if wait.Printed > int64(len(printed)) {
 			break
@@ -102,7 +105,7 @@ func splitDialogue(input, printed string, waits []sandbox.Wait) casedata.Dialogu
 			line = line[:end+1]
 		}
 		d.Turns = append(d.Turns, casedata.Turn{
-			Printed: strings.TrimPrefix(printed[start:wait.Printed], echo),
+			Printed: shown(printed[start:wait.Printed]),
 			Typed:   line,
 		})
 		start = wait.Printed
@@ -112,14 +115,26 @@ func splitDialogue(input, printed string, waits []sandbox.Wait) casedata.Dialogu
 			echo = strings.Replace(line, "\n", "\r\n", 1)
 		}
 	}
-	d.Rest = strings.TrimPrefix(printed[start:], echo)
+	d.Rest = shown(printed[start:])
 	return d
 }
 
-// isSameLine is never loose, since a loose comparison would find a result inside a prompt.
-func (r *caseRun) isSameLine(want, got string) bool {
-	rules := r.Check.Rules
-	rules.Mode = compare.Tokens
-	difference, err := compare.Streams(strings.NewReader(want), strings.NewReader(got), rules)
-	return difference == nil && err == nil
+// WithOutputs implements kind.OutputReader. A line in the form of any case's result is never a prompt.
+func (k Kind) WithOutputs(outputs []content.Source) (kind.Kind, error) {
+	if !k.Setup.HasTurns() {
+		return k, nil
+	}
+	var err error
+	k.Forms = casedata.FormsOf(func(yield func(string) bool) {
+		for _, output := range outputs {
+			wanted, readErr := casedata.ReadOutput(output)
+			err = cmp.Or(err, readErr)
+			for line := range bytes.Lines(casedata.Shown(bytes.Join(append(wanted.Alternatives, wanted.Stdout), []byte("\n")))) {
+				if !yield(string(line)) {
+					return
+				}
+			}
+		}
+	})
+	return k, err
 }
