@@ -19,6 +19,8 @@ import (
 type Memcheck struct {
 	TimeLimit   time.Duration
 	MemoryLimit unit.Bytes
+	// AllowsReachable is `reachable: allow`.
+	AllowsReachable bool
 }
 
 // furtherFields are a group's keys for checks beyond the answer.
@@ -45,6 +47,12 @@ func readMemcheck(into **Memcheck) document.Reader {
 			return document.Fields{
 				"time_limit":   document.Positive(&check.TimeLimit, unit.ParseDuration),
 				"memory_limit": document.Positive(&check.MemoryLimit, unit.ParseBytes),
+				"reachable": func(n document.Node) error {
+					var choice string
+					err := document.Choice(&choice, "allow", "forbid")(n)
+					check.AllowsReachable = choice == "allow"
+					return err
+				},
 			}.Read(n)
 		}
 		var isOn bool

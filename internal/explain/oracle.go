@@ -50,7 +50,8 @@ type Oracle struct {
 	probes  program.Memo[*Probe]
 	batches program.Memo[[]*Probe]
 	// hints holds the small inputs that have been shown for earlier submissions, smallest first.
-	hints atomic.Pointer[[]*Probe]
+	hints   []*Probe
+	hinting sync.Mutex
 	// slowTests holds the names of the tests that take too long to make again.
 	slowTests sync.Map
 	// unsolved counts the valid inputs on which the reference solver failed.
@@ -171,15 +172,16 @@ func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob)
 // remember keeps a small input that gives no secret away, to try it first on later submissions.
 func (o *Oracle) remember(f *Failure) {
 	if isSmall(f.Probe) && !f.isSecret() && !overLimit(f.Trial.Verdict) {
-		o.hints.Store(new(sorted(append(o.hinted(), f.Probe))))
+		o.hinting.Lock()
+		defer o.hinting.Unlock()
+		o.hints = sorted(append(o.hints, f.Probe))
 	}
 }
 
 func (o *Oracle) hinted() []*Probe {
-	if hints := o.hints.Load(); hints != nil {
-		return slices.Clone(*hints)
-	}
-	return nil
+	o.hinting.Lock()
+	defer o.hinting.Unlock()
+	return slices.Clone(o.hints)
 }
 
 // Expected is the reference solver's answer to a probe that some program has failed.

@@ -41,7 +41,7 @@ type namedFile struct {
 }
 
 type namedLine struct {
-	// written lacks only comments, and bare also strings. runnable keeps the strings that may hold code.
+	// written lacks only comments, and bare also strings. runnable keeps the strings that are run.
 	written, bare, runnable string
 	mentions                []mention
 }
@@ -63,11 +63,23 @@ func (m mention) has(name Name) bool {
 	return false
 }
 
-var plainQualified = regexp.MustCompile(`^[\pL\pN_$]+((\.|::|/)[\pL\pN_$]+)*$`)
+var (
+	plainQualified = regexp.MustCompile(`^[\pL\pN_$]+((\.|::|/)[\pL\pN_$]+)*$`)
+	startsAsWord   = regexp.MustCompile(`^[\pL\pN_]`)
+	endsAsWord     = regexp.MustCompile(`[\pL\pN_]$`)
+)
 
-// usesOf finds a name as it is written, and through imports. inStrings also looks in the strings that may hold code.
+// usesOf finds a name as it is written, and through imports. inStrings also looks in the strings that are run.
 func usesOf(name string, files []namedFile, inStrings bool) (uses []result.Use) {
-	word := regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_])`)
+	pattern := regexp.QuoteMeta(name)
+	// A sign such as [ may touch a word.
+	if startsAsWord.MatchString(name) {
+		pattern = `(^|[^\pL\pN_])` + pattern
+	}
+	if endsAsWord.MatchString(name) {
+		pattern += `($|[^\pL\pN_])`
+	}
+	word := regexp.MustCompile(pattern)
 	parts := NameOf(name)
 	isQualified := len(parts) > 0 && plainQualified.MatchString(name)
 	isIt := func(m mention) bool { return isQualified && m.has(parts) }
@@ -112,10 +124,8 @@ func (s Source) readNames() (files []namedFile) {
 }
 
 func (r resolver) lines(l *Language, code *Code) (lines []namedLine) {
-	runnable := code.Bare
-	if l.Traits().RunsStrings {
-		runnable = blank(code.Uncommented, pick.Filter(code.Strings, func(t Token) bool { return t.kind == templatePart }))
-	}
+	isRun := stringsRun(code.Tokens(), l.Traits().StringRunners)
+	runnable := blank(code.Uncommented, pick.Filter(code.Strings, func(t Token) bool { return !isRun[t.Start] }))
 	at := 0
 	for written := range strings.Lines(code.Uncommented) {
 		end := at + len(written)
@@ -141,6 +151,42 @@ func (r resolver) lines(l *Language, code *Code) (lines []namedLine) {
 		}
 	}
 	return lines
+}
+
+// stringsRun finds, by their starts, the strings among the arguments of some functions,
+// and those in the statements that assign to a variable among them.
+func stringsRun(tokens Tokens, runners []string) map[int]bool {
+	isRun, variables := map[int]bool{}, map[string]bool{}
+	// mark takes the tokens from one on, to the end of their brackets or their statement.
+	mark := func(from int) {
+		for depth, i := 0, from; i < len(tokens) && depth >= 0 && (depth > 0 || !tokens.Is(i, "\n")); i++ {
+			// What input is given is a prompt.
+			isRun[tokens[i].Start] = !tokens.Is(i-2, "input")
+			switch text := tokens[i].Text; {
+			case tokens[i].IsWord():
+				variables[text] = true
+			case text == "(" || text == "[" || text == "{":
+				depth++
+			case text == ")" || text == "]" || text == "}":
+				if depth--; depth == 0 && tokens.Is(from, "(") {
+					return
+				}
+			}
+		}
+	}
+	for i, token := range tokens {
+		// re.compile is another function.
+		if slices.Contains(runners, token.Text) && tokens.Is(i+1, "(") && !tokens.Is(i-2, "re") {
+			mark(i + 1)
+		}
+	}
+	for i, token := range slices.Backward(tokens) {
+		isAssigned := tokens.Is(i+1, "=") || tokens.Is(i+1, "+=") || tokens.Is(i+1, "+") && tokens.Is(i+2, "=")
+		if variables[token.Text] && isAssigned {
+			mark(i + 1)
+		}
+	}
+	return isRun
 }
 
 // A resolver finds the full names behind the names in one file.

@@ -73,3 +73,27 @@ func TestOnlyTheStudentsCodeCounts(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAStringCountsOnlyWhereItIsRun(t *testing.T) {
+	for code, isUse := range map[string]bool{
+		`"""This took a while to sort."""`:       false,
+		`print("sort", eval("1"), "sort")`:       false,
+		`n = eval(input("What shall I sort? "))`: false,
+		"s = input('sort')\neval(s)":             false,
+		`re.compile("sort")`:                     false,
+		`exec("a.sort()")`:                       true,
+		"getattr(\n a, 'sort')()":                true,
+		"s = 'a.sort()'\nt = s\nexec(t, {})":     true,
+		"s = ''\ns += '''\na.sort()'''\nexec(s)": true,
+	} {
+		if got := (lang.Constructs{Forbidden: []string{"sort"}}).Check(sourceIn("python", code)); (got.Forbidden != nil) != isUse {
+			t.Errorf("%q: got %+v", code, got)
+		}
+	}
+}
+
+func TestASignMayBeForbidden(t *testing.T) {
+	if got := (lang.Constructs{Forbidden: []string{"["}}).Check(sourceIn("c", "int a[3];\n// b[3]")); len(got.Forbidden) != 1 {
+		t.Errorf("got %+v", got)
+	}
+}

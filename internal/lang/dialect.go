@@ -49,8 +49,8 @@ type Traits struct {
 	HasTestlib bool
 	// DeclaresByType says that a declaration starts with a type, and not with a keyword.
 	DeclaresByType bool
-	// RunsStrings says that a plain string may hold code, as for eval.
-	RunsStrings bool
+	// StringRunners are the functions that take a string as code or as a name, such as eval.
+	StringRunners []string
 	// EmptyStatement fills a block that must not be empty.
 	EmptyStatement string
 	// Manifest is the name of the file that describes a package.

@@ -3,6 +3,7 @@
 package lang
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -48,6 +49,8 @@ type Language struct {
 	OutOfMemory []string
 	// Crash is a regular expression for the runtime's report of an uncaught error.
 	Crash string
+	// Uncaught, if set, is a narrower one that a program which has caught the error, and prints it, does not match.
+	Uncaught string
 	// ThreadCrash is one for its report of a thread that died while the program went on.
 	ThreadCrash string
 	// Errors maps what a crash prints to plain words for it.
@@ -153,6 +156,12 @@ func (l *Language) RanOutOfMemory(stderr string) bool {
 // Crashed recognises the runtime's report of an uncaught error in standard error.
 func (l *Language) Crashed(stderr string) bool {
 	return l.Crash != "" && Matches(l.Crash, stderr)
+}
+
+// EndedUncaught reports whether stderr shows that an error ended the program, and was not only printed by it.
+func (l *Language) EndedUncaught(stderr string) bool {
+	pattern := cmp.Or(l.Uncaught, l.Crash)
+	return pattern != "" && regexp.MustCompile(pattern).MatchString(stderr)
 }
 
 // NameError puts the last error that stderr shows in plain words. It is zero if there is none.

@@ -79,6 +79,7 @@ func (l *Language) fields() document.Fields {
 		"processes":     document.Bool(&l.Processes),
 		"out_of_memory": document.Texts(&l.OutOfMemory),
 		"crash":         readPattern(&l.Crash),
+		"uncaught":      readPattern(&l.Uncaught),
 		"thread_crash":  readPattern(&l.ThreadCrash),
 		"errors":        readInto(&l.Errors),
 		"debug": document.Fields{

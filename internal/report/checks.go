@@ -35,6 +35,7 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	t.gaps(r.Gaps)
 	t.widened(widenedInChecks(r))
 	t.measures(r.Measures, r.Cases)
+	t.lazyScores(r.Lazy)
 	t.findings(r.Findings)
 	summary := text.Count(r.Cases, "case") + ", " + text.Count(len(r.Solutions), "solution")
 	summary += findingCounts(r.Findings)
@@ -46,6 +47,8 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	switch {
 	case r.Failed():
 		t.prose(red, "%s is NOT sound: %s", r.Problem, summary)
+	case r.Unchecked:
+		t.prose(yellow, "%s is unchecked: %s", r.Problem, summary)
 	case r.Weak:
 		t.prose(yellow, "%s has weak cases: %s", r.Problem, summary)
 	case r.Unproven:
@@ -53,6 +56,21 @@ func (t *Terminal) Verified(r *result.CheckReport, matrix bool) {
 	default:
 		t.prose(green, "%s is sound: %s", r.Problem, summary)
 	}
+}
+
+func (t *Terminal) lazyScores(lazy []result.LazyScore) {
+	if lazy == nil {
+		return
+	}
+	var rows [][]cell
+	for _, program := range lazy {
+		earned := "not judged"
+		if program.Score != nil {
+			earned = points(*program.Score)
+		}
+		rows = append(rows, []cell{{text: program.Does}, {text: earned}})
+	}
+	t.table([]column{{title: "A program that"}, {title: "Scores", number: true}}, rows)
 }
 
 func (t *Terminal) findings(findings []result.Finding) {

@@ -1,13 +1,22 @@
 package reference
 
 import (
+	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/course/stored"
 	"gavel/internal/lang"
 )
 
+// tidinessNames are part of stored keys.
+var tidinessNames = map[text.Tidiness]string{text.Verbatim: "verbatim", text.LineEnds: "line ends", text.Blanks: "blanks"}
+
 func newSolverKey(p *course.Problem, solver lang.Source) stored.SolverKey {
-	return stored.NewSolverKey(solver.Files, p.Traits.Setup, p.Building, p.Supplied)
+	return stored.NewSolverKey(solver.Files, p.Traits.Setup, p.Building, p.Supplied, stored.Recording{
+		Tidiness:  tidinessNames[p.CaseFolder().Tidiness(course.Stdout)],
+		Encoding:  string(p.Course.Encoding),
+		Processes: p.Processes,
+		Function:  p.Traits.Signature,
+	})
 }
 
 // CurrentSolverKey names all that a problem's outputs would be made from now. It builds nothing.

@@ -49,6 +49,7 @@ func Verify(
 	reportMeasures(report, p, measures)
 	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
 	if !slices.ContainsFunc(solutions, mustPass) {
+		report.Unchecked = true
 		at := fault.In(p.Course.Show(p.Programs().ReferenceDir()))
 		report.Warn(result.CheckSolution, at,
 			"no solution shows that the problem can be solved within its limits; add one here, such as solution.py")
@@ -87,6 +88,9 @@ func Verify(
 			return nil, err
 		}
 		reportStressCases(report, p, reach)
+	}
+	if err := v.tryLazyPrograms(report, plan, judgeAll); err != nil {
+		return nil, err
 	}
 	warnOfChecks(report, p, solutions, results)
 	return report, checkTimeLimit(report, p, jobs, e.Speed(), judgeAll)

@@ -283,6 +283,7 @@ bad_free: "bad-free"
 mismatched_free: "mismatched-free"
 bad_argument: "bad-argument"
 never_freed: "memory from here is never freed ({size})"
+never_closed: the file that is opened here is never closed
 bytes: "{count} bytes"
 uses_unset_value: "uses a value that was never set"
 passes_unset_value: "passes the system a value that was never set"

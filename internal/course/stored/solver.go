@@ -2,9 +2,11 @@ package stored
 
 import (
 	"reflect"
+	"slices"
 
 	"gavel/internal/base/content"
 	"gavel/internal/course/casedata"
+	"gavel/internal/course/value"
 	"gavel/internal/lang"
 )
 
@@ -74,23 +76,34 @@ func freezeBuilding(b lang.Building) building {
 // A SolverKey names all of a solver and a manifest that decides what is recorded. The zero key stands for no solver.
 type SolverKey struct {
 	whole content.Digest
-	// inFirstRelease, if not "", is the key that the first release gave the same solver. It leaves out the staff's files.
-	inFirstRelease content.Digest
+	// released are the keys that the releases gave the same solver. They leave out the Recording.
+	released []content.Digest
+}
+
+// Recording is what decides an output, beside the solver and how it is built and run.
+type Recording struct {
+	// Tidiness names how outputs are tidied before they are stored.
+	Tidiness  string
+	Encoding  string
+	Processes bool
+	Function  *value.Signature
 }
 
 // NewSolverKey takes the solver's files, and what the manifest says of running and building it.
 func NewSolverKey(
-	files []lang.File, s casedata.Setup, b lang.Building, supplied map[lang.ID][]lang.File,
+	files []lang.File, s casedata.Setup, b lang.Building, supplied map[lang.ID][]lang.File, r Recording,
 ) SolverKey {
 	run, build, staffs := freezeSetup(s), freezeBuilding(b), convertMap(supplied, Files)
+	released := []content.Digest{FilesKey(files)}
 	switch {
 	case !reflect.ValueOf(run).IsZero() || !reflect.ValueOf(build).IsZero():
-		return SolverKey{whole: content.Key(Files(files), run, build, staffs)}
+		released = []content.Digest{content.Key(Files(files), run, build, staffs)}
 	case len(staffs) > 0:
-		return SolverKey{whole: content.Key(Files(files), staffs), inFirstRelease: FilesKey(files)}
-	default:
-		return SolverKey{whole: FilesKey(files)}
+		// The first release left out the staff's files too.
+		released = []content.Digest{content.Key(Files(files), staffs), FilesKey(files)}
 	}
+	whole := content.Key(released[0], r.Tidiness, r.Encoding, r.Processes, freezeSignature(r.Function))
+	return SolverKey{whole: whole, released: released}
 }
 
 // Exists reports whether there is a solver.
@@ -101,5 +114,6 @@ func (k SolverKey) Output(input content.Digest) content.Digest { return content.
 
 // Made reports whether an output with some key was made by this solver, from that input.
 func (k SolverKey) Made(key, input content.Digest) bool {
-	return key == k.Output(input) || k.inFirstRelease != "" && key == content.Key(k.inFirstRelease, input)
+	return key == k.Output(input) ||
+		slices.ContainsFunc(k.released, func(solver content.Digest) bool { return key == content.Key(solver, input) })
 }

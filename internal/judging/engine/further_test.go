@@ -72,12 +72,19 @@ func TestWhatIsNoMemoryError(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, usualLevel(), newCourse(t, memoryGroups, nil, "a", "", "1")).needsValgrind()
 	for name, code := range map[string]string{
-		"memory that is still reachable": printsOne("static char* kept; kept = malloc(8);"),
+		"an end by exit":                 printsOne("free(malloc(8)); exit(0);"),
 		"a large local array":            printsOne("volatile int a[6000000]; a[0] = 1; a[5999999] = a[0];"),
 		"what links only when optimised": "inline int one(void) { return 1; }\n" + printsOne("argc = one();"),
 	} {
 		t.Run(name, func(t *testing.T) { expectScore(t, b.in(t).judge("c", code), 100) })
 	}
+	t.Run("what the library keeps", func(t *testing.T) {
+		const code = `#include <bits/stdc++.h>
+			std::vector<int> global(9);
+			int main() { std::ios::sync_with_stdio(false); setlocale(LC_ALL, ""); time_t now = time(0); localtime(&now);
+				static std::string kept(99, 'a'); try { throw 1; } catch (int n) { std::cout << n; } }`
+		expectScore(t, b.in(t).judge("cpp", code), 100)
+	})
 	t.Run("another language needs only its answers", func(t *testing.T) {
 		expectScore(t, b.in(t).judge("python", "print(1)"), 100)
 		expectScore(t, b.in(t).judge("python", "print(2)"), 0)
@@ -85,6 +92,25 @@ func TestWhatIsNoMemoryError(t *testing.T) {
 	t.Run("a clean program must be right too", func(t *testing.T) {
 		expectScore(t, b.in(t).judge("c", "int main(void) { return 0; }"), 0)
 	})
+}
+
+func TestAWholeProgramReleasesAll(t *testing.T) {
+	t.Parallel()
+	strict := newBench(t, usualLevel(), newCourse(t, memoryGroups, nil, "a", "", "1")).needsValgrind()
+	allowing := strings.Replace(memoryGroups, "memcheck: true", "memcheck: {reachable: allow}", 1)
+	lenient := newBench(t, usualLevel(), newCourse(t, allowing, nil, "a", "", "1"))
+	for statements, words := range map[string]string{
+		"static char* kept; kept = malloc(8);":        "never freed",
+		"char* volatile p = malloc(8); exit(0);":      "never freed",
+		`FILE* volatile f = fopen("notes.txt", "w");`: "never closed",
+	} {
+		r := strict.judge("c", printsOne(statements))
+		expectScore(t, r, 70)
+		if found := r.Cases[1].Detail.MemoryErrors; found[0].Line != 5 || !strings.Contains(found[0].Text, words) {
+			t.Errorf("%s: got %+v", statements, found)
+		}
+		expectScore(t, lenient.judge("c", printsOne(statements)), 100)
+	}
 }
 
 func TestAProgramCannotFakeACleanReport(t *testing.T) {

@@ -20,6 +20,8 @@ import (
 type Memcheck struct {
 	CPU    time.Duration
 	Memory unit.Bytes
+	// AllowsReachable lets a program end with memory and files that it still points to.
+	AllowsReachable bool `json:",omitempty"`
 }
 
 // By default the limits leave room for valgrind's start, and for what it adds to each step and each block.
@@ -88,7 +90,11 @@ func (b *BuiltJob) judgeMemory(ctx context.Context, c Case, options caseOptions)
 	if err != nil {
 		checked = judgeError(err)
 	}
-	return memoryVerdict(usual, checked, outcome)
+	verdict := memoryVerdict(usual, checked, outcome)
+	if verdict.Verdict == result.Accepted && !c.Memcheck.AllowsReachable && outcome.Valgrind.Unreleased != nil {
+		return withMemoryErrors(checked, outcome.Valgrind.Unreleased)
+	}
+	return verdict
 }
 
 func (b *BuiltJob) runUnderValgrind(ctx context.Context, c Case) (result.Case, program.Outcome, error) {

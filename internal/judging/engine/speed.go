@@ -7,7 +7,7 @@ import (
 )
 
 // measureSpeed is replaced by tests.
-var measureSpeed = func() speed.Speed { return speed.Measure(speed.Glance) }
+var measureSpeed = speed.Estimate
 
 // A speedometer measures the machine when a job first needs that, so that one run's jobs share one factor.
 type speedometer struct {

@@ -84,7 +84,9 @@ func (s *storedResults) record(ctx context.Context, c Case, verdict result.Case)
 	}
 	key := s.keyOf(ctx, c)
 	s.putInJournal(key, verdict)
-	if !verdict.NearLimit {
+	neededWiderLimit := verdict.SpeedFactor > 1 && verdict.Verdict != result.TimeLimit && verdict.CPU != nil &&
+		verdict.CPU.Duration() > s.built.statedCPU
+	if !verdict.NearLimit && !neededWiderLimit {
 		s.cached.Put(key, verdict)
 	}
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 
@@ -147,4 +148,17 @@ func checkExpressions(p *course.Problem, c course.Case) error {
 		}
 	}
 	return nil
+}
+
+// filesOfCases names the files that some case puts in the working folder, or expects there.
+func filesOfCases(cases []course.Case) []string {
+	names := map[string]bool{}
+	for _, c := range cases {
+		for _, file := range c.Others {
+			if slot := course.SlotOf(file); slot.Role.IsFolder() {
+				names[slot.Name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
 }

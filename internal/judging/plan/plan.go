@@ -49,6 +49,8 @@ type Plan struct {
 	chosen []course.Case
 	// common is what all of the plan's jobs share.
 	common engine.Job
+	// caseFiles names the files that any case supplies or expects. A submission's own are left over from its trials.
+	caseFiles []string
 	// further holds the further checks, which follow the common cases.
 	further []engine.Case
 	// suite is the problem's, with the names of its public files.
@@ -86,6 +88,7 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 			return nil, err
 		}
 	}
+	plan.caseFiles = filesOfCases(counted)
 	plan.chosen = chosen
 	plan.common.LeftOut = len(counted) - len(chosen)
 	plan.common.Cases, err = addCases(plan.Store, p, chosen)
@@ -127,7 +130,7 @@ func (p *Plan) Job(name string, source lang.Source) engine.Job {
 	if source.Language == nil {
 		return job
 	}
-	job.Program.Source = problem.Complete(source)
+	job.Program.Source = problem.Complete(source.WithoutData(p.caseFiles...))
 	job.Constructs = problem.Constructs(source.Language)
 	job.Program.Source.Suite = cmp.Or(p.suite, job.Program.Source.Suite)
 	cpu, memory := problem.LimitsFor(source.Language, p.strict)

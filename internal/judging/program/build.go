@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -124,6 +125,9 @@ func (b *Builder) build(ctx context.Context, spec Spec, room Room) (*Program, co
 		return nil, compilation{}, err
 	}
 	made, _ := shared.(compilation)
+	if needed := newerCMake.FindStringSubmatch(made.rejection.Output); needed != nil && spec.Source.Project != nil {
+		return nil, made, fmt.Errorf("the submission asks for CMake %s, and this machine has an older one; upgrade it", needed[1])
+	}
 	if made.rejected() {
 		return p, made, p.reject(made.rejection)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/message"
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/sandbox"
@@ -28,6 +29,8 @@ var ErrTampers = errors.New("the program could hide its errors from valgrind")
 // MemoryReport is what valgrind made of a run.
 type MemoryReport struct {
 	Errors []result.MemoryError
+	// Unreleased is what the student's code allocated or opened, and still held at the end.
+	Unreleased []result.MemoryError
 	// Clean says that valgrind followed the program to its end, and found nothing.
 	Clean bool
 }
@@ -145,6 +148,11 @@ func (p *Program) runUnderValgrind(ctx context.Context, box *sandbox.Box, run Ru
 	outcome.Valgrind = &MemoryReport{
 		Errors: p.placeErrors(report.Errors, outcome.Signal != 0),
 		Clean:  report.Finished && len(report.Errors) == 0 && outcome.ExitCode != valgrind.ErrorStatus && stayed,
+	}
+	// What a function or a class keeps between calls, only its caller could release.
+	if p.Function == nil && p.Source.Suite == nil {
+		isStudents := func(e valgrind.Error) bool { return p.place(e).File != "" }
+		outcome.Valgrind.Unreleased = p.placeErrors(pick.Filter(report.Unreleased, isStudents), outcome.Signal != 0)
 	}
 	return outcome, nil
 }

@@ -3,6 +3,7 @@ package program
 import (
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/lang"
 )
+
+// newerCMake matches CMake's refusal of a cmake_minimum_required that an IDE has set to its own version.
+var newerCMake = regexp.MustCompile(`\(cmake_minimum_required\):\s+CMake ([\d.]+) or higher is required`)
 
 // projectFolder is the copy of a program's folder on which a problem's own build runs. It is nil without one.
 func (p *Program) projectFolder() (files []sandbox.File) {

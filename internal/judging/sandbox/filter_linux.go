@@ -143,15 +143,17 @@ func installFilter(level Level, key uintptr) error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("setting no_new_privs: %w", err)
 	}
-	// Without SPEC_ALLOW, kernels before 5.16 slow a filtered program down by a
-	// mitigation that only guards it from itself.
-	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW,
-		uintptr(unsafe.Pointer(program)))
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, filterFlags, uintptr(unsafe.Pointer(program)))
 	if errno == unix.EINVAL {
-		_, _, errno = unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(program)))
+		filterFlags = 0
+		_, _, errno = unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, filterFlags, uintptr(unsafe.Pointer(program)))
 	}
 	if errno != 0 {
 		return fmt.Errorf("installing a seccomp filter: %w", errno)
 	}
 	return nil
 }
+
+// filterFlags are for each filter of a helper and its programs. installFilter clears them on a kernel that lacks the flag.
+// Without it, kernels before 5.16 slow a filtered program down by a mitigation that only guards it from itself.
+var filterFlags uintptr = unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW

@@ -42,7 +42,7 @@ func (s *script) addTerminalFilter() error {
 		return err
 	}
 	s.add("installing the terminal's seccomp filter", unix.SYS_SECCOMP,
-		unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, program))
+		unix.SECCOMP_SET_MODE_FILTER, filterFlags, pin(s, program))
 	return nil
 }
 

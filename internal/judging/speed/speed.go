@@ -29,13 +29,20 @@ func Parse(spelt string) (Speed, error) {
 
 func (s Speed) String() string { return strconv.FormatFloat(math.Round(float64(s)), 'f', 0, 64) }
 
-// The times that a measurement takes.
-const (
-	// Glance is short enough for every command.
-	Glance = 20 * time.Millisecond
-	// Thorough is for a speed that is stored.
-	Thorough = time.Second
-)
+// Thorough is the time that measuring takes for a speed that is stored.
+const Thorough = time.Second
+
+// Estimate is quick enough for every command. It is the median of several readings, since one may meet a bad moment.
+func Estimate() Speed {
+	const reading, pause = 8 * time.Millisecond, 5 * time.Millisecond
+	readings := []Speed{Measure(reading)}
+	for range 4 {
+		time.Sleep(pause)
+		readings = append(readings, Measure(reading))
+	}
+	slices.Sort(readings)
+	return readings[len(readings)/2]
+}
 
 // Measure repeats the work for some CPU time, and takes the median.
 // Like a program's own time, it does not count waiting for a CPU, and does count a neighbour that slows the CPU down.

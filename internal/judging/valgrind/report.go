@@ -16,6 +16,8 @@ import (
 type Report struct {
 	// Errors come in the order in which they happened, so leaks are last.
 	Errors []Error
+	// Unreleased are the blocks and open files that the program still pointed to at its end.
+	Unreleased []Error
 	// Finished says that valgrind saw the program to its end.
 	Finished bool
 }
@@ -45,9 +47,10 @@ type xmlError struct {
 
 type xmlStack struct {
 	Frames []struct {
-		Dir  string `xml:"dir"`
-		File string `xml:"file"`
-		Line int    `xml:"line"`
+		Function string `xml:"fn"`
+		Dir      string `xml:"dir"`
+		File     string `xml:"file"`
+		Line     int    `xml:"line"`
 	} `xml:"frame"`
 }
 
@@ -63,9 +66,38 @@ func Read(report string) Report {
 			continue
 		}
 		kind, words := raw.describe()
-		read.Errors = append(read.Errors, Error{Kind: kind, Text: words, Stack: raw.stack()})
+		found := Error{Kind: kind, Text: words, Stack: raw.stack()}
+		switch {
+		case raw.Kind != stillReachable && raw.Kind != possiblyLost:
+			read.Errors = append(read.Errors, found)
+		case !raw.passesThrough(keptByLibrary):
+			read.Unreleased = append(read.Unreleased, found)
+		}
 	}
 	return read
+}
+
+const (
+	stillReachable = "Leak_StillReachable"
+	possiblyLost   = "Leak_PossiblyLost"
+)
+
+var (
+	// keptByLibrary matches the functions that allocate for the library's own use, which no program can free.
+	keptByLibrary = regexp.MustCompile(`sync_with_stdio|^std::locale|^(__)?(set|new)locale|^_dl_|^dlopen|^get(pw|gr)|^__cxa_|` +
+		`^_IO_w?file_doallocate|^__tz|^pthread_create`)
+	opensFile = regexp.MustCompile(`^_*(IO_)?(new_)?fd?open`)
+)
+
+func (e xmlError) passesThrough(functions *regexp.Regexp) bool {
+	for _, stack := range e.Stacks {
+		for _, frame := range stack.Frames {
+			if functions.MatchString(frame.Function) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // stack is where the error happened. The later stacks say where its block was freed or allocated.
@@ -84,7 +116,10 @@ func (e xmlError) stack() (frames []Frame) {
 func (e xmlError) describe() (result.MemoryErrorKind, message.Message) {
 	address := cmp.Or(e.AuxWhat...)
 	switch e.Kind {
-	case "Leak_DefinitelyLost":
+	case "Leak_DefinitelyLost", stillReachable, possiblyLost:
+		if e.passesThrough(opensFile) {
+			return result.Leak, message.New("never_closed")
+		}
 		return result.Leak, message.New("never_freed", message.Count(strconv.Itoa(e.LeakedBytes), "byte"))
 	case "UninitCondition", "UninitValue":
 		return result.Uninitialised, message.New("uses_unset_value")

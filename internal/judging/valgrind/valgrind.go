@@ -47,7 +47,7 @@ func (o Options) Args() []string {
 		"--child-silent-after-fork=yes",
 		fmt.Sprint("--error-exitcode=", ErrorStatus),
 		"--leak-check=full",
-		"--show-leak-kinds=definite",
+		"--show-leak-kinds=definite,possible,reachable",
 		"--errors-for-leak-kinds=definite",
 		"--suppressions=" + o.Suppressions,
 		// The student's line may lie below many calls of the standard library.

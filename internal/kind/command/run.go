@@ -135,12 +135,10 @@ func (r *caseRun) newCommandAttempt(outcome program.Outcome) *runner.Attempt {
 	return a
 }
 
-// allowsStatus reports whether a status other than 0 is no crash. Ignoring the status does not hide an uncaught error.
+// allowsStatus reports whether a status other than 0 is no crash. An uncaught error is one, whatever status is expected.
 func (r *caseRun) allowsStatus(outcome program.Outcome) bool {
-	if !r.setup.IgnoresExit {
-		return r.setup.Checks(casedata.Exit)
-	}
-	return r.wanted.PassesBy(outcome.ExitCode) || !r.Spec.Source.Language.Crashed(outcome.Stderr)
+	mayFail := r.setup.IgnoresExit || r.setup.Checks(casedata.Exit)
+	return mayFail && !r.Spec.Source.Language.EndedUncaught(outcome.Stderr)
 }
 
 // typedCommand is a run's command as a student could type it, in a folder with the case's files.

@@ -24,6 +24,7 @@ java:
   overhead: 96MB
   out_of_memory: &jvm-memory [java.lang.OutOfMemoryError, java.lang.StackOverflowError]
   crash: &jvm-crash '(?m)^(Exception in thread|Error: )'
+  uncaught: &jvm-uncaught '(?m)Exception in thread "main"|^Error: (Could not find or load main|Main method|Unable to initialize main)'
   thread_crash: &jvm-thread-crash 'Exception in thread "|thrown from the UncaughtExceptionHandler in thread'
   errors: &jvm-errors
     "Exception in thread": uncaught_exception
@@ -75,6 +76,7 @@ kotlin:
   overhead: 96MB
   out_of_memory: *jvm-memory
   crash: *jvm-crash
+  uncaught: *jvm-uncaught
   thread_crash: *jvm-thread-crash
   errors: *jvm-errors
   starter: |

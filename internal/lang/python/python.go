@@ -18,7 +18,8 @@ var Family = lang.Family{Files: files, Dialects: []lang.Dialect{python{&lang.Tra
 	Name:     "python",
 	Aliases:  map[string]lang.ID{"py": "python", "python3": "python", "pypy3": "pypy"},
 	Lexer:    lang.Lexer("python"),
-	IsScript: true, HasNotebooks: true, RunsStrings: true,
+	IsScript: true, HasNotebooks: true,
+	StringRunners:  []string{"eval", "exec", "compile", "getattr", "__import__", "import_module"},
 	EmptyStatement: "pass",
 	ErrorLine:      regexp.MustCompile(`(?m)^([\w.]+(?:Error|Exception)\b.*)`),
 	SlowIO: []*lang.SlowIO{

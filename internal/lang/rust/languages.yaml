@@ -25,6 +25,7 @@ rust:
     "`Result::unwrap()` on an `Err`": "panic: unwrapped_err"
     "capacity overflow": "panic: size_too_large"
     "has overflowed its stack": thread_stack_overflow
+  uncaught: "thread 'main'.* panicked at "
   thread_crash: "thread '.*'.* panicked at "
   debug: {report: " panicked at "}
   starter: |

@@ -29,6 +29,7 @@ const (
 	CheckBounds    Check = "bounds"
 	CheckTimeLimit Check = "time_limit"
 	CheckWeak      Check = "weak"
+	CheckLazy      Check = "lazy"
 	CheckVariety   Check = "variety"
 )
 
@@ -57,11 +58,23 @@ type CheckReport struct {
 	LimitsWritten bool  `json:"limits_written,omitempty"`
 	// Measures is nil for gen, and for cases that are invalid or stale.
 	Measures *Measures `json:"measures,omitempty"`
+	// Lazy has the programs that verify has tried, which do none of the work.
+	Lazy []LazyScore `json:"lazy,omitempty"`
+	// Unchecked says that no solution confirms the expected outputs.
+	Unchecked bool `json:"unchecked,omitempty"`
 	// Unproven says that nothing shows the cases to be strong, though they are not known to be weak.
 	Unproven bool `json:"unproven,omitempty"`
 	// Weak says that the measures keep the problem from being sound, even if no check failed.
 	Weak     bool      `json:"weak,omitempty"`
 	Findings []Finding `json:"findings"`
+}
+
+// A LazyScore is what a program that does none of the work would score. Score is nil if it could not be judged.
+type LazyScore struct {
+	Name  string  `json:"name"`
+	Score *Points `json:"score"`
+	// Does completes "a program that".
+	Does string `json:"-"`
 }
 
 // A Gap is where one language's time limit lies between its solutions. All its times are for the course's machine.
