@@ -21,6 +21,11 @@ func isSkippedFolder(lowerName string) bool {
 		strings.HasPrefix(lowerName, "cmake-build")
 }
 
+func isVirtualEnvironment(fsys fs.FS, dir string) bool {
+	_, err := fs.Stat(fsys, path.Join(dir, "pyvenv.cfg"))
+	return err == nil
+}
+
 func isSkippedFile(lowerName string) bool {
 	return text.IsClutter(lowerName) || strings.HasSuffix(lowerName, "_test.go")
 }
@@ -39,7 +44,7 @@ func (l Loader) listFolder(fsys fs.FS, dir string) ([]string, error) {
 		}
 		lower := strings.ToLower(entry.Name())
 		switch {
-		case entry.IsDir() && isSkippedFolder(lower):
+		case entry.IsDir() && (isSkippedFolder(lower) || isVirtualEnvironment(fsys, name)):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && !isSkippedFile(lower):
 			names = append(names, name)

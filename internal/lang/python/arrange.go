@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gavel/internal/base/text"
@@ -19,9 +20,55 @@ func (d python) Arrange(a *lang.Arranger) {
 			a.Texts[i] = supplyDisplay(a.Language, a.Texts[i])
 		}
 	}
-	if a.StaffStarts() {
+	switch {
+	case a.StaffStarts():
 		startPythonSafely(a)
+	case a.Function == nil && len(a.Paths) > 1:
+		startAsModule(a)
 	}
+}
+
+// importStart matches an import, with its first name or dot, and the name that follows.
+var importStart = regexp.MustCompile(`(?m)^[ \t]*(?:from|import)[ \t]+(\.|\w+)(?:(?:\.|[ \t]+import[ \t]+)(\w+))?`)
+
+// startAsModule has a start that belongs to a package run as one of its modules. It does if it has a relative import,
+// or if some file imports from the start's folder by name. That folder may have been taken for a wrapping, and be gone.
+func startAsModule(a *lang.Arranger) {
+	settings := struct {
+		Start string `json:"start"`
+		// Gone are the names that may have been that folder's.
+		Gone []string `json:"gone"`
+	}{Start: a.Paths[a.Main], Gone: []string{}}
+	folders := strings.Split(path.Dir(settings.Start), "/")
+	has := func(module string) bool {
+		return slices.ContainsFunc(a.Paths, func(name string) bool { return name == module+".py" || strings.HasPrefix(name, module+"/") })
+	}
+	belongs := false
+	for i, source := range a.Texts {
+		for _, match := range importStart.FindAllStringSubmatch(a.Language.Bare(source), -1) {
+			first, second := match[1], match[2]
+			switch {
+			case first == ".":
+				belongs = belongs || i == a.Main
+			case slices.Contains(folders, first):
+				belongs = true
+			case has(second) && !has(first):
+				belongs = true
+				settings.Gone = append(settings.Gone, first)
+			}
+		}
+	}
+	if belongs {
+		startThrough(a, "module.py", settings)
+	}
+}
+
+// startThrough makes a support file the driver, and fills in its settings.
+func startThrough(a *lang.Arranger, script string, settings any) {
+	// JSON of strings and lists is Python too.
+	literal, _ := json.Marshal(settings)
+	a.Driver = "gavel-start.py"
+	a.Support[a.Driver] = strings.Replace(a.Language.Support(script), "SETTINGS = {}", "SETTINGS = "+string(literal), 1)
 }
 
 // startPythonSafely has the staff's start run in such a way that a student's file hides no module from it.
@@ -40,10 +87,7 @@ func startPythonSafely(a *lang.Arranger) {
 			settings.Staff = append(settings.Staff, strings.TrimSuffix(top, ".py"))
 		}
 	}
-	// JSON of strings and lists is Python too.
-	literal, _ := json.Marshal(settings)
-	a.Driver = "gavel-start.py"
-	a.Support[a.Driver] = strings.Replace(a.Language.Support("start.py"), "SETTINGS = {}", "SETTINGS = "+string(literal), 1)
+	startThrough(a, "start.py", settings)
 }
 
 var displayImport = regexp.MustCompile(`(?m)^[ \t]*(from IPython(?:\.core)?\.display import display)[ \t]*$`)

@@ -9,6 +9,8 @@ python: &python
     python:
       find: [python3]
       install: python3
+      # Debian's matplotlib does not start without this.
+      paths: [/etc/matplotlibrc]
       locate: &python-locate
         args: [-I, -c, "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"]
         pattern: '(?m)^(?P<path>/.*)\n(?P<home>/.*)\n(?P<base>/.*)$'
