@@ -108,6 +108,42 @@ func changeTokens(tokens lang.Tokens, code, text string, add func(start, end int
 		if slices.Contains([]string{"&&", "||", "and", "or"}, word) {
 			dropOperands(code, text, start, end, add)
 		}
+		if clamps.MatchString(word) && tokens.Is(i+1, "(") {
+			dropCall(tokens, i, text, add)
+		}
+	}
+}
+
+// clamps matches the functions that a student may leave out, and still be right on most inputs.
+var clamps = regexp.MustCompile(`(?i)^(f?min|f?max|(f|l|ll)?abs|minOf|maxOf|clamp|round|floor|ceil)$`)
+
+// dropCall puts each argument in the place of the call whose name is token i.
+func dropCall(tokens lang.Tokens, i int, text string, add func(start, end int, to string)) {
+	first := i
+	if slices.Contains([]string{"std", "Math", "math"}, tokens.At(i-2).Text) {
+		first = i - 2
+	} else if tokens.Is(i-1, ".") {
+		return // The value before a method is one of its arguments.
+	}
+	var arguments []string
+	from := tokens[i+1].End()
+	for depth, at := 0, i+2; at < len(tokens); at++ {
+		switch token := tokens[at]; {
+		case depth == 0 && (token.Text == "," || token.Text == ")"):
+			arguments = append(arguments, strings.TrimSpace(text[from:token.Start]))
+			from = token.End()
+			if token.Text == "," {
+				continue
+			}
+			for _, argument := range arguments {
+				add(tokens[first].Start, token.End(), "("+argument+")")
+			}
+			return
+		case token.Text == "(" || token.Text == "[" || token.Text == "{":
+			depth++
+		case token.Text == ")" || token.Text == "]" || token.Text == "}":
+			depth--
+		}
 	}
 }
 

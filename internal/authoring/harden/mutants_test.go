@@ -25,6 +25,12 @@ func TestChanges(t *testing.T) {
 			never: []string{"vector<=", "int>= ", "x <= y", "a <= b", "<vector>=", "b\");\n;"},
 		},
 		{
+			language: "cpp",
+			source:   "x = std::min(f(a, b), cap) * abs(d - 1) + v.max(c);\n",
+			want:     []string{"x = (f(a, b)) * abs", "x = (cap) * abs", "* (d - 1) +"},
+			never:    []string{"std::(", "v.(c)"},
+		},
+		{
 			language: "python",
 			source:   "\"\"\"1 < 2\"\"\"\nwhile k and s[i] != '<':  # a < b\n    k = b[k - 1]\n",
 			want:     []string{"while s[i] != '<':", "while k:", "k or s", "s[i] == '<'", "    pass\n", "b[k]"},
