@@ -28,6 +28,8 @@ func (m *manifest) furtherFields(g *Group) document.Fields {
 	return document.Fields{
 		"memcheck":   readMemcheck(&g.Memcheck),
 		"lint":       func(n document.Node) error { return m.readLint(n, &g.linter().Commands) },
+		"forbidden":  func(n document.Node) error { return m.readNames(&g.linter().Forbidden)(n) },
+		"required":   func(n document.Node) error { return m.readNames(&g.linter().Required)(n) },
 		"lint_files": func(n document.Node) error { return document.List(&g.linter().Files, m.readLintFile)(n) },
 	}
 }
@@ -112,15 +114,15 @@ func (m *manifest) checkFurther(n document.Node, g Group) error {
 	if g.Lint == nil {
 		return nil
 	}
-	if !n.Get("lint").Present() {
+	if n.Get("lint_files").Present() && !n.Get("lint").Present() {
 		return n.Errorf("lint_files has no effect without lint; add a command, like lint: \"flake8 {sources}\"")
 	}
 	if !slices.ContainsFunc(m.Languages, g.Checks) {
-		return n.Errorf("lint has a command for none of the problem's languages; change one of the two")
+		return n.Errorf("the group checks none of the problem's languages; change one of the two")
 	}
 	for _, key := range []string{"memcheck", "cases", "bounds", "require", "validator"} {
 		if n.Get(key).Present() {
-			return n.Errorf("a group with lint runs no cases, so %s has no effect; give it a group of its own", key)
+			return n.Errorf("a group with lint, forbidden or required runs no cases, so %s has no effect; give it a group of its own", key)
 		}
 	}
 	return nil
@@ -129,7 +131,7 @@ func (m *manifest) checkFurther(n document.Node, g Group) error {
 // Checks reports whether the group has a further check that looks at programs in a language.
 func (g Group) Checks(l *lang.Language) bool {
 	if g.Lint != nil {
-		return g.Lint.Commands[l.ID] != nil
+		return g.Lint.Commands[l.ID] != nil || !g.Lint.Constructs(l.ID).IsEmpty()
 	}
 	return g.Memcheck != nil && l.CanMemcheck()
 }
@@ -164,10 +166,9 @@ func (p *Problem) FurtherTools(languages ...*lang.Language) (tools lang.Set) {
 	for _, l := range languages {
 		for _, g := range p.Groups {
 			switch {
-			case !g.Checks(l):
-			case g.Lint != nil:
+			case g.Lint != nil && g.Lint.Commands[l.ID] != nil:
 				tools = append(tools, l.ForLint(g.Lint.Commands[l.ID]))
-			default:
+			case g.Memcheck != nil && l.CanMemcheck():
 				tools = append(tools, lang.Valgrind())
 			}
 		}

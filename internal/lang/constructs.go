@@ -15,9 +15,12 @@ type Constructs struct {
 	Required  []string `json:",omitempty"`
 }
 
+// IsEmpty reports that there is no rule.
+func (c Constructs) IsEmpty() bool { return len(c.Forbidden)+len(c.Required) == 0 }
+
 // Check holds the student's own files to the rules.
 func (c Constructs) Check(s Source) (broken result.Constructs) {
-	if s.Language == nil || len(c.Forbidden)+len(c.Required) == 0 {
+	if s.Language == nil || c.IsEmpty() {
 		return broken
 	}
 	files := s.readNames()

@@ -12,12 +12,19 @@ import (
 	"gavel/internal/base/pick"
 )
 
-// A Linter is a group's `lint:`. It is plain data.
+// A Linter is a group's `lint:`, `forbidden:` and `required:`. It is plain data.
 type Linter struct {
 	// Commands has no entry for a language that is not checked.
 	Commands map[ID]Command
+	// Forbidden and Required list names, by language. Keeping to those is a part of the style.
+	Forbidden, Required map[ID][]string `json:",omitempty"`
 	// Files are the staff's, and lie in the working folder.
 	Files []File `json:",omitempty"`
+}
+
+// Constructs are the linter's rules on names for a language.
+func (l Linter) Constructs(id ID) Constructs {
+	return Constructs{Forbidden: l.Forbidden[id], Required: l.Required[id]}
 }
 
 // LintDir is where a submission's files lie, below a linter's working folder. There none can pass for

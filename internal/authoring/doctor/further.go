@@ -40,7 +40,7 @@ func tryLinters(ctx context.Context, e *engine.Engine, c *course.Course) (trials
 	for _, p := range problems {
 		for _, g := range p.Groups {
 			for _, l := range p.Languages {
-				if g.Lint == nil || !g.Checks(l) {
+				if g.Lint == nil || g.Lint.Commands[l.ID] == nil {
 					continue
 				}
 				command := g.Lint.Commands[l.ID]

@@ -29,7 +29,7 @@ func addPublicChecks(manifest *document.Draft, p *course.Problem) error {
 		if g.Lint == nil && g.Memcheck == nil {
 			continue
 		}
-		group, err := items[i].Pick(transfer.OneOf("name", "memcheck", "lint", "lint_files"))
+		group, err := items[i].Pick(transfer.OneOf("name", "memcheck", "lint", "lint_files", "forbidden", "required"))
 		if err != nil {
 			return err
 		}

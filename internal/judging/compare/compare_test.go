@@ -45,6 +45,7 @@ func TestStreams(t *testing.T) {
 		{Rules{Numbers: true, Relative: 0.01}, "0", "0.001", "differs"},
 		{Rules{Mode: Exact}, "a b\n", "a b\n", ""},
 		{Rules{Mode: Exact}, "a b\n", "a b", "white space differs"},
+		{Rules{Mode: Exact}, "\n", "aaaa\n", "differs at line 1"},
 		{Rules{Mode: Exact}, "a b\n", "a  b\n", "white space differs"},
 		{Rules{Mode: Exact, IgnoreCase: true}, "a b\n", "A B\n", ""},
 		{Rules{Mode: Lines}, " a b\nc\n", " a b \r\nc\n\n", ""},

@@ -60,7 +60,9 @@ func (r Rules) tokens(want, got *scanner, spaces bool) *Difference {
 			return nil
 		case spaces && (startsWithSpace(want.window) || startsWithSpace(got.window)):
 			d := differs(got.line, want.window[:min(len(want.window), 8)], got.window[:min(len(got.window), 8)])
-			d.Message = message.New("white_space_differs", got.line)
+			if wanted, given := nextInk(want.window), nextInk(got.window); bytes.Equal(wanted, given) {
+				d.Message = message.New("white_space_differs", got.line)
+			}
 			return d
 		case len(got.window) == 0:
 			return endsEarly(printed, want.line, want.piece())
@@ -183,4 +185,10 @@ func (r Rules) unordered(want, got *scanner) *Difference {
 		}
 	}
 	return nil
+}
+
+// nextInk is the first byte that is no white space, if there is one.
+func nextInk(window []byte) []byte {
+	rest := bytes.TrimSpace(window)
+	return rest[:min(len(rest), 1)]
 }

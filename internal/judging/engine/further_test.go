@@ -106,7 +106,7 @@ func TestAWholeProgramReleasesAll(t *testing.T) {
 	} {
 		r := strict.judge("c", printsOne(statements))
 		expectScore(t, r, 70)
-		if found := r.Cases[1].Detail.MemoryErrors; found[0].Line != 5 || !strings.Contains(found[0].Text, words) {
+		if found := r.Cases[1].Detail.MemoryErrors; found[0].Line != 5 || !strings.Contains(found[0].Text.English, words) {
 			t.Errorf("%s: got %+v", statements, found)
 		}
 		expectScore(t, lenient.judge("c", printsOne(statements)), 100)
@@ -270,5 +270,22 @@ func TestALinterInAVirtualEnvironmentIsFound(t *testing.T) {
 		if linted := r.Cases[1].Detail; linted == nil || linted.Linter != "from the environment\n" {
 			t.Errorf("%s: got %+v: %s", command, linted, describe(r))
 		}
+	}
+}
+
+func TestAGroupGivesPointsForNames(t *testing.T) {
+	t.Parallel()
+	const groups = furtherLimits + `scoring: groups
+groups:
+  - {name: correct, points: 90, cases: ["*"]}
+  - {name: loops, points: 10, required: [for], forbidden: [while], depends: correct}
+`
+	b := newBench(t, usualLevel(), newCourse(t, groups, nil, "a", "", "1"))
+	expectScore(t, b.judge("python", "for i in [1]: print(i)  # while"), 100)
+	expectScore(t, b.judge("python", "for i in [2]: print(i)"), 0)
+	broken := b.judge("python", "while not print(1): break")
+	expectScore(t, broken, 90)
+	if said := broken.Cases[1].Message; !said.Has("uses_forbidden") || !said.Has("lacks_required") {
+		t.Errorf("got %q", said)
 	}
 }

@@ -11,11 +11,23 @@ import (
 	"gavel/internal/report/result"
 )
 
-// judgeLint runs a linter on the submission, which passes if that exits with 0.
+// judgeLint holds the submission to a group's names, and runs its linter, which must exit with 0.
 func (b *BuiltJob) judgeLint(ctx context.Context, linter lang.Linter) result.Case {
 	l := b.job.Program.Source.Language
 	command := linter.Commands[l.ID]
-	if command == nil {
+	names := linter.Constructs(l.ID)
+	if complaints := names.Check(b.job.Program.Source).Complaints(); complaints != nil {
+		said := complaints[0]
+		for _, other := range complaints[1:] {
+			said = said.And(other)
+		}
+		return result.Case{Verdict: result.WrongAnswer, Message: said}
+	}
+	switch {
+	case command != nil:
+	case !names.IsEmpty():
+		return result.Case{Verdict: result.Accepted}
+	default:
 		return result.Case{Verdict: result.Accepted, Message: message.New("no_linter", l.Name)}
 	}
 	release, err := b.engine.slots.acquire(ctx, compilerMemory)
