@@ -92,6 +92,10 @@ func (m *manifest) checkBuilding(root document.Node) error {
 // Complete adds to a submission all that the problem says of building it.
 func (p *Problem) Complete(source lang.Source) lang.Source {
 	source.AtTerminal = p.Traits.Setup.Prompts
+	marker, marks := lang.Ability[lang.UncaughtMarker](source.Language)
+	if marks && p.Traits.Setup.MayFail() && p.Building.Project == nil {
+		source = marker.MarkUncaught(source)
+	}
 	// What a trial run left must not pass for the answer.
 	return p.Loader(nil).Complete(source.WithoutData(p.Traits.Setup.InputFile, p.Traits.Setup.OutputFile))
 }

@@ -117,6 +117,7 @@ func (m *manifest) readKind(root document.Node) (err error) {
 		Loader:    m.Loader(nil),
 		Compare:   m.Compare,
 		Processes: m.Processes,
+		IsExport:  m.Course.Student,
 		Referees:  m.referees,
 	})
 	if err != nil {
@@ -142,7 +143,7 @@ func (m *manifest) checkKeys(root document.Node) error {
 		return root.Errorf("memory_limit is missing; add a line like: memory_limit: 256MB")
 	case m.HasReferee() && root.Get("compare").Present():
 		return root.Get("compare").Errorf("compare has no effect beside a checker or an interactor; remove one of the two")
-	case m.HasReferee() && root.Get("near_miss").Present():
+	case m.HasReferee() && root.Get("near_miss").Present() && !m.Course.Student:
 		return root.Get("near_miss").Errorf("near_miss has no effect beside a checker; remove one of the two")
 	case m.deductions != nil && m.Scoring != ScoreDeductions:
 		return root.Get("deductions").Errorf("deductions have no effect without scoring: deductions; add that line")

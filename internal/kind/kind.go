@@ -96,6 +96,8 @@ type Manifest struct {
 	Loader    submission.Loader
 	Compare   compare.Rules
 	Processes bool
+	// IsExport says that gavel wrote the manifest for students. They cannot mend it, so a key without effect is let pass.
+	IsExport bool
 	// Referees holds the checker, if there is one.
 	Referees map[runner.Role]*Referee
 }

@@ -125,3 +125,9 @@ type StackLimiter interface {
 type Profiler interface {
 	Profile(s Source) (profiled Source, ok bool)
 }
+
+// An UncaughtMarker is a dialect in which an uncaught error otherwise looks like one that a program prints itself.
+type UncaughtMarker interface {
+	// MarkUncaught is the source, run in such a way that its language's EndedUncaught is sure.
+	MarkUncaught(s Source) Source
+}

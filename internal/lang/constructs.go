@@ -163,8 +163,12 @@ func stringsRun(tokens Tokens, runners []string) map[int]bool {
 	// mark takes the tokens from one on, to the end of their brackets or their statement.
 	mark := func(from int) {
 		for depth, i := 0, from; i < len(tokens) && depth >= 0 && (depth > 0 || !tokens.Is(i, "\n")); i++ {
-			// What input is given is a prompt.
-			isRun[tokens[i].Start] = !tokens.Is(i-2, "input")
+			// The argument of input() is only a prompt.
+			if tokens.Is(i, "input", "(") {
+				i += len(tokens.Until(i, ")"))
+				continue
+			}
+			isRun[tokens[i].Start] = true
 			switch text := tokens[i].Text; {
 			case tokens[i].IsWord():
 				variables[text] = true

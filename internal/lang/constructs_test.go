@@ -80,6 +80,8 @@ func TestAStringCountsOnlyWhereItIsRun(t *testing.T) {
 		`print("sort", eval("1"), "sort")`:       false,
 		`n = eval(input("What shall I sort? "))`: false,
 		"s = input('sort')\neval(s)":             false,
+		`eval(input(f"To sort: "))`:              false,
+		"ask = 'sort'\neval(input(ask))":         false,
 		`re.compile("sort")`:                     false,
 		`exec("a.sort()")`:                       true,
 		"getattr(\n a, 'sort')()":                true,

@@ -21,18 +21,22 @@ var lintDirective = regexp.MustCompile(`(?i)` + strings.Join([]string{
 }, "|"))
 
 // compilerDirective matches what silences a compiler's warnings: a pragma, its operator, or a line marker for a system header.
-var compilerDirective = regexp.MustCompile(`(?m)^[ \t]*(#|%:)[ \t]*(` + silencingPragma + `(.*\\\r?\n)*.*|\d+[ \t]+".*"[ \t\d]*3.*)|` +
-	`\b_Pragma\s*\([^()]*\)`)
+var compilerDirective = regexp.MustCompile(`(?m)^([ \t]|/\*.*?\*/)*(#|%:)[ \t]*(` + silencingPragma + `(.*\\\r?\n)*.*|\d+[ \t]+".*"[ \t\d]*3.*)|` +
+	`\b_Pragma\s*\(("(\\.|[^"\\])*"|/\*.*?\*/|[^()])*\)`)
 
 const silencingPragma = `pragma(\s|\\|/\*.*?\*/)+(GCC|clang)(\s|\\|/\*.*?\*/)+(diagnostic|system_header)`
+
+// WithoutSilencers is a source without the directives that silence a compiler. Its lines keep their numbers.
+func WithoutSilencers(source string) string {
+	return compilerDirective.ReplaceAllStringFunc(source, func(directive string) string {
+		return strings.Repeat("\n", strings.Count(directive, "\n"))
+	})
+}
 
 // withoutLintDirectives misspells each linter's directive, so that no line changes its length, and no name its style.
 // A compiler would warn of a misspelt one, so those are removed.
 func withoutLintDirectives(source string) string {
-	source = compilerDirective.ReplaceAllStringFunc(source, func(directive string) string {
-		return strings.Repeat("\n", strings.Count(directive, "\n"))
-	})
-	return lintDirective.ReplaceAllStringFunc(source, func(directive string) string {
+	return lintDirective.ReplaceAllStringFunc(WithoutSilencers(source), func(directive string) string {
 		at := strings.IndexFunc(directive, unicode.IsLetter)
 		letter, size := utf8.DecodeRuneInString(directive[at:])
 		other := "x"

@@ -36,11 +36,12 @@ func TestCodeThatMayPassForADriver(t *testing.T) {
 
 func TestALinterSeesNoPragmaThatSilencesIt(t *testing.T) {
 	for source, want := range map[string]string{
-		"#pragma GCC diagnostic ignored \"-Wall\"\nint a;":         "\nint a;",
-		" # pragma clang \\\n diagnostic push\nint a;":             "\n\nint a;",
-		"#pragma GCC system_header\n#pragma once":                  "\n#pragma once",
-		"_Pragma(\"GCC diagnostic ignored \\\"-Wall\\\"\") int a;": " int a;",
-		"# 1 \"a.h\" 3\nint a;":                                    "\nint a;",
+		"#pragma GCC diagnostic ignored \"-Wall\"\nint a;":               "\nint a;",
+		" # pragma clang \\\n diagnostic push\nint a;":                   "\n\nint a;",
+		"/* a */ #pragma GCC diagnostic push\n_Pragma(\"a()\" /* () */)": "\n",
+		"#pragma GCC system_header\n#pragma once":                        "\n#pragma once",
+		"_Pragma(\"GCC diagnostic ignored \\\"-Wall\\\"\") int a;":       " int a;",
+		"# 1 \"a.h\" 3\nint a;":                                          "\nint a;",
 	} {
 		if got := sourceIn("c", source).LintFiles()[0].Text; got != want {
 			t.Errorf("%q: got %q", source, got)

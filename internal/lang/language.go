@@ -49,8 +49,10 @@ type Language struct {
 	OutOfMemory []string
 	// Crash is a regular expression for the runtime's report of an uncaught error.
 	Crash string
-	// Uncaught, if set, is a narrower one that a program which has caught the error, and prints it, does not match.
-	Uncaught string
+	// A program may catch an error and print the same report. These tell one that really ended by it:
+	// UncaughtReport, if set, is a stricter expression than Crash, and UncaughtStatus, if not 0, is the exit status.
+	UncaughtReport string
+	UncaughtStatus int
 	// ThreadCrash is one for its report of a thread that died while the program went on.
 	ThreadCrash string
 	// Errors maps what a crash prints to plain words for it.
@@ -158,10 +160,10 @@ func (l *Language) Crashed(stderr string) bool {
 	return l.Crash != "" && Matches(l.Crash, stderr)
 }
 
-// EndedUncaught reports whether stderr shows that an error ended the program, and was not only printed by it.
-func (l *Language) EndedUncaught(stderr string) bool {
-	pattern := cmp.Or(l.Uncaught, l.Crash)
-	return pattern != "" && regexp.MustCompile(pattern).MatchString(stderr)
+// EndedUncaught reports whether an error ended a program, and was not only printed by it.
+func (l *Language) EndedUncaught(status int, stderr string) bool {
+	pattern := cmp.Or(l.UncaughtReport, l.Crash)
+	return pattern != "" && cmp.Or(l.UncaughtStatus, status) == status && regexp.MustCompile(pattern).MatchString(stderr)
 }
 
 // NameError puts the last error that stderr shows in plain words. It is zero if there is none.

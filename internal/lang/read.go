@@ -79,7 +79,7 @@ func (l *Language) fields() document.Fields {
 		"processes":     document.Bool(&l.Processes),
 		"out_of_memory": document.Texts(&l.OutOfMemory),
 		"crash":         readPattern(&l.Crash),
-		"uncaught":      readPattern(&l.Uncaught),
+		"uncaught":      document.Fields{"report": readPattern(&l.UncaughtReport), "status": document.Int(&l.UncaughtStatus, 1, 255)}.Read,
 		"thread_crash":  readPattern(&l.ThreadCrash),
 		"errors":        readInto(&l.Errors),
 		"debug": document.Fields{

@@ -70,6 +70,7 @@ func (t *Terminal) lazyScores(lazy []result.LazyScore) {
 		}
 		rows = append(rows, []cell{{text: program.Does}, {text: earned}})
 	}
+	t.line("")
 	t.table([]column{{title: "A program that"}, {title: "Scores", number: true}}, rows)
 }
 

@@ -156,7 +156,9 @@ func (v verifier) tryLazyPrograms(
 	hasOtherInput := func(d *casebuild.Case) bool { return d.InputDigest != v.Cases[0].InputDigest }
 	for i, got := range results {
 		r.Lazy = append(r.Lazy, result.LazyScore{Name: programs[i].name, Does: programs[i].does, Score: got.Score})
-		if got.Verdict == result.Accepted && slices.ContainsFunc(v.Cases, hasOtherInput) {
+		ordinary := got.Ordinary()
+		passesAll := ordinary.Count(result.Is(result.Accepted)) == len(ordinary.Cases)
+		if passesAll && slices.ContainsFunc(v.Cases, hasOtherInput) {
 			r.Findings = append(r.Findings, result.NewFinding(result.SeverityError, result.CheckLazy, p.Manifest(), "",
 				"a program that %s passes every case; %s", programs[i].does, programs[i].remedy))
 		}

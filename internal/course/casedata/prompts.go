@@ -1,10 +1,10 @@
 package casedata
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // A reading is one way to sort the finished lines that are in the form of no result. Any other line is a result.
@@ -13,6 +13,9 @@ type reading struct {
 	hasResults func(line int) bool
 	// dropsPrompts leaves out lines that follow those results and look like prompts.
 	dropsPrompts bool
+	// takesOpening looks for results in what is printed before any input too, and in lines of signs alone.
+	// Those are mostly a menu or a banner.
+	takesOpening bool
 }
 
 // readingsFor lists the readings to try for a solver's turns, which are nil if no solver was recorded.
@@ -21,6 +24,7 @@ func readingsFor(turns []int) []reading {
 		return []reading{
 			{hasResults: func(int) bool { return false }, dropsPrompts: true},
 			{hasResults: func(line int) bool { return line > 1 }, dropsPrompts: true},
+			{hasResults: func(int) bool { return false }, dropsPrompts: true, takesOpening: true},
 		}
 	}
 	asTheSolver := func(line int) bool {
@@ -29,23 +33,33 @@ func readingsFor(turns []int) []reading {
 	}
 	return []reading{
 		{hasResults: asTheSolver, dropsPrompts: true},
+		{hasResults: asTheSolver, dropsPrompts: true, takesOpening: true},
 		{hasResults: asTheSolver},
 	}
 }
 
 // apply gives the results.
 func (r reading) apply(d Dialogue, expected []string, forms Forms) string {
-	isAllPrompts := func(i int) bool { return d.Turns[i].Typed != "" && !r.hasResults(i+1) }
+	solverIsSilent := func(i int) bool { return d.Turns[i].Typed != "" && !r.hasResults(i+1) }
 	known := newKnownLines(expected, forms)
-	// A prompt may first show itself for one late in the dialogue.
+	// What is printed where the solver is silent shows how this program words its prompts.
 	for i, turn := range d.Turns {
-		if isAllPrompts(i) {
+		if solverIsSilent(i) {
 			known.addPrompts(turn.finished())
 		}
 	}
 	var results []string
 	for i, turn := range d.Turns {
 		finished := turn.finished()
+		if r.dropsPrompts && !r.takesOpening {
+			if solverIsSilent(0) {
+				finished = withoutEnding(finished, d.Turns[0].finished())
+			}
+			// A program that first asks on a line of its own does so each time.
+			if finished == turn.Printed && known.asksByLine(turn) && known.asksByLine(d.Turns[0]) {
+				finished, _ = cutLastLine(finished)
+			}
+		}
 		if r.dropsPrompts {
 			finished = known.trimPrompts(finished)
 		}
@@ -55,7 +69,8 @@ func (r reading) apply(d Dialogue, expected []string, forms Forms) string {
 		}
 		for line := range strings.Lines(finished) {
 			isBlankAndDue := isBlank(line) && len(results) < len(expected) && isBlank(expected[len(results)])
-			if !isAllPrompts(i) || known.isResult(line) || isBlankAndDue {
+			isEarly := known.isResult(line) && (r.takesOpening || strings.ContainsFunc(line, isLetterOrDigit))
+			if !solverIsSilent(i) || isEarly || isBlankAndDue {
 				results = append(results, line)
 			}
 		}
@@ -66,6 +81,26 @@ func (r reading) apply(d Dialogue, expected []string, forms Forms) string {
 	}
 	return strings.Join(results, "") + d.Rest
 }
+
+// withoutEnding is some finished lines, less those at their end with which others end too.
+func withoutEnding(finished, others string) string {
+	for finished != "" && others != "" {
+		rest, last := cutLastLine(finished)
+		otherRest, otherLast := cutLastLine(others)
+		if last != otherLast {
+			break
+		}
+		finished, others = rest, otherRest
+	}
+	return finished
+}
+
+func cutLastLine(finished string) (rest, last string) {
+	start := strings.LastIndexByte(strings.TrimSuffix(finished, "\n"), '\n') + 1
+	return finished[:start], finished[start:]
+}
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // filledLines counts the lines that are not blank.
 func filledLines(s string) int {
@@ -80,31 +115,30 @@ func filledLines(s string) int {
 
 // knownLines tells a prompt with a newline from the results before it.
 type knownLines struct {
-	// own has the forms of the case's results, and others those of all cases.
-	own, others  Forms
+	// own has the forms of the case's results, and all those of all cases.
+	own, all     Forms
 	expectsBlank bool
 	// prompts holds the forms of what the program has printed where no results were due.
 	prompts map[uint64]bool
 }
 
-func newKnownLines(expected []string, others Forms) knownLines {
+func newKnownLines(expected []string, all Forms) knownLines {
 	return knownLines{
 		own:          FormsOf(slices.Values(expected)),
-		others:       others,
+		all:          all,
 		expectsBlank: slices.ContainsFunc(expected, isBlank),
 		prompts:      map[uint64]bool{},
 	}
 }
 
-func (k knownLines) isResult(line string) bool { return k.own.has(line) || k.others.has(line) }
+func (k knownLines) isResult(line string) bool { return k.own.has(line) || k.all.has(line) }
 
 const digits = "0123456789"
 
-// asks reports a line that ends as a request does.
-func asks(line string) bool {
-	last, _ := utf8.DecodeLastRuneInString(line)
-	return strings.ContainsRune(":?>：？؟…", last) || strings.HasSuffix(line, "...")
-}
+// request matches the end of a line that asks for something, perhaps with the choices.
+var request = regexp.MustCompile(`([:?>：？؟…]|\.\.\.|[?？] *[(\[].*[)\]])$`)
+
+func asks(line string) bool { return request.MatchString(line) }
 
 func (k knownLines) addPrompts(printed string) {
 	for line := range strings.Lines(printed) {
@@ -115,14 +149,20 @@ func (k knownLines) addPrompts(printed string) {
 	}
 }
 
+// asksByLine reports a turn that ends with a finished line which is no result.
+func (k knownLines) asksByLine(turn Turn) bool {
+	_, last := cutLastLine(turn.Printed)
+	return strings.HasSuffix(last, "\n") && !isBlank(last) && !k.isResult(last)
+}
+
 // trimPrompts takes the prompts off the end of some finished lines.
 func (k knownLines) trimPrompts(finished string) string {
 	for finished != "" {
-		start := strings.LastIndexByte(finished[:len(finished)-1], '\n') + 1
-		if !k.isPrompt(strings.TrimSpace(finished[start:])) {
+		rest, last := cutLastLine(finished)
+		if !k.isPrompt(strings.TrimSpace(last)) {
 			break
 		}
-		finished = finished[:start]
+		finished = rest
 	}
 	return finished
 }

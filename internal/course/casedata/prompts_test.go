@@ -83,7 +83,8 @@ func play(steps []step, greeting string, style func(string, int) string) (d Dial
 func withMistake(t *rapid.T, right []step) []step {
 	steps := slices.Clone(right)
 	last := &steps[len(steps)-1]
-	anywhere := &steps[rapid.IntRange(0, len(steps)-1).Draw(t, "place")]
+	// What comes before any input cannot be an answer to it.
+	anywhere := &steps[rapid.IntRange(1, len(steps)-1).Draw(t, "place")]
 	other := rapid.SampledFrom(otherResults).Filter(func(s string) bool { return s != last.results[0] }).Draw(t, "other")
 	switch rapid.SampledFrom([]string{"extra", "every answer", "missing", "changed", "early"}).Draw(t, "mistake") {
 	case "extra":

@@ -50,6 +50,9 @@ func (s Setup) IsPlain() bool {
 	return s.Check == nil && s.InputFile == "" && !s.InputAsArgs && s.OutputFile == "" && !s.Prompts && !s.IgnoresExit
 }
 
+// MayFail reports whether a right program may end with a status other than 0.
+func (s Setup) MayFail() bool { return s.IgnoresExit || s.Checks(Exit) }
+
 // HasTurns reports whether the answer is taken from a dialogue.
 func (s Setup) HasTurns() bool { return s.Prompts && s.Checks(Stdout) && s.OutputFile == "" }
 

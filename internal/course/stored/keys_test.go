@@ -30,10 +30,10 @@ func TestKeysNeverChange(t *testing.T) {
 	groups := []Group{{IsNarrowed: true, Bounds: "b", Require: "r", Methods: []string{"pop"}}, {}}
 	for want, got := range map[string]content.Digest{
 		"75c628cc6eb0": FilesKey(files),
-		"7a950ca56395": content.Key(NewSolverKey(files, casedata.Setup{}, lang.Building{}, nil, Recording{}).released[0], "in"),
-		"1687c4a2a80a": content.Key(NewSolverKey(files, casedata.Setup{}, lang.Building{}, staffs, Recording{}).released[0], "in"),
+		"7a950ca56395": content.Key(NewSolverKey(files, casedata.Setup{}, lang.Building{}, nil, Recording{}).olderKeys[0], "in"),
+		"1687c4a2a80a": content.Key(NewSolverKey(files, casedata.Setup{}, lang.Building{}, staffs, Recording{}).olderKeys[0], "in"),
 		"c8281d351032": NewSolverKey(files, setup, building, staffs, Recording{Tidiness: "blanks", Processes: true}).Output("in"),
-		"1647c900c7d0": content.Key(NewSolverKey(files, setup, building, staffs, Recording{}).released[0], "in"),
+		"1647c900c7d0": content.Key(NewSolverKey(files, setup, building, staffs, Recording{}).olderKeys[0], "in"),
 		"0e9dedf2515f": Shape{Input: "i", Require: "r", Method: 1}.Key(),
 		"b26940d5eaf7": Shape{Input: "i", Function: class, Method: 2, Groups: groups}.Key(),
 		"320a865774bd": GivenKey(in),

@@ -76,8 +76,8 @@ func freezeBuilding(b lang.Building) building {
 // A SolverKey names all of a solver and a manifest that decides what is recorded. The zero key stands for no solver.
 type SolverKey struct {
 	whole content.Digest
-	// released are the keys that the releases gave the same solver. They leave out the Recording.
-	released []content.Digest
+	// olderKeys are the keys that the releases gave the same solver. They leave out the Recording.
+	olderKeys []content.Digest
 }
 
 // Recording is what decides an output, beside the solver and how it is built and run.
@@ -94,16 +94,16 @@ func NewSolverKey(
 	files []lang.File, s casedata.Setup, b lang.Building, supplied map[lang.ID][]lang.File, r Recording,
 ) SolverKey {
 	run, build, staffs := freezeSetup(s), freezeBuilding(b), convertMap(supplied, Files)
-	released := []content.Digest{FilesKey(files)}
+	olderKeys := []content.Digest{FilesKey(files)}
 	switch {
 	case !reflect.ValueOf(run).IsZero() || !reflect.ValueOf(build).IsZero():
-		released = []content.Digest{content.Key(Files(files), run, build, staffs)}
+		olderKeys = []content.Digest{content.Key(Files(files), run, build, staffs)}
 	case len(staffs) > 0:
 		// The first release left out the staff's files too.
-		released = []content.Digest{content.Key(Files(files), staffs), FilesKey(files)}
+		olderKeys = []content.Digest{content.Key(Files(files), staffs), FilesKey(files)}
 	}
-	whole := content.Key(released[0], r.Tidiness, r.Encoding, r.Processes, freezeSignature(r.Function))
-	return SolverKey{whole: whole, released: released}
+	whole := content.Key(olderKeys[0], r.Tidiness, r.Encoding, r.Processes, freezeSignature(r.Function))
+	return SolverKey{whole: whole, olderKeys: olderKeys}
 }
 
 // Exists reports whether there is a solver.
@@ -115,5 +115,5 @@ func (k SolverKey) Output(input content.Digest) content.Digest { return content.
 // Made reports whether an output with some key was made by this solver, from that input.
 func (k SolverKey) Made(key, input content.Digest) bool {
 	return key == k.Output(input) ||
-		slices.ContainsFunc(k.released, func(solver content.Digest) bool { return key == content.Key(solver, input) })
+		slices.ContainsFunc(k.olderKeys, func(solver content.Digest) bool { return key == content.Key(solver, input) })
 }

@@ -103,7 +103,7 @@ func TestLimitsTravel(t *testing.T) {
 		want string
 	}{
 		{name: "half as fast", settings: stated, speeds: []speed.Speed{500}, want: "AC 400 2 false"},
-		{name: "half as fast", settings: stated, speeds: []speed.Speed{700}, want: "AC 400 2 true"},
+		{name: "half as fast", settings: stated, speeds: []speed.Speed{700}, want: "TLE 280 1.4 false"},
 		{name: "strict", settings: stated, strict: true, speeds: []speed.Speed{500}, want: "TLE 200 0 false"},
 		{name: "no stated speed", speeds: []speed.Speed{500}, want: "TLE 200 0 false"},
 		{name: "a faster machine", settings: stated, speeds: []speed.Speed{9000}, want: "TLE 200 1 false"},

@@ -82,6 +82,7 @@ func TestWhatIsNoMemoryError(t *testing.T) {
 		const code = `#include <bits/stdc++.h>
 			std::vector<int> global(9);
 			int main() { std::ios::sync_with_stdio(false); setlocale(LC_ALL, ""); time_t now = time(0); localtime(&now);
+				std::cout.imbue(std::locale(std::locale(""), new std::numpunct<char>)); strerror(999);
 				static std::string kept(99, 'a'); try { throw 1; } catch (int n) { std::cout << n; } }`
 		expectScore(t, b.in(t).judge("cpp", code), 100)
 	})
@@ -100,7 +101,10 @@ func TestAWholeProgramReleasesAll(t *testing.T) {
 	allowing := strings.Replace(memoryGroups, "memcheck: true", "memcheck: {reachable: allow}", 1)
 	lenient := newBench(t, usualLevel(), newCourse(t, allowing, nil, "a", "", "1"))
 	for statements, words := range map[string]string{
-		"static char* kept; kept = malloc(8);":        "never freed",
+		"static char* kept; kept = malloc(8);":                                               "never freed",
+		"void* getgrades(void) { return malloc(8); } static void* kept; kept = getgrades();": "never freed",
+		"struct t { struct t *l, *r; }; void* grow(int d) { struct t* n = malloc(sizeof *n); n->l = d ? grow(d - 1) : 0; " +
+			"n->r = d ? grow(d - 1) : 0; return n; } static void* root; root = grow(13);": "never freed",
 		"char* volatile p = malloc(8); exit(0);":      "never freed",
 		`FILE* volatile f = fopen("notes.txt", "w");`: "never closed",
 	} {

@@ -20,8 +20,8 @@ import (
 type Memcheck struct {
 	CPU    time.Duration
 	Memory unit.Bytes
-	// AllowsReachable lets a program end with memory and files that it still points to.
-	AllowsReachable bool `json:",omitempty"`
+	// WantsAllReleased also fails a program that ends with memory or files that it still points to.
+	WantsAllReleased bool `json:",omitempty"`
 }
 
 // By default the limits leave room for valgrind's start, and for what it adds to each step and each block.
@@ -63,6 +63,9 @@ func (b *BuiltJob) UnderValgrind(ctx context.Context, limits Memcheck) (*BuiltJo
 	}
 	checked := *b
 	checked.submission = build.program
+	if limits.WantsAllReleased {
+		checked.submission = build.program.WantingAllReleased()
+	}
 	checked.passedInBatch = nil // No batch ran under valgrind.
 	checked.stopsEarly = true
 	checked.statedCPU = cmp.Or(limits.CPU, valgrindSlowdown*b.statedCPU+valgrindStart)
@@ -91,7 +94,7 @@ func (b *BuiltJob) judgeMemory(ctx context.Context, c Case, options caseOptions)
 		checked = judgeError(err)
 	}
 	verdict := memoryVerdict(usual, checked, outcome)
-	if verdict.Verdict == result.Accepted && !c.Memcheck.AllowsReachable && outcome.Valgrind.Unreleased != nil {
+	if verdict.Verdict == result.Accepted && outcome.Valgrind.Unreleased != nil {
 		return withMemoryErrors(checked, outcome.Valgrind.Unreleased)
 	}
 	return verdict

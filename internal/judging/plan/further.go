@@ -12,7 +12,7 @@ func (s Selection) furtherChecks(p *course.Problem, chosen []engine.Case) (check
 	for _, c := range chosen {
 		if memcheck := p.MemcheckOf(c.Name); memcheck != nil {
 			c.Name = result.Memcheck.CaseName(c.Name)
-			c.Memcheck = &engine.Memcheck{CPU: memcheck.TimeLimit, Memory: memcheck.MemoryLimit, AllowsReachable: memcheck.AllowsReachable}
+			c.Memcheck = &engine.Memcheck{CPU: memcheck.TimeLimit, Memory: memcheck.MemoryLimit, WantsAllReleased: !memcheck.AllowsReachable}
 			checks = append(checks, c)
 		}
 	}

@@ -79,16 +79,12 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	if plan.suite, err = suiteOf(p); err != nil {
 		return nil, err
 	}
-	if reader, reads := p.Kind.(kind.OutputReader); reads {
-		var outputs []content.Source
-		for _, c := range counted {
-			outputs = append(outputs, p.CaseFolder().ExpectedOf(c))
-		}
-		if plan.common.Kind.Kind, err = reader.WithOutputs(outputs); err != nil {
+	// Only these can have files, or a dialogue.
+	if p.Traits.TakesArguments {
+		if err := plan.learnFromCases(); err != nil {
 			return nil, err
 		}
 	}
-	plan.caseFiles = filesOfCases(counted)
 	plan.chosen = chosen
 	plan.common.LeftOut = len(counted) - len(chosen)
 	plan.common.Cases, err = addCases(plan.Store, p, chosen)
@@ -100,6 +96,24 @@ func New(p *course.Problem, s Selection) (*Plan, error) {
 	}
 	plan.further = s.furtherChecks(p, plan.common.Cases)
 	return plan, nil
+}
+
+// learnFromCases takes what judging one case needs to know of all. Void ones count, or to void one would change others.
+func (p *Plan) learnFromCases() error {
+	folder := p.problem.CaseFolder()
+	all, err := folder.SoFar()
+	if err != nil {
+		return err
+	}
+	p.caseFiles = filesOfCases(all)
+	if reader, reads := p.problem.Kind.(kind.OutputReader); reads {
+		var outputs []content.Source
+		for _, c := range all {
+			outputs = append(outputs, folder.ExpectedOf(c))
+		}
+		p.common.Kind.Kind, err = reader.WithOutputs(outputs)
+	}
+	return err
 }
 
 // WithoutCases is a plan for running a problem's programs on other inputs.

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -18,7 +19,7 @@ import (
 // A Folder is the working folder as a run has left it. Nothing in it is trusted.
 type Folder struct {
 	root *os.Root
-	// own holds the names of the program's data files, which every run of it starts with.
+	// own holds the names of the program's data files that the run has left as they were.
 	own map[string]bool
 }
 
@@ -49,7 +50,7 @@ func (f Folder) Read(name string, most unit.Bytes) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, int64(most)))
 }
 
-// Names lists the ordinary files, less the program's own data files and those that runtimes leave.
+// Names lists the ordinary files, less the program's own data files that are unchanged, and those that runtimes leave.
 func (f Folder) Names() []string { return f.namesBut(isRuntimeLitter) }
 
 // AllNames is Names with the hidden files.
@@ -104,7 +105,9 @@ func (p *Program) inspect(box *sandbox.Box, run Run) error {
 	defer root.Close()
 	folder := Folder{root: root, own: map[string]bool{}}
 	for _, f := range p.data {
-		folder.own[f.Name] = casedata.Find(run.Start, f.Name) == nil
+		left, err := folder.Read(f.Name, unit.Bytes(len(f.Data)))
+		isUnchanged := f.Path != "" || err == nil && bytes.Equal(left, f.Data)
+		folder.own[f.Name] = isUnchanged && casedata.Find(run.Start, f.Name) == nil
 	}
 	return run.Inspect(folder)
 }

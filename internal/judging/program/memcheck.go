@@ -39,6 +39,16 @@ type MemoryReport struct {
 type underValgrind struct {
 	// execs is how often valgrind's own start replaces the process. With any more, the program has left valgrind.
 	execs int
+	// wantsAllReleased fills in a report's Unreleased.
+	wantsAllReleased bool
+}
+
+// WantingAllReleased is a program under valgrind that must also free what it still points to at its end.
+// That is only asked of a whole program: what a function or a class keeps between calls, only its caller could release.
+func (p *Program) WantingAllReleased() *Program {
+	strict := *p
+	strict.valgrind = &underValgrind{execs: p.valgrind.execs, wantsAllReleased: p.Function == nil && p.Source.Suite == nil}
+	return &strict
 }
 
 // BuildForMemcheck builds a program that is known to compile again, so that each of its runs is under valgrind.
@@ -132,9 +142,10 @@ func (p *Program) runUnderValgrind(ctx context.Context, box *sandbox.Box, run Ru
 	}
 	defer written.Close()
 	options := valgrind.Options{
-		Report:       len(run.Files),
-		Suppressions: path.Join(box.Dir(), suppressionsFile),
-		Stack:        run.Limits.Memory,
+		Report:          len(run.Files),
+		Suppressions:    path.Join(box.Dir(), suppressionsFile),
+		Stack:           run.Limits.Memory,
+		ShowsUnreleased: p.valgrind.wantsAllReleased,
 	}
 	run.Files = append(slices.Clone(run.Files), written.File)
 	run.wrapper = append([]string{p.Toolchain.Places[lang.ValgrindTool]}, options.Args()...)
@@ -149,11 +160,12 @@ func (p *Program) runUnderValgrind(ctx context.Context, box *sandbox.Box, run Ru
 		Errors: p.placeErrors(report.Errors, outcome.Signal != 0),
 		Clean:  report.Finished && len(report.Errors) == 0 && outcome.ExitCode != valgrind.ErrorStatus && stayed,
 	}
-	// What a function or a class keeps between calls, only its caller could release.
-	if p.Function == nil && p.Source.Suite == nil {
-		isStudents := func(e valgrind.Error) bool { return p.place(e).File != "" }
-		outcome.Valgrind.Unreleased = p.placeErrors(pick.Filter(report.Unreleased, isStudents), outcome.Signal != 0)
+	isStudents := func(e valgrind.Error) bool {
+		placed := p.place(e)
+		// A C++ locale owns the facet that it is given, and a standard stream keeps its locale.
+		return placed.File != "" && !strings.Contains(placed.Code, "locale")
 	}
+	outcome.Valgrind.Unreleased = p.placeErrors(pick.Filter(report.Unreleased, isStudents), outcome.Signal != 0)
 	return outcome, nil
 }
 

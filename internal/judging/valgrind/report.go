@@ -84,9 +84,9 @@ const (
 
 var (
 	// keptByLibrary matches the functions that allocate for the library's own use, which no program can free.
-	keptByLibrary = regexp.MustCompile(`sync_with_stdio|^std::locale|^(__)?(set|new)locale|^_dl_|^dlopen|^get(pw|gr)|^__cxa_|` +
-		`^_IO_w?file_doallocate|^__tz|^pthread_create`)
-	opensFile = regexp.MustCompile(`^_*(IO_)?(new_)?fd?open`)
+	keptByLibrary = regexp.MustCompile(`^(std::ios_base::sync_with_stdio|_dl_|__cxa_|__tz|strerror)|std::(locale|__numpunct|num_put|num_get|(basic_)?[io]stream)|::imbue|` +
+		`^((__)?(set|new)locale|dlopen|get(pw|gr)(nam|uid|gid|ent)(_r)?|_IO_w?file_doallocate|pthread_create)($|@)`)
+	opensFile = regexp.MustCompile(`^(__fopen_internal|(_IO_new_)?fd?open(64)?)($|@)`)
 )
 
 func (e xmlError) passesThrough(functions *regexp.Regexp) bool {

@@ -30,11 +30,18 @@ type Options struct {
 	// Suppressions is the path of a file that holds Suppressions.
 	Suppressions string
 	Stack        unit.Bytes
+	// ShowsUnreleased also reports the blocks that the program still points to at its end.
+	ShowsUnreleased bool
 }
 
 // Args are valgrind's arguments, up to the program.
 func (o Options) Args() []string {
 	stack := int64(min(o.Stack, unit.GiB))
+	shown, resolution := "definite", "high"
+	if o.ShowsUnreleased {
+		// Otherwise a tree that is built by recursion gives a record for every node.
+		shown, resolution = "definite,possible,reachable", "med"
+	}
 	return []string{
 		// Otherwise a .valgrindrc in the working folder would count.
 		"--command-line-only=yes",
@@ -47,7 +54,8 @@ func (o Options) Args() []string {
 		"--child-silent-after-fork=yes",
 		fmt.Sprint("--error-exitcode=", ErrorStatus),
 		"--leak-check=full",
-		"--show-leak-kinds=definite,possible,reachable",
+		"--show-leak-kinds=" + shown,
+		"--leak-resolution=" + resolution,
 		"--errors-for-leak-kinds=definite",
 		"--suppressions=" + o.Suppressions,
 		// The student's line may lie below many calls of the standard library.

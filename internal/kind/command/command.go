@@ -55,7 +55,7 @@ func read(m kind.Manifest) (kind.Kind, error) {
 	case k.Setup.IgnoresExit && k.Setup.Checks(casedata.Exit):
 		return nil, m.Root.Get("exit_status").Errorf(
 			"exit_status: ignore is for a program on its own, whose check does not name exit; remove it")
-	case k.Setup.Checks(casedata.Stdout):
+	case k.Setup.Checks(casedata.Stdout) || m.IsExport:
 		return k, nil
 	case k.Setup.OutputFile != "":
 		return nil, m.Root.Errorf("io's output file is checked in place of standard output; add stdout to check")

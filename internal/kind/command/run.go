@@ -137,8 +137,7 @@ func (r *caseRun) newCommandAttempt(outcome program.Outcome) *runner.Attempt {
 
 // allowsStatus reports whether a status other than 0 is no crash. An uncaught error is one, whatever status is expected.
 func (r *caseRun) allowsStatus(outcome program.Outcome) bool {
-	mayFail := r.setup.IgnoresExit || r.setup.Checks(casedata.Exit)
-	return mayFail && !r.Spec.Source.Language.EndedUncaught(outcome.Stderr)
+	return r.setup.MayFail() && !r.Spec.Source.Language.EndedUncaught(outcome.ExitCode, outcome.Stderr)
 }
 
 // typedCommand is a run's command as a student could type it, in a folder with the case's files.

@@ -46,6 +46,9 @@ func Read(m kind.Manifest) (kind.Kind, error) {
 		if err != nil {
 			return nil, err
 		}
+		if k != nil && m.IsExport {
+			return k, nil
+		}
 		if k != nil {
 			return k, refuseOthers(m.Root, d, k)
 		}

@@ -78,3 +78,11 @@ func TestAMistakeInADefaultIsFoundBeforeAnyProblemIsRead(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStudentsRepositoryOpensWithAKeyThatHasNoEffect(t *testing.T) {
+	for _, manifest := range []string{function + "near_miss: 0.5", "checker: c.py\nnear_miss: 0.5", "check: [exit]\nnear_miss: 0.5"} {
+		if _, err := load("\nstudent: true", manifest); err != nil {
+			t.Error(err)
+		}
+	}
+}

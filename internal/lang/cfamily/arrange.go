@@ -100,11 +100,15 @@ func (family) Prepare(s lang.Source, function *value.Signature) lang.Source {
 	if function.HasMethods() {
 		s = withSourceForHeaders(s)
 	}
+	warningsAreErrors := slices.ContainsFunc(s.Language.Flags, func(flag string) bool { return flag == "-Werror" })
 	s.Files = slices.Clone(s.Files)
 	for i, file := range s.Files {
 		// Once it is renamed, all that holds for a main holds for a _tmain.
 		if s.Habits == lang.VisualStudio && s.Language.Takes(file.Name) && startsAtTmain(s.Language, file.Text) {
 			s.Files[i].Text = s.Language.Read(file.Text).Replace(tcharMain, "main")
+		}
+		if warningsAreErrors && !file.Supplied && !file.IsData {
+			s.Files[i].Text = lang.WithoutSilencers(s.Files[i].Text)
 		}
 	}
 	return s

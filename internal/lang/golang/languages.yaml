@@ -19,6 +19,7 @@ go:
   env: {GOMAXPROCS: "1", GOMEMLIMIT: "{heap_mb}MiB"}
   out_of_memory: ["runtime: out of memory", "fatal error: out of memory", "runtime: cannot allocate memory", "goroutine stack exceeds"]
   crash: '(?m)^goroutine \d+ '
+  uncaught: {status: 2}
   errors:
     "panic: ": panic
     "index out of range": "panic: index_out_of_range"

@@ -18,7 +18,7 @@ javascript:
   out_of_memory: [out of memory, Array buffer allocation failed, Maximum call stack size exceeded, invalid size error]
   crash: '(?m)^(Node\.js v\d|    at .*:\d+:\d+)'
   # Node quotes the line that threw, with a mark below it.
-  uncaught: '(?m)^Node\.js v\d|^\S.*:\d+\n.*\n\s*\^+$'
+  uncaught: {status: 1, report: '(?m)^Node\.js v\d|^\S.*:\d+\n.*\n\s*\^+$'}
   debug: {report: '(?m)^(\w*Error( \[\w+\])?(: |$)|Node\.js v\d|    at .*:\d+:\d+)'}
   errors:
     "Error: ": uncaught_exception

@@ -24,7 +24,7 @@ java:
   overhead: 96MB
   out_of_memory: &jvm-memory [java.lang.OutOfMemoryError, java.lang.StackOverflowError]
   crash: &jvm-crash '(?m)^(Exception in thread|Error: )'
-  uncaught: &jvm-uncaught '(?m)Exception in thread "main"|^Error: (Could not find or load main|Main method|Unable to initialize main)'
+  uncaught: &jvm-uncaught {status: 1, report: '(?m)Exception in thread "main"|^Error: (Could not find or load main|Main method|Unable to initialize main)'}
   thread_crash: &jvm-thread-crash 'Exception in thread "|thrown from the UncaughtExceptionHandler in thread'
   errors: &jvm-errors
     "Exception in thread": uncaught_exception

@@ -36,9 +36,9 @@ var importStart = regexp.MustCompile(`(?m)^[ \t]*(?:from|import)[ \t]+(\.|\w+)(?
 func startAsModule(a *lang.Arranger) {
 	settings := struct {
 		Start string `json:"start"`
-		// Gone are the names that may have been that folder's.
-		Gone []string `json:"gone"`
-	}{Start: a.Paths[a.Main], Gone: []string{}}
+		// PackageNames are what the submission's own folder may have been called.
+		PackageNames []string `json:"package_names"`
+	}{Start: a.Paths[a.Main], PackageNames: []string{}}
 	folders := strings.Split(path.Dir(settings.Start), "/")
 	has := func(module string) bool {
 		return slices.ContainsFunc(a.Paths, func(name string) bool { return name == module+".py" || strings.HasPrefix(name, module+"/") })
@@ -52,9 +52,9 @@ func startAsModule(a *lang.Arranger) {
 				belongs = belongs || i == a.Main
 			case slices.Contains(folders, first):
 				belongs = true
-			case has(second) && !has(first):
+			case (has(second) || has("__init__")) && !has(first):
 				belongs = true
-				settings.Gone = append(settings.Gone, first)
+				settings.PackageNames = append(settings.PackageNames, first)
 			}
 		}
 	}

@@ -20,8 +20,8 @@ python: &python
   env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0", OPENBLAS_NUM_THREADS: "1"}
   out_of_memory: [MemoryError]
   crash: '(?m)^Traceback \(most recent call last\)'
-  # A prompt may stand before it on the line.
-  uncaught: 'Traceback \(most recent call last\):\n'
+  # The traceback of an error that a function has caught starts at that function.
+  uncaught: {status: 1, report: 'Traceback \(most recent call last\):\n  File .*, in <module>\n'}
   thread_crash: '(?m)Exception (in thread .*:$|ignored in thread started by)'
   errors:
     "Traceback (most recent call last)": uncaught_exception

@@ -3,6 +3,7 @@ package python
 
 import (
 	"embed"
+	"maps"
 	"path"
 	"regexp"
 	"strings"
@@ -76,4 +77,14 @@ func (python) WarmCommand(c lang.Context, s lang.Source, pipe string) (command, 
 		imports = append(imports, "json")
 	}
 	return c.ThroughWarmScript(warmScript, pipe, strings.Join(imports, " ")), nil
+}
+
+func (python) MarkUncaught(s lang.Source) lang.Source {
+	s = s.WithInstrument("uncaught.py", "sitecustomize.py")
+	s.Language = s.Language.Clone()
+	s.Language.Env = maps.Clone(s.Language.Env)
+	s.Language.Env["PYTHONPATH"] = strings.TrimSuffix("{lib}:"+s.Language.Env["PYTHONPATH"], ":")
+	s.Language.UncaughtReport = "Traceback"
+	s.Language.UncaughtStatus = 121 // As in uncaught.py.
+	return s
 }

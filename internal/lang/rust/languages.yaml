@@ -25,7 +25,7 @@ rust:
     "`Result::unwrap()` on an `Err`": "panic: unwrapped_err"
     "capacity overflow": "panic: size_too_large"
     "has overflowed its stack": thread_stack_overflow
-  uncaught: "thread 'main'.* panicked at "
+  uncaught: {status: 101, report: "thread 'main'.* panicked at "}
   thread_crash: "thread '.*'.* panicked at "
   debug: {report: " panicked at "}
   starter: |

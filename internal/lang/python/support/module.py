@@ -13,8 +13,12 @@ class OwnFolderFinder:
 
     @staticmethod
     def find_spec(name, path=None, target=None):
-        if name != NAMELESS and name not in SETTINGS["gone"]:
+        if name != NAMELESS and name not in SETTINGS["package_names"]:
             return None
+        initial = os.path.join(ROOT, "__init__.py")
+        if os.path.exists(initial):
+            from importlib.util import spec_from_file_location
+            return spec_from_file_location(name, initial, submodule_search_locations=[ROOT])
         spec = ModuleSpec(name, None, is_package=True)
         spec.submodule_search_locations = [ROOT]
         return spec
