@@ -61,8 +61,8 @@ type Calls struct {
 	MoreTemplates []string
 	// ReadsJSON says that the driver takes the test's input as it is.
 	ReadsJSON bool
-	// TrialPreamble goes before the starter code when that is tried as a solution.
-	TrialPreamble string
+	// TrialFlags are added when the starter code is tried as a solution.
+	TrialFlags []string
 
 	// MethodStyle and FunctionStyle join the words of a name.
 	MethodStyle, FunctionStyle func(name string) string

@@ -24,9 +24,9 @@ func (l *Language) DriverTrial(function *value.Signature) (DriverTrial, error) {
 	if err != nil {
 		return DriverTrial{}, err
 	}
-	file := File{Name: "starter" + l.Extensions[0], Text: l.calls().TrialPreamble + code}
+	file := File{Name: "starter" + l.Extensions[0], Text: code}
 	return DriverTrial{
-		Source:   Source{Language: l, Files: []File{file}},
+		Source:   Source{Language: l, Files: []File{file}}.WithFlags(l.calls().TrialFlags...),
 		Function: renamed,
 		Input:    l.DriverInput(renamed, renamed.SampleCalls(), []value.Value{}),
 	}, nil

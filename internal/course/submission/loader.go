@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -39,16 +40,19 @@ type Loader struct {
 	Function *value.Signature
 }
 
-// Load reads the file or folder at name. It never changes them.
+// Load reads the file, folder or zip archive at name. It never changes them.
 func (l Loader) Load(fsys fs.FS, name string) (lang.Source, error) {
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
 		return lang.Source{}, err
 	}
 	var source lang.Source
-	if info.IsDir() {
+	switch {
+	case info.IsDir():
 		source, err = l.loadFolder(fsys, name)
-	} else {
+	case strings.EqualFold(path.Ext(name), ".zip"):
+		source, err = l.loadZip(fsys, name, info.Size())
+	default:
 		source, err = l.loadFile(fsys, name)
 	}
 	if err != nil {

@@ -56,7 +56,7 @@ func withShared(calls lang.Calls) *lang.Calls {
 	calls.Adapter, calls.Include = "gavel-driver.h", "\n\n#include %q\n"
 	calls.MoreTemplates = []string{"drivers/c-nodes.tmpl"}
 	// A course's flags may make this warning an error.
-	calls.TrialPreamble = "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
+	calls.TrialFlags = []string{"-Wno-unused-parameter"}
 	calls.DefinesPlain, calls.DefinesMethod, calls.DefinesType = plainDefinition, lang.BracedDefinition, typeDefinition
 	if calls.IsProcedural {
 		calls.Constructors = func(class string) []string {
