@@ -92,7 +92,9 @@ func CompareCases(a, b Case) int {
 }
 
 // Files lists the files in the folder of cases, relative to it.
-func (folder CaseFolder) Files() ([]string, error) { return folder.problem.Course.filesBelow(folder.Dir(), 0) }
+func (folder CaseFolder) Files() ([]string, error) {
+	return folder.problem.Course.filesBelow(folder.Dir(), 0)
+}
 
 // filesBelow follows links, to a depth that no real course reaches.
 func (c *Course) filesBelow(dir string, depth int) (files []string, err error) {
@@ -211,7 +213,9 @@ func (folder CaseFolder) All() ([]Case, error) {
 }
 
 // NeedsOutput reports whether each case must have a .out file.
-func (folder CaseFolder) NeedsOutput() bool { return folder.problem.Traits.Records && folder.Uses(Stdout) }
+func (folder CaseFolder) NeedsOutput() bool {
+	return folder.problem.Traits.Records && folder.Uses(Stdout)
+}
 
 // NoInput is the error for a case that has only an expected output.
 func (folder CaseFolder) NoInput(c Case) error {
@@ -225,7 +229,9 @@ func (folder CaseFolder) Read(file string) content.Source {
 }
 
 // ReadVerbatim gives a test file unpacked, and otherwise as it is.
-func (folder CaseFolder) ReadVerbatim(file string) content.Source { return folder.read(file, text.Verbatim) }
+func (folder CaseFolder) ReadVerbatim(file string) content.Source {
+	return folder.read(file, text.Verbatim)
+}
 
 // EncodingNote says how Read decodes a test file. It is "" if the file is Unicode, or is not decoded.
 func (folder CaseFolder) EncodingNote(file string) string {
