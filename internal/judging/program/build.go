@@ -12,6 +12,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/message"
+	"gavel/internal/base/version"
 	"gavel/internal/course/value"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/sandbox"
@@ -65,8 +66,10 @@ func (b *Builder) buildWithoutMethods(ctx context.Context, p *Program, raw Compi
 	return b.Build(ctx, rest, room)
 }
 
-// rejections holds the compiler's message, if it has rejected the program.
-func (b *Builder) rejections(p *Program) *cache.Log { return b.cache.Log(cache.Results, p.id) }
+// rejections holds the compiler's message, if it has rejected the program. Another gavel may have worded that otherwise.
+func (b *Builder) rejections(p *Program) *cache.Log {
+	return b.cache.Log(cache.Results, content.Key(p.id, version.Exact()))
+}
 
 const doesNotCompile = "does_not_compile"
 
