@@ -94,6 +94,7 @@ func isSolver(name string) bool {
 
 // Solver finds the reference solver. It returns nil if the problem has none.
 func (programs Programs) Solver() (*Solution, error) {
+	p := programs.problem
 	var names []string
 	for _, name := range programs.programsIn(programs.ReferenceDir()) {
 		if isSolver(name) {
@@ -101,7 +102,7 @@ func (programs Programs) Solver() (*Solution, error) {
 		}
 	}
 	// A binary that was built by hand may lie beside its source.
-	if known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return programs.problem.Course.Languages.ForFile(name) == nil }); len(known) > 0 {
+	if known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return p.Course.Languages.ForFile(name) == nil }); len(known) > 0 {
 		names = known
 	}
 	if scripts := slices.DeleteFunc(slices.Clone(names), lang.IsNotebook); len(scripts) > 0 {
@@ -113,11 +114,12 @@ func (programs Programs) Solver() (*Solution, error) {
 	case 1:
 		return &Solution{Name: names[0], Path: path.Join(programs.ReferenceDir(), names[0]), Verdicts: []result.Verdict{result.Accepted}}, nil
 	}
-	return nil, fault.In(programs.problem.Course.Show(programs.ReferenceDir())).Errorf("there are several reference solvers: %s; keep one, and move the others to accepted/", text.List(names))
+	return nil, fault.In(p.Course.Show(programs.ReferenceDir())).Errorf("there are several reference solvers: %s; keep one, and move the others to accepted/", text.List(names))
 }
 
 // Solutions lists the reference solver, if there is one, and then the solutions in the verdicts' folders.
 func (programs Programs) Solutions() (solutions []Solution, err error) {
+	p := programs.problem
 	solver, err := programs.Solver()
 	if err != nil {
 		return nil, err
@@ -132,8 +134,8 @@ func (programs Programs) Solutions() (solutions []Solution, err error) {
 			continue // It is the solver, or the staff's notes.
 		}
 		verdicts, known := folders[strings.ToLower(folder)]
-		if info, err := fs.Stat(programs.problem.Course.FS, dir); !known && !isSolver(folder) && err == nil && (info.IsDir() || programs.problem.Course.Languages.ForFile(folder) != nil) {
-			return nil, fault.In(programs.problem.Course.Show(dir)).Errorf("this is neither solution.* nor a folder that names a verdict; %s", text.Suggest(folder, slices.Sorted(maps.Keys(folders))))
+		if info, err := fs.Stat(p.Course.FS, dir); !known && !isSolver(folder) && err == nil && (info.IsDir() || p.Course.Languages.ForFile(folder) != nil) {
+			return nil, fault.In(p.Course.Show(dir)).Errorf("this is neither solution.* nor a folder that names a verdict; %s", text.Suggest(folder, slices.Sorted(maps.Keys(folders))))
 		}
 		for _, name := range programs.programsIn(dir) {
 			if known {
@@ -145,14 +147,15 @@ func (programs Programs) Solutions() (solutions []Solution, err error) {
 }
 
 func (programs Programs) applyExpectations(solutions []Solution) error {
+	p := programs.problem
 	var names []string
 	for _, s := range solutions {
 		names = append(names, s.Name)
 	}
-	for _, e := range programs.problem.Expect {
+	for _, e := range p.Expect {
 		i := slices.Index(names, e.Name)
 		if i < 0 {
-			return e.Position.Errorf("%s has no solution %q; %s", programs.problem.Course.Show(programs.ReferenceDir()), e.Name, text.Suggest(e.Name, names))
+			return e.Position.Errorf("%s has no solution %q; %s", p.Course.Show(programs.ReferenceDir()), e.Name, text.Suggest(e.Name, names))
 		}
 		if solutions[i].Score = e.Score; e.Verdicts != nil {
 			solutions[i].Verdicts = e.Verdicts
@@ -164,46 +167,48 @@ func (programs Programs) applyExpectations(solutions []Solution) error {
 // Load reads one of the course's own programs. It may be in any of the
 // course's languages, and gets the headers beside it that it includes.
 func (programs Programs) Load(name string) (lang.Source, error) {
-	loader := programs.problem.Loader(nil)
+	p := programs.problem
+	loader := p.Loader(nil)
 	around := submission.Surroundings{Root: path.Dir(name)}
 	if !strings.HasPrefix(name, programs.ReferenceDir()+"/") {
 		// A generator or a referee is no submission.
-		around = submission.Surroundings{Root: programs.problem.Dir(), Shared: HeadersDir}
-		if !strings.HasPrefix(name, programs.problem.Dir()+"/") {
+		around = submission.Surroundings{Root: p.Dir(), Shared: HeadersDir}
+		if !strings.HasPrefix(name, p.Dir()+"/") {
 			around.Root = path.Dir(name)
 		}
 		loader.Supplied = nil
 		loader.Building = lang.Building{}
 	}
-	loader.Allowed = slices.Concat(programs.problem.Languages, programs.problem.Course.Languages)
-	source, err := loader.Load(programs.problem.Course.FS, name)
+	loader.Allowed = slices.Concat(p.Languages, p.Course.Languages)
+	source, err := loader.Load(p.Course.FS, name)
 	if err == nil {
 		source.SkipsProject = programs.skipsProject(name, source)
-		source, err = loader.WithIncludes(programs.problem.Course.FS, name, source, around)
+		source, err = loader.WithIncludes(p.Course.FS, name, source, around)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		err = fault.In(programs.problem.Course.Show(name)).Errorf("%w", err)
+		err = fault.In(p.Course.Show(name)).Errorf("%w", err)
 	}
 	return source, err
 }
 
 // LoadHelper reads a program that the manifest names.
 func (programs Programs) LoadHelper(h kind.Helper) (lang.Source, error) {
-	source, err := programs.Load(path.Join(programs.problem.Dir(), h.Program))
+	p := programs.problem
+	source, err := programs.Load(path.Join(p.Dir(), h.Program))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
-		remedy := text.Suggest(h.Program, programs.programsIn(programs.problem.Dir()))
-		if _, err := programs.problem.Course.Languages.Lookup(h.Program); err == nil {
+		remedy := text.Suggest(h.Program, programs.programsIn(p.Dir()))
+		if _, err := p.Course.Languages.Lookup(h.Program); err == nil {
 			remedy = "name the source file alone, since gavel knows how to run it"
 		}
-		return source, h.Position.Errorf("%s has no program %q; %s", programs.problem.Course.Show(programs.problem.Dir()), h.Program, remedy)
+		return source, h.Position.Errorf("%s has no program %q; %s", p.Course.Show(p.Dir()), h.Program, remedy)
 	}
 	if err != nil {
 		return source, err
 	}
 	isPrivate := func(name string) bool { return name == ManifestFile || name == StatementFile }
-	source, err = programs.problem.Loader(nil).WithNamedData(programs.problem.Course.FS, programs.problem.Dir(), source, programs.DataNamedBy(h), isPrivate)
+	source, err = p.Loader(nil).WithNamedData(p.Course.FS, p.Dir(), source, programs.DataNamedBy(h), isPrivate)
 	if err == nil {
-		source, err = programs.withOwnScripts(path.Join(programs.problem.Dir(), h.Program), source)
+		source, err = programs.withOwnScripts(path.Join(p.Dir(), h.Program), source)
 	}
 	if err != nil {
 		return source, h.Position.Errorf("%w", err)
@@ -213,8 +218,9 @@ func (programs Programs) LoadHelper(h kind.Helper) (lang.Source, error) {
 
 // DataNamedBy lists a helper's arguments that name files of the problem, which it is then built with.
 func (programs Programs) DataNamedBy(h kind.Helper) (names []string) {
+	p := programs.problem
 	for _, arg := range h.Args {
-		if _, err := fs.Stat(programs.problem.Course.FS, path.Join(programs.problem.Dir(), arg)); err == nil {
+		if _, err := fs.Stat(p.Course.FS, path.Join(p.Dir(), arg)); err == nil {
 			names = append(names, arg)
 		}
 	}

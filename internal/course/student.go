@@ -14,16 +14,17 @@ const SolutionsDir = "solutions"
 
 // StudentSolution finds the folder solutions/ID, or else a source file solutions/ID.*. It returns "" if there is neither.
 func (programs Programs) StudentSolution() (found string) {
-	entries, _ := fs.ReadDir(programs.problem.Course.FS, SolutionsDir)
+	p := programs.problem
+	entries, _ := fs.ReadDir(p.Course.FS, SolutionsDir)
 	for _, entry := range entries {
 		name := entry.Name()
-		if name == programs.problem.ID {
+		if name == p.ID {
 			return path.Join(SolutionsDir, name)
 		}
 		if found != "" && lang.IsNotebook(name) {
 			continue
 		}
-		if !text.IsClutter(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), programs.problem.ID) && programs.problem.Course.Languages.ForFile(name) != nil {
+		if !text.IsClutter(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), p.ID) && p.Course.Languages.ForFile(name) != nil {
 			found = path.Join(SolutionsDir, name)
 		}
 	}

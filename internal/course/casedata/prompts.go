@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// A reading is one way to sort the finished lines that are in the form of no result. Any other line is a result.
+// A reading is one way to tell a dialogue's finished lines apart, as results and prompts.
 type reading struct {
 	// hasResults says whether results are due before a line of input, which is numbered from 1.
 	hasResults func(line int) bool
@@ -48,17 +48,18 @@ func (r reading) apply(d Dialogue, expected []string, forms Forms) string {
 			known.addPrompts(turn.finished())
 		}
 	}
+	dropsOpening := len(d.Turns) > 0 && r.dropsPrompts && !r.takesOpening
+	var opening string
+	if dropsOpening && solverIsSilent(0) {
+		opening = d.Turns[0].finished()
+	}
+	// A program that first asks on a line of its own does so each time.
+	asksByLine := dropsOpening && known.asksByLine(d.Turns[0])
 	var results []string
 	for i, turn := range d.Turns {
-		finished := turn.finished()
-		if r.dropsPrompts && !r.takesOpening {
-			if solverIsSilent(0) {
-				finished = withoutEnding(finished, d.Turns[0].finished())
-			}
-			// A program that first asks on a line of its own does so each time.
-			if finished == turn.Printed && known.asksByLine(turn) && known.asksByLine(d.Turns[0]) {
-				finished, _ = cutLastLine(finished)
-			}
+		finished := withoutEnding(turn.finished(), opening)
+		if asksByLine && finished == turn.Printed && known.asksByLine(turn) {
+			finished, _ = cutLastLine(finished)
 		}
 		if r.dropsPrompts {
 			finished = known.trimPrompts(finished)

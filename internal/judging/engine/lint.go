@@ -16,18 +16,16 @@ func (b *BuiltJob) judgeLint(ctx context.Context, linter lang.Linter) result.Cas
 	l := b.job.Program.Source.Language
 	command := linter.Commands[l.ID]
 	names := linter.Constructs(l.ID)
-	if complaints := names.Check(b.job.Program.Source).Complaints(); complaints != nil {
-		said := complaints[0]
-		for _, other := range complaints[1:] {
-			said = said.And(other)
-		}
-		return result.Case{Verdict: result.WrongAnswer, Message: said}
+	var breaches message.Message
+	for _, complaint := range names.Check(b.job.Program.Source).Complaints() {
+		breaches = breaches.And(complaint)
 	}
 	switch {
-	case command != nil:
-	case !names.IsEmpty():
+	case breaches.English != "":
+		return result.Case{Verdict: result.WrongAnswer, Message: breaches}
+	case command == nil && !names.IsEmpty():
 		return result.Case{Verdict: result.Accepted}
-	default:
+	case command == nil:
 		return result.Case{Verdict: result.Accepted, Message: message.New("no_linter", l.Name)}
 	}
 	release, err := b.engine.slots.acquire(ctx, compilerMemory)
