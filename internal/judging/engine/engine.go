@@ -168,12 +168,20 @@ const compilerMemory = 512 * unit.MiB
 // Build compiles a program when there is room. The error is a
 // *program.CompileError if the source is to blame.
 func (e *Engine) Build(ctx context.Context, spec program.Spec) (*program.Program, error) {
-	waitForRoom := func(ctx context.Context) (release func(), err error) {
-		return e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
+	return e.buildInSlot(ctx, spec, e.machine.Build)
+}
+
+// buildInSlot takes its slot first. Builds share their work, and one that waited for a slot while others, which have
+// all the slots, waited for its work would never end.
+func (e *Engine) buildInSlot(
+	ctx context.Context, spec program.Spec, build func(context.Context, program.Spec) (*program.Program, error),
+) (*program.Program, error) {
+	release, err := e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
+	if err != nil {
+		return nil, err
 	}
-	return runner.Retry(ctx, func() (*program.Program, error) {
-		return e.machine.Build(ctx, spec, waitForRoom)
-	})
+	defer release()
+	return runner.Retry(ctx, func() (*program.Program, error) { return build(ctx, spec) })
 }
 
 // CheckRuntime proves that an empty program in spec's language runs within limits.

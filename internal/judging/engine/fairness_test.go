@@ -6,13 +6,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"gavel/internal/base/testenv"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/judging/speed"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -122,5 +125,32 @@ func TestLimitsTravel(t *testing.T) {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})
+	}
+}
+
+// A compile error has an empty program built, and so does a crash. Neither may wait for the other's slot.
+func TestChecksOfTheToolchainShareOneSlot(t *testing.T) {
+	t.Parallel()
+	p := newCourse(t, "time_limit: 1s\nmemory_limit: 64MB", nil, "1", "", "")
+	newBench(t, sandbox.None, p).needs("c")
+	e := testenv.Must(engine.Open(t.Context(), engine.Options{Jobs: 1, Reuse: engine.ReuseNothing}))
+	defer func() { _ = e.Close() }()
+	c := testenv.Must(p.Languages.Lookup("c"))
+	planned := testenv.Must(plan.New(p, plan.Selection{}))
+	broken, right := planned.Job("", lang.OneFileSource(c, "int main(")), planned.Job("", lang.OneFileSource(c, cMain("")))
+	testenv.Must(e.Toolchain(t.Context(), c))
+	var all sync.WaitGroup
+	var errs [3]error
+	for i, step := range []func() error{
+		func() error { _, err := e.Build(t.Context(), broken.Program); return err },
+		func() error { _, err := e.Build(t.Context(), right.Program); return err },
+		func() error { return e.CheckRuntime(t.Context(), right.Program, right.Limits) },
+	} {
+		all.Go(func() { errs[i] = step() })
+		time.Sleep(3 * time.Millisecond) // In this order, they once waited for each other.
+	}
+	all.Wait()
+	if errs[0] == nil || errs[1] != nil || errs[2] != nil {
+		t.Errorf("got %v", errs)
 	}
 }

@@ -41,13 +41,8 @@ type memcheckBuild struct {
 
 // BuildForMemcheck builds a program whose every run is under valgrind.
 func (e *Engine) BuildForMemcheck(ctx context.Context, spec program.Spec) (*program.Program, error) {
-	waitForRoom := func(ctx context.Context) (release func(), err error) {
-		return e.slots.acquire(ctx, min(spec.Limits.Memory, compilerMemory))
-	}
 	// Other jobs may share the build, so a case that comes to be skipped must not stop it.
-	return runner.Retry(ctx, func() (*program.Program, error) {
-		return e.machine.BuildForMemcheck(context.WithoutCancel(ctx), spec, waitForRoom)
-	})
+	return e.buildInSlot(context.WithoutCancel(ctx), spec, e.machine.BuildForMemcheck)
 }
 
 // UnderValgrind is the same job with the same runner, of which every run is checked. Its language must allow that.

@@ -19,13 +19,10 @@ import (
 	"gavel/internal/lang"
 )
 
-// Room waits until a compiler may run. The caller of Room calls release when it has.
-type Room func(context.Context) (release func(), err error)
-
 // Build compiles a source, or finds it in the cache. The error is a *CompileError if
-// the source is to blame, and anything else if the judge is. room may be nil.
-func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, error) {
-	p, made, err := b.build(ctx, spec, room)
+// the source is to blame, and anything else if the judge is.
+func (b *Builder) Build(ctx context.Context, spec Spec) (*Program, error) {
+	p, made, err := b.build(ctx, spec)
 	if err == nil {
 		return p, nil
 	}
@@ -33,7 +30,7 @@ func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, er
 	compilerJustRan := p != nil && !made.cached
 	if rejected && compilerJustRan {
 		// A broken toolchain rejects every program.
-		if broken := b.checkCompiler(ctx, spec, room); broken != nil {
+		if broken := b.checkCompiler(ctx, spec); broken != nil {
 			return nil, broken
 		}
 		if made.rejection.Cacheable() {
@@ -41,17 +38,17 @@ func (b *Builder) Build(ctx context.Context, spec Spec, room Room) (*Program, er
 		}
 	}
 	if rejected && spec.Source.Suite != nil {
-		return nil, b.withoutSecrets(ctx, spec, room, rejection)
+		return nil, b.withoutSecrets(ctx, spec, rejection)
 	}
 	if rejected && p != nil {
-		return b.buildWithoutMethods(ctx, p, made.rejection, room)
+		return b.buildWithoutMethods(ctx, p, made.rejection)
 	}
 	return nil, err
 }
 
 // buildWithoutMethods builds a rejected program again without the calls that its compiler rejected,
 // so that a method which is missing costs only its own cases.
-func (b *Builder) buildWithoutMethods(ctx context.Context, p *Program, raw CompileError, room Room) (*Program, error) {
+func (b *Builder) buildWithoutMethods(ctx context.Context, p *Program, raw CompileError) (*Program, error) {
 	rejection := p.reject(raw)
 	if !p.Function.HasMethods() {
 		return nil, rejection
@@ -63,7 +60,7 @@ func (b *Builder) buildWithoutMethods(ctx context.Context, p *Program, raw Compi
 	if len(blamed) == 0 || !slices.ContainsFunc(rest.Function.Methods, isPresent) {
 		return nil, rejection
 	}
-	return b.Build(ctx, rest, room)
+	return b.Build(ctx, rest)
 }
 
 // rejections holds the compiler's message, if it has rejected the program. Another gavel may have worded that otherwise.
@@ -118,12 +115,12 @@ func sandboxFiles(data map[string][]byte) (files []sandbox.File) {
 }
 
 // build returns the program along with a *CompileError that came from its compiler.
-func (b *Builder) build(ctx context.Context, spec Spec, room Room) (*Program, compilation, error) {
+func (b *Builder) build(ctx context.Context, spec Spec) (*Program, compilation, error) {
 	p, err := b.prepare(ctx, spec)
 	if err != nil {
 		return nil, compilation{}, err
 	}
-	shared, err, _ := b.building.Do(string(p.id), func() (any, error) { return b.compileOnce(ctx, p, room) })
+	shared, err, _ := b.building.Do(string(p.id), func() (any, error) { return b.compileOnce(ctx, p) })
 	if err != nil {
 		return nil, compilation{}, err
 	}
@@ -182,7 +179,7 @@ func (p *Program) WrongFunction() message.Message {
 }
 
 // compileOnce compiles p, unless the cache holds its files or its rejection.
-func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compilation, error) {
+func (b *Builder) compileOnce(ctx context.Context, p *Program) (compilation, error) {
 	if len(p.Source.Language.Compile) == 0 && p.Source.Project == nil {
 		return compilation{}, nil
 	}
@@ -192,13 +189,6 @@ func (b *Builder) compileOnce(ctx context.Context, p *Program, room Room) (compi
 	var rejection CompileError
 	if b.rejections(p).Get(p.id, &rejection) {
 		return compilation{rejection: rejection, cached: true}, nil
-	}
-	if room != nil {
-		release, err := room(ctx)
-		if err != nil {
-			return compilation{}, err
-		}
-		defer release()
 	}
 	driver, err := b.suiteDriver(ctx, p)
 	if err != nil {

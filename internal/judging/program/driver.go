@@ -12,13 +12,13 @@ import (
 )
 
 // buildTrial builds the driver for spec's function with a solution of gavel's own.
-func (b *Builder) buildTrial(ctx context.Context, spec Spec, room Room) (*Program, lang.DriverTrial, error) {
+func (b *Builder) buildTrial(ctx context.Context, spec Spec) (*Program, lang.DriverTrial, error) {
 	l := spec.Source.Language
 	trial, err := l.DriverTrial(spec.Function)
 	if err != nil {
 		return nil, trial, err
 	}
-	p, _, err := b.build(ctx, Spec{Source: trial.Source, Function: trial.Function, Limits: spec.Limits}, room)
+	p, _, err := b.build(ctx, Spec{Source: trial.Source, Function: trial.Function, Limits: spec.Limits})
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
 		return nil, trial, driverFailure(l, p, "does not compile", rejection.Error())
 	}
@@ -27,7 +27,7 @@ func (b *Builder) buildTrial(ctx context.Context, spec Spec, room Room) (*Progra
 
 // runTrial proves that the driver for spec's function can call a solution and pass its result on.
 func (b *Builder) runTrial(ctx context.Context, spec Spec, limits Limits) error {
-	p, trial, err := b.buildTrial(ctx, spec, nil)
+	p, trial, err := b.buildTrial(ctx, spec)
 	if err != nil {
 		return err
 	}

@@ -22,33 +22,33 @@ func (b *Builder) checkOnce(key content.Digest, check func() error) error {
 
 // checkCompiler proves, once, that a program which does nothing can be built in spec's language,
 // and with the driver for its function if it has one.
-func (b *Builder) checkCompiler(ctx context.Context, spec Spec, room Room) error {
+func (b *Builder) checkCompiler(ctx context.Context, spec Spec) error {
 	key := content.Key(spec.Source.Language, spec.Limits)
 	err := b.checkOnce(key, func() error {
-		_, err := b.buildStarter(ctx, spec, room)
+		_, err := b.buildStarter(ctx, spec)
 		return err
 	})
 	if err == nil && spec.Source.Suite != nil {
-		_, err = b.buildSuiteTrial(ctx, spec, room)
+		_, err = b.buildSuiteTrial(ctx, spec)
 	}
 	if err != nil || spec.Function == nil {
 		return err
 	}
 	return b.checkOnce(content.Key(key, spec.Function), func() error {
-		_, _, err := b.buildTrial(ctx, spec, room)
+		_, _, err := b.buildTrial(ctx, spec)
 		return err
 	})
 }
 
 // buildStarter builds a program that does nothing in spec's language. It returns nil if the language has none.
-func (b *Builder) buildStarter(ctx context.Context, spec Spec, room Room) (*Program, error) {
+func (b *Builder) buildStarter(ctx context.Context, spec Spec) (*Program, error) {
 	l := spec.Source.Language
 	if l.Starter == "" {
 		return nil, nil //nolint:nilnil // Nothing can be checked, which is no failure.
 	}
 	file := lang.File{Name: "starter" + l.Extensions[0], Text: l.Starter}
 	source := lang.Source{Language: l, Files: []lang.File{file}}
-	p, _, err := b.build(ctx, Spec{Source: source, Limits: spec.Limits}, room)
+	p, _, err := b.build(ctx, Spec{Source: source, Limits: spec.Limits})
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
 		return nil, fmt.Errorf(
 			"the %s toolchain cannot build even an empty program; check it and its flags with gavel doctor: %s",
@@ -82,7 +82,7 @@ func tooLittleMemory(l *lang.Language, limits Limits) error {
 }
 
 func (b *Builder) runStarter(ctx context.Context, spec Spec, limits Limits) error {
-	starter, err := b.buildStarter(ctx, spec, nil)
+	starter, err := b.buildStarter(ctx, spec)
 	if err != nil || starter == nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func (p *Program) WantingAllReleased() *Program {
 }
 
 // BuildForMemcheck builds a program that is known to compile again, so that each of its runs is under valgrind.
-func (b *Builder) BuildForMemcheck(ctx context.Context, spec Spec, room Room) (*Program, error) {
+func (b *Builder) BuildForMemcheck(ctx context.Context, spec Spec) (*Program, error) {
 	l := spec.Source.Language
 	if _, err := b.Toolchain(ctx, lang.Valgrind()); err != nil {
 		return nil, err
@@ -61,11 +61,11 @@ func (b *Builder) BuildForMemcheck(ctx context.Context, spec Spec, room Room) (*
 		return nil, ErrTampers
 	}
 	spec.Source.Language = l.ForMemcheck(false)
-	p, err := b.Build(ctx, spec, room)
+	p, err := b.Build(ctx, spec)
 	// Some programs link only when optimised, such as those with a C function that is only `inline`.
 	if _, rejected := errors.AsType[*CompileError](err); rejected {
 		spec.Source.Language = l.ForMemcheck(true)
-		p, err = b.Build(ctx, spec, room)
+		p, err = b.Build(ctx, spec)
 	}
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
 		return nil, fmt.Errorf("it compiles, but not for valgrind: %s", text.Clip(rejection.Error(), 600))
@@ -77,7 +77,7 @@ func (b *Builder) BuildForMemcheck(ctx context.Context, spec Spec, room Room) (*
 		return nil, err
 	}
 	started, err := b.valgrindStarts.Get(content.Key(p.Toolchain.ID, p.Source.Language), func() (underValgrind, error) {
-		return b.tryValgrind(ctx, spec, room)
+		return b.tryValgrind(ctx, spec)
 	})
 	if err != nil {
 		return nil, err
@@ -116,8 +116,8 @@ func (p *Program) checkFitForValgrind() error {
 }
 
 // tryValgrind proves that valgrind finds nothing in a program that does nothing.
-func (b *Builder) tryValgrind(ctx context.Context, spec Spec, room Room) (underValgrind, error) {
-	starter, err := b.buildStarter(ctx, spec, room)
+func (b *Builder) tryValgrind(ctx context.Context, spec Spec) (underValgrind, error) {
+	starter, err := b.buildStarter(ctx, spec)
 	if err != nil {
 		return underValgrind{}, err
 	}

@@ -192,7 +192,7 @@ func (b *Builder) suiteDriver(ctx context.Context, p *Program) ([]sandbox.File, 
 	limits := p.Limits
 	// Catch2 2 is compiled whole, which takes far longer than any submission.
 	limits.CPU = max(limits.CPU, 3*time.Minute)
-	driver, made, err := b.build(ctx, Spec{Source: *source, Limits: limits}, nil)
+	driver, made, err := b.build(ctx, Spec{Source: *source, Limits: limits})
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
 		return nil, frameworkFailure(suite.Framework, driver, rejection.Error())
 	}
@@ -209,10 +209,10 @@ func frameworkFailure(f *lang.Framework, trial *Program, output string) error {
 }
 
 // buildSuiteTrial builds an empty test of spec's framework.
-func (b *Builder) buildSuiteTrial(ctx context.Context, spec Spec, room Room) (*Program, error) {
+func (b *Builder) buildSuiteTrial(ctx context.Context, spec Spec) (*Program, error) {
 	framework := spec.Source.Suite.Framework
 	trial := Spec{Source: framework.TrialSource(spec.Source.Language), Limits: spec.Limits}
-	p, _, err := b.build(ctx, trial, room)
+	p, _, err := b.build(ctx, trial)
 	if rejection, ok := errors.AsType[*CompileError](err); ok {
 		return nil, frameworkFailure(framework, p, rejection.Error())
 	}
@@ -221,7 +221,7 @@ func (b *Builder) buildSuiteTrial(ctx context.Context, spec Spec, room Room) (*P
 
 // runSuiteTrial proves that an empty test of spec's framework passes within limits.
 func (b *Builder) runSuiteTrial(ctx context.Context, spec Spec, limits Limits) error {
-	trial, err := b.buildSuiteTrial(ctx, spec, nil)
+	trial, err := b.buildSuiteTrial(ctx, spec)
 	if err != nil {
 		return err
 	}
@@ -242,13 +242,13 @@ func (b *Builder) runSuiteTrial(ctx context.Context, spec Spec, limits Limits) e
 
 // withoutSecrets makes a rejection fit for a student to read. A compiler quotes what it likes, even what a
 // student's macro has it quote, so the message is that of another build, in which no secret file took part.
-func (b *Builder) withoutSecrets(ctx context.Context, spec Spec, room Room, whole *CompileError) error {
+func (b *Builder) withoutSecrets(ctx context.Context, spec Spec, whole *CompileError) error {
 	public := spec.Source.Suite.OnlyPublic()
 	if whole.Output == "" || len(public.Files) == len(spec.Source.Suite.Files) {
 		return whole
 	}
 	spec.Source.Suite = public
-	_, err := b.Build(ctx, spec, room)
+	_, err := b.Build(ctx, spec)
 	if shown, ok := errors.AsType[*CompileError](err); ok {
 		return &CompileError{Message: shown.Message, Output: shown.Output, WholeOutput: whole.Output}
 	}

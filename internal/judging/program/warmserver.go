@@ -108,7 +108,7 @@ func (b *Builder) warmFiles(ctx context.Context, p *Program) ([]sandbox.File, er
 		return []sandbox.File{{Name: path.Join(lang.WarmDir, script.Name), Data: []byte(script.Text)}}, nil
 	}
 	// The caller has room for a run, and waits.
-	built, err := b.Build(ctx, Spec{Source: source, Limits: p.Limits}, nil)
+	built, err := b.Build(ctx, Spec{Source: source, Limits: p.Limits})
 	if err != nil {
 		return nil, err
 	}

@@ -47,8 +47,7 @@ func rerunWithoutSecrets(ctx context.Context, s *runner.Session, a *runner.Attem
 	}
 	a.Detail = new(result.Detail)
 	spec.Source.Suite = public
-	// This run has a slot already.
-	built, err := s.Machine.Build(ctx, spec, nil)
+	built, err := s.Machine.Build(ctx, spec)
 	if _, needsSecrets := errors.AsType[*program.CompileError](err); needsSecrets {
 		return nil
 	}
