@@ -1,6 +1,9 @@
 name: gavel examples
 seed: bundled
 
+# Korean Windows saves sources in this code page.
+encoding: cp949
+
 # The limits suit a recent server, which is about twice as fast as a 2 GHz Xeon.
 machine_speed: 2000
 

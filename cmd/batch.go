@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 
@@ -8,6 +9,7 @@ import (
 
 	"gavel/internal/authoring/casebuild"
 	"gavel/internal/course"
+	"gavel/internal/grading/grade"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/lang"
@@ -25,14 +27,16 @@ func addLanguageFlag(flags *pflag.FlagSet, into *string) {
 	flags.StringVarP(into, "language", "l", "", "the language's `ID` (default: by the file's name)")
 }
 
-func loadBatch(c *course.Course, id string, submissions []string, languageID string, selection plan.Selection) (b batch, err error) {
+func loadBatch(
+	ctx context.Context, c *course.Course, id string, submissions []string, languageID string, selection plan.Selection,
+) (b batch, err error) {
 	if b.problem, err = c.Problem(id); err != nil {
 		return b, err
 	}
 	if b.plan, err = plan.New(b.problem, selection); err != nil {
 		return b, err
 	}
-	if err := b.load(submissions, languageID); err != nil {
+	if err := b.load(ctx, submissions, languageID); err != nil {
 		return b, err
 	}
 	warnIfStale(b.problem, b.plan.Cases())
@@ -40,14 +44,15 @@ func loadBatch(c *course.Course, id string, submissions []string, languageID str
 }
 
 // load makes a job of each submission.
-func (b *batch) load(submissions []string, languageID string) (err error) {
+func (b *batch) load(ctx context.Context, submissions []string, languageID string) (err error) {
 	var chosen *lang.Language
 	if languageID != "" {
 		chosen, err = b.problem.Course.Languages.Lookup(languageID)
 	}
 	b.jobs = make([]engine.Job, len(submissions))
 	for i := 0; err == nil && i < len(submissions); i++ {
-		b.jobs[i], err = b.plan.Load(submissions[i], chosen)
+		source, readErr := grade.ReadSubmission(ctx, b.problem, submissions[i], chosen)
+		b.jobs[i], err = b.plan.Loaded(submissions[i], source, readErr)
 	}
 	return err
 }

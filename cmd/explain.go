@@ -65,7 +65,7 @@ func (a *app) explain(ctx context.Context, id, submission string, f explainFlags
 	if _, err := os.Lstat(f.save); err == nil {
 		return fault.In(f.save).Errorf("this is in the way, and gavel overwrites nothing; move it, or choose another name")
 	}
-	b, err := loadBatch(c, id, []string{submission}, f.language, plan.Selection{Skip: result.SkipAfterRejection})
+	b, err := loadBatch(ctx, c, id, []string{submission}, f.language, plan.Selection{Skip: result.SkipAfterRejection})
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) genCommand() *cobra.Command {
-	var check bool
+	var check, redraw bool
 	c := &cobra.Command{
 		Use:   "gen [PROBLEM...]",
 		Short: "Make inputs, and expected outputs from the reference solver",
@@ -37,11 +37,15 @@ only files that it made, and changes nothing if any case fails.`,
 			work := gen.Generate
 			if check {
 				work = gen.Check
+			} else if redraw {
+				work = gen.Redraw
 			}
 			return a.eachProblem(command.Context(), "gen", c, problems, work, (*report.Terminal).Generated)
 		},
 	}
 	c.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if any case is stale")
+	c.Flags().BoolVar(&redraw, "redraw", false, "also draw anew the cases that an earlier gavel drew")
+	c.MarkFlagsMutuallyExclusive("check", "redraw")
 	return c
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gavel/internal/authoring/harden"
+	"gavel/internal/grading/grade"
 	"gavel/internal/judging/engine"
 	"gavel/internal/report"
 	"gavel/internal/report/result"
@@ -39,7 +40,11 @@ an input that shows it wrong. It exits with 1 if it finds one.`,
 			var r *result.Hardening
 			err = withEngine(command.Context(), a.engineOptions(c, args[1:]...), func(e *engine.Engine) error {
 				return withStatus(func(status func(string)) (err error) {
-					options.Submissions, options.Status = args[1:], status
+					options.Status = status
+					for _, name := range args[1:] {
+						source, err := grade.ReadSubmission(command.Context(), p, name, nil)
+						options.Submissions = append(options.Submissions, harden.Submission{Name: name, Source: source, Err: err})
+					}
 					r, err = harden.Harden(command.Context(), e, p, options)
 					return err
 				})

@@ -70,9 +70,9 @@ needs no arguments: it judges the solution to each problem, or to the one named.
 }
 
 // batches loads what run's arguments name, or else a student's solutions.
-func (f runFlags) batches(c *course.Course, args []string) (batches []batch, submissions []string, err error) {
+func (f runFlags) batches(ctx context.Context, c *course.Course, args []string) (batches []batch, submissions []string, err error) {
 	if len(args) > 1 {
-		b, err := loadBatch(c, args[0], args[1:], f.language, f.Selection)
+		b, err := loadBatch(ctx, c, args[0], args[1:], f.language, f.Selection)
 		return []batch{b}, args[1:], err
 	}
 	problems, err := c.Problems(args)
@@ -82,7 +82,7 @@ func (f runFlags) batches(c *course.Course, args []string) (batches []batch, sub
 			warn(lacksSolution(p))
 			continue
 		}
-		b, err := loadBatch(c, p.ID, []string{c.Show(solution)}, f.language, f.Selection)
+		b, err := loadBatch(ctx, c, p.ID, []string{c.Show(solution)}, f.language, f.Selection)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -98,7 +98,7 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 	if f.own.isGiven() {
 		return a.runOwnInput(ctx, c, args, f)
 	}
-	batches, submissions, err := f.batches(c, args)
+	batches, submissions, err := f.batches(ctx, c, args)
 	if err != nil {
 		return err
 	}

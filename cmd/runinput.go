@@ -113,7 +113,7 @@ func (a *app) runOwnInput(ctx context.Context, c *course.Course, args []string, 
 	if b.plan, err = plan.WithoutCases(p, f.Selection); err != nil {
 		return err
 	}
-	if err := b.load(submissions, f.language); err != nil {
+	if err := b.load(ctx, submissions, f.language); err != nil {
 		return err
 	}
 	input, err := f.own.read(p)

@@ -89,7 +89,6 @@ func TestAnEmptyLastLineReachesThePrograms(t *testing.T) {
 	require(t, "python3")
 	const manifest = `time_limit: 5s
 memory_limit: 256MB
-draw: 2
 input: [{n: {int: 0..9}}, {a: {list: n, of: {int: 1..9}}}]
 tests: [{name: none, random: {n: 0}}]`
 	const readsBothLines = "input()\nprint(sum(map(int, input().split())))"

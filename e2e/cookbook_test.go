@@ -20,7 +20,7 @@ func TestTheCookbookDrawsSoundCases(t *testing.T) {
 	dir := t.TempDir()
 	for i, row := range rows {
 		description := strings.ReplaceAll(row[2], `\|`, "|")
-		manifest := fmt.Sprintf("time_limit: 5s\nmemory_limit: 256MB\ndraw: 2\ninput: %s\n%s\n", description, row[3])
+		manifest := fmt.Sprintf("time_limit: 5s\nmemory_limit: 256MB\ninput: %s\n%s\n", description, row[3])
 		write(t, dir, files{
 			fmt.Sprintf("problems/row-%d/problem.yaml", i): manifest,
 			fmt.Sprintf("reference/row-%d/solution.c", i):  echo,

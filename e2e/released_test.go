@@ -103,17 +103,21 @@ func testReleasedCourse(t *testing.T, r release) {
 	t.Run("its cases are current", func(t *testing.T) {
 		gavel(t, r.copy(t), "gen", "--check", "-C", "course").exits(0)
 	})
-	t.Run("its cases are made again the same", func(t *testing.T) {
+	t.Run("its cases stay until they are redrawn", func(t *testing.T) {
 		dir := r.copy(t)
 		cases := readTree(t, dir, "course/testcases")
 		maps.DeleteFunc(cases, func(name, _ string) bool { return filepath.Base(name) == "generated.json" })
-		for name := range readTree(t, dir, "course/testcases") {
-			if !isSample(name) && name != "sum/zero.in" {
-				check(t, os.Remove(filepath.Join(dir, "course/testcases", name)))
-			}
-		}
 		gavel(t, dir, "gen", "-C", "course", "--no-cache").exits(0)
 		keepsFiles(t, cases, dir, "course/testcases")
+		for name := range readTree(t, dir, "course/testcases") {
+			if _, was := cases[name]; !was && filepath.Base(name) != "generated.json" {
+				t.Errorf("gen added %s", name)
+			}
+		}
+		check(t, os.Remove(filepath.Join(dir, "course/testcases/words/short-2.in")))
+		gavel(t, dir, "gen", "words", "-C", "course").exits(2).says("--redraw")
+		gavel(t, dir, "gen", "--redraw", "-C", "course").exits(0)
+		gavel(t, dir, "gen", "--check", "-C", "course").exits(0)
 	})
 	t.Run("gen still knows which files it made", func(t *testing.T) {
 		dir := r.copy(t)

@@ -13,6 +13,7 @@ import (
 
 	"gavel/internal/authoring/casebuild"
 	"gavel/internal/course"
+	"gavel/internal/grading/grade"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/sandbox"
@@ -67,7 +68,7 @@ type Case struct {
 	MemoryBytes int64
 }
 
-// Judge judges the file or folder at a path. A rejection is a Result, and so is
+// Judge judges the file, folder or archive at a path. A rejection is a Result, and so is
 // a JE. An error says that the call or the course is wrong, that cases have yet
 // to be generated, that no sandbox can start, or that ctx ended.
 func (c *Course) Judge(ctx context.Context, problem, submission string, options Options) (*Result, error) {
@@ -85,7 +86,8 @@ func (c *Course) Judge(ctx context.Context, problem, submission string, options 
 	if err != nil {
 		return nil, err
 	}
-	job, err := plan.Load(submission, chosen)
+	source, err := grade.ReadSubmission(ctx, p, submission, chosen)
+	job, err := plan.Loaded(submission, source, err)
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,10 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
+	"gavel/internal/course/casedata"
 )
 
 // Case is one test case.
@@ -26,7 +28,8 @@ type Case struct {
 	// Input and Output are paths in the course. Either is "" if that file is missing.
 	Input, Output string
 	// Others are the paths of its further files, such as those of its arguments.
-	Others []string `json:",omitempty"`
+	Others []string     `json:",omitempty"`
+	Own    casedata.Own `json:",omitzero"`
 }
 
 // Paths lists all of the case's files.
@@ -137,10 +140,11 @@ func (folder CaseFolder) Pair(files []string) ([]Case, error) {
 	}
 	cases := map[string]Case{}
 	taken := map[place]string{}
+	own := folder.ownRules(files)
 	for _, file := range files {
 		name, slot, ok := SplitCaseFile(file)
 		inCourse := path.Join(folder.Dir(), file)
-		if !ok || !folder.Uses(slot.Role) || (slot.Role == Settings && !folder.holdsArgs(inCourse)) {
+		if !ok || !folder.With(own[name]).Uses(slot.Role) || (slot.Role == Settings && !folder.holdsSettings(inCourse)) {
 			continue
 		}
 		if earlier, twice := taken[place{name: name, slot: slot}]; twice {
@@ -151,6 +155,7 @@ func (folder CaseFolder) Pair(files []string) ([]Case, error) {
 		c, known := cases[name]
 		if !known {
 			c = folder.New(name)
+			c.Own = own[name]
 		}
 		switch slot.Role {
 		case Stdin:
@@ -163,17 +168,6 @@ func (folder CaseFolder) Pair(files []string) ([]Case, error) {
 		cases[name] = c
 	}
 	return slices.SortedFunc(maps.Values(cases), CompareCases), nil
-}
-
-var mentionsArgs = regexp.MustCompile(`(?i)\barg\w*"?\s*:`)
-
-// holdsArgs tells a case's .yaml file from the others that packages keep among their cases.
-func (folder CaseFolder) holdsArgs(file string) bool {
-	if slices.Contains([]string{"testdata.yaml", "test_group.yaml"}, path.Base(file)) {
-		return false
-	}
-	data, err := folder.Read(file).ReadAll()
-	return err != nil || mentionsArgs.Match(data) // Reading the case reports the error.
 }
 
 // SoFar lists the problem's cases in order, also those that lack a file.
@@ -199,7 +193,7 @@ func (folder CaseFolder) All() ([]Case, error) {
 		if !c.HasInput() {
 			return nil, folder.NoInput(c)
 		}
-		if c.Output == "" && folder.NeedsOutput() {
+		if c.Output == "" && folder.With(c.Own).NeedsOutput() {
 			return nil, fault.In(folder.problem.Course.Show(c.Paths()[0])).Errorf(
 				"case %s has no expected output; write %s.out, or run gavel gen %s", c.Name, path.Base(c.Name), folder.problem.ID)
 		}
@@ -240,8 +234,10 @@ func (folder CaseFolder) EncodingNote(file string) string {
 	}
 	stored := folder.ReadVerbatim(file).Open()
 	defer stored.Close()
-	note, _ := folder.problem.Course.Encoding.NoteOnStream(stored) // Read reports a file that cannot be read.
-	return note
+	if _, needsEncoding := errors.AsType[text.NotUnicode](text.Encoding("").Tidy(io.Discard, stored, text.LineEnds)); !needsEncoding {
+		return ""
+	}
+	return message.New("encoding_from_course", folder.problem.Course.Encoding).English
 }
 
 func (folder CaseFolder) read(file string, level text.Tidiness) content.Source {
@@ -263,7 +259,11 @@ func (folder CaseFolder) read(file string, level text.Tidiness) content.Source {
 		} else if info, err := stored.Stat(); err == nil && unit.Bytes(info.Size()) > in.left {
 			return in.tooLarge()
 		}
-		return folder.problem.Course.Encoding.Tidy(w, in, level)
+		err = folder.problem.Course.Encoding.Tidy(w, in, level)
+		if _, is := errors.AsType[text.NotUnicode](err); is {
+			return fault.In(folder.problem.Course.Show(file)).Errorf("%w; for data that is not text, set verbatim: true", err)
+		}
+		return err
 	}
 }
 

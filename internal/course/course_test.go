@@ -38,7 +38,7 @@ func TestManifestsAsPeopleSaveThem(t *testing.T) {
 		"---\nTitle: '벽'\nTIME_LIMIT: 1.5 s\nmemory_limit:\u00a0196608kb\n---\n",
 		testenv.Must(korean.EUCKR.NewEncoder().String("title: 벽\ntime_limit: 1.5초\nmemory_limit: 192M")),
 	} {
-		p, err := load(manifest)
+		p, err := load(manifest, "gavel.yaml", "encoding: cp949")
 		if err != nil || p.Title != "벽" || p.TimeLimit != 1500*time.Millisecond || p.MemoryLimit != 192*unit.MiB {
 			t.Errorf("%q: got %+v, %v", manifest, p, err)
 		}

@@ -10,22 +10,22 @@ import (
 )
 
 // givenKeys are the keys of a tests entry that spell out a run.
-type givenKeys struct{ args, files, stdin document.Node }
+type givenKeys struct {
+	files, stdin document.Node
+	// settings holds what the other keys have said. hasArgs says that args is among those.
+	settings casedata.Input
+	hasArgs  bool
+}
 
 func (keys givenKeys) arePresent() bool {
-	return keys.args.Present() || keys.files.Present() || keys.stdin.Present()
+	return keys.hasArgs || keys.files.Present() || keys.stdin.Present()
 }
 
 // read returns nil if the entry has none of them.
 func (keys givenKeys) read() (*casedata.Input, error) {
-	if !keys.arePresent() {
+	given := &keys.settings
+	if !keys.arePresent() && writeSettings(*given) == nil {
 		return nil, nil //nolint:nilnil // Most entries have none.
-	}
-	given := &casedata.Input{}
-	if keys.args.Present() {
-		if err := readArgList(&given.Args)(keys.args); err != nil {
-			return nil, err
-		}
 	}
 	if keys.stdin.Present() {
 		typed, err := keys.stdin.Text()

@@ -34,7 +34,6 @@ func newManifest(c *Course, id string) *manifest {
 		Supplied:   map[lang.ID][]lang.File{},
 		Compare:    compare.Rules{Mode: compare.Tokens},
 		Points:     100,
-		Draw:       shape.FirstMethod,
 	}}
 }
 
@@ -48,7 +47,7 @@ func (m *manifest) defaultFields() document.Fields {
 		"habits":        m.readHabits,
 		"processes":     document.Bool(&m.Processes),
 		"compare":       m.readCompare,
-		"draw":          shape.ReadMethod(&m.Draw),
+		"draw":          document.Int(new(int), 1, 2), // Manifests have it, and it changes nothing.
 		"near_miss":     m.readNearMiss,
 		"verbatim":      document.Bool(&m.Verbatim),
 		"scoring":       document.Choice(&m.Scoring, ScoreAll, ScoreCases, ScoreGroups, ScoreDeductions),
@@ -128,10 +127,6 @@ func (m *manifest) readKind(root document.Node) (err error) {
 		m.Languages = m.Listing().Languages
 		m.Building.Suite = m.Listing().Tests
 	}
-	// Of all functions, only a plain one is drawn by the first method unless the manifest names another.
-	if function := m.Traits.Signature; function != nil && !function.IsPlain() && !root.Get("draw").Present() {
-		m.Draw = shape.SecondMethod
-	}
 	return nil
 }
 
@@ -155,7 +150,7 @@ func (m *manifest) checkKeys(root document.Node) error {
 
 func (m *manifest) readShape(document.Node) (err error) {
 	if m.input.Present() {
-		m.Shape, err = shape.Parse(m.input, m.require, m.Traits.Signature, m.Draw)
+		m.Shape, err = shape.Parse(m.input, m.require, m.Traits.Signature)
 	}
 	return err
 }
@@ -192,7 +187,12 @@ func (m *manifest) readInclude(pair document.Pair) error {
 	return err
 }
 
-func (m *manifest) readCompare(n document.Node) error {
+func (m *manifest) readCompare(n document.Node) (err error) {
+	m.Compare, err = readRules(n)
+	return err
+}
+
+func readRules(n document.Node) (compare.Rules, error) {
 	rules := compare.Rules{Mode: compare.Tokens}
 	mode := document.Choice(&rules.Mode, compare.Modes()...)
 	tolerance := func(into ...*float64) document.Reader {
@@ -214,14 +214,13 @@ func (m *manifest) readCompare(n document.Node) error {
 	}
 	err := read(n)
 	if err == nil && rules.Numbers && rules.Mode == compare.Unordered {
-		return n.Errorf("lines in any order cannot be matched within a tolerance; write a checker")
+		return rules, n.Errorf("lines in any order cannot be matched within a tolerance; write a checker")
 	}
 	if err == nil && rules.Numbers && !rules.Mode.TakesTolerance() {
-		return n.Errorf("compare: %s pairs no numbers, so it cannot have a tolerance; "+
+		return rules, n.Errorf("compare: %s pairs no numbers, so it cannot have a tolerance; "+
 			"use numbers, or remove the tolerance", rules.Mode)
 	}
-	m.Compare = rules
-	return err
+	return rules, err
 }
 
 // readNearMiss reads one share for all slips of form, or a share for each slip that is named.

@@ -3,20 +3,17 @@ package course
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
-	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
-	"gavel/internal/course/document"
 )
 
 // A Part is one file of a case, stored or still in the making.
@@ -35,6 +32,7 @@ func StdinPart(data content.Source) Part { return Part{Slot: Slot{Role: Stdin}, 
 
 // Parts gives the files of a stored case.
 func (folder CaseFolder) Parts(c Case) []Part {
+	folder = folder.With(c.Own)
 	var parts []Part
 	for _, file := range c.Paths() {
 		slot := SlotOf(file)
@@ -57,10 +55,11 @@ func (folder CaseFolder) ExpectedOf(c Case) content.Source { return JoinExpected
 func JoinInput(parts []Part) content.Source {
 	return join(parts, true, Stdin, func(parts []Part) (content.Source, error) {
 		var in casedata.Input
+		var settingsFile string
 		err := readParts(parts, func(part Part, data []byte) (err error) {
 			switch part.Role {
 			case Settings:
-				in.Args, err = readArgs(part.Shown, data)
+				settingsFile, err = part.Shown, readSettings(part.Shown, data, &in)
 			case StartFile:
 				in.Files = append(in.Files, casedata.File{Name: part.Name, Data: data})
 			default:
@@ -68,6 +67,9 @@ func JoinInput(parts []Part) content.Source {
 			}
 			return err
 		})
+		if mistake := checkLinks(in); err == nil && mistake != nil {
+			err = fault.In(settingsFile).Errorf("%w", mistake)
+		}
 		return in.Source(), err
 	})
 }
@@ -140,38 +142,6 @@ func readParts(parts []Part, take func(Part, []byte) error) error {
 	return nil
 }
 
-// readArgs reads a case's .yaml file. That may hold other systems' keys too, such as a hint.
-func readArgs(shown string, data []byte) (args []string, err error) {
-	if !mentionsArgs.Match(data) {
-		return nil, nil
-	}
-	root, err := document.Parse(shown, data, unit.MiB)
-	if err != nil {
-		return nil, err
-	}
-	err = root.EachPair(func(pair document.Pair) error {
-		switch key := strings.ToLower(pair.Name); {
-		case key == "args":
-			return readArgList(&args)(pair.Value)
-		case strings.HasPrefix(key, "arg"):
-			return pair.Key.Errorf("the key for arguments is args; rename %s", pair.Name)
-		}
-		return nil
-	})
-	return args, err
-}
-
-// readArgList refuses a line such as -n 2, of which nobody can tell whether it is one argument or two.
-func readArgList(into *[]string) document.Reader {
-	return func(n document.Node) error {
-		err := document.Texts(into)(n)
-		if err == nil && !n.IsList() && len(*into) == 1 && strings.ContainsAny((*into)[0], " \t") {
-			return n.Errorf(`no shell splits the arguments; list each, like args: [-n, "2", notes.txt]`)
-		}
-		return err
-	}
-}
-
 func readExitStatus(shown string, data []byte) (int, error) {
 	typed := strings.TrimSpace(string(data))
 	status, err := strconv.Atoi(typed)
@@ -218,10 +188,7 @@ func writeTurns(turns []int) []byte {
 func SplitInput(in casedata.Input) []Part {
 	var parts []Part
 	add := func(slot Slot, data []byte) { parts = append(parts, Part{Slot: slot, Data: content.Bytes(data)}) }
-	if len(in.Args) > 0 {
-		settings, _ := yaml.Marshal(struct {
-			Args []string `yaml:"args,flow"`
-		}{Args: in.Args}) // Strings can always be written.
+	if settings := writeSettings(in); settings != nil {
 		add(Slot{Role: Settings}, settings)
 	}
 	for _, f := range in.Files {
@@ -261,7 +228,12 @@ func (folder CaseFolder) Tidied(part Part) Part {
 	part.Data = func(w io.Writer) error {
 		stream := raw.Open()
 		defer stream.Close()
-		return folder.problem.Course.Encoding.Tidy(w, stream, folder.Tidiness(part.Role))
+		err := folder.problem.Course.Encoding.Tidy(w, stream, folder.Tidiness(part.Role))
+		if mistake, is := errors.AsType[text.NotUnicode](err); is {
+			return folder.problem.Manifest().Errorf("line %d of what its solver or generator prints is not UTF-8; "+
+				"for data that is not text, set verbatim: true and compare: exact", mistake.Line)
+		}
+		return err
 	}
 	return part
 }

@@ -64,8 +64,6 @@ type Problem struct {
 	// Expect holds what solutions must get, beyond what their folders say.
 	Expect []Expectation
 
-	// Draw is how cases are drawn, and how strictly verify measures them.
-	Draw shape.Method
 	// Shape is nil without `input:`.
 	Shape      *shape.Shape
 	Tests      []Test
@@ -120,8 +118,10 @@ type Test struct {
 	// Usual marks a test of the default set, which no entry lists.
 	Usual bool
 	// Key changes with anything in the manifest that shapes the cases.
-	Key      content.Digest
-	Position fault.Position
+	Key content.Digest
+	// OlderKeys are those that earlier ways of drawing gave the same entry. Their cases stay as they are stored.
+	OlderKeys []content.Digest
+	Position  fault.Position
 }
 
 // IsSpeltOut reports an entry that neither draws nor generates its standard input.
@@ -144,7 +144,13 @@ func (p *Problem) Statement() (string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
-	return string(p.Course.Encoding.Decode(data)), err
+	if err != nil {
+		return "", err
+	}
+	if data, err = p.Course.Encoding.Decode(data); err != nil {
+		return "", fault.In(p.Course.Show(path.Join(p.Dir(), StatementFile))).Errorf("%w", err)
+	}
+	return string(data), nil
 }
 
 // Loader reads submissions to the problem. chosen, if not nil, is their language.

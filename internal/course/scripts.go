@@ -28,10 +28,13 @@ func (programs Programs) withOwnScripts(dir string, source lang.Source) (lang.So
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
+		if err == nil {
+			data, _, err = programs.problem.Loader(nil).Decode(name, data)
+		}
 		if err != nil {
 			return source, err
 		}
-		script := string(programs.problem.Course.Encoding.Decode(data))
+		script := string(data)
 		source.Files = slices.DeleteFunc(source.Files, func(f lang.File) bool { return f.Name == name })
 		source.Files = append(source.Files, lang.File{Name: name, Text: script})
 		command := lang.Command{interpreterOf(script), name}

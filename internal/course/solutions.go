@@ -170,7 +170,8 @@ func (programs Programs) Load(name string) (lang.Source, error) {
 	p := programs.problem
 	loader := p.Loader(nil)
 	around := submission.Surroundings{Root: path.Dir(name)}
-	if !strings.HasPrefix(name, programs.ReferenceDir()+"/") {
+	isSolution := strings.HasPrefix(name, programs.ReferenceDir()+"/")
+	if !isSolution {
 		// A generator or a referee is no submission.
 		around = submission.Surroundings{Root: p.Dir(), Shared: HeadersDir}
 		if !strings.HasPrefix(name, p.Dir()+"/") {
@@ -181,6 +182,10 @@ func (programs Programs) Load(name string) (lang.Source, error) {
 	}
 	loader.Allowed = slices.Concat(p.Languages, p.Course.Languages)
 	source, err := loader.Load(p.Course.FS, name)
+	if !isSolution {
+		// Students get a referee's files, so it has only those that it names.
+		source.Files, _ = lang.SplitUnnamed(source.Files)
+	}
 	if err == nil {
 		source.SkipsProject = programs.skipsProject(name, source)
 		source, err = loader.WithIncludes(p.Course.FS, name, source, around)

@@ -2,6 +2,7 @@ package course
 
 import (
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,17 +25,19 @@ type testEntry struct {
 }
 
 func (e *testEntry) read() error {
-	return document.Fields{
+	e.given.hasArgs = e.node.Get("args").Present()
+	fields := document.Fields{
 		"name":    document.Text(&e.name),
 		"count":   document.Int(&e.count, 1, maxCases),
 		"run":     kind.ReadHelper(&e.generator),
 		"random":  document.Keep(&e.random),
 		"extreme": document.Keep(&e.extreme),
 		"weights": document.Keep(&e.weights),
-		"args":    document.Keep(&e.given.args),
 		"files":   document.Keep(&e.given.files),
 		"stdin":   document.Keep(&e.given.stdin),
-	}.Read(e.node)
+	}
+	maps.Copy(fields, settingsFields(&e.given.settings))
+	return fields.Read(e.node)
 }
 
 func (e *testEntry) isGenerated() bool { return e.generator.Program != "" }
@@ -114,8 +117,11 @@ func (m *manifest) drawnTests(entry *testEntry, whole Test) ([]Test, error) {
 		test := whole
 		test.Names = []string{name}
 		test.Recipe = recipe
-		test.Key = content.Key(
-			m.shapeKey(name), entry.random.Canonical(), entry.extreme.Canonical(), entry.weights.Canonical())
+		keys := m.shapeKeys(name)
+		for i, key := range keys {
+			keys[i] = content.Key(key, entry.random.Canonical(), entry.extreme.Canonical(), entry.weights.Canonical())
+		}
+		test.Key, test.OlderKeys = keys[0], keys[1:]
 		tests = append(tests, test)
 	}
 	return tests, nil

@@ -56,9 +56,9 @@ func (m *manifest) readTests(document.Node) error {
 	})
 }
 
-// shapeKey names all that decides which inputs are valid for a case.
-func (m *manifest) shapeKey(name string) content.Digest {
-	key := stored.Shape{Input: m.input.Canonical(), Require: m.require.Canonical(), Function: m.Traits.Signature, Method: int(m.Draw)}
+// shapeKeys names all that decides how a case is drawn: today, and then by each earlier method.
+func (m *manifest) shapeKeys(name string) []content.Digest {
+	key := stored.Shape{Input: m.input.Canonical(), Require: m.require.Canonical(), Function: m.Traits.Signature}
 	for _, g := range m.Groups {
 		if g.Holds(name) {
 			key.Groups = append(key.Groups, stored.Group{
@@ -66,7 +66,7 @@ func (m *manifest) shapeKey(name string) content.Digest {
 			})
 		}
 	}
-	return key.Key()
+	return key.Keys()
 }
 
 // addUsualTests makes the default set, once for the problem or once for each group.
@@ -74,12 +74,14 @@ func (m *manifest) addUsualTests() {
 	add := func(prefix string, s *shape.Shape) {
 		for _, batch := range s.Usual() {
 			names := caseNames(prefix+batch.Name, batch.Count, batch.Count > 1)
+			keys := m.shapeKeys(names[0])
 			m.Tests = append(m.Tests, Test{
-				Names:    names,
-				Recipe:   batch.Recipe,
-				Usual:    true,
-				Key:      m.shapeKey(names[0]),
-				Position: m.input.Position(),
+				Names:     names,
+				Recipe:    batch.Recipe,
+				Usual:     true,
+				Key:       keys[0],
+				OlderKeys: keys[1:],
+				Position:  m.input.Position(),
 			})
 		}
 	}

@@ -1,12 +1,21 @@
 package course
 
 import (
+	"encoding/json"
 	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
 
 	"golang.org/x/text/unicode/norm"
 
 	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 )
+
+// LedgerFile lists what gen has made, in a problem's folder of cases.
+const LedgerFile = "generated.json"
 
 // Unmade lists the cases that the manifest asks for and that are not among the stored ones.
 func (folder CaseFolder) Unmade(stored []Case) []Case {
@@ -14,15 +23,40 @@ func (folder CaseFolder) Unmade(stored []Case) []Case {
 	for _, c := range stored {
 		have[c.Name] = true
 	}
-	var unmade []Case
+	var wanted []string
+	// Each default set starts with the same case. Which others it has is known only once it is made.
+	isMade := map[string]bool{}
 	for _, test := range folder.problem.Tests {
-		for _, name := range test.Names {
-			if !have[norm.NFC.String(name)] {
-				unmade = append(unmade, NewCase(name))
+		set := path.Dir(test.Names[0])
+		if _, seen := isMade[set]; !seen && test.Usual {
+			if isMade[set] = have[norm.NFC.String(test.Names[0])]; isMade[set] {
+				wanted = append(wanted, folder.madeIn(set)...)
 			}
+		}
+		if !isMade[set] {
+			wanted = append(wanted, test.Names...)
+		}
+	}
+	var unmade []Case
+	for _, name := range wanted {
+		if !have[norm.NFC.String(name)] {
+			unmade = append(unmade, NewCase(name))
 		}
 	}
 	return unmade
+}
+
+// madeIn names the cases of one folder whose inputs the ledger lists.
+func (folder CaseFolder) madeIn(set string) (names []string) {
+	var ledger struct{ Files map[string]struct{} }
+	data, _ := fs.ReadFile(folder.problem.Course.FS, path.Join(folder.Dir(), LedgerFile))
+	_ = json.Unmarshal(text.Decode(data), &ledger) // gen reports a ledger that it cannot read.
+	for _, file := range slices.Sorted(maps.Keys(ledger.Files)) {
+		if name, slot, _ := SplitCaseFile(file); slot.Role == Stdin && path.Dir(name) == set {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // RequireMade fails if there are any unmade cases.

@@ -57,7 +57,7 @@ func Import(
 		stem = named
 	}
 	id := cmp.Or(options.ID, stem)
-	pkg, closer, err := openPackage(name)
+	pkg, closer, err := openPackage(name, c.Encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // openPackage opens a folder or a zip file so that no link leads out of it, but a header's.
-func openPackage(name string) (fs.FS, io.Closer, error) {
+func openPackage(name string, encoding text.Encoding) (fs.FS, io.Closer, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, nil, fault.In(name).Errorf("there is no such folder or zip file; check the path")
@@ -40,8 +40,12 @@ func openPackage(name string) (fs.FS, io.Closer, error) {
 	}
 	var size unit.Bytes
 	for _, file := range archive.File {
-		// Korean Windows writes names in CP949, and some tools use backslashes.
-		file.Name = strings.ReplaceAll(string(text.Decode([]byte(file.Name))), `\`, "/")
+		// Windows writes names in its code page, and some tools use backslashes.
+		decoded, err := encoding.Decode([]byte(file.Name))
+		if err != nil {
+			return nil, nil, errors.Join(fault.In(name).Errorf("%w", text.NameNotUnicode(file.Name)), archive.Close())
+		}
+		file.Name = strings.ReplaceAll(string(decoded), `\`, "/")
 		size += unit.Bytes(min(file.UncompressedSize64, 1<<40))
 	}
 	if size > 8*unit.GiB || len(archive.File) > 500_000 {

@@ -19,6 +19,7 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
+	"gavel/internal/course/casedata"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/program"
@@ -153,13 +154,17 @@ func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob)
 	}
 	solver := way(o.solver.BuiltJob)
 	input := content.Bytes(p.Input)
-	a := &answer{}
-	var err error
+	in, err := casedata.ReadInput(input)
+	problem, a := o.Problem.With(in.Own), &answer{}
+	// What a solver prints is no pattern.
+	if err != nil || in.Own.Compare != nil && problem.Compare.Mode.IsPattern() {
+		return nil, err
+	}
 	if !o.Problem.Traits.Records {
 		a.run, err = solver.Try(ctx, input, content.Bytes(nil))
 	} else {
 		a.run, err = solver.Answer(ctx, input, func(output content.Source) (err error) {
-			a.expected, err = o.Problem.CaseFolder().AsExpected(output)
+			a.expected, err = problem.CaseFolder().AsExpected(output)
 			return err
 		})
 	}

@@ -90,9 +90,12 @@ func (o *OwnInput) solve(ctx context.Context, p *course.Problem, programs *refer
 // Run runs one submission.
 func (o *OwnInput) Run(ctx context.Context, job engine.Job) (result.OwnRun, error) {
 	run := result.OwnRun{Submission: job.Submission}
-	if job.Unusable.English != "" {
+	if job.Unusable != nil {
 		run.Verdict = result.CompileError
-		run.Message = job.Unusable
+		run.Message = job.Unusable.Reason
+		if job.Unusable.IsUndecided {
+			run.Verdict = result.JudgeError
+		}
 		return run, nil
 	}
 	job.Check.Transcript = true

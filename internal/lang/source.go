@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type File struct {
 	// IsData marks a file that is not code. Its bytes are in Data, as they were, and it has no Text.
 	IsData bool   `json:",omitempty"`
 	Data   []byte `json:",omitempty"`
+	// IsUnnamed marks a data file that no string of the program names. It is no part of the program's identity.
+	IsUnnamed bool `json:",omitempty"`
 	// Language is set on a program's first file if the files' names do not show the language.
 	Language ID `json:",omitempty"`
 	// Note says how the file was read, if it was not Unicode. It must stay out of the hashes that gavel has stored.
@@ -36,6 +39,8 @@ func (f File) HasText() bool { return strings.TrimSpace(f.Text) != "" }
 type Source struct {
 	Language *Language
 	Files    []File
+	// LeftOut says which of the student's files gavel has left out or replaced, where that may be why the program fails.
+	LeftOut message.Message `json:"-"`
 	// Home is the folder of a course that its own program's files are named from.
 	Home string `json:"-"`
 	// SkipsProject marks one of the staff's solutions that the problem's own build is not meant for.
@@ -69,7 +74,11 @@ func (s Set) LanguageOf(files []File) *Language {
 }
 
 // Unusable says that a submission is not source code that can be built, and why. Its verdict is CE.
-type Unusable struct{ Reason message.Message }
+type Unusable struct {
+	Reason message.Message
+	// IsUndecided says that it may be right, and that the course lacks a setting to read it. Its verdict is then JE.
+	IsUndecided bool `json:",omitempty"`
+}
 
 func (u *Unusable) Error() string { return u.Reason.English }
 
@@ -88,8 +97,19 @@ func WhyUnusable(err error) message.Message {
 
 // WithoutData is the source less a student's data files of some names.
 func (s Source) WithoutData(names ...string) Source {
-	s.Files = pick.Filter(s.Files, func(f File) bool { return f.Supplied || !f.IsData || !slices.Contains(names, f.Name) })
+	s.Files = pick.Filter(s.Files, func(f File) bool {
+		isLeftOut := !f.Supplied && f.IsData && slices.Contains(names, f.Name)
+		if isLeftOut && !f.IsUnnamed {
+			s.LeftOut = s.LeftOut.And(message.New("file_from_trial", f.Name))
+		}
+		return !isLeftOut
+	})
 	return s
+}
+
+// SplitUnnamed parts some files into those that make a program what it is, and the data that it does not name.
+func SplitUnnamed(files []File) (named, unnamed []File) {
+	return pick.Filter(files, func(f File) bool { return !f.IsUnnamed }), pick.Filter(files, func(f File) bool { return f.IsUnnamed })
 }
 
 // Clash reports whether one folder cannot hold files at both paths.
@@ -112,7 +132,11 @@ func (s Source) With(supplied []File) Source {
 		return s
 	}
 	own := pick.Filter(s.Files, func(f File) bool {
-		return !slices.ContainsFunc(supplied, func(staff File) bool { return s.Language.replaces(staff.Name, f.Name) })
+		i := slices.IndexFunc(supplied, func(staff File) bool { return s.Language.replaces(staff.Name, f.Name) })
+		if i >= 0 && !f.IsUnnamed && !bytes.Equal(bytes.TrimSpace(f.Saved()), bytes.TrimSpace(supplied[i].Saved())) {
+			s.LeftOut = s.LeftOut.And(message.New("file_replaced", supplied[i].Name))
+		}
+		return i < 0
 	})
 	s.Files = append(own, supplied...)
 	return s

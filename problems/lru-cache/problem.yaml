@@ -1,7 +1,6 @@
 title: A cache that forgets
 time_limit: 1s
 memory_limit: 256MB
-draw: 2
 
 class: Cache(int capacity)
 methods:

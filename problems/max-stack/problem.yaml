@@ -1,7 +1,6 @@
 title: The largest on a stack
 time_limit: 1s
 memory_limit: 256MB
-draw: 2
 
 input:
   - n: {int: 1..100000}

@@ -1,7 +1,6 @@
 title: The till
 time_limit: 1s
 memory_limit: 128MB
-draw: 2
 prompts: ignore
 scoring: cases
 

@@ -29,6 +29,7 @@ import (
 type Build struct {
 	*reference.Programs
 	staging string
+	keep    keeping
 	Ledger  Ledger
 	// Cases holds every case that there will be, in order.
 	Cases []*Case
@@ -42,8 +43,9 @@ type Build struct {
 type Case struct {
 	// Case holds the paths of the files that a person wrote, if any.
 	course.Case
-	// Test is nil if a person wrote the input.
-	Test *course.Test
+	source
+	// round counts how often the input was drawn again, since another case had it.
+	round int
 	// hasRecordedFiles says that some of the files that it must leave are still as gen made them.
 	hasRecordedFiles bool
 	// Files holds the files that gen makes.
@@ -51,20 +53,35 @@ type Case struct {
 	InputDigest content.Digest
 	Reached     shape.Reached
 	// Size is how many values the input holds, by its description.
-	Size     int64
-	findings []result.Finding
+	Size int64
+	// findings are the case's errors.
+	findings, warnings []result.Finding
 }
 
 // Run makes all of a problem's cases in the folder staging. The report has a finding for each faulty case.
+// With redraw, no stored input is kept.
 func Run(
-	ctx context.Context, e *engine.Engine, p *course.Problem, staging string, progress result.Progress,
+	ctx context.Context, e *engine.Engine, p *course.Problem, staging string, redraw bool, progress result.Progress,
 ) (*Build, *result.CheckReport, error) {
-	b := &Build{Programs: reference.NewPrograms(e, p), staging: staging}
+	b := &Build{Programs: reference.NewPrograms(e, p), staging: staging, keep: keepUnrepeatable}
+	if redraw {
+		b.keep = keepNone
+	}
 	report, err := b.makeAll(ctx, progress)
+	if err != nil || report.Failed() || !b.isNew() {
+		return b, report, err
+	}
+	err = b.addMissingAnswers(ctx)
+	report.Cases = len(b.Cases)
 	return b, report, err
 }
 
-// Check is Run in a temporary folder. It also reports each case that gen would change.
+// isNew reports whether the course lacks any of the files, or has one that was made from something else.
+func (b *Build) isNew() bool {
+	return !maps.EqualFunc(b.Files(), b.Ledger.Files, func(f *File, stored LedgerEntry) bool { return f.Entry == stored })
+}
+
+// Check is Run in a temporary folder, with no search for further cases. It also reports each case that gen would change.
 func Check(
 	ctx context.Context, e *engine.Engine, p *course.Problem, progress result.Progress,
 ) (*Build, *result.CheckReport, error) {
@@ -73,7 +90,8 @@ func Check(
 		return nil, nil, err
 	}
 	defer os.RemoveAll(staging) // If this fails, closing the engine removes the rest.
-	b, report, err := Run(ctx, e, p, staging, progress)
+	b := &Build{Programs: reference.NewPrograms(e, p), staging: staging, keep: keepUnrepeatable}
+	report, err := b.makeAll(ctx, progress)
 	if err == nil {
 		report.Findings = append(report.Findings, b.stale()...)
 	}
@@ -116,10 +134,17 @@ func (b *Build) makeAll(ctx context.Context, progress result.Progress) (*result.
 	if err := making.Wait(); err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), cmp.Or(failures...))
 	}
+	if err := b.withoutDuplicates(ctx); err != nil {
+		return nil, err
+	}
 	report := &result.CheckReport{Problem: b.Problem.ID, Cases: len(b.Cases), Findings: []result.Finding{}}
 	for _, d := range b.Cases {
 		b.refuseToOverwrite(d)
-		report.Findings = append(report.Findings, d.findings...)
+		if first, second := b.Problem.CaseFolder().SharedFiles(d.Case); first != "" {
+			d.warn(result.CheckInput, b.Problem.Manifest(), "case %s has one file under two names, and a run gets two files; "+
+				"remove %s, and write links: {%[2]s: %s} in %[1]s.yaml", d.Name, second, first)
+		}
+		report.Findings = append(append(report.Findings, d.findings...), d.warnings...)
 	}
 	return report, nil
 }
@@ -160,10 +185,15 @@ func (b *Build) listCases() (err error) {
 	for _, c := range written {
 		drafts[c.Name] = &Case{Case: c}
 	}
-	for i, test := range p.Tests {
-		for _, name := range test.Names {
-			drafts[name] = cmp.Or(drafts[name], &Case{Case: p.CaseFolder().New(name)})
-			drafts[name].Test = &p.Tests[i]
+	// A course may have its ledger in version control, and not its cases.
+	if len(b.Generated) == 0 {
+		b.keep = keepNone
+	}
+	for name, from := range b.sources(b.keep) {
+		drafts[name] = cmp.Or(drafts[name], &Case{Case: p.CaseFolder().New(name)})
+		drafts[name].source = from
+		if given := from.Test.Given; given != nil && !given.Own.IsZero() {
+			drafts[name].Own = given.Own
 		}
 	}
 	for file := range b.Generated {

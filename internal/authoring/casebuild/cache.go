@@ -67,7 +67,7 @@ func (b *Build) cacheKey(d *Case) content.Digest {
 		parts = append(parts, d.hasRecordedFiles)
 	}
 	if d.Test != nil {
-		parts = append(parts, b.inputKey(d))
+		parts = append(parts, b.inputKey(d), d.IsKept)
 	}
 	return content.Key(parts...)
 }
@@ -87,7 +87,7 @@ func (b *Build) makeUnlessCached(ctx context.Context, d *Case, log *cache.Log) e
 		return err
 	}
 	made := cachedCase{Made: d.Files, InputDigest: d.InputDigest, Reached: d.Reached, Size: d.Size}
-	if b.isInPlace(made) {
+	if b.isInPlace(made) && d.warnings == nil {
 		log.Put(key, made)
 	}
 	return nil

@@ -19,7 +19,7 @@ func RequireCurrent(ctx context.Context, e *engine.Engine, p *course.Problem) er
 	if err != nil {
 		return err
 	}
-	b := &Build{Programs: reference.NewPrograms(e, listed)}
+	b := &Build{Programs: reference.NewPrograms(e, listed), keep: keepAll}
 	if err := b.listCases(); err != nil {
 		return err
 	}

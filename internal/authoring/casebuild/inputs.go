@@ -23,6 +23,8 @@ const (
 	maxDraws    = 300
 )
 
+const fromDescription = "the description of the input"
+
 // makeCase makes and checks one case. What is wrong with the case becomes its findings.
 func (b *Build) makeCase(ctx context.Context, d *Case) (err error) {
 	defer fault.Recover(&err)
@@ -32,6 +34,11 @@ func (b *Build) makeCase(ctx context.Context, d *Case) (err error) {
 		}
 		b.keepHandWritten(d)
 	}
+	return b.answer(ctx, d)
+}
+
+// answer checks a case's input, and makes what it expects.
+func (b *Build) answer(ctx context.Context, d *Case) (err error) {
 	parts := b.Parts(d)
 	input := stoppable(ctx, course.JoinInput(parts))
 	if d.InputDigest, err = input.Digest(); err != nil {
@@ -77,6 +84,10 @@ func (d *Case) fail(check result.Check, at fault.Position, format string, args .
 	d.findings = append(d.findings, result.NewFinding(result.SeverityError, check, at, d.Name, format, args...))
 }
 
+func (d *Case) warn(check result.Check, at fault.Position, format string, args ...any) {
+	d.warnings = append(d.warnings, result.NewFinding(result.SeverityWarning, check, at, d.Name, format, args...))
+}
+
 func (b *Build) makeInput(ctx context.Context, d *Case) error {
 	if d.Test.Given != nil {
 		if err := b.stageGiven(d); err != nil {
@@ -84,6 +95,8 @@ func (b *Build) makeInput(ctx context.Context, d *Case) error {
 		}
 	}
 	switch {
+	case d.IsKept:
+		return b.stageKept(d)
 	case d.Test.Generator != nil:
 		return b.runGenerator(ctx, d)
 	case d.Test.IsSpeltOut():
@@ -114,7 +127,7 @@ func (b *Build) drawInput(ctx context.Context, d *Case) error {
 			recipe = recipe.Loosened()
 		}
 		data, err := unlessStopped(ctx, func() (content.Source, error) {
-			drawn, err := recipe.Draw(ctx, shape.NewSeed(seed, d.Name, strconv.Itoa(try)))
+			drawn, err := recipe.Draw(ctx, shape.NewSeed(seed, d.Name, strconv.Itoa(d.round*maxDraws+try)))
 			if err != nil {
 				return nil, d.Test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
 			}
@@ -127,7 +140,7 @@ func (b *Build) drawInput(ctx context.Context, d *Case) error {
 			return err
 		}
 		if rejection == "" {
-			entry := LedgerEntry{From: "the description of the input", Key: b.inputKey(d)}
+			entry := LedgerEntry{From: fromDescription, Key: b.inputKey(d)}
 			return b.stage(d, course.StdinPart(data), entry)
 		}
 	}
@@ -153,7 +166,7 @@ func (b *Build) inputKey(d *Case) content.Digest {
 
 func (b *Build) stdinKey(d *Case) content.Digest {
 	if d.Test.Generator == nil {
-		return content.Key(b.Problem.Course.Seed, d.Test.Key)
+		return b.drawnKey(d.Test.Key)
 	}
 	source, _ := b.Problem.Programs().LoadHelper(*d.Test.Generator) // One that cannot be read matches no key.
 	return stored.GeneratorKey(source.Files, reference.GeneratorArgs(d.Test, b.seedOf(d)))

@@ -14,9 +14,6 @@ import (
 	"gavel/internal/course"
 )
 
-// ledgerFile is the name of the ledger in a problem's folder of cases.
-const ledgerFile = "generated.json"
-
 const ledgerSchema = 1
 
 // A Ledger lists the files that gen made. Any other file, and any that no
@@ -40,7 +37,7 @@ type LedgerEntry struct {
 // NewLedger lists no files yet.
 func NewLedger() Ledger { return Ledger{Schema: ledgerSchema, Files: map[string]LedgerEntry{}} }
 
-func ledgerPath(p *course.Problem) string { return path.Join(p.CaseFolder().Dir(), ledgerFile) }
+func ledgerPath(p *course.Problem) string { return path.Join(p.CaseFolder().Dir(), course.LedgerFile) }
 
 func readLedger(p *course.Problem) (Ledger, error) {
 	l := NewLedger()

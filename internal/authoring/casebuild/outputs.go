@@ -51,7 +51,7 @@ func (b *Build) makeOutput(ctx context.Context, d *Case, input content.Source) e
 func (b *Build) unwritten(d *Case) []course.Role {
 	return slices.DeleteFunc(course.RecordedRoles(), func(role course.Role) bool {
 		isShared := role == course.AfterFile && d.hasRecordedFiles
-		return !b.Problem.CaseFolder().Uses(role) || (d.Has(role) && !isShared)
+		return !b.Problem.CaseFolder().With(d.Own).Uses(role) || (d.Has(role) && !isShared)
 	})
 }
 
@@ -71,7 +71,7 @@ func (b *Build) inCases(file string) string {
 }
 
 func (b *Build) checkCanRecord(d *Case, solver *reference.Solver) error {
-	p := b.Problem
+	p := b.Problem.With(d.Own)
 	switch {
 	case d.Output != "" || !p.CaseFolder().NeedsOutput():
 		return nil
@@ -90,7 +90,7 @@ func (b *Build) checkCanRecord(d *Case, solver *reference.Solver) error {
 
 // record stages what the solver does, in each role that no person has written.
 func (b *Build) record(ctx context.Context, d *Case, input content.Source, solver *reference.Solver) error {
-	p := b.Problem
+	p := b.Problem.With(d.Own)
 	entry := LedgerEntry{From: solver.Name, Key: solver.Key.Output(d.InputDigest)}
 	isCommand := !p.Traits.Setup.IsPlain() || casedata.IsPacked(input)
 	roles := b.unwritten(d)
@@ -114,6 +114,9 @@ func (b *Build) record(ctx context.Context, d *Case, input content.Source, solve
 		d.fail(result.CheckSolver, fault.In(p.Course.Show(solver.Path)),
 			"the reference solver fails on case %s: %s%s", d.Name, reference.DescribeFailure(run.Case),
 			exitHint(run.Case, isCommand))
+	} else if run.Refusals.English != "" {
+		d.warn(result.CheckSolver, fault.In(p.Course.Show(solver.Path)),
+			"on case %s, the solver tried what the sandbox refuses (%s); check that the case expects what you mean", d.Name, run.Refusals)
 	}
 	return err
 }

@@ -31,7 +31,7 @@ func (b *Build) stage(d *Case, part course.Part, entry LedgerEntry) error {
 		return fault.Machine(err)
 	}
 	s := &File{Name: part.FileName(d.Name), path: file.Name(), Entry: entry}
-	tidied := b.Problem.CaseFolder().Tidied(part).Data
+	tidied := b.Problem.CaseFolder().With(d.Own).Tidied(part).Data
 	copied := content.Source(func(hash io.Writer) error { return tidied(io.MultiWriter(file, hash)) })
 	s.Entry.SHA256, err = copied.Digest()
 	size, _ := file.Seek(0, io.SeekCurrent)
@@ -54,7 +54,7 @@ func (b *Build) Parts(d *Case) []course.Part {
 	for _, s := range d.Files {
 		data := content.Source(s.source)
 		if s.path == "" {
-			data = b.Problem.CaseFolder().Read(path.Join(b.Problem.CaseFolder().Dir(), s.Name))
+			data = b.Problem.CaseFolder().With(d.Own).Read(path.Join(b.Problem.CaseFolder().Dir(), s.Name))
 		}
 		parts = append(parts, course.Part{Slot: SlotOf(s.Name), Data: data, Shown: s.Name})
 	}

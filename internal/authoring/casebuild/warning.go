@@ -39,8 +39,8 @@ func StaleWarning(p *course.Problem, read []engine.Case) string {
 // An audit holds what a problem's cases would be made from now.
 type audit struct {
 	*Build
-	tests map[string]*course.Test
-	read  map[string]engine.Case
+	sources map[string]source
+	read    map[string]engine.Case
 	// listed holds the ledger's files, by case.
 	listed map[string][]string
 	solver stored.SolverKey
@@ -57,15 +57,10 @@ func newAudit(p *course.Problem, read []engine.Case) (*audit, error) {
 	}
 	a := &audit{
 		Build:  &Build{Programs: reference.NewPrograms(nil, p), Ledger: made},
-		tests:  map[string]*course.Test{},
 		read:   map[string]engine.Case{},
 		listed: made.byCase(),
 	}
-	for i, test := range p.Tests {
-		for _, name := range test.Names {
-			a.tests[name] = &p.Tests[i]
-		}
-	}
+	a.sources = a.Build.sources(keepAll)
 	for _, c := range read {
 		a.read[c.Name] = c
 	}
@@ -83,7 +78,7 @@ func (a *audit) staleReason(c course.Case) string {
 	}
 	// An entry holds the digest of one file, which is a whole side only in a case that has no others.
 	wasRead = wasRead && len(c.Others) == 0
-	test := a.tests[c.Name]
+	test := a.sources[c.Name].Test
 	switch {
 	case wasRead && madeInput && read.Input != input.SHA256:
 		return "its input is not as gen made it"
@@ -91,7 +86,7 @@ func (a *audit) staleReason(c course.Case) string {
 		return "its expected output is not as gen made it"
 	case madeInput && test == nil:
 		return "tests no longer lists it"
-	case madeInput && input.Key != a.inputKey(&Case{Case: c, Test: test}):
+	case madeInput && input.Key != a.inputKey(&Case{Case: c, source: source{Test: test}}):
 		if a.Problem.Traits.ListsTests {
 			return "the suite has changed since its tests were listed"
 		}
@@ -114,7 +109,7 @@ func (a *audit) staleReason(c course.Case) string {
 
 // staleFileReason looks at each file of a case that has more than two streams. Such a case can be judged with one lost.
 func (a *audit) staleFileReason(c course.Case, wasRead bool) string {
-	present := map[string]bool{}
+	folder, present := a.Problem.CaseFolder().With(c.Own), map[string]bool{}
 	for _, file := range c.Paths() {
 		present[a.inCases(file)] = true
 	}
@@ -122,12 +117,12 @@ func (a *audit) staleFileReason(c course.Case, wasRead bool) string {
 		role := SlotOf(file).Role
 		isStream := role == course.Stdin || role == course.Stdout
 		switch {
-		case !a.Problem.CaseFolder().Uses(role) || (isStream && len(c.Others) == 0):
+		case !folder.Uses(role) || (isStream && len(c.Others) == 0):
 		case !present[file]:
 			return file + " is missing"
 		case wasRead:
 			// One that cannot be read matches no digest.
-			digest, _ := a.Problem.CaseFolder().Read(path.Join(a.Problem.CaseFolder().Dir(), file)).Digest()
+			digest, _ := folder.Read(path.Join(folder.Dir(), file)).Digest()
 			if digest != a.Ledger.Files[file].SHA256 {
 				return file + " is not as gen made it"
 			}

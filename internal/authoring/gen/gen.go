@@ -17,15 +17,24 @@ import (
 )
 
 // Generate makes a problem's inputs and expected outputs. If anything fails, the old files stay.
-func Generate(
-	ctx context.Context, e *engine.Engine, p *course.Problem, progress result.Progress,
+func Generate(ctx context.Context, e *engine.Engine, p *course.Problem, progress result.Progress) (*result.CheckReport, error) {
+	return generate(ctx, e, p, false, progress)
+}
+
+// Redraw is Generate that also replaces the inputs which an earlier method drew.
+func Redraw(ctx context.Context, e *engine.Engine, p *course.Problem, progress result.Progress) (*result.CheckReport, error) {
+	return generate(ctx, e, p, true, progress)
+}
+
+func generate(
+	ctx context.Context, e *engine.Engine, p *course.Problem, redraw bool, progress result.Progress,
 ) (*result.CheckReport, error) {
 	staging, unlock, err := lockCases(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	g, report, err := casebuild.Run(ctx, e, p, staging, progress)
+	g, report, err := casebuild.Run(ctx, e, p, staging, redraw, progress)
 	if err != nil || report.Failed() {
 		return report, err
 	}

@@ -20,6 +20,7 @@ import (
 	"gavel/internal/explain"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -28,8 +29,15 @@ type Options struct {
 	explain.Options
 	// Mutants is the most changed programs to try.
 	Mutants     int
-	Submissions []string
+	Submissions []Submission
 	Write       bool
+}
+
+// A Submission is a student's program, or the reason why its files make none.
+type Submission struct {
+	Name   string
+	Source lang.Source
+	Err    error
 }
 
 // A candidate is a program, with what it takes to try it.
@@ -126,12 +134,12 @@ func (h *hardening) gather(context.Context) error {
 			mutants = append(mutants, mutant)
 		}
 	}
-	for _, name := range h.Submissions {
-		job, err := plan.Load(name, nil)
+	for _, s := range h.Submissions {
+		job, err := plan.Loaded(s.Name, s.Source, s.Err)
 		if err != nil {
 			return err
 		}
-		h.candidates = append(h.candidates, newCandidate(name, result.OriginSubmission, job))
+		h.candidates = append(h.candidates, newCandidate(s.Name, result.OriginSubmission, job))
 	}
 	h.Changes = len(mutants)
 	h.candidates = append(h.candidates, h.sample(mutants)...)

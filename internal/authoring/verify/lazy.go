@@ -87,7 +87,8 @@ func (v verifier) lazyPrograms(python *lang.Language) ([]lazyProgram, error) {
 		name: "every-answer", does: "prints every answer at once", remedy: "make compare, or the checker, reject what is not asked for",
 		code: holding(all) + printsEveryAnswer,
 	})
-	if traits.Setup.Checks(casedata.Exit) {
+	checksExit := func(d *casebuild.Case) bool { return v.Problem.With(d.Own).Traits.Setup.Checks(casedata.Exit) }
+	if slices.ContainsFunc(v.Cases, checksExit) {
 		programs = append(programs, lazyProgram{
 			name: "crash", does: "only crashes", remedy: "add a case that must succeed", code: "raise RuntimeError\n",
 		})

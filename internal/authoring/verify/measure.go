@@ -33,7 +33,7 @@ func (v verifier) measure(ctx context.Context) (*result.Measures, error) {
 		return m, ctx.Err()
 	}
 	// Nor does a constant output mean anything where more than one text is expected, or a pattern.
-	expectsMore := func(d *casebuild.Case) bool { return casedata.IsPacked(v.compared(d)) }
+	expectsMore := func(d *casebuild.Case) bool { return !d.Own.IsZero() || casedata.IsPacked(v.compared(d)) }
 	if p.Compare.Mode.IsPattern() || !p.CaseFolder().Uses(course.Stdout) || slices.ContainsFunc(v.Cases, expectsMore) {
 		return m, ctx.Err()
 	}
@@ -147,9 +147,10 @@ func missingWords(description *shape.Shape, inAll, inLarge shape.Reached) []resu
 }
 
 // reportMeasures adds the measures to a report, with a finding for each fault that they show.
-func reportMeasures(r *result.CheckReport, p *course.Problem, m *result.Measures) {
-	severity := result.SeverityWarning
-	if p.Draw != shape.FirstMethod {
+func (v verifier) reportMeasures(r *result.CheckReport, m *result.Measures) {
+	p, severity := v.Problem, result.SeverityWarning
+	// Cases that came from elsewhere may be all that the staff have.
+	if slices.ContainsFunc(v.Cases, func(d *casebuild.Case) bool { return d.Test != nil && d.Test.Recipe.Shape != nil && !d.IsKept }) {
 		severity = result.SeverityError
 	}
 	weaknesses := weaknessesIn(m)

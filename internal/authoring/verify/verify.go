@@ -46,7 +46,7 @@ func Verify(
 	}
 	report.Findings = slices.Concat(report.Findings, v.duplicates(), v.greetingWarnings())
 	v.warnOfUnreached(report, measures.Sizes)
-	reportMeasures(report, p, measures)
+	v.reportMeasures(report, measures)
 	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
 	if !slices.ContainsFunc(solutions, mustPass) {
 		report.Unchecked = true
@@ -131,7 +131,7 @@ func addSolution(r *result.CheckReport, at fault.Position, s course.Solution, go
 func (v verifier) duplicates() (findings []result.Finding) {
 	first := map[content.Digest]*casebuild.Case{}
 	for _, d := range v.Cases {
-		// Tiny draws may meet by chance, and the default set has no entry to change.
+		// The default set has no entry to change.
 		if d.Test != nil && d.Test.Usual {
 			continue
 		}

@@ -1,15 +1,12 @@
 package text
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
 )
 
 // Tidiness says how much of a test file's form is the editor's and not the author's.
@@ -25,95 +22,51 @@ const (
 	Blanks
 )
 
-// sniffSize is how much of a stream decides its encoding.
-const sniffSize = 256 << 10
+const chunkSize = 256 << 10
 
-var sniffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, sniffSize) }}
+var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
 // Tidy copies a test file from src to dst as a clean editor would have saved it.
+// ASCII, which large test files are, reads the same in any encoding, and is streamed. The rest is decoded whole.
 func (e Encoding) Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
 	if level == Verbatim {
 		_, err := io.Copy(dst, src)
 		return err
 	}
-	in, _ := sniffers.Get().(*bufio.Reader)
-	defer sniffers.Put(in)
-	in.Reset(src)
-	head, err := in.Peek(sniffSize)
+	chunk, _ := chunks.Get().(*[chunkSize]byte)
+	defer chunks.Put(chunk)
 	t := tidier{dst: dst, level: level}
-	if errors.Is(err, io.EOF) {
-		return t.finish(t.write(e.Decode(head)))
-	}
-	if err != nil {
-		return err
-	}
-	enc, err := e.chooseForStream(in, t.write)
-	if err != nil {
-		return err
-	}
-	rest := in
-	if enc != nil {
-		rest = bufio.NewReaderSize(enc.NewDecoder().Reader(in), sniffSize)
-	}
-	if start, _ := rest.Peek(len(bom)); string(start) == bom {
-		_, _ = rest.Discard(len(bom))
-	}
+	decode, lines := e.Decode, 0
 	for {
-		chunk, err := rest.Peek(sniffSize)
-		if err != nil && !errors.Is(err, io.EOF) {
+		n, err := io.ReadFull(src, chunk[:])
+		if err == nil && isPlainASCII(chunk[:]) {
+			if err := t.write(chunk[:]); err != nil {
+				return err
+			}
+			decode, lines = e.toUTF8, lines+bytes.Count(chunk[:], []byte("\n"))
+			continue
+		}
+		rest := bytes.NewBuffer(chunk[:n:n])
+		if err == nil {
+			_, err = rest.ReadFrom(src)
+		}
+		if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // One that is wrapped is a damaged file's.
 			return err
 		}
-		if werr := t.write(chunk); werr != nil || err != nil {
-			return t.finish(werr)
+		decoded, err := decode(rest.Bytes())
+		if mistake, is := errors.AsType[NotUnicode](err); is {
+			return NotUnicode{Line: lines + mistake.Line}
 		}
-		_, _ = rest.Discard(len(chunk))
+		return t.finish(cmp.Or(err, t.write(decoded)))
 	}
 }
 
-// chooseForStream is choose for a long file. It may consume the ASCII at the file's start, which it gives to pass.
-func (e Encoding) chooseForStream(in *bufio.Reader, pass func([]byte) error) (encoding.Encoding, error) {
-	head, err := in.Peek(sniffSize)
-	if e == "" {
-		// A character may be cut in two at the end of head.
-		if cut := bytes.LastIndexAny(head, " \n"); cut > 0 {
-			head = head[:cut]
-		}
-		return detect(head), err
+func isPlainASCII(data []byte) bool {
+	var all byte
+	for _, b := range data {
+		all |= b
 	}
-	if utf16 := detectUTF16(head); utf16 != nil {
-		return utf16, err
-	}
-	// ASCII reads the same either way, so the choice waits for the first other byte.
-	for err == nil && head[0] < utf8.RuneSelf {
-		ascii := head
-		if end := slices.IndexFunc(head, func(b byte) bool { return b >= utf8.RuneSelf }); end >= 0 {
-			ascii = head[:end]
-		}
-		if err := pass(ascii); err != nil {
-			return nil, err
-		}
-		_, _ = in.Discard(len(ascii))
-		head, err = in.Peek(sniffSize)
-	}
-	if err == nil {
-		head = withoutLastRune(head)
-	} else if !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	var chosen encoding.Encoding
-	if !utf8.Valid(head) {
-		chosen = e.lookUp()
-	}
-	return chosen, nil
-}
-
-// withoutLastRune drops the character of UTF-8 that the end of a full buffer may have cut in two.
-func withoutLastRune(head []byte) []byte {
-	end := len(head) - 1
-	for end > len(head)-utf8.UTFMax && !utf8.RuneStart(head[end]) {
-		end--
-	}
-	return head[:end]
+	return all < utf8.RuneSelf && !needsEncoding(data[:2])
 }
 
 // A tidier holds white space back until it knows whether text follows it.

@@ -1,10 +1,9 @@
+// Package text reads text as people save it, and makes any text safe to show.
 package text
 
 import (
-	"bufio"
-	"errors"
+	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -12,11 +11,12 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Encoding names what a course's files are in when they are not Unicode, such as cp949.
-// The zero Encoding is that of a course that does not say: each file is taken for CP949 or Windows-1252 by its bytes.
+// The zero Encoding is that of a course that does not say, and reads only Unicode.
 type Encoding string
 
 // windowsNames are names that Windows and Python use, and the web's index of encodings lacks.
@@ -43,54 +43,58 @@ func (e Encoding) lookUp() encoding.Encoding {
 	return found
 }
 
-// choose is the encoding to read data in, or nil to leave it as it is.
-func (e Encoding) choose(data []byte) encoding.Encoding {
-	if e == "" {
-		return detect(data)
-	}
-	if utf16 := detectUTF16(data); utf16 != nil {
-		return utf16
-	}
-	if utf8.Valid(data) {
-		return nil
-	}
-	return e.lookUp()
+// NotUnicode is the error for bytes that are not UTF-8, where neither a byte-order mark nor the course says what they are.
+type NotUnicode struct{ Line int }
+
+func (e NotUnicode) Error() string { return e.Message().English }
+
+// Message names the line and the remedy.
+func (e NotUnicode) Message() message.Message { return message.New("not_unicode", e.Line) }
+
+// needsEncoding reports data that is not UTF-8 and has no byte-order mark. UTF-16 without one shows by its first character.
+func needsEncoding(data []byte) bool {
+	start := string(data[:min(len(data), 2)])
+	return start != "\xFF\xFE" && start != "\xFE\xFF" && (!utf8.Valid(data) || strings.Contains(start, "\x00"))
 }
 
-// Decode turns a saved file into UTF-8 with LF line ends and no byte-order mark.
-func (e Encoding) Decode(data []byte) []byte { return decode(data, e.choose(data)) }
+func (e Encoding) toUTF8(data []byte) ([]byte, error) {
+	chosen := encoding.Nop
+	if needsEncoding(data) {
+		if chosen = e.lookUp(); chosen == nil {
+			_, valid, _ := transform.Bytes(encoding.UTF8Validator, data)
+			return data, NotUnicode{Line: 1 + bytes.Count(data[:valid%len(data)], []byte("\n"))}
+		}
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(chosen.NewDecoder()), data)
+	return decoded, err
+}
 
-// Note says how Decode reads data, and how to change that. It is zero for Unicode.
+// Decode turns a saved file into UTF-8 with LF line ends and no byte-order mark. Line numbers stay as the author's
+// editor shows them. With a NotUnicode come the bytes as they are, for a caller that only looks at their ASCII.
+func (e Encoding) Decode(data []byte) ([]byte, error) {
+	data, err := e.toUTF8(data)
+	if !bytes.Contains(data, []byte("\n")) {
+		return bytes.ReplaceAll(data, []byte("\r"), []byte("\n")), err
+	}
+	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), err
+}
+
+// Decode is for a file that must be Unicode, and whose parser reports one that is not.
+func Decode(data []byte) []byte {
+	decoded, _ := Encoding("").Decode(data)
+	return decoded
+}
+
+// Note says that Decode reads data in the course's encoding. It is zero if it does not.
 func (e Encoding) Note(data []byte) message.Message {
-	if detectUTF16(data) != nil {
+	if e == "" || !needsEncoding(data) {
 		return message.Message{}
 	}
-	return e.noteOn(e.choose(data))
+	return message.New("encoding_from_course", e)
 }
 
-// NoteOnStream is Note for a file that Tidy reads, which may be too large to hold.
-func (e Encoding) NoteOnStream(src io.Reader) (string, error) {
-	in := bufio.NewReaderSize(src, sniffSize)
-	head, err := in.Peek(sniffSize)
-	if errors.Is(err, io.EOF) {
-		return e.Note(head).English, nil
-	}
-	if err != nil || detectUTF16(head) != nil {
-		return "", err
-	}
-	chosen, err := e.chooseForStream(in, func([]byte) error { return nil })
-	return e.noteOn(chosen).English, err
-}
-
-func (e Encoding) noteOn(chosen encoding.Encoding) message.Message {
-	switch {
-	case chosen == nil:
-		return message.Message{}
-	case e != "":
-		return message.New("encoding_from_course", e)
-	case chosen == korean.EUCKR:
-		return message.New("encoding_guessed", "cp949")
-	default:
-		return message.New("encoding_guessed", "windows-1252")
-	}
+// NameNotUnicode is the error for a file's name that Decode cannot read.
+func NameNotUnicode(name string) error {
+	return fmt.Errorf("the name %q is not UTF-8; name the code page of the computer that made it in gavel.yaml, "+
+		"as in encoding: cp949 or encoding: windows-1252", name)
 }

@@ -13,13 +13,15 @@ import (
 	"gavel/internal/base/testenv"
 )
 
+const bom = "\uFEFF"
+
 func TestMain(m *testing.M) { testenv.Seeded(m) }
 
 func TestTidyUndoesWhatEditorsDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(rapid.SampledFrom([]string{"1 2", " 가 나", "", "x"}), 0, 5).Draw(t, "lines")
 		if rapid.Bool().Draw(t, "long") {
-			lines = append(slices.Repeat([]string{"한글 123456"}, sniffSize/10), lines...)
+			lines = append(slices.Repeat([]string{"한글 123456"}, chunkSize/10), lines...)
 		}
 		lines = append(lines, "end")
 		end := rapid.SampledFrom([]string{"\n", "\r\n", " \t\r\n"}).Draw(t, "end")
@@ -33,7 +35,7 @@ func TestTidyUndoesWhatEditorsDo(t *testing.T) {
 			saved = testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved))
 		}
 		var tidy bytes.Buffer
-		err := Encoding("").Tidy(&tidy, strings.NewReader(saved), Blanks)
+		err := Encoding("cp949").Tidy(&tidy, strings.NewReader(saved), Blanks)
 		if err != nil || tidy.String() != strings.Join(lines, "\n")+"\n" {
 			t.Fatalf("got %.60q, %v", tidy.String(), err)
 		}
@@ -50,10 +52,10 @@ func TestTidyKeepsWhatItShould(t *testing.T) {
 	}
 }
 
-func TestDecodeTellsWesternFromKorean(t *testing.T) {
-	for saved, want := range map[string]string{"M\xfcller caf\xe9s": "Müller cafés", "\xc7\xd1\xb1\xdb": "한글", "a\rb\r": "a\nb\n"} {
-		if got := string(Decode([]byte(saved))); got != want {
-			t.Errorf("got %q, want %q", got, want)
+func TestDecodeEndsLinesAlike(t *testing.T) {
+	for _, saved := range []string{"a\rb\r", "a\r\nb\n", bom + "a\nb\r\n"} {
+		if got := string(Decode([]byte(saved))); got != "a\nb\n" {
+			t.Errorf("%q: got %q", saved, got)
 		}
 	}
 }

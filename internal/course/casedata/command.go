@@ -29,6 +29,9 @@ type Input struct {
 	Args  []string `json:"args,omitempty"`
 	Stdin []byte   `json:"stdin,omitempty"`
 	Files []File   `json:"files,omitempty"`
+	// Links gives files further names: it maps each of those to the file's own.
+	Links map[string]string `json:"links,omitempty"`
+	Own   Own               `json:"own,omitzero"`
 }
 
 // Output is what a run gave, or should give.
@@ -56,7 +59,7 @@ const mark = "\x1bgavel packed case\n"
 
 // Source is the input as one piece.
 func (in Input) Source() content.Source {
-	if len(in.Args) == 0 && len(in.Files) == 0 {
+	if len(in.Args) == 0 && len(in.Files) == 0 && in.Own.IsZero() {
 		return content.Bytes(in.Stdin)
 	}
 	return pack(in)

@@ -27,7 +27,7 @@ func TestSet(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			got, err := Set([]byte(test.saved), "", "new", strings.Split(test.path, ".")...)
+			got, err := Set([]byte(test.saved), "cp949", "new", strings.Split(test.path, ".")...)
 			if string(got) != test.want || (err != nil) != (test.want == "") {
 				t.Errorf("got %q, %v", got, err)
 			}

@@ -50,7 +50,11 @@ func parse(file string, data []byte, limit unit.Bytes, encoding text.Encoding) (
 	if unit.Bytes(len(data)) > limit {
 		return Node{}, tooLarge("")
 	}
-	data = plainSpaces(encoding.Decode(data))
+	data, err := encoding.Decode(data)
+	if err != nil {
+		return Node{}, fault.In(file).Errorf("%w", err)
+	}
+	data = plainSpaces(data)
 	root := &yaml.Node{Kind: yaml.MappingNode, Line: 1}
 	found := false
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {

@@ -44,7 +44,7 @@ func BenchmarkDrawAndValidate(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(benchmarked)) {
 		for _, size := range []struct{ values, side string }{{"1000000", "1000"}, {"10000000", "3162"}} {
 			declaration := strings.NewReplacer("N", size.values, "SIDE", size.side).Replace(benchmarked[name])
-			r := testenv.Must(parse("draw: 2\ninput:\n- x: " + declaration))
+			r := testenv.Must(parse("input:\n- x: " + declaration))
 			b.Run(fmt.Sprintf("%s/%s", name, size.values), func(b *testing.B) {
 				for b.Loop() {
 					// Each round starts with an empty heap, as gen does.

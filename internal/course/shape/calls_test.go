@@ -28,7 +28,7 @@ func TestMistakesInDescribingCalls(t *testing.T) {
 }
 
 func TestAGroupCallsOnlyItsMethods(t *testing.T) {
-	s := testenv.Must(parse("draw: 2\n" + shelf)).Shape.OnlyMethods([]string{"put", "has"})
+	s := testenv.Must(parse(shelf)).Shape.OnlyMethods([]string{"put", "has"})
 	for _, batch := range s.Usual() {
 		written := string(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), 1))))
 		if strings.Contains(written+batch.Name, "take") {
@@ -42,7 +42,7 @@ func TestAGroupCallsOnlyItsMethods(t *testing.T) {
 }
 
 func TestSomeCaseAsksForALongKeyAgain(t *testing.T) {
-	s := testenv.Must(parse("draw: 2\n" + shelf)).Shape
+	s := testenv.Must(parse(shelf)).Shape
 	for _, batch := range s.Usual() {
 		if batch.Name != "recalled" {
 			continue

@@ -65,7 +65,7 @@ require: all(pairs, .x != .y)`,
 func TestCombinationsAreValidAndReachEverySize(t *testing.T) {
 	for name, source := range combinedDescriptions {
 		t.Run(name, func(t *testing.T) {
-			s := testenv.Must(parse("draw: 2\ninput:" + source)).Shape
+			s := testenv.Must(parse("input:" + source)).Shape
 			reached := Reached{}
 			for name, input := range drawUsual(t, "input:"+source) {
 				if _, err := s.Read(s.Write(input), reached); err != nil {
@@ -82,7 +82,7 @@ func TestCombinationsAreValidAndReachEverySize(t *testing.T) {
 }
 
 func TestARangeUnderRandomMayUseTheRoundsNames(t *testing.T) {
-	const description = "draw: 2\n" + size + "- r: {repeat: n, each: [{x: {int: 1..99}, y: {int: 1..99}}]%s}\n"
+	const description = size + "- r: {repeat: n, each: [{x: {int: 1..99}, y: {int: 1..99}}]%s}\n"
 	for _, options := range []string{"", ", distinct: true"} {
 		source := strings.Replace(description, "%s", options, 1) + "random: {r.y: x..99}\nextreme: [largest, reversed]"
 		r := testenv.Must(parse(source))
@@ -97,7 +97,7 @@ func TestARangeUnderRandomMayUseTheRoundsNames(t *testing.T) {
 }
 
 func TestALoosenedDefaultCaseDropsOnlyItsOwnWeights(t *testing.T) {
-	r := testenv.Must(parse("draw: 2\n" + stack + "weights: {commands.op: {push: 1, pop: 1}}"))
+	r := testenv.Must(parse(stack + "weights: {commands.op: {push: 1, pop: 1}}"))
 	if r.Loosened().weights == nil {
 		t.Error("the entry's weights are gone")
 	}
@@ -117,7 +117,6 @@ require: all(commands, .op != "push" || .x != 5)`,
 		"more rounds than can differ": `
 - n: {int: 1..300000}
 - spans: {repeat: n, distinct: true, each: [{l: {int: 1..9}, r: {int: l..9}}]}
-draw: 2
 extreme: largest`,
 		"a search that ends early": `
 - a: {list: 20000, of: {int: 1..9}}

@@ -20,8 +20,6 @@ type condition struct {
 	text    string
 	tree    ast.Node
 	program *vm.Program
-	// mostSteps bounds one evaluation, beside the steps that the size of its input allows.
-	mostSteps int64
 	// last is the index of the last field that it uses. It can be tested once that is drawn.
 	last int
 	// words holds the names and members that it uses.
@@ -106,12 +104,8 @@ func (s *Shape) newCondition(tree ast.Node) (*condition, error) {
 		return nil, err
 	}
 	c := &condition{text: tree.String(), tree: tree, program: program, words: wordsIn(tree)}
-	c.mostSteps = baseSteps
-	if s.method == FirstMethod {
-		c.mostSteps = firstMethodSteps
-	}
-	if leastSteps(tree) > float64(c.mostSteps+stepsPerValue*maxValues) {
-		return nil, c.cannotBeWorkedOut(c.tooManySteps())
+	if leastSteps(tree) > float64(baseSteps+stepsPerValue*maxValues) {
+		return nil, c.cannotBeWorkedOut(tooManySteps(baseSteps))
 	}
 	names := namesIn(tree)
 	for i, f := range s.block.fields {
@@ -125,9 +119,7 @@ func (s *Shape) newCondition(tree ast.Node) (*condition, error) {
 	case *ast.BinaryNode:
 		s.compileSides(c, node)
 		c.pin = s.compilePin(node, subject)
-		if s.method != FirstMethod {
-			c.keys = s.compileKeys(node, subject)
-		}
+		c.keys = s.compileKeys(node, subject)
 	case *ast.BuiltinNode:
 		c.each = s.compileEach(node, subject)
 	}

@@ -141,6 +141,6 @@ func (c *symbolCount) draw(d *drawer, s *scope, room int, inCorridor bool) (int6
 		return r.clamp(1), nil
 	}
 	// An even draw would make a symbol that merely has to occur fill half of the table.
-	times.uneven = d.Shape.method != FirstMethod
+	times.uneven = true
 	return d.pick(times), nil
 }

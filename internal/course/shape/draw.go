@@ -18,15 +18,11 @@ const (
 )
 
 // Draw makes a valid input. The same recipe and seed give the same input on
-// every machine and in every release. An error says what could not be met.
+// every machine. An error says what could not be met.
 func (r Recipe) Draw(ctx context.Context, seed Seed) (Input, error) {
 	s := &search{work: maxWork, meter: newMeter(ctx)}
 	first := &drawer{Recipe: r, random: &random{state: uint64(seed)}, stop: ctx.Done()}
-	attempts := s.attemptEvenly
-	if r.Shape.method != FirstMethod {
-		attempts = s.attemptLargestFirst
-	}
-	input, err := attempts(first)
+	input, err := s.attemptLargestFirst(first)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -36,23 +32,7 @@ func (r Recipe) Draw(ctx context.Context, seed Seed) (Input, error) {
 	return input, err
 }
 
-// attemptEvenly is the first method. Once large sizes have failed, it takes any.
-func (s *search) attemptEvenly(first *drawer) (Input, error) {
-	var reason error
-	for attempt := 0; attempt < maxAttempts && s.mayGoOn(); attempt++ {
-		input, err := s.attempt(first.loosened(attempt))
-		if err == nil {
-			return input, nil
-		}
-		if attempt == 0 && errors.Is(err, errTooLarge) {
-			return input, err
-		}
-		reason = betterReason(reason, err)
-	}
-	return nil, reason
-}
-
-// attemptLargestFirst is the second method. It gives up sizes by halves, and spends little on each attempt.
+// attemptLargestFirst gives up sizes by halves, and spends little on each attempt.
 func (s *search) attemptLargestFirst(first *drawer) (Input, error) {
 	const (
 		// Each attempt at an input of this many values counts as one more.
@@ -112,6 +92,7 @@ func betterReason(old, latest error) error {
 func (d *drawer) loosened(attempt int) *drawer {
 	looser := d.copy()
 	looser.budget = fullBudget()
+	looser.earlier = new([]drawnNumber)
 	if attempt >= plainFrom {
 		looser = looser.plain()
 		looser.dropWishes()

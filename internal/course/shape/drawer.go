@@ -3,7 +3,6 @@ package shape
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 )
 
@@ -29,6 +28,8 @@ type drawer struct {
 	mostTests int
 	// halvings is how often the ranges of sizes are halved, after larger draws have failed.
 	halvings int
+	// earlier holds the numbers that the attempt has drawn so far, if the recipe asks for ties.
+	earlier *[]drawnNumber
 	// stop is closed when the draw is no longer wanted.
 	stop <-chan struct{}
 }
@@ -59,6 +60,9 @@ type interval struct {
 	uneven      bool
 	// atEdges and scattered say that the extremes of those names act on it.
 	atEdges, scattered bool
+	// isValue says that it is not a size's. decimals is how many of its digits lie behind the point.
+	isValue  bool
+	decimals int
 }
 
 func (i interval) width() uint64 { return uint64(i.most) - uint64(i.least) }
@@ -96,7 +100,9 @@ func (d *drawer) without(extremes ...Extreme) *drawer {
 
 // plain drops the extremes that fix values.
 func (d *drawer) plain() *drawer {
-	return d.without(Smallest, Lowest, Highest, Equal, Palindrome, Periodic, Nearly, Collisions)
+	c := d.without(Smallest, Lowest, Highest, Equal, Palindrome, Periodic, Nearly, Collisions)
+	c.dropLandmarks()
+	return c
 }
 
 // unnarrowed draws from the whole of every range, for values that have to differ.
@@ -104,6 +110,7 @@ func (d *drawer) unnarrowed() *drawer {
 	c := d.without(Largest, Wide, Narrow, Edges)
 	c.ValueWidth = 0
 	c.SizeWidth = 0
+	c.dropLandmarks()
 	return c
 }
 
@@ -163,10 +170,11 @@ func (d *drawer) distinctInterval(r resolved, as role, count uint64) (interval, 
 	} else {
 		i.atEdges = d.has(Edges)
 		i.scattered = d.has(Scattered)
-		// The first method leaves a range alone if the width is large.
-		width := max(d.ValueWidth, needed)
-		if d.ValueWidth > 0 && (d.Shape.method != FirstMethod || width <= math.MaxInt32) {
-			i.nearZero(width)
+		i.isValue = true
+		if mark := d.markFor(r.path); mark != nil {
+			i.keepAt(mark.in(i), needed)
+		} else if d.ValueWidth > 0 {
+			i.nearZero(max(d.ValueWidth, needed))
 		}
 	}
 	switch {
@@ -231,7 +239,16 @@ func (i *interval) nearZero(width uint64) {
 }
 
 func (d *drawer) pick(i interval) int64 {
+	if i.isValue && d.ties > 0 && d.earlier != nil {
+		return d.pickTied(i)
+	}
+	return d.pickAfresh(i)
+}
+
+func (d *drawer) pickAfresh(i interval) int64 {
 	switch {
+	case i.isValue && d.mixesLandmarks:
+		return oneOf(d.random, landmarks...).in(i)
 	case i.uneven:
 		i.keep(d.random.magnitudeUpTo(i.width()), false)
 	case i.atEdges:

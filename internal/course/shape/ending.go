@@ -8,9 +8,7 @@ func (s *Shape) KeepsBlanks() bool {
 		text, isText := f.kind.(*stringKind)
 		return isText && text.blankEnds
 	})
-	// The first method's cases are stored without such lines, and must keep their bytes.
-	keepsLines := s.method != FirstMethod && s.function == nil
-	return keeps || (keepsLines && s.extents().mayEndEmpty(s.block))
+	return keeps || (s.function == nil && s.extents().mayEndEmpty(s.block))
 }
 
 // extents holds the least and the most that each whole number in a description can be, by its name.

@@ -29,16 +29,13 @@ func TestAnEmptyLastLineIsKept(t *testing.T) {
 		"{r: {repeat: 1..3, until: x, each: [{n: {int: 0..9}}, " + list + "]}}": false,
 	} {
 		source := "input: [" + description + "]"
-		s := testenv.Must(parse("draw: 2\n" + source)).Shape
+		s := testenv.Must(parse(source)).Shape
 		if got := s.KeepsBlanks(); got != want {
 			t.Errorf("%s: got %t", description, got)
 		}
 		endsEmpty := func(input Input) bool { return bytes.HasSuffix(s.Write(input), []byte("\n\n")) }
 		if drawn := someCase(drawUsual(t, source), endsEmpty); drawn != want {
 			t.Errorf("%s: that a drawn case ends in an empty line is %t", description, drawn)
-		}
-		if testenv.Must(parse(source)).Shape.KeepsBlanks() {
-			t.Errorf("%s: the first method would store other bytes", description)
 		}
 	}
 }

@@ -7,9 +7,7 @@ const longList = 2000
 type features struct {
 	sequences, symbols, graphs bool
 	// severalTests says that one input holds several tests.
-	severalTests bool
-
-	// What follows is for the second method.
+	severalTests                        bool
 	numbers, strings, ranges, longLists bool
 	// outerNumbers are those that stand alone and are no sizes. innerValues are all but the numbers that stand alone.
 	outerNumbers, innerValues bool
@@ -25,15 +23,13 @@ func (s *Shape) features() features {
 		if f.onlyWith != nil && s.bars(f.onlyWith.word) {
 			continue
 		}
-		has.noteForAnyMethod(f)
-		if s.method != FirstMethod {
-			has.noteForSecondMethod(f, s)
-		}
+		has.noteStructure(f)
+		has.noteValues(f, s)
 	}
 	return has
 }
 
-func (has *features) noteForAnyMethod(f *field) {
+func (has *features) noteStructure(f *field) {
 	if f.kind.traits().alphabet != nil {
 		has.symbols = true
 	}
@@ -54,7 +50,7 @@ func (has *features) noteForAnyMethod(f *field) {
 	}
 }
 
-func (has *features) noteForSecondMethod(f *field, s *Shape) {
+func (has *features) noteValues(f *field, s *Shape) {
 	if f.number() == nil {
 		has.innerValues = true
 	}

@@ -60,14 +60,9 @@ func (d *declarer) declareFloat(n document.Node, path string) (kind, error) {
 
 // precision is the most decimals, up to those written, that a double holds throughout a range.
 func (d *declarer) precision(typed string, written int) int {
-	units := exactUnits
-	// The first method has always counted in the written decimals up to a bound that names something.
-	if r, err := parseSpan(typed, 0); err == nil && !r.isConstant() && d.method == FirstMethod {
-		units = math.MaxInt64
-	}
 	largest := d.magnitude(typed)
 	decimals := min(written, fullPrecision)
-	for decimals > 0 && largest*math.Pow10(decimals) > units {
+	for decimals > 0 && largest*math.Pow10(decimals) > exactUnits {
 		decimals--
 	}
 	return decimals
@@ -192,7 +187,7 @@ func (k *floatKind) draw(d *drawer, s *scope) (Value, error) { return drawOne(k,
 
 func (k *floatKind) sampler(d *drawer, s *scope) (func() Value, error) {
 	// Small inputs keep near zero, but a few millionths are not what people mean by small numbers.
-	if d.Shape.method != FirstMethod && d.ValueWidth > 0 {
+	if d.ValueWidth > 0 {
 		wider := *d
 		wider.ValueWidth = min(d.ValueWidth, 1000) * uint64(pow10(k.decimals))
 		d = &wider
@@ -202,6 +197,7 @@ func (k *floatKind) sampler(d *drawer, s *scope) (func() Value, error) {
 		return nil, err
 	}
 	choices, err := d.interval(r, roleValue)
+	choices.decimals = k.decimals
 	return func() Value { return k.fromUnits(d.pick(choices)) }, err
 }
 

@@ -139,13 +139,12 @@ input:
 - big: {digits: 1..20}`,
 }
 
-// everyDescription gives each description for each method.
+// everyDescription joins the sets.
 func everyDescription() map[string]string {
 	all := map[string]string{}
 	for _, set := range []map[string]string{descriptions, laterDescriptions} {
 		for name, source := range set {
 			all[name] = source
-			all[name+", second method"] = "draw: 2\n" + source
 		}
 	}
 	return all

@@ -7,7 +7,7 @@ func (k *listKind) draw(d *drawer, s *scope) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if most, known := k.capacity(s); known && d.Shape.method != FirstMethod {
+	if most, known := k.capacity(s); known {
 		r.most = max(r.least, min(r.most, most))
 	}
 	lengths, err := d.interval(r, roleSize)
@@ -157,7 +157,7 @@ func (k *listKind) drawDistinct(d *drawer, s *scope, count int) ([]Value, error)
 		if tries == 2*count+10 {
 			d = d.plain() // The extremes leave too few values.
 		}
-		if tries == 4*count+20 && d.Shape.method != FirstMethod {
+		if tries == 4*count+20 {
 			d = d.unnarrowed()
 		}
 		if tries > 30*count+100 {

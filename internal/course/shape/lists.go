@@ -70,7 +70,7 @@ func (d *declarer) declareList(n document.Node, path string) (kind, error) {
 		k.isPositional = true
 		markDrift([]*field{{name: k.elementName, kind: k.of}})
 	}
-	if counter := d.findInt(k.length.low.bare()); counter != nil && k.length.single() && d.method != FirstMethod {
+	if counter := d.findInt(k.length.low.bare()); counter != nil && k.length.single() {
 		counter.capacities = append(counter.capacities, k.capacity)
 	}
 	return k, k.checkOptions(n)

@@ -19,10 +19,10 @@ import (
 const (
 	// costPerStep is what one step costs, which is one test of an element, as in all, map or sum.
 	costPerStep = 4
-	// firstMethodSteps takes the place of baseSteps where a course may be older than any limit.
-	firstMethodSteps = 5 * baseSteps
 	// One evaluation may take baseSteps, and stepsPerValue for each value of its input.
-	baseSteps     = 20_000_000
+	baseSteps = 20_000_000
+	// readingSteps takes the place of baseSteps for an input that is given, and so is tested only once.
+	readingSteps  = 5 * baseSteps
 	stepsPerValue = 10
 	// maxMade bounds the elements and characters that one evaluation makes, in all.
 	maxMade = 50_000_000
@@ -35,7 +35,8 @@ var errTooMuchWork = errors.New("say it with a kind such as distinct or symmetri
 
 // A meter counts the work of evaluations, which expr-lang does not bound by itself.
 type meter struct {
-	ctx context.Context
+	ctx       context.Context
+	mostSteps int64
 	// total is the work of all evaluations so far.
 	total int64
 	// refusal is the error of the first evaluation that went past a limit.
@@ -48,7 +49,7 @@ type meter struct {
 	limitIsFinal    bool
 }
 
-func newMeter(ctx context.Context) *meter { return &meter{ctx: ctx} }
+func newMeter(ctx context.Context) *meter { return &meter{ctx: ctx, mostSteps: baseSteps} }
 
 // The names by which a compiled condition reaches its meter. No name in a description has a $.
 const (
@@ -65,7 +66,7 @@ func (m *meter) evaluate(c *condition, program *vm.Program, input Input) (Value,
 	}
 	m.refused = c
 	m.input = input
-	m.limit = m.total + c.mostSteps*costPerStep
+	m.limit = m.total + m.mostSteps*costPerStep
 	m.limitIsFinal = false
 	m.nextPoll = m.total
 	names := maps.Clone(input)
@@ -90,14 +91,14 @@ func (m *meter) charge(cost int64) error {
 		m.limitIsFinal = true
 	}
 	if m.total > m.limit {
-		m.refusal = m.refused.tooManySteps()
+		m.refusal = tooManySteps(m.mostSteps)
 	}
 	return cmp.Or(m.refusal, m.ctx.Err())
 }
 
-func (c *condition) tooManySteps() error {
+func tooManySteps(most int64) error {
 	return fmt.Errorf("it takes more than %d million steps, and %d for each value of the input; %w",
-		c.mostSteps/1_000_000, stepsPerValue, errTooMuchWork)
+		most/1_000_000, stepsPerValue, errTooMuchWork)
 }
 
 // countValues counts the numbers and characters in a value, and stops soon after most.
@@ -147,7 +148,7 @@ func costOfTests(v Value) int64 {
 	return 1
 }
 
-func costOfScan(v Value) int64 { return countValues(v, firstMethodSteps*costPerStep+maxValues) }
+func costOfScan(v Value) int64 { return countValues(v, readingSteps*costPerStep+maxValues) }
 
 // addMetering makes each operation that goes through a value pay for that first.
 func addMetering(node *ast.Node) {

@@ -13,8 +13,8 @@ import (
 )
 
 // Parse reads a manifest's `input:` and `require:`. function is nil for a problem on standard input.
-func Parse(input, require document.Node, function *value.Signature, method Method) (*Shape, error) {
-	d := &declarer{function: function, method: method, backReferences: new([]backReference)}
+func Parse(input, require document.Node, function *value.Signature) (*Shape, error) {
+	d := &declarer{function: function, backReferences: new([]backReference)}
 	top, err := d.block(input)
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func Parse(input, require document.Node, function *value.Signature, method Metho
 	if err := d.checkBackReferences(); err != nil {
 		return nil, err
 	}
-	s := &Shape{method: method, block: top, function: function}
+	s := &Shape{block: top, function: function}
 	switch {
 	case function.HasMethods():
 		err = s.fitMethods()
@@ -38,7 +38,6 @@ func Parse(input, require document.Node, function *value.Signature, method Metho
 // A declarer reads one block's declarations.
 type declarer struct {
 	function *value.Signature
-	method   Method
 	prefix   string
 	// round is the nearest repeat around the block, if any.
 	round *sequence

@@ -28,7 +28,7 @@ func TestShrinkingAndMutatingArePinned(t *testing.T) {
 			}
 		}
 	}
-	if got := fmt.Sprintf("%x", sum.Sum(nil)[:8]); got != "08cb9eb1c6aaa011" {
+	if got := fmt.Sprintf("%x", sum.Sum(nil)[:8]); got != "e2f95ac37fa12c18" {
 		t.Errorf("the digest is %s", got)
 	}
 }

@@ -18,7 +18,7 @@ func describedBy(t testing.TB, input, require string) *Shape {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := Parse(pairs[0].Value, pairs[1].Value, nil, SecondMethod)
+	s, err := Parse(pairs[0].Value, pairs[1].Value, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

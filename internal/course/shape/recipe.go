@@ -69,6 +69,14 @@ type Recipe struct {
 	ValueWidth uint64
 	// Skew, if not 0, is the percentage of symbols that are their alphabet's first.
 	Skew int
+	// ties is the percentage of numbers that are an earlier one again, or with nearTies next to one.
+	ties     int
+	nearTies bool
+	// mark, if not nil, is the value of the number at markedPath, or with "" of every number.
+	mark       *landmark
+	markedPath string
+	// mixesLandmarks puts each number at some landmark.
+	mixesLandmarks bool
 	// yielding names the sizes that stay at their lower bounds, to leave room for a later one.
 	yielding []string
 	// mayDropWeights says that the weights give way if a condition cannot be met with them.
@@ -128,6 +136,7 @@ func (r Recipe) Loosened() Recipe {
 	}
 	r.Extremes = (&drawer{Recipe: r}).plain().Extremes
 	r.dropWishes()
+	r.dropLandmarks()
 	return r
 }
 

@@ -79,7 +79,7 @@ func (d *declarer) declareRounds(k *repeatKind, each, index document.Node) error
 // makesATest reports a field that makes its round a test of its own: a size, or a long text.
 func (d *declarer) makesATest(f *field) bool {
 	const longText = 1000
-	if text, isText := f.kind.(*stringKind); isText && d.method != FirstMethod {
+	if text, isText := f.kind.(*stringKind); isText {
 		return !text.length.single() && text.length.high.constant >= longText
 	}
 	return isSize(f)

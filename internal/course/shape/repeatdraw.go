@@ -43,7 +43,7 @@ func (k *repeatKind) draw(d *drawer, s *scope) (Value, error) {
 	if err := w.drawColumns(d); err != nil {
 		return nil, err
 	}
-	mayCutTests := k.holdsTests && d.Shape.method != FirstMethod && d.mostTests == 0
+	mayCutTests := k.holdsTests && d.mostTests == 0
 	before := d.left()
 	for i := range count {
 		if mayCutTests && before-d.left() > maxTestValues {
@@ -92,7 +92,7 @@ func (w *roundDrawing) drawColumns(d *drawer) error {
 	if err := w.drawKeys(d); err != nil {
 		return err
 	}
-	if d.Shape.method == FirstMethod || !d.ordersLists() || k.holdsTests {
+	if !d.ordersLists() || k.holdsTests {
 		return nil
 	}
 	for _, f := range k.each.fields {

@@ -103,27 +103,19 @@ func (s *search) settle() error {
 
 // improve changes the field towards its conditions.
 func (s *search) improve() {
-	redraw := s.redrawFailing
-	if s.drawer.Shape.method != FirstMethod {
-		const leastWork, workPerValue = 1_000_000, 12
-		s.workFloor = s.work - max(leastWork, workPerValue*(maxValues-s.drawer.left()))
-		s.stepToNeighbour()
-	}
-	if s.drawer.Shape.method != FirstMethod || hasCommands(s.field) {
-		redraw = s.redrawFailingRounds
-	}
+	const leastWork, workPerValue = 1_000_000, 12
+	s.workFloor = s.work - max(leastWork, workPerValue*(maxValues-s.drawer.left()))
+	s.stepToNeighbour()
 	for _, c := range s.conditions {
 		// A table's row is seldom right by chance, so it is not worth drawing again.
-		if _, isTable := s.field.kind.(*tableKind); isTable && s.drawer.Shape.method != FirstMethod {
+		if _, isTable := s.field.kind.(*tableKind); isTable {
 			s.enforce(c)
 		}
-		redraw(c)
+		s.redrawFailingRounds(c)
 	}
 	for _, c := range s.conditions {
 		s.pin(c)
-		if s.drawer.Shape.method != FirstMethod {
-			s.enforce(c)
-		}
+		s.enforce(c)
 	}
 	s.climb()
 }

@@ -30,7 +30,6 @@ type Input = map[string]Value
 
 // Shape is a whole description.
 type Shape struct {
-	method     Method
 	block      block
 	conditions []*condition
 	function   *value.Signature

@@ -137,9 +137,8 @@ func (k *stringKind) sampler(d *drawer, s *scope) (func() Value, error) {
 
 // isProse reports a string that is drawn as words, whatever share of its alphabet the blank is.
 func (k *stringKind) isProse(d *drawer) bool {
-	isNew := d.Shape.method != FirstMethod || k.blankEnds || k.singleBlanks
 	isSteered := d.weights[k.chars.path] != nil || d.has(Smallest) || d.has(Lowest) || d.has(Highest)
-	return isNew && !isSteered && k.chars.hasChar(' ')
+	return !isSteered && k.chars.hasChar(' ')
 }
 
 func (k *stringKind) withBlanks(next func() int, d *drawer) func() int {

@@ -77,13 +77,6 @@ func (k *tableKind) corridors() []corridor {
 
 // wind makes the cells one long way, and returns the positions of its ends if counted symbols belong there.
 func (k *tableKind) wind(d *drawer, cells []Value, size dimensions) (ends []int) {
-	if d.Shape.method == FirstMethod {
-		if k.cells != nil {
-			values := k.cells.values
-			k.dig(cells, size, corridor{open: values[0], wall: values[len(values)-1]})
-		}
-		return nil
-	}
 	corridors := k.corridors()
 	if len(corridors) == 0 || k.distinct != nil {
 		windSorted(cells, size)

@@ -23,7 +23,7 @@ func (s *Shape) Read(data []byte, reached Reached) (Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return top.names, s.checkConditions(top.names, newMeter(context.Background()))
+	return top.names, s.checkConditions(top.names, &meter{ctx: context.Background(), mostSteps: readingSteps})
 }
 
 func (s *Shape) readText(data []byte, top *scope) error {

@@ -44,15 +44,14 @@ func (b *batches) large(extremes ...Extreme) []Extreme {
 func (s *Shape) Usual() []Batch {
 	b := &batches{shape: s, has: s.features()}
 	b.addBasic()
-	if s.method != FirstMethod {
-		b.addNumbers()
-		b.addOrders()
-		b.addRanges()
-		b.addCommands()
-		b.addCallSequences()
-		b.addVariants("winding", b.has.windings, Winding)
-		b.addRivalSizes()
-	}
+	b.addNumbers()
+	b.addLandmarks()
+	b.addOrders()
+	b.addRanges()
+	b.addCommands()
+	b.addCallSequences()
+	b.addVariants("winding", b.has.windings, Winding)
+	b.addRivalSizes()
 	return b.list
 }
 
@@ -62,7 +61,7 @@ func (b *batches) addBasic() {
 	b.add("small", 4, Recipe{SizeWidth: 20, ValueWidth: 100})
 	b.add("medium", 3, Recipe{SizeWidth: 300})
 	b.add("largest", 1, Recipe{}, Largest)
-	if b.has.innerValues || b.shape.method == FirstMethod {
+	if b.has.innerValues {
 		b.add("lowest", 1, Recipe{}, Largest, Lowest)
 		b.add("highest", 1, Recipe{}, Largest, Highest)
 	}

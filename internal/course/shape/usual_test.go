@@ -13,11 +13,11 @@ import (
 	"gavel/internal/base/testenv"
 )
 
-// drawUsual draws the second method's default cases, by name.
+// drawUsual draws the default cases, by name.
 func drawUsual(t *testing.T, source string) map[string]Input {
 	t.Helper()
 	cases := map[string]Input{}
-	for _, batch := range testenv.Must(parse("draw: 2\n" + source)).Shape.Usual() {
+	for _, batch := range testenv.Must(parse(source)).Shape.Usual() {
 		for i := range batch.Count {
 			name := batch.Name + strings.Repeat("+", i)
 			input, err := batch.Recipe.Draw(t.Context(), NewSeed(name))
@@ -48,7 +48,8 @@ func times(values []Value, v Value) int {
 	return len(slices.DeleteFunc(slices.Clone(values), func(other Value) bool { return other != v }))
 }
 
-func TestSecondMethodIsPinned(t *testing.T) {
+// A change to this digest needs a new drawingMethod in package stored.
+func TestDrawingIsPinned(t *testing.T) {
 	sum := sha256.New()
 	all := everyDescription()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -57,7 +58,7 @@ func TestSecondMethodIsPinned(t *testing.T) {
 			sum.Write(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), NewSeed("golden", batch.Name)))))
 		}
 	}
-	const want = "c1c3303172428902aa15615d6204363aacb2e3596fd7b202c1eb02991d3f14cd"
+	const want = "13c3a6152e9269e065405f46a9e243d3a2918dbee0042f2b27a9b8bee0ad658e"
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -220,7 +221,7 @@ func TestSomeListDefeatsEachPlainQuicksort(t *testing.T) {
 	}
 }
 
-func TestTheSecondMethodKeepsSizesLarge(t *testing.T) {
+func TestSizesStayLarge(t *testing.T) {
 	for source, want := range map[string]int64{
 		"- n: {int: 1..99999}\n- a: {list: n, of: {int: 0..1}}\nrequire: n % 2 == 0":                     99998,
 		"- k: {int: 1..50}\n  n: {int: 1..999}\n- a: {list: n, of: {int: 1..k}, distinct: true}":         50,
@@ -228,7 +229,7 @@ func TestTheSecondMethodKeepsSizesLarge(t *testing.T) {
 		"- n: {int: 1..2000}\n- p: {repeat: n, each: [{x: {int: 1..999}, y: {int: 1..999}}]}\n" +
 			"require: ['len(uniq(p)) == n']": 2000,
 	} {
-		batch := Recipe{Shape: testenv.Must(parse("draw: 2\ninput:\n" + source)).Shape, Extremes: []Extreme{Largest}}
+		batch := Recipe{Shape: testenv.Must(parse("input:\n" + source)).Shape, Extremes: []Extreme{Largest}}
 		if got := testenv.Must(batch.Draw(t.Context(), 1))["n"]; got != want {
 			t.Errorf("%s\ngot n = %d, want %d", source, got, want)
 		}
@@ -277,9 +278,6 @@ func TestEachRivalSizeIsLargestInSomeCase(t *testing.T) {
 func TestTheDefaultCasesReachEverySize(t *testing.T) {
 	for name, source := range everyDescription() {
 		s := testenv.Must(parse(source)).Shape
-		if s.method == FirstMethod {
-			continue
-		}
 		reached := Reached{}
 		for _, batch := range s.Usual() {
 			testenv.Must(s.Read(s.Write(testenv.Must(batch.Recipe.Draw(t.Context(), 1))), reached))
@@ -293,8 +291,7 @@ func TestTheDefaultCasesReachEverySize(t *testing.T) {
 }
 
 func TestTooManyLargeTestsBecomeFewer(t *testing.T) {
-	r := testenv.Must(parse(`draw: 2
-input:
+	r := testenv.Must(parse(`input:
 - t: {int: 1..1000}
 - tests: {repeat: t, each: [{n: {int: 1..1e6}}, {s: {string: n}}]}
 extreme: largest`))
@@ -313,7 +310,7 @@ func TestADriftingNumberUsesItsWholeRange(t *testing.T) {
 }
 
 func TestAnUnmetConditionNamesTheKindThatSaysIt(t *testing.T) {
-	const large = "draw: 2\nextreme: largest\ninput:\n- n: {int: 2..100}\n"
+	const large = "extreme: largest\ninput:\n- n: {int: 2..100}\n"
 	for source, want := range map[string]string{
 		large + "- p: {list: n-1, of: {int: 1..1e6}}\n" +
 			"require: ['all(0..n-2, p[#] - 1 <= #)']": "form: parents",
@@ -335,7 +332,7 @@ func TestConditionsHaveLimits(t *testing.T) {
 		"any(1..900, any(1..900, any(1..900, n < 0)))":                "more than 20 million steps",
 		"let a = reduce(1..60, [#acc, #acc], [n]); a == [a[0], a[1]]": "more than 20 million steps",
 	} {
-		r := testenv.Must(parse("draw: 2\n" + size + "require: [\"" + condition + "\"]"))
+		r := testenv.Must(parse(size + "require: [\"" + condition + "\"]"))
 		t.Run(condition, func(t *testing.T) {
 			t.Parallel()
 			if _, err := r.Draw(t.Context(), 1); err == nil || !strings.Contains(err.Error(), want) {

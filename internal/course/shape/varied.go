@@ -36,12 +36,9 @@ func oneOf[T any](r *random, choices ...T) T { return choices[r.below(len(choice
 
 // Large lists recipes for the largest inputs, and for some of a tenth to a third of their sizes.
 func (s *Shape) Large() []Recipe {
-	// A search may use the strongest method, since no course has stored what it draws.
-	strongest := s.clone()
-	strongest.method = SecondMethod
 	var recipes []Recipe
 	for _, width := range []uint64{300, 0} {
-		for _, batch := range strongest.Usual() {
+		for _, batch := range s.Usual() {
 			if recipe := batch.Recipe; recipe.has(Largest) {
 				recipe.SizeWidth = width
 				recipes = append(recipes, recipe)

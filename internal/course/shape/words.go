@@ -76,7 +76,7 @@ func (k *symbolKind) draw(d *drawer, s *scope) (Value, error) {
 
 func (k *symbolKind) sampler(d *drawer, _ *scope) (func() Value, error) {
 	// A few letters make a string's repeats likely, but each word of a choice is worth trying.
-	if k.isChoice && d.Shape.method != FirstMethod {
+	if k.isChoice {
 		d = d.copy()
 		d.ValueWidth = 0
 	}

@@ -6,6 +6,8 @@
 package stored
 
 import (
+	"fmt"
+
 	"gavel/internal/base/content"
 	"gavel/internal/course/casedata"
 	"gavel/internal/course/value"
@@ -43,12 +45,17 @@ type File struct {
 	IsData   bool   `json:",omitempty"`
 	Data     []byte `json:",omitempty"`
 	Language string `json:",omitempty"`
+
+	IsUnnamed bool `json:",omitempty"`
 }
 
 // Files freezes a program's files.
 func Files(files []lang.File) []File {
 	return convert(files, func(f lang.File) File {
-		return File{Name: f.Name, Text: f.Text, Supplied: f.Supplied, IsData: f.IsData, Data: f.Data, Language: string(f.Language)}
+		return File{
+			Name: f.Name, Text: f.Text, Supplied: f.Supplied, IsData: f.IsData, Data: f.Data, Language: string(f.Language),
+			IsUnnamed: f.IsUnnamed,
+		}
 	})
 }
 
@@ -57,6 +64,7 @@ func Thaw(files []File) []lang.File {
 	return convert(files, func(f File) lang.File {
 		return lang.File{
 			Name: f.Name, Text: f.Text, Supplied: f.Supplied, IsData: f.IsData, Data: f.Data, Language: lang.ID(f.Language),
+			IsUnnamed: f.IsUnnamed,
 		}
 	})
 }
@@ -101,8 +109,6 @@ func freezeSignature(s *value.Signature) *signature {
 type Shape struct {
 	Input, Require string
 	Function       *value.Signature
-	// Method is the way of drawing.
-	Method int
 	// Groups are those that hold the case.
 	Groups []Group
 }
@@ -114,11 +120,21 @@ type Group struct {
 	Methods         []string
 }
 
-// Key names the shape.
-func (s Shape) Key() content.Digest {
+// drawingMethod must go up with any change to what is drawn.
+const drawingMethod = 3
+
+// Keys names the shape under each method of drawing, from today's back to the first.
+func (s Shape) Keys() (keys []content.Digest) {
+	for method := drawingMethod; method > 0; method-- {
+		keys = append(keys, s.key(method))
+	}
+	return keys
+}
+
+func (s Shape) key(method int) content.Digest {
 	parts := []any{s.Input, s.Require, freezeSignature(s.Function)}
-	if s.Method != 1 {
-		parts = append(parts, s.Method)
+	if method != 1 {
+		parts = append(parts, method)
 	}
 	for _, g := range s.Groups {
 		if g.IsNarrowed {
@@ -135,6 +151,8 @@ type given struct {
 	Args  []string    `json:"args,omitempty"`
 	Stdin []byte      `json:"stdin,omitempty"`
 	Files []givenFile `json:"files,omitempty"`
+	// Settings spells all else that the entry says of the case.
+	Settings string `json:"settings,omitempty"`
 }
 
 type givenFile struct {
@@ -144,7 +162,14 @@ type givenFile struct {
 
 func freezeGiven(in casedata.Input) given {
 	files := convert(in.Files, func(f casedata.File) givenFile { return givenFile{Name: f.Name, Data: f.Data} })
-	return given{Args: in.Args, Stdin: in.Stdin, Files: files}
+	frozen := given{Args: in.Args, Stdin: in.Stdin, Files: files}
+	if in.Links != nil || in.Own.Check != nil {
+		frozen.Settings = fmt.Sprint(in.Links, in.Own.Check)
+	}
+	if r := in.Own.Compare; r != nil {
+		frozen.Settings += fmt.Sprint(r.Mode, r.IgnoreCase, r.Numbers, r.Absolute, r.Relative)
+	}
+	return frozen
 }
 
 // GivenKey names an entry of tests that spells out its run.

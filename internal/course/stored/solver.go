@@ -76,7 +76,7 @@ func freezeBuilding(b lang.Building) building {
 // A SolverKey names all of a solver and a manifest that decides what is recorded. The zero key stands for no solver.
 type SolverKey struct {
 	whole content.Digest
-	// olderKeys are the keys that the releases gave the same solver. They leave out the Recording.
+	// olderKeys are the keys that the releases gave the same solver. They leave out the Recording, and data that it does not name.
 	olderKeys []content.Digest
 }
 
@@ -93,6 +93,7 @@ type Recording struct {
 func NewSolverKey(
 	files []lang.File, s casedata.Setup, b lang.Building, supplied map[lang.ID][]lang.File, r Recording,
 ) SolverKey {
+	files, unnamed := lang.SplitUnnamed(files)
 	run, build, staffs := freezeSetup(s), freezeBuilding(b), convertMap(supplied, Files)
 	olderKeys := []content.Digest{FilesKey(files)}
 	switch {
@@ -103,6 +104,9 @@ func NewSolverKey(
 		olderKeys = []content.Digest{content.Key(Files(files), staffs), FilesKey(files)}
 	}
 	whole := content.Key(olderKeys[0], r.Tidiness, r.Encoding, r.Processes, freezeSignature(r.Function))
+	if unnamed != nil {
+		whole = content.Key(whole, Files(unnamed))
+	}
 	return SolverKey{whole: whole, olderKeys: olderKeys}
 }
 

@@ -2,7 +2,6 @@ package submission
 
 import (
 	"bytes"
-	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/pick"
 	"gavel/internal/base/unit"
 	"gavel/internal/lang"
@@ -39,15 +39,12 @@ func MayAccompany(name string) bool {
 
 // withCompanions adds those of names that a program needs beside its code.
 func (l Loader) withCompanions(fsys fs.FS, dir string, names []string, source lang.Source) (lang.Source, error) {
-	budget := l.MaxSize
-	for _, file := range source.Files {
-		budget -= unit.Bytes(len(file.Text))
-	}
-	names = pick.Filter(names, func(name string) bool { return !source.Language.Takes(name) && MayAccompany(name) })
+	budget := l.room(source)
+	names = pick.Filter(names, func(name string) bool { return !source.Language.Takes(name) })
 	reader, hasManifests := lang.Ability[lang.ManifestReader](source.Language)
 	var rest []string
 	for _, name := range names {
-		if !l.mayDescribeBuild(source.Language, name) {
+		if !MayAccompany(name) || !l.mayDescribeBuild(source.Language, name) {
 			rest = append(rest, name)
 			continue
 		}
@@ -62,10 +59,7 @@ func (l Loader) withCompanions(fsys fs.FS, dir string, names []string, source la
 		budget = left
 		source.Files = append(source.Files, file)
 	}
-	if rest == nil {
-		return source, nil
-	}
-	return l.withData(fsys, dir, rest, source, budget)
+	return l.WithData(fsys, dir, rest, source)
 }
 
 func (l Loader) mayDescribeBuild(language *lang.Language, name string) bool {
@@ -75,32 +69,59 @@ func (l Loader) mayDescribeBuild(language *lang.Language, name string) bool {
 	return path.Base(name) == language.Traits().Manifest
 }
 
-// withData adds the files that the program names. One that does not fit is left out, since the program may do without.
-func (l Loader) withData(
-	fsys fs.FS, dir string, names []string, source lang.Source, budget unit.Bytes,
-) (lang.Source, error) {
+// WithData adds the other files of a program's folder as data. Those that it names come first, in case not all fit.
+// A name that fsys lacks stands for a file that is too large.
+func (l Loader) WithData(fsys fs.FS, dir string, names []string, source lang.Source) (lang.Source, error) {
+	if names == nil {
+		return source, nil
+	}
 	mentions := source.Language.QuotedText(slices.Concat(source.Files, l.Supplied[source.Language.ID]))
-	code := source.Files
+	show := func(name string) string { return norm.NFC.String(strings.TrimPrefix(name, dir+"/")) }
+	var named, unnamed []string
 	for _, name := range names {
-		shown := norm.NFC.String(strings.TrimPrefix(name, dir+"/"))
-		if !isNamedIn(mentions, shown, code) {
+		if isNamedIn(mentions, show(name), source.Files) {
+			named = append(named, name)
+		} else {
+			unnamed = append(unnamed, name)
+		}
+	}
+	budget := l.room(source)
+	var leftOut []message.Message
+	for i, name := range slices.Concat(named, unnamed) {
+		if !MayAccompany(name) {
+			if i < len(named) {
+				leftOut = append(leftOut, message.New("file_not_copied", show(name)))
+			}
 			continue
 		}
-		data, err := readAtMost(fsys, name, budget+1)
+		info, err := fs.Stat(fsys, name)
+		if err != nil || unit.Bytes(info.Size()) > budget || len(source.Files) >= l.MaxFiles {
+			leftOut = append(leftOut, message.New("file_past_limits", show(name)))
+			continue
+		}
+		data, err := readAtMost(fsys, name, budget)
 		if err != nil {
 			return source, err
 		}
-		switch {
-		case IsCompiled(data):
-		case unit.Bytes(len(data)) > budget || len(source.Files) >= l.MaxFiles:
-			source.Files[0].Note = fmt.Sprintf(
-				"its data file %s is left out (limits.source_size and source_files in gavel.yaml)", shown)
-		default:
+		if !IsCompiled(data) {
 			budget -= unit.Bytes(len(data))
-			source.Files = append(source.Files, lang.File{Name: shown, IsData: true, Data: data})
+			source.Files = append(source.Files, lang.File{Name: show(name), IsData: true, IsUnnamed: i >= len(named), Data: data})
 		}
 	}
+	const mostToName = 3
+	for _, note := range leftOut[:min(len(leftOut), mostToName)] {
+		source.LeftOut = source.LeftOut.And(note)
+	}
 	return source, nil
+}
+
+// room is how many more bytes a source may have.
+func (l Loader) room(source lang.Source) unit.Bytes {
+	left := l.MaxSize
+	for _, file := range source.Files {
+		left -= unit.Bytes(len(file.Text) + len(file.Data))
+	}
+	return left
 }
 
 // isNamedIn reports whether a text has a file's name, its name without the extension as a

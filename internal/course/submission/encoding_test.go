@@ -18,7 +18,7 @@ func TestPythonDeclaresItsEncoding(t *testing.T) {
 		{name: "a.py", saved: "\n\n# coding: gbk\n\xc4\xe3", want: "Äã"},
 		{name: "a.c", saved: "# coding: gbk\n\xc4\xe3", want: "Äã"},
 	} {
-		if got, _ := loader.Decode(test.name, []byte(test.saved)); !strings.HasSuffix(string(got), test.want) {
+		if got, _, _ := loader.Decode(test.name, []byte(test.saved)); !strings.HasSuffix(string(got), test.want) {
 			t.Errorf("%s, %q: got %q", test.name, test.saved, got)
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/value"
@@ -40,19 +40,16 @@ type Loader struct {
 	Function *value.Signature
 }
 
-// Load reads the file, folder or zip archive at name. It never changes them.
+// Load reads the file or folder at name. It never changes them.
 func (l Loader) Load(fsys fs.FS, name string) (lang.Source, error) {
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
 		return lang.Source{}, err
 	}
 	var source lang.Source
-	switch {
-	case info.IsDir():
+	if info.IsDir() {
 		source, err = l.loadFolder(fsys, name)
-	case strings.EqualFold(path.Ext(name), ".zip"):
-		source, err = l.loadZip(fsys, name, info.Size())
-	default:
+	} else {
 		source, err = l.loadFile(fsys, name)
 	}
 	if err != nil {
@@ -106,20 +103,23 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.F
 	if err != nil {
 		return lang.File{}, err
 	}
-	decoded, note := l.Decode(name, data)
+	decoded, note, err := l.Decode(shown, data)
 	if kind := identify(name, data, decoded); kind != "" {
 		return lang.File{}, lang.NewUnusable("not_source_code", shown, kind)
 	}
-	return lang.File{Name: shown, Text: string(decoded), Note: note}, l.spend(budget, len(data))
+	return lang.File{Name: shown, Text: string(decoded), Note: note}, cmp.Or(l.spend(budget, len(data)), err)
 }
 
 // readNotebook is read for a notebook, of which only the code counts.
 func (l Loader) readNotebook(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.File, error) {
 	data, err := readAtMost(fsys, name, largestNotebook)
+	if err == nil {
+		data, _, err = l.Decode(shown, data)
+	}
 	if err != nil {
 		return lang.File{}, err
 	}
-	code, err := NotebookCode(shown, l.Encoding.Decode(data))
+	code, err := NotebookCode(shown, data)
 	if err != nil {
 		return lang.File{}, err
 	}
@@ -153,12 +153,16 @@ func (l Loader) spend(budget *unit.Bytes, size int) error {
 }
 
 // Decode turns the file called name into UTF-8. The note says how, if the file was not Unicode.
-func (l Loader) Decode(name string, data []byte) (decoded []byte, note string) {
+func (l Loader) Decode(name string, data []byte) (decoded []byte, note string, err error) {
+	encoding, note := l.Encoding, l.Encoding.Note(data).English
 	if reader, ok := lang.Ability[lang.EncodingReader](cmp.Or(l.languageOf(name), new(lang.Language))); ok {
-		if declared := reader.DeclaredEncoding(data); declared != "" && declared.Note(data).English != "" {
-			note = fmt.Sprintf("it is not Unicode, and was read as %s, as its own coding line says", declared)
-			return declared.Decode(data), note
+		if declared := reader.DeclaredEncoding(data); declared.Note(data).English != "" {
+			encoding, note = declared, fmt.Sprintf("it is not Unicode, and was read as %s, as its own coding line says", declared)
 		}
 	}
-	return l.Encoding.Decode(data), l.Encoding.Note(data).English
+	decoded, err = encoding.Decode(data)
+	if mistake, is := errors.AsType[text.NotUnicode](err); is {
+		err = &lang.Unusable{Reason: message.New("labelled", name, mistake.Message()), IsUndecided: true}
+	}
+	return decoded, note, err
 }

@@ -14,15 +14,18 @@ func TestAFolderBecomesOneProgram(t *testing.T) {
 	const notebook = `{"nbformat": 4, "cells": [{"cell_type": "code", "source": "print(1)"}]}`
 	loader := Loader{Known: lang.BuiltIn(), Allowed: lang.BuiltIn(), MaxFiles: 9, MaxSize: unit.KiB}
 	for want, given := range map[string]files{
-		"c a.c a.h":                {"a.c": "int main() {}", "a.h": "int a;", "gen.py": "x = 1", "build/b.c": "int b;"},
-		"javascript a.js data.csv": {"a.js": "read('data.csv') // other.csv", "data.csv": "1", "other.csv": "2"},
-		"python a.py":              {"a.py": "print(1)", "a.ipynb": notebook},
-		"python a.ipynb":           {"a.ipynb": notebook},
-		"go a.go":                  {"a.go": "package main", "go.mod": "module m"},
-		"go a.go go.mod":           {"a.go": "package main\nimport \"m/x\"", "go.mod": "module m"},
-		"holds both":               {"a.c": "int main() {}", "b.rs": "fn main() {}"},
-		"is a PDF document":        {"a.c": "%PDF-1.4"},
-		"larger than":              {"a.c": strings.Repeat("x", 2000)},
+		"c a.c a.h gen.py": {"a.c": "int main() {}", "a.h": "int a;", "gen.py": "x = 1", "build/b.c": "int b;"},
+		"javascript a.js z.csv b.csv": {
+			"a.js": "read('z.csv') // a.csv", "z.csv": strings.Repeat("1", 600), "a.csv": strings.Repeat("2", 600), "b.csv": "3",
+		},
+		"not UTF-8":         {"a.c": "int main() {} // Gr\xf6\xdfe"},
+		"python a.py":       {"a.py": "print(1)", "a.ipynb": notebook},
+		"python a.ipynb":    {"a.ipynb": notebook},
+		"go a.go":           {"a.go": "package main", "go.mod": "module m"},
+		"go a.go go.mod":    {"a.go": "package main\nimport \"m/x\"", "go.mod": "module m"},
+		"holds both":        {"a.c": "int main() {}", "b.rs": "fn main() {}"},
+		"is a PDF document": {"a.c": "%PDF-1.4"},
+		"larger than":       {"a.c": strings.Repeat("x", 2000)},
 	} {
 		fsys := fstest.MapFS{}
 		for name, text := range given {

@@ -114,7 +114,10 @@ func (d *Draft) PeekText(name string) (string, error) {
 		return "", fmt.Errorf("%s is larger than %s; raise limits.source_size in gavel.yaml", name, limit)
 	}
 	data, err := d.peek(name).ReadAll()
-	decoded, _ := d.loader().Decode(name, data)
+	if err != nil {
+		return "", err
+	}
+	decoded, _, err := d.loader().Decode(name, data)
 	return d.Constants.Replace(string(decoded)), err
 }
 

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"path"
@@ -11,7 +12,6 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/course"
-	"gavel/internal/course/casedata"
 	"gavel/internal/report/result"
 )
 
@@ -53,8 +53,9 @@ func (d *Draft) isText(file string) bool {
 	in := d.peek(file).Open()
 	defer in.Close()
 	start := make([]byte, 1024)
-	n, _ := io.ReadFull(in, start) // Reading it whole reports any error.
-	return casedata.IsText(d.Course.Encoding.Decode(start[:n]))
+	n, _ := io.ReadFull(in, start)                    // Reading it whole reports any error.
+	decoded, _ := d.Course.Encoding.Decode(start[:n]) // Reading it whole names a missing encoding.
+	return !bytes.Contains(decoded, []byte{0})
 }
 
 var python2 = regexp.MustCompile(`\A#!.*\bpython2`)

@@ -61,7 +61,7 @@ func (u *unpacker) readEntry(ctx context.Context, entry archives.FileInfo, in co
 	if err := in.left.spend(size); err != nil {
 		return err
 	}
-	name := u.cleanName(entry.NameInArchive)
+	name := u.cleanName(entry.NameInArchive, in)
 	if entry.IsDir() || name == "" {
 		return nil
 	}

@@ -20,7 +20,7 @@ func readMarksIn(dir, saved string) ([]result.MarkRow, error) {
 	if err := os.WriteFile(file, []byte(saved), 0o600); err != nil {
 		return nil, err
 	}
-	marks, err := ReadMarks(file, "")
+	marks, err := ReadMarks(file, "cp949")
 	return marks.Rows, err
 }
 
@@ -79,7 +79,7 @@ func TestUnreadColumnsOfMarks(t *testing.T) {
 		if err := os.WriteFile(file, []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if marks, err := ReadMarks(file, ""); err != nil || fmt.Sprint(marks.Unread) != want {
+		if marks, err := ReadMarks(file, "cp949"); err != nil || fmt.Sprint(marks.Unread) != want {
 			t.Errorf("%q: got %v, %v, want %s", saved, marks.Unread, err, want)
 		}
 	}

@@ -47,7 +47,7 @@ func TestRostersAsPeopleSaveThem(t *testing.T) {
 		"names in two":      "Last name,First name,ID\nA,Sample,20260001\nB,Sample,20260002\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := listed(t, saved(t, data), ""); !slices.Equal(got, twoSamples) {
+			if got := listed(t, saved(t, data), "cp949"); !slices.Equal(got, twoSamples) {
 				t.Errorf("got %q", got)
 			}
 		})
@@ -59,8 +59,8 @@ func TestARosterInTheCoursesEncoding(t *testing.T) {
 	if got := listed(t, file, "windows-1252"); got[0] != "7 Größe" {
 		t.Errorf("got %q", got)
 	}
-	if note := testenv.Must(ReadRoster(file, "")).EncodingNote(); !strings.Contains(note, "cp949") {
-		t.Errorf("without the setting, the note is %q", note)
+	if _, err := ReadRoster(file, ""); !errors.Is(err, text.NotUnicode{Line: 2}) {
+		t.Errorf("without the setting: %v", err)
 	}
 }
 

@@ -75,7 +75,11 @@ func readSheets(file string, encoding text.Encoding) ([]*sheet, error) {
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
 		return nil, errors.New("it is an old .xls file, or has a password; save it as .xlsx or CSV")
 	}
-	s, err := readCSV(encoding.Decode(data))
+	decoded, err := encoding.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	s, err := readCSV(decoded)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package classroom
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -77,6 +79,8 @@ type unpacker struct {
 	cutCopies map[string]content.Digest
 	// diskErr is the first failure to write to the temporary folder.
 	diskErr error
+	// nameErr is about a name of the download itself that cannot be read.
+	nameErr error
 }
 
 // Unpack lists the files of a folder or archive in order, with students' archives opened.
@@ -94,19 +98,31 @@ func Unpack(ctx context.Context, source string, options UnpackOptions) ([]File, 
 	case IsArchive(source):
 		err = u.readArchive(ctx, source, whole)
 	default:
-		u.add(ctx, u.cleanName(filepath.Base(source)), source, whole)
+		u.add(ctx, u.cleanName(filepath.Base(source), whole), source, whole)
 	}
 	if errors.Is(err, errOverBudget) {
 		err = fmt.Errorf("it holds more than %s or %d files; "+
 			"split it, or raise limits.archive_size or limits.archive_entries in gavel.yaml",
 			limits.ArchiveSize, limits.ArchiveEntries)
 	}
-	if err != nil {
+	if err = cmp.Or(err, u.nameErr); err != nil {
 		err = fault.In(source).Errorf("cannot read it whole: %w", err)
 	}
 	slices.SortStableFunc(u.files, func(a, b File) int { return text.CompareNatural(a.Path, b.Path) })
 	isSameSkipped := func(a, b File) bool { return a.Skipped != "" && a.Path == b.Path }
 	return slices.CompactFunc(u.files, isSameSkipped), errors.Join(err, u.diskErr, ctx.Err())
+}
+
+// UnpackOwn lists the files of one student's folder or archive, within the limits for one student.
+func UnpackOwn(ctx context.Context, source string, options UnpackOptions) ([]File, error) {
+	u := &unpacker{UnpackOptions: options, cutCopies: map[string]content.Digest{}}
+	own := container{depth: 1, left: &budget{size: studentSize, entries: studentEntries}}
+	if info, err := os.Stat(source); err == nil && info.IsDir() {
+		err = u.readFolder(ctx, source, own)
+		return u.files, err
+	}
+	u.add(ctx, u.cleanName(filepath.Base(source), own), source, own)
+	return u.files, errors.Join(u.diskErr, ctx.Err())
 }
 
 // A container is the folder or archive being read.
@@ -126,8 +142,16 @@ func IsArchive(name string) bool {
 }
 
 // cleanName undoes an old encoding, decomposed Hangul and backslashes, and drops any way upwards.
-func (u *unpacker) cleanName(name string) string {
-	name = norm.NFC.String(string(u.Encoding.Decode([]byte(name))))
+// The start of a name in the download itself may say whose a file is, so it must be readable. Elsewhere, escapes will do.
+func (u *unpacker) cleanName(name string, in container) string {
+	decoded, err := u.Encoding.Decode([]byte(name))
+	if err != nil {
+		if start, _, _ := strings.Cut(name, "/"); in.depth == 1 && !utf8.ValidString(start) {
+			u.nameErr = text.NameNotUnicode(start)
+		}
+		decoded = []byte(strings.ReplaceAll(text.Valid(name), `\x`, "%"))
+	}
+	name = norm.NFC.String(string(decoded))
 	name = strings.NewReplacer(`\`, "/", "\x00", "").Replace(name)
 	return strings.TrimPrefix(path.Clean("/"+name), "/")
 }
@@ -154,7 +178,7 @@ func (u *unpacker) readFolder(ctx context.Context, root string, in container) er
 		if err := in.left.spend(0); err != nil {
 			return err
 		}
-		name := u.cleanName(relative)
+		name := u.cleanName(relative, in)
 		_, hidden := hiddenPart(name)
 		switch {
 		case err != nil:

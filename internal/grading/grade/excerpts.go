@@ -39,7 +39,8 @@ func excerptOf(file content.Source, encoding text.Encoding) string {
 	if end := bytes.LastIndexByte(start, '\n'); end > 0 && len(start) == 2*excerptSize {
 		start = start[:end]
 	}
-	decoded := string(encoding.Decode(start))
+	start, _ = encoding.Decode(start) // Bytes that it cannot read are shown as escapes.
+	decoded := string(start)
 	if strings.ContainsRune(decoded, 0) || strings.HasPrefix(decoded, "%PDF") {
 		return ""
 	}

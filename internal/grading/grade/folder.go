@@ -127,28 +127,31 @@ func (f folder) storeWork(hash string, files []lang.File) error {
 	return content.JSON(stored.Files(files)).Save(f.workPath(hash))
 }
 
-func (f folder) storedWork(work *intake.Work) ([]lang.File, error) {
-	path := f.workPath(work.Hash)
-	var frozen []stored.File
-	if err := readJSON(path, &frozen); err != nil {
-		return nil, err
+// storedParts has a work's files by their hashes.
+func (f folder) storedParts(work *intake.Work) (map[string][]lang.File, error) {
+	parts := map[string][]lang.File{}
+	for _, hash := range work.Hashes() {
+		var frozen []stored.File
+		if err := readJSON(f.workPath(hash), &frozen); err != nil {
+			return nil, err
+		}
+		if parts[hash] = stored.Thaw(frozen); string(stored.FilesKey(parts[hash])) != hash {
+			return nil, fault.In(f.workPath(hash)).Errorf("this copy of %s is lost or changed; delete it, and give its download again",
+				work.Upload)
+		}
 	}
-	files := stored.Thaw(frozen)
-	if string(stored.FilesKey(files)) != work.Hash {
-		return nil, fault.In(path).Errorf("this copy of %s is lost or changed; delete it, and give its download again",
-			work.Upload)
-	}
-	return files, nil
+	return parts, nil
 }
 
 // loadWork reads stored work as a program.
 func (f folder) loadWork(p *page, work *intake.Work) (lang.Source, error) {
-	files, err := f.storedWork(work)
+	parts, err := f.storedParts(work)
 	if err != nil {
 		return lang.Source{}, err
 	}
+	files := work.Files(parts)
 	if l := p.Languages.LanguageOf(files); l != nil {
-		return lang.Source{Language: l, Files: files}, nil
+		return lang.Source{Language: l, Files: files, LeftOut: work.LeftOut}, nil
 	}
 	return lang.Source{}, fault.In(work.Upload).Errorf(
 		"the course no longer has its language; add that to gavel.yaml again")

@@ -86,8 +86,7 @@ func intakeSetting(s setup) (intake.Setting, error) {
 		},
 	}
 	for _, p := range s.problems {
-		problem := intake.Problem{ID: p.ID, Files: p.Files, Loader: p.Loader(nil), Function: p.Traits.Signature}
-		setting.Problems = append(setting.Problems, problem)
+		setting.Problems = append(setting.Problems, intakeProblem(p.Problem))
 	}
 	return setting, nil
 }

@@ -232,11 +232,10 @@ func storeWorkOf(f folder, line shardStudent) error {
 	for _, work := range line.Work {
 		// A shard holds no download, so a later run into this folder carries the work over as it is.
 		work.Remembered = false
-		if work.Hash == "" {
-			continue
-		}
-		if err := f.storeWork(work.Hash, stored.Thaw(line.Files[work.Hash])); err != nil {
-			return err
+		for _, hash := range work.Hashes() {
+			if err := f.storeWork(hash, stored.Thaw(line.Files[hash])); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -134,8 +134,8 @@ func (f folder) programOf(students intake.Students, problems []string) func(stud
 				continue
 			}
 			// The student's own page has reported any failure.
-			if files, _ := f.storedWork(work); len(files) > 0 {
-				return files[0].Text
+			if parts, _ := f.storedParts(work); len(parts[work.Hash]) > 0 {
+				return parts[work.Hash][0].Text
 			}
 		}
 		return ""

@@ -104,14 +104,13 @@ func (f folder) writeShard(head shardHead, grading *result.Grading, students int
 func (f folder) newShardStudent(row result.Row, student *intake.Student) (shardStudent, error) {
 	line := shardStudent{ID: row[0].Student, Student: *student, Results: row, Files: map[string][]stored.File{}}
 	for _, work := range student.Work {
-		if work.Hash == "" {
-			continue
-		}
-		files, err := f.storedWork(work)
+		parts, err := f.storedParts(work)
 		if err != nil {
 			return shardStudent{}, err
 		}
-		line.Files[work.Hash] = stored.Files(files)
+		for hash, files := range parts {
+			line.Files[hash] = stored.Files(files)
+		}
 	}
 	return line, nil
 }
@@ -169,10 +168,8 @@ func (h shardHead) isWhole() bool {
 
 func (s shardStudent) isWhole(problems int) bool {
 	for _, work := range s.Work {
-		if work == nil {
-			return false
-		}
-		if work.Hash != "" && string(stored.FilesKey(stored.Thaw(s.Files[work.Hash]))) != work.Hash {
+		isDamaged := func(hash string) bool { return string(stored.FilesKey(stored.Thaw(s.Files[hash]))) != hash }
+		if work == nil || slices.ContainsFunc(work.Hashes(), isDamaged) {
 			return false
 		}
 	}

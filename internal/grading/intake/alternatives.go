@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -184,7 +185,7 @@ func (o *Outcome) readAgain(id string, line result.FileLine) (Alternative, error
 		// Work that is carried over was not sorted.
 		now, other := o.Students.Work(id, problem.ID), student.Work[problem.ID]
 		if hashOf(other) != hashOf(now) && (other != nil || now.Remembered) {
-			alternative.Programs[problem.ID] = programs[hashOf(other)]
+			alternative.Programs[problem.ID] = cmp.Or(other, &Work{}).Files(programs)
 		}
 	}
 	return alternative, nil

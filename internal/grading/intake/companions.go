@@ -5,12 +5,14 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"testing/fstest"
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/pick"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/submission"
+	"gavel/internal/lang"
 )
 
 // A companion is a file that is not code and still is part of a program, such as a data file or a Makefile.
@@ -105,15 +107,42 @@ func (a *assembly) companions(code []*studentFile) []*studentFile {
 	source, _ := a.problem.Loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
 	isTaken := map[*studentFile]bool{}
 	for _, file := range source.Files {
-		isTaken[byName[file.Name]] = true
+		isTaken[byName[file.Name]] = !file.IsUnnamed
 	}
 	return pick.Filter(offered, func(p *studentFile) bool { return isTaken[p] })
+}
+
+// withRestOfFolder gives a program the other files of its folder. They stay undecided, since one may also be meant as a
+// program, or as a report. One that came after the program is not among them, or it could mend that and not be late.
+func (a *assembly) withRestOfFolder(source lang.Source, files []*studentFile) (lang.Source, error) {
+	root := a.folderOf(files)
+	last := latest(files)[0]
+	byName := map[string]*studentFile{}
+	for _, p := range a.handedIn {
+		name, isInside := strings.CutPrefix(withoutArchives(p.name), root+"/")
+		isDismissed := p.aside != nil && p.aside.kind == dismissed
+		isOthers := isDismissed || !p.mayBeFor(a.problem.ID) || isLater(p, last)
+		isData := a.isOwnWork(p) && p.Trouble == "" && !source.Language.Takes(name) && !lang.HasFile(source.Files, name)
+		if (isInside || root == ".") && isData && !isOthers && (byName[name] == nil || isLater(p, byName[name])) {
+			byName[name] = p
+		}
+	}
+	folder := fstest.MapFS{}
+	for name, p := range byName {
+		if p.file.Stored() != "" && p.hasData() {
+			folder[name] = &fstest.MapFile{Data: p.data}
+		}
+	}
+	return a.problem.Loader.WithData(folder, ".", slices.Sorted(maps.Keys(byName)), source)
 }
 
 // hasData reads a companion when it is first needed.
 func (p *studentFile) hasData() bool {
 	if p.isCode || p.data != nil {
 		return true
+	}
+	if p.Data == nil {
+		return false
 	}
 	var err error
 	p.data, err = p.Data.ReadAll()

@@ -104,7 +104,7 @@ func Sort(setting Setting, given []*Download, earlier Memory) (*Outcome, error) 
 		Memory:       Memory{Students: Students{}, Numbers: class.numbers, Ledger: ledger},
 		Listed:       class.listed,
 		matcher:      class.matcher,
-		sorter:       sorter{Setting: setting, names: names, ledger: ledger},
+		sorter:       sorter{Setting: setting, names: names, ledger: ledger, earlier: earlier.Students},
 		uploadsOf:    class.uploadsOf,
 		alternatives: map[string][]alternative{},
 	}

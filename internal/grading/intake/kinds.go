@@ -118,8 +118,8 @@ func (d *studentSorter) read(p *studentFile) {
 		p.makeStray("the output folder has no copy of it; give its download again", toIgnore(p))
 		return
 	}
-	decoded := d.Encoding.Decode(p.data)
-	p.text = string(decoded)
+	decoded, _ := d.Encoding.Decode(p.data) // Its ASCII is enough to sort it, and loading it names a missing encoding.
+	p.text = strings.ToValidUTF8(string(decoded), "_")
 	if lang.IsNotebook(p.name) {
 		p.text, err = submission.NotebookCode(p.name, decoded)
 	}

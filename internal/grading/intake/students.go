@@ -7,8 +7,10 @@ import (
 
 	"gavel/internal/base/fault"
 	"gavel/internal/base/message"
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/classroom"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -52,6 +54,10 @@ type Work struct {
 	Upload string `json:"upload"`
 	// Hash names the stored program. It is "" if none can be judged.
 	Hash string `json:"hash,omitempty"`
+	// DataHash names the stored files of its folder that the program does not name. It is "" if there are none.
+	DataHash string `json:"data_hash,omitempty"`
+	// LeftOut says which files of its folder the program does not get.
+	LeftOut message.Message `json:"left_out,omitzero"`
 	// Doubt says why the work cannot be judged as it is.
 	message.Doubt
 	Submitted *time.Time `json:"submitted,omitempty"`
@@ -152,4 +158,14 @@ func (s Students) Lacking(earlier Students, seen map[string]bool) (lacking []Sub
 		}
 	}
 	return lacking
+}
+
+// Hashes names all that is stored of the work.
+func (w *Work) Hashes() []string {
+	return pick.Filter([]string{w.Hash, w.DataHash}, func(hash string) bool { return hash != "" })
+}
+
+// Files joins the work's stored parts.
+func (w *Work) Files(parts map[string][]lang.File) []lang.File {
+	return slices.Concat(parts[w.Hash], parts[w.DataHash])
 }

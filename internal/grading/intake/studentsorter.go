@@ -15,6 +15,8 @@ type sorter struct {
 	Setting
 	names  problemNames
 	ledger ruling.Ledger
+	// earlier is the class as the folder last had it.
+	earlier Students
 }
 
 // A studentSorter sorts one student's uploads.

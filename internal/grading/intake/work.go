@@ -13,6 +13,7 @@ import (
 	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/course/stored"
+	"gavel/internal/course/submission"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
@@ -27,7 +28,10 @@ func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 		later.holds = append(later.holds, a.problem.ID)
 		return a.hold(files, message.New("later_upload_needs_attention")), nil
 	}
-	source, doubt := a.load(starts, files)
+	source, doubt := a.load(a.problem.Loader, starts, files)
+	if doubt.Has("not_unicode") {
+		source, doubt = a.asStored(starts, files, doubt)
+	}
 	if doubt.English != "" {
 		var proposed proposal
 		if sources := pick.Filter(files, (*studentFile).isSource); len(sources) > 1 && len(starts) == 0 {
@@ -37,7 +41,9 @@ func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 		return a.hold(files, doubt), nil
 	}
 	work := a.newWork(files)
-	work.Hash = string(stored.FilesKey(source.Files))
+	if err := a.keep(work, source, files); err != nil {
+		return nil, err
+	}
 	for _, p := range files {
 		reason := "it is part of the program"
 		if len(files) == 1 {
@@ -49,7 +55,38 @@ func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 		}
 		p.decide(result.FileGraded, a.problem.ID, reason)
 	}
-	return work, a.Keep(work.Hash, source.Files)
+	return work, nil
+}
+
+// keep stores a program, and apart from it the rest of its folder, so that a README makes no new version of it.
+func (a *assembly) keep(work *Work, source lang.Source, files []*studentFile) error {
+	source.Files, _ = lang.SplitUnnamed(source.Files)
+	source.LeftOut = message.Message{}
+	whole, err := a.withRestOfFolder(source, files)
+	if err != nil {
+		return err
+	}
+	work.Hash, work.LeftOut = string(stored.FilesKey(source.Files)), whole.LeftOut
+	if rest := whole.Files[len(source.Files):]; len(rest) > 0 {
+		work.DataHash = string(stored.FilesKey(rest))
+		err = a.Keep(work.DataHash, rest)
+	}
+	return cmp.Or(err, a.Keep(work.Hash, source.Files))
+}
+
+// asStored reads files that are not Unicode as the folder's last grading did, if that gives the very program that it
+// stored. So a score stands until the course names its encoding. Releases read such files in one of these two.
+func (a *assembly) asStored(starts, files []*studentFile, doubt message.Message) (lang.Source, message.Message) {
+	loader := a.problem.Loader
+	for _, loader.Encoding = range []text.Encoding{"cp949", "windows-1252"} {
+		source, trouble := a.load(loader, starts, files)
+		named, _ := lang.SplitUnnamed(source.Files)
+		if trouble.English == "" && string(stored.FilesKey(named)) == hashOf(a.earlier.Work(a.student, a.problem.ID)) {
+			a.ask(files[0], doubt.English+"; until then it is read as "+string(loader.Encoding)+", as it was last time", proposal{})
+			return source, trouble
+		}
+	}
+	return lang.Source{}, doubt
 }
 
 // laterStray finds a later upload that cannot be used, but may have been meant to replace the program.
@@ -79,7 +116,7 @@ func (a *assembly) runsAnother(p *studentFile) bool {
 }
 
 // load reads files as the engine will. doubt says why they make no program.
-func (a *assembly) load(starts, files []*studentFile) (source lang.Source, doubt message.Message) {
+func (a *assembly) load(loader submission.Loader, starts, files []*studentFile) (source lang.Source, doubt message.Message) {
 	names := a.programNames(files)
 	folder := fstest.MapFS{}
 	for _, p := range files {
@@ -88,11 +125,11 @@ func (a *assembly) load(starts, files []*studentFile) (source lang.Source, doubt
 		}
 		folder[names[p]] = &fstest.MapFile{Data: p.data}
 	}
-	source, err := a.problem.Loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
+	source, err := loader.LoadFiles(folder, slices.Collect(maps.Keys(folder)))
 	if err != nil {
 		return source, lang.WhyUnusable(err)
 	}
-	arranged, err := lang.Arrange(a.problem.Loader.Complete(source), a.problem.Function)
+	arranged, err := lang.Arrange(loader.Complete(source), a.problem.Function)
 	if err != nil {
 		return source, lang.WhyUnusable(err)
 	}
@@ -105,25 +142,31 @@ func (a *assembly) load(starts, files []*studentFile) (source lang.Source, doubt
 
 // programNames gives each file its name in the program: without the student's archives, and the folders that all share.
 func (a *assembly) programNames(files []*studentFile) map[*studentFile]string {
+	folder := a.folderOf(files)
 	names := map[*studentFile]string{}
 	for _, p := range files {
-		parts := strings.Split(p.name, "/")
-		folders := slices.DeleteFunc(slices.Clone(parts[:len(parts)-1]), classroom.IsArchive)
-		names[p] = path.Join(append(folders, parts[len(parts)-1])...)
+		names[p] = strings.TrimPrefix(withoutArchives(p.name), folder+"/")
 	}
-	shared := path.Dir(names[files[0]])
-	for _, name := range names {
-		for shared != "." && !strings.HasPrefix(name, shared+"/") {
+	return names
+}
+
+func withoutArchives(name string) string {
+	folders := slices.DeleteFunc(strings.Split(path.Dir(name), "/"), classroom.IsArchive)
+	return path.Join(append(folders, path.Base(name))...)
+}
+
+// folderOf is the folder that a program's files are named from.
+func (a *assembly) folderOf(files []*studentFile) string {
+	shared := path.Dir(withoutArchives(files[0].name))
+	for _, p := range files {
+		for shared != "." && !strings.HasPrefix(withoutArchives(p.name), shared+"/") {
 			shared = path.Dir(shared)
 		}
 	}
 	if a.isNamedByStaff(path.Base(shared)) {
-		shared = path.Dir(shared)
+		return path.Dir(shared)
 	}
-	for p, name := range names {
-		names[p] = strings.TrimPrefix(name, shared+"/")
-	}
-	return names
+	return shared
 }
 
 // isNamedByStaff reports whether the staff's files look for the student's in a folder, as a Makefile may in src/.

@@ -38,7 +38,7 @@ func ReadCredential(file string) (Credential, error) {
 		if err != nil {
 			return "", at.Errorf("cannot read the credential: %w; check the path", errors.Unwrap(err))
 		}
-		secret = strings.ReplaceAll(string(text.Decode(data)), "\r\n", "\n")
+		secret = string(text.Decode(data))
 	}
 	c := Credential(strings.TrimSpace(secret))
 	switch {

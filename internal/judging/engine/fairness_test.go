@@ -91,7 +91,7 @@ func TestLimitsTravel(t *testing.T) {
 		e := testenv.Must(engine.Open(t.Context(), engine.Options{Sandbox: sandbox.None}))
 		defer func() { _ = e.Close() }()
 		planned := testenv.Must(plan.New(p, plan.Selection{Strict: strict}))
-		job := testenv.Must(planned.Load(source, nil))
+		job := loadJob(planned, p, source, nil)
 		return testenv.Must(e.JudgeAll(t.Context(), planned.Store, []engine.Job{job}, nil))[0]
 	}
 	const stated = "machine_speed: 1000"

@@ -20,8 +20,10 @@ type Job struct {
 	Submission string
 	Program    program.Spec
 	// Unusable, if set, says why the submission is not a program.
-	Unusable message.Message
-	Limits   program.Limits
+	Unusable *lang.Unusable `json:",omitempty"`
+	// FilesNote says which of its files were left out or replaced. It is added to the reason for a rejection.
+	FilesNote message.Message `json:",omitzero"`
+	Limits    program.Limits
 	// Allowance says that Limits are wider than the problem's own.
 	Allowance bool
 	// MachineSpeed, if set, is the speed of the machine that Limits are for. A slower one widens the time limit.
@@ -45,6 +47,7 @@ type Job struct {
 func (j Job) forKey() Job {
 	j.Problem = ""
 	j.Submission = ""
+	j.FilesNote = message.Message{}
 	j.Allowance = false
 	j.Cases = nil
 	j.Scoring = result.Scoring{}

@@ -99,12 +99,23 @@ func NewResult(job Job) result.Result {
 
 // Judge judges one task, and does not call its Done. If ctx ends, the result means nothing.
 func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
+	r := e.judge(ctx, task)
+	if r.Verdict.Rejects() {
+		r.FilesNote, r.Message = task.FilesNote, r.And(task.FilesNote)
+	}
+	return r
+}
+
+func (e *Engine) judge(ctx context.Context, task Task) result.Result {
 	r := NewResult(task.Job)
 	r.Sandbox = string(e.Level())
 	counter := &caseCounter{progress: task.Progress, left: len(task.Cases)}
 	defer counter.finish()
-	if task.Unusable.English != "" {
-		r.Reject(task.Unusable, "")
+	if task.Unusable != nil {
+		r.Reject(task.Unusable.Reason, "")
+		if task.Unusable.IsUndecided {
+			r.Abandon(task.Unusable.Reason)
+		}
 		return r
 	}
 	r.Constructs = task.Constructs.Check(task.Program.Source)

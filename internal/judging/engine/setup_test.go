@@ -141,7 +141,7 @@ func (b *bench) judge(id lang.ID, code string) result.Result {
 func (b *bench) judgePath(path string, l *lang.Language) result.Result {
 	b.t.Helper()
 	plan := testenv.Must(plan.New(b.problem, b.selection))
-	job := testenv.Must(plan.Load(path, l))
+	job := loadJob(plan, b.problem, path, l)
 	return testenv.Must(b.engine.JudgeAll(context.Background(), plan.Store, []engine.Job{job}, nil))[0]
 }
 
@@ -206,3 +206,8 @@ func eachLanguage(t *testing.T, test func(t *testing.T, l *lang.Language)) {
 const cHeaders = "#define _GNU_SOURCE\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>\n"
 
 func cMain(body string) string { return cHeaders + "int main(void) {\n" + body + "\n}\n" }
+
+func loadJob(planned *plan.Plan, p *course.Problem, path string, l *lang.Language) engine.Job {
+	source, err := p.Loader(l).Load(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	return testenv.Must(planned.Loaded(path, source, err))
+}

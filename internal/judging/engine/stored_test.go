@@ -38,10 +38,11 @@ func TestEachPartOfTheKeyCausesAFreshRun(t *testing.T) {
 		all := maps.Clone(start)
 		maps.Copy(all, changes)
 		dir := testenv.Write(t, privateDir(t), all)
-		plan := testenv.Must(plan.New(testenv.Must(testenv.Must(course.OpenDir(dir)).Problem("p")), plan.Selection{}))
+		p := testenv.Must(testenv.Must(course.OpenDir(dir)).Problem("p"))
+		plan := testenv.Must(plan.New(p, plan.Selection{}))
 		e := testenv.Must(engine.Open(t.Context(), options))
 		defer func() { _ = e.Close() }()
-		return testenv.Must(e.JudgeAll(t.Context(), plan.Store, []engine.Job{testenv.Must(plan.Load(filepath.Join(dir, "main.c"), nil))}, nil))[0].Cases[0]
+		return testenv.Must(e.JudgeAll(t.Context(), plan.Store, []engine.Job{loadJob(plan, p, filepath.Join(dir, "main.c"), nil)}, nil))[0].Cases[0]
 	}
 	freshOnce := func(part string, changes files) {
 		t.Helper()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/message"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
@@ -25,6 +26,8 @@ type Trial struct {
 	Asleep time.Duration
 	// Warm says that the fast path made the run, so that its memory is not known, and its time has no start in it.
 	Warm bool
+	// Refusals says what the sandbox did not allow.
+	Refusals message.Message
 	// MemoryErrors are what valgrind found, if the run was under it.
 	MemoryErrors []result.MemoryError
 }
@@ -39,6 +42,7 @@ func (t *Trial) measure(a *runner.Attempt) {
 	t.Used = a.Outcome.CPU
 	t.Asleep = a.Outcome.Asleep
 	t.Warm = a.Outcome.Warm
+	t.Refusals = runner.ExplainRefusals(a.Outcome)
 	if report := a.Outcome.Valgrind; report != nil {
 		t.MemoryErrors = report.Errors
 	}

@@ -126,8 +126,10 @@ func addCase(store *content.Store, p *course.Problem, c course.Case) (added engi
 			return added, value.Place(err, p.Course.Show(c.Input))
 		}
 		err = value.Place(checker.CheckOutput(store.Source(input), store.Source(output)), p.Course.Show(c.Output))
-	case p.Compare.Mode.IsPattern():
-		err = checkExpressions(p, c)
+	case c.Own.Compare != nil && p.HasReferee():
+		err = p.Manifest().Errorf("case %s has a compare, which has no effect beside a checker; remove it", c.Name)
+	case p.With(c.Own).Compare.Mode.IsPattern():
+		err = checkExpressions(p.With(c.Own), c)
 	}
 	return added, err
 }

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,6 +49,8 @@ type Plan struct {
 	common engine.Job
 	// caseFiles names the files that any case supplies or expects. A submission's own are left over from its trials.
 	caseFiles []string
+	// mayFail holds the rules of a case whose program may rightly fail, since that changes how it is built.
+	mayFail casedata.Own
 	// further holds the further checks, which follow the common cases.
 	further []engine.Case
 	// suite is the problem's, with the names of its public files.
@@ -106,6 +106,11 @@ func (p *Plan) learnFromCases() error {
 		return err
 	}
 	p.caseFiles = filesOfCases(all)
+	for _, c := range all {
+		if slices.Contains(c.Own.Check, casedata.Exit) {
+			p.mayFail = c.Own
+		}
+	}
 	if reader, reads := p.problem.Kind.(kind.OutputReader); reads {
 		var outputs []content.Source
 		for _, c := range all {
@@ -144,7 +149,8 @@ func (p *Plan) Job(name string, source lang.Source) engine.Job {
 	if source.Language == nil {
 		return job
 	}
-	job.Program.Source = problem.Complete(source.WithoutData(p.caseFiles...))
+	job.Program.Source = problem.With(p.mayFail).Complete(source.WithoutData(p.caseFiles...))
+	job.FilesNote = job.Program.Source.LeftOut
 	job.Constructs = problem.Constructs(source.Language)
 	job.Program.Source.Suite = cmp.Or(p.suite, job.Program.Source.Suite)
 	cpu, memory := problem.LimitsFor(source.Language, p.strict)
@@ -163,16 +169,11 @@ func (p *Plan) Job(name string, source lang.Source) engine.Job {
 	return job
 }
 
-// Load is the job of judging the file or folder at a path. chosen, if not nil, is its language.
-func (p *Plan) Load(name string, chosen *lang.Language) (engine.Job, error) {
-	full, err := filepath.Abs(name)
-	if err != nil {
-		return engine.Job{}, err
-	}
-	source, err := p.problem.Loader(chosen).Load(os.DirFS(filepath.Dir(full)), filepath.Base(full))
+// Loaded is the job of judging what came of reading the submission at a path.
+func (p *Plan) Loaded(name string, source lang.Source, err error) (engine.Job, error) {
 	job := p.Job(name, source)
 	if unusable, ok := errors.AsType[*lang.Unusable](err); ok {
-		job.Unusable = unusable.Reason
+		job.Unusable = unusable
 		return job, nil
 	}
 	at := fault.In(name)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -87,6 +88,9 @@ func (p *Program) startingFiles(run Run) (files []sandbox.File, room unit.Bytes)
 	}
 	for _, f := range run.Start {
 		files = append(files, sandbox.File{Name: f.Name, Data: f.Data})
+	}
+	for _, name := range slices.Sorted(maps.Keys(run.Links)) {
+		files = append(files, sandbox.File{Name: name, SameAs: run.Links[name]})
 	}
 	for _, f := range files {
 		room += unit.Bytes(len(f.Data)) + block

@@ -46,6 +46,8 @@ type Run struct {
 	AtTerminal bool
 	// Start holds the files that the working folder starts with.
 	Start []casedata.File
+	// Links maps further names to the names of those.
+	Links map[string]string
 	// Inspect, if not nil, is shown the working folder afterwards.
 	Inspect func(Folder) error
 	// Collect names files to read from the scratch folder afterwards.

@@ -47,6 +47,8 @@ type File struct {
 	Name string
 	Path string
 	Data []byte
+	// SameAs, for a starting file, makes it a second name of an earlier one.
+	SameAs string
 }
 
 // Dir holds the staged files, read-only.

@@ -2,6 +2,8 @@ package sandbox
 
 import (
 	"archive/tar"
+	"bytes"
+	"debug/elf"
 	"errors"
 	"io"
 	"os"
@@ -38,7 +40,14 @@ func addToSeed(archive *tar.Writer, file File) (err error) {
 			return err
 		}
 	}
-	header := &tar.Header{Name: file.Name, Size: int64(len(data)), Format: tar.FormatPAX}
+	header := &tar.Header{Name: file.Name, Size: int64(len(data)), Format: tar.FormatPAX, Mode: 0o666}
+	// Neither version control nor an archive is sure to keep a mode, so a program is known by its start.
+	if bytes.HasPrefix(data, []byte("#!")) || bytes.HasPrefix(data, []byte(elf.ELFMAG)) {
+		header.Mode = 0o777
+	}
+	if file.SameAs != "" {
+		header.Typeflag, header.Linkname = tar.TypeLink, file.SameAs
+	}
 	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}
@@ -71,7 +80,7 @@ func (s *scratch) seed(fd int) error {
 			return nil
 		}
 		if err == nil {
-			err = writeSeedFile(root, header.Name, archive)
+			err = writeSeedFile(root, header, archive)
 		}
 		if err != nil {
 			return err
@@ -79,11 +88,14 @@ func (s *scratch) seed(fd int) error {
 	}
 }
 
-func writeSeedFile(root *os.Root, name string, data io.Reader) error {
-	if err := root.MkdirAll(path.Dir(name), 0o700); err != nil {
+func writeSeedFile(root *os.Root, header *tar.Header, data io.Reader) error {
+	if err := root.MkdirAll(path.Dir(header.Name), 0o700); err != nil {
 		return err
 	}
-	file, err := root.Create(name)
+	if header.Typeflag == tar.TypeLink {
+		return root.Link(header.Linkname, header.Name)
+	}
+	file, err := root.OpenFile(header.Name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, header.FileInfo().Mode())
 	if err != nil {
 		return err
 	}

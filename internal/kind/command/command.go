@@ -69,21 +69,11 @@ func read(m kind.Manifest) (kind.Kind, error) {
 }
 
 func (k *Kind) readCheck(n document.Node) error {
-	var aspects []casedata.Aspect
-	readAspect := func(into *casedata.Aspect) document.Reader { return document.Choice(into, casedata.Aspects()...) }
-	if err := document.List(&aspects, readAspect)(n); err != nil {
-		return err
-	}
-	if len(aspects) == 0 {
-		return n.Errorf("list at least one thing to check, like check: [stdout, exit]")
-	}
-	// One order, so that the same list always gives the same keys.
-	isUnlisted := func(a casedata.Aspect) bool { return !slices.Contains(aspects, a) }
-	k.Setup.Check = slices.DeleteFunc(casedata.Aspects(), isUnlisted)
+	err := casedata.ReadCheck(&k.Setup.Check)(n)
 	if slices.Equal(k.Setup.Check, []casedata.Aspect{casedata.Stdout}) {
 		k.Setup.Check = nil
 	}
-	return nil
+	return err
 }
 
 func (k *Kind) readIO(n document.Node) error {

@@ -49,6 +49,8 @@ func (r *caseRun) unpack() error {
 		return err
 	}
 	r.streams.Input = runner.Held(in.Stdin)
+	r.Session = new(*r.Session)
+	r.setup, r.Check.Rules = in.Own.Apply(r.setup, r.Check.Rules)
 	if r.given, err = r.setup.Deliver(in); err != nil || r.streams.Expected.Source == nil {
 		return err
 	}
@@ -88,7 +90,7 @@ func (r *caseRun) runInFolder(
 ) (*runner.Attempt, error) {
 	setup := r.setup
 	run.Args = r.given.Args
-	run.Start = r.given.Files
+	run.Start, run.Links = r.given.Files, r.given.Links
 	var left leftFiles
 	if setup.OutputFile != "" || setup.Checks(casedata.Files) {
 		run.Inspect = func(folder program.Folder) error { return left.read(folder, r) }

@@ -92,6 +92,8 @@ type Result struct {
 	Memory *KiB    `json:"memory_kib"`
 	// Message holds nothing of a case's content or the program's output.
 	message.Message
+	// FilesNote is the part of Message that says which of the student's files were left out or replaced.
+	FilesNote message.Message `json:"files_note,omitzero"`
 	// NearLimit marks a verdict that another machine might not repeat.
 	NearLimit bool `json:"near_limit,omitempty"`
 	// CloseCall says that the score might be higher but for a TLE that is in doubt.

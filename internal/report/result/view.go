@@ -65,7 +65,7 @@ func (s Sheet) View(reveal Reveal) View {
 	}
 	// These messages name cases, and a JE's may quote the problem's own programs.
 	if reveal != RevealAll && s.Verdict != CompileError && s.Verdict != Skipped {
-		view.Message = s.words()
+		view.Message = s.words().And(s.FilesNote)
 		view.Detail = nil
 		for i := range view.Groups {
 			view.Groups[i].Message = message.Message{}
