@@ -30,6 +30,7 @@ func newCourse(t testing.TB, cases int) string {
 	require(t)
 	course := files{
 		"gavel.yaml": lines(
+			"encoding: cp949",
 			"languages: {sh: {extensions: [.sh], run: 'sh {main}'}}",
 			"defaults: {time_limit: 5s, memory_limit: 64MB}",
 		),

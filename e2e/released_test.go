@@ -114,8 +114,8 @@ func testReleasedCourse(t *testing.T, r release) {
 				t.Errorf("gen added %s", name)
 			}
 		}
-		check(t, os.Remove(filepath.Join(dir, "course/testcases/words/short-2.in")))
-		gavel(t, dir, "gen", "words", "-C", "course").exits(2).says("--redraw")
+		check(t, os.Remove(filepath.Join(dir, "course/testcases/sum/positive-2.in")))
+		gavel(t, dir, "gen", "sum", "-C", "course").exits(2).says("--redraw")
 		gavel(t, dir, "gen", "--redraw", "-C", "course").exits(0)
 		gavel(t, dir, "gen", "--check", "-C", "course").exits(0)
 	})

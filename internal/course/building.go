@@ -96,6 +96,9 @@ func (p *Problem) Complete(source lang.Source) lang.Source {
 	if marks && p.Traits.Setup.MayFail() && p.Building.Project == nil {
 		source = marker.MarkUncaught(source)
 	}
+	if starter, ok := lang.Ability[lang.ProcessStarter](source.Language); ok && p.Processes && p.Building.Project == nil {
+		source = starter.ForProcesses(source)
+	}
 	// What a trial run left must not pass for the answer.
 	return p.Loader(nil).Complete(source.WithoutData(p.Traits.Setup.InputFile, p.Traits.Setup.OutputFile))
 }

@@ -109,10 +109,10 @@ type CaseChecker interface {
 	CheckOutput(input, output content.Source) error
 }
 
-// An OutputReader judges each case with some knowledge of all the cases.
-type OutputReader interface {
-	// WithOutputs is the kind for a problem with these expected outputs.
-	WithOutputs(outputs []content.Source) (Kind, error)
+// A CaseReader judges each case with some knowledge of all the cases.
+type CaseReader interface {
+	// WithCase is the kind for a problem that has this case too.
+	WithCase(input, output content.Source) (Kind, error)
 }
 
 // A Batcher can pass several cases in one run. A case that it does not pass is run alone.

@@ -131,3 +131,9 @@ type UncaughtMarker interface {
 	// MarkUncaught is the source, run in such a way that its language's EndedUncaught is sure.
 	MarkUncaught(s Source) Source
 }
+
+// A ProcessStarter is a dialect whose usual way to start processes needs what the sandbox refuses.
+type ProcessStarter interface {
+	// ForProcesses is the source, run in such a way that it can start them.
+	ForProcesses(s Source) Source
+}

@@ -287,6 +287,7 @@ bad_free: "bad-free"
 mismatched_free: "mismatched-free"
 bad_argument: "bad-argument"
 never_freed: "memory from here is never freed ({size})"
+file_left_open: a file is still open when the program ends
 never_closed: the file that is opened here is never closed
 bytes: "{count} bytes"
 uses_unset_value: "uses a value that was never set"

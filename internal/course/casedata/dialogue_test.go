@@ -120,3 +120,11 @@ func TestControlCodesAreNotText(t *testing.T) {
 		}
 	}
 }
+
+func TestATypedWordIsNoPartOfAForm(t *testing.T) {
+	forms := Forms{}.With(Input{Stdin: []byte("ann\nann\n")}, Output{Stdout: []byte("Duplicate: ann\n")})
+	d := Dialogue{Turns: []Turn{{Printed: "Name? ", Typed: "dee\n"}, {Printed: "Duplicate: dee\nName? ", Typed: "end\n"}}, Rest: "1\n"}
+	if got := d.Results(Output{Stdout: []byte("1\n"), Turns: []int{}}, forms); got != "Duplicate: dee\n1\n" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,6 +1,7 @@
 package casedata
 
 import (
+	"bytes"
 	"hash/fnv"
 	"iter"
 	"maps"
@@ -10,7 +11,7 @@ import (
 )
 
 // Forms are the forms of some lines, as hashes in order. Lines have one form if they differ only in their numbers,
-// their spacing and their letter case.
+// the words that were typed, their spacing and their letter case.
 type Forms []uint64
 
 // FormsOf lists the forms of those lines that are not blank.
@@ -24,6 +25,49 @@ func FormsOf(lines iter.Seq[string]) Forms {
 	return slices.Sorted(maps.Keys(seen))
 }
 
+// A mask holds the words of one input, in lower case.
+type mask map[string]bool
+
+func maskFor(input string) mask {
+	m := mask{}
+	for _, typed := range word.FindAllString(strings.ToLower(input), -1) {
+		m[typed] = true
+	}
+	return m
+}
+
+// withMasked gives each line, and after it the line with a number for each typed word. It leaves that out if no letter
+// is left, since a prompt may well be a word that is then typed.
+func (m mask) withMasked(lines iter.Seq[string]) iter.Seq[string] {
+	hide := func(found string) string {
+		if m[strings.ToLower(found)] {
+			return "0"
+		}
+		return found
+	}
+	return func(yield func(string) bool) {
+		for line := range lines {
+			masked := line
+			if len(m) > 0 {
+				masked = word.ReplaceAllStringFunc(line, hide)
+			}
+			if !yield(line) || masked != line && word.MatchString(masked) && !yield(masked) {
+				return
+			}
+		}
+	}
+}
+
+// With adds the forms of one case's results.
+func (f Forms) With(in Input, wanted Output) Forms {
+	results := string(Shown(bytes.Join(append(wanted.Alternatives, wanted.Stdout), []byte("\n"))))
+	all := slices.Concat(f, FormsOf(maskFor(string(in.Stdin)).withMasked(strings.Lines(results))))
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+var word = regexp.MustCompile(`\pL+`)
+
 func (f Forms) has(line string) bool {
 	_, found := slices.BinarySearch(f, formOf(line))
 	return found
@@ -33,8 +77,8 @@ var number = regexp.MustCompile(`-?\d+([.,]\d+)*`)
 
 func formOf(line string) uint64 {
 	hash := fnv.New64a()
-	for word := range strings.FieldsSeq(number.ReplaceAllLiteralString(strings.ToLower(line), "0")) {
-		hash.Write([]byte(word))
+	for part := range strings.FieldsSeq(number.ReplaceAllLiteralString(strings.ToLower(line), "0")) {
+		hash.Write([]byte(part))
 	}
 	return hash.Sum64()
 }

@@ -41,7 +41,7 @@ func readingsFor(turns []int) []reading {
 // apply gives the results.
 func (r reading) apply(d Dialogue, expected []string, forms Forms) string {
 	solverIsSilent := func(i int) bool { return d.Turns[i].Typed != "" && !r.hasResults(i+1) }
-	known := newKnownLines(expected, forms)
+	known := newKnownLines(d, expected, forms)
 	// What is printed where the solver is silent shows how this program words its prompts.
 	for i, turn := range d.Turns {
 		if solverIsSilent(i) {
@@ -116,23 +116,33 @@ func filledLines(s string) int {
 
 // knownLines tells a prompt with a newline from the results before it.
 type knownLines struct {
-	// own has the forms of the case's results, and all those of all cases.
-	own, all     Forms
 	expectsBlank bool
+	// results says of each line that was printed whether it has the form of a result, of this case or any.
+	results map[string]bool
 	// prompts holds the forms of what the program has printed where no results were due.
 	prompts map[uint64]bool
 }
 
-func newKnownLines(expected []string, all Forms) knownLines {
-	return knownLines{
-		own:          FormsOf(slices.Values(expected)),
-		all:          all,
-		expectsBlank: slices.ContainsFunc(expected, isBlank),
-		prompts:      map[uint64]bool{},
+func newKnownLines(d Dialogue, expected []string, all Forms) knownLines {
+	var input strings.Builder
+	for _, turn := range d.Turns {
+		input.WriteString(turn.Typed)
 	}
+	mask := maskFor(input.String())
+	own := FormsOf(mask.withMasked(slices.Values(expected)))
+	k := knownLines{expectsBlank: slices.ContainsFunc(expected, isBlank), prompts: map[uint64]bool{}, results: map[string]bool{}}
+	for _, turn := range d.Turns {
+		for line := range strings.Lines(turn.Printed) {
+			if _, seen := k.results[strings.TrimSpace(line)]; !seen {
+				forms := slices.Collect(mask.withMasked(slices.Values([]string{line})))
+				k.results[strings.TrimSpace(line)] = slices.ContainsFunc(forms, own.has) || slices.ContainsFunc(forms, all.has)
+			}
+		}
+	}
+	return k
 }
 
-func (k knownLines) isResult(line string) bool { return k.own.has(line) || k.all.has(line) }
+func (k knownLines) isResult(line string) bool { return k.results[strings.TrimSpace(line)] }
 
 const digits = "0123456789"
 

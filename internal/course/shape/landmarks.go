@@ -77,10 +77,12 @@ func (b *batches) addLandmarks() {
 	// An input that is only a few numbers has nothing but their order and their ties to tell programs apart.
 	count := 4
 	if !b.has.innerValues {
-		count = 12
+		count = min(4*(len(b.shape.block.fields)-1), 12)
 	}
-	b.add("ties", count, Recipe{SizeWidth: 6, ValueWidth: 20, ties: 45})
-	b.add("near-ties", 2, Recipe{SizeWidth: 6, ValueWidth: 20, ties: 60, nearTies: true})
+	if count > 0 {
+		b.add("ties", count, Recipe{SizeWidth: 6, ValueWidth: 20, ties: 45})
+		b.add("near-ties", 2, Recipe{SizeWidth: 6, ValueWidth: 20, ties: 60, nearTies: true})
+	}
 	b.add("bounds", 2, Recipe{SizeWidth: 6, mixesLandmarks: true})
 	var alone []*field
 	for _, f := range b.shape.block.fields {

@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
+	"gavel/internal/base/unit"
 	"gavel/internal/course"
 	"gavel/internal/exchange/transfer"
 	"gavel/internal/judging/compare"
@@ -22,8 +24,11 @@ type testCase struct {
 	outputs     []expectedOutput
 	args        []string
 	// reduction is as written, and "" for the default.
-	reduction   string
-	exit        *int
+	reduction string
+	exit      *int
+	// needsExit says that the output must be right too, and not one or the other.
+	needsExit   bool
+	timeLimit   time.Duration
 	failMessage string
 	variation   string
 	// otherProgramAt is the line that names a program to run in place of the student's, or 0.
@@ -48,7 +53,26 @@ const (
 	keyArguments   = "programarguments"
 	keyExit        = "expectedexitcode"
 	keyVariation   = "variation"
+	keyTimeLimit   = "timelimit"
+	keyValueEnd    = "multilineend"
+	keyFailOutput  = "failoutputmessage"
 )
+
+// GIOTES, the evaluator that came with VPL 4.4, has further statements. Any statement ends a value there, and those
+// before the first case hold for all.
+var (
+	giotesTexts = []string{"passmessage", "timeoutmessage", "failexitcodemessage", "finalreportmessage"}
+	giotesLines = []string{"casetitleformat", "failmark", "passmark", "errormark", "timeoutmark"}
+	giotesOnly  = slices.Concat(giotesTexts, giotesLines, []string{keyTimeLimit, keyValueEnd, keyFailOutput})
+	giotesAll   = slices.Concat(giotesOnly, []string{
+		keyCase, keyInput, keyOutput, keyReduction, keyFailMessage, keyProgram, keyArguments, keyExit, keyVariation,
+	})
+)
+
+func isOnlyGIOTES(line string) bool {
+	name, value, isStatement := splitStatement(line)
+	return isStatement && (slices.Contains(giotesOnly, name) || name == keyExit && strings.HasPrefix(strings.TrimSpace(value), "-"))
+}
 
 // A parser reads the file as VPL's evaluator does.
 type parser struct {
@@ -60,6 +84,10 @@ type parser struct {
 	// current is started once its line is set.
 	current             testCase
 	inputEnd, outputEnd string
+	isGIOTES            bool
+	// defaults is nil until the first case of GIOTES. valueEnd is for its next value alone.
+	defaults *testCase
+	valueEnd string
 }
 
 func parse(written string) ([]testCase, transfer.Notes, error) {
@@ -69,13 +97,21 @@ func parse(written string) ([]testCase, transfer.Notes, error) {
 	}
 	written = strings.ReplaceAll(written, "\r", lineEnd)
 	p := &parser{lines: strings.Split(strings.TrimSuffix(written, "\n"), "\n")}
+	p.isGIOTES = slices.ContainsFunc(p.lines, isOnlyGIOTES)
+	take := p.take
+	if p.isGIOTES {
+		take = p.takeGIOTES
+	}
 	var skipped []string
 	for p.read < len(p.lines) {
 		line := p.lines[p.read]
 		p.read++
 		name, value, isStatement := splitStatement(line)
+		if p.isGIOTES && strings.HasPrefix(strings.TrimSpace(line), "#") {
+			continue
+		}
 		if isStatement {
-			if err := p.take(name, value); err != nil {
+			if err := take(name, value); err != nil {
 				return nil, nil, err
 			}
 		} else if strings.TrimSpace(line) != "" {
@@ -165,6 +201,52 @@ func (p *parser) take(name, value string) error {
 	return nil
 }
 
+func (p *parser) takeGIOTES(name, value string) error {
+	c := &p.current
+	longValue := func() string {
+		endMark := p.valueEnd
+		p.valueEnd = ""
+		return p.readValue(strings.TrimPrefix(value, " "), endMark, giotesAll...)
+	}
+	trimmed := strings.TrimSpace(value)
+	switch {
+	case name == keyCase:
+		if p.defaults == nil {
+			p.defaults = new(*c)
+		} else {
+			p.endCase()
+		}
+		*c = *p.defaults
+		c.line, c.description, c.outputs = p.read, trimmed, slices.Clone(c.outputs)
+	case name == keyInput:
+		c.input = longValue()
+	case name == keyOutput:
+		c.outputs = append(c.outputs, expectedOutput{line: p.read, text: longValue()})
+	case name == keyFailMessage || name == keyFailOutput:
+		// A message that quotes the input shows the case.
+		if c.failMessage = strings.TrimSpace(longValue()); strings.Contains(c.failMessage, "<<<input") {
+			c.failMessage = ""
+		}
+	case name == keyValueEnd:
+		p.valueEnd = trimmed
+	case name == keyTimeLimit:
+		limit, err := unit.ParseDuration(trimmed)
+		if err != nil {
+			return atLine(p.read).Errorf("%w", err)
+		}
+		c.timeLimit = limit
+	case name == keyExit:
+		status, isRequired := strings.CutPrefix(trimmed, "-")
+		c.needsExit = isRequired || c.needsExit && status == "0"
+		return p.take(name, status)
+	case slices.Contains(giotesTexts, name):
+		longValue()
+	case !slices.Contains(giotesLines, name):
+		return p.take(name, value)
+	}
+	return nil
+}
+
 // readValue reads on to the end mark or, if there is none, to one of the statements that end the value.
 func (p *parser) readValue(line, endMark string, enders ...string) string {
 	var value strings.Builder
@@ -179,7 +261,7 @@ func (p *parser) readValue(line, endMark string, enders ...string) string {
 		line = p.lines[p.read]
 		name, _, isStatement := splitStatement(line)
 		if isStatement && endMark == "" {
-			if slices.Contains(enders, name) {
+			if slices.Contains(enders, name) && (!p.isGIOTES || !strings.HasPrefix(strings.TrimSpace(line), "#")) {
 				return value.String()
 			}
 			p.noteSwallowed(name)

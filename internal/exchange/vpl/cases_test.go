@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -115,4 +116,34 @@ func TestVPLCasesSurviveAnySpelling(t *testing.T) {
 			t.Fatalf("%+v, %v, %v; want %+v", got, notes, err, want)
 		}
 	})
+}
+
+func TestGIOTES(t *testing.T) {
+	cases, _, err := parse(`# For all: x = 1
+Grade reduction = 1
+Time limit = 2
+Case = one
+Input = 3 4
+Output = 7
+Time limit = 0.5
+Pass message = Well
+done
+Case = two
+Multiline end = END
+Input = a
+output = b
+END
+Output = none
+Expected exit code = -1
+`)
+	if err != nil || len(cases) != 2 {
+		t.Fatal(cases, err)
+	}
+	one, two := cases[0], cases[1]
+	if one.input != "3 4\n" || one.outputs[0].text != "7\n" || one.timeLimit != time.Second/2 || one.reduction != "1" {
+		t.Errorf("got %+v", one)
+	}
+	if two.input != "a\noutput = b\n" || len(two.outputs) != 1 || !two.needsExit || *two.exit != 1 || two.timeLimit != 2*time.Second {
+		t.Errorf("got %+v", two)
+	}
 }

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -98,6 +100,16 @@ func Read(draft *transfer.Draft) error {
 		}
 		d.writeCase(c.name(i+1), c)
 	}
+	limits := map[time.Duration]bool{}
+	for _, c := range cases {
+		limits[c.timeLimit] = true
+	}
+	if longest := slices.Max(append(slices.Collect(maps.Keys(limits)), 0)); longest > 0 && !limits[0] {
+		d.Manifest.TimeLimit = transfer.Seconds(longest)
+	}
+	if len(limits) > 1 {
+		d.Note("the cases have different time limits, and gavel has one for all; check time_limit in the manifest")
+	}
 	return nil
 }
 
@@ -163,7 +175,11 @@ func (c testCase) name(number int) string {
 
 func (d reader) writeCase(name string, c testCase) {
 	d.Cases[name] = transfer.Case{IsWritten: true}
-	parts := course.SplitInput(casedata.Input{Args: c.args, Stdin: append([]byte{}, c.input...)})
+	in, exitRole := casedata.Input{Args: c.args, Stdin: append([]byte{}, c.input...)}, course.AlternativeExit
+	if c.needsExit {
+		in.Own.Check, exitRole = []casedata.Aspect{casedata.Stdout, casedata.Exit}, course.ExitStatus
+	}
+	parts := course.SplitInput(in)
 	add := func(slot course.Slot, data string) {
 		parts = append(parts, course.Part{Slot: slot, Data: content.Text(data)})
 	}
@@ -181,7 +197,7 @@ func (d reader) writeCase(name string, c testCase) {
 		add(slot, strings.Trim(output.text, " \t\n")+"\n")
 	}
 	if c.exit != nil {
-		add(course.Slot{Role: course.AlternativeExit}, fmt.Sprintln(*c.exit))
+		add(course.Slot{Role: exitRole}, fmt.Sprintln(*c.exit))
 	}
 	for _, part := range parts {
 		d.Files[d.CoursePath(course.CasesDir, part.FileName(name))] = part.Data

@@ -115,6 +115,9 @@ func TestAWholeProgramReleasesAll(t *testing.T) {
 		}
 		expectScore(t, lenient.judge("c", printsOne(statements)), 100)
 	}
+	const opens = `int creat(const char*, int), close(int), fd = creat("notes.txt", 0600);`
+	expectScore(t, strict.judge("c", printsOne(opens)), 70)
+	expectScore(t, strict.judge("c", printsOne(opens+"close(fd);")), 100)
 }
 
 func TestAProgramCannotFakeACleanReport(t *testing.T) {

@@ -22,7 +22,7 @@ func (b *bench) buildQuick(id lang.ID, code string) *engine.BuiltJob {
 	l := b.needs(id)
 	name := "answer" + l.Extensions[0]
 	p := testenv.Must(plan.New(b.problem, b.selection))
-	job := testenv.Must(p.Load(filepath.Join(testenv.Write(b.t, privateDir(b.t), files{name: code}), name), l))
+	job := loadJob(p, b.problem, filepath.Join(testenv.Write(b.t, privateDir(b.t), files{name: code}), name), l)
 	return testenv.Must(b.engine.BuildJob(b.t.Context(), p.Store, job)).Quickly()
 }
 

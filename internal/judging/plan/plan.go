@@ -110,15 +110,13 @@ func (p *Plan) learnFromCases() error {
 		if slices.Contains(c.Own.Check, casedata.Exit) {
 			p.mayFail = c.Own
 		}
-	}
-	if reader, reads := p.problem.Kind.(kind.OutputReader); reads {
-		var outputs []content.Source
-		for _, c := range all {
-			outputs = append(outputs, folder.ExpectedOf(c))
+		if reader, reads := p.common.Kind.Kind.(kind.CaseReader); reads {
+			if p.common.Kind.Kind, err = reader.WithCase(folder.InputOf(c), folder.ExpectedOf(c)); err != nil {
+				return err
+			}
 		}
-		p.common.Kind.Kind, err = reader.WithOutputs(outputs)
 	}
-	return err
+	return nil
 }
 
 // WithoutCases is a plan for running a problem's programs on other inputs.

@@ -166,6 +166,11 @@ func (p *Program) runUnderValgrind(ctx context.Context, box *sandbox.Box, run Ru
 		return placed.File != "" && !strings.Contains(placed.Code, "locale")
 	}
 	outcome.Valgrind.Unreleased = p.placeErrors(pick.Filter(report.Unreleased, isStudents), outcome.Signal != 0)
+	// valgrind knows nothing of a descriptor from open, so nothing says whose it is where the staff have code too.
+	hasStaffCode := slices.ContainsFunc(p.Source.Files, func(f lang.File) bool { return f.Supplied && p.Source.Language.IsSource(f.Name) })
+	if outcome.LeftOpen && outcome.Signal == 0 && outcome.Valgrind.Unreleased == nil && !hasStaffCode {
+		outcome.Valgrind.Unreleased = []result.MemoryError{{Kind: result.Leak, Text: message.Text(message.New("file_left_open"))}}
+	}
 	return outcome, nil
 }
 

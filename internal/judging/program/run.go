@@ -123,12 +123,13 @@ func (p *Program) command(box *sandbox.Box, run Run) sandbox.Command {
 		env = append(env, terminalEnv...)
 	}
 	return sandbox.Command{
-		AtTerminal: run.AtTerminal,
-		Seed:       seed,
-		Args:       slices.Concat(run.wrapper, c.RunCommand(), run.Args),
-		Env:        env,
-		WindDown:   run.WindDown,
-		HandedOver: run.HandedOver,
+		AtTerminal:  run.AtTerminal,
+		WatchesOpen: p.valgrind != nil && p.valgrind.wantsAllReleased,
+		Seed:        seed,
+		Args:        slices.Concat(run.wrapper, c.RunCommand(), run.Args),
+		Env:         env,
+		WindDown:    run.WindDown,
+		HandedOver:  run.HandedOver,
 		Limits: sandbox.Limits{
 			CPU:       max(limits.StopAt(), run.StopAt),
 			Wall:      max(limits.Wall(), run.Patience),

@@ -87,6 +87,16 @@ func appendUnlinked(files []unix.Stat_t, pid int, dir string) []unix.Stat_t {
 	return files
 }
 
+// holdsFileIn reports whether a process has a named file below dir open, other than as a standard stream.
+func holdsFileIn(pid int, dir string) bool {
+	entries, _ := os.ReadDir(procPath(pid, "fd"))
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		fd, _ := strconv.Atoi(entry.Name())
+		target, _ := os.Readlink(procPath(pid, "fd/"+entry.Name()))
+		return fd > unix.Stderr && Below(target, dir) && !strings.HasSuffix(target, " (deleted)")
+	})
+}
+
 // inspect measures a process that is not traced.
 func inspect(pid int) (used sample, runnable bool) {
 	threads, _ := os.ReadDir(procPath(pid, "task"))

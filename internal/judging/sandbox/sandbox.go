@@ -58,6 +58,8 @@ type Limits struct {
 
 // Command is one program to run. It starts in the box's scratch folder.
 type Command struct {
+	// WatchesOpen asks for Usage.LeftOpen.
+	WatchesOpen bool `json:",omitempty"`
 	// Args holds the program's absolute path, then its arguments.
 	Args []string
 	// Env is the whole environment.
@@ -139,6 +141,8 @@ type Usage struct {
 	KilledFromOutside bool
 	// Execs counts the times that the program's first process replaced itself with another program.
 	Execs int `json:",omitempty"`
+	// LeftOpen says that the first process ended with a file of its folder open. It is set only if the command asks.
+	LeftOpen bool `json:",omitempty"`
 	// Waits are those of a program at a terminal.
 	Waits []Wait `json:",omitempty"`
 }

@@ -21,9 +21,10 @@ const syscallStop = unix.SIGTRAP | 0x80
 // A tracee is a program under the tracer, with every thread and process that it starts.
 type tracee struct {
 	*tracer
-	pid     int
-	limits  Limits
-	started time.Time
+	pid         int
+	limits      Limits
+	started     time.Time
+	watchesOpen bool
 	// terminal is nil unless the program runs at one.
 	terminal *terminal
 
@@ -129,6 +130,9 @@ func (p *tracee) handle(tid int, status unix.WaitStatus, rusage *unix.Rusage) er
 			p.usage.Memory = max(p.usage.Memory, readStatus(tid).peak)
 		}
 		p.noteCPU(p.tasks[tid])
+		if p.watchesOpen && tid == p.pid {
+			p.usage.LeftOpen = holdsFileIn(tid, p.scratch.path)
+		}
 	case event == unix.PTRACE_EVENT_VFORK:
 		if child, err := p.peek(unix.PTRACE_GETEVENTMSG, tid, 0); err == nil {
 			_, settled := p.borrowing[int(child)]

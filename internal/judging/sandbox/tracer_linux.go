@@ -97,7 +97,9 @@ func (t *tracer) launch(command *Command, fds []int) (*tracee, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newTracee(t, pid, command.Limits, started), nil
+	p := newTracee(t, pid, command.Limits, started)
+	p.watchesOpen = command.WatchesOpen
+	return p, nil
 }
 
 // call makes a system call that the filter refuses to programs.

@@ -119,22 +119,13 @@ func splitDialogue(input, printed string, waits []sandbox.Wait) casedata.Dialogu
 	return d
 }
 
-// WithOutputs implements kind.OutputReader. A line in the form of any case's result is never a prompt.
-func (k Kind) WithOutputs(outputs []content.Source) (kind.Kind, error) {
+// WithCase implements kind.CaseReader. A line in the form of any case's result is never a prompt.
+func (k Kind) WithCase(input, output content.Source) (kind.Kind, error) {
 	if !k.Setup.HasTurns() {
 		return k, nil
 	}
-	var err error
-	k.Forms = casedata.FormsOf(func(yield func(string) bool) {
-		for _, output := range outputs {
-			wanted, readErr := casedata.ReadOutput(output)
-			err = cmp.Or(err, readErr)
-			for line := range bytes.Lines(casedata.Shown(bytes.Join(append(wanted.Alternatives, wanted.Stdout), []byte("\n")))) {
-				if !yield(string(line)) {
-					return
-				}
-			}
-		}
-	})
-	return k, err
+	in, inErr := casedata.ReadInput(input)
+	wanted, outErr := casedata.ReadOutput(output)
+	k.Forms = k.Forms.With(in, wanted)
+	return k, cmp.Or(inErr, outErr)
 }

@@ -80,11 +80,25 @@ func (python) WarmCommand(c lang.Context, s lang.Source, pipe string) (command, 
 }
 
 func (python) MarkUncaught(s lang.Source) lang.Source {
-	s = s.WithInstrument("uncaught.py", "sitecustomize.py")
+	s = withSite(s, "GAVEL_MARK_UNCAUGHT")
+	s.Language.UncaughtReport = "Traceback"
+	s.Language.UncaughtStatus = 121 // As in site.py.
+	return s
+}
+
+func (python) ForProcesses(s lang.Source) lang.Source {
+	if !lang.Matches(`\b(multiprocessing|ProcessPoolExecutor)\b`, s.AllCode()) {
+		return s
+	}
+	return withSite(s, "GAVEL_FORK")
+}
+
+// withSite has Python import site.py, and sets one of the variables that it looks for.
+func withSite(s lang.Source, variable string) lang.Source {
+	s = s.WithInstrument("site.py", "sitecustomize.py")
 	s.Language = s.Language.Clone()
 	s.Language.Env = maps.Clone(s.Language.Env)
 	s.Language.Env["PYTHONPATH"] = strings.TrimSuffix("{lib}:"+s.Language.Env["PYTHONPATH"], ":")
-	s.Language.UncaughtReport = "Traceback"
-	s.Language.UncaughtStatus = 121 // As in uncaught.py.
+	s.Language.Env[variable] = "1"
 	return s
 }

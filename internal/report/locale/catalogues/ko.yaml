@@ -346,6 +346,7 @@ messages:
   mismatched_free: "짝이 맞지 않는 해제"
   bad_argument: "잘못된 인자"
   never_freed: "여기서 할당한 메모리를 해제하지 않습니다 ({size})"
+  file_left_open: "프로그램이 끝날 때까지 닫지 않은 파일이 있습니다"
   never_closed: 여기서 연 파일을 닫지 않았습니다
   bytes: "{count}바이트"
   uses_unset_value: "초기화하지 않은 값을 사용합니다"
