@@ -7,6 +7,9 @@ encoding: cp949
 # The limits suit a recent server, which is about twice as fast as a 2 GHz Xeon.
 machine_speed: 2000
 
+# These are judged only in a course that names them.
+languages: {csharp: {}, haskell: {}, ocaml: {}, r: {}, racket: {}, ruby: {}, typescript: {}}
+
 # Slow languages get more room, in every problem.
 defaults:
   allowances:

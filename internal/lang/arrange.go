@@ -114,6 +114,7 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 // newArranger takes a source's code, and for a project all of its text.
 func newArranger(source Source, function *value.Signature) *Arranger {
 	a := &Arranger{Source: source, Function: function, Support: map[string]string{}}
+	maps.Copy(a.Support, source.Language.Files)
 	a.Files = nil
 	for _, file := range source.Files {
 		switch {

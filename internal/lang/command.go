@@ -40,7 +40,7 @@ const (
 var placeholder = regexp.MustCompile(`\{(\w+(?:\.\w+)?)(\+\d+)?\}`)
 
 var fixedPlaceholders = []string{
-	"main", "sources", "class", "src", "lib", "bin", "flags", "lenient", "standard",
+	"main", "module", "sources", "class", "src", "lib", "bin", "flags", "lenient", "standard",
 	"memory_mb", "heap_mb", "stack_mb", "stack_kb",
 }
 
@@ -170,6 +170,8 @@ func (c Context) valueOf(match, main string) string {
 	switch name {
 	case "main":
 		return path.Join(c.Dir, main)
+	case "module":
+		return strings.TrimSuffix(strings.TrimPrefix(main, SourceDir+"/"), path.Ext(main))
 	case SourceDir, SupportDir, BuiltDir:
 		return path.Join(c.Dir, name)
 	case "class":

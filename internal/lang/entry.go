@@ -114,7 +114,13 @@ func (s Source) imported(i int) bool {
 	for j, file := range s.Files {
 		// A student's file has no say in which of the staff's is the start.
 		isHeard := file.Supplied || !s.Files[i].Supplied
-		if j != i && isHeard && strings.Contains(file.Text, module) && mention.MatchString(file.Text) {
+		switch {
+		case j == i || !isHeard:
+		case s.Language.Imports != "":
+			if s.Language.References(file)[module] {
+				return true
+			}
+		case strings.Contains(file.Text, module) && mention.MatchString(file.Text):
 			return true
 		}
 	}

@@ -28,6 +28,10 @@ type Language struct {
 	Dialect DialectName
 	// Entry is a regular expression that finds the file where a program starts.
 	Entry string
+	// Imports is one for the code that names another of the program's files, where that is no usual import.
+	Imports string `json:",omitempty"`
+	// Files maps the names of files that the commands need in SupportDir to their text.
+	Files map[string]string `json:",omitempty"`
 	// Tools lists the programs that the commands need. The first one's version is reported.
 	Tools []Tool
 	// MinVersion applies to the first tool.
@@ -115,16 +119,26 @@ func (s Set) IDs() []ID {
 
 // Lookup finds a language by its id, in any letter case.
 func (s Set) Lookup(name string) (*Language, error) {
+	if l := s.find(name); l != nil {
+		return l, nil
+	}
+	if l := Optional().find(name); l != nil {
+		return nil, fmt.Errorf("unknown language %q; %s", name, l.HowToAdd())
+	}
+	return nil, fmt.Errorf("unknown language %q; %s", name, text.Suggest(ID(name), s.IDs()))
+}
+
+func (s Set) find(name string) *Language {
 	lower := strings.ToLower(name)
 	if i := slices.Index(s.IDs(), ID(lower)); i >= 0 {
-		return s[i], nil
+		return s[i]
 	}
 	for _, d := range dialects {
 		if i := slices.Index(s.IDs(), d.Describe().Aliases[lower]); i >= 0 {
-			return s[i], nil
+			return s[i]
 		}
 	}
-	return nil, fmt.Errorf("unknown language %q; %s", name, text.Suggest(ID(name), s.IDs()))
+	return nil
 }
 
 // ForFile finds the first language whose sources are named like name, or nil.

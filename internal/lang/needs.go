@@ -14,7 +14,7 @@ type Need struct {
 	Name string
 	// Within is a pattern for a jar that will do as well.
 	Within string `json:",omitempty"`
-	// Install is the package that holds it.
+	// Install is the package that holds it, or a choice of packages as Debian writes one: a | b (>= 3).
 	Install string
 	// IsGuess says that nobody named that package.
 	IsGuess bool `json:",omitempty"`

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
@@ -15,7 +16,7 @@ import (
 // BuiltIn is the set of languages that every course starts with.
 var BuiltIn = sync.OnceValue(func() (set Set) {
 	readFamilies("languages.yaml", func(n document.Node) (err error) {
-		set, err = set.With(n)
+		set, err = set.with(n, nil)
 		return err
 	})
 	return set
@@ -24,14 +25,20 @@ var BuiltIn = sync.OnceValue(func() (set Set) {
 var idPattern = regexp.MustCompile(`^[a-z][a-z0-9_+.-]*$`)
 
 // With returns the set as a `languages:` mapping changes and extends it.
-func (s Set) With(n document.Node) (Set, error) {
-	builtIn := s.IDs()
+func (s Set) With(n document.Node) (Set, error) { return s.with(n, Optional()) }
+
+// with takes the languages that an entry need only name.
+func (s Set) with(n document.Node, optional Set) (Set, error) {
+	builtIn := slices.Concat(s, optional).IDs()
 	s = slices.Clone(s)
 	err := n.EachPair(func(pair document.Pair) error {
 		l := &Language{ID: ID(strings.ToLower(pair.Name)), Name: pair.Name}
-		if known, err := s.Lookup(pair.Name); err == nil {
+		if known := s.find(pair.Name); known != nil {
 			l = known.Clone()
 			s[slices.Index(s, known)] = l
+		} else if named := optional.find(pair.Name); named != nil && !isWholeEntry(pair.Value) {
+			l = named.Clone()
+			s = append(s, l)
 		} else if idPattern.MatchString(string(l.ID)) {
 			s = append(s, l)
 		} else {
@@ -53,6 +60,7 @@ func (l *Language) Clone() *Language {
 	c := *l
 	c.Tools = slices.Clone(l.Tools)
 	c.Env = maps.Clone(l.Env)
+	c.Files = maps.Clone(l.Files)
 	c.Errors = maps.Clone(l.Errors)
 	c.Debug.Env = maps.Clone(l.Debug.Env)
 	c.Debug.Errors = maps.Clone(l.Debug.Errors)
@@ -66,6 +74,8 @@ func (l *Language) fields() document.Fields {
 		"includes":      document.List(&l.Includes, readExtension),
 		"dialect":       document.Choice(&l.Dialect, slices.Sorted(maps.Keys(dialects))[1:]...),
 		"entry":         readPattern(&l.Entry),
+		"imports":       readPattern(&l.Imports),
+		"files":         readInto(&l.Files),
 		"tools":         func(n document.Node) error { return n.EachPair(l.readTool) },
 		"min_version":   document.Parsed(&l.MinVersion, parseMinVersion),
 		"standard":      document.Text(&l.Standard),
@@ -173,6 +183,11 @@ func readInto(into *map[string]string) document.Reader {
 func (l *Language) complete(builtIn []ID) error {
 	if len(l.Extensions) == 0 || len(l.Run) == 0 {
 		return fmt.Errorf("a new language needs extensions and run; the built-in ones are %s", spellOut(builtIn))
+	}
+	for name := range l.Files {
+		if !fs.ValidPath(name) || name == "." {
+			return fmt.Errorf("%q cannot be the name of a file in {lib}; write one like build.sh", name)
+		}
 	}
 	commands := append(slices.Clone(l.Compile), l.Run)
 	for i, command := range commands {

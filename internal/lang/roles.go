@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"gavel/internal/course/value"
 )
@@ -31,13 +33,15 @@ func (l *Language) HasOneStart() bool { return l.Traits().HasOneMain }
 var compiledPatterns sync.Map
 
 // Matches compiles each pattern once, since it is asked of every file of a class.
-func Matches(pattern, text string) bool {
-	compiled, found := compiledPatterns.Load(pattern)
+func Matches(pattern, text string) bool { return compiled(pattern).MatchString(text) }
+
+func compiled(pattern string) *regexp.Regexp {
+	stored, found := compiledPatterns.Load(pattern)
 	if !found {
-		compiled, _ = compiledPatterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
+		stored, _ = compiledPatterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
 	}
-	expression, _ := compiled.(*regexp.Regexp)
-	return expression.MatchString(text)
+	expression, _ := stored.(*regexp.Regexp)
+	return expression
 }
 
 var (
@@ -80,10 +84,19 @@ var (
 // References is the set of names by which a file may import or include others. Compare them with ModuleName.
 func (l *Language) References(file File) map[string]bool {
 	var words []string
-	if l.Traits().HasClassFiles {
+	switch {
+	case l.Imports != "":
+		for _, code := range compiled(l.Imports).FindAllString(l.Bare(file.Text), -1) {
+			for _, word := range moduleWord.FindAllString(code, -1) {
+				// The module Stack may be in stack.ml.
+				first, size := utf8.DecodeRuneInString(word)
+				words = append(words, word, string(unicode.ToLower(first))+word[size:])
+			}
+		}
+	case l.Traits().HasClassFiles:
 		// A class of the same package needs no import.
 		words = classWord.FindAllString(l.Bare(file.Text), -1)
-	} else {
+	default:
 		for _, line := range importingLine.FindAllString(file.Text, -1) {
 			words = append(words, moduleWord.FindAllString(line, -1)...)
 		}

@@ -32,6 +32,9 @@ type proposal struct {
 
 // slownessOf ranks the languages by how long the same algorithm takes in them.
 func slownessOf(l *lang.Language) int {
+	if like, err := lang.BuiltIn().Lookup(string(l.AllowanceOf)); err == nil && l.Dialect == "" {
+		return like.Traits().Slowness
+	}
 	if l.AllowanceOf != "" {
 		// Another runtime for a language, as PyPy is, compiles it as it runs.
 		return min(l.Traits().Slowness, 2)

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,9 +55,13 @@ func Files(role Role, service Service, source string, languages lang.Set) (conte
 
 var plainName = regexp.MustCompile(`^[\w+./-]+$`)
 
+// plainChoice matches a choice of packages, such as a | b (>= 3).
+var plainChoice = regexp.MustCompile(`^[\w+.-]+( \(>= [\w.]+\))?( \| [\w+.-]+( \(>= [\w.]+\))?)+$`)
+
 // InstallToolchains is a shell script that installs the languages' missing tools from Debian or Ubuntu.
 func InstallToolchains(languages lang.Set) string {
 	script := "missing=\n"
+	var choices []string
 	add := func(format string, names ...any) {
 		isOdd := func(name any) bool { return !plainName.MatchString(fmt.Sprint(name)) }
 		line := fmt.Sprintf(format, names...)
@@ -69,15 +74,40 @@ func InstallToolchains(languages lang.Set) string {
 			add("command -v %s >/dev/null || missing=\"$missing %s\"\n", tool.Find[0], tool.Install)
 			for _, need := range tool.Needs {
 				add("dpkg -s %[1]s >/dev/null 2>&1 || missing=\"$missing %[1]s\"\n", need.Install)
+				if plainChoice.MatchString(need.Install) && !slices.Contains(choices, need.Install) {
+					choices = append(choices, need.Install)
+				}
 			}
 		}
 	}
-	return script + `if [ -n "$missing" ]; then
+	script += `if [ -n "$missing" ]; then
   sudo=$([ "$(id -u)" = 0 ] || echo sudo)
   $sudo apt-get update -qq
   # shellcheck disable=SC2086
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
 fi`
+	if choices != nil {
+		script += `
+sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+$sudo apt-get update -qq
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get satisfy -y -qq --no-install-recommends '` + strings.Join(choices, ", ") + "'"
+	}
+	return script
+}
+
+// UnpackagedNotes warns of each tool of some languages that InstallToolchains cannot install.
+func UnpackagedNotes(languages lang.Set) (notes []string) {
+	for _, l := range languages {
+		for _, tool := range l.Tools {
+			isShell := slices.Contains([]string{"sh", "bash"}, path.Base(tool.Find[0]))
+			note := fmt.Sprintf("gavel knows no package for %s, so %s may be JE there; name one in gavel.yaml, "+
+				"as in languages.%s.tools.%s: {install: PACKAGE}", tool.Find[0], l.Name, l.ID, tool.Name)
+			if tool.Install == "" && !isShell && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
 }
 
 // LanguagesUsed lists the languages of the problems' own programs and solutions.

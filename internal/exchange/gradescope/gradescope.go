@@ -84,7 +84,7 @@ func Export(
 	}
 	x := autograder{&transfer.CourseCopy{Files: content.Files{}}}
 	assignment := assignmentFile{Reveal: options.Reveal}
-	var languages lang.Set
+	var languages, judged lang.Set
 	flags := ""
 	var summaries []*result.ExchangeSummary
 	for _, p := range problems {
@@ -99,10 +99,11 @@ func Export(
 		summary.Notes = slices.Concat(summary.Notes, transfer.UnpackagedLinters(p), memoryNotes(p))
 		summaries = append(summaries, summary)
 		assignment.Problems = append(assignment.Problems, p.ID)
+		judged = slices.Concat(judged, used, p.Usable())
 		languages = slices.Concat(languages, used, p.WithTools(p.Usable()...))
 	}
 	summaries[0].Notes = slices.Concat(summaries[0].Notes, caveat,
-		commonNotes(problems, summaries, options.Timeout), workflow.MinVersionNotes(languages))
+		commonNotes(problems, summaries, options.Timeout), workflow.MinVersionNotes(languages), workflow.UnpackagedNotes(judged))
 	own, err := transfer.CourseSettings(problems[0].Course, func(string) bool { return true })
 	if err != nil {
 		return nil, err

@@ -179,7 +179,7 @@ func (d reader) ownLanguages(code string) []string {
 	}
 	ids := []string{string(l.ID)}
 	for _, other := range d.Course.Languages {
-		if other.AllowanceOf == l.ID {
+		if other.AllowanceOf == l.ID && slices.ContainsFunc(l.Extensions, other.IsSource) {
 			ids = append(ids, string(other.ID))
 		}
 	}

@@ -177,6 +177,9 @@ func (p *Plan) Loaded(name string, source lang.Source, err error) (engine.Job, e
 	at := fault.In(name)
 	switch {
 	case errors.Is(err, submission.ErrUnknownLanguage):
+		if l := lang.Optional().ForFile(name); l != nil {
+			return job, at.Errorf("%w; %s", err, l.HowToAdd())
+		}
 		return job, at.Errorf("%w; name one with --language: %s", err, text.List(p.problem.Languages.IDs()))
 	case errors.Is(err, fs.ErrNotExist):
 		return job, at.Errorf("there is no such file or folder; check the path")

@@ -99,6 +99,9 @@ func find(ctx context.Context, t lang.Tool, reach Reach, answers Memory) (*insta
 }
 
 func installAdvice(name string) string {
+	if strings.Contains(name, "|") {
+		return fmt.Sprintf("install its package (on Debian or Ubuntu: apt satisfy '%s')", name)
+	}
 	return fmt.Sprintf("install the %s package (on Debian or Ubuntu: apt install %s)", name, name)
 }
 

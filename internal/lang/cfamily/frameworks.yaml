@@ -20,7 +20,8 @@
   dialect: cpp
   sign: 'catch2/catch_\w+\.hpp|catch_amalgamated\.hpp'
   needs:
-    - {name: -lCatch2, install: libcatch2-dev}
+    # Ubuntu 24.04 has version 3 under the old name.
+    - {name: -lCatch2, install: "libcatch2-dev | catch2 (>= 3)"}
   includes: {catch_amalgamated.hpp: catch2/catch_all.hpp}
   drivers: [gavel-catch2.cpp, gavel-report.h]
   flags: -DGAVEL_CATCH_VERSION=3

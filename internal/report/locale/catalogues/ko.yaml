@@ -228,6 +228,7 @@ messages:
   size_negative: "크기가 음수입니다"
   size_too_large: "크기가 너무 큽니다"
   invalid_argument: "인자가 올바르지 않습니다"
+  no_pattern_matches: "값에 맞는 패턴이 없습니다"
   no_such_attribute: "그런 속성이 없습니다"
   no_such_file: "파일을 찾을 수 없습니다"
   no_such_key: "그런 키가 없습니다"
