@@ -27,6 +27,9 @@ func (l *Language) IsScript() bool {
 	return l.Traits().IsScript || l.Entry == ""
 }
 
+// IsKnownByImports reports whether only an import tells a module from a program, since no text marks a start.
+func (l *Language) IsKnownByImports() bool { return l.Entry == "" && l.Imports != "" }
+
 // HasOneStart reports whether two files that each have a main function cannot be built together.
 func (l *Language) HasOneStart() bool { return l.Traits().HasOneMain }
 

@@ -210,6 +210,9 @@ func (a *assembly) isImportedModule(p *studentFile, importers []*studentFile) bo
 	if p.language.HasOneStart() || lang.IsUsualStart(p.name) {
 		return false
 	}
+	if p.language.IsKnownByImports() && a.likeliness(p) == 0 {
+		return len(importers) > 0
+	}
 	return slices.ContainsFunc(importers, func(importer *studentFile) bool {
 		if lang.IsUsualStart(importer.name) || a.names.isID(lang.Stem(importer.name)) {
 			return a.likeliness(importer) > 0

@@ -10,7 +10,8 @@ csharp:
   compile: "{mcs} -codepage:utf8 -debug -warn:0 {flags} -out:main.exe {sources}"
   run: "{mono} --debug {bin}/main.exe"
   env:
-    MONO_GC_PARAMS: "major=marksweep,max-heap-size={memory_mb+32}m"
+    # At a hard bound Mono would abort, and say why only in its log.
+    MONO_GC_PARAMS: "major=marksweep,soft-heap-limit={memory_mb+16}m"
     MONO_DISABLE_SHARED_AREA: "1"
     # Mono would say on standard output that the sandbox lets it set no priority.
     MONO_LOG_DEST: /dev/null

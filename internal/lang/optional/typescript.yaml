@@ -1,6 +1,7 @@
 typescript:
   name: TypeScript
   extensions: [.ts]
+  imports: '\b(from|import|require)[ (]*["'']\.\S*'
   allowance_of: javascript
   tools:
     tsc: {find: [tsc], install: node-typescript}
