@@ -15,6 +15,12 @@ type Notation struct {
 	Long, Text string
 	// Array takes the array's type, the element's, and the elements.
 	Array string
+	// HasChars says that a character stands between single quotes, and is no string.
+	HasChars bool
+	// Entry takes a map's key and its value.
+	Entry string
+	// Compound writes a value of a compound type. parts has a map's entries, a tuple's fields, or a value unless it is absent.
+	Compound func(t value.Type, spelt string, parts []string) string
 	// List takes a value and the rest of the list, and Tree a value and the two children.
 	List, Tree string
 	// Variable takes a type, a name and a value, and Object a class, a name and the constructor's arguments.
@@ -33,8 +39,8 @@ type Notation struct {
 	Arguments func(c Callee, object string, usual []string, values []value.Value) []string
 }
 
-// literal writes a value as an expression of the language.
-func (c *Calls) literal(t value.Type, v value.Value) string {
+// Literal writes a value as an expression of the language.
+func (c *Calls) Literal(t value.Type, v value.Value) string {
 	if correct := c.Notation.Literal; correct != nil {
 		return correct(t, c.usualLiteral(t, v))
 	}
@@ -46,8 +52,13 @@ func (c *Calls) usualLiteral(t value.Type, v value.Value) string {
 	if t.Depth > 0 {
 		return c.arrayLiteral(t, value.Items(v))
 	}
+	if t.Base.IsCompound() {
+		return n.Compound(t, c.Spell(t), c.partLiterals(t, v))
+	}
 	json := string(value.Append(nil, v))
 	switch {
+	case t.Base == value.Char && n.HasChars:
+		return "'" + charEscapes.Replace(json[1:len(json)-1]) + "'"
 	case t.Base == value.ListNode:
 		return n.listLiteral(value.Items(v))
 	case t.Base == value.TreeNode:
@@ -65,10 +76,38 @@ func (c *Calls) usualLiteral(t value.Type, v value.Value) string {
 	}
 }
 
+// charEscapes turns what stands between JSON's quotes into what stands between single ones.
+var charEscapes = strings.NewReplacer(`'`, `\'`, `\"`, `"`)
+
+func (c *Calls) partLiterals(t value.Type, v value.Value) (parts []string) {
+	switch {
+	case t.Base == value.Map:
+		entries, _ := v.(value.Entries)
+		for _, entry := range entries {
+			parts = append(parts, fmt.Sprintf(c.Notation.Entry, c.Literal(t.Of[0], entry.Key), c.Literal(t.Of[1], entry.Value)))
+		}
+	case t.Base == value.Tuple:
+		for i, field := range value.Items(v) {
+			parts = append(parts, c.Literal(t.Of[i], field))
+		}
+	case v != nil:
+		parts = append(parts, c.Literal(t.Of[0], v))
+	}
+	return parts
+}
+
+// OrNull is Notation.Compound for a value that may be absent, where one that is present stands as it is.
+func OrNull(parts []string, null string) string {
+	if len(parts) == 0 {
+		return null
+	}
+	return parts[0]
+}
+
 func (c *Calls) arrayLiteral(t value.Type, items []value.Value) string {
 	var literals []string
 	for _, item := range items {
-		literals = append(literals, c.literal(t.Elem(), item))
+		literals = append(literals, c.Literal(t.Elem(), item))
 	}
 	return fmt.Sprintf(c.Notation.Array, c.Spell(t), c.Spell(t.Elem()), strings.Join(literals, ", "))
 }
@@ -88,14 +127,23 @@ func (n Notation) treeLiteral(tree *value.Tree) string {
 }
 
 // zero is the value that starter code returns.
-func (c *Calls) zero(t value.Type) string {
-	zeros := map[value.Base]value.Value{
-		value.Int: int64(0), value.Long: int64(0), value.Double: 0.0, value.Bool: false, value.String: "",
-	}
+func (c *Calls) zero(t value.Type) string { return c.Literal(t, zeroOf(t)) }
+
+// zeroOf is nil for whatever can be empty or absent.
+func zeroOf(t value.Type) value.Value {
 	if t.Depth > 0 {
-		return c.literal(t, nil)
+		return nil
 	}
-	return c.literal(t, zeros[t.Base])
+	if t.Base == value.Tuple {
+		var fields value.Fields
+		for _, part := range t.Of {
+			fields = append(fields, zeroOf(part))
+		}
+		return fields
+	}
+	return map[value.Base]value.Value{
+		value.Int: int64(0), value.Long: int64(0), value.Double: 0.0, value.Bool: false, value.String: "", value.Char: " ",
+	}[t.Base]
 }
 
 // CallsAsCode writes calls as statements of the solution's language, with its own names for the methods.
@@ -165,8 +213,11 @@ func (w *codeWriter) arguments(c Callee, values []value.Value) (arguments []stri
 
 // argument is a literal, or a variable where the call may change it or take a reference to it.
 func (w *codeWriter) argument(param slot, v value.Value) string {
-	literal := w.calls.literal(param.Type, v)
-	mayBeReference := w.notation.ArraysAreVariables && param.Type.Depth > 0
+	spelt, literal := w.calls.Spell(param.Type), w.calls.Literal(param.Type, v)
+	if param.Declared != nil {
+		spelt, literal = param.Declared.Spelling(), param.Declared.Literal(v)
+	}
+	mayBeReference := w.notation.ArraysAreVariables && (param.Type.Depth > 0 || param.Type.Base == value.Map)
 	if !param.Changed && !mayBeReference {
 		return literal
 	}
@@ -174,7 +225,7 @@ func (w *codeWriter) argument(param slot, v value.Value) string {
 	if w.uses[param.Ident]++; w.uses[param.Ident] > 1 {
 		name = fmt.Sprint(name, w.uses[param.Ident])
 	}
-	declaration := fmt.Sprintf(w.notation.Variable, w.calls.Spell(param.Type), name, literal)
+	declaration := fmt.Sprintf(w.notation.Variable, spelt, name, literal)
 	w.code.WriteString(declaration + w.notation.End + "\n")
 	return w.notation.Borrow + name
 }

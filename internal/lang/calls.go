@@ -56,6 +56,8 @@ type slot struct {
 	Ident, Local string
 	Type         value.Type
 	Changed      bool
+	// Declared is nil unless the dialect has ParamTypes.
+	Declared ParamType
 	// Place counts the parameters, and then the result.
 	Place int
 }
@@ -91,7 +93,7 @@ func (c Callee) Results() []value.Type {
 
 // ReturnsNumbers reports whether the result is a number, or an array of them at any depth.
 func (c Callee) ReturnsNumbers() bool {
-	return c.Result.Base != value.Bool && c.Result.Base != value.String
+	return c.Result.Base.IsNumber()
 }
 
 // IsPlain reports a problem of one plain function.
@@ -102,8 +104,8 @@ func (d callsData) MayThrow() bool {
 	return slices.ContainsFunc(d.Methods, func(c Callee) bool { return c.Throws })
 }
 
-// Uses reports whether any method takes or returns a kind of node.
-func (d callsData) Uses(node value.Base) bool { return slices.Contains(d.Nodes, node) }
+// Uses reports whether any method takes or returns a base type.
+func (d callsData) Uses(base value.Base) bool { return d.function.Uses(base) }
 
 // Present lists the methods that the driver may call.
 func (d callsData) Present() []Callee {
@@ -118,19 +120,15 @@ func (d callsData) Called() []Callee {
 	return append([]Callee{*d.Class}, d.Present()...)
 }
 
-// Types lists the types that the driver may have to read, and all that they contain, innermost first.
-func (d callsData) Types() []value.Type {
-	var types []value.Type
-	for _, method := range append([]*value.Signature{d.function}, d.function.Methods...) {
-		for _, param := range method.Params {
-			for depth := range param.Type.Depth + 1 {
-				if t := (value.Type{Base: param.Type.Base, Depth: depth}); !slices.Contains(types, t) {
-					types = append(types, t)
-				}
-			}
+// TupleSizes lists the numbers of fields that the tuples have. A map's entry is a pair, so 2 is always there.
+func (d callsData) TupleSizes() []int {
+	sizes := []int{2}
+	for _, t := range d.function.Within() {
+		if t.Is(value.Tuple) && !slices.Contains(sizes, len(t.Of)) {
+			sizes = append(sizes, len(t.Of))
 		}
 	}
-	return types
+	return sizes
 }
 
 // callsFor finds what a solution's code calls things. Without code, they have the names of the starter code.
@@ -139,8 +137,7 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 	class := ""
 	if function.IsClass() {
 		class = function.Name
-		constructor := l.newCallee(function, l.calls().constructorSpellings(class), code)
-		constructor.Tag = constructorTag
+		constructor := l.newCallee(function, constructorTag, l.calls().constructorSpellings(class), code)
 		constructor.Class = class
 		d.Class = &constructor
 	}
@@ -154,13 +151,12 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 		if function.IsPlain() {
 			spellings = []string{method.Name}
 		}
-		c := l.newCallee(method, spellings, code)
-		c.Tag = strconv.Itoa(i)
+		c := l.newCallee(method, strconv.Itoa(i), spellings, code)
 		c.Class = class
 		d.Methods = append(d.Methods, c)
 	}
 	for _, node := range []value.Base{value.ListNode, value.TreeNode} {
-		if slices.ContainsFunc(function.Types(), func(t value.Type) bool { return t.Base == node }) {
+		if function.Uses(node) {
 			d.Nodes = append(d.Nodes, node)
 		}
 	}
@@ -175,8 +171,8 @@ func (l *Language) callsFor(function *value.Signature, code string) callsData {
 	return d
 }
 
-func (l *Language) newCallee(method *value.Signature, spellings []string, code string) Callee {
-	c := Callee{Result: method.Result, Throws: method.Throws, Absent: method.Absent}
+func (l *Language) newCallee(method *value.Signature, tag string, spellings []string, code string) Callee {
+	c := Callee{Tag: tag, Result: method.Result, Throws: method.Throws, Absent: method.Absent}
 	c.Ident, c.IsDefined = l.spellingIn(code, spellings)
 	if !method.Result.IsVoid() {
 		c.Parts = []slot{{Local: "gavel_result", Type: method.Result, Place: len(method.Params)}}
@@ -193,6 +189,11 @@ func (l *Language) newCallee(method *value.Signature, spellings []string, code s
 		c.Params = append(c.Params, s)
 		if s.Changed {
 			c.Parts = append(c.Parts, s)
+		}
+	}
+	if names.ParamTypes != nil {
+		for i, declared := range names.ParamTypes(c, code) {
+			c.Params[i].Declared = declared
 		}
 	}
 	return c

@@ -27,6 +27,11 @@ func (l *Language) CheckFunction(function *value.Signature) error {
 	if l.calls().IsProcedural && slices.ContainsFunc(function.Types(), func(t value.Type) bool { return t.Depth > 2 }) {
 		return fmt.Errorf("%s cannot be used for this problem, whose arrays have more than two dimensions", l.Name)
 	}
+	for _, t := range function.Within() {
+		if t.Depth == 0 && t.Base.IsCompound() && l.calls().Spell(t) == "" {
+			return fmt.Errorf("%s cannot be used for this problem, since it has no type for %s", l.Name, t)
+		}
+	}
 	return nil
 }
 

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,9 +49,13 @@ func (c *Calls) usable(name string) string {
 
 // Calls is how a dialect declares and calls functions and methods.
 type Calls struct {
-	// Types spells each of value.Bases, and Array an array, given its element's spelling and type.
+	// Types spells each of value.Bases, and Array an array, given its element's spelling and its own type.
 	Types []string
 	Array func(elem string, t value.Type) string
+	// Compound, if set, spells a compound type, given the spellings of its parts. It gives "" if there is no such type.
+	Compound func(base value.Base, parts []string) string
+	// ParamTypes, if set, finds the types with which a solution takes a callee's arguments.
+	ParamTypes func(c Callee, code string) []ParamType
 	// IsProcedural says that a method is a plain function, and an array a pointer with at most two dimensions.
 	IsProcedural bool
 
@@ -82,9 +87,21 @@ type Calls struct {
 	Notation Notation
 }
 
+// A ParamType is a parameter's type as one solution declares it. The dialect's driver may know more of it.
+type ParamType interface {
+	Spelling() string
+	// Literal writes a value as an expression of the type.
+	Literal(v value.Value) string
+}
+
 // Around is a Calls.Array that puts texts before and after the element.
 func Around(before, after string) func(string, value.Type) string {
 	return func(elem string, _ value.Type) string { return before + elem + after }
+}
+
+// Enclose puts a list, with commas, into a format.
+func Enclose(parts []string, format string) string {
+	return fmt.Sprintf(format, strings.Join(parts, ", "))
 }
 
 // BracedDefinition is Calls.DefinesMethod where no keyword starts a definition.
@@ -101,9 +118,23 @@ func (l *Language) calls() *Calls {
 // Spell writes a type.
 func (c *Calls) Spell(t value.Type) string {
 	if t.Depth > 0 {
-		return c.Array(c.Spell(t.Elem()), t.Elem())
+		return c.Array(c.Spell(t.Elem()), t)
+	}
+	if t.Base.IsCompound() {
+		return c.spellCompound(t)
 	}
 	return c.Types[slices.Index(value.Bases(), t.Base)]
+}
+
+func (c *Calls) spellCompound(t value.Type) string {
+	if c.Compound == nil {
+		return ""
+	}
+	var parts []string
+	for _, part := range t.Of {
+		parts = append(parts, c.Spell(part))
+	}
+	return c.Compound(t.Base, parts)
 }
 
 // Spellings lists the names that a solution may give a method or, if class is "", a plain function.

@@ -14,7 +14,8 @@ import (
 // A driver reads from standard input the constructor's arguments, the number of calls, and then each call's method
 // and arguments. A lone function is one call. The driver answers on descriptor 3, where no debug print can land.
 // It writes an empty line once the solution is loaded, and then a line for each call: the parts of its answer with
-// commas between them, value.Thrown, or WrongFunction.
+// commas between them, value.Thrown, or WrongFunction. A part is JSON, but a map is written {key=value}, with each
+// key in its own type.
 
 const (
 	// WrongFunction is a driver's answer when, in a language that cannot tell sooner, a function is missing or

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"gavel/internal/course/document"
+	"gavel/internal/course/value"
 )
 
 // An alphabet is the symbols that a string, a grid or a choice is made of.
@@ -155,3 +156,8 @@ func startsWithRange(chars []rune) bool {
 }
 
 func isAlphanumeric(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
+
+// areChars reports whether a function's char can hold every symbol.
+func (a *alphabet) areChars() bool {
+	return !slices.ContainsFunc(a.symbols, func(symbol string) bool { return !value.IsChar(symbol) })
+}

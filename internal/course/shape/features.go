@@ -76,6 +76,8 @@ func (has *features) noteValues(f *field, s *Shape) {
 		if k.parents == nil && !k.isPositional {
 			has.noteColumn(k.of, k.length, s, k.sorted == unsorted, !k.distinct)
 		}
+	case *tupleKind:
+		has.noteParts(k, s)
 	case *repeatKind:
 		has.noteRounds(k, s)
 	}
@@ -94,8 +96,20 @@ func (has *features) noteRounds(k *repeatKind, s *Shape) {
 	}
 }
 
+// noteParts notes each place of a tuple as it would a field.
+func (has *features) noteParts(k *tupleKind, s *Shape) {
+	for _, part := range k.parts {
+		f := &field{kind: part}
+		has.noteStructure(f)
+		has.noteValues(f, s)
+	}
+}
+
 // noteColumn notes the elements of a list, or one field of a repeat's rounds.
 func (has *features) noteColumn(of kind, length limits, s *Shape, isUnordered, mayRepeat bool) {
+	if tuple, ok := of.(*tupleKind); ok {
+		has.noteParts(tuple, s)
+	}
 	number, isNumber := of.(*intKind)
 	_, isFloat := of.(*floatKind)
 	has.numbers = has.numbers || isNumber || isFloat

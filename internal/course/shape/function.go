@@ -54,10 +54,29 @@ func fitParams(function *value.Signature, fields []*field, calls *field) error {
 var errOtherType = errors.New("change the type or the description")
 
 func fits(k kind, t value.Type) error {
-	if _, isRepeat := k.(*repeatKind); !isRepeat && t == (value.Type{Base: value.TreeNode}) {
+	if _, isRepeat := k.(*repeatKind); !isRepeat && t.Is(value.TreeNode) {
 		return errors.New("describe it like {binary_tree: 0..100, of: {int: 1..9}}")
 	}
-	return k.fits(t)
+	err := k.fits(t)
+	if example := exampleFor(t); example != "" && errors.Is(err, errOtherType) {
+		return fmt.Errorf("describe %s with its own types, like %s", t, example)
+	}
+	return err
+}
+
+// exampleFor is a description of the kind that a type needs, or "" if several kinds may fit it.
+func exampleFor(t value.Type) string {
+	switch {
+	case t.Is(value.Char):
+		return "{string: 1}, with characters of ASCII"
+	case t.Is(value.Map):
+		return "{map: 0..9, keys: {string: 1..3}, values: {int: 0..9}}"
+	case t.Is(value.Tuple):
+		return "{tuple: [{string: 1..3}, {int: 0..9}]}"
+	case t.Is(value.Maybe):
+		return "{maybe: {int: 0..9}}"
+	}
+	return ""
 }
 
 // fitsOneOf is fits for a scalar that any of some base types can hold.

@@ -32,6 +32,9 @@ func (d *declarer) declarations() []declaration {
 		{"binary_tree", d.declareBinaryTree},
 		{"graph", d.declareGraph},
 		{"repeat", d.declareRepeat},
+		{"tuple", d.declareTuple},
+		{"map", d.declareMap},
+		{"maybe", d.declareMaybe},
 	}
 }
 
@@ -120,13 +123,14 @@ func (d *declarer) element(n, of document.Node, path string) (kind, error) {
 	return k, nil
 }
 
-// canBeElement admits one token of a line. A function's arguments are JSON, so they admit any scalar or list.
+// canBeElement admits one token of a line. A function's arguments are JSON, so they admit any scalar, list or tuple.
 func (d *declarer) canBeElement(k kind) bool {
 	if d.function == nil {
 		return isOneToken(k)
 	}
 	_, isList := k.(*listKind)
-	return isLeaf(k) || isList
+	_, isTuple := k.(*tupleKind)
+	return isLeaf(k) || isList || isTuple
 }
 
 // readToken reads one value of a kind from the manifest, such as a matrix's diagonal.

@@ -30,6 +30,8 @@ func (k *listKind) drawElements(d *drawer, s *scope, count int) ([]Value, error)
 	switch {
 	case k.parents != nil:
 		return k.parents.draw(d, count), nil
+	case k.keys != nil:
+		return k.drawEntries(d, s, count)
 	case k.isPositional:
 		return k.drawInTurn(d, s, count)
 	case k.distinct:
@@ -42,6 +44,9 @@ func (k *listKind) drawElements(d *drawer, s *scope, count int) ([]Value, error)
 
 // capacity is the most elements that the list can have, if they are whole numbers that must differ.
 func (k *listKind) capacity(s *scope) (most int64, known bool) {
+	if k.keys != nil {
+		return k.keys.capacity(s)
+	}
 	number, isNumber := k.of.(*intKind)
 	if !k.distinct || !isNumber || k.isPositional {
 		return 0, false

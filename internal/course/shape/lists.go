@@ -37,6 +37,10 @@ type listKind struct {
 	isPositional bool
 	// parents is nil unless the list is a tree's.
 	parents *parentTree
+	// keys is nil unless the list is a map's entries. It is the list of their keys alone.
+	keys *listKind
+	// isMaybe says that the list is a value that may be absent, and so has one element or none.
+	isMaybe bool
 }
 
 func (d *declarer) declareList(n document.Node, path string) (kind, error) {
@@ -70,10 +74,15 @@ func (d *declarer) declareList(n document.Node, path string) (kind, error) {
 		k.isPositional = true
 		markDrift([]*field{{name: k.elementName, kind: k.of}})
 	}
+	d.limitCounter(k)
+	return k, k.checkOptions(n)
+}
+
+// limitCounter keeps the number that is a list's length, if there is one, within the list's capacity.
+func (d *declarer) limitCounter(k *listKind) {
 	if counter := d.findInt(k.length.low.bare()); counter != nil && k.length.single() {
 		counter.capacities = append(counter.capacities, k.capacity)
 	}
-	return k, k.checkOptions(n)
 }
 
 func (k *listKind) checkOptions(n document.Node) error {
@@ -228,6 +237,9 @@ func (k *listKind) checkTogether(list []Value) (int, error) {
 	if k.parents != nil {
 		return k.parents.check(list)
 	}
+	if k.keys != nil {
+		return k.keys.checkTogether(items(mapEach(list, firstItem)))
+	}
 	if k.distinct {
 		if i, earlier := k.firstRepeat(list); i >= 0 {
 			return i, violation("is %v, as is element %d; all must differ", list[i], earlier)
@@ -365,7 +377,14 @@ func (k *listKind) randomPart(at place, s *scope, r *random) (place, kind, *scop
 }
 
 func (k *listKind) fits(t value.Type) error {
-	if t == (value.Type{Base: value.ListNode}) {
+	switch {
+	case t.Is(value.Map) != (k.keys != nil) || t.Is(value.Maybe) != k.isMaybe:
+		return errOtherType
+	case k.keys != nil:
+		return k.of.fits(t.Entry())
+	case k.isMaybe:
+		return fits(k.of, t.Of[0])
+	case t.Is(value.ListNode):
 		return fits(k.of, value.Type{Base: value.Int})
 	}
 	return fitsElement(k.of, t, 1)
@@ -379,7 +398,20 @@ func (k *listKind) measure(v Value, report func(size formula, actual int)) {
 }
 
 func (k *listKind) toArgument(v Value, t value.Type) Value {
+	switch {
+	case k.keys != nil:
+		return k.toEntries(v, t)
+	case k.isMaybe && lengthOf(v) == 0:
+		return nil
+	case k.isMaybe:
+		return k.of.toArgument(firstItem(v), t.Of[0])
+	}
 	return mapEach(v, func(item Value) Value { return k.of.toArgument(item, t.Elem()) })
 }
 
-func (k *listKind) fromArgument(v Value) (Value, error) { return mapItems(v, k.of.fromArgument) }
+func (k *listKind) fromArgument(v Value) (Value, error) {
+	if k.isMaybe && v != nil {
+		v = []Value{v}
+	}
+	return mapItems(value.Items(v), k.of.fromArgument)
+}

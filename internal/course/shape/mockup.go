@@ -107,7 +107,10 @@ func (m *mockup) value(k kind, name string, s *scope) (v Value, cost float64) {
 		return strings.Repeat(k.chars.firstVisible(), m.allot(name, length)), float64(length)
 	case *listKind:
 		m.require(!k.distinct || float64(length) <= m.variety(k.of, s))
+		m.require(k.keys == nil || float64(length) <= m.variety(k.keys.of, s))
 		return m.list(k.of, name, length, lastOf(&k.sequence, length, nil, s))
+	case *tupleKind:
+		return m.tuple(k, name, s)
 	case *tableKind:
 		return m.table(k, name, s)
 	case *graphKind:
@@ -220,6 +223,16 @@ func (m *mockup) list(of kind, name string, length int64, s *scope) (v Value, co
 		element, cost = m.value(of, name, s)
 	}
 	return m.copies(element, name, length), float64(length) * (1 + cost)
+}
+
+func (m *mockup) tuple(k *tupleKind, name string, s *scope) (v Value, cost float64) {
+	var fields []Value
+	for _, part := range k.parts {
+		field, fieldCost := m.value(part, name, s)
+		fields = append(fields, field)
+		cost += 1 + fieldCost
+	}
+	return fields, cost
 }
 
 func (m *mockup) table(k *tableKind, name string, s *scope) (v Value, cost float64) {

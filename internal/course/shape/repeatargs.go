@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"slices"
+
 	"gavel/internal/base/text"
 	"gavel/internal/course/value"
 )
@@ -15,8 +17,8 @@ func (k *repeatKind) toArgument(v Value, t value.Type) Value {
 	if k.binary != nil {
 		return k.binary.toLevels(items(v))
 	}
-	fieldType := value.Type{Base: t.Base, Depth: t.Depth - k.depth()}
-	return mapEach(v, func(round Value) Value { return k.toRound(record(round), fieldType) })
+	types := k.fieldTypes(t.Elem())
+	return mapEach(v, func(round Value) Value { return k.toRound(record(round), types) })
 }
 
 func (k *repeatKind) fromArgument(v Value) (Value, error) {
@@ -27,16 +29,33 @@ func (k *repeatKind) fromArgument(v Value) (Value, error) {
 }
 
 func (k *repeatKind) fits(t value.Type) error {
-	if k.binary != nil && t == (value.Type{Base: value.TreeNode}) {
+	if k.binary != nil && t.Is(value.TreeNode) {
 		return fits(k.each.fields[0].kind, value.Type{Base: value.Int})
 	}
-	if k.binary != nil {
+	if k.binary != nil || t.Depth == 0 {
 		return errOtherType
 	}
-	for _, f := range k.each.fields {
-		if err := fitsElement(f.kind, t, k.depth()); err != nil {
+	types := k.fieldTypes(t.Elem())
+	if len(types) != len(k.each.fields) {
+		return errOtherType
+	}
+	for i, f := range k.each.fields {
+		if err := fits(f.kind, types[i]); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// fieldTypes lists the types that a round's type has for its fields.
+func (k *repeatKind) fieldTypes(round value.Type) []value.Type {
+	switch {
+	case k.depth() == 1:
+		return []value.Type{round}
+	case round.Depth > 0:
+		return slices.Repeat([]value.Type{round.Elem()}, len(k.each.fields))
+	case round.Base == value.Tuple:
+		return round.Of
 	}
 	return nil
 }
@@ -47,7 +66,7 @@ func (k *repeatKind) depth() int { return min(len(k.each.fields), 2) }
 func (k *repeatKind) fromRound(v Value) (Value, error) {
 	parts := []Value{v}
 	if k.depth() > 1 {
-		parts = items(v)
+		parts = value.Items(v)
 	}
 	if len(parts) != len(k.each.fields) {
 		return nil, violation("has %s, not %d", text.Count(len(parts), "value"), len(k.each.fields))
@@ -62,10 +81,10 @@ func (k *repeatKind) fromRound(v Value) (Value, error) {
 	return round, nil
 }
 
-func (k *repeatKind) toRound(round Input, fieldType value.Type) Value {
+func (k *repeatKind) toRound(round Input, types []value.Type) Value {
 	var parts []Value
-	for _, f := range k.each.fields {
-		parts = append(parts, f.kind.toArgument(round[f.name], fieldType))
+	for i, f := range k.each.fields {
+		parts = append(parts, f.kind.toArgument(round[f.name], types[i]))
 	}
 	if k.depth() == 1 {
 		return parts[0]

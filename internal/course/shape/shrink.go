@@ -22,7 +22,7 @@ func (s *Shape) Shrink(ctx context.Context, input Input, fails func(Input) bool)
 	k.pieces = math.MaxInt
 	// Values wait until nothing more can be removed, since each costs a call of fails.
 	for shrunk := true; shrunk; {
-		shrunk = k.removeWithin(s.block, outermost) || k.simplify() || k.removeAndLower()
+		shrunk = k.removeWithin(s.block, outermost) || k.shortenParts() || k.simplify() || k.removeAndLower()
 	}
 	return k.best
 }

@@ -73,6 +73,8 @@ func (p spot) inside(step Value) (spot, bool) {
 	case *listKind:
 		inner.of, inner.depth = k.of, 0
 		inner.in = k.elementScope(inner.at.list, inner.at.index, p.in)
+	case *tupleKind:
+		inner.of, inner.depth = k.parts[inner.at.index], 0
 	case *tableKind:
 		if inner.depth == k.rank() {
 			inner.of, inner.depth = k.of, 0

@@ -252,7 +252,12 @@ func (k *stringKind) lean(at place, how *leaner, _ *scope) {
 	at.set(string(characters))
 }
 
-func (*stringKind) fits(t value.Type) error { return fitsOneOf(t, value.String) }
+func (k *stringKind) fits(t value.Type) error {
+	if k.form == nil && k.length.String() == "1" && k.chars.areChars() {
+		return fitsOneOf(t, value.String, value.Char)
+	}
+	return fitsOneOf(t, value.String)
+}
 
 func (k *stringKind) measure(v Value, report func(size formula, actual int)) {
 	if _, isString := v.(string); k.length.single() && (isString || v == nil) {

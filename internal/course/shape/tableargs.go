@@ -8,7 +8,7 @@ func (k *tableKind) fits(t value.Type) error {
 	if k.layers != nil {
 		t.Depth--
 	}
-	if k.cells != nil && t == (value.Type{Base: value.String, Depth: 1}) {
+	if k.cells != nil && t.Depth == 1 && t.Base == value.String {
 		return nil
 	}
 	return fitsElement(k.of, t, 2)

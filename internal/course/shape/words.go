@@ -102,14 +102,17 @@ func (k *symbolKind) fits(t value.Type) error {
 	if k.commands != nil {
 		return errors.New("a command has values of different shapes, which no type holds; use choice")
 	}
-	if k.allDigits() && t.Base != value.Double {
-		return fitsOneOf(t, t.Base)
+	if t.Is(value.Char) && k.areChars() {
+		return nil
+	}
+	if k.allDigits() {
+		return fitsOneOf(t, value.Int, value.Long, value.Bool, value.String)
 	}
 	return fitsOneOf(t, value.String)
 }
 
 func (k *symbolKind) toArgument(v Value, t value.Type) Value {
-	if t.Base == value.String {
+	if t.Base == value.String || t.Base == value.Char {
 		return string(k.write(nil, v))
 	}
 	return k.scalarDefaults.toArgument(v, t)

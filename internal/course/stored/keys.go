@@ -87,15 +87,20 @@ type param struct {
 }
 
 type valueType struct {
-	Base  string
-	Depth int
+	Base   string
+	Depth  int
+	Of     []valueType `json:",omitempty"`
+	Tuples uint64      `json:",omitempty"`
+}
+
+func freezeType(t value.Type) valueType {
+	return valueType{Base: string(t.Base), Depth: t.Depth, Of: convert(t.Of, freezeType), Tuples: t.Tuples}
 }
 
 func freezeSignature(s *value.Signature) *signature {
 	if s == nil {
 		return nil
 	}
-	freezeType := func(t value.Type) valueType { return valueType{Base: string(t.Base), Depth: t.Depth} }
 	return &signature{
 		Name:    s.Name,
 		Params:  convert(s.Params, func(p value.Param) param { return param{Name: p.Name, Type: freezeType(p.Type), Changed: p.Changed} }),

@@ -101,7 +101,7 @@ func partsIn(line []byte, parts int) (list []byte, ok bool) {
 	}
 }
 
-// Rewrite turns a driver's line into a line of output. It holds only one scalar at a time.
+// Rewrite turns a driver's line into a line of output. It holds only one scalar or map at a time.
 // A failed write is left for out's Flush to report.
 func (r *AnswerReader) Rewrite(out *bufio.Writer, method *Signature, line io.Reader) error {
 	r.scanner.reset(line, math.MaxInt)

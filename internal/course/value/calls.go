@@ -163,7 +163,17 @@ func sampleOf(t Type) Value {
 		return []Value{int64(1)}
 	case t.Base == Bool:
 		return true
-	case t.Base == String:
+	case t.Base == Map:
+		return Entries{{Key: sampleOf(t.Of[0]), Value: sampleOf(t.Of[1])}}
+	case t.Base == Tuple:
+		var fields Fields
+		for _, part := range t.Of {
+			fields = append(fields, sampleOf(part))
+		}
+		return fields
+	case t.Base == Maybe:
+		return sampleOf(t.Of[0])
+	case t.Base == String || t.Base == Char:
 		return "a"
 	case t.Base == Double:
 		return 1.0

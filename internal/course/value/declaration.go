@@ -1,12 +1,11 @@
 package value
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-
-	"gavel/internal/base/text"
 )
 
 // changedWord stands before a parameter whose argument is compared after the call.
@@ -15,7 +14,7 @@ const changedWord = "inout"
 var (
 	signaturePattern   = regexp.MustCompile(`^([^()]+)\(([^()]*)\)\s*(throws\b[\w ]*)?;?$`)
 	constructorPattern = regexp.MustCompile(`^([A-Za-z]\w*)\s*(?:\(([^()]*)\))?\s*;?$`)
-	declarationPattern = regexp.MustCompile(`^(\w+(?: long)?)\s*((?:\[\s*\]\s*)*)\b([A-Za-z]\w*)$`)
+	declarationPattern = regexp.MustCompile(`^(.+)\b([A-Za-z]\w*)$`)
 )
 
 // ParseSignature reads a plain function's signature, such as "long solution(int n, int[][] edges)".
@@ -27,7 +26,7 @@ func ParseSignature(s string) (*Signature, error) {
 	// With no object and no result, only its arguments can show what it did.
 	if len(function.Parts()) == 0 {
 		for i, param := range function.Params {
-			function.Params[i].Changed = param.Type.canChange()
+			function.Params[i].Changed = param.Type.CanChange()
 		}
 	}
 	if !function.Answers() {
@@ -54,7 +53,8 @@ func ParseMethod(s string) (*Signature, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Signature{Name: head.Name, Params: params, Result: head.Type, Throws: m[3] != ""}, nil
+	method := &Signature{Name: head.Name, Params: params, Result: head.Type, Throws: m[3] != ""}
+	return method, method.checkThrown()
 }
 
 // ParseConstructor reads a class's name and parameters, such as "Cache(int capacity)".
@@ -81,7 +81,7 @@ func parseParams(list string) ([]Param, error) {
 		return nil, nil
 	}
 	var params []Param
-	for part := range strings.SplitSeq(list, ",") {
+	for _, part := range SplitTypes(list) {
 		part, changed := strings.CutPrefix(strings.TrimSpace(part), changedWord+" ")
 		param, err := parseDeclaration(part)
 		switch {
@@ -89,8 +89,8 @@ func parseParams(list string) ([]Param, error) {
 			return nil, err
 		case param.Type.IsVoid():
 			return nil, fmt.Errorf("the parameter %s cannot be void; give it a type", param.Name)
-		case changed && !param.Type.canChange():
-			return nil, fmt.Errorf("a function cannot change %s for its caller, since it is no array, list or tree; "+
+		case changed && !param.Type.CanChange():
+			return nil, fmt.Errorf("a function cannot change %s for its caller, since it is no array, map, list or tree; "+
 				"remove %s, and return the new value", param.Name, changedWord)
 		case slices.ContainsFunc(params, func(p Param) bool { return p.Name == param.Name }):
 			return nil, fmt.Errorf("two parameters are named %s; rename one", param.Name)
@@ -103,18 +103,22 @@ func parseParams(list string) ([]Param, error) {
 
 func parseDeclaration(s string) (Param, error) {
 	s = strings.Join(strings.Fields(s), " ")
+	t, err := Type{}, errNoType
 	m := declarationPattern.FindStringSubmatch(s)
-	if m == nil {
+	if m != nil {
+		t, err = parseType(m[1])
+	}
+	if errors.Is(err, errNoType) {
 		return Param{}, fmt.Errorf("%q is not a type and a name; write it like: int[][] board", s)
 	}
-	word := strings.NewReplacer("long long", "long", "boolean", "bool").Replace(strings.ToLower(m[1]))
-	known := slices.IndexFunc(Bases(), func(b Base) bool { return strings.EqualFold(string(b), word) })
-	if known < 0 {
-		return Param{}, fmt.Errorf("unknown type %q; %s", word, text.Suggest(Base(word), Bases()))
+	return Param{Name: m[2], Type: t}, err
+}
+
+// checkThrown refuses a method whose answer could be spelt as an exception is.
+func (s *Signature) checkThrown() error {
+	if parts := s.Parts(); s.Throws && len(parts) == 1 && Check(parts[0].Type, []byte(Thrown)) == nil {
+		return fmt.Errorf("%s is an exception in a case, and also a %s; remove throws from %s, or change the type",
+			Thrown, parts[0].Type, s.Name)
 	}
-	t := Type{Base: Bases()[known], Depth: strings.Count(m[2], "[")}
-	if t.IsVoid() && t.Depth > 0 {
-		return Param{}, fmt.Errorf("there is no array of void; give %s another type", m[3])
-	}
-	return Param{Name: m[3], Type: t}, nil
+	return nil
 }

@@ -37,43 +37,24 @@ func (t *Tree) Levels() []Value {
 	return levels[:length]
 }
 
-// Items views a value as an array. It is empty for any other.
+// Items views an array or a tuple as an array, and a map as an array of pairs. It is empty for any other value.
 func Items(v Value) []Value {
-	array, _ := v.([]Value)
-	return array
-}
-
-// ForDriver spells each tree in a value as drivers build it, with no recursion: each node's value, and then its
-// place. The children of node i have the places 2i+1 and 2i+2, and the root has 0.
-func ForDriver(t Type, v Value) Value {
-	if t.Base != TreeNode {
+	switch v := v.(type) {
+	case []Value:
 		return v
+	case Fields:
+		return v
+	case Entries:
+		return v.Pairs()
 	}
-	spelt := []Value{}
-	for place, item := range Items(v) {
-		switch {
-		case t.Depth > 0:
-			spelt = append(spelt, ForDriver(t.Elem(), item))
-		case item != nil:
-			spelt = append(spelt, item, int64(place))
-		}
-	}
-	return spelt
+	return nil
 }
 
 // nodes reads a list or a tree, and gives take each item. It takes null for an
 // empty one, as a language would spell that, and drops the nulls at a tree's end.
 func (s *scanner) nodes(base Base, take func(Value)) error {
-	first, err := s.next()
-	if err != nil {
-		return mismatch(err)
-	}
-	_ = s.in.UnreadByte() // One was just read.
-	if first != '[' {
-		if err := s.readToken(); err != nil || !s.isNull() {
-			return mismatch(err)
-		}
-		return nil
+	if absent, err := s.skipNull(); absent || err != nil {
+		return err
 	}
 	places := 1
 	nulls := 0

@@ -85,6 +85,24 @@ func (s *Signature) Types() []Type {
 	return types
 }
 
+// Within is Types with every type inside those.
+func (s *Signature) Within() (all []Type) {
+	for _, t := range s.Types() {
+		all = append(all, t.Within()...)
+	}
+	return all
+}
+
+// Uses reports whether a base type is anywhere in the signature.
+func (s *Signature) Uses(base Base) bool {
+	return slices.ContainsFunc(s.Types(), func(t Type) bool { return t.Holds(base) })
+}
+
+// UsesCompounds reports whether the signature has a map, a tuple or a value that may be absent.
+func (s *Signature) UsesCompounds() bool {
+	return slices.ContainsFunc(s.Types(), func(t Type) bool { return t.Base.IsCompound() })
+}
+
 // Without is s with some methods, given by their places, marked as absent.
 func (s *Signature) Without(places []int) *Signature {
 	rest := *s

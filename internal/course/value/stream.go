@@ -28,8 +28,8 @@ func Size(v Value) int {
 	switch v := v.(type) {
 	case string:
 		size += escapeSize * len(v)
-	case []Value:
-		for _, item := range v {
+	case []Value, Fields, Entries:
+		for _, item := range Items(v) {
 			size += Size(item)
 		}
 	}
@@ -46,7 +46,7 @@ func Read(t Type, r io.Reader, room int) (Value, error) {
 	return v, s.end()
 }
 
-// Rewrite copies one value of type t as a line, in Append's spelling. It holds only one scalar at a time.
+// Rewrite copies one value of type t as a line, in Append's spelling. It holds only one scalar or map at a time.
 func Rewrite(w io.Writer, t Type, r io.Reader) error {
 	s := scanner{in: bufio.NewReader(r), room: math.MaxInt}
 	out := bufio.NewWriter(w)
@@ -97,6 +97,9 @@ func (s *scanner) value(t Type) (Value, error) {
 		err := s.nodes(t.Base, func(item Value) { items = append(items, item) })
 		return items, err
 	}
+	if t.Depth == 0 && t.Base.IsCompound() {
+		return s.compound(t)
+	}
 	if t.Depth == 0 {
 		if err := s.readToken(); err != nil {
 			return nil, err
@@ -116,6 +119,9 @@ func (s *scanner) value(t Type) (Value, error) {
 func (s *scanner) rewrite(out *bufio.Writer, t Type) error {
 	if t.Depth == 0 && t.Base.IsNode() {
 		return s.rewriteNodes(out, t.Base)
+	}
+	if t.Depth == 0 && t.Base.IsCompound() {
+		return s.rewriteCompound(out, t)
 	}
 	if t.Depth == 0 {
 		return s.rewriteScalar(out, t)
@@ -160,13 +166,16 @@ func (s *scanner) rewriteScalar(out *bufio.Writer, t Type) error {
 }
 
 // elements reads an array's punctuation, and has read take each element.
-func (s *scanner) elements(read func(i int) error) error {
-	if err := s.expect('['); err != nil {
+func (s *scanner) elements(read func(i int) error) error { return s.between('[', ']', read) }
+
+// between reads two brackets and the commas between them, and has read take each item.
+func (s *scanner) between(opening, closing byte, read func(i int) error) error {
+	if err := s.expect(opening); err != nil {
 		return err
 	}
 	if b, err := s.next(); err != nil {
 		return mismatch(err)
-	} else if b == ']' {
+	} else if b == closing {
 		return nil
 	}
 	_ = s.in.UnreadByte() // One was just read.
@@ -175,7 +184,7 @@ func (s *scanner) elements(read func(i int) error) error {
 			return err
 		}
 		switch b, err := s.next(); {
-		case err == nil && b == ']':
+		case err == nil && b == closing:
 			return nil
 		case err != nil || b != ',':
 			return mismatch(err)
@@ -188,6 +197,11 @@ func (s *scanner) scalar(t Type) (Value, error) {
 	switch t.Base {
 	case String:
 		return s.text()
+	case Char:
+		v, err := s.text()
+		if word, _ := v.(string); IsChar(word) {
+			return v, err
+		}
 	case Bool:
 		if word := string(s.token); word == "true" || word == "false" {
 			return word == "true", nil
@@ -234,7 +248,7 @@ func (s *scanner) readToken() error {
 			return nil
 		case err != nil:
 			return mismatch(err)
-		case !quoted && (b == ',' || b == ']' || isSpace(b)):
+		case !quoted && (b == ',' || b == ']' || b == '}' || b == '=' || isSpace(b)):
 			return s.in.UnreadByte()
 		}
 		s.token = append(s.token, b)

@@ -15,7 +15,8 @@ import (
 	"gavel/internal/base/text"
 )
 
-// Value is an int64, float64, bool, string or []Value. A tree's missing child is nil.
+// Value is an int64, float64, bool, string, []Value, Fields or Entries. One that is absent is nil, as is a
+// tree's missing child.
 type Value = any
 
 // Parse reads the JSON of one value of type t.
@@ -48,7 +49,25 @@ func decode(t Type, data []byte) (Value, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("more follows the JSON value")
 	}
+	if t.Base == Char || t.Base.IsCompound() {
+		return nil, fmt.Errorf("%s is not of type %s%s", text.Clip(string(bytes.TrimSpace(data)), 40), t, rulesOf(t))
+	}
 	return convert(t, raw)
+}
+
+// rulesOf is a clause on what a type demands beyond the form of its JSON, or "".
+func rulesOf(t Type) string {
+	var rules []string
+	if t.Holds(Char) {
+		rules = append(rules, "a char is one character of ASCII")
+	}
+	if t.Holds(Map) {
+		rules = append(rules, "a map has each key once")
+	}
+	if rules == nil {
+		return ""
+	}
+	return ", where " + strings.Join(rules, " and ")
 }
 
 func convert(t Type, raw any) (Value, error) {
@@ -73,11 +92,11 @@ func convert(t Type, raw any) (Value, error) {
 			return number, nil
 		}
 	case bool:
-		if t == (Type{Base: Bool}) {
+		if t.Is(Bool) {
 			return raw, nil
 		}
 	case string:
-		if t == (Type{Base: String}) {
+		if t.Is(String) {
 			return raw, nil
 		}
 	}
@@ -85,7 +104,7 @@ func convert(t Type, raw any) (Value, error) {
 }
 
 func convertNumber(t Type, literal string) (Value, bool) {
-	if t == (Type{Base: Double}) {
+	if t.Is(Double) {
 		number, err := strconv.ParseFloat(literal, 64)
 		return number, err == nil
 	}
@@ -176,6 +195,12 @@ func Append(out []byte, v Value) []byte {
 			out = append(out, ".0"...)
 		}
 		return out
+	case json.RawMessage:
+		return append(out, v...)
+	case Entries:
+		return v.append(out)
+	case Fields:
+		return Append(out, []Value(v))
 	case []Value:
 		out = append(out, '[')
 		for i, item := range v {

@@ -19,7 +19,7 @@ func Answers(method *value.Signature, expected, actual value.Answer, rules Rules
 	}
 	for i, part := range method.Parts() {
 		partRules := rules
-		if rules.Mode == Unordered && part.Type == (value.Type{Base: value.TreeNode}) {
+		if rules.Mode == Unordered && part.Type.Is(value.TreeNode) {
 			partRules.Mode = Tokens // The order of a tree's items is its shape.
 		}
 		d := Values(expected.Values[i], actual.Values[i], partRules)

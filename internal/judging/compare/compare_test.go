@@ -115,10 +115,21 @@ func TestValues(t *testing.T) {
 		{Rules{IgnoreCase: true}, value.Type{Base: value.String}, `"yes"`, `"YES"`, ""},
 		{Rules{Mode: Unordered}, value.Type{Base: value.Int, Depth: 2}, "[[1,2],[10],[]]", "[[10],[],[1,2]]", ""},
 		{Rules{Mode: Unordered}, value.Type{Base: value.Int, Depth: 2}, "[[1,2]]", "[[2,1]]", "another value"},
+		{Rules{Mode: Unordered}, typeOf("tuple<int, int>"), "[1,2]", "[2,1]", "another value"},
+		{Rules{Mode: Unordered}, typeOf("int?[]"), "[0,null,-1]", "[null,-1,0]", ""},
+		{Rules{}, typeOf("map<string, double>"), `{"a":0.3,"b":1}`, `{"b":1,"a":0.30000000000000004}`, ""},
+		{Rules{}, typeOf("map<string, int>"), `{"a":1,"b":2}`, `{"a":2,"b":1}`, "another value"},
+		{Rules{IgnoreCase: true}, typeOf("map<string, int>"), `{"a":1,"b":2}`, `{"a":1,"B":2}`, ""},
+		{Rules{}, typeOf("map<int, int>?"), "{}", "null", "another value"},
+		{Rules{}, typeOf("int[]?"), "null", "[]", "another value"},
 	} {
 		d := Values(testenv.Must(value.Parse(test.kind, []byte(test.want))), testenv.Must(value.Parse(test.kind, []byte(test.got))), test.rules)
 		if (d == nil) != (test.found == "") || d != nil && !strings.Contains(d.Message.English, test.found) {
 			t.Errorf("%s %s: got %+v", test.want, test.got, d)
 		}
 	}
+}
+
+func typeOf(spelt string) value.Type {
+	return testenv.Must(value.ParseSignature(spelt + " f()")).Result
 }

@@ -47,6 +47,16 @@ func (r Rules) values(expected, actual value.Value) (path string, want, got valu
 				return fmt.Sprintf("[%d]%s", i, path), want, got, true
 			}
 		}
+	case value.Fields:
+		if b, ok := actual.(value.Fields); ok {
+			return r.values([]value.Value(a), []value.Value(b))
+		}
+		differ = true
+	case value.Entries:
+		// The path ends here, since a key may be secret.
+		b, ok := actual.(value.Entries)
+		_, _, _, differ = r.values(r.sorted(a.Pairs()), r.sorted(b.Pairs()))
+		differ = differ || !ok
 	case float64:
 		b, ok := actual.(float64)
 		differ = !ok || !r.near(a, b)
@@ -69,10 +79,17 @@ func (r Rules) sorted(v value.Value) value.Value {
 
 // order compares two values of one type.
 func (r Rules) order(a, b value.Value) int {
+	switch {
+	case a == nil && b == nil:
+		return 0
+	case a == nil:
+		return -1
+	case b == nil:
+		return 1
+	}
 	switch a := a.(type) {
-	case []value.Value:
-		other, _ := b.([]value.Value)
-		return slices.CompareFunc(a, other, r.order)
+	case []value.Value, value.Fields, value.Entries:
+		return slices.CompareFunc(value.Items(a), value.Items(b), r.order)
 	case int64:
 		return orderAs(a, b)
 	case float64:

@@ -91,6 +91,7 @@ func TestEveryTypeSurvivesEveryDriverOfCalls(t *testing.T) {
 			value.Double:   {"-0.1", "1.7976931348623157e308", "5e-324", "3.0"},
 			value.Bool:     {"true", "false"},
 			value.String:   {`"a \"b\" \\ 'c'), ("`, `"한글 😀"`, `""`, `"\n\t\u0001 12 "`},
+			value.Char:     {`"a"`, `" "`, `"\""`, `"\\"`, `"7"`, `"\n"`, `"\u0000"`},
 			value.ListNode: {"[]", "[1]", "[-2147483648,5,5,2147483647]"},
 			value.TreeNode: {"[]", "[1]", "[1,null,2,3]", "[4,2,7,null,3,6,null,null,null,5]"},
 		}

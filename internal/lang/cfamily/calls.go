@@ -22,7 +22,7 @@ func (c) Calls() *lang.Calls   { return cCalls }
 func (cpp) Calls() *lang.Calls { return cppCalls }
 
 var cCalls = withShared(lang.Calls{
-	Types:        []string{"int", "long long", "double", "bool", "char*", "void", "struct ListNode*", "struct TreeNode*"},
+	Types:        []string{"int", "long long", "double", "bool", "char*", "void", "struct ListNode*", "struct TreeNode*", "char"},
 	Array:        lang.Around("", "*"),
 	IsProcedural: true,
 	Driver:       "gavel-io.c",
@@ -33,12 +33,13 @@ var cCalls = withShared(lang.Calls{
 		Null: "NULL", Long: "%sLL", Array: "(%[2]s[]){%[3]s}",
 		List: "&(struct ListNode){%s, %s}", Tree: "&(struct TreeNode){%s, %s, %s}",
 		Variable: "%s %s = %s", Object: "%s* %s = %s", End: ";",
-		Literal: nullForEmpty, Arguments: cArguments,
+		Literal: nullForEmpty, Arguments: cArguments, HasChars: true,
 	},
 })
 
 var cppCalls = withShared(lang.Calls{
-	Types:       []string{"int", "long long", "double", "bool", "string", "void", "ListNode*", "TreeNode*"},
+	Types:       []string{"int", "long long", "double", "bool", "string", "void", "ListNode*", "TreeNode*", "char"},
+	Compound:    cppCompound,
 	Array:       lang.Around("vector<", ">"),
 	Driver:      "gavel-io.cpp",
 	MethodStyle: asWritten, FunctionStyle: asWritten,
@@ -48,7 +49,8 @@ var cppCalls = withShared(lang.Calls{
 		Null: "nullptr", Long: "%sLL", Array: "%[1]s{%[3]s}",
 		List: "new ListNode(%s, %s)", Tree: "new TreeNode(%s, %s, %s)",
 		Variable: "%s %s = %s", Object: "%s %s = %s", End: ";",
-		ArraysAreVariables: true,
+		ArraysAreVariables: true, HasChars: true,
+		Entry: "{%s, %s}", Compound: cppCompoundLiteral,
 	},
 })
 
@@ -68,6 +70,20 @@ func withShared(calls lang.Calls) *lang.Calls {
 		}
 	}
 	return &calls
+}
+
+func cppCompound(base value.Base, parts []string) string {
+	if base == value.Tuple && len(parts) == 2 {
+		return lang.Enclose(parts, "pair<%s>")
+	}
+	return lang.Enclose(parts, map[value.Base]string{value.Map: "map<%s>", value.Tuple: "tuple<%s>", value.Maybe: "optional<%s>"}[base])
+}
+
+func cppCompoundLiteral(t value.Type, spelt string, parts []string) string {
+	if t.Base == value.Maybe {
+		return lang.OrNull(parts, "nullopt")
+	}
+	return spelt + lang.Enclose(parts, "{%s}")
 }
 
 func asWritten(name string) string { return name }

@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 
 	"gavel/internal/base/unit"
+	"gavel/internal/course/value"
 	"gavel/internal/lang"
 )
 
@@ -38,7 +39,8 @@ type golang struct{ *lang.Traits }
 func (golang) Calls() *lang.Calls { return calls }
 
 var calls = &lang.Calls{
-	Types:       []string{"int", "int64", "float64", "bool", "string", "", "*ListNode", "*TreeNode"},
+	Types:       []string{"int", "int64", "float64", "bool", "string", "", "*ListNode", "*TreeNode", "byte"},
+	Compound:    spellCompound,
 	Array:       lang.Around("[]", ""),
 	Driver:      "gavel-driver.go",
 	MethodStyle: lang.PascalCase, FunctionStyle: lang.CamelCase,
@@ -52,7 +54,32 @@ var calls = &lang.Calls{
 		List: "&ListNode{%s, %s}", Tree: "&TreeNode{%s, %s, %s}",
 		Variable: "var %[2]s %[1]s = %[3]s", Object: "%[2]s := %[3]s",
 		ZeroObject: "&%s{}",
+		HasChars:   true, Entry: "%s: %s", Compound: compoundLiteral,
 	},
+}
+
+// spellCompound has no tuple, since a struct would need names.
+func spellCompound(base value.Base, parts []string) string {
+	switch base {
+	case value.Map:
+		return "map[" + parts[0] + "]" + parts[1]
+	case value.Maybe:
+		return "*" + parts[0]
+	default:
+		return ""
+	}
+}
+
+// compoundLiteral points into a slice, since a plain value has no address.
+func compoundLiteral(t value.Type, spelt string, parts []string) string {
+	switch {
+	case t.Base == value.Map:
+		return spelt + lang.Enclose(parts, "{%s}")
+	case len(parts) == 0:
+		return "nil"
+	default:
+		return "&[]" + strings.TrimPrefix(spelt, "*") + lang.Enclose(parts, "{%s}[0]")
+	}
 }
 
 func (golang) ReadImports(code *lang.Code, into *lang.Imports) {

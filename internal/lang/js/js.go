@@ -30,8 +30,8 @@ type js struct{ *lang.Traits }
 func (js) Calls() *lang.Calls { return calls }
 
 var calls = &lang.Calls{
-	Types:  []string{"number", "number", "number", "boolean", "string", "void", "?ListNode", "?TreeNode"},
-	Array:  lang.Around("", "[]"),
+	Types: []string{"number", "number", "number", "boolean", "string", "void", "?ListNode", "?TreeNode", "string"},
+	Array: spellArray, Compound: spellCompound,
 	Driver: "gavel-driver.cjs", ReadsJSON: true,
 	MethodStyle: lang.CamelCase, FunctionStyle: lang.CamelCase,
 	// A keyword can name a property.
@@ -47,6 +47,7 @@ var calls = &lang.Calls{
 		List: "new ListNode(%s, %s)", Tree: "new TreeNode(%s, %s, %s)",
 		Variable: "const %[2]s = %[3]s", Object: "const %[2]s = new %[3]s", End: ";",
 		Holder: "new Solution().",
+		Entry:  "[%s, %s]", Compound: compoundLiteral,
 	},
 }
 

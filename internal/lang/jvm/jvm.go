@@ -43,12 +43,17 @@ type (
 	jvm struct{ *lang.Traits }
 )
 
-func (java) Calls() *lang.Calls   { return javaCalls }
+func (java) Calls() *lang.Calls {
+	calls := *javaCalls
+	calls.ParamTypes = javaParams // It spells by javaCalls, which so cannot name it.
+	return &calls
+}
+
 func (kotlin) Calls() *lang.Calls { return kotlinCalls }
 
 var javaCalls = &lang.Calls{
-	Types:       []string{"int", "long", "double", "boolean", "String", "void", "ListNode", "TreeNode"},
-	Array:       lang.Around("", "[]"),
+	Types: []string{"int", "long", "double", "boolean", "String", "void", "ListNode", "TreeNode", "char"},
+	Array: javaArray, Compound: javaCompound,
 	Driver:      lang.DriverClass + ".java",
 	MethodStyle: lang.CamelCase, FunctionStyle: lang.CamelCase,
 	DefinesPlain:  `\bclass\s+Solution\b`,
@@ -62,12 +67,14 @@ var javaCalls = &lang.Calls{
 		Null: "null", Long: "%sL", Array: "new %[1]s {%[3]s}",
 		List: "new ListNode(%s, %s)", Tree: "new TreeNode(%s, %s, %s)",
 		Variable: "%s %s = %s", Object: "%s %s = new %s", End: ";",
-		Holder: "new Solution().",
+		Holder:   "new Solution().",
+		HasChars: true, Entry: "put(%s, %s);", Compound: javaCompoundLiteral, Literal: javaLiteral,
 	},
 }
 
 var kotlinCalls = &lang.Calls{
-	Types:       []string{"Int", "Long", "Double", "Boolean", "String", "Unit", "ListNode?", "TreeNode?"},
+	Types:       []string{"Int", "Long", "Double", "Boolean", "String", "Unit", "ListNode?", "TreeNode?", "Char"},
+	Compound:    kotlinCompound,
 	Array:       kotlinArray,
 	Driver:      lang.DriverClass + ".kt",
 	MethodStyle: lang.CamelCase, FunctionStyle: lang.CamelCase,
@@ -79,19 +86,46 @@ var kotlinCalls = &lang.Calls{
 		Null: "null", Long: "%sL", Array: "arrayOf<%[2]s>(%[3]s)",
 		List: "ListNode(%s).apply { next = %s }", Tree: "TreeNode(%s).apply { left = %s; right = %s }",
 		Variable: "val %[2]s = %[3]s", Object: "val %[2]s = %[3]s",
-		Literal: kotlinLiteral,
+		HasChars: true, Entry: "%s to %s", Compound: kotlinCompoundLiteral, Literal: kotlinLiteral,
 	},
 }
 
 func isPrimitive(t value.Type) bool {
-	return t.Depth == 0 && t.Base != value.String && !t.Base.IsNode()
+	return t.Depth == 0 && t.Base != value.String && !t.Base.IsNode() && !t.Base.IsCompound()
 }
 
 func kotlinArray(elem string, t value.Type) string {
-	if isPrimitive(t) {
+	if isPrimitive(t.Elem()) {
 		return elem + "Array"
 	}
 	return "Array<" + elem + ">"
+}
+
+// kotlinCompound has no tuple longer than a triple.
+func kotlinCompound(base value.Base, parts []string) string {
+	switch {
+	case base == value.Maybe:
+		return parts[0] + "?"
+	case base == value.Map:
+		return lang.Enclose(parts, "Map<%s>")
+	case len(parts) == 2:
+		return lang.Enclose(parts, "Pair<%s>")
+	case len(parts) == 3:
+		return lang.Enclose(parts, "Triple<%s>")
+	}
+	return ""
+}
+
+func kotlinCompoundLiteral(t value.Type, spelt string, parts []string) string {
+	class, arguments, _ := strings.Cut(spelt, "<")
+	switch t.Base {
+	case value.Map:
+		return "mutableMapOf<" + arguments + lang.Enclose(parts, "(%s)")
+	case value.Tuple:
+		return class + lang.Enclose(parts, "(%s)")
+	default:
+		return lang.OrNull(parts, "null")
+	}
 }
 
 // kotlinLiteral makes intArrayOf(1) of arrayOf<Int>(1), and keeps a string from being a template.

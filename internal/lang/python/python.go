@@ -40,8 +40,8 @@ type python struct{ *lang.Traits }
 func (python) Calls() *lang.Calls { return calls }
 
 var calls = &lang.Calls{
-	Types:  []string{"int", "int", "float", "bool", "str", "None", "ListNode | None", "TreeNode | None"},
-	Array:  lang.Around("list[", "]"),
+	Types: []string{"int", "int", "float", "bool", "str", "None", "ListNode | None", "TreeNode | None", "str"},
+	Array: spellArray, Compound: spellCompound,
 	Driver: "gavel-driver.py", ReadsJSON: true,
 	MethodStyle: lang.SnakeCase, FunctionStyle: lang.SnakeCase,
 	DefinesPlain:  `(?m)^(def\s+NAME\b|NAME\s*=)`,
@@ -52,6 +52,7 @@ var calls = &lang.Calls{
 		Null: "None", Yes: "True", No: "False", Array: "[%[3]s]",
 		List: "ListNode(%s, %s)", Tree: "TreeNode(%s, %s, %s)",
 		Variable: "%[2]s = %[3]s", Object: "%[2]s = %[3]s", Comment: "#",
+		Entry: "%s: %s", Compound: compoundLiteral, Literal: tupleLiteral,
 	},
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/chroma/v2"
 
+	"gavel/internal/course/value"
 	"gavel/internal/lang"
 )
 
@@ -32,9 +33,10 @@ type rust struct{ *lang.Traits }
 func (rust) Calls() *lang.Calls { return calls }
 
 var calls = &lang.Calls{
-	Types:   []string{"i32", "i64", "f64", "bool", "String", "()", "Option<Box<ListNode>>", "Option<Rc<RefCell<TreeNode>>>"},
-	Array:   lang.Around("Vec<", ">"),
-	Adapter: "gavel-driver.rs", Include: "\ninclude!(%q);\n",
+	Types:    []string{"i32", "i64", "f64", "bool", "String", "()", "Option<Box<ListNode>>", "Option<Rc<RefCell<TreeNode>>>", "char"},
+	Compound: spellCompound,
+	Array:    lang.Around("Vec<", ">"),
+	Adapter:  "gavel-driver.rs", Include: "\ninclude!(%q);\n",
 	MethodStyle: lang.SnakeCase, FunctionStyle: lang.SnakeCase,
 	Constructors:  func(string) []string { return []string{"new"} },
 	DefinesPlain:  `\bfn\s+NAME\b`,
@@ -49,7 +51,25 @@ var calls = &lang.Calls{
 		Tree:     "Some(Rc::new(RefCell::new(TreeNode { val: %s, left: %s, right: %s })))",
 		Variable: "let mut %[2]s: %[1]s = %[3]s", Object: "let mut %[2]s = %[1]s::%[3]s", End: ";",
 		Holder: "Solution::", Borrow: "&mut ",
+		HasChars: true, Entry: "(%s, %s)", Compound: compoundLiteral,
 	},
+}
+
+func spellCompound(base value.Base, parts []string) string {
+	return lang.Enclose(parts, map[value.Base]string{value.Map: "HashMap<%s>", value.Tuple: "(%s)", value.Maybe: "Option<%s>"}[base])
+}
+
+func compoundLiteral(t value.Type, _ string, parts []string) string {
+	switch {
+	case t.Base == value.Map:
+		return lang.Enclose(parts, "HashMap::from([%s])")
+	case t.Base == value.Tuple:
+		return lang.Enclose(parts, "(%s)")
+	case len(parts) == 0:
+		return "None"
+	default:
+		return lang.Enclose(parts, "Some(%s)")
+	}
 }
 
 func (rust) ReadImports(code *lang.Code, into *lang.Imports) {
