@@ -15,7 +15,7 @@ type Fields []Value
 // Entries is the value of a map, in the order of its keys.
 type Entries []Entry
 
-// An Entry's key is an int64 or a string.
+// An Entry is a key, which is an int64 or a string, and its value.
 type Entry struct{ Key, Value Value }
 
 // Pairs lists each entry as an array of its key and its value.
