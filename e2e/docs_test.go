@@ -90,5 +90,15 @@ func runExample(t *testing.T, dir, typed string) (output string) {
 	if example.status > 1 {
 		t.Fatalf("%s failed:\n%s", typed, example.printed)
 	}
+	if words := strings.Fields(typed); strings.HasPrefix(typed, "gavel init ") {
+		fixSeed(t, filepath.Join(dir, words[2]))
+	}
 	return plain(example.printed)
+}
+
+var seedLine = regexp.MustCompile(`(?m)^seed: .*`)
+
+// fixSeed replaces the random seed that init gave a course, since the seed decides how many default cases there are.
+func fixSeed(t testing.TB, course string) {
+	write(t, course, files{"gavel.yaml": seedLine.ReplaceAllString(read(t, course, "gavel.yaml"), "seed: example")})
 }
