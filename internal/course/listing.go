@@ -50,7 +50,7 @@ func (folder CaseFolder) New(name string) Case {
 // WithListed is the problem with an entry of Tests for each of the staff's unit tests. names are their cases'.
 func (p *Problem) WithListed(names []string, tests []program.Test) *Problem {
 	listing := p.Listing()
-	key := stored.FilesKey(listing.Tests.Files)
+	key := stored.SuiteKey(listing.Tests)
 	listed := *p
 	listed.Tests = nil
 	for i, test := range tests {
@@ -117,6 +117,17 @@ func (folder CaseFolder) SortSuiteFiles() (SuiteFiles, error) {
 	}
 	suite := folder.problem.Building.Suite
 	var needed []lang.File
+	// Without a secret test, there is nothing to keep from students.
+	if suite.RunsWhole() && isNeeded[suite.Folder] && !isSecret[suite.Folder] {
+		var all SuiteFiles
+		for _, file := range suite.Files {
+			all.Public = append(all.Public, file.Name)
+		}
+		return all, nil
+	}
+	if suite.RunsWhole() && isNeeded[suite.Folder] {
+		return SuiteFiles{Withheld: []string{suite.Folder}}, nil
+	}
 	for _, file := range suite.Files {
 		if isNeeded[file.Name] {
 			needed = append(needed, file)

@@ -29,11 +29,15 @@ type Layout struct {
 	WindowsHeaders bool `json:",omitempty"`
 	// Project, if set, takes the place of the language's commands.
 	Project *Project `json:",omitempty"`
+	// Command, if set, is a shell command that takes the place of both the build and the run.
+	Command string `json:",omitempty"`
 	// Built lists the words of its run command that name what its build has left.
 	Built []string `json:",omitempty"`
 	// Jars are the problem's own, and RunFlags what the runtime is given before its other arguments.
 	Jars     []string `json:",omitempty"`
 	RunFlags []string `json:",omitempty"`
+	// RunArgs are a driver's own arguments.
+	RunArgs []string `json:",omitempty"`
 }
 
 // Unit is a program arranged for its toolchain. No line of it has moved.
@@ -88,8 +92,12 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	} else {
 		source = source.withStaffTextAsData()
 	}
+	// A README must not change what a lone file is called.
+	var unnamed []File
+	source.Files, unnamed = SplitUnnamed(source.Files)
 	if source.Suite != nil {
 		source = source.withSuite()
+		unnamed = pick.Filter(unnamed, func(f File) bool { return !source.Suite.displaces(source.Language, f.Name) })
 	}
 	if preparer, ok := Ability[Preparer](source.Language); ok {
 		source = preparer.Prepare(source, function)
@@ -100,7 +108,7 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 		return nil, err
 	}
 	source.addInstrument(u)
-	u.addData(pick.Filter(source.Files, func(f File) bool { return f.IsData }))
+	u.addData(append(pick.Filter(source.Files, func(f File) bool { return f.IsData }), unnamed...))
 	u.addJars(source.Jars)
 	if source.Suite != nil {
 		u.addWorkingFiles(source)

@@ -30,7 +30,7 @@ func (b Building) IsPlain() bool {
 func (b Building) Adapt(l *Language) *Language {
 	l = l.WithNeeds(b.Needs)
 	if b.Suite != nil {
-		l = l.WithNeeds(b.Suite.Framework.Needs)
+		l = b.Suite.Framework.Adapt(l)
 	}
 	if len(b.Flags[l.ID]) == 0 && b.Project == nil {
 		return l

@@ -96,8 +96,11 @@ func (c Context) RunCommand() []string {
 	if c.Layout.Project != nil {
 		return c.projectRun()
 	}
+	if c.Layout.Command != "" {
+		return []string{"/bin/sh", "-c", c.Layout.Command}
+	}
 	command := c.withJars(c.expand(c.Language.Run, c.Layout.Start))
-	return slices.Insert(command, 1, c.Layout.RunFlags...)
+	return slices.Concat(command[:1], c.expand(c.Layout.RunFlags, ""), command[1:], c.expand(c.Layout.RunArgs, ""))
 }
 
 // SearchPath lists the folders on the PATH of a build or a run.
@@ -122,6 +125,9 @@ func (c Context) Environment(scratch string, running bool) []string {
 			env = append(env, c.projectEnvironment()...)
 		}
 		return append(env, c.habitsEnvironment(scratch)...)
+	}
+	if c.Layout.Command != "" {
+		env = append(env, c.projectEnvironment()...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Language.Env)) {
 		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })

@@ -21,12 +21,25 @@ type Framework struct {
 	// Refuses maps a pattern that no test may match to the reason.
 	Refuses map[string]string `json:"-"`
 	Needs   []Need
-	// Drivers are files in the folder frameworks, which report as judging/program/suite.go describes.
+	// Tools are the programs that it needs, beside the language's.
+	Tools []Tool
+	// Drivers are files in the folder frameworks, which report as judging/program/suiterun.go describes.
 	Drivers []string
 	Flags   Command
 	// Includes maps a header that tests bring along to the installed one that takes its place.
 	Includes map[string]string
 	Batches  Batching
+	// Separator, if set, joins the parts of a test's name, which are prose.
+	Separator string
+	// Format, if set, is that of a report which is read in place of a driver's. Command is a course's own runner,
+	// and Report the file that it leaves, or "" for standard output.
+	Format          ReportFormat
+	Command, Report string
+
+	// The next three are patterns for code. Holds finds a test, and the groups of Disables what switches one off.
+	// Tampers finds what would pass any assertion.
+	Holds, Disables, Tampers string
+	Repair                   Repair
 	// Trial is a suite of one test that passes.
 	Trial map[string]string
 
@@ -44,7 +57,40 @@ const (
 	ByForks Batching = "forks"
 	// ByLoaders gives each test a copy of the classes.
 	ByLoaders Batching = "loaders"
+	// ByFiles gives each file of tests a copy of the modules.
+	ByFiles Batching = "files"
 )
+
+// ReportFormat is how a runner tells its results.
+type ReportFormat string
+
+// The formats.
+const (
+	TAP      ReportFormat = "tap"
+	JUnitXML ReportFormat = "junit"
+	// Libtest is what Rust's test programs print.
+	Libtest ReportFormat = "libtest"
+)
+
+// OwnRunner is the framework of a course that runs its tests by a shell command.
+func OwnRunner(command string, format ReportFormat, report string) *Framework {
+	f := &Framework{ID: "command", Name: command, Command: command, Format: format, Report: report}
+	if words, _ := SplitCommand(command); len(words) > 0 && !isOwnProgram(words[0]) && !isForShell(words[0]) {
+		f.Tools = (&Project{Run: words}).Tools()
+	}
+	return f
+}
+
+// Adapt is a language with what the framework needs.
+func (f *Framework) Adapt(l *Language) *Language {
+	l = l.WithNeeds(f.Needs)
+	if f.Tools == nil {
+		return l
+	}
+	adapted := l.Clone()
+	adapted.Tools = append(adapted.Tools, f.Tools...)
+	return adapted
+}
 
 // Frameworks lists each version of each framework for unit tests.
 var Frameworks = sync.OnceValue(func() (all []*Framework) {
@@ -62,19 +108,30 @@ func readFramework(into **Framework) document.Reader {
 	f := new(Framework)
 	*into = f
 	return document.Fields{
-		"id":       document.Text(&f.ID),
-		"aliases":  document.Texts(&f.aliases),
-		"order":    document.Text(&f.order),
-		"refuses":  readInto(&f.Refuses),
-		"name":     document.Text(&f.Name),
-		"dialect":  document.Text(&f.Dialect),
-		"sign":     readPattern(&f.Sign),
-		"needs":    document.List(&f.Needs, ReadNeed),
-		"drivers":  document.Texts(&f.Drivers),
-		"flags":    readCommand(&f.Flags),
-		"includes": readInto(&f.Includes),
-		"batches":  document.Choice(&f.Batches, ByForks, ByLoaders),
-		"trial":    readInto(&f.Trial),
+		"id":        document.Text(&f.ID),
+		"aliases":   document.Texts(&f.aliases),
+		"order":     document.Text(&f.order),
+		"refuses":   readInto(&f.Refuses),
+		"name":      document.Text(&f.Name),
+		"dialect":   document.Text(&f.Dialect),
+		"sign":      readPattern(&f.Sign),
+		"needs":     document.List(&f.Needs, ReadNeed),
+		"drivers":   document.Texts(&f.Drivers),
+		"flags":     readCommand(&f.Flags),
+		"includes":  readInto(&f.Includes),
+		"batches":   document.Choice(&f.Batches, ByForks, ByLoaders, ByFiles),
+		"format":    document.Choice(&f.Format, Libtest),
+		"separator": document.Text(&f.Separator),
+		"holds":     readPattern(&f.Holds),
+		"disables":  readPattern(&f.Disables),
+		"tampers":   readPattern(&f.Tampers),
+		"repair":    f.Repair.read,
+		"script": func(n document.Node) error {
+			name, err := n.Text()
+			f.Tools = append(f.Tools, Tool{Name: name, Find: []string{name}, Install: name, IsScript: true})
+			return err
+		},
+		"trial": readInto(&f.Trial),
 	}.Read
 }
 
@@ -105,6 +162,19 @@ type Suite struct {
 	Public []string `json:",omitempty"`
 	// Processes says that the problem lets programs start others.
 	Processes bool `json:",omitempty"`
+	// RunsDisabled switches on the tests that are marked to be skipped.
+	RunsDisabled bool `json:",omitempty"`
+}
+
+// RunsWhole reports a suite whose tests all run at once, and belong to no one file. Their file is its Folder.
+func (s *Suite) RunsWhole() bool { return s.Framework.Command != "" }
+
+// SeemsToHoldTests reports a file that has what looks like a test, and that no other file builds on.
+func (s *Suite) SeemsToHoldTests(file File) bool {
+	if s.Framework.Holds == "" || file.IsData || !Matches(s.Framework.Holds, s.language().Bare(file.Text)) {
+		return false
+	}
+	return !slices.ContainsFunc(s.Files, func(other File) bool { return other.Name != file.Name && s.Uses(other, file.Name) })
 }
 
 // OnlyPublic is the suite less the files that are secret.
@@ -115,7 +185,9 @@ func (s *Suite) OnlyPublic() *Suite {
 }
 
 // Has reports whether a file is one of the suite's.
-func (s *Suite) Has(name string) bool { return HasFile(s.Files, name) }
+func (s *Suite) Has(name string) bool {
+	return HasFile(s.Files, name) || s.RunsWhole() && name == s.Folder
+}
 
 // TrialSource is a program in a language with a suite of one test, which passes wherever the framework works.
 func (f *Framework) TrialSource(l *Language) Source {

@@ -19,6 +19,9 @@ type Project struct {
 
 var shellWords = []string{"&&", "||", "|", ";", ">", ">>", "<", "&", "2>&1"}
 
+// isForShell reports a command's first word that names no program.
+func isForShell(word string) bool { return word == "cd" || strings.ContainsAny(word, "=(") }
+
 func splitWithoutShell(line string) (Command, error) {
 	words, err := SplitCommand(line)
 	if err != nil {
@@ -27,8 +30,7 @@ func splitWithoutShell(line string) (Command, error) {
 	if len(words) == 0 {
 		return nil, errors.New("the command is empty; write one, or remove it")
 	}
-	isForShell := func(word string) bool { return slices.Contains(shellWords, word) }
-	if slices.ContainsFunc(words, isForShell) || words[0] == "cd" || strings.Contains(words[0], "=") {
+	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(shellWords, word) }) || isForShell(words[0]) {
 		return nil, errors.New("no shell runs this; write plain commands, and several as a list")
 	}
 	return words, nil

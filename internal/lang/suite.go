@@ -1,6 +1,9 @@
 package lang
 
 import (
+	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +24,51 @@ func (s Source) withSuite() Source {
 		}
 	}
 	s.Files = slices.Concat(kept, s.Suite.Files)
+	for i, file := range s.Files {
+		if pattern := s.Suite.Framework.Disables; s.Suite.RunsDisabled && pattern != "" && s.Suite.Has(file.Name) {
+			s.Files[i].Text = blankGroups(s.Language.Read(file.Text), regexp.MustCompile(pattern))
+		}
+	}
 	return s
+}
+
+func blankGroups(code *Code, pattern *regexp.Regexp) string {
+	var groups []Token
+	for _, at := range pattern.FindAllStringSubmatchIndex(code.Bare, -1) {
+		for i := 2; i < len(at); i += 2 {
+			if at[i] >= 0 {
+				groups = append(groups, Token{Start: at[i], Text: code.Text[at[i]:at[i+1]]})
+			}
+		}
+	}
+	return blank(code.Text, groups)
+}
+
+// displaces reports a student's file that lies where the suite goes, or that its runner would read in place of its own.
+func (s *Suite) displaces(l *Language, name string) bool {
+	isTaken := func(f File) bool {
+		return !l.Takes(f.Name) && l.replaces(strings.TrimPrefix(f.Name, s.Folder+"/"), name)
+	}
+	return Clash(name, s.Folder) || s.RunsWhole() && (name == s.Framework.Report || slices.ContainsFunc(s.Files, isTaken))
+}
+
+// Tampering quotes the first thing in a student's code that would pass any of a suite's assertions, or is "".
+func (s Source) Tampering() string {
+	if s.Suite.Framework.Tampers == "" {
+		return ""
+	}
+	pattern := regexp.MustCompile(s.Suite.Framework.Tampers)
+	for _, file := range s.withSuite().OwnFiles() {
+		for _, match := range pattern.FindAllStringSubmatch(s.Language.Bare(file.Text), -1) {
+			// A name that the pattern captures matters only if the tests use it.
+			name := match[len(match)-1]
+			usesIt := func(test File) bool { return Matches(`\b`+regexp.QuoteMeta(name)+`\b`, test.Text) }
+			if len(match) == 1 || name == "" || s.Language.IsInclude(file.Name) && slices.ContainsFunc(s.Suite.Files, usesIt) {
+				return file.Name + ": " + strings.Join(strings.Fields(match[0]), " ")
+			}
+		}
+	}
+	return ""
 }
 
 func (s Source) isInTheWayOfSuite(i int) bool {
@@ -33,7 +80,7 @@ func (s Source) isInTheWayOfSuite(i int) bool {
 	}
 	t := s.Language.Traits()
 	switch {
-	case Clash(file.Name, s.Suite.Folder), t.IsScript && file.Name == s.Suite.Folder+s.Language.Extensions[0]:
+	case s.Suite.displaces(s.Language, file.Name), t.IsScript && file.Name == s.Suite.Folder+s.Language.Extensions[0]:
 		return true
 	case t.FrameworkFile != "" && Matches(t.FrameworkFile, file.Name),
 		t.FrameworkCode != "" && Matches(t.FrameworkCode, file.Text):
@@ -64,7 +111,7 @@ func (a *Arranger) Which(is func(i int) bool) (places []int) {
 
 func (a *Arranger) arrangeSuite() (*Unit, error) {
 	arranger, ok := Ability[SuiteArranger](a.Language)
-	if f := a.Suite.Framework; !ok || f.Dialect != a.Language.Dialect {
+	if f := a.Suite.Framework; !a.Suite.RunsWhole() && (!ok || f.Dialect != a.Language.Dialect) {
 		return nil, NewUnusable("framework_cannot_test", f.Name, a.Language.Name, f.Dialect)
 	}
 	own := a.Which(a.IsOwn)
@@ -72,10 +119,52 @@ func (a *Arranger) arrangeSuite() (*Unit, error) {
 		return nil, NewUnusable("only_tests")
 	}
 	a.Main = own[0]
+	if a.Suite.RunsWhole() {
+		return a.arrangeForRunner(own), nil
+	}
 	if len(own) == 1 {
 		a.Paths[a.Main] = a.loneName(a.Files[a.Main].Name)
 	}
 	return arranger.ArrangeSuite(a)
+}
+
+// arrangeForRunner puts all the files in the working folder, where a course's own runner builds them if need be.
+func (a *Arranger) arrangeForRunner(own []int) *Unit {
+	u := a.newUnit()
+	u.Layout.Command = a.Suite.Framework.Command
+	for i, file := range a.Files {
+		name := file.Name
+		if len(own) == 1 && i == a.Main {
+			name = cmp.Or(a.Entry, a.AbsentFile(path.Ext(name)), name)
+		}
+		u.Files[path.Join(SourceDir, name)] = file.Text
+		u.Scripts = append(u.Scripts, File{Name: name, Text: string(file.Saved())})
+		if inner, isSuites := strings.CutPrefix(name, a.Suite.Folder+"/"); isSuites && !a.Language.Takes(name) {
+			u.Scripts = append(u.Scripts, File{Name: inner, Text: file.Text})
+		}
+	}
+	return u
+}
+
+// AbsentFile is the one file with an extension that the suite names and that is not there, for which a lone file stands.
+func (s Source) AbsentFile(extension string) string {
+	var absent []string
+	fileName := regexp.MustCompile(`\w+` + regexp.QuoteMeta(extension) + `\b`)
+	for _, test := range s.Suite.Files {
+		if s.Language.Takes(test.Name) {
+			test.Text = s.Language.Read(test.Text).Uncommented
+		}
+		for _, name := range fileName.FindAllString(test.Text, -1) {
+			isThere := func(f File) bool { return f.Supplied && path.Base(f.Name) == name }
+			if !slices.ContainsFunc(s.Files, isThere) && !slices.Contains(absent, name) {
+				absent = append(absent, name)
+			}
+		}
+	}
+	if len(absent) != 1 {
+		return ""
+	}
+	return absent[0]
 }
 
 // loneName is the name of a submission that is one file.
@@ -98,7 +187,7 @@ func (a *Arranger) Tests() []int {
 // DriverSource is the part of a suite's program that is the same for every submission, and is compiled once
 // to the file main. It is nil where the driver is built along with the rest.
 func (s *Suite) DriverSource(l *Language) *Source {
-	if !l.Traits().HasHeaders {
+	if !l.Traits().HasHeaders || s.RunsWhole() {
 		return nil
 	}
 	own := l.Clone()
@@ -133,3 +222,6 @@ func (u *Unit) addWorkingFiles(source Source) {
 		}
 	}
 }
+
+// TestModule is the name that a file of tests has in a report of the format Libtest.
+func TestModule(file string) string { return NotInName.ReplaceAllString(Stem(file), "_") }

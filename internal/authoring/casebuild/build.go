@@ -37,6 +37,8 @@ type Build struct {
 	Generated map[string]content.Digest
 	// handWritten holds every other file in the folder of cases, whether or not it is part of one.
 	handWritten map[string]bool
+	// warnings are about no one case.
+	warnings []result.Finding
 }
 
 // A Case is one case that is being built.
@@ -137,7 +139,7 @@ func (b *Build) makeAll(ctx context.Context, progress result.Progress) (*result.
 	if err := b.withoutDuplicates(ctx); err != nil {
 		return nil, err
 	}
-	report := &result.CheckReport{Problem: b.Problem.ID, Cases: len(b.Cases), Findings: []result.Finding{}}
+	report := &result.CheckReport{Problem: b.Problem.ID, Cases: len(b.Cases), Findings: append([]result.Finding{}, b.warnings...)}
 	for _, d := range b.Cases {
 		b.refuseToOverwrite(d)
 		if first, second := b.Problem.CaseFolder().SharedFiles(d.Case); first != "" {

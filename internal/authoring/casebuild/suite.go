@@ -3,14 +3,18 @@ package casebuild
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"gavel/internal/authoring/reference"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/judging/program"
 	"gavel/internal/kind"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -32,16 +36,20 @@ func (b *Build) listSuite(ctx context.Context) error {
 			p.Languages[0].Extensions[0])
 	}
 	at := fault.In(p.Course.Show(p.Listing().Dir))
-	tests, err := solver.ListTests(ctx)
+	listing, err := solver.ListTests(ctx)
+	tests := listing.Tests
 	if _, isMistake := errors.AsType[*program.ListingError](err); isMistake {
 		return at.Errorf("with %s, %w", solver.Name, err)
 	}
 	if err != nil {
 		return fault.Machine(err)
 	}
-	if len(tests) == 0 {
-		return at.Errorf("%s finds no test here; name the files and the tests as it expects them",
-			p.Building.Suite.Framework.Name)
+	if err := checkListing(ctx, solver, p.Building.Suite, listing); err != nil {
+		return at.Errorf("%w", err)
+	}
+	if len(listing.Skipped) > 0 {
+		b.warnings = append(b.warnings, result.NewFinding(result.SeverityWarning, result.CheckSolver, at, "",
+			"%s", describeSkipped(p.Building.Suite, listing.Skipped)))
 	}
 	seen := map[string]bool{}
 	for _, test := range tests {
@@ -53,6 +61,46 @@ func (b *Build) listSuite(ctx context.Context) error {
 	names := lister.CaseNames(tests)
 	b.Problem = p.WithListed(names, tests)
 	return p.CheckSamples(names)
+}
+
+// checkListing fails if a listing leaves tests out, or would be another next time.
+func checkListing(ctx context.Context, solver *reference.Solver, suite *lang.Suite, listing program.Listing) error {
+	name, found := suite.Framework.Name, slices.Concat(listing.Tests, listing.Skipped)
+	if len(listing.Tests) == 0 && len(found) > 0 {
+		return errors.New(describeSkipped(suite, found))
+	}
+	if len(found) == 0 {
+		return fmt.Errorf("%s finds no test here; name the files and the tests as it expects them", name)
+	}
+	for _, file := range suite.Files {
+		if !slices.ContainsFunc(found, func(t program.Test) bool { return t.File == file.Name }) && suite.SeemsToHoldTests(file) {
+			return fmt.Errorf("%s holds tests, but %s runs none of them; name the file and the tests as it expects them, "+
+				"or take the file out", file.Name, name)
+		}
+	}
+	again, err := solver.ListTests(ctx)
+	if err != nil {
+		return err
+	}
+	for _, test := range listing.Tests {
+		if !slices.Contains(again.Tests, test) {
+			return fmt.Errorf("%s finds the test %q in one run, and not in the next; give it a name that does not come from "+
+				"chance or the time, as with pytest's ids", name, test.ID)
+		}
+	}
+	return nil
+}
+
+func describeSkipped(suite *lang.Suite, skipped []program.Test) string {
+	var names []string
+	for _, test := range skipped {
+		names = append(names, test.ID)
+	}
+	said := fmt.Sprintf("skipped, and so not graded: %s", text.List(names))
+	if !suite.RunsDisabled && suite.Framework.Disables != "" {
+		said += "; to switch disabled tests on, add run_disabled: true under suite"
+	}
+	return text.Count(len(skipped), "test") + " " + said
 }
 
 // withListedTests gives a problem with a suite the entries that gen last made cases for. It runs nothing.

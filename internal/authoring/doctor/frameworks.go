@@ -19,7 +19,7 @@ func tryFrameworks(ctx context.Context, e *engine.Engine, c *course.Course) (tri
 	problems, _ := c.Problems(nil) // It is verify that reports a manifest's mistakes.
 	for _, f := range lang.Frameworks() {
 		l := c.Languages[slices.IndexFunc(c.Languages, func(l *lang.Language) bool { return l.ID == lang.ID(f.Dialect) })]
-		l = l.WithNeeds(f.Needs)
+		l = f.Adapt(l)
 		uses := func(p *course.Problem) bool { return p.Traits.ListsTests && p.Building.Suite.Framework == f }
 		message := f.Name + " is installed"
 		_, err := e.Toolchain(ctx, l)

@@ -12,6 +12,7 @@ import (
 	"gavel/internal/authoring/reference"
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
+	"gavel/internal/base/text"
 	"gavel/internal/course"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
@@ -44,7 +45,7 @@ func Verify(
 	if err != nil {
 		return nil, err
 	}
-	report.Findings = slices.Concat(report.Findings, v.duplicates(), v.greetingWarnings())
+	report.Findings = slices.Concat(report.Findings, v.duplicates(), v.greetingWarnings(), v.sharedFileWarnings())
 	v.warnOfUnreached(report, measures.Sizes)
 	v.reportMeasures(report, measures)
 	mustPass := func(s course.Solution) bool { return s.Verdicts[0] == result.Accepted }
@@ -181,4 +182,18 @@ func (v verifier) warnOfUnreached(r *result.CheckReport, sizes []result.SizeReac
 			"no case reaches the %s bound of %s, which is %s; add a tests entry with random: {%s: %q}",
 			end, bound.Name, bound.Text, bound.Name, bound.Text)
 	}
+}
+
+// sharedFileWarnings names the files of a suite that a sample needs, and that hold a secret test.
+func (v verifier) sharedFileWarnings() []result.Finding {
+	if !v.Problem.Traits.ListsTests {
+		return nil
+	}
+	sorted, _ := v.Problem.CaseFolder().SortSuiteFiles() // Judging the solutions reports the error.
+	if sorted.Withheld == nil {
+		return nil
+	}
+	return []result.Finding{result.NewFinding(result.SeverityWarning, result.CheckSolver, v.Problem.Listing().Position, "",
+		"%s holds secret tests too, so a sample there shows students only its verdict; move the samples to a file of their own",
+		text.List(sorted.Withheld))}
 }

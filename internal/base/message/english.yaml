@@ -264,6 +264,10 @@ after_last_call: "{how}, after the last call"
 program_ended_early: "the program ended early"
 ended_before_return: "the program ended before {name} returned"
 ended_during_test: "the program ended before the test did"
+test_does_not_compile: this test does not compile with the submission
+some_tests_do_not_compile: some tests do not compile with the submission
+test_not_reported: the runner did not report this test, or reported it more than once
+tests_switched_off: "the submission may pass whatever the tests assert ({found}); read it, and give it a score"
 ended_before_test: "the program ended before the test started"
 test_skipped: "the test was skipped, so it has not passed"
 numbered_call: "call {number} ({name})"

@@ -69,8 +69,16 @@ func Thaw(files []File) []lang.File {
 	})
 }
 
-// FilesKey names a program, or a suite, by its files.
+// FilesKey names a program by its files.
 func FilesKey(files []lang.File) content.Digest { return content.Key(Files(files)) }
+
+// SuiteKey names all that decides which tests a suite has.
+func SuiteKey(s *lang.Suite) content.Digest {
+	if f := s.Framework; s.RunsDisabled || s.RunsWhole() {
+		return content.Key(FilesKey(s.Files), s.RunsDisabled, f.Command, f.Format, f.Report)
+	}
+	return FilesKey(s.Files)
+}
 
 type signature struct {
 	Name    string

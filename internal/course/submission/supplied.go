@@ -49,7 +49,7 @@ func (l Loader) headersLanguage(headers []lang.File) *lang.Language {
 	}
 	candidates = pick.Filter(candidates, func(language *lang.Language) bool {
 		isForeign := func(f lang.File) bool { return !language.IsInclude(f.Name) }
-		isTested := l.Building.Suite != nil && l.Building.Suite.Framework.Dialect == language.Dialect
+		isTested := l.Building.Suite != nil && (l.Building.Suite.RunsWhole() || l.Building.Suite.Framework.Dialect == language.Dialect)
 		isMadeWhole := isTested || len(l.Supplied[language.ID]) > 0 || l.Function.HasMethods() && language.Traits().HasHeaders
 		return isMadeWhole && !slices.ContainsFunc(headers, isForeign)
 	})
@@ -128,7 +128,7 @@ func (l Loader) LoadSuite(fsys fs.FS, dir string, versions []*lang.Framework) (*
 			return nil
 		}
 		read := l.readData
-		if l.Language.Takes(name) {
+		if l.Language.Takes(name) || versions[0].Command != "" && l.isText(name) {
 			read = l.read
 		}
 		file, err := read(fsys, name, path.Join(suite.Folder, strings.TrimPrefix(name, dir+"/")), &budget)
@@ -142,7 +142,7 @@ func (l Loader) LoadSuite(fsys fs.FS, dir string, versions []*lang.Framework) (*
 	shows := func(sign string) bool {
 		return slices.ContainsFunc(suite.Files, func(f lang.File) bool { return lang.Matches(sign, f.Text) })
 	}
-	if !slices.ContainsFunc(suite.Files, func(f lang.File) bool { return l.Language.IsSource(f.Name) }) {
+	if versions[0].Command == "" && !slices.ContainsFunc(suite.Files, func(f lang.File) bool { return l.Language.IsSource(f.Name) }) {
 		return nil, fmt.Errorf("it holds no %s file; name the folder beside the manifest that holds the tests",
 			l.Language.Name)
 	}

@@ -101,7 +101,8 @@ func NewResult(job Job) result.Result {
 func (e *Engine) Judge(ctx context.Context, task Task) result.Result {
 	r := e.judge(ctx, task)
 	if r.Verdict.Rejects() {
-		r.FilesNote, r.Message = task.FilesNote, r.And(task.FilesNote)
+		r.FilesNote = r.FilesNote.And(task.FilesNote)
+		r.Message = r.And(r.FilesNote)
 	}
 	return r
 }
@@ -157,6 +158,17 @@ func (b *BuiltJob) finish(ctx context.Context, r *result.Result) error {
 		r.Reject(c.Message, "")
 		*c = skipped(*c)
 		return nil
+	}
+	if rejection := b.submission.Unfinished; rejection != nil {
+		if r.LeftOut == 0 && r.Count(result.Verdict.Rejects) == len(r.Cases) {
+			r.Reject(rejection.Message, rejection.Output)
+			r.AddSecretMessage(rejection.WholeOutput)
+			for i, c := range r.Cases {
+				r.Cases[i] = skipped(c)
+			}
+			return nil
+		}
+		r.FilesNote = message.New("some_tests_do_not_compile")
 	}
 	err := b.checkRuntimeIfAllCrashed(ctx, r)
 	r.Settle(b.job.Scoring)

@@ -42,7 +42,9 @@ type memcheckBuild struct {
 // BuildForMemcheck builds a program whose every run is under valgrind.
 func (e *Engine) BuildForMemcheck(ctx context.Context, spec program.Spec) (*program.Program, error) {
 	// Other jobs may share the build, so a case that comes to be skipped must not stop it.
-	return e.buildInSlot(context.WithoutCancel(ctx), spec, e.machine.BuildForMemcheck)
+	return e.buildInSlot(ctx, spec, func(ctx context.Context, spec program.Spec) (*program.Program, error) {
+		return e.machine.BuildForMemcheck(context.WithoutCancel(ctx), spec)
+	})
 }
 
 // UnderValgrind is the same job with the same runner, of which every run is checked. Its language must allow that.

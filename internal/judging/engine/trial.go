@@ -151,10 +151,10 @@ func (b *BuiltJob) QuicklyAsSolver() *BuiltJob {
 }
 
 // ListTests lists the tests of the job's suite.
-func (b *BuiltJob) ListTests(ctx context.Context) ([]program.Test, error) {
+func (b *BuiltJob) ListTests(ctx context.Context) (program.Listing, error) {
 	release, err := b.engine.slots.acquire(ctx, b.memoryNeeded())
 	if err != nil {
-		return nil, err
+		return program.Listing{}, err
 	}
 	defer release()
 	return b.engine.machine.ListTests(ctx, b.submission, b.job.Limits)

@@ -38,7 +38,7 @@ func (b *Builder) Build(ctx context.Context, spec Spec) (*Program, error) {
 		}
 	}
 	if rejected && spec.Source.Suite != nil {
-		return nil, b.withoutSecrets(ctx, spec, rejection)
+		return b.buildRepaired(ctx, spec, rejection)
 	}
 	if rejected && p != nil {
 		return b.buildWithoutMethods(ctx, p, made.rejection)
@@ -180,7 +180,7 @@ func (p *Program) WrongFunction() message.Message {
 
 // compileOnce compiles p, unless the cache holds its files or its rejection.
 func (b *Builder) compileOnce(ctx context.Context, p *Program) (compilation, error) {
-	if len(p.Source.Language.Compile) == 0 && p.Source.Project == nil {
+	if len(p.Source.Language.Compile) == 0 && p.Source.Project == nil || p.unit.Layout.Command != "" {
 		return compilation{}, nil
 	}
 	if entry, found := b.cache.Get(cache.Builds, p.id, nil); found {

@@ -28,7 +28,7 @@ func (b *Builder) checkCompiler(ctx context.Context, spec Spec) error {
 		_, err := b.buildStarter(ctx, spec)
 		return err
 	})
-	if err == nil && spec.Source.Suite != nil {
+	if err == nil && spec.Source.Suite != nil && !spec.Source.Suite.RunsWhole() {
 		_, err = b.buildSuiteTrial(ctx, spec)
 	}
 	if err != nil || spec.Function == nil {
@@ -63,7 +63,7 @@ func (b *Builder) CheckRuntime(ctx context.Context, spec Spec, limits Limits) er
 	limits.CPU = max(limits.CPU, 10*time.Second)
 	key := content.Key(spec.Source.Language, limits)
 	err := b.checkOnce(key, func() error { return b.runStarter(ctx, spec, limits) })
-	if suite := spec.Source.Suite; err == nil && suite != nil {
+	if suite := spec.Source.Suite; err == nil && suite != nil && !suite.RunsWhole() {
 		err = b.checkOnce(content.Key(key, suite.Framework), func() error { return b.runSuiteTrial(ctx, spec, limits) })
 	}
 	if err != nil || !hasDriver(spec) {

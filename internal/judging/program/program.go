@@ -35,9 +35,11 @@ type BuildLimits struct {
 type Program struct {
 	Spec
 	Toolchain *lang.Toolchain
-	id        content.Digest
-	unit      *lang.Unit
-	files     []sandbox.File
+	// Unfinished, if not nil, is why the whole of its suite does not compile. It has been built with the rest.
+	Unfinished *CompileError
+	id         content.Digest
+	unit       *lang.Unit
+	files      []sandbox.File
 	// data holds the files that each run's working folder starts with.
 	data []sandbox.File
 	// valgrind is nil unless the program was built for a memory check.
@@ -80,6 +82,7 @@ type Builder struct {
 	warm           warmPool
 
 	valgrindStarts Memo[underValgrind]
+	wholeRuns      Memo[wholeRun]
 }
 
 // NewBuilder makes a builder. The pool must hide the cache.

@@ -160,7 +160,27 @@ func (p *tracee) checkAttributes(tid int, r *registers) syscall.Errno {
 	if !byDescriptor && unix.Lstat(path, new(unix.Stat_t)) != nil {
 		return unix.ENOENT
 	}
+	if mode := map[string]int{"chmod": 1, "fchmod": 1, "fchmodat": 2}[call]; mode > 0 && *r.arg(mode)&unix.S_IXUSR != 0 {
+		p.makeExecutable(path)
+	}
 	return 0
+}
+
+// makeExecutable lets a runner start what it has compiled. The tracer opens the file itself, and only within the folder.
+func (p *tracee) makeExecutable(path string) {
+	root, err := os.OpenRoot(p.scratch.path)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	file, err := root.Open(strings.TrimPrefix(filepath.Clean(path), p.scratch.path+"/"))
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		_, _ = p.call(unix.SYS_FCHMOD, file.Fd(), uintptr(info.Mode().Perm()|0o111), 0, 0) // Starting it then fails.
+	}
 }
 
 func (p *tracee) readString(tid int, address uintptr) (string, error) {

@@ -194,6 +194,10 @@ func findHome(t lang.Tool, target string) (string, error) {
 	if filepath.Base(home) == "bin" {
 		home = filepath.Dir(home)
 	}
+	// A package from npm needs those that lie beside it.
+	if filepath.Base(filepath.Dir(home)) == "node_modules" {
+		home = filepath.Dir(home)
+	}
 	if t.Marker == "" {
 		return home, nil
 	}

@@ -17,7 +17,7 @@ import (
 
 // Batch implements kind.Batcher.
 func (Kind) Batch(ctx context.Context, s *runner.Session, inputs []runner.File) map[content.Digest]program.Outcome {
-	if s.Spec.Source.Suite.Framework.Batches == "" {
+	if s.Spec.Source.Suite.Framework.Batches == "" || s.Spec.Source.Tampering() != "" {
 		return nil
 	}
 	var tests []program.Test

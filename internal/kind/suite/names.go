@@ -11,6 +11,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/course/stored"
 	"gavel/internal/judging/program"
+	"gavel/internal/lang"
 )
 
 // mostParts bounds how deep a test's case lies.
@@ -25,8 +26,11 @@ var (
 // spellAsCase turns a framework's name for a test, or a pattern for some, into a path that any system can store.
 func (k Kind) spellAsCase(id string) string {
 	parts := []string{id}
-	if isProse := k.listing.Tests.Framework.ID == "catch2"; !isProse {
-		parts = betweenParts.Split(id, mostParts)
+	switch f := k.listing.Tests.Framework; {
+	case f.Separator != "":
+		parts = strings.SplitN(strings.ReplaceAll(id, "/", f.Separator), f.Separator, mostParts)
+	case f.ID != "catch2" && f.Format != lang.TAP:
+		parts = betweenParts.Split(strings.TrimPrefix(id, "r#"), mostParts)
 	}
 	for i, part := range parts {
 		const longest = 60

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/message"
+	"gavel/internal/base/text"
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
 	"gavel/internal/judging/sandbox"
@@ -20,8 +21,14 @@ func (Kind) Run(ctx context.Context, s *runner.Session, c runner.Case) (*runner.
 		return nil, err
 	}
 	a, err := runTest(ctx, s, s.Submission, test)
-	if err != nil || a.Verdict == result.Accepted {
-		return a, err
+	if err != nil {
+		return nil, err
+	}
+	if a.Verdict == result.Accepted {
+		if found := s.Spec.Source.Tampering(); found != "" {
+			doubt(a, found)
+		}
+		return a, nil
 	}
 	return a, rerunWithoutSecrets(ctx, s, a, test)
 }
@@ -33,19 +40,30 @@ func runTest(ctx context.Context, s *runner.Session, p *program.Program, test pr
 	}
 	a := s.NewAttempt(outcome)
 	takeReport(s, a, reports[0])
+	if p.Unfinished != nil && a.Verdict == result.RuntimeError {
+		a.Detail.Test = strings.TrimSpace(a.Detail.Test + "\n" + text.Clip(p.Unfinished.Output, runner.TranscriptSize))
+	}
 	return a, nil
 }
 
+// doubt takes the verdict from a test that may have passed only because no assertion can fail. A person must look.
+func doubt(a *runner.Attempt, found string) {
+	a.Verdict, a.Message = result.JudgeError, message.New("tests_switched_off", found)
+}
+
 // rerunWithoutSecrets takes what a failed sample shows from a run without the secret files, which a program could read
-// and print. The verdict stays. It is for the frameworks whose programs keep each file of tests as a file.
+// and print. The verdict stays. Where there can be no such run, only the staff see more than the verdict.
 func rerunWithoutSecrets(ctx context.Context, s *runner.Session, a *runner.Attempt, test program.Test) error {
 	spec := s.Spec
 	whole := spec.Source.Suite
 	public := whole.OnlyPublic()
-	if whole.Framework.Batches == "" || !public.Has(test.File) || len(public.Files) == len(whole.Files) {
+	if len(public.Files) == len(whole.Files) {
 		return nil
 	}
-	a.Detail = new(result.Detail)
+	a.Detail.SawSecrets = true
+	if whole.RunsWhole() || !public.Has(test.File) {
+		return nil
+	}
 	spec.Source.Suite = public
 	built, err := s.Machine.Build(ctx, spec)
 	if _, needsSecrets := errors.AsType[*program.CompileError](err); needsSecrets {
@@ -80,6 +98,12 @@ func takeReport(s *runner.Session, a *runner.Attempt, report program.TestReport)
 	printedItsFailure := report.Ending == program.Failed && report.Text == "" && o.ExitCode == 1 &&
 		o.Breach == sandbox.Within && a.Verdict == result.RuntimeError
 	switch {
+	case report.Ending == program.Uncompiled:
+		a.Verdict, a.Message, a.Detail = result.RuntimeError, message.New("test_does_not_compile"), new(result.Detail)
+	case report.Ending == program.Tampered:
+		doubt(a, report.Text)
+	case s.Spec.Source.Suite.RunsWhole() && report.Ending == "" && o.Breach == sandbox.Within:
+		a.Verdict, a.Message = result.RuntimeError, message.New("test_not_reported")
 	case printedItsFailure:
 		a.Verdict = result.WrongAnswer
 		a.Message = message.New("assertion_failed")

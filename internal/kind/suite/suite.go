@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/course/casedata"
 	"gavel/internal/course/document"
 	"gavel/internal/kind"
 	"gavel/internal/lang"
@@ -32,20 +33,37 @@ func read(m kind.Manifest) (kind.Kind, error) {
 		return nil, nil //nolint:nilnil // It is of another kind.
 	}
 	var versions []*lang.Framework
+	var command, report string
+	var format lang.ReportFormat
+	var runsDisabled bool
 	folder := "tests"
 	listing := kind.Listing{Position: n.Position()}
 	fields := document.Fields{
-		"framework": document.Parsed(&versions, lang.FrameworksNamed),
-		"files":     document.Text(&folder),
-		"samples":   document.Texts(&listing.Samples),
+		"framework":    document.Parsed(&versions, lang.FrameworksNamed),
+		"files":        document.Text(&folder),
+		"samples":      document.Texts(&listing.Samples),
+		"run_disabled": document.Bool(&runsDisabled),
+		"command":      document.Text(&command),
+		"format":       document.Choice(&format, lang.TAP, lang.JUnitXML),
+		"report":       casedata.ReadFileName(&report),
 	}
 	if n.IsMap() {
 		if err := fields.Read(n); err != nil {
 			return nil, err
 		}
 	}
-	if versions == nil {
+	switch {
+	case versions == nil && command == "":
 		return nil, n.Errorf("name the framework and the folder of tests, like suite: {framework: pytest, files: tests}")
+	case versions != nil && command+report+string(format) != "":
+		return nil, n.Errorf("command, format and report are for a runner of your own; remove them, or framework")
+	case versions == nil && format == "":
+		return nil, n.Errorf("say how the command reports its tests; add format: tap, or format: junit")
+	case versions == nil:
+		versions = []*lang.Framework{lang.OwnRunner(command, format, report)}
+	}
+	if runsDisabled && versions[0].Disables == "" {
+		return nil, n.Get("run_disabled").Errorf("gavel cannot switch on the tests of %s; remove run_disabled", versions[0].Name)
 	}
 	var err error
 	if listing.Languages, err = languagesOf(versions[0], m); err != nil {
@@ -61,13 +79,13 @@ func read(m kind.Manifest) (kind.Kind, error) {
 	if listing.Tests, err = m.Loader.LoadSuite(m.FS, listing.Dir, versions); err != nil {
 		return nil, n.Errorf("%s: %w", folder, err)
 	}
-	listing.Tests.Processes = m.Processes
+	listing.Tests.Processes, listing.Tests.RunsDisabled = m.Processes, runsDisabled
 	return Kind{listing: listing}, nil
 }
 
 // languagesOf lists those of the manifest's languages that a framework can test.
 func languagesOf(f *lang.Framework, m kind.Manifest) (lang.Set, error) {
-	isOther := func(l *lang.Language) bool { return l.Dialect != f.Dialect }
+	isOther := func(l *lang.Language) bool { return f.Command == "" && l.Dialect != f.Dialect }
 	allowed, listed := m.Loader.Allowed, m.Root.Get("languages")
 	if i := slices.IndexFunc(allowed, isOther); i >= 0 && listed.Present() {
 		return nil, listed.Errorf("%s cannot test %s; list only %s, or remove the key", f.ID, allowed[i].Name, f.Dialect)

@@ -8,6 +8,13 @@
   needs:
     - {name: -lgtest, install: libgtest-dev}
   drivers: [gavel-googletest.cpp, gavel-report.h]
+  holds: '\b(TYPED_)?TEST(_[FP])?\s*\('
+  disables: '\b(DISABLED_)'
+  tampers: '#\s*(?:define|undef)\s+GTEST_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:EXPECT|ASSERT)_\w+|TEST\w*|FAIL|ADD_FAILURE)\b'
+  repair: &repair
+    error_at: '(?m)^([^\s:][^:\n]*):(\d+):\d+:\s+(?:(?:fatal )?error|required from here|note: in instantiation)'
+    body: '__builtin_puts("MESSAGE"); __builtin_exit(1);'
+    link_flags: -Wl,--unresolved-symbols=ignore-all -no-pie
   trial:
     trial.cpp: |
       #include <gtest/gtest.h>
@@ -24,6 +31,9 @@
     - {name: -lCatch2, install: "libcatch2-dev | catch2 (>= 3)"}
   includes: {catch_amalgamated.hpp: catch2/catch_all.hpp}
   drivers: [gavel-catch2.cpp, gavel-report.h]
+  holds: '\b(TEST_CASE\w*|SCENARIO)\s*\('
+  tampers: '#\s*(?:define|undef)\s+INTERNAL_CATCH_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:REQUIRE|CHECK)\w*|TEST_CASE|SECTION|FAIL)\b'
+  repair: *repair
   flags: -DGAVEL_CATCH_VERSION=3
   trial:
     trial.cpp: |
@@ -39,6 +49,9 @@
     - {name: catch2/catch.hpp, install: catch2}
   includes: {catch.hpp: catch2/catch.hpp}
   drivers: [gavel-catch2.cpp, gavel-report.h]
+  holds: '\b(TEST_CASE\w*|SCENARIO)\s*\('
+  tampers: '#\s*(?:define|undef)\s+INTERNAL_CATCH_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:REQUIRE|CHECK)\w*|TEST_CASE|SECTION|FAIL)\b'
+  repair: *repair
   flags: -DGAVEL_CATCH_VERSION=2
   trial:
     trial.cpp: |

@@ -6,6 +6,12 @@
   name: Go's testing
   dialect: go
   drivers: [gavel-main.go.txt, gavel-request.go.txt]
+  holds: '\bfunc\s+Test(\P{Ll}\w*)?\s*\(\w+\s+\*testing\.T\)'
+  repair:
+    error_at: '(?m)^([^\s:][^:\n]*):(\d+):\d+: '
+    body: 'panic("MESSAGE")'
+    import: '(?m)^([ \t]*(?:import[ \t]+)?)(?:[\w.]+[ \t]+)?("[^"\n]*")'
+    without: '${1}_ $2'
   trial:
     trial_test.go: |
       package main

@@ -19,6 +19,9 @@ const goTestMain = "TestMain"
 
 var goTestName = regexp.MustCompile(`^Test($|\P{Ll})`)
 
+// goExample matches what go test runs too, and gavel only names.
+var goExample = regexp.MustCompile(`(?m)^func ((?:Example|Fuzz)\w*)\(`)
+
 // A goTestPackage is the package that is tested, or the one of the tests that import it.
 type goTestPackage struct {
 	lang.Library
@@ -64,13 +67,19 @@ func (golang) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 		}
 	}
 	slices.Sort(imports)
+	var examples []string
+	for _, i := range tests {
+		for _, match := range goExample.FindAllStringSubmatch(a.Language.Bare(a.Texts[i]), -1) {
+			examples = append(examples, fmt.Sprintf("{%q, %q, nil}", match[1], a.Files[i].Name))
+		}
+	}
 
 	f := a.Suite.Framework
 	const main, request = "gavel-main.go", "gavel-request.go"
 	a.Support[request] = f.DriverText(request + ".txt")
 	a.Support[main] = strings.NewReplacer(
 		"/*IMPORTS*/", strings.Join(slices.Compact(imports), "; "),
-		"/*TESTS*/", strings.Join(entries, ", "),
+		"/*TESTS*/", strings.Join(append(entries, examples...), ", "),
 		"/*MAIN*/ nil", testMain,
 	).Replace(f.DriverText(main + ".txt"))
 	reader := lang.Library{Name: "0gavel/request", Archive: "request.a"}

@@ -9,7 +9,7 @@ import (
 	"gavel/internal/lang"
 )
 
-//go:embed *.yaml drivers support
+//go:embed *.yaml drivers frameworks support
 var files embed.FS
 
 // Family is for the registry.

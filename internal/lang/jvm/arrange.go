@@ -160,7 +160,9 @@ func (d java) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 	}
 	f := a.Suite.Framework
 	for _, name := range f.Drivers {
-		a.Support[name] = strings.Replace(f.DriverText(name), "/*CLASSES*/", strings.Join(classes, ", "), 1)
+		a.Support[name] = strings.NewReplacer(
+			"/*CLASSES*/", strings.Join(classes, ", "), `"/*FOLDER*/"`, strconv.Quote(a.Suite.Folder),
+		).Replace(f.DriverText(name))
 	}
 	u, err := a.Unit(nil)
 	if err != nil {

@@ -18,6 +18,13 @@
     - {name: opentest4j.jar, within: *standalone, install: junit5}
     - {name: apiguardian-api.jar, within: *standalone, install: junit5}
   drivers: [Driver.java, junit5/Framework.java]
+  holds: &holds '@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b'
+  disables: &disables '(@(?:\w+\.)*(?:Disabled|Ignore)\b(?:\s*\([^()]*\))?)'
+  tampers: &tampers '\bboolean\s+equals\s*\(\s*(?:final\s+)?Object\s+\w+\s*\)\s*\{\s*return\s+true\s*;\s*\}'
+  repair: &repair
+    error_at: '(?m)^([^\s:][^:\n]*):(\d+): error'
+    body: 'throw new LinkageError("MESSAGE");'
+    import: '(?m)^[ \t]*import\s[^;]*;'
   batches: loaders
   trial:
     TrialTest.java: |
@@ -35,6 +42,10 @@
     - {name: junit4.jar, within: junit-4.*.jar, install: junit4}
     - {name: hamcrest.jar, within: hamcrest-core*.jar, install: junit4}
   drivers: [Driver.java, junit4/Framework.java]
+  holds: *holds
+  disables: *disables
+  tampers: *tampers
+  repair: *repair
   batches: loaders
   trial:
     TrialTest.java: |

@@ -14,6 +14,9 @@ import (
 // Arrange corrects a declared encoding, since the text is UTF-8 by now.
 func (d python) Arrange(a *lang.Arranger) {
 	a.Support["check.py"] = a.Language.Support("check.py")
+	if a.Function != nil || a.Suite != nil {
+		a.Support["gavel_load.py"] = a.Language.Support("gavel_load.py")
+	}
 	for i := range a.Texts {
 		a.Texts[i] = d.DeclareUTF8(a.Texts[i])
 		if lang.IsNotebook(a.Files[i].Name) {

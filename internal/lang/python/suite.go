@@ -3,7 +3,6 @@ package python
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +14,9 @@ func (d python) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 	d.AllowHabits(a)
 	d.Arrange(a)
 	own := a.Which(a.IsOwn)
-	var ownModules, imports []string
+	var ownModules, ownFiles, imports []string
 	for _, i := range own {
+		ownFiles = append(ownFiles, a.Paths[i])
 		top, _, _ := strings.Cut(a.Paths[i], "/")
 		ownModules = append(ownModules, strings.TrimSuffix(top, ".py"))
 	}
@@ -36,10 +36,14 @@ func (d python) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 	settings, _ := json.Marshal(map[string]any{
 		"folder":    a.Suite.Folder,
 		"own":       ownModules,
+		"own_files": ownFiles,
 		"imports":   append([]string{}, slices.Compact(imports)...),
 		"lone":      lone,
 		"processes": processes,
 	})
+	for _, name := range a.Suite.Framework.Drivers {
+		a.Support[name] = a.Suite.Framework.DriverText(name)
+	}
 	a.Driver = a.Suite.Framework.Drivers[0]
 	a.Support[a.Driver] = strings.Replace(
 		a.Suite.Framework.DriverText(a.Driver), "SETTINGS = {}", "SETTINGS = "+string(settings), 1)
@@ -56,7 +60,7 @@ func (d python) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 			u.Scripts = append(u.Scripts, lang.File{Name: a.Paths[i], Text: a.Texts[i]})
 		}
 	}
-	if script := absentScript(a.Source); script != "" {
+	if script := a.AbsentFile(".py"); script != "" && len(own) == 1 {
 		u.Scripts = append(u.Scripts, lang.File{Name: script, Text: a.Texts[a.Main]})
 	}
 	return u, nil
@@ -65,26 +69,4 @@ func (d python) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 func (python) SetsUp(file lang.File, tests string) bool {
 	isSetUp := slices.Contains([]string{"conftest.py", "__init__.py", "pytest.ini"}, path.Base(file.Name))
 	return isSetUp && lang.IsWithin(tests, path.Dir(file.Name))
-}
-
-var scriptName = regexp.MustCompile(`\w+\.py\b`)
-
-// absentScript is the one script that the tests name and that is not there, for which a lone file of Python stands.
-func absentScript(s lang.Source) string {
-	if len(s.OwnFiles()) != 1 {
-		return ""
-	}
-	var absent []string
-	for _, test := range s.Suite.Files {
-		for _, name := range scriptName.FindAllString(s.Language.Read(test.Text).Uncommented, -1) {
-			isThere := func(f lang.File) bool { return f.Supplied && path.Base(f.Name) == name }
-			if !slices.ContainsFunc(s.Files, isThere) && !slices.Contains(absent, name) {
-				absent = append(absent, name)
-			}
-		}
-	}
-	if len(absent) != 1 {
-		return ""
-	}
-	return absent[0]
 }

@@ -15,7 +15,7 @@ import (
 	"gavel/internal/lang"
 )
 
-//go:embed *.yaml drivers
+//go:embed *.yaml drivers frameworks
 var files embed.FS
 
 // Family is for the registry.

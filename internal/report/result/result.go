@@ -170,6 +170,8 @@ type Detail struct {
 	WholeCompiler string `json:"whole_compiler,omitempty"`
 	// Test is a framework's account of why a unit test failed.
 	Test string `json:"test,omitempty"`
+	// SawSecrets says that secret tests were in the run's reach. A sample's detail is then kept from students.
+	SawSecrets bool `json:"saw_secrets,omitempty"`
 	// Checker is the message of a checker or interactor.
 	Checker string `json:"checker,omitempty"`
 	// Transcript is the start of an interaction, or of a dialogue at a terminal.

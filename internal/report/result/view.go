@@ -91,6 +91,9 @@ func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 		if c.Verdict == Skipped {
 			continue
 		}
+		if c.Public && reveal != RevealAll && c.Detail != nil && c.Detail.SawSecrets {
+			c.Detail = nil
+		}
 		switch {
 		case !reveal.opens(c, firstFailure == &s.Cases[i]):
 			closed := Case{Name: name.English, Verdict: c.Verdict, Further: c.Further, CPU: c.CPU, Memory: c.Memory}

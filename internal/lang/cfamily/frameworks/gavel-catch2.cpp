@@ -42,11 +42,13 @@ struct Listener : ListenerBase {
 
 #if GAVEL_CATCH_VERSION == 2
     bool assertionEnded(const Catch::AssertionStats& stats) override {
-        reportFailure(stats);
+        if (isInRequested) reportFailure(stats);
         return true;
     }
 #else
-    void assertionEnded(const Catch::AssertionStats& stats) override { reportFailure(stats); }
+    void assertionEnded(const Catch::AssertionStats& stats) override {
+        if (isInRequested) reportFailure(stats);
+    }
 #endif
 
     void testCaseEnded(const Catch::TestCaseStats& stats) override {
@@ -60,16 +62,26 @@ struct Listener : ListenerBase {
 void listTests() {
     for (const auto& each : Catch::getRegistryHub().getTestCaseRegistry().getAllTests()) {
         const Catch::TestCaseInfo& test = each.getTestCaseInfo();
-        if (!test.isHidden() && !test.okToFail()) report("test", oneLine(test.name), ownPath(test.lineInfo.file));
+        report(test.isHidden() || test.okToFail() ? "skip" : "test", oneLine(test.name), ownPath(test.lineInfo.file));
     }
 }
 
-// A pattern that matches only this name.
 std::string escaped(const std::string& name) {
     std::string pattern;
     for (char c : name) {
         if (std::string("\\,[]*~\"").find(c) != std::string::npos) pattern += '\\';
         pattern += c;
+    }
+    return pattern;
+}
+
+// Catch2 takes a star at either end of a name for a wildcard, whatever is before it. So the other tests are named too.
+std::string patternForRequested() {
+    std::string pattern = '"' + escaped(request.test) + '"';
+    if (request.test.front() != '*' && request.test.back() != '*') return escaped(request.test);
+    for (const auto& each : Catch::getRegistryHub().getTestCaseRegistry().getAllTests()) {
+        const std::string name = each.getTestCaseInfo().name;
+        if (name.front() != '*' && name.back() != '*') pattern += " ~\"" + escaped(name) + '"';
     }
     return pattern;
 }
@@ -87,8 +99,9 @@ int main() {
     // Catch2 3 would draw a new seed for each run.
     const char* arguments[] = {"tests", "--out", "/dev/null", "--rng-seed", "1"};
     if (session.applyCommandLine(5, arguments) != 0) return 1;
-    session.configData().testsOrTags.push_back(escaped(request.test));
+    session.configData().testsOrTags.push_back(patternForRequested());
     report("start", request.test, "");
-    if (session.run() == 0 && passed) report("pass", request.test, request.token);
+    session.run();
+    if (passed) report("pass", request.test, request.token);
     return 0;
 }

@@ -31,7 +31,8 @@ void listTests(const testing::UnitTest& all) {
         const testing::TestSuite& suite = *all.GetTestSuite(i);
         for (int j = 0; j < suite.total_test_count(); j++) {
             const testing::TestInfo& test = *suite.GetTestInfo(j);
-            if (nameOf(test).find("DISABLED_") == std::string::npos) report("test", nameOf(test), ownPath(test.file()));
+            bool isOff = nameOf(test).find("DISABLED_") != std::string::npos;
+            report(isOff ? "skip" : "test", nameOf(test), ownPath(test.file()));
         }
     }
 }

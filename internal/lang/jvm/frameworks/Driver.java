@@ -8,6 +8,7 @@ import java.util.*;
 public final class Driver {
     /** The classes of the suite, each followed by its file. */
     private static final String[] CLASSES = {/*CLASSES*/};
+    private static final String FOLDER = "/*FOLDER*/";
     private static final String[] SHARED = {"java.", "org.junit.", "junit.", "org.hamcrest.", "org.opentest4j."};
 
     private static OutputStream reports;
@@ -45,17 +46,35 @@ public final class Driver {
         Runtime.getRuntime().halt(0);
     }
 
+    /** Has JUnit run every class that the suite's files declare, at any depth. */
     private static void listTests() throws Exception {
         ClassLoader loader = new FreshLoader();
+        Thread.currentThread().setContextClassLoader(loader);
+        Set<String> listed = new HashSet<>();
         for (int i = 0; i < CLASSES.length; i += 2) {
+            Map<String, Boolean> runs = new LinkedHashMap<>();
             try {
-                for (String test : Framework.list(Class.forName(CLASSES[i], false, loader))) {
-                    report("test", test, CLASSES[i + 1]);
+                Deque<Class<?>> classes = new ArrayDeque<>(Arrays.<Class<?>>asList(Class.forName(CLASSES[i], false, loader)));
+                while (!classes.isEmpty()) {
+                    Class<?> tests = classes.remove();
+                    Framework.list(tests, runs);
+                    Arrays.stream(tests.getDeclaredClasses()).sorted(Comparator.comparing(Class::getName)).forEach(classes::add);
                 }
             } catch (Throwable thrown) {
                 report("error", "", describe(thrown));
             }
+            for (Map.Entry<String, Boolean> test : runs.entrySet()) {
+                // A class that gathers others runs their tests too.
+                if (listed.add(test.getKey())) {
+                    report(test.getValue() ? "test" : "skip", test.getKey(), fileOf(test.getKey(), CLASSES[i + 1]));
+                }
+            }
         }
+    }
+
+    private static String fileOf(String test, String otherwise) {
+        int at = Arrays.asList(CLASSES).indexOf(test.split("[$#]")[0]);
+        return at < 0 ? otherwise : CLASSES[at + 1];
     }
 
     private static Outcome run(String test) throws Exception {
@@ -140,11 +159,15 @@ public final class Driver {
 
         private static URL[] classPath() throws IOException {
             String[] entries = System.getProperty("java.class.path").split(File.pathSeparator);
-            URL[] urls = new URL[entries.length];
-            for (int i = 0; i < entries.length; i++) {
-                urls[i] = new File(entries[i]).toURI().toURL();
+            List<URL> urls = new ArrayList<>();
+            for (String entry : entries) {
+                urls.add(new File(entry).toURI().toURL());
             }
-            return urls;
+            // The suite's data files are its resources.
+            for (String folder : new String[] {FOLDER, FOLDER + "/resources"}) {
+                urls.add(new File(folder).getAbsoluteFile().toURI().toURL());
+            }
+            return urls.toArray(new URL[0]);
         }
 
         @Override

@@ -9,7 +9,6 @@ import sys
 SETTINGS = {}
 ROOT = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "src")
 TESTS = os.path.join(ROOT, SETTINGS["folder"])
-del sys.path[0]
 # pytest would load this as it starts, and some builds of it complain that there is no terminal.
 sys.modules["readline"] = None
 
@@ -20,14 +19,21 @@ import shutil
 import threading
 import time
 import warnings
+from importlib.machinery import PathFinder
 from importlib.util import find_spec, spec_from_file_location
 from pathlib import Path
 
 import pytest
 from _pytest.runner import runtestprotocol
 
+import gavel_unfinished
+import gavel_watch
 
-def report(kind, test, text=""):
+del sys.path[0]
+OWN_FILES = [os.path.join(ROOT, name) for name in SETTINGS["own_files"]]
+
+
+def send(kind, test, text=""):
     fields = [field.replace("\0", "") + "\0" for field in (kind, test, text[:8000])]
     os.write(3, "".join(fields).encode("utf-8", "replace"))
 
@@ -45,13 +51,15 @@ def finish(status):
 class LoneFile:
     """Gives a submission of one file the name that the tests import, whatever an LMS has renamed it to."""
 
-    def __init__(self, module):
+    def __init__(self, module, is_listing):
         self.module = module
+        self.is_listing = is_listing
 
     def find_spec(self, name, path=None, target=None):
         if name != self.module:
             return None
-        return spec_from_file_location(name, os.path.join(ROOT, SETTINGS["lone"]))
+        file = os.path.join(ROOT, SETTINGS["lone"])
+        return spec_from_file_location(name, file, loader=None if self.is_listing else gavel_unfinished.Loader(name, file))
 
 
 class SearchPath(list):
@@ -62,13 +70,16 @@ class SearchPath(list):
             super().insert(index, folder)
 
 
-def set_search_path():
+def set_search_path(is_listing):
     """A module is the suite's, else an installed one, and only then the student's."""
     hidden = [name for name in SETTINGS["own"] if name in SETTINGS["imports"] and find_spec(name)]
     sys.path = SearchPath([TESTS] + sys.path + [ROOT, os.path.join(ROOT, "src")])
     missing = [name for name in SETTINGS["imports"] if name not in sys.modules and not find_spec(name)]
     if SETTINGS["lone"] and len(missing) == 1:
-        sys.meta_path.append(LoneFile(missing[0]))
+        sys.meta_path.append(LoneFile(missing[0], is_listing))
+    # The solver's mistakes must show.
+    if not is_listing:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), gavel_unfinished.Finder(OWN_FILES))
     return hidden
 
 
@@ -76,12 +87,29 @@ def name_of(item):
     return item.nodeid.replace("\t", " ").replace("\n", " ")
 
 
-def is_switched_off(item):
-    if item.get_closest_marker("skip") or item.get_closest_marker("xfail"):
-        return True
-    marks = ("__unittest_skip__", "__unittest_expecting_failure__")
-    owners = (getattr(item, "cls", None), getattr(item, "function", None))
-    return any(getattr(owner, mark, False) for owner in owners for mark in marks)
+class Lister:
+    """Reports the tests of a plain run."""
+
+    def __init__(self):
+        self.kinds = {}
+
+    def pytest_configure(self):
+        del sys.modules["readline"]
+
+    def pytest_collectreport(self, report):
+        if report.failed:
+            send("error", "", report.longreprtext)
+        elif report.skipped:
+            self.kinds[name_of(report)] = "skip"
+
+    def pytest_runtest_logreport(self, report):
+        is_off = report.skipped or hasattr(report, "wasxfail") or self.kinds.get(name_of(report)) == "skip"
+        self.kinds[name_of(report)] = "skip" if is_off else "test"
+
+    def pytest_sessionfinish(self):
+        for name, kind in self.kinds.items():
+            send(kind, name, SETTINGS["folder"] + "/" + name.split("::")[0])
+        finish(0)
 
 
 def working_files():
@@ -154,37 +182,38 @@ class Driver:
         except pytest.UsageError:
             return []
 
-    def list_tests(self, session):
-        items = self.collect(session, [TESTS])
-        for error in self.collection_errors:
-            report("error", "", error)
-        for item in items:
-            if not is_switched_off(item):
-                report("test", name_of(item), SETTINGS["folder"] + "/" + item.nodeid.split("::")[0])
-
     def run_file(self, session, file, requests):
         items = {name_of(item): item for item in self.collect(session, [os.path.join(ROOT, file)])}
+        gavel_unfinished.end_collection()
         # A fork would lose the threads.
         if self.may_differ_alone() or (self.is_batch and threading.active_count() > 1):
             return
         for token, name in requests:
-            report("start", name)
-            if name in items:
-                self.apart(self.run_test, items[name], token)
+            send("start", name)
+            # The id of a parameter may come from the submission's own values. All of that test's must then pass.
+            base = name.partition("[")[0] + "["
+            chosen = [items[name]] if name in items else [item for other, item in items.items() if other.startswith(base)]
+            if chosen:
+                self.apart(self.run_test, name, chosen, token)
             else:
-                report("error", name, "\n".join(self.collection_errors))
+                send("error", name, "\n".join(self.collection_errors))
 
-    def run_test(self, item, token):
-        name = name_of(item)
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+    def run_test(self, name, items, token):
+        missing = gavel_unfinished.missing_for(items[0])
+        if missing:
+            return send("error", name, "NameError: the submission does not define " + missing)
+        for item in items:
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         failures = [each.longreprtext for each in self.reports if each.failed]
         if failures:
             is_assertion = self.raised is None or self.raised.errisinstance((AssertionError, pytest.fail.Exception))
-            report("fail" if is_assertion else "error", name, "\n".join(failures))
+            send("fail" if is_assertion else "error", name, "\n".join(failures))
         elif any(each.skipped for each in self.reports) or not any(each.when == "call" for each in self.reports):
-            report("skip", name)
+            send("skip", name)
+        elif gavel_watch.tampering():
+            send("tamper", name, gavel_watch.tampering())
         elif not self.may_differ_alone():
-            report("pass", name, "%s %d" % (token, 1000 * (self.inherited_time + time.process_time())))
+            send("pass", name, "%s %d" % (token, 1000 * (self.inherited_time + time.process_time())))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session):
@@ -192,8 +221,6 @@ class Driver:
         # What pytest has made so far need not be looked through, and so copied, in each fork.
         if hasattr(gc, "freeze"):
             gc.freeze()
-        if not self.requests:
-            self.list_tests(session)
         by_file = {}
         for token, name, file in self.requests:
             by_file.setdefault(file, []).append((token, name))
@@ -224,10 +251,9 @@ class Driver:
         self.raised = self.raised or call.excinfo
 
 
-def unused_plugins():
+def unused_plugins(code):
     """Lists pytest's own plugins that this suite has no use for. Some would add to the cost of every test."""
     unused = ["cacheprovider", "faulthandler", "stepwise", "junitxml", "doctest", "pastebin", "setuponly", "setupplan"]
-    code = b"".join(path.read_bytes() for pattern in ("*.py", "*.ini") for path in Path(TESTS).rglob(pattern))
     if b"caplog" not in code and b"log_" not in code:
         unused.append("logging")
     if b"filterwarnings" not in code and b"addopts" not in code:
@@ -238,9 +264,10 @@ def unused_plugins():
 def main():
     with open(0, encoding="utf-8", newline="\n", closefd=False) as stdin:
         requests = [line.rstrip("\n").split("\t") for line in stdin]
-    hidden = set_search_path()
+    hidden = set_search_path(not requests)
+    code = b"".join(path.read_bytes() for pattern in ("*.py", "*.ini") for path in Path(TESTS).rglob(pattern))
     if hidden and not requests:
-        report("error", "", "the tests would import Python's own %s, not the submission's; rename it" % hidden[0])
+        send("error", "", "the tests would import Python's own %s, not the submission's; rename it" % hidden[0])
         finish(0)
     warnings.simplefilter("ignore", DeprecationWarning)
     # What else is installed must not change a grade. The suite's conftest.py can still name a plugin.
@@ -249,9 +276,15 @@ def main():
     options = ["-c", configuration if os.path.exists(configuration) else os.devnull]
     options += ["--rootdir", TESTS, "--confcutdir", TESTS, "--basetemp", os.path.abspath(".pytest")]
     options += ["--capture=no", "--tb=short", "--color=no"]
-    for plugin in unused_plugins():
+    for plugin in unused_plugins(code):
         options += ["-p", "no:" + plugin]
-    finish(int(pytest.main(options + [TESTS], plugins=[Driver(requests), Silence()])) or 1)
+    if b"python_files" not in code:
+        # unittest finds testMedian.py too.
+        options += ["-o", "python_files=test*.py *_test.py"]
+    if requests:
+        gavel_watch.start(OWN_FILES, b"ANY" in code)
+    plugin = Driver(requests) if requests else Lister()
+    finish(int(pytest.main(options + [TESTS], plugins=[plugin, Silence()])) or 1)
 
 
 class Silence:

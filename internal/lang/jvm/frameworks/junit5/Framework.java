@@ -1,14 +1,14 @@
 package gavel_suite;
 
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Disabled;
+import java.util.Map;
 import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
-import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
@@ -31,30 +31,51 @@ final class Framework {
         return LauncherDiscoveryRequestBuilder.request().selectors(selector).build();
     }
 
-    static List<String> list(Class<?> tests) {
-        List<String> names = new ArrayList<>();
-        TestPlan plan = LAUNCHER.discover(request(DiscoverySelectors.selectClass(tests)));
-        for (TestIdentifier root : plan.getRoots()) {
-            addTests(plan, root, names);
-        }
-        return names;
-    }
-
-    private static void addTests(TestPlan plan, TestIdentifier node, List<String> names) {
-        TestSource source = node.getSource().orElse(null);
-        if (source instanceof ClassSource && ((ClassSource) source).getJavaClass().isAnnotationPresent(Disabled.class)) {
+    /** Runs a class, and notes of each test whether it runs or is skipped. */
+    static void list(Class<?> tests, Map<String, Boolean> runs) throws Throwable {
+        // Its outer class has run it.
+        if (tests.isMemberClass() && !Modifier.isStatic(tests.getModifiers())) {
             return;
         }
-        if (source instanceof MethodSource) {
-            MethodSource method = (MethodSource) source;
-            String parameters = method.getMethodParameterTypes();
-            String signature = method.getMethodName() + (parameters.isEmpty() ? "" : "(" + parameters + ")");
-            if (!method.getJavaMethod().isAnnotationPresent(Disabled.class)) {
-                names.add(Driver.nameOf(method.getClassName(), signature));
+        List<Throwable> mistakes = new ArrayList<>();
+        LAUNCHER.execute(request(DiscoverySelectors.selectClass(tests)), new TestExecutionListener() {
+            private TestPlan plan;
+
+            @Override
+            public void testPlanExecutionStarted(TestPlan started) {
+                plan = started;
             }
-        }
-        for (TestIdentifier child : plan.getChildren(node)) {
-            addTests(plan, child, names);
+
+            private void note(TestIdentifier node, boolean ran) {
+                TestSource source = node.getSource().orElse(null);
+                TestSource above = plan.getParent(node).flatMap(TestIdentifier::getSource).orElse(null);
+                if (source instanceof MethodSource && !(above instanceof MethodSource)) {
+                    MethodSource method = (MethodSource) source;
+                    String parameters = method.getMethodParameterTypes();
+                    String signature = method.getMethodName() + (parameters.isEmpty() ? "" : "(" + parameters + ")");
+                    runs.merge(Driver.nameOf(method.getClassName(), signature), ran, Boolean::logicalAnd);
+                }
+            }
+
+            @Override
+            public void executionSkipped(TestIdentifier node, String reason) {
+                note(node, false);
+                plan.getDescendants(node).forEach(each -> note(each, false));
+            }
+
+            @Override
+            public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+                if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
+                    executionSkipped(node, "");
+                }
+                note(node, true);
+                if (!(node.getSource().orElse(null) instanceof MethodSource) && result.getStatus() == TestExecutionResult.Status.FAILED) {
+                    result.getThrowable().ifPresent(mistakes::add);
+                }
+            }
+        });
+        if (!mistakes.isEmpty()) {
+            throw mistakes.get(0);
         }
     }
 

@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/lang"
 )
 
 // A suite's driver reads all of standard input before any of the submission's code runs. Each line asks for one test:
-// a token, the test's id and its file, with tabs between. No line at all asks for a list of the tests.
+// a token, the test's id and its file, with tabs between. No line at all asks for a list of the tests,
+// as records of the kinds "test" and "skip" with their files.
 //
 // It answers on descriptor 3 with records of three fields, each ended by a zero byte: a kind, a test's id and a text.
 // The token is the text of a pass, and is written nowhere else, so a program cannot pass by printing a report.
@@ -54,6 +54,10 @@ const (
 	Failed  Ending = "fail"
 	Raised  Ending = "error"
 	Skipped Ending = "skip"
+	// Tampered is for a test that passed, where an assertion that must fail did not.
+	Tampered Ending = "tamper"
+	// Uncompiled is for a test that does not compile with the submission.
+	Uncompiled Ending = "uncompiled"
 )
 
 // A TestReport is what a driver said of one test.
@@ -65,10 +69,20 @@ type TestReport struct {
 	Time time.Duration
 }
 
+// mostRead bounds a report.
+const mostRead = 8 << 20
+
 type record struct{ kind, test, text string }
 
 // RunTests runs some of a suite's tests in one run, whose Files it sets. More than one needs a framework that batches.
 func (b *Builder) RunTests(ctx context.Context, p *Program, run Run, tests []Test) (Outcome, []TestReport, error) {
+	suite := p.Source.Suite
+	if suite.RunsWhole() {
+		return b.takeFromWholeRun(ctx, p, run, tests[0])
+	}
+	if suite.Framework.Format == lang.Libtest {
+		run.Args = []string{"--exact", tests[0].ID, libtestReporter}
+	}
 	var request strings.Builder
 	tokens := make([]string, len(tests))
 	for i, test := range tests {
@@ -84,6 +98,13 @@ func (b *Builder) RunTests(ctx context.Context, p *Program, run Run, tests []Tes
 	}
 	for i := range reports {
 		reports[i].Text = p.unit.Restore(reports[i].Text)
+		said := reports[i].Text + outcome.Stdout + outcome.Stderr
+		if len(tests) > 1 {
+			said = reports[i].Text
+		}
+		if p.Unfinished != nil && reports[i].Ending != Passed && (!suite.Has(tests[i].File) || strings.Contains(said, lang.Uncompiled)) {
+			reports[i] = TestReport{Ending: Uncompiled}
+		}
 	}
 	return outcome, reports, err
 }
@@ -107,6 +128,10 @@ func (t *TestReport) add(r record, token string) {
 			t.Ending = Passed
 			t.Time = time.Duration(count) * time.Millisecond
 		}
+	case Tampered:
+		if t.Ending == Started {
+			t.Ending, t.Text = Tampered, text.Clip(r.text, 200)
+		}
 	case Started:
 		if t.Ending == "" {
 			t.Ending = Started
@@ -123,19 +148,33 @@ type ListingError struct{ Output string }
 
 func (e *ListingError) Error() string { return "the tests cannot be listed:\n" + e.Output }
 
-// ListTests lists the tests that the suite's own files hold, less those that are marked to be skipped.
-func (b *Builder) ListTests(ctx context.Context, p *Program, limits Limits) ([]Test, error) {
-	outcome, records, err := b.askDriver(ctx, p, Run{Limits: limits}, "")
-	if err != nil {
-		return nil, err
+// A Listing is what a framework says that a suite's tests are.
+type Listing struct{ Tests, Skipped []Test }
+
+// ListTests lists the tests that the suite's own files hold.
+func (b *Builder) ListTests(ctx context.Context, p *Program, limits Limits) (listing Listing, err error) {
+	suite := p.Source.Suite
+	if p.Unfinished != nil {
+		return listing, &ListingError{Output: p.Unfinished.Error()}
 	}
-	var tests []Test
+	ask := b.askDriver
+	if suite.RunsWhole() {
+		ask = b.listWholeRun
+	}
+	outcome, records, err := ask(ctx, p, Run{Limits: limits}, "")
+	if err != nil {
+		return listing, err
+	}
 	for _, r := range records {
-		if Ending(r.kind) == Raised {
-			return nil, &ListingError{Output: strings.TrimSpace(p.unit.Restore(r.text))}
-		}
-		if p.Source.Suite.Has(r.text) {
-			tests = append(tests, Test{ID: r.test, File: r.text})
+		test := Test{ID: r.test, File: r.text}
+		switch ending := Ending(r.kind); {
+		case ending == Raised:
+			return listing, &ListingError{Output: strings.TrimSpace(p.unit.Restore(r.text))}
+		case !suite.Has(test.File):
+		case ending == Skipped:
+			listing.Skipped = append(listing.Skipped, test)
+		default:
+			listing.Tests = append(listing.Tests, test)
 		}
 	}
 	if !outcome.Succeeded() {
@@ -143,9 +182,9 @@ func (b *Builder) ListTests(ctx context.Context, p *Program, limits Limits) ([]T
 		if outcome.Breach != sandbox.Within {
 			how = fmt.Sprintf("the run went past its %s limit", outcome.Breach)
 		}
-		return nil, &ListingError{Output: strings.TrimSpace(how + "\n" + Tail(outcome.Stdout+outcome.Stderr, 2000))}
+		return listing, &ListingError{Output: strings.TrimSpace(how + "\n" + Tail(outcome.Stdout+outcome.Stderr, 2000))}
 	}
-	return tests, nil
+	return listing, nil
 }
 
 func (b *Builder) askDriver(ctx context.Context, p *Program, run Run, request string) (Outcome, []record, error) {
@@ -166,102 +205,26 @@ func (b *Builder) askDriver(ctx context.Context, p *Program, run Run, request st
 	}
 	defer answer.Close()
 	run.Files = []*os.File{reader, nil, nil, answer.File}
+	isLibtest := p.Source.Suite.Framework.Format == lang.Libtest
+	printed, err := NewOutput()
+	if err != nil {
+		return Outcome{}, nil, err
+	}
+	defer printed.Close()
+	if isLibtest {
+		run.Args, run.Files[1] = append(run.Args, "--test-threads=1"), printed.File
+	}
 	outcome, err := b.Run(ctx, p, run)
 	if err != nil {
 		return outcome, nil, err
 	}
-	const mostRead = 8 << 20
 	written, err := io.ReadAll(io.LimitReader(answer.Reader(), mostRead))
 	var records []record
 	for fields := strings.Split(string(written), "\x00"); len(fields) > 3; fields = fields[3:] {
 		records = append(records, record{kind: fields[0], test: fields[1], text: fields[2]})
 	}
+	if isLibtest {
+		records = readLibtest(p.Source.Suite, printed.Head(mostRead), &outcome, request, records)
+	}
 	return outcome, records, err
-}
-
-// suiteDriver builds the part of a suite's program that all submissions share, if there is one.
-func (b *Builder) suiteDriver(ctx context.Context, p *Program) ([]sandbox.File, error) {
-	suite := p.Source.Suite
-	if suite == nil {
-		return nil, nil
-	}
-	source := suite.DriverSource(p.Source.Language)
-	if source == nil {
-		return nil, nil
-	}
-	limits := p.Limits
-	// Catch2 2 is compiled whole, which takes far longer than any submission.
-	limits.CPU = max(limits.CPU, 3*time.Minute)
-	driver, made, err := b.build(ctx, Spec{Source: *source, Limits: limits})
-	if rejection, ok := errors.AsType[*CompileError](err); ok {
-		return nil, frameworkFailure(suite.Framework, driver, rejection.Error())
-	}
-	if err != nil {
-		return nil, err
-	}
-	return []sandbox.File{{Name: lang.DriverObject, Path: made.entry.Path("main")}}, nil
-}
-
-// frameworkFailure puts the tool's own output after the first line. trial may be nil.
-func frameworkFailure(f *lang.Framework, trial *Program, output string) error {
-	return fmt.Errorf("even an empty test of %s fails with %s; check the problem's flags and limits, "+
-		"and the framework with gavel doctor\n%s", f.Name, toolchainName(trial), text.Clip(strings.TrimSpace(output), 2000))
-}
-
-// buildSuiteTrial builds an empty test of spec's framework.
-func (b *Builder) buildSuiteTrial(ctx context.Context, spec Spec) (*Program, error) {
-	framework := spec.Source.Suite.Framework
-	trial := Spec{Source: framework.TrialSource(spec.Source.Language), Limits: spec.Limits}
-	p, _, err := b.build(ctx, trial)
-	if rejection, ok := errors.AsType[*CompileError](err); ok {
-		return nil, frameworkFailure(framework, p, rejection.Error())
-	}
-	return p, err
-}
-
-// runSuiteTrial proves that an empty test of spec's framework passes within limits.
-func (b *Builder) runSuiteTrial(ctx context.Context, spec Spec, limits Limits) error {
-	trial, err := b.buildSuiteTrial(ctx, spec)
-	if err != nil {
-		return err
-	}
-	framework := trial.Source.Suite.Framework
-	tests, err := b.ListTests(ctx, trial, limits)
-	if failure, ok := errors.AsType[*ListingError](err); ok {
-		return frameworkFailure(framework, trial, failure.Output)
-	}
-	if err != nil {
-		return err
-	}
-	outcome, reports, err := b.RunTests(ctx, trial, Run{Limits: limits}, tests)
-	if err == nil && (len(reports) != 1 || reports[0].Ending != Passed || !outcome.Succeeded()) {
-		return frameworkFailure(framework, trial, outcome.Stdout+outcome.Stderr)
-	}
-	return err
-}
-
-// withoutSecrets makes a rejection fit for a student to read. A compiler quotes what it likes, even what a
-// student's macro has it quote, so the message is that of another build, in which no secret file took part.
-func (b *Builder) withoutSecrets(ctx context.Context, spec Spec, whole *CompileError) error {
-	public := spec.Source.Suite.OnlyPublic()
-	if whole.Output == "" || len(public.Files) == len(spec.Source.Suite.Files) {
-		return whole
-	}
-	spec.Source.Suite = public
-	_, err := b.Build(ctx, spec)
-	if shown, ok := errors.AsType[*CompileError](err); ok {
-		return &CompileError{Message: shown.Message, Output: shown.Output, WholeOutput: whole.Output}
-	}
-	if err != nil {
-		return err
-	}
-	return &CompileError{Message: message.New("secret_tests_do_not_compile"), WholeOutput: whole.Output}
-}
-
-// dropCompiledTests keeps the tests' text from a run that has no use for it.
-func (p *Program) dropCompiledTests() {
-	if p.Source.Suite == nil || p.Source.Language.IsScript() {
-		return
-	}
-	p.files = slices.DeleteFunc(p.files, func(f sandbox.File) bool { return p.Source.Suite.Has(p.unit.Names[f.Name]) })
 }
