@@ -55,6 +55,8 @@ type Unit struct {
 	Missing message.Message
 	// Scripts are the student's files that a suite's tests may start, by their paths in the working folder.
 	Scripts []File
+	// cells has those of each notebook, by its name.
+	cells map[string][]Cell
 }
 
 // An Arranger builds a Unit. Its Paths and Texts run parallel to the source's files.
@@ -78,6 +80,8 @@ type Arranger struct {
 	Layout  Layout
 	// Manifests are the files that are neither code nor data, such as go.mod.
 	Manifests []File
+	// Notebooks has the cells of each, by its name.
+	Notebooks map[string][]Cell
 }
 
 // Arrange names a source's files as its toolchain needs them, and adds the
@@ -92,9 +96,15 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	} else {
 		source = source.withStaffTextAsData()
 	}
+	notebooks := map[string][]Cell{}
+	for _, file := range source.Files {
+		if cells := source.Cells(file); cells != nil {
+			notebooks[file.Name] = cells
+		}
+	}
 	// A README must not change what a lone file is called.
 	var unnamed []File
-	source.Files, unnamed = SplitUnnamed(source.Files)
+	source.Files, unnamed = SplitUnnamed(source.WithoutWholeNotebooks().Files)
 	if source.Suite != nil {
 		source = source.withSuite()
 		unnamed = pick.Filter(unnamed, func(f File) bool { return !source.Suite.displaces(source.Language, f.Name) })
@@ -103,6 +113,7 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 		source = preparer.Prepare(source, function)
 	}
 	a := newArranger(source, function)
+	a.Notebooks = notebooks
 	u, err := a.arrange()
 	if err != nil {
 		return nil, err
@@ -186,7 +197,7 @@ func (a *Arranger) isPartWithMain(i int, rivals []int) bool {
 
 // newUnit starts a unit with what gavel supplies.
 func (a *Arranger) newUnit() *Unit {
-	u := &Unit{Layout: a.Layout, Files: map[string]string{}, Names: map[string]string{}, Missing: a.Missing}
+	u := &Unit{Layout: a.Layout, Files: map[string]string{}, Names: map[string]string{}, Missing: a.Missing, cells: a.Notebooks}
 	for name, text := range a.Support {
 		u.Files[path.Join(SupportDir, name)] = text
 	}
@@ -281,6 +292,9 @@ func (u *Unit) Restore(message string) string {
 	longerFirst := func(a, b string) int { return len(b) - len(a) }
 	for _, staged := range slices.SortedFunc(maps.Keys(u.Names), longerFirst) {
 		original := u.Names[staged]
+		if cells := u.cells[original]; cells != nil {
+			message = inCells(message, mark+staged, cells)
+		}
 		pairs = append(pairs, mark+staged, original)
 		// A JVM's trace leaves the folders out: (Main.java:3).
 		pairs = append(pairs, "("+path.Base(staged)+":", "("+path.Base(original)+":")

@@ -111,6 +111,9 @@ func importsByString(line, name string) bool {
 func (s Source) readNames() (files []namedFile) {
 	l := s.Language
 	own := s.judgedFiles()
+	whole := own
+	s.Files = slices.Concat(own, pick.Filter(s.Files, func(f File) bool { return f.Supplied || f.IsData }))
+	own = s.ByCell().OwnFiles()
 	all := slices.Concat(own, pick.Filter(s.Files, func(f File) bool { return f.Supplied }))
 	names := resolver{own: l.declarationsIn(all)}
 	// What a header opens holds in the files that include it.
@@ -119,7 +122,9 @@ func (s Source) readNames() (files []namedFile) {
 	}
 	for _, file := range own {
 		if !l.Traits().HasHeaders {
-			names.imports = l.importsIn(file)
+			// What one cell imports holds in the others.
+			isItsNotebook := func(f File) bool { return strings.HasSuffix(file.Name, " of "+f.Name) }
+			names.imports = l.importsIn(append(pick.Filter(whole, isItsNotebook), file)...)
 		}
 		files = append(files, namedFile{name: file.Name, lines: names.lines(l, l.Read(file.Text))})
 	}

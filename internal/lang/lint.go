@@ -120,6 +120,7 @@ func (s Source) LintFiles() (files []File) {
 			continue
 		}
 		name := file.Name
+		file.Text, _ = s.spacedOut(file)
 		switch {
 		case IsNotebook(name) || !isCode:
 			name += l.Extensions[0]
@@ -131,6 +132,35 @@ func (s Source) LintFiles() (files []File) {
 		files = append(files, linted)
 	}
 	return files
+}
+
+// spacedOut is a notebook's code with two blank lines between cells, as linters want around a definition.
+func (s Source) spacedOut(file File) (text string, cells []Cell) {
+	if cells = s.Cells(file); cells == nil {
+		return file.Text, nil
+	}
+	lines := slices.Collect(strings.Lines(file.Text))
+	var parts []string
+	next := 1
+	for i, c := range cells {
+		cells[i].Lines = 0
+		if code := strings.TrimRight(c.Code(lines), " \t\n"); code != "" && c.Lines > 0 {
+			parts = append(parts, code+"\n")
+			cells[i].First, cells[i].Lines = next, strings.Count(code, "\n")+1
+			next += cells[i].Lines + 2
+		}
+	}
+	return strings.Join(parts, "\n\n"), cells
+}
+
+// RestoreLint rewrites a linter's output to speak of the author's own files and cells.
+func (s Source) RestoreLint(output string) string {
+	for _, file := range s.OwnFiles() {
+		if _, cells := s.spacedOut(file); cells != nil {
+			output = inCells(output, path.Join(LintDir, file.Name)+s.Language.Extensions[0], cells)
+		}
+	}
+	return strings.ReplaceAll(output, LintDir+"/", "")
 }
 
 // judgedFiles are the student's own, less the tests and the copies of a framework that a suite leaves out.

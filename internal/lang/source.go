@@ -2,9 +2,7 @@ package lang
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -168,9 +166,6 @@ func HasFile(files []File, name string) bool {
 	return slices.ContainsFunc(files, func(f File) bool { return f.Name == name })
 }
 
-// IsNotebook reports whether a file is named like a Jupyter notebook.
-func IsNotebook(name string) bool { return Extension(name) == ".ipynb" }
-
 // Saved is the file's text for use outside gavel, where Python would believe a coding line that no longer holds.
 func (f File) Saved() []byte {
 	switch l := BuiltIn().ForFile(f.Name); {
@@ -184,12 +179,6 @@ func (f File) Saved() []byte {
 		}
 	}
 	return []byte(f.Text)
-}
-
-// asNotebook is a notebook with one cell.
-func asNotebook(code string) []byte {
-	source, _ := json.Marshal(code) // A string always can be.
-	return fmt.Appendf(nil, `{"nbformat":4,"cells":[{"cell_type":"code","source":%s}],"metadata":{}}`, source)
 }
 
 // QuotedText joins the strings of some files' code, and all of any other text.

@@ -16,6 +16,15 @@ import (
 type shownFile struct {
 	Name  string
 	Lines []shownLine
+	// The rest is for a cell of the notebook Within.
+	Within  string
+	Cell    result.SourceCell
+	Outputs []shownOutput
+}
+
+type shownOutput struct {
+	Text    string
+	Picture template.URL
 }
 
 type shownLine struct {
@@ -103,13 +112,42 @@ const mostCompilerNotes = 3
 // colour is done once for all the pages that show a source.
 func colour(files []result.SourceFile) (coloured []shownFile) {
 	for _, file := range files {
-		shown := shownFile{Name: file.Name}
-		for i, code := range highlight(file) {
-			shown.Lines = append(shown.Lines, shownLine{Number: i + 1, Code: code})
+		if file.Cells == nil {
+			coloured = append(coloured, shownFile{Name: file.Name, Lines: numbered(highlight(file))})
 		}
-		coloured = append(coloured, shown)
+		for _, cell := range file.Cells {
+			shown := shownFile{Name: cell.Name, Within: file.Name, Cell: cell, Lines: numbered([]template.HTML{template.HTML(cell.Prose)})}
+			if cell.Prose == "" {
+				shown.Lines = numbered(highlight(result.SourceFile{Text: cell.Code, Language: file.Language, IsCode: true}))
+			}
+			for _, output := range cell.Outputs {
+				shown.Outputs = append(shown.Outputs, shownOutput{Text: output.Text, Picture: template.URL(output.Picture)})
+			}
+			coloured = append(coloured, shown)
+		}
 	}
 	return coloured
+}
+
+func numbered(code []template.HTML) (lines []shownLine) {
+	for i, line := range code {
+		lines = append(lines, shownLine{Number: i + 1, Code: line})
+	}
+	return lines
+}
+
+// findLine gives the place of a note's file, or -1. A line of a notebook as a whole is found in its cell.
+func findLine(files []shownFile, note lineNote) (file, line int) {
+	for i, f := range files {
+		isInCell := f.Cell.First <= note.Line && note.Line < f.Cell.First+f.Cell.Lines
+		switch {
+		case f.Name == note.File, note.File == "" && len(files) == 1:
+			return i, note.Line
+		case isInCell && (f.Within == note.File || note.File == "" && f.Within == files[len(files)-1].Within):
+			return i, note.Line - f.Cell.First + 1
+		}
+	}
+	return -1, 0
 }
 
 // pinNotes puts notes at their lines in a copy of some files. It gives each note that finds its line that line's anchor.
@@ -119,15 +157,12 @@ func pinNotes(files []shownFile, notes []lineNote, problemAnchor string) []shown
 		files[i].Lines = slices.Clone(files[i].Lines)
 	}
 	for n, note := range notes {
-		i := slices.IndexFunc(files, func(file shownFile) bool { return file.Name == note.File })
-		if note.File == "" && len(files) == 1 {
-			i = 0
-		}
-		if i < 0 || note.Line < 1 || note.Line > len(files[i].Lines) {
+		i, number := findLine(files, note)
+		if i < 0 || number < 1 || number > len(files[i].Lines) {
 			continue
 		}
-		line := &files[i].Lines[note.Line-1]
-		line.Anchor = problemAnchor + "-file-" + strconv.Itoa(i+1) + "-line-" + strconv.Itoa(note.Line)
+		line := &files[i].Lines[number-1]
+		line.Anchor = problemAnchor + "-file-" + strconv.Itoa(i+1) + "-line-" + strconv.Itoa(number)
 		line.Notes = append(line.Notes, note)
 		notes[n].Anchor = line.Anchor
 	}

@@ -118,7 +118,7 @@ func (l Loader) WithData(fsys fs.FS, dir string, names []string, source lang.Sou
 // room is how many more bytes a source may have.
 func (l Loader) room(source lang.Source) unit.Bytes {
 	left := l.MaxSize
-	for _, file := range source.Files {
+	for _, file := range source.WithoutWholeNotebooks().Files {
 		left -= unit.Bytes(len(file.Text) + len(file.Data))
 	}
 	return left

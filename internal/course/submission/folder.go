@@ -80,7 +80,7 @@ func (l Loader) loadNamed(fsys fs.FS, dir string, names []string) (lang.Source, 
 	if err != nil {
 		return source, err
 	}
-	return l.withCompanions(fsys, dir, names, source)
+	return l.withCompanions(fsys, dir, names, l.withWholeNotebooks(fsys, dir, source))
 }
 
 // loadCode finds the language of some files, and reads those that are in it.

@@ -90,14 +90,16 @@ func (l Loader) loadFile(fsys fs.FS, name string) (lang.Source, error) {
 		return source, ErrUnknownLanguage
 	}
 	source.Files = []lang.File{file}
-	return source, nil
+	return l.withWholeNotebooks(fsys, path.Dir(name), source), nil
 }
 
 // read decodes the file at name, calls it shown, and takes its size from budget.
 func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.File, error) {
 	shown = norm.NFC.String(shown)
 	if lang.IsNotebook(name) {
-		return l.readNotebook(fsys, name, shown, budget)
+		// Only its code counts toward the limit.
+		code, _, err := l.readNotebook(fsys, name, shown)
+		return code, cmp.Or(err, l.spend(budget, len(code.Text)))
 	}
 	data, err := readAtMost(fsys, name, *budget+1)
 	if err != nil {
@@ -110,20 +112,32 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.F
 	return lang.File{Name: shown, Text: string(decoded), Note: note}, cmp.Or(l.spend(budget, len(data)), err)
 }
 
-// readNotebook is read for a notebook, of which only the code counts.
-func (l Loader) readNotebook(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.File, error) {
+func (l Loader) readNotebook(fsys fs.FS, name, shown string) (code, whole lang.File, err error) {
 	data, err := readAtMost(fsys, name, largestNotebook)
 	if err == nil {
 		data, _, err = l.Decode(shown, data)
 	}
 	if err != nil {
-		return lang.File{}, err
+		return code, whole, err
 	}
-	code, err := NotebookCode(shown, data)
-	if err != nil {
-		return lang.File{}, err
+	return ReadNotebook(shown, data)
+}
+
+// withWholeNotebooks adds each notebook of a source again, as it is.
+func (l Loader) withWholeNotebooks(fsys fs.FS, dir string, source lang.Source) lang.Source {
+	for _, file := range source.Files {
+		if !lang.IsNotebook(file.Name) {
+			continue
+		}
+		// It has just been read, though perhaps under the decomposed form of its name.
+		for _, name := range []string{file.Name, norm.NFD.String(file.Name)} {
+			if _, whole, err := l.readNotebook(fsys, path.Join(dir, name), file.Name); err == nil {
+				source.Files = append(source.Files, whole)
+				break
+			}
+		}
 	}
-	return lang.File{Name: shown, Text: code}, l.spend(budget, len(code))
+	return source
 }
 
 // readData is read for a file that is taken byte for byte.

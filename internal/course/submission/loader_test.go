@@ -39,25 +39,11 @@ func TestAFolderBecomesOneProgram(t *testing.T) {
 			continue
 		}
 		got := string(source.Language.ID)
-		for _, file := range source.Files {
+		for _, file := range source.WithoutWholeNotebooks().Files {
 			got += " " + file.Name
 		}
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestMagicsBecomeComments(t *testing.T) {
-	for cell, want := range map[string]string{
-		"!echo don't\n%load x": "# !echo don't\n# %load x",
-		"%time f('a')":         "f('a')",
-		"if a:\n  %cd b":       "if a:\n  pass  # %cd b",
-		"x = (5\n% 2)":         "x = (5\n% 2)",
-		"s = '''\n!a\n'''":     "s = '''\n!a\n'''",
-	} {
-		if got := withoutMagics(cell); got != want {
-			t.Errorf("%q: got %q, want %q", cell, got, want)
 		}
 	}
 }

@@ -285,7 +285,7 @@ func (x *export) addSolutions(solutions []course.Solution) error {
 			name = path.Join(folder, "other_"+path.Base(name))
 		}
 		x.expect[name] = transfer.Expectation{Verdicts: s.Verdicts, Score: s.Score}
-		if len(source.Files) == 1 && path.Base(s.Name) == source.Files[0].Name {
+		if len(source.WithoutWholeNotebooks().Files) == 1 && path.Base(s.Name) == source.Files[0].Name {
 			x.files["submissions/"+name] = content.Bytes(source.Files[0].Saved())
 		} else {
 			transfer.AddFiles(x.files, "submissions/"+name, source.Files)

@@ -8,10 +8,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/message"
 	"gavel/internal/base/text"
+	"gavel/internal/course/statement"
 	"gavel/internal/grading/intake"
 	"gavel/internal/judging/crash"
 	"gavel/internal/lang"
@@ -120,9 +122,30 @@ func shownFiles(source lang.Source) (files []result.SourceFile) {
 			Text:     file.Text,
 			Language: cmp.Or(string(l.Dialect), string(l.ID)),
 			IsCode:   slices.Contains(l.Extensions, strings.ToLower(path.Ext(file.Name))),
+			Cells:    shownCells(source, file),
 		})
 	}
 	return files
+}
+
+func shownCells(source lang.Source, file lang.File) (cells []result.SourceCell) {
+	const mostOutput = 8 << 10
+	pictures := fstest.MapFS{}
+	for _, data := range source.Files {
+		pictures[data.Name] = &fstest.MapFile{Data: data.Data}
+	}
+	for _, c := range source.Cells(file) {
+		cell := result.SourceCell{Name: c.Name, Code: string(c.Source), First: c.First, Lines: c.Lines}
+		if c.Type == "markdown" {
+			// What cannot be shown appears as it was written.
+			cell.Prose, _ = statement.HTML(text.Safe(c.Markdown()), pictures, path.Dir(file.Name), file.Name)
+		}
+		for _, o := range c.Outputs {
+			cell.Outputs = append(cell.Outputs, result.CellOutput{Text: text.Clip(o.Words(), mostOutput), Picture: o.Shown.Picture()})
+		}
+		cells = append(cells, cell)
+	}
+	return cells
 }
 
 // programOf gives the first file of a student's program for a problem, or with "" for any. It is "" if there is none.

@@ -121,7 +121,9 @@ func (d *studentSorter) read(p *studentFile) {
 	decoded, _ := d.Encoding.Decode(p.data) // Its ASCII is enough to sort it, and loading it names a missing encoding.
 	p.text = strings.ToValidUTF8(string(decoded), "_")
 	if lang.IsNotebook(p.name) {
-		p.text, err = submission.NotebookCode(p.name, decoded)
+		var code lang.File
+		code, _, err = submission.ReadNotebook(p.name, decoded)
+		p.text = code.Text
 	}
 	if err != nil {
 		p.makeStray(err.Error(), toIgnore(p))

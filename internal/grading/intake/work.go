@@ -60,18 +60,19 @@ func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 
 // keep stores a program, and apart from it the rest of its folder, so that a README makes no new version of it.
 func (a *assembly) keep(work *Work, source lang.Source, files []*studentFile) error {
-	source.Files, _ = lang.SplitUnnamed(source.Files)
+	program, unnamed := lang.SplitUnnamed(source.Files)
+	source.Files = slices.Concat(program, pick.Filter(unnamed, source.IsWholeNotebook))
 	source.LeftOut = message.Message{}
 	whole, err := a.withRestOfFolder(source, files)
 	if err != nil {
 		return err
 	}
-	work.Hash, work.LeftOut = string(stored.FilesKey(source.Files)), whole.LeftOut
-	if rest := whole.Files[len(source.Files):]; len(rest) > 0 {
+	work.Hash, work.LeftOut = string(stored.FilesKey(program)), whole.LeftOut
+	if rest := whole.Files[len(program):]; len(rest) > 0 {
 		work.DataHash = string(stored.FilesKey(rest))
 		err = a.Keep(work.DataHash, rest)
 	}
-	return cmp.Or(err, a.Keep(work.Hash, source.Files))
+	return cmp.Or(err, a.Keep(work.Hash, program))
 }
 
 // asStored reads files that are not Unicode as the folder's last grading did, if that gives the very program that it

@@ -29,7 +29,7 @@ func Find(s lang.Source, stderr string) Site {
 		return Site{}
 	}
 	site := Site{Report: report, Cause: cmp.Or(lang.LastErrorIn(l.Debug.Errors, lang.FirstLine(report)), l.NameError(stderr))}
-	if calls := innermostFirst(l, placesIn(s.Files, report)); calls != nil {
+	if calls := innermostFirst(l, placesIn(s.ByCell().Files, report)); calls != nil {
 		site.Place = calls[0]
 	}
 	return site
@@ -56,7 +56,7 @@ func Signs(s lang.Source, stderr string) []string {
 	if len(signs) == 0 {
 		return nil
 	}
-	for _, file := range s.Files {
+	for _, file := range s.ByCell().Files {
 		for _, place := range placePattern(file.Name).FindAllString(stderr, most) {
 			signs = append(signs, place[strings.LastIndex(place, path.Base(file.Name)):])
 		}
@@ -85,6 +85,9 @@ func crashReport(l *lang.Language, stderr string) (report string, found bool) {
 // placePattern matches a mention of a line of a file, and captures the line's number.
 // Compilers and runtimes write a.c:3, and Python "a.py", line 3. The JVM leaves folders out.
 func placePattern(file string) *regexp.Regexp {
-	names := regexp.QuoteMeta(file) + `|` + regexp.QuoteMeta(path.Base(file))
+	names := regexp.QuoteMeta(file)
+	if !lang.IsNotebook(file) {
+		names += `|` + regexp.QuoteMeta(path.Base(file))
+	}
 	return regexp.MustCompile(`(?m)(?:^|[\s("'])(?:` + names + `)(?::|", line )(\d+)`)
 }

@@ -99,7 +99,7 @@ func Findings(s lang.Source, stderr string) (findings []Finding) {
 			// The later stacks say where the memory came from.
 			report, _, _ = strings.Cut(report, "\n\n")
 		}
-		places := innermostFirst(l, placesIn(s.OwnFiles(), report))
+		places := innermostFirst(l, placesIn(s.ByCell().OwnFiles(), report))
 		if places == nil || f.Words.English == "" {
 			continue
 		}

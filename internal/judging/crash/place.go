@@ -45,7 +45,7 @@ func placesIn(files []lang.File, report string) []Place {
 
 // firstPlaceIn is the first of placesIn, if there is any.
 func firstPlaceIn(s lang.Source, report string) Place {
-	if places := placesIn(s.OwnFiles(), report); places != nil {
+	if places := placesIn(s.ByCell().OwnFiles(), report); places != nil {
 		return places[0]
 	}
 	return Place{}
@@ -62,7 +62,7 @@ func placeAt(f lang.File, offset int) Place {
 
 // placesOf lists the student's lines whose code matches a pattern.
 func placesOf(s lang.Source, pattern *regexp.Regexp) (places []Place) {
-	for _, file := range s.OwnFiles() {
+	for _, file := range s.ByCell().OwnFiles() {
 		for _, at := range pattern.FindAllStringIndex(s.Language.Bare(file.Text), -1) {
 			places = append(places, placeAt(file, at[0]))
 		}
@@ -101,7 +101,7 @@ var (
 func PrintsUnwanted(s lang.Source, expected, actual string) Place {
 	var places []Place
 	earliest := len(actual)
-	for _, file := range s.OwnFiles() {
+	for _, file := range s.ByCell().OwnFiles() {
 		for _, literal := range s.Language.Read(file.Text).Strings {
 			offset := unwantedAt(literal.Text, expected, actual)
 			if offset < earliest {

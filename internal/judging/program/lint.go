@@ -89,6 +89,5 @@ func (b *Builder) runLinter(ctx context.Context, spec Spec, linter lang.Linter, 
 		Seed:   seed,
 		Limits: spec.Limits.forSandbox(),
 	})
-	output = strings.ReplaceAll(output, lang.LintDir+"/", "")
-	return Linting{Usage: usage, Output: text.Valid(output)}, err
+	return Linting{Usage: usage, Output: text.Valid(spec.Source.RestoreLint(output))}, err
 }

@@ -9,7 +9,7 @@
   batches: files
   separator: " > "
   holds: &holds '(?m)^\s*[xf]?(test|it)(\.\w+)?\s*\('
-  disables: &disables '\b(x)(?:test|it|describe)\b|\b(?:test|it|describe|suite)(\.skip)\b'
+  disables: &disables '\b(x)(?:test|it|describe)\s*[(.]|\b(?:test|it|describe|suite)(\.skip)\b'
   tampers: '\basymmetricMatch\b|\bexpect\s*\.\s*(?:any(?:thing)?|extend|addEqualityTesters)\b'
   trial:
     trial.test.js: |

@@ -2,6 +2,7 @@ package python
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -13,9 +14,11 @@ import (
 
 // Arrange corrects a declared encoding, since the text is UTF-8 by now.
 func (d python) Arrange(a *lang.Arranger) {
+	isLoaded := a.Function != nil || a.Suite != nil
+	needsIPython := slices.ContainsFunc(a.Notebooks[a.Files[a.Main].Name], func(c lang.Cell) bool { return c.IPython != "" })
 	a.Support["check.py"] = a.Language.Support("check.py")
-	if a.Function != nil || a.Suite != nil {
-		a.Support["gavel_load.py"] = a.Language.Support("gavel_load.py")
+	if isLoaded || needsIPython {
+		addLoader(a)
 	}
 	for i := range a.Texts {
 		a.Texts[i] = d.DeclareUTF8(a.Texts[i])
@@ -26,9 +29,33 @@ func (d python) Arrange(a *lang.Arranger) {
 	switch {
 	case a.StaffStarts():
 		startPythonSafely(a)
+	case needsIPython && !isLoaded:
+		startThrough(a, "notebook.py", map[string]string{"start": a.Paths[a.Main]})
 	case a.Function == nil && len(a.Paths) > 1:
 		startAsModule(a)
 	}
+}
+
+// addLoader adds gavel_load.py. It compiles a notebook one cell at a time, so that a build does not check it as a whole.
+func addLoader(a *lang.Arranger) {
+	notebooks := map[string][][]any{}
+	for i, file := range a.Files {
+		for _, c := range a.Notebooks[file.Name] {
+			notebooks[a.Paths[i]] = append(notebooks[a.Paths[i]], []any{c.Name, c.First, c.Lines, c.IPython})
+		}
+	}
+	a.Support["gavel_load.py"] = filledIn(a, "gavel_load.py", notebooks)
+	if len(notebooks) > 0 {
+		a.Support["check.py"] = filledIn(a, "check.py", map[string][]string{"skipped": slices.Sorted(maps.Keys(notebooks))})
+		a.Support["gavel_ipython.py"] = a.Language.Support("gavel_ipython.py")
+	}
+}
+
+// filledIn is a support file with its settings.
+func filledIn(a *lang.Arranger, script string, settings any) string {
+	// JSON of strings, numbers and lists is Python too.
+	literal, _ := json.Marshal(settings)
+	return strings.Replace(a.Language.Support(script), "SETTINGS = {}", "SETTINGS = "+string(literal), 1)
 }
 
 // importStart matches an import, with its first name or dot, and the name that follows.
@@ -68,10 +95,8 @@ func startAsModule(a *lang.Arranger) {
 
 // startThrough makes a support file the driver, and fills in its settings.
 func startThrough(a *lang.Arranger, script string, settings any) {
-	// JSON of strings and lists is Python too.
-	literal, _ := json.Marshal(settings)
 	a.Driver = "gavel-start.py"
-	a.Support[a.Driver] = strings.Replace(a.Language.Support(script), "SETTINGS = {}", "SETTINGS = "+string(literal), 1)
+	a.Support[a.Driver] = filledIn(a, script, settings)
 }
 
 // startPythonSafely has the staff's start run in such a way that a student's file hides no module from it.

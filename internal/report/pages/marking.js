@@ -261,7 +261,7 @@ function showWork(student) {
   byID("source").innerHTML = part.source || "<p>There is no program to show.</p>";
   byID("results").innerHTML = part.results;
   if (hideNames.checked) blotOut([byID("source"), byID("results")], student);
-  const headings = [...byID("source").querySelectorAll("h3")];
+  const headings = [...byID("source").querySelectorAll("h3.file")];
   fileChoice.replaceChildren(...sourceLists().map((list, i) => new Option(headings[i].textContent ?? "", list.dataset.file)));
   fileChoice.hidden = fileChoice.length < 2;
   byID("line-form").hidden = fileChoice.length === 0;
@@ -270,7 +270,7 @@ function showWork(student) {
 
 /** @returns {HTMLOListElement[]} */
 function sourceLists() {
-  return [...byID("source").querySelectorAll("ol")];
+  return [...byID("source").querySelectorAll("ol")].filter((list) => list.matches(".source"));
 }
 
 /**
@@ -393,7 +393,7 @@ function handleKey(event) {
  * @returns {void}
  */
 function handleSourceClick(event) {
-  const line = /** @type {Element} */ (event.target).closest("code")?.parentElement;
+  const line = /** @type {Element} */ (event.target).closest(".source > li > :is(code, .prose)")?.parentElement;
   const list = line?.parentElement;
   const isSelecting = getSelection()?.isCollapsed === false;
   if (line && list && !isSelecting) commentOnLine(list.dataset.file ?? "", [...list.children].indexOf(line) + 1);

@@ -25,7 +25,22 @@ type SourceFile struct {
 	// Language is the id of the program's language, and IsCode says that the file is in it.
 	Language string
 	IsCode   bool
+	// Cells are a notebook's, which are shown in its place.
+	Cells []SourceCell
 }
+
+// SourceCell is one cell of a notebook, as its author saved it.
+type SourceCell struct {
+	Name string
+	// It has Code, or Prose, which is HTML that gavel has made.
+	Code, Prose string
+	// Its Lines start at the line First of the notebook's Text.
+	First, Lines int
+	Outputs      []CellOutput
+}
+
+// CellOutput is text, or the data URL of a picture.
+type CellOutput struct{ Text, Picture string }
 
 // A View holds only what its reader may see of a sheet, so that no report can leak the rest.
 type View struct {

@@ -26,6 +26,7 @@ from pathlib import Path
 import pytest
 from _pytest.runner import runtestprotocol
 
+import gavel_load
 import gavel_unfinished
 import gavel_watch
 
@@ -51,15 +52,14 @@ def finish(status):
 class LoneFile:
     """Gives a submission of one file the name that the tests import, whatever an LMS has renamed it to."""
 
-    def __init__(self, module, is_listing):
+    def __init__(self, module):
         self.module = module
-        self.is_listing = is_listing
 
     def find_spec(self, name, path=None, target=None):
         if name != self.module:
             return None
         file = os.path.join(ROOT, SETTINGS["lone"])
-        return spec_from_file_location(name, file, loader=None if self.is_listing else gavel_unfinished.Loader(name, file))
+        return spec_from_file_location(name, file, loader=gavel_unfinished.Loader(name, file))
 
 
 class SearchPath(list):
@@ -76,10 +76,10 @@ def set_search_path(is_listing):
     sys.path = SearchPath([TESTS] + sys.path + [ROOT, os.path.join(ROOT, "src")])
     missing = [name for name in SETTINGS["imports"] if name not in sys.modules and not find_spec(name)]
     if SETTINGS["lone"] and len(missing) == 1:
-        sys.meta_path.append(LoneFile(missing[0], is_listing))
+        sys.meta_path.append(LoneFile(missing[0]))
     # The solver's mistakes must show.
-    if not is_listing:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), gavel_unfinished.Finder(OWN_FILES))
+    gavel_load.is_strict = is_listing
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), gavel_unfinished.Finder(OWN_FILES))
     return hidden
 
 

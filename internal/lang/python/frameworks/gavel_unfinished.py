@@ -40,7 +40,7 @@ class Loader(SourceFileLoader):
     def exec_module(self, module) -> None:
         gavel_load.load(self.path, module.__dict__)
         # In a package, a name that is missing may be a module that is yet to be imported.
-        if not hasattr(module, "__path__"):
+        if not hasattr(module, "__path__") and not gavel_load.is_strict:
             module.__dict__.setdefault("__getattr__", stand_in)
         modules.append(module)
 

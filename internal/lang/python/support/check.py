@@ -1,6 +1,8 @@
 """Reports the first syntax error in the files named, without running any."""
 import sys
 
+SETTINGS = {}
+
 
 def check(path: str) -> None:
     with open(path, "rb") as source:
@@ -14,4 +16,5 @@ def check(path: str) -> None:
 
 
 for argument in sys.argv[1:]:
-    check(argument)
+    if argument.partition("/program/src/")[2] not in SETTINGS.get("skipped", ()):
+        check(argument)

@@ -1,0 +1,138 @@
+package lang
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gavel/internal/base/pick"
+	"gavel/internal/base/unit"
+	"gavel/internal/lang/notebook"
+)
+
+// A source has a notebook twice, under one name: as a file of code, and whole, as data that the program does not name.
+// So the code alone says what program it is.
+
+// IsNotebook reports whether a file is named like a Jupyter notebook.
+func IsNotebook(name string) bool { return Extension(name) == ".ipynb" }
+
+// NotebookFiles are those two files.
+func NotebookFiles(name string, book *notebook.Notebook) (code, whole File) {
+	return File{Name: name, Text: book.Python(BuiltIn().ForFile(name).Bare)},
+		File{Name: name, IsData: true, IsUnnamed: true, Data: book.JSON()}
+}
+
+// asNotebook is a notebook with one cell.
+func asNotebook(code string) []byte {
+	source, _ := json.Marshal(code) // A string always can be.
+	return fmt.Appendf(nil, `{"nbformat":4,"cells":[{"cell_type":"code","source":%s}],"metadata":{}}`, source)
+}
+
+// IsWholeNotebook reports the second of a notebook's two files.
+func (s Source) IsWholeNotebook(f File) bool {
+	isItsCode := func(other File) bool { return !other.IsData && other.Name == f.Name }
+	return f.IsData && IsNotebook(f.Name) && slices.ContainsFunc(s.Files, isItsCode)
+}
+
+// WithoutWholeNotebooks is the source with only the code of its notebooks.
+func (s Source) WithoutWholeNotebooks() Source {
+	s.Files = pick.Filter(s.Files, func(f File) bool { return !s.IsWholeNotebook(f) })
+	return s
+}
+
+// A Cell is one of a notebook's, with its place in the notebook's code.
+type Cell struct {
+	notebook.Cell
+	// Name stands for a file's in a message.
+	Name string
+	// Its Lines start at the line First. A cell that holds no Python has none.
+	First, Lines int
+	// IPython is the text to run in place of those lines, if the cell needs IPython.
+	IPython string
+}
+
+// Cells lists the cells of a file of code. It is nil for any but a notebook.
+func (s Source) Cells(file File) (cells []Cell) {
+	if file.IsData || !IsNotebook(file.Name) {
+		return nil
+	}
+	i := slices.IndexFunc(s.Files, func(f File) bool { return f.IsData && f.Name == file.Name })
+	if i < 0 {
+		return nil
+	}
+	book, err := notebook.Read(s.Files[i].Data)
+	if err != nil {
+		return nil
+	}
+	next := 1
+	for n, c := range book.Cells {
+		lines := strings.Count(c.Python(s.Language.Bare), "\n")
+		name := fmt.Sprintf("cell %d of %s", n+1, file.Name)
+		cells = append(cells, Cell{Cell: c, Name: name, First: next, Lines: lines, IPython: c.ForIPython(s.Language.Bare)})
+		next += lines
+	}
+	return cells
+}
+
+// Code is the cell's part of the lines of a notebook's code. That of a cell which writes a file is the file.
+func (c Cell) Code(lines []string) string {
+	if c.Lines == 0 && c.IPython != "" {
+		return "# " + c.IPython + "\n"
+	}
+	return strings.Join(lines[min(c.First-1, len(lines)):min(c.First-1+c.Lines, len(lines))], "")
+}
+
+// ByCell has a file for each cell of code, in place of a notebook. It is for reading, and cannot be built.
+func (s Source) ByCell() Source {
+	var files []File
+	for _, file := range s.WithoutWholeNotebooks().Files {
+		cells := s.Cells(file)
+		if cells == nil {
+			files = append(files, file)
+			continue
+		}
+		lines := slices.Collect(strings.Lines(file.Text))
+		for _, c := range cells {
+			if code := c.Code(lines); code != "" {
+				files = append(files, File{Name: c.Name, Text: code})
+			}
+		}
+	}
+	s.Files = files
+	return s
+}
+
+// inCells rewrites each mention of a line of a file, so that it names a cell and a line of that.
+func inCells(message, file string, cells []Cell) string {
+	mention := regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(file, "?")) + `(:|", line )(\d+)`)
+	return mention.ReplaceAllStringFunc(message, func(found string) string {
+		parts := mention.FindStringSubmatch(found)
+		line, _ := strconv.Atoi(parts[2])
+		for _, c := range slices.Backward(cells) {
+			if c.Lines > 0 && c.First <= line {
+				return fmt.Sprint(c.Name, parts[1], min(line-c.First+1, c.Lines))
+			}
+		}
+		return found
+	})
+}
+
+// importsIPython leaves out the import of display alone, which gavel supplies.
+var importsIPython = regexp.MustCompile(`(?m)^\s*(import\s+IPython\b|from\s+IPython\S*\s+import\s+(display\s*,|[^d]|d[^i]))`)
+
+// LanguageForNotebooks is the source's language, with IPython and the memory for it if a cell needs that.
+func (s Source) LanguageForNotebooks() *Language {
+	for _, file := range s.Files {
+		cells := s.Cells(file)
+		isTranslated := slices.ContainsFunc(cells, func(c Cell) bool { return c.IPython != "" })
+		if isTranslated || cells != nil && importsIPython.MatchString(s.Language.Bare(file.Text)) {
+			l := s.Language.WithNeeds([]Need{{Name: "IPython", Install: "python3-ipython"}}).Clone()
+			l.Overhead += 64 * unit.MiB
+			return l
+		}
+	}
+	return s.Language
+}
