@@ -32,7 +32,7 @@ func lastWaits(l *lang.Language, source string) [][]int {
 
 func diedAtLastWait(s lang.Source, stderr string) bool {
 	site := crash.Find(s, stderr)
-	for _, file := range pick.Filter(s.Files, func(f lang.File) bool { return f.Name == site.File }) {
+	for _, file := range pick.Filter(s.ByCell().Files, func(f lang.File) bool { return f.Name == site.File }) {
 		for _, at := range lastWaits(s.Language, file.Text) {
 			if 1+strings.Count(file.Text[:at[2]], "\n") == site.Line {
 				return true

@@ -48,10 +48,9 @@ def watch_asserts(tree, *rest, rewrite_asserts=rewrite.rewrite_asserts) -> None:
     for node in ast.walk(tree):
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Eq, ast.In)):
             node.left, *node.comparators = [
-                ast.copy_location(ast.Call(ast.Name("@gavel_watch", ast.Load()), [side], []), side)
+                ast.copy_location(ast.Call(ast.copy_location(ast.Name("@gavel_watch", ast.Load()), node), [side], []), node)
                 for side in [node.left, *node.comparators]
             ]
-    ast.fix_missing_locations(tree)
 
 
 def watching(assertion):
