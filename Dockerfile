@@ -11,7 +11,7 @@ FROM golang:1.26-bookworm
 ARG PACKAGES=
 RUN apt-get update \
  && apt-get install -y --no-install-recommends gcc g++ make cmake python3 pypy3 default-jdk-headless nodejs rustc \
-    python3-pytest junit4 junit5 libgtest-dev catch2 valgrind flake8 $PACKAGES \
+    python3-pytest python3-ipython jest junit4 junit5 libgtest-dev catch2 valgrind flake8 $PACKAGES \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /gavel /usr/local/bin/gavel
 WORKDIR /course

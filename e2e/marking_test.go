@@ -3,6 +3,7 @@ package e2e
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -180,4 +181,41 @@ func TestAGroupIsMarkedOnce(t *testing.T) {
 	b.mark(dir, "0102")
 	b.press("m" + kb.Tab + "tidy")
 	contains(t, read(t, b.saveSheet("marks.csv")), "0101,quality,5,tidy", "0102,quality,20,tidy")
+}
+
+func TestMarkingANotebook(t *testing.T) {
+	t.Parallel()
+	b := openChromium(t)
+	b.emulate(1280, "screen", "light")
+	const picture = "R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs="
+	book := func(answer string) string {
+		return `{"nbformat": 4, "cells": [{"cell_type": "markdown", "source": ` + strconv.Quote(answer+" "+markup) + `},
+			{"cell_type": "code", "source": "print(input())", "outputs": [
+			{"data": {"text/html": ` + strconv.Quote(markup) + `, "image/gif": "` + picture + `"}}, {"text": ` + strconv.Quote(markup) + `}]}]}`
+	}
+	dir := write(t, t.TempDir(), files{
+		"gavel.yaml":                 "",
+		"problems/echo/problem.yaml": lines("time_limit: 5s", "memory_limit: 256MB"),
+		"testcases/echo/1.in":        "1\n",
+		"testcases/echo/1.out":       "1\n",
+		"a.yaml":                     lines("problems: [echo]", "sources: [in]", "rubric: {answer: 5}", "marks: marks.csv"),
+		"in/0101/echo.ipynb":         book("It is *linear*."),
+	})
+	gradeMarked(t, dir).exits(0).says("AC")
+	b.open(dir, "out/marking.html")
+	b.awaitWork()
+	b.expect(`document.querySelector("#source .prose em").innerText`, "linear")
+	b.expect(`document.querySelector("#source img.output").src`, "data:image/gif;base64,"+picture)
+	b.expect(`document.querySelectorAll("#source script, #source [onerror]").length`, "0")
+	b.click("#source .prose em")
+	b.press("Say why." + kb.Escape + "m3" + kb.Escape)
+	write(t, dir, files{"marks.csv": read(t, b.saveSheet("marks.csv"))})
+	gradeMarked(t, dir).exits(0).omits("Needs attention")
+	b.open(dir, "out/feedback/0101.html")
+	b.expect(`document.querySelector(".written .note").textContent`, "Comment: Say why.")
+
+	t.Log("a new written answer is newer work, though the code is the same")
+	write(t, dir, files{"in/0101/echo.ipynb": book("It is quadratic.")})
+	gradeMarked(t, dir).says("Needs attention")
+	contains(t, read(t, dir, "out/sources/0101/echo/echo.ipynb"), "quadratic")
 }

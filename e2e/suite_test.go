@@ -31,6 +31,9 @@ var sampleSuites = []sampleSuite{
 	{name: "catch2v2", framework: "catch2", assertion: "REQUIRE( value(1) == 1 )"},
 	{name: "catch2v3", framework: "catch2", assertion: "REQUIRE( value(1) == 1 )"},
 	{name: "gotest", framework: "gotest", assertion: "samples_test.go:11: Value(1) = 0"},
+	{name: "jest", framework: "jest", assertion: "Received: 0"},
+	{name: "nodetest", framework: "nodetest", assertion: "0 !== 1"},
+	{name: "cargo", framework: "cargo", assertion: "tests/samples.rs:3"},
 }
 
 // course writes a course with the problem counter, and a class of sample students in its folder class.
@@ -44,7 +47,7 @@ func (s sampleSuite) course(t testing.TB) string {
 	all := files{
 		"gavel.yaml": "",
 		"problems/counter/problem.yaml": lines(
-			"time_limit: 1s", "allowances: {python: {time: x2}, java: {time: x3}}", "memory_limit: 256MB",
+			"time_limit: 1s", "allowances: {python: {time: x2}, java: {time: x3}, javascript: {time: x3}}", "memory_limit: 256MB",
 			"scoring: cases", "score_samples: true", "points: 9",
 			"suite: {framework: "+s.framework+", samples: [\"*one\"]}"),
 	}
@@ -123,12 +126,7 @@ func TestEachFrameworkGivesOnlyThePointsEarned(t *testing.T) {
 			if r := got["early"]; r.Verdict != "RE" || r.Score != 0 {
 				t.Errorf("the submission that exits at once got %+v", r)
 			}
-			// Python finds the mistake only in the file that imports the name.
-			wantMisnamed := "CE 0"
-			if s.name == "pytest" {
-				wantMisnamed = "RE 1"
-			}
-			if r := got["misnamed"]; fmt.Sprint(r.Verdict, " ", r.Score) != wantMisnamed {
+			if r := got["misnamed"]; r.Verdict != "RE" || r.Score != 7 {
 				t.Errorf("the submission with a wrong name got %+v", r)
 			}
 			contains(t, read(t, course, "out/results.json"), "calls")

@@ -284,6 +284,7 @@ func (u *Unit) Restore(message string) string {
 	}
 	const mark = "\x00"
 	message = stagedPath.ReplaceAllString(strings.ReplaceAll(message, mark, "␀"), mark+"$1/")
+	message = strings.ReplaceAll(message, mark+SupportDir+"/../", mark)
 	if u.Layout.Project != nil {
 		message = buildFolder.ReplaceAllString(message, "")
 	}

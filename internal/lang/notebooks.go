@@ -37,6 +37,18 @@ func (s Source) IsWholeNotebook(f File) bool {
 	return f.IsData && IsNotebook(f.Name) && slices.ContainsFunc(s.Files, isItsCode)
 }
 
+// WholeNotebook is the notebook that a file has the code of, or nil.
+func (s Source) WholeNotebook(code File) []byte {
+	if !code.IsData && IsNotebook(code.Name) {
+		for _, f := range s.Files {
+			if f.IsData && f.Name == code.Name {
+				return f.Data
+			}
+		}
+	}
+	return nil
+}
+
 // WithoutWholeNotebooks is the source with only the code of its notebooks.
 func (s Source) WithoutWholeNotebooks() Source {
 	s.Files = pick.Filter(s.Files, func(f File) bool { return !s.IsWholeNotebook(f) })
@@ -56,14 +68,7 @@ type Cell struct {
 
 // Cells lists the cells of a file of code. It is nil for any but a notebook.
 func (s Source) Cells(file File) (cells []Cell) {
-	if file.IsData || !IsNotebook(file.Name) {
-		return nil
-	}
-	i := slices.IndexFunc(s.Files, func(f File) bool { return f.IsData && f.Name == file.Name })
-	if i < 0 {
-		return nil
-	}
-	book, err := notebook.Read(s.Files[i].Data)
+	book, err := notebook.Read(s.WholeNotebook(file))
 	if err != nil {
 		return nil
 	}

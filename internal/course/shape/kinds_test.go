@@ -272,7 +272,7 @@ func TestMistakesWithTheLaterKinds(t *testing.T) {
 		`{brackets: 2..4, pairs: "(()"}`:                                           "each opening bracket",
 		`{matrix: [n, 2], of: {int: 1..9}, symmetric: true}`:                       "as many rows as columns",
 		`{matrix: [n, n], of: {int: 1..1e9}, counts: {1: 1}}`:                      "a few set values",
-		"{int: 1}\nrequire: ['all(1..900, all(1..900, all(1..900, n > 0)))']":      "more than 100 million steps",
+		"{int: 1}\nrequire: ['all(1..900, all(1..900, all(1..900, n > 0)))']":      "more than 20 million steps",
 		`{tree: n, root: -1}`:                                                      "add form: parents",
 		`{tree: n, form: parents, root: 0, base: 0}`:                               "also the number of a node",
 		`{string: 1..9, blank_ends: true}`:                                         "cannot hold blanks",

@@ -48,8 +48,6 @@ func (r span) excludes(f formula) bool {
 	return below || above
 }
 
-func (r span) isConstant() bool { return r.low.isConstant() && r.high.isConstant() }
-
 func (r span) single() bool { return r.low.text == r.high.text }
 
 func (r span) String() string {

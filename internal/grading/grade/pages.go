@@ -79,7 +79,7 @@ func (d draftFolder) putStudent(name string, pages report.StudentFiles, sheets [
 	}
 	for _, sheet := range sheets {
 		for _, file := range sheet.Files {
-			files[path.Join("sources", name, sheet.Problem, file.Name)] = []byte(file.Text)
+			files[path.Join("sources", name, sheet.Problem, file.Name)] = []byte(cmp.Or(file.Notebook, file.Text))
 		}
 	}
 	for path, data := range files {
@@ -123,6 +123,7 @@ func shownFiles(source lang.Source) (files []result.SourceFile) {
 			Language: cmp.Or(string(l.Dialect), string(l.ID)),
 			IsCode:   slices.Contains(l.Extensions, strings.ToLower(path.Ext(file.Name))),
 			Cells:    shownCells(source, file),
+			Notebook: string(source.WholeNotebook(file)),
 		})
 	}
 	return files

@@ -25,8 +25,9 @@ type SourceFile struct {
 	// Language is the id of the program's language, and IsCode says that the file is in it.
 	Language string
 	IsCode   bool
-	// Cells are a notebook's, which are shown in its place.
-	Cells []SourceCell
+	// A notebook's Text is its code. Its Cells are shown in its place, and Notebook is the file that holds them.
+	Cells    []SourceCell
+	Notebook string
 }
 
 // SourceCell is one cell of a notebook, as its author saved it.
