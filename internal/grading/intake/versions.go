@@ -9,6 +9,7 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/pick"
 	"gavel/internal/grading/ruling"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -32,6 +33,8 @@ func uploadsIn(handedIn []*studentFile) (uploads []*upload) {
 func (d *studentSorter) filesFor(problem string) result.WorkFiles {
 	program := pick.Filter(d.handedIn, func(p *studentFile) bool { return slices.Contains(p.usedFor, problem) })
 	other := pick.Filter(d.handedIn, func(p *studentFile) bool { return !p.isUsed() && p.mayBeFor(problem) && d.isOwnWork(p) })
+	// A notebook is a report too, whose text may change while its program does not.
+	other = append(other, pick.Filter(program, func(p *studentFile) bool { return lang.IsNotebook(p.name) })...)
 	files := result.WorkFiles{Program: fingerprints(uploadsIn(program)), Other: fingerprints(uploadsIn(other))}
 	// Such a program is newer work, though none of its files is.
 	if d.lostFile[problem] {

@@ -24,6 +24,12 @@ const (
 	CauseFormat     CauseKind = "format"
 	CauseSlowIO     CauseKind = "slow-io"
 	CauseSlowLine   CauseKind = "slow-line"
+	// CauseKnownMistake has the staff's hint for a wrong solution that answers as the submission does.
+	CauseKnownMistake CauseKind = "known-mistake"
+	// CauseCondition says on which inputs it fails.
+	CauseCondition CauseKind = "condition"
+	// CauseSuspectLine is a line on which one small change makes it pass.
+	CauseSuspectLine CauseKind = "suspect-line"
 )
 
 // A Cause is one reason, borne out by a run, why a submission fails.
