@@ -26,8 +26,8 @@ const chunkSize = 256 << 10
 
 var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
-// Tidy copies a test file from src to dst as a clean editor would have saved it.
-// ASCII, which large test files are, reads the same in any encoding, and is streamed. The rest is decoded whole.
+// Tidy copies a test file from src to dst as a clean editor would have saved it. UTF-8 is streamed, and any other
+// encoding is decoded whole. So once a whole chunk is UTF-8 and more than ASCII, the rest must be UTF-8 too.
 func (e Encoding) Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
 	if level == Verbatim {
 		_, err := io.Copy(dst, src)
@@ -36,18 +36,27 @@ func (e Encoding) Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
 	chunk, _ := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(chunk)
 	t := tidier{dst: dst, level: level}
-	decode, lines := e.Decode, 0
-	for {
-		n, err := io.ReadFull(src, chunk[:])
-		if err == nil && isPlainASCII(chunk[:]) {
-			if err := t.write(chunk[:]); err != nil {
+	decode, lines, carried, isUTF8 := e.Decode, 0, 0, false
+	for isFirst := true; ; isFirst = false {
+		n, err := io.ReadFull(src, chunk[carried:])
+		n += carried
+		if whole := wholeRunes(chunk[:n]); err == nil && utf8.Valid(whole) && (!isFirst || startsStream(whole)) {
+			size := len(whole)
+			if isFirst {
+				whole = bytes.TrimPrefix(whole, []byte("\uFEFF"))
+			}
+			if err := t.write(whole); err != nil {
 				return err
 			}
-			decode, lines = e.toUTF8, lines+bytes.Count(chunk[:], []byte("\n"))
+			decode, lines = e.toUTF8, lines+bytes.Count(whole, []byte("\n"))
+			if isUTF8 = isUTF8 || !isASCII(chunk[:size]); isUTF8 {
+				decode = requireUTF8
+			}
+			carried = copy(chunk[:], chunk[size:n])
 			continue
 		}
 		rest := bytes.NewBuffer(chunk[:n:n])
-		if err == nil {
+		if err == nil && !isUTF8 {
 			_, err = rest.ReadFrom(src)
 		}
 		if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // One that is wrapped is a damaged file's.
@@ -61,12 +70,29 @@ func (e Encoding) Tidy(dst io.Writer, src io.Reader, level Tidiness) error {
 	}
 }
 
-func isPlainASCII(data []byte) bool {
+// wholeRunes is data without a last character that is cut short.
+func wholeRunes(data []byte) []byte {
+	for end := len(data) - 1; end >= max(0, len(data)-utf8.UTFMax); end-- {
+		if utf8.RuneStart(data[end]) && !utf8.FullRune(data[end:]) {
+			return data[:end]
+		}
+	}
+	return data
+}
+
+// startsStream reports whether a file's first chunk, which is valid UTF-8, can be tidied without the rest.
+// It cannot if it is UTF-16, or if its lines may end in CR alone.
+func startsStream(chunk []byte) bool {
+	mayEndInCR := !bytes.Contains(chunk, []byte("\n")) && bytes.Contains(chunk, []byte("\r"))
+	return !bytes.Contains(chunk[:2], []byte{0}) && (!mayEndInCR || isASCII(chunk))
+}
+
+func isASCII(data []byte) bool {
 	var all byte
 	for _, b := range data {
 		all |= b
 	}
-	return all < utf8.RuneSelf && !needsEncoding(data[:2])
+	return all < utf8.RuneSelf
 }
 
 // A tidier holds white space back until it knows whether text follows it.

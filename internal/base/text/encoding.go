@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -57,12 +58,20 @@ func needsEncoding(data []byte) bool {
 	return start != "\xFF\xFE" && start != "\xFE\xFF" && (!utf8.Valid(data) || strings.Contains(start, "\x00"))
 }
 
+// requireUTF8 gives data as it is, and names the first line that is not UTF-8.
+func requireUTF8(data []byte) ([]byte, error) {
+	if _, valid, err := transform.Bytes(encoding.UTF8Validator, data); err != nil {
+		return data, NotUnicode{Line: 1 + bytes.Count(data[:valid], []byte("\n"))}
+	}
+	return data, nil
+}
+
 func (e Encoding) toUTF8(data []byte) ([]byte, error) {
 	chosen := encoding.Nop
 	if needsEncoding(data) {
 		if chosen = e.lookUp(); chosen == nil {
-			_, valid, _ := transform.Bytes(encoding.UTF8Validator, data)
-			return data, NotUnicode{Line: 1 + bytes.Count(data[:valid%len(data)], []byte("\n"))}
+			_, err := requireUTF8(data)
+			return data, cmp.Or[error](err, NotUnicode{Line: 1})
 		}
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(chosen.NewDecoder()), data)

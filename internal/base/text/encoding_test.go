@@ -64,3 +64,30 @@ func TestNoEncodingIsGuessed(t *testing.T) {
 		}
 	}
 }
+
+func TestTidyStreamsUTF8(t *testing.T) {
+	for padding := range 3 {
+		want := strings.Repeat("a", padding) + strings.Repeat("한글\n", chunkSize)
+		saved := strings.NewReader("\uFEFF" + strings.ReplaceAll(want, "\n", " \r\n"))
+		tidy := &readAhead{source: saved, left: saved.Len()}
+		if err := Encoding("cp949").Tidy(tidy, saved, Blanks); err != nil || tidy.String() != want || tidy.most > chunkSize {
+			t.Errorf("got %d of %d bytes, %d at once, %v", tidy.Len(), len(want), tidy.most, err)
+		}
+	}
+	mixed := strings.Repeat("한\n", chunkSize) + "\xc7\xd1\n" + strings.Repeat("a", chunkSize)
+	if err := Encoding("cp949").Tidy(io.Discard, strings.NewReader(mixed), Blanks); !errors.Is(err, NotUnicode{Line: chunkSize + 1}) {
+		t.Errorf("a file in two encodings: got %v", err)
+	}
+}
+
+// A readAhead notes the most that was read from a source between two writes.
+type readAhead struct {
+	strings.Builder
+	source     *strings.Reader
+	left, most int
+}
+
+func (r *readAhead) Write(data []byte) (int, error) {
+	r.most, r.left = max(r.most, r.left-r.source.Len()), r.source.Len()
+	return r.Builder.Write(data)
+}
