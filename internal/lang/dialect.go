@@ -32,6 +32,8 @@ type Traits struct {
 	// Aliases are other names that people give to its languages.
 	Aliases map[string]ID
 	Lexer   func() chroma.Lexer
+	// Skipped finds the lines that the compiler never reads, which then count as comments. It may be nil.
+	Skipped func(code *Code) []Token
 
 	// IsScript says that any file can be run, with no main function.
 	IsScript bool

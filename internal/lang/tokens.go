@@ -90,9 +90,21 @@ func (l *Language) Read(source string) *Code {
 	}
 	code.Uncommented = blank(source, comments)
 	code.Bare = blank(code.Uncommented, code.Strings)
+	if find := l.Traits().Skipped; find != nil {
+		code.drop(find(code))
+	}
 	code.Tokens = sync.OnceValue(code.split)
 	recentCode.Add(key, code)
 	return code
+}
+
+// drop makes comments of some parts of the code.
+func (c *Code) drop(parts []Token) {
+	if len(parts) == 0 {
+		return
+	}
+	c.Uncommented, c.Bare = blank(c.Uncommented, parts), blank(c.Bare, parts)
+	c.Strings = slices.DeleteFunc(c.Strings, func(t Token) bool { return c.Uncommented[t.Start:t.End()] != t.Text })
 }
 
 // Bare is a file without its comments and strings. Every byte keeps its place.

@@ -11,7 +11,10 @@ import (
 var lexed = map[string][]string{
 	"c": {
 		"#include \"no.h\" // no\n#define A yes(\"no\") /* no */ yes\n",
-		"#if 0\nyes;\n#endif\nint yes = '\"', c = '\\''; yes(\"no\\\"no\", yes / yes);",
+		"#if 0 // no\nno(\"no\"); don't\n#ifdef A\nno\n#else\nno\n#endif\nno\n#else\nyes\n#endif\nyes",
+		"#if 0 || A\nyes\n#endif\n# if (0)\n#define no\n#elif A\nyes\n#endif",
+		"#define A \\\n#if 0\nyes\n#if 0\nno\n#el\\\nse\nyes\n#endif\n#if 0\n%:else\nyes\n#endif",
+		"#if 0\nno;\n#endif\nint yes = '\"', c = '\\''; yes(\"no\\\"no\", yes / yes);",
 		"/* no */ #define A yes \"no\"\n// no \\\nno\nyes \"no\nyes",
 		"/* 한글 no */ yes; // no",
 	},

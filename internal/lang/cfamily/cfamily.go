@@ -48,6 +48,7 @@ func traits(t lang.Traits) *lang.Traits {
 	t.HasUndefinedBehaviour, t.HasTwoCompilers = true, true
 	t.Survivable = regexp.MustCompile(`^.*: runtime error: (signed integer overflow|shift exponent|negation of|division of)`)
 	t.VoidMain = voidMain
+	t.Skipped = skippedByIfZero
 	t.Libraries = []lang.NeedKind{lang.LinkedLibrary, lang.HeaderLibrary}
 	t.Linters = map[string]string{
 		"cpplint": "cpplint", "cppcheck": "cppcheck", "clang-tidy": "clang-tidy", "clang-format": "clang-format",
