@@ -27,7 +27,14 @@ var (
 	// trialFile matches what a student keeps to try a program out. Many programs
 	// read such a file in place of standard input wherever there is one.
 	trialFile = regexp.MustCompile(`(?i)^(in|out|input|output)\d*\.txt$|\.(in|out|ans)$`)
+	// projectFile matches what describes a project to people and to their tools.
+	projectFile = regexp.MustCompile(`(?i)\.(iml|sln|vcxproj|filters|gradle)$|` +
+		`^(readme(\.\w+)?|licen[cs]e(\.\w+)?|makefile|cmakelists\.txt|package(-lock)?\.json|` +
+		`pom\.xml|requirements\.txt|.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
 )
+
+// IsProjectFile reports a file such as a README, a licence or an IDE's project, by its name.
+func IsProjectFile(name string) bool { return projectFile.MatchString(path.Base(name)) }
 
 func isBuildFile(name string) bool { return buildFile.MatchString(path.Base(name)) }
 
@@ -79,9 +86,12 @@ func (l Loader) WithData(fsys fs.FS, dir string, names []string, source lang.Sou
 	show := func(name string) string { return norm.NFC.String(strings.TrimPrefix(name, dir+"/")) }
 	var named, unnamed []string
 	for _, name := range names {
-		if isNamedIn(mentions, show(name), source.Files) {
+		switch {
+		case isNamedIn(mentions, show(name), source.Files):
 			named = append(named, name)
-		} else {
+		case IsProjectFile(name) && l.Building.Project == nil:
+			// A program that lists its folder would find it. Only a problem's own build may have a use for it.
+		default:
 			unnamed = append(unnamed, name)
 		}
 	}

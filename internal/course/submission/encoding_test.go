@@ -1,10 +1,13 @@
 package submission
 
 import (
+	"errors"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/text"
 	"gavel/internal/lang"
 )
 
@@ -27,5 +30,18 @@ func TestPythonDeclaresItsEncoding(t *testing.T) {
 func TestNoteIsNoPartOfTheHash(t *testing.T) {
 	if content.Key(lang.File{Note: "read as gbk"}) != content.Key(lang.File{}) {
 		t.Error("the note changed the hash")
+	}
+}
+
+func TestUTF16WithoutAMarkIsUndecided(t *testing.T) {
+	for saved, isUTF16 := range map[string]bool{"x\x00=\x001\x00\n\x00": true, "\x00x\x00=\x001": true, "x\x00\x00\x00\x01\x02": false} {
+		for _, encoding := range []text.Encoding{"", "cp949"} {
+			loader := Loader{Known: lang.BuiltIn(), MaxSize: 100, Encoding: encoding}
+			_, err := loader.Load(fstest.MapFS{"a.py": {Data: []byte(saved)}}, "a.py")
+			unusable, is := errors.AsType[*lang.Unusable](err)
+			if !is || unusable.IsUndecided != isUTF16 || strings.Contains(err.Error(), "a.py: it seems to be UTF-16") != isUTF16 {
+				t.Errorf("%q in %q: got %v", saved, encoding, err)
+			}
+		}
 	}
 }

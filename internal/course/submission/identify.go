@@ -2,6 +2,9 @@ package submission
 
 import (
 	"bytes"
+	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"gavel/internal/lang"
 )
@@ -26,6 +29,8 @@ var signatures = []struct{ magic, kind string }{
 	{"version https://git-lfs", "a Git LFS pointer"},
 }
 
+const binaryFile = "a binary file"
+
 // identify says what a file is, if it is not source code.
 func identify(name string, raw, decoded []byte) string {
 	for _, s := range signatures {
@@ -39,7 +44,22 @@ func identify(name string, raw, decoded []byte) string {
 	case bytes.HasPrefix(decoded, []byte("{")) && bytes.Contains(decoded, []byte(`"nbformat"`)):
 		return "a Jupyter notebook"
 	case bytes.Count(decoded, []byte{0}) > 1:
-		return "a binary file"
+		return binaryFile
 	}
 	return ""
+}
+
+// seemsUTF16 tells source code in UTF-16 from a binary file: it has no character 0, and much of it is ASCII.
+func seemsUTF16(data []byte) bool {
+	ascii := 0
+	for pair := range slices.Chunk(data[:len(data)&^1], 2) {
+		low, high := min(pair[0], pair[1]), max(pair[0], pair[1])
+		if high == 0 {
+			return false
+		}
+		if low == 0 && high < utf8.RuneSelf && (unicode.IsPrint(rune(high)) || unicode.IsSpace(rune(high))) {
+			ascii++
+		}
+	}
+	return ascii > len(data)/8
 }

@@ -106,7 +106,11 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.F
 		return lang.File{}, err
 	}
 	decoded, note, err := l.Decode(shown, data)
-	if kind := identify(name, data, decoded); kind != "" {
+	kind := identify(name, data, decoded)
+	if kind == binaryFile && seemsUTF16(data) {
+		return lang.File{}, &lang.Unusable{Reason: message.New("labelled", shown, message.New("utf16_without_mark")), IsUndecided: true}
+	}
+	if kind != "" {
 		return lang.File{}, lang.NewUnusable("not_source_code", shown, kind)
 	}
 	return lang.File{Name: shown, Text: string(decoded), Note: note}, cmp.Or(l.spend(budget, len(data)), err)

@@ -98,7 +98,7 @@ func (d *studentSorter) isSaidToBeForAnother(p *studentFile, problem string, stu
 
 // isPlainText recognises a file that Notepad may have saved a program in.
 func (p *studentFile) isPlainText() bool {
-	return strings.EqualFold(path.Ext(p.name), ".txt") && p.file.DataDigest != "" && !byProduct.MatchString(path.Base(p.name))
+	return strings.EqualFold(path.Ext(p.name), ".txt") && p.file.DataDigest != "" && !isByProduct(path.Base(p.name))
 }
 
 // sourceNames lists the names under which a text file could be the problem's program.

@@ -1,9 +1,11 @@
 package intake
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -116,6 +118,31 @@ func (a *assembly) companions(code []*studentFile) []*studentFile {
 // program, or as a report. One that came after the program is not among them, or it could mend that and not be late.
 func (a *assembly) withRestOfFolder(source lang.Source, files []*studentFile) (lang.Source, error) {
 	root := a.folderOf(files)
+	byName := a.dataIn(root, source, files)
+	// Code in src/ is run from the folder above it. A file beside the code comes before one of its name there.
+	if above := sourceFolder.FindStringSubmatch(root); above != nil {
+		beside := slices.Collect(maps.Keys(byName))
+		for name, p := range a.dataIn(cmp.Or(above[1], "."), source, files) {
+			isTaken := slices.ContainsFunc(beside, func(other string) bool { return lang.Clash(name, other) })
+			if !isTaken && !strings.HasPrefix(withoutArchives(p.name), root+"/") {
+				byName[name] = p
+			}
+		}
+	}
+	folder := fstest.MapFS{}
+	for name, p := range byName {
+		if p.file.Stored() != "" && p.hasData() {
+			folder[name] = &fstest.MapFile{Data: p.data}
+		}
+	}
+	return a.problem.Loader.WithData(folder, ".", slices.Sorted(maps.Keys(byName)), source)
+}
+
+// sourceFolder matches a folder that is, or lies in, one that holds a project's code. Its group is the project's folder.
+var sourceFolder = regexp.MustCompile(`(?i)^(?:(.*)/)?(?:src|sources?|code)(?:/|$)`)
+
+// dataIn finds the files below a folder that may be a program's data, by their paths from there.
+func (a *assembly) dataIn(root string, source lang.Source, files []*studentFile) map[string]*studentFile {
 	last := latest(files)[0]
 	byName := map[string]*studentFile{}
 	for _, p := range a.handedIn {
@@ -127,13 +154,7 @@ func (a *assembly) withRestOfFolder(source lang.Source, files []*studentFile) (l
 			byName[name] = p
 		}
 	}
-	folder := fstest.MapFS{}
-	for name, p := range byName {
-		if p.file.Stored() != "" && p.hasData() {
-			folder[name] = &fstest.MapFile{Data: p.data}
-		}
-	}
-	return a.problem.Loader.WithData(folder, ".", slices.Sorted(maps.Keys(byName)), source)
+	return byName
 }
 
 // hasData reads a companion when it is first needed.

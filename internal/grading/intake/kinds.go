@@ -17,11 +17,12 @@ var (
 	// buildFolder holds what a build made. A student's only source may lie there too.
 	buildFolder = regexp.MustCompile(`(?i)^(target|build|out|bin|obj|debug|release|x64|cmake-build.*)$`)
 	// byProduct is what building and editing leave beside the sources.
-	byProduct = regexp.MustCompile(`(?i)` +
-		`\.(class|o|obj|exe|pyc|iml|sln|vcxproj|filters|user|out|lock|toml|mod|sum|pdb|ilk|gradle)$|` +
-		`^(readme(\.\w+)?|licen[cs]e(\.\w+)?|makefile|cmakelists\.txt|package(-lock)?\.json|` +
-		`pom\.xml|requirements\.txt|.*\.gradle\.kts|gradlew(\.bat)?|mvnw(\.cmd)?)$`)
+	byProduct = regexp.MustCompile(`(?i)\.(class|o|obj|exe|pyc|user|out|lock|toml|mod|sum|pdb|ilk)$`)
 )
+
+func isByProduct(name string) bool {
+	return byProduct.MatchString(name) || submission.IsProjectFile(name)
+}
 
 // namedProblems lists the course's problems that a file's own path stands for.
 func (d *studentSorter) namedProblems(p *studentFile) []string {
@@ -87,7 +88,7 @@ func (d *studentSorter) examine(p *studentFile) {
 // setAsideNotCode decides what becomes of a file unless a program takes it along.
 func (d *studentSorter) setAsideNotCode(p *studentFile) {
 	switch {
-	case p.file.Compiled || byProduct.MatchString(path.Base(p.name)) || d.isInBuildFolder(p):
+	case p.file.Compiled || isByProduct(path.Base(p.name)) || d.isInBuildFolder(p):
 		p.setAside(clutter, "it is a project's file, or a build made it")
 	case d.mayBeProgram(p):
 		p.makeStray("it is named for a problem, and is not source code that gavel reads", toIgnore(p))

@@ -29,7 +29,7 @@ func (a *assembly) read(starts, files []*studentFile) (*Work, error) {
 		return a.hold(files, message.New("later_upload_needs_attention")), nil
 	}
 	source, doubt := a.load(a.problem.Loader, starts, files)
-	if doubt.Has("not_unicode") {
+	if doubt.Has("not_unicode") || doubt.Has("utf16_without_mark") {
 		source, doubt = a.asStored(starts, files, doubt)
 	}
 	if doubt.English != "" {
@@ -76,10 +76,10 @@ func (a *assembly) keep(work *Work, source lang.Source, files []*studentFile) er
 }
 
 // asStored reads files that are not Unicode as the folder's last grading did, if that gives the very program that it
-// stored. So a score stands until the course names its encoding. Releases read such files in one of these two.
+// stored. So a score stands until the course names its encoding. Releases read such files in one of these.
 func (a *assembly) asStored(starts, files []*studentFile, doubt message.Message) (lang.Source, message.Message) {
 	loader := a.problem.Loader
-	for _, loader.Encoding = range []text.Encoding{"cp949", "windows-1252"} {
+	for _, loader.Encoding = range []text.Encoding{"cp949", "windows-1252", "utf-16le"} {
 		source, trouble := a.load(loader, starts, files)
 		named, _ := lang.SplitUnnamed(source.Files)
 		if trouble.English == "" && string(stored.FilesKey(named)) == hashOf(a.earlier.Work(a.student, a.problem.ID)) {

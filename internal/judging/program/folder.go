@@ -81,8 +81,7 @@ func isRuntimeLitter(name string) bool {
 func (p *Program) startingFiles(run Run) (files []sandbox.File, room unit.Bytes) {
 	const block = 4 * unit.KiB
 	for _, own := range p.data {
-		isReplaced := func(f casedata.File) bool { return lang.Clash(f.Name, own.Name) }
-		if !slices.ContainsFunc(run.Start, isReplaced) {
+		if !run.replaces(own.Name) {
 			files = append(files, own)
 		}
 	}
@@ -101,6 +100,16 @@ func (p *Program) startingFiles(run Run) (files []sandbox.File, room unit.Bytes)
 	return files, room
 }
 
+// replaces reports whether one of a run's own files or links takes the place of a program's data file.
+func (run Run) replaces(own string) bool {
+	for name := range run.Links {
+		if lang.Clash(name, own) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(run.Start, func(f casedata.File) bool { return lang.Clash(f.Name, own) })
+}
+
 func (p *Program) inspect(box *sandbox.Box, run Run) error {
 	root, err := box.OpenScratch()
 	if err != nil {
@@ -111,7 +120,7 @@ func (p *Program) inspect(box *sandbox.Box, run Run) error {
 	for _, f := range p.data {
 		left, err := folder.Read(f.Name, unit.Bytes(len(f.Data)))
 		isUnchanged := f.Path != "" || err == nil && bytes.Equal(left, f.Data)
-		folder.own[f.Name] = isUnchanged && casedata.Find(run.Start, f.Name) == nil
+		folder.own[f.Name] = isUnchanged && casedata.Find(run.Start, f.Name) == nil && run.Links[f.Name] == ""
 	}
 	return run.Inspect(folder)
 }

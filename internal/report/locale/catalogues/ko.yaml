@@ -132,6 +132,7 @@ messages:
   start_unclear: "{first}, {second} 중 어디에서 프로그램이 시작하는지 알 수 없습니다"
   encoding_from_course: "유니코드 파일이 아니어서 과목 설정대로 {name} 인코딩으로 읽었습니다"
   not_unicode: "{line}번째 줄이 UTF-8이 아닙니다. UTF-8로 저장하거나, 조교가 gavel.yaml에 encoding: cp949처럼 인코딩을 적어야 합니다"
+  utf16_without_mark: "바이트 순서 표시(BOM)가 없는 UTF-16 파일로 보입니다. UTF-8로 저장해야 합니다"
   file_replaced: "제출한 파일 대신 조교가 준비한 {file} 파일을 사용했습니다"
   file_from_trial: "{file} 파일은 테스트 케이스가 내용을 정하므로 빼고 채점했습니다"
   file_not_copied: "{file} 파일은 복사하지 않는 종류여서 빼고 채점했습니다"
