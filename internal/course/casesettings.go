@@ -7,9 +7,9 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 
@@ -42,11 +42,25 @@ func settingsFields(in *casedata.Input) document.Fields {
 	}
 }
 
-var mentionsSettings = regexp.MustCompile(`(?i)\b(arg\w*|check|compare|links)"?\s*:`)
+// hasSettings reports whether a .yaml file has any of a case's keys at its top level.
+// In one that is no valid mapping, it is enough that such a key is written anywhere, so that the mistake is reported.
+func hasSettings(data []byte) bool {
+	fields := settingsFields(new(casedata.Input))
+	isSetting := func(key string) bool {
+		key = strings.ToLower(key)
+		return fields[key] != nil || strings.HasPrefix(key, "arg")
+	}
+	root, parseErr := document.Parse("", data, unit.MiB)
+	pairs, err := root.Pairs()
+	if parseErr != nil || err != nil {
+		return slices.ContainsFunc(strings.FieldsFunc(string(data), func(r rune) bool { return !unicode.IsLetter(r) }), isSetting)
+	}
+	return slices.ContainsFunc(pairs, func(pair document.Pair) bool { return isSetting(pair.Name) })
+}
 
 // readSettings reads a case's .yaml file. That may hold other systems' keys too, such as a hint.
 func readSettings(shown string, data []byte, in *casedata.Input) error {
-	if !mentionsSettings.Match(data) {
+	if !hasSettings(data) {
 		return nil
 	}
 	root, err := document.Parse(shown, data, unit.MiB)
@@ -106,7 +120,7 @@ func (folder CaseFolder) holdsSettings(file string) bool {
 		return false
 	}
 	data, err := folder.Read(file).ReadAll()
-	return err != nil || mentionsSettings.Match(data) // Reading the case reports the error.
+	return err != nil || hasSettings(data) // Reading the case reports the error.
 }
 
 // ownRules finds the cases that have a check or a comparison of their own, in their entries or among some files.

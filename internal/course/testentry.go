@@ -84,6 +84,11 @@ func (m *manifest) readTest(n document.Node) ([]Test, error) {
 	if err := entry.check(m.Shape != nil); err != nil {
 		return nil, err
 	}
+	for _, key := range []string{"check", "compare", "links"} {
+		if own := n.Get(key); own.Present() && !m.Traits.TakesArguments {
+			return nil, own.Errorf("a case of %s cannot have its own %s; remove it", m.Traits.Noun, key)
+		}
+	}
 	given, err := entry.given.read()
 	if err != nil {
 		return nil, err

@@ -24,13 +24,14 @@ func (folder CaseFolder) Unmade(stored []Case) []Case {
 		have[c.Name] = true
 	}
 	var wanted []string
-	// Each default set starts with the same case. Which others it has is known only once it is made.
+	// Which cases a default set has is known only once it is made, and then only from the ledger.
 	isMade := map[string]bool{}
 	for _, test := range folder.problem.Tests {
 		set := path.Dir(test.Names[0])
 		if _, seen := isMade[set]; !seen && test.Usual {
-			if isMade[set] = have[norm.NFC.String(test.Names[0])]; isMade[set] {
-				wanted = append(wanted, folder.madeIn(set)...)
+			listed := folder.madeIn(set)
+			if isMade[set] = slices.ContainsFunc(listed, func(name string) bool { return have[name] }); isMade[set] {
+				wanted = append(wanted, listed...)
 			}
 		}
 		if !isMade[set] {

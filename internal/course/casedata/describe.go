@@ -3,7 +3,9 @@ package casedata
 import (
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gavel/internal/base/content"
@@ -33,6 +35,9 @@ func DescribeInput(piece content.Source, most int) (string, error) {
 	d := &description{most: most}
 	if len(in.Args) > 0 {
 		d.line("Arguments: " + Quote(in.Args))
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.Links)) {
+		d.line("Link " + name + ": another name for " + in.Links[name])
 	}
 	d.files(in.Files)
 	if len(in.Stdin) > 0 {

@@ -29,7 +29,7 @@ type condition struct {
 	sides    [2]*vm.Program
 	// each, for all(list, …), gives the test's result for every element.
 	each *vm.Program
-	// keys, for len(uniq(list)) == n, gives what must differ for every element. Only the second method has it.
+	// keys, for len(uniq(list)) == n, gives what must differ for every element.
 	keys  *vm.Program
 	parts partPrograms
 	// pin, for list[i] == x, gives the indices and then x.

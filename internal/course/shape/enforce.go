@@ -22,7 +22,7 @@ type enforcement struct {
 	element spot
 }
 
-// enforce is for the second method. It may change an earlier field, but never a number that stands alone there.
+// enforce sets values so that a condition holds. It may change an earlier field, but never a number that stands alone there.
 func (s *search) enforce(c *condition) {
 	if c.holds(s.scope.names, s.meter) {
 		return

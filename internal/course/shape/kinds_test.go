@@ -44,7 +44,7 @@ input:
         capacity: room
 `
 
-// laterDescriptions use the kinds that came with the second method.
+// laterDescriptions use the further kinds and options, such as commands and acyclic graphs.
 var laterDescriptions = map[string]string{
 	"stack": stack,
 	"forest": size + `  m: {int: 0..20}

@@ -74,7 +74,7 @@ func (s *search) sortField() {
 	}
 }
 
-// redrawFailingRounds is redrawFailing for the second method, and for one_of. Each round keeps its command while
+// redrawFailingRounds is redrawFailing for the rounds of a repeat. Each round keeps its command while
 // it is drawn again, or the command that most easily meets the condition would take over.
 func (s *search) redrawFailingRounds(c *condition) {
 	k := s.field.repeat()

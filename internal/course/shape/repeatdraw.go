@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// maxTestValues is how many values the tests of one input hold before the second method draws no more of them.
+// maxTestValues is how many values the tests of one input hold before no more tests are drawn.
 const maxTestValues = 4_000_000
 
 // Each round that is drawn earns more retries, so that asking for far more rounds than can differ fails soon.
