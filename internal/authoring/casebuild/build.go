@@ -48,6 +48,8 @@ type Case struct {
 	source
 	// round counts how often the input was drawn again, since another case had it.
 	round int
+	// isDropped says that it is one of the default set, and cannot be drawn.
+	isDropped bool
 	// hasRecordedFiles says that some of the files that it must leave are still as gen made them.
 	hasRecordedFiles bool
 	// Files holds the files that gen makes.
@@ -136,10 +138,17 @@ func (b *Build) makeAll(ctx context.Context, progress result.Progress) (*result.
 	if err := making.Wait(); err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), cmp.Or(failures...))
 	}
+	report := &result.CheckReport{Problem: b.Problem.ID, Findings: append([]result.Finding{}, b.warnings...)}
+	b.Cases = slices.DeleteFunc(b.Cases, func(d *Case) bool {
+		if d.isDropped {
+			report.Findings = append(report.Findings, d.warnings...)
+		}
+		return d.isDropped
+	})
 	if err := b.withoutDuplicates(ctx); err != nil {
 		return nil, err
 	}
-	report := &result.CheckReport{Problem: b.Problem.ID, Cases: len(b.Cases), Findings: append([]result.Finding{}, b.warnings...)}
+	report.Cases = len(b.Cases)
 	for _, d := range b.Cases {
 		b.refuseToOverwrite(d)
 		if first, second := b.Problem.CaseFolder().SharedFiles(d.Case); first != "" {
@@ -283,6 +292,14 @@ func (b *Build) stale() (findings []result.Finding) {
 	for _, file := range slices.SortedFunc(maps.Keys(b.Generated), text.CompareNatural) {
 		if made[file] == nil {
 			report(file, "nothing makes this file any more")
+		}
+	}
+	// Only the ledger knows of the cases that a search has found.
+	listed := b.sources(keepAll)
+	for _, file := range slices.SortedFunc(maps.Keys(b.Ledger.Files), text.CompareNatural) {
+		name, _, _ := course.SplitCaseFile(file)
+		if listed[name].IsKept && made[file] == nil && b.Generated[file] == "" && !b.handWritten[file] {
+			report(file, "this file is missing")
 		}
 	}
 	return findings

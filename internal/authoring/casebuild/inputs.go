@@ -1,8 +1,10 @@
 package casebuild
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -13,6 +15,7 @@ import (
 	"gavel/internal/course/shape"
 	"gavel/internal/course/stored"
 	"gavel/internal/course/value"
+	"gavel/internal/judging/compare"
 	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
@@ -29,12 +32,34 @@ const fromDescription = "the description of the input"
 func (b *Build) makeCase(ctx context.Context, d *Case) (err error) {
 	defer fault.Recover(&err)
 	if d.Test != nil {
-		if err := b.makeInput(ctx, d); err != nil {
+		err := b.makeInput(ctx, d)
+		if d.isDropped = d.mayBeDropped(err); d.isDropped {
+			d.warn(result.CheckInput, d.Test.Position, "the default case %s is left out, since it cannot be drawn: %v",
+				d.Name, causeOf(err))
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 		b.keepHandWritten(d)
 	}
 	return b.answer(ctx, d)
+}
+
+// A drawError says why a recipe gave no valid input.
+type drawError struct{ error }
+
+func (e drawError) Unwrap() error { return e.error }
+
+// mayBeDropped reports whether an error says only that one of the default set's extreme cases cannot be drawn.
+func (d *Case) mayBeDropped(err error) bool {
+	return causeOf(err) != nil && d.Test.Usual && len(d.Test.Recipe.Extremes) > 0 && len(d.Paths()) == 0
+}
+
+// causeOf is nil unless err holds a drawError.
+func causeOf(err error) error {
+	failed, _ := errors.AsType[drawError](err)
+	return failed.error
 }
 
 // answer checks a case's input, and makes what it expects.
@@ -116,6 +141,25 @@ func (b *Build) stageGiven(d *Case) error {
 			return err
 		}
 	}
+	return b.warnOfTidying(d)
+}
+
+// warnOfTidying says when a run will not get a case's stdin as its entry spells it.
+// A line end that is added to the last line counts only where outputs are compared exactly.
+func (b *Build) warnOfTidying(d *Case) error {
+	p, spelt := b.Problem.With(d.Own), d.Test.Given.Stdin
+	tidied, err := p.CaseFolder().Tidied(course.StdinPart(content.Bytes(spelt))).Data.ReadAll()
+	if err != nil || bytes.Equal(tidied, spelt) {
+		return err
+	}
+	change := "loses blanks at the end of a line, or empty lines at its end"
+	if string(tidied) == string(spelt)+"\n" {
+		if p.Compare.Mode != compare.Exact {
+			return nil
+		}
+		change = "gets a line end after its last line"
+	}
+	d.warn(result.CheckInput, d.Test.Position, "the stdin of case %s %s; to keep it as it is written, set verbatim: true", d.Name, change)
 	return nil
 }
 
@@ -129,7 +173,7 @@ func (b *Build) drawInput(ctx context.Context, d *Case) error {
 		data, err := unlessStopped(ctx, func() (content.Source, error) {
 			drawn, err := recipe.Draw(ctx, shape.NewSeed(seed, d.Name, strconv.Itoa(d.round*maxDraws+try)))
 			if err != nil {
-				return nil, d.Test.Position.Errorf("cannot draw case %s: %w", d.Name, err)
+				return nil, d.Test.Position.Errorf("cannot draw case %s: %w", d.Name, drawError{err})
 			}
 			return stoppable(ctx, content.Bytes(recipe.Shape.Write(drawn))), nil
 		})
@@ -144,9 +188,8 @@ func (b *Build) drawInput(ctx context.Context, d *Case) error {
 			return b.stage(d, course.StdinPart(data), entry)
 		}
 	}
-	return d.Test.Position.Errorf(
-		"cannot draw case %s: in %d draws, %s; change the entry's ranges or weights, or write a generator",
-		d.Name, maxDraws, rejection)
+	return d.Test.Position.Errorf("cannot draw case %s: %w; change the entry's ranges or weights, or write a generator",
+		d.Name, drawError{fmt.Errorf("in %d draws, %s", maxDraws, rejection)})
 }
 
 func (b *Build) runGenerator(ctx context.Context, d *Case) error {

@@ -40,7 +40,11 @@ func (b *Build) withoutDuplicates(ctx context.Context) error {
 		for isTaken() && d.round < redraws && d.Size < smallInput && len(d.Paths()) == 0 {
 			d.round++
 			d.Files = nil
-			if err := b.makeInput(ctx, d); err != nil {
+			err := b.makeInput(ctx, d)
+			if d.mayBeDropped(err) {
+				break
+			}
+			if err != nil {
 				return err
 			}
 			d.InputDigest, _ = course.JoinInput(b.Parts(d)).Digest() // Answering reports a file that cannot be read.

@@ -128,8 +128,8 @@ func (v verifier) knownAnswers() (samples, all []knownAnswer, err error) {
 	return samples, all, nil
 }
 
-// tryLazyPrograms reports what each would score. A problem that one passes is not sound,
-// unless all its cases have one input, as those of a first exercise may.
+// tryLazyPrograms reports what each would score. A problem that one passes is not sound, and one that gives it
+// half the points gets a warning, unless all its cases have one input, as those of a first exercise may.
 func (v verifier) tryLazyPrograms(
 	r *result.CheckReport, cases *plan.Plan, judgeAll func([]engine.Job) ([]result.Result, error),
 ) error {
@@ -159,9 +159,14 @@ func (v verifier) tryLazyPrograms(
 		r.Lazy = append(r.Lazy, result.LazyScore{Name: programs[i].name, Does: programs[i].does, Score: got.Score})
 		ordinary := got.Ordinary()
 		passesAll := ordinary.Count(result.Is(result.Accepted)) == len(ordinary.Cases)
-		if passesAll && slices.ContainsFunc(v.Cases, hasOtherInput) {
+		switch {
+		case !slices.ContainsFunc(v.Cases, hasOtherInput):
+		case passesAll:
 			r.Findings = append(r.Findings, result.NewFinding(result.SeverityError, result.CheckLazy, p.Manifest(), "",
 				"a program that %s passes every case; %s", programs[i].does, programs[i].remedy))
+		case got.Score != nil && *got.Score > 0 && *got.Score >= got.MaxScore/2:
+			r.Findings = append(r.Findings, result.NewFinding(result.SeverityWarning, result.CheckLazy, p.Manifest(), "",
+				"a program that %s gets %.0f%% of the points; %s", programs[i].does, *got.Score/got.MaxScore*100, programs[i].remedy))
 		}
 	}
 	return err
