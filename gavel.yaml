@@ -10,8 +10,9 @@ machine_speed: 2000
 # These are judged only in a course that names them.
 languages: {csharp: {}, haskell: {}, ocaml: {}, r: {}, racket: {}, ruby: {}, typescript: {}}
 
-# Slow languages get more room, in every problem.
 defaults:
+  practice: true
+  # Slow languages get more room, in every problem.
   allowances:
     python: {time: x3+2s, memory: x2+32MB}
     java: {time: x2+1s, memory: +64MB}

@@ -14,7 +14,9 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/unit"
+	"gavel/internal/course"
 	"gavel/internal/explain"
+	"gavel/internal/grading/grade"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/report"
@@ -23,7 +25,7 @@ import (
 
 type explainFlags struct {
 	explain.Options
-	language, save string
+	language, save, against string
 }
 
 // addSearchFlags adds --budget and --seed. what is what one budget is for. A budget of 0 leaves the search to its work.
@@ -48,30 +50,44 @@ func (a *app) explainCommand() *cobra.Command {
 		Long: `explain looks for the smallest valid input on which a submission fails, also if it
 passes every case. For a crash it finds the line. For a limit it measures growth.`,
 		Example: "  gavel explain 2206 main.cpp\n  gavel explain 2206 main.py --budget 1m --save failing.in",
-		Args:    needs(2, 2),
-		RunE:    func(c *cobra.Command, args []string) error { return a.explain(c.Context(), args[0], args[1], f) },
+		Args:    needs(1, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			c, err := a.openCourse(orBundled, asJSON)
+			if err == nil && !c.Student {
+				err = needs(2, 2)(command, args)
+			}
+			if err != nil {
+				return err
+			}
+			return a.explain(command.Context(), c, args, f)
+		},
 	}
 	addSearchFlags(c.Flags(), &f.Options, 0, "submission")
 	addLanguageFlag(c.Flags(), &f.language)
 	c.Flags().StringVar(&f.save, "save", "", "write the input to `FILE`, which must not exist")
+	c.Flags().StringVar(&f.against, "against", "", "take the answers from the program in `FILE`, which may be slow but must be right")
 	return c
 }
 
-func (a *app) explain(ctx context.Context, id, submission string, f explainFlags) error {
-	c, err := a.openCourse(orBundled, asJSON)
-	if err != nil {
-		return err
-	}
+func (a *app) explain(ctx context.Context, c *course.Course, args []string, f explainFlags) error {
 	if _, err := os.Lstat(f.save); err == nil {
 		return fault.In(f.save).Errorf("this is in the way, and gavel overwrites nothing; move it, or choose another name")
 	}
-	b, err := loadBatch(ctx, c, id, []string{submission}, f.language, plan.Selection{Skip: result.SkipAfterRejection})
+	batches, submissions, err := runFlags{Selection: plan.Selection{Skip: result.SkipAfterRejection}, language: f.language}.batches(ctx, c, args)
 	if err != nil {
 		return err
 	}
+	b := batches[0]
+	if f.against != "" {
+		source, err := grade.ReadSubmission(ctx, b.problem, f.against, nil)
+		if err != nil {
+			return fault.In(f.against).Errorf("%w", err)
+		}
+		f.Against = &source
+	}
 	var judged []result.Result
 	var found *result.Explanation
-	err = withEngine(ctx, a.batchOptions(c, []string{submission}), func(e *engine.Engine) error {
+	err = withEngine(ctx, a.batchOptions(c, submissions), func(e *engine.Engine) error {
 		return withStatus(func(status func(string)) error {
 			f.Status = status
 			oracle, err := explain.NewOracle(ctx, e, b.problem, b.plan, f.Options)

@@ -14,6 +14,7 @@ import (
 	"gavel/internal/exchange/gradescope"
 	"gavel/internal/exchange/icpc"
 	"gavel/internal/exchange/student"
+	"gavel/internal/explain"
 	"gavel/internal/judging/engine"
 	"gavel/internal/report/result"
 )
@@ -87,11 +88,20 @@ export overwrites nothing that a person wrote.`,
 }
 
 func (a *app) export(ctx context.Context, problems []*course.Problem, f exportFlags) (summaries []*result.ExchangeSummary, err error) {
-	if f.kind == "student" {
-		return student.Export(problems, f.out, f.student)
-	}
 	openEngine := func(use func(*engine.Engine) error) error {
 		return withEngine(ctx, a.engineOptions(problems[0].Course), use)
+	}
+	if f.kind == "student" {
+		f.student.ChoosePractice = func(p *course.Problem) (practice explain.Practice, err error) {
+			err = openEngine(func(e *engine.Engine) error {
+				return withStatus(func(status func(string)) (err error) {
+					practice, err = explain.ChoosePractice(ctx, e, p, false, func(news string) { status(p.ID + ": " + news) })
+					return err
+				})
+			})
+			return practice, err
+		}
+		return student.Export(problems, f.out, f.student)
 	}
 	if f.kind == "icpc" {
 		f.icpc.WithEngine = openEngine

@@ -11,6 +11,7 @@ import (
 
 	"gavel/internal/base/content"
 	"gavel/internal/course"
+	"gavel/internal/explain"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/report"
@@ -104,7 +105,7 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 	}
 	judged := make([][]result.Result, len(batches))
 	err = withEngine(ctx, a.batchOptions(c, submissions), func(e *engine.Engine) error {
-		return withProgress("Judging", func(progress func(added, done int)) (err error) {
+		err := withProgress("Judging", func(progress func(added, done int)) (err error) {
 			for i := 0; err == nil && i < len(batches); i++ {
 				b := batches[i]
 				for _, job := range b.jobs {
@@ -114,6 +115,12 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 			}
 			return err
 		})
+		for i := 0; err == nil && i < len(batches); i++ {
+			if batches[i].problem.HasPracticeFile() && !f.SamplesOnly && f.Cases == nil {
+				err = batches[i].practise(ctx, e, judged[i])
+			}
+		}
+		return err
 	})
 	if err != nil {
 		return err
@@ -137,6 +144,18 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 		slices.ContainsFunc(results, func(r result.Result) bool { return r.HasJudgeError() }),
 		slices.ContainsFunc(results, func(r result.Result) bool { return r.Verdict.Rejects() }),
 	))
+}
+
+// practise adds the practice cases to the results on the samples.
+func (b batch) practise(ctx context.Context, e *engine.Engine, results []result.Result) error {
+	return withStatus(func(status func(string)) error {
+		status("Judging the practice cases")
+		oracle, err := explain.NewOracle(ctx, e, b.problem, b.plan, explain.Options{Status: status})
+		for i := 0; err == nil && i < len(results); i++ {
+			err = oracle.Practise(ctx, b.jobs[i], &results[i])
+		}
+		return err
+	})
 }
 
 func (a *app) printRun(t *report.Terminal, c *course.Course, batches []batch, judged [][]result.Result) {

@@ -54,6 +54,7 @@ func (m *manifest) defaultFields() document.Fields {
 		"reveal":        document.Choice(&m.Reveal, result.Reveals()...),
 		"forbidden":     m.readNames(&m.forbidden),
 		"required":      m.readNames(&m.required),
+		"practice":      document.Bool(&m.Practice),
 		"score_samples": document.Bool(&m.ScoreSamples),
 		"points": func(n document.Node) error {
 			m.points = n
@@ -85,6 +86,7 @@ func (m *manifest) fields() document.Fields {
 		"stress_tests": document.Bool(&m.StressTests),
 		"deductions":   func(n document.Node) error { return n.EachPair(m.readDeduction) },
 		"groups":       document.Keep(&m.groups),
+		"hints":        func(n document.Node) error { return n.EachPair(m.readHint) },
 		"expect":       func(n document.Node) error { return n.EachPair(m.readExpectation) },
 	})
 	return leaveToKinds(fields, kinds.Keys())
@@ -142,6 +144,8 @@ func (m *manifest) checkKeys(root document.Node) error {
 		return root.Get("near_miss").Errorf("near_miss has no effect beside a checker; remove one of the two")
 	case m.deductions != nil && m.Scoring != ScoreDeductions:
 		return root.Get("deductions").Errorf("deductions have no effect without scoring: deductions; add that line")
+	case !m.Traits.Searchable && (m.Practice && root.Get("practice").Present() || m.Hints != nil):
+		return root.Errorf("%s has no inputs to draw, so practice and hints have no effect; remove them", m.Traits.Noun)
 	case m.require.Present() && !m.input.Present():
 		return m.require.Errorf("require speaks of the names in input, which is missing; add it")
 	}

@@ -64,6 +64,11 @@ type Problem struct {
 	// Expect holds what solutions must get, beyond what their folders say.
 	Expect []Expectation
 
+	// Hints are for students whose programs answer as some wrong solution does.
+	Hints []Hint
+	// Practice says that a student's repository gets practice cases.
+	Practice bool
+
 	// Shape is nil without `input:`.
 	Shape      *shape.Shape
 	Tests      []Test

@@ -25,6 +25,20 @@ type Solution struct {
 	Verdicts []result.Verdict
 	// Score, if not nil, is the score that it must get.
 	Score *result.Points
+	// Hint is for a student whose program answers as this one does.
+	Hint string
+}
+
+// Hint is one entry of `hints:`.
+type Hint struct {
+	Name, Text string
+	Position   fault.Position
+}
+
+func (m *manifest) readHint(pair document.Pair) error {
+	words, err := pair.Value.Text()
+	m.Hints = append(m.Hints, Hint{Name: pair.Name, Text: strings.TrimSpace(words), Position: pair.Key.Position()})
+	return err
 }
 
 // Expectation is one entry of `expect:`.
@@ -152,14 +166,27 @@ func (programs Programs) applyExpectations(solutions []Solution) error {
 	for _, s := range solutions {
 		names = append(names, s.Name)
 	}
+	lacks := func(at fault.Position, name string) error {
+		return at.Errorf("%s has no solution %q; %s", p.Course.Show(programs.ReferenceDir()), name, text.Suggest(name, names))
+	}
 	for _, e := range p.Expect {
 		i := slices.Index(names, e.Name)
 		if i < 0 {
-			return e.Position.Errorf("%s has no solution %q; %s", p.Course.Show(programs.ReferenceDir()), e.Name, text.Suggest(e.Name, names))
+			return lacks(e.Position, e.Name)
 		}
 		if solutions[i].Score = e.Score; e.Verdicts != nil {
 			solutions[i].Verdicts = e.Verdicts
 		}
+	}
+	for _, hint := range p.Hints {
+		i := slices.Index(names, hint.Name)
+		if i < 0 {
+			return lacks(hint.Position, hint.Name)
+		}
+		if verdicts := solutions[i].Verdicts; !slices.Contains(verdicts, result.WrongAnswer) && !slices.Contains(verdicts, result.RuntimeError) {
+			return hint.Position.Errorf("%s gives no wrong answer that a student's program could share; remove its hint", hint.Name)
+		}
+		solutions[i].Hint = hint.Text
 	}
 	return nil
 }

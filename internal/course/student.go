@@ -30,3 +30,15 @@ func (programs Programs) StudentSolution() (found string) {
 	}
 	return found
 }
+
+// WantsPractice reports whether a student's repository is to get practice cases.
+func (p *Problem) WantsPractice() bool { return p.Practice && p.Traits.Searchable }
+
+// PracticeFile is where a student's repository holds them.
+func (p *Problem) PracticeFile() string { return path.Join(p.Dir(), "practice.json.gz") }
+
+// HasPracticeFile reports whether this is a student's repository that has them.
+func (p *Problem) HasPracticeFile() bool {
+	_, err := fs.Stat(p.Course.FS, p.PracticeFile())
+	return p.Course.Student && err == nil
+}

@@ -33,7 +33,7 @@ func caseNames(name string, count int, numbered bool) []string {
 }
 
 func (m *manifest) readTests(document.Node) error {
-	if !m.tests.Present() && m.Shape != nil {
+	if !m.tests.Present() && m.Shape != nil && !m.Course.Student {
 		m.addUsualTests()
 		return nil
 	}

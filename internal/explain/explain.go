@@ -7,6 +7,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/message"
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/course/casedata"
 	"gavel/internal/judging/engine"
@@ -65,14 +66,22 @@ func (o *Oracle) explainAnswers(ctx context.Context, job engine.Job, judged resu
 		}
 	}
 	var failure *Failure
-	if overLimit(judged.Verdict) {
+	switch {
+	case o.practice != nil:
+		if failure, err = s.practise(ctx, failedCase); failure != nil {
+			s.judged, failedCase = failure.Trial.Verdict, failure.Probe
+		}
+	case overLimit(judged.Verdict):
 		failure, e.Growth, err = s.examineCost(ctx, failedCase)
-	} else {
+	default:
 		failure, err = s.searchFrom(ctx, failedCase)
 	}
 	if err == nil && failure != nil {
 		err = s.describe(ctx, e, failure)
 		o.remember(failure)
+	}
+	if err == nil && failure != nil {
+		err = s.findLogicCauses(ctx, e, failure)
 	}
 	if err == nil {
 		err = s.findCostCauses(ctx, e, failedCase)
@@ -172,6 +181,8 @@ func (o *Oracle) Improve(
 	if confirmed == nil || err != nil {
 		return err
 	}
+	// These rest on many inputs, and not on the one that is shown.
+	defer e.AddCauses(pick.Filter(e.Causes, isOfLogic)...)
 	return s.describe(ctx, e, confirmed)
 }
 

@@ -69,9 +69,9 @@ func (o *Oracle) draw(ctx context.Context, recipe shape.Recipe, seed shape.Seed)
 	return o.probeOf(input)
 }
 
-func (o *Oracle) seededTests() []course.Test {
+func seededTests(p *course.Problem) []course.Test {
 	var tests []course.Test
-	for _, test := range o.Problem.Tests {
+	for _, test := range p.Tests {
 		if !test.Usual && test.Given == nil && takesSeed(test) {
 			tests = append(tests, test)
 		}
@@ -82,7 +82,7 @@ func (o *Oracle) seededTests() []course.Test {
 // reseed makes the problem's own tests again with new seeds. Where there is a
 // description it keeps to those whose cases are small.
 func (o *Oracle) reseed(ctx context.Context, n int) (probes []*Probe, err error) {
-	for i, test := range o.seededTests() {
+	for i, test := range seededTests(o.Problem) {
 		for try := 0; try < reseeds && o.mayBeSmall(test); try++ {
 			probe, err := o.makeQuickly(ctx, test, o.seed("test", n, i, try))
 			if err != nil {
@@ -158,7 +158,7 @@ func (o *Oracle) large(ctx context.Context, n int) ([]*Probe, error) {
 			tests = append(tests, test)
 		}
 	}
-	if n >= len(tests) {
+	if n >= len(tests) || o.Against != nil {
 		return nil, nil
 	}
 	return o.batches.Get(content.Key("large", n), func() ([]*Probe, error) {
@@ -182,7 +182,11 @@ func (o *Oracle) stored(name string) (*Probe, error) {
 	if !c.Public {
 		probe.secretLength = len(input)
 	}
-	return probe, nil
+	if o.practice != nil {
+		probe.known = new(answer)
+		probe.known.expected, err = o.Plan.Store.Source(c.Output).ReadAll()
+	}
+	return probe, err
 }
 
 // takesSeed reports whether another seed can give a test another input.

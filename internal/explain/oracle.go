@@ -23,6 +23,7 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/judging/program"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	// Budget, if not 0, is the real time that one search may take. It then goes on that long, unless it has an input.
 	Budget time.Duration
 	Seed   string
+	// Against, if not nil, takes the place of the reference solver. It may be too slow for large inputs.
+	Against *lang.Source
 	// Status is told what is going on. It may be nil.
 	Status func(string)
 }
@@ -47,7 +50,14 @@ type Oracle struct {
 	// quickPrograms take the fast path.
 	quickPrograms *reference.Programs
 	// solver is nil for an interactive problem that has none.
-	solver  *reference.Solver
+	solver *reference.Solver
+	// practice, if not nil, holds the only inputs that there are, with their answers. mistakes came with them.
+	practice []*Probe
+	mistakes []knownMistake
+	// solutions and surveys are those of the staff's solutions, by name.
+	solutions program.Memo[*Suspect]
+	surveys   program.Memo[survey]
+
 	probes  program.Memo[*Probe]
 	batches program.Memo[[]*Probe]
 	// hints holds the small inputs that have been shown for earlier submissions, smallest first.
@@ -59,6 +69,9 @@ type Oracle struct {
 	unsolved atomic.Int64
 }
 
+// againstLimit is the time that a program of the user's own has to answer an input.
+const againstLimit = 2 * time.Second
+
 // An answer is the reference solver's run on a valid input.
 type answer struct {
 	expected []byte
@@ -66,7 +79,7 @@ type answer struct {
 }
 
 // errNoSolver says that nothing can tell a new input's answer.
-var errNoSolver = errors.New("there is no reference solver to answer new inputs; add one here, such as solution.py")
+var errNoSolver = errors.New("there is no reference solver to answer new inputs; add one here, such as solution.py, or name one with --against")
 
 // NewOracle builds the reference solver.
 func NewOracle(
@@ -80,31 +93,31 @@ func NewOracle(
 		options.Status = func(string) {}
 	}
 	programs := reference.NewPrograms(e, p)
+	o := &Oracle{Options: options, Problem: p, Plan: plan, engine: e, programs: programs, quickPrograms: programs.Quickly()}
+	if p.HasPracticeFile() && options.Against == nil {
+		return o, o.readPractice()
+	}
 	options.Status("Building the reference solver")
-	solver, err := programs.Solver(ctx)
-	if err != nil {
+	var err error
+	if options.Against != nil {
+		o.solver, err = programs.SolverFrom(ctx, options.Against.Files[0].Name, *options.Against)
+	} else {
+		o.solver, err = programs.Solver(ctx)
+	}
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if solver == nil && p.Traits.Records {
+	case o.solver == nil && p.Course.Student:
+		return nil, errors.New("this problem came with only its samples, so there is nothing to search; " +
+			"gavel run shows why a sample fails, and gavel run --input tries an input of your own")
+	case o.solver == nil && p.Traits.Records:
 		return nil, referenceFolder(p).Errorf("%w", errNoSolver)
-	}
-	if p.Compare.Mode.IsPattern() && !p.HasReferee() {
+	case p.Compare.Mode.IsPattern() && !p.HasReferee():
 		return nil, p.Manifest().Errorf("with compare: %s each expected output is written by hand, "+
 			"so nothing can tell a new input's answer; use compare: contains or numbers", p.Compare.Mode)
 	}
 	// No submission's budget should pay for these.
-	if err := programs.BuildAll(ctx); err != nil {
-		return nil, err
-	}
-	return &Oracle{
-		Options:       options,
-		Problem:       p,
-		Plan:          plan,
-		engine:        e,
-		programs:      programs,
-		quickPrograms: programs.Quickly(),
-		solver:        solver,
-	}, nil
+	return o, programs.BuildAll(ctx)
 }
 
 func referenceFolder(p *course.Problem) fault.Position {
@@ -113,6 +126,9 @@ func referenceFolder(p *course.Problem) fault.Position {
 
 // answerTo returns nil if a validator rejects the input, or the reference solver fails on it.
 func (o *Oracle) answerTo(ctx context.Context, p *Probe) (*answer, error) {
+	if o.practice != nil {
+		return p.known, nil
+	}
 	return p.answer.Get("", func() (*answer, error) {
 		if isValid, err := validate(ctx, o.programs, p); !isValid {
 			return nil, err
@@ -127,6 +143,9 @@ func (o *Oracle) answerTo(ctx context.Context, p *Probe) (*answer, error) {
 
 // quickAnswerTo is answerTo on the fast path.
 func (o *Oracle) quickAnswerTo(ctx context.Context, p *Probe) (*answer, error) {
+	if o.practice != nil {
+		return p.known, nil
+	}
 	return p.quickAnswer.Get("", func() (*answer, error) {
 		if isValid, err := validate(ctx, o.quickPrograms, p); !isValid {
 			return nil, err
@@ -153,6 +172,9 @@ func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob)
 		return &answer{run: trialWith(result.Accepted)}, nil
 	}
 	solver := way(o.solver.BuiltJob)
+	if o.Against != nil {
+		solver = solver.Within(againstLimit)
+	}
 	input := content.Bytes(p.Input)
 	in, err := casedata.ReadInput(input)
 	problem, a := o.Problem.With(in.Own), &answer{}
@@ -215,15 +237,20 @@ func (o *Oracle) checkSteady(ctx context.Context, p *Probe, a *answer) error {
 
 // Notes say what keeps the oracle from finding more.
 func (o *Oracle) Notes() (notes []string) {
+	if o.practice != nil {
+		return nil
+	}
 	if o.Problem.Shape == nil {
 		source := "its cases only"
-		if len(o.seededTests()) > 0 {
+		if len(seededTests(o.Problem)) > 0 {
 			source = "its cases and its generators, with new seeds"
 		}
 		notes = append(notes, "The manifest has no input:, so the search had "+source+". "+
 			"With a description, gavel would draw the smallest inputs, shrink a failing one, and measure growth.")
 	}
-	if n := o.unsolved.Load(); n > 0 {
+	if n := o.unsolved.Load(); n > 0 && o.Against != nil {
+		notes = append(notes, o.solver.Name+" failed or was too slow on "+text.Count(n, "valid input")+", which proved nothing.")
+	} else if n > 0 {
 		notes = append(notes, "The reference solver failed on "+text.Count(n, "valid input")+", "+
 			"which proved nothing; it is wrong, or input: allows too much.")
 	}

@@ -20,6 +20,8 @@ type Probe struct {
 	secretLength int
 	// quickAnswer may come from the fast path.
 	answer, quickAnswer program.Memo[*answer]
+	// known is the answer that came with a practice case or a sample, where there is no solver.
+	known *answer
 	// cost is the time that a generator took to make it.
 	cost time.Duration
 }

@@ -88,7 +88,7 @@ func (s *Suspect) runFast(ctx context.Context, built *engine.BuiltJob, p *Probe)
 func (s *Suspect) record(key content.Digest, p *Probe, trial engine.Trial) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.verdicts[key] = trial.Verdict
+	s.verdicts[key], s.answers[key] = trial.Verdict, wrongAnswerOf(trial)
 	if trial.Verdict != result.Skipped {
 		s.tried.Inputs++
 		s.tried.Largest = max(s.tried.Largest, p.Size.Count)
@@ -120,6 +120,19 @@ func (s *Suspect) leaveFastPath() {
 
 // firstFailure is the first of some probes that the suspect seems to fail, or nil. It does not depend on --jobs.
 func (s *Suspect) firstFailure(ctx context.Context, probes []*Probe) (*Failure, error) {
+	verdicts, err := s.runUntil(ctx, probes, s.countsAsFailure)
+	for i, p := range probes {
+		if s.countsAsFailure(p, verdicts[i]) {
+			failure := suspectedFailure(p, verdicts[i])
+			failure.isFromFastPath = s.isFast
+			return failure, nil
+		}
+	}
+	return nil, err
+}
+
+// runUntil makes quick runs in order, until one is the last that is wanted. A probe that was not run has the empty verdict.
+func (s *Suspect) runUntil(ctx context.Context, probes []*Probe, isLast func(*Probe, result.Verdict) bool) ([]result.Verdict, error) {
 	verdicts := make([]result.Verdict, len(probes))
 	// Once this is set no more runs start, but those under way end, since one may be of an earlier probe.
 	var enough atomic.Bool
@@ -133,7 +146,7 @@ func (s *Suspect) firstFailure(ctx context.Context, probes []*Probe) (*Failure, 
 					break
 				}
 				verdicts[i], err = s.quickVerdict(ctx, probes[i])
-				if err != nil || s.countsAsFailure(probes[i], verdicts[i]) {
+				if err != nil || isLast(probes[i], verdicts[i]) {
 					enough.Store(true)
 				}
 			}
@@ -141,12 +154,5 @@ func (s *Suspect) firstFailure(ctx context.Context, probes []*Probe) (*Failure, 
 		})
 	}
 	err := running.Wait()
-	for i, p := range probes {
-		if s.countsAsFailure(p, verdicts[i]) {
-			failure := suspectedFailure(p, verdicts[i])
-			failure.isFromFastPath = s.isFast
-			return failure, nil
-		}
-	}
-	return nil, cmp.Or(err, ctx.Err())
+	return verdicts, cmp.Or(err, ctx.Err())
 }

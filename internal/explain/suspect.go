@@ -32,6 +32,7 @@ type Suspect struct {
 	// searchLimit is the time limit for a small input during the search. A run that needs more may have no end.
 	searchLimit time.Duration
 	verdicts    map[content.Digest]result.Verdict
+	answers     map[content.Digest]wrongAnswer
 	tried       result.Tried
 	unsteady    bool
 	// passes holds what the small inputs that it passed took.
@@ -77,6 +78,7 @@ func (o *Oracle) Suspect(ctx context.Context, job engine.Job, judged result.Resu
 		cases:       judged.Ordinary().Cases,
 		searchLimit: 3 * baseSearchLimit,
 		verdicts:    map[content.Digest]result.Verdict{},
+		answers:     map[content.Digest]wrongAnswer{},
 		isFast:      mayTakeFastPath(job, judged.Verdict),
 		stopAt:      math.MaxInt64,
 	}

@@ -110,6 +110,16 @@ func (s Source) ByCell() Source {
 	return s
 }
 
+// PlaceOf gives a line of a file as messages name it, which in a notebook is by its cell.
+func (s Source) PlaceOf(name string, line int) (file string, lineThere int) {
+	for _, c := range s.Cells(File{Name: name}) {
+		if c.First <= line && line < c.First+c.Lines {
+			return c.Name, line - c.First + 1
+		}
+	}
+	return name, line
+}
+
 // inCells rewrites each mention of a line of a file, so that it names a cell and a line of that.
 func inCells(message, file string, cells []Cell) string {
 	mention := regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(file, "?")) + `(:|", line )(\d+)`)

@@ -172,6 +172,9 @@ func (t *Terminal) mistakes(mistakes []result.Mistake) {
 		t.prose(bold, "%s: the smallest failing input of %s (%s):", m.Problem, count, students)
 		t.quoteInput(m.Input)
 		t.quoteAnswer("Expected:", m.Expected)
+		if advice := m.HintAdvice(); advice != "" {
+			t.prose(plain, "%s", advice)
+		}
 		t.line("")
 	}
 }

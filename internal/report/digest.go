@@ -41,8 +41,13 @@ type check struct {
 // failed is the verdict of a check that no submission's verdict describes.
 const failed result.Verdict = "FAIL"
 
-// SamplesOnly is said of every result in a student's repository.
-const SamplesOnly = "These are the samples only: a check, and not a grade."
+// notAGrade is said of the results in a student's repository.
+func notAGrade(results []result.Result) string {
+	if slices.ContainsFunc(results, func(r result.Result) bool { return r.Practice != nil }) {
+		return "These are the samples and practice cases: a check, and not a grade."
+	}
+	return "These are the samples only: a check, and not a grade."
+}
 
 func (d *Digest) addRow(cells ...any) { d.rows = append(d.rows, cells) }
 
@@ -50,7 +55,7 @@ func (d *Digest) addRow(cells ...any) { d.rows = append(d.rows, cells) }
 func DigestResults(course string, results []result.Result, samplesOnly bool) *Digest {
 	d := &Digest{title: "gavel run", course: course}
 	if samplesOnly {
-		d.notes = []string{SamplesOnly}
+		d.notes = []string{notAGrade(results)}
 	}
 	d.notes = append(d.notes, widenedInResults(results)...)
 	d.addRow("Problem", "Submission", "Language", "Verdict", "Score", "Max score", "CPU ms", "Memory KiB", "Message",
@@ -77,7 +82,10 @@ func DigestResults(course string, results []result.Result, samplesOnly bool) *Di
 func resultSuite(r *result.Result) suite {
 	s := suite{name: r.Problem + ": " + r.Submission}
 	// No case shows a compile error, or a judge's failure before the first.
-	if r.Verdict != result.Accepted && decidingCase(r) == nil {
+	switch {
+	case r.Practice != nil:
+		s.checks = append(s.checks, practiceCheck(r.Practice))
+	case r.Verdict != result.Accepted && decidingCase(r) == nil:
 		s.checks = append(s.checks, resultCheck("build", r))
 	}
 	for _, c := range r.Cases {

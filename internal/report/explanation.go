@@ -31,12 +31,7 @@ func (t *Terminal) Explanation(course, title string, r *result.Result, e *result
 	}
 	t.prose(plain, "%s: %s", text.SafeLine(r.Submission), onCases)
 	t.line("")
-	for _, p := range passages(e) {
-		t.prose(p.style, "%s", p.Sentence)
-		if p.Quote != "" {
-			t.quote(p.Quote)
-		}
-	}
+	t.passages(e)
 	if !e.Found {
 		t.prose(green, "No input was found on which it fails. That is no proof that it is right.")
 	}
@@ -46,6 +41,15 @@ func (t *Terminal) Explanation(course, title string, r *result.Result, e *result
 	}
 	for _, note := range e.Notes {
 		t.prose(yellow, "%s", note)
+	}
+}
+
+func (t *Terminal) passages(e *result.Explanation) {
+	for _, p := range passages(e) {
+		t.prose(p.style, "%s", p.Sentence)
+		if p.Quote != "" {
+			t.quote(p.Quote)
+		}
 	}
 }
 

@@ -131,7 +131,10 @@ func foundCausePassages(e *result.Explanation, c result.Cause) []passage {
 		return nil
 	}
 	sentence := c.Placed()
-	if c.File == "" {
+	switch {
+	case c.Kind == result.CauseKnownMistake:
+		sentence = message.New("the_hint", sentence)
+	case c.File == "" && c.Kind != result.CauseCondition:
 		sentence = message.New("the_cause", sentence)
 	}
 	told := []passage{{Sentence: sentence, Quote: c.Code, style: bold}}

@@ -55,6 +55,9 @@ func (t *Terminal) result(r *result.Result) {
 	if c := caseToShow(r); c != nil {
 		t.caseInFull(c)
 	}
+	if r.Practice != nil {
+		t.practice(r.Practice)
+	}
 	t.furtherChecks(r)
 	t.constructs("It", r)
 	t.prose(verdictStyle(r.Verdict), "%s: %s", r.Verdict, r.Message)
@@ -74,6 +77,9 @@ func caseToShow(r *result.Result) *result.Case {
 func resultSummary(r *result.Result) string {
 	passed := r.Count(result.Is(result.Accepted))
 	summary := fmt.Sprintf("%d of %s passed", passed, text.Count(len(r.Cases), "case"))
+	if r.Practice != nil {
+		summary = fmt.Sprintf("%d of %s passed", passed, text.Count(len(r.Cases), "sample"))
+	}
 	if r.LeftOut > 0 {
 		summary += fmt.Sprintf(" (%d more not run)", r.LeftOut)
 	}
@@ -260,5 +266,5 @@ func (t *Terminal) Samples(results []result.Result) {
 			t.prose(verdictStyle(r.Verdict), "%-3s %s", r.Verdict, text.SafeLine(r.Submission))
 		}
 	}
-	t.prose(bold, "%s", SamplesOnly)
+	t.prose(bold, "%s", notAGrade(results))
 }

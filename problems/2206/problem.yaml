@@ -38,3 +38,10 @@ tests:
   - {name: vast/snake-turned, run: gen.go snake 999 1000 turn goal}
   - {name: vast/solid, extreme: [largest, highest]}
   - {name: vast/stairs, run: gen.go stairs 1000 1000}
+
+hints:
+  wrong_answer/digits_not_stored.cpp: Your program answers as if there were no walls. Print the board after you have read it.
+  wrong_answer/must_break.cpp: You may break a wall, but you do not have to.
+  wrong_answer/never_left.cpp: A shortest path may have to go in any of the four directions.
+  wrong_answer/one_visited_flag.cpp: A cell that you reached by breaking a wall may be worth reaching again without.
+  wrong_answer/short_length.cpp: A winding path can be very long. Does its length fit the type that you count it in?

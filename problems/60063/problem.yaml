@@ -28,3 +28,9 @@ tests:
   - {name: vast/random, count: 3, extreme: largest, weights: {board: {0: 4, 1: 1}}}
   - {name: vast/snake, run: boards.go snake 100 0}
   - {name: vast/winding, run: boards.go wind 100 $seed}
+
+hints:
+  wrong_answer/depth_first_memo.cpp: The first way that you find to a position need not be the shortest.
+  wrong_answer/ends_level.cpp: The robot may reach the goal either way round.
+  wrong_answer/no_sweep_check.cpp: A turn also passes over a cell on which it does not end.
+  wrong_answer/seen_by_cell.cpp: The robot can be on the same cell in two ways, and they lead to different moves.

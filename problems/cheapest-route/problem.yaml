@@ -15,3 +15,7 @@ tests:
   - {name: star, random: {n: 500, m: n+20}, extreme: star}
   - {name: path, random: {m: n-1}, extreme: [largest, path, highest, sorted]}
   - {name: largest, random: {roads: 1..9}, extreme: largest}
+
+hints:
+  wrong_answer/fewest_roads.py: A route with more roads may cost less.
+  wrong_answer/small_infinity.cpp: How much can the dearest route cost? Your value for unreachable must be above that.

@@ -22,3 +22,6 @@ tests:
   - {name: small, count: 4, random: {capacity: 1..3, calls: 30..40, calls.get.key: 0..4, calls.put.key: 0..4}}
   - {name: edges, random: {calls: 200}, extreme: edges}
   - {name: largest, extreme: largest}
+
+hints:
+  wrong_answer/get_is_no_use.py: Reading a key is a use of it too.

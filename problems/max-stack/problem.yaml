@@ -24,3 +24,6 @@ tests:
   - {name: edges, random: {n: 500}, extreme: edges}
   - {name: mixed, random: {commands.push.x: -99..99}, extreme: largest}
   - {name: deep, random: {commands.push.x: 1..2}, weights: {commands.op: {max: 1}}, extreme: [largest, phased]}
+
+hints:
+  wrong_answer/forgets_ties.py: The largest number may be on the stack more than once.

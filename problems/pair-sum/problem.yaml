@@ -13,3 +13,6 @@ tests:
   - {name: lowest, random: {k: 2}, extreme: [largest, lowest]}
   - {name: highest, extreme: [largest, highest]}
   - {name: random, count: 2}
+
+hints:
+  wrong_answer/same_position.py: The two positions must differ, even if one number is half of the sum.

@@ -13,3 +13,6 @@ tests:
   - {name: equal, extreme: [largest, highest]}
   - {name: late-change, extreme: [largest, sorted], weights: {s: {a: 1, b: 0.0001}}}
   - {name: rare, extreme: largest, weights: {s: {a: 1, z: 0.001}}}
+
+hints:
+  wrong_answer/start_over.py: When a match breaks off, a shorter one may still be under way inside it.

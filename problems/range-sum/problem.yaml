@@ -19,3 +19,6 @@ tests:
   - {name: ends, random: {n: 200000, q: 100, queries.l: n-3..n}, extreme: equal}
   - {name: whole-high, random: {a: 1e9, queries.l: 1, queries.r: n}, extreme: largest}
   - {name: whole-low, random: {a: -1e9, queries.l: 1..2, queries.r: n}, extreme: largest}
+
+hints:
+  wrong_answer/narrow_sums.c: How large can a sum be? Check that it fits the type that holds it.

@@ -21,6 +21,7 @@ import (
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/lang"
+	"gavel/internal/lang/mutant"
 	"gavel/internal/report/result"
 )
 
@@ -128,10 +129,10 @@ func (h *hardening) gather(context.Context) error {
 			continue
 		}
 		h.candidates = append(h.candidates, newCandidate(s.Name, result.OriginAccepted, plan.Job(s.Name, source)))
-		for _, change := range changes(source) {
-			mutant := newCandidate(s.Name, result.OriginMutant, plan.Job(s.Name, change.apply(source)))
-			mutant.Change = &change.Mutation
-			mutants = append(mutants, mutant)
+		for _, change := range mutant.Changes(source) {
+			changed := newCandidate(s.Name, result.OriginMutant, plan.Job(s.Name, change.Apply(source)))
+			changed.Change = &change.Mutation
+			mutants = append(mutants, changed)
 		}
 	}
 	for _, s := range h.Submissions {

@@ -21,6 +21,7 @@ import (
 	"gavel/internal/judging/program"
 	"gavel/internal/judging/runner"
 	"gavel/internal/kind"
+	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
 
@@ -154,18 +155,23 @@ func (r *Programs) Solver(ctx context.Context) (*Solver, error) {
 		if err != nil {
 			return nil, err
 		}
-		plan, err := plan.WithoutCases(p, plan.Selection{})
-		if err != nil {
-			return nil, err
-		}
-		// What gen makes must not depend on the machine's speed. It is verify that holds the solver to the limits.
-		job := plan.Job(solver.Name, source)
-		job.Limits.CPU = max(job.Limits.CPU, p.Course.Limits.HelperTime)
-		job.Limits.Memory = max(job.Limits.Memory, p.Course.Limits.HelperMemory)
-		built, err := r.Engine.BuildJob(ctx, plan.Store, job)
-		ready := &Solver{BuiltJob: built, Name: solver.Name, Path: solver.Path, Key: newSolverKey(p, source)}
-		return ready, r.blame(solver.Path, err)
+		return r.SolverFrom(ctx, solver.Path, source)
 	})
+}
+
+// SolverFrom builds any program as a solver. name is its path, for messages.
+func (r *Programs) SolverFrom(ctx context.Context, name string, source lang.Source) (*Solver, error) {
+	p := r.Problem
+	plan, err := plan.WithoutCases(p, plan.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	// What gen makes must not depend on the machine's speed. It is verify that holds the solver to the limits.
+	job := plan.Job(path.Base(name), source)
+	job.Limits.CPU = max(job.Limits.CPU, p.Course.Limits.HelperTime)
+	job.Limits.Memory = max(job.Limits.Memory, p.Course.Limits.HelperMemory)
+	built, err := r.Engine.BuildJob(ctx, plan.Store, job)
+	return &Solver{BuiltJob: built, Name: path.Base(name), Path: name, Key: newSolverKey(p, source)}, r.blame(name, err)
 }
 
 // DescribeFailure says how a run of one of the course's own programs failed.

@@ -51,7 +51,7 @@ var notDeciding = slices.Concat(
 	// These only judge, score or describe.
 	[]string{
 		"title", "source", "time_limit", "memory_limit", "allowances", "languages", "files", "points", "scoring", "deductions",
-		"near_miss", "forbidden", "required", "score_samples", "groups", "reveal", "checker", "stress_tests", "validator", "expect",
+		"near_miss", "forbidden", "required", "score_samples", "groups", "reveal", "practice", "hints", "checker", "stress_tests", "validator", "expect",
 	},
 )
 

@@ -4,6 +4,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course"
+	"gavel/internal/explain"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/plan"
 	"gavel/internal/report/result"
@@ -94,6 +96,11 @@ func Verify(
 		return nil, err
 	}
 	warnOfChecks(report, p, solutions, results)
+	if p.WantsPractice() && !report.Failed() {
+		if err := warnOfPractice(ctx, e, p, report); err != nil {
+			return nil, err
+		}
+	}
 	return report, checkTimeLimit(report, p, jobs, e.Speed(), judgeAll)
 }
 
@@ -196,4 +203,16 @@ func (v verifier) sharedFileWarnings() []result.Finding {
 	return []result.Finding{result.NewFinding(result.SeverityWarning, result.CheckSolver, v.Problem.Listing().Position, "",
 		"%s holds secret tests too, so a sample there shows students only its verdict; move the samples to a file of their own",
 		text.List(sorted.Withheld))}
+}
+
+// warnOfPractice names the wrong solutions that a student's repository would accept.
+func warnOfPractice(ctx context.Context, e *engine.Engine, p *course.Problem, r *result.CheckReport) error {
+	practice, err := explain.ChoosePractice(ctx, e, p, true, nil)
+	if errors.Is(err, explain.ErrNoPractice) {
+		return nil
+	}
+	if practice.Passing != nil {
+		r.Warn(result.CheckPractice, p.Manifest(), "%s", practice.Warning())
+	}
+	return err
 }

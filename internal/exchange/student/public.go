@@ -1,6 +1,7 @@
 package student
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"gavel/internal/course/document"
 	"gavel/internal/course/statement"
 	"gavel/internal/exchange/transfer"
+	"gavel/internal/explain"
 	"gavel/internal/kind"
 	"gavel/internal/kind/kinds"
 	"gavel/internal/lang"
@@ -63,7 +65,7 @@ func publicKeys(key string) bool {
 }
 
 // addPublic adds what students may know of a problem. It returns the languages of its referees.
-func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.Set, error) {
+func (x repository) addPublic(p *course.Problem, options Options) (*result.ExchangeSummary, lang.Set, error) {
 	samples, err := x.AddCases(p, func(c course.Case) bool { return c.Public })
 	if err != nil {
 		return nil, nil, err
@@ -110,11 +112,18 @@ func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.
 	for _, picture := range statement.Pictures(written, p.Course.FS, p.Dir()) {
 		x.Files[picture] = content.In(p.Course.FS, picture)
 	}
-	manifest, err := p.Document.Pick(publicKeys)
+	hasPractice, err := x.addPractice(p, options, summary)
 	if err != nil {
 		return nil, nil, err
 	}
-	// The description stays behind, and with it the word that blanks or empty lines at an end count.
+	// Causes speak of a practice case by the names in its description.
+	manifest, err := p.Document.Pick(func(key string) bool {
+		return publicKeys(key) || hasPractice && transfer.OneOf("input", "require")(key)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	// The description may stay behind, and with it the word that blanks or empty lines at an end count.
 	if transfer.KeepsBlanks(p) {
 		manifest.Add("verbatim", true)
 	}
@@ -122,6 +131,23 @@ func (x repository) addPublic(p *course.Problem) (*result.ExchangeSummary, lang.
 		return nil, nil, err
 	}
 	return summary, used, x.AddManifest(p, manifest)
+}
+
+func (x repository) addPractice(p *course.Problem, options Options, summary *result.ExchangeSummary) (isAdded bool, err error) {
+	if !p.WantsPractice() {
+		return false, nil
+	}
+	practice, err := options.ChoosePractice(p)
+	if errors.Is(err, explain.ErrNoPractice) {
+		summary.Notes = append(summary.Notes, err.Error())
+		return false, nil
+	}
+	x.Files[p.PracticeFile()] = content.Bytes(practice.File)
+	summary.Notes = append(summary.Notes, "it has "+text.Count(practice.Cases, "practice case"))
+	if practice.Passing != nil {
+		summary.Notes = append(summary.Notes, practice.Warning())
+	}
+	return true, err
 }
 
 // checkNotSecret refuses a referee that doubles as a generator or a solution.

@@ -12,6 +12,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/course"
 	"gavel/internal/exchange/transfer"
+	"gavel/internal/explain"
 	"gavel/internal/lang"
 	"gavel/internal/report/locale"
 	"gavel/internal/report/result"
@@ -30,6 +31,8 @@ type Options struct {
 	Service  workflow.Service
 	// Source is where gavel comes from, or "".
 	Source string
+	// ChoosePractice is called for each problem that wants practice cases.
+	ChoosePractice func(*course.Problem) (explain.Practice, error)
 }
 
 // Export writes a starter repository, or brings one up to date. It never touches a solution.
@@ -44,7 +47,7 @@ func Export(problems []*course.Problem, out string, options Options) ([]*result.
 	var summaries []*result.ExchangeSummary
 	var languages lang.Set
 	for _, p := range problems {
-		summary, used, err := x.addPublic(p)
+		summary, used, err := x.addPublic(p, options)
 		if err != nil {
 			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)
 		}

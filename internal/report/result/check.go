@@ -30,6 +30,7 @@ const (
 	CheckTimeLimit Check = "time_limit"
 	CheckWeak      Check = "weak"
 	CheckLazy      Check = "lazy"
+	CheckPractice  Check = "practice"
 	CheckVariety   Check = "variety"
 )
 

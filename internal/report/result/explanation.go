@@ -138,6 +138,18 @@ type Mistake struct {
 	// Case is set in place of those two for a unit test, which is the first that they fail.
 	Case     string   `json:"case,omitempty"`
 	Students []string `json:"students"`
+	// Hinted counts those of them who got one of the staff's hints.
+	Hinted int `json:"hinted,omitempty"`
+}
+
+// HintAdvice says how to give a hint to a large group that mostly has none, or is "".
+func (m Mistake) HintAdvice() string {
+	const large = 3
+	if m.Case != "" || len(m.Students) < large || 2*m.Hinted > len(m.Students) {
+		return ""
+	}
+	return "They have no hint yet. Copy one of their programs to reference/" + m.Problem +
+		"/wrong_answer/, write a sentence for it under hints in the manifest, and grade again."
 }
 
 // FindMistakes groups the explained results by their inputs, the most common first.
@@ -157,7 +169,11 @@ func (c *Class) FindMistakes() {
 			places[key] = len(c.Mistakes)
 			c.Mistakes = append(c.Mistakes, mistake)
 		}
-		c.Mistakes[places[key]].Students = append(c.Mistakes[places[key]].Students, r.Student)
+		group := &c.Mistakes[places[key]]
+		group.Students = append(group.Students, r.Student)
+		if r.Explanation != nil && slices.ContainsFunc(r.Explanation.Causes, func(c Cause) bool { return c.Kind == CauseKnownMistake }) {
+			group.Hinted++
+		}
 	}
 	slices.SortStableFunc(c.Mistakes, func(a, b Mistake) int { return len(b.Students) - len(a.Students) })
 }

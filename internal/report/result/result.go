@@ -108,6 +108,15 @@ type Result struct {
 	Cases   []Case        `json:"cases"`
 	// Constructs has no effect on the score.
 	Constructs Constructs `json:"constructs,omitzero"`
+	// Practice is set in a student's repository that has practice cases.
+	Practice *Practice `json:"practice,omitempty"`
+}
+
+// Practice is how a submission did on the practice cases.
+type Practice struct {
+	Cases int `json:"cases"`
+	// Explanation has the smallest that it fails, if there is one.
+	Explanation *Explanation `json:"explanation"`
 }
 
 // Limits are those that applied to each case.

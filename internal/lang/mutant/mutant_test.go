@@ -1,4 +1,4 @@
-package harden
+package mutant
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 
 	"gavel/internal/base/testenv"
 	"gavel/internal/lang"
+	_ "gavel/internal/lang/dialects"
 )
 
 func TestChanges(t *testing.T) {
@@ -42,8 +43,8 @@ func TestChanges(t *testing.T) {
 			Files:    []lang.File{{Name: "a", Text: test.source}},
 		}
 		var mutants []string
-		for _, change := range changes(source) {
-			mutants = append(mutants, change.apply(source).Files[0].Text)
+		for _, change := range Changes(source) {
+			mutants = append(mutants, change.Apply(source).Files[0].Text)
 		}
 		for _, part := range slices.Concat(test.want, test.never) {
 			made := slices.ContainsFunc(mutants, func(m string) bool { return strings.Contains(m, part) })

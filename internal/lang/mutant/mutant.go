@@ -1,4 +1,5 @@
-package harden
+// Package mutant makes small changes to a program, such as a slip of the hand would.
+package mutant
 
 import (
 	"cmp"
@@ -11,16 +12,29 @@ import (
 	"gavel/internal/report/result"
 )
 
-// An edit is a mutation, with its place in the source.
-type edit struct {
+// A Change is a mutation, with its place in the source.
+type Change struct {
 	result.Mutation
-	file, start, end int
+	Kind       Kind
+	FileIndex  int
+	start, end int
 }
 
-func (c edit) apply(source lang.Source) lang.Source {
+// Kind sorts changes. The first kinds are the likeliest to mend a beginner's program.
+type Kind int
+
+// The kinds.
+const (
+	OfOperator Kind = iota
+	OfNumber
+	Removal
+)
+
+// Apply makes the change in a copy of the source.
+func (c Change) Apply(source lang.Source) lang.Source {
 	source.Files = slices.Clone(source.Files)
-	text := source.Files[c.file].Text
-	source.Files[c.file].Text = text[:c.start] + c.To + text[c.end:]
+	text := source.Files[c.FileIndex].Text
+	source.Files[c.FileIndex].Text = text[:c.start] + c.To + text[c.end:]
 	return source
 }
 
@@ -49,9 +63,9 @@ var swaps = map[string][]string{
 	"long long": {"int"}, "break": {"continue"}, "continue": {"break"},
 }
 
-// changes lists the edits to a source, in its order. They go by tokens, so that
+// Changes lists the changes to a source, in its order. They go by tokens, so that
 // they suit any language; the compiler sorts out those that make no sense.
-func changes(source lang.Source) (all []edit) {
+func Changes(source lang.Source) (all []Change) {
 	for i, file := range source.Files {
 		isCompanion := i > 0 && !source.Language.Takes(file.Name)
 		// A large header, such as testlib.h, is not the solution's own work.
@@ -67,7 +81,7 @@ func changes(source lang.Source) (all []edit) {
 				From: file.Text[start:end],
 				To:   to,
 			}
-			all = append(all, edit{Mutation: mutation, file: i, start: start, end: end})
+			all = append(all, Change{Mutation: mutation, Kind: kindOf(mutation), FileIndex: i, start: start, end: end})
 		}
 		changeTokens(source.Language.Read(file.Text).Tokens(), code, file.Text, add)
 		for _, at := range offByOne.FindAllStringSubmatchIndex(code, -1) {
@@ -75,8 +89,18 @@ func changes(source lang.Source) (all []edit) {
 		}
 		dropStatements(code, source.Language.Traits().EmptyStatement, add)
 	}
-	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Or(a.file-b.file, a.start-b.start) })
+	slices.SortStableFunc(all, func(a, b Change) int { return cmp.Or(a.FileIndex-b.FileIndex, a.start-b.start) })
 	return all
+}
+
+func kindOf(m result.Mutation) Kind {
+	switch {
+	case swaps[m.From] != nil:
+		return OfOperator
+	case strings.Trim(m.From, "0123456789_+- ") == "":
+		return OfNumber
+	}
+	return Removal
 }
 
 func changeTokens(tokens lang.Tokens, code, text string, add func(start, end int, to string)) {

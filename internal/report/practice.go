@@ -1,0 +1,27 @@
+package report
+
+import (
+	"strings"
+
+	"gavel/internal/base/text"
+	"gavel/internal/report/result"
+)
+
+// practice prints how a submission did on the practice cases.
+func (t *Terminal) practice(p *result.Practice) {
+	if !p.Explanation.Found {
+		t.prose(green, "It passes all %s.", text.Count(p.Cases, "practice case"))
+	}
+	t.passages(p.Explanation)
+	t.line("")
+}
+
+// practiceCheck is the practice cases as one check.
+func practiceCheck(p *result.Practice) check {
+	var told []string
+	for _, each := range passages(p.Explanation) {
+		told = append(told, strings.TrimSuffix(each.Sentence.English+"\n"+each.Quote, "\n"))
+	}
+	verdict := p.Explanation.Verdict
+	return check{name: text.Count(p.Cases, "practice case"), verdict: verdict, message: verdict.Words().English, detail: strings.Join(told, "\n")}
+}
