@@ -69,7 +69,7 @@ func (s *Shape) Facts(input Input) []Fact {
 	for i, name := range numbers {
 		together = append(together, input[name])
 		for j, other := range numbers {
-			order := compareAny(input[name], input[other])
+			order := compareValues(input[name], input[other])
 			all.add(i < j && order == 0, "equals", name, other)
 			all.add(order < 0, "less", name, other)
 		}
@@ -84,7 +84,7 @@ func (s *Shape) Facts(input Input) []Fact {
 }
 
 func (all *facts) addNumber(f *field, v Value) {
-	sign := compareAny(v, int64(0))
+	sign := signOf(v)
 	all.add(sign == 0, "is", f.name, "0")
 	all.add(sign < 0, "negative", f.name, "")
 	if number := f.number(); number != nil {
@@ -99,12 +99,11 @@ func (all *facts) addList(name string, list []Value) {
 	all.add(len(list) == 0, "empty", name, "")
 	all.add(len(list) == 1, "single", name, "")
 	all.add(len(list)%2 == 0, "even_length", name, "")
-	all.add(slices.IsSortedFunc(list, compareAny), "sorted", name, "")
+	all.add(slices.IsSortedFunc(list, compareValues), "sorted", name, "")
 	if len(list) > 0 && isNumber(list[0]) {
-		sign := func(v Value) int { return compareAny(v, int64(0)) }
-		all.add(slices.ContainsFunc(list, func(v Value) bool { return sign(v) == 0 }), "in", "0", name)
-		all.add(sign(slices.MinFunc(list, compareAny)) < 0, "has_negative", name, "")
-		all.add(sign(slices.MaxFunc(list, compareAny)) < 0, "all_negative", name, "")
+		all.add(slices.ContainsFunc(list, func(v Value) bool { return signOf(v) == 0 }), "in", "0", name)
+		all.add(signOf(slices.MinFunc(list, compareValues)) < 0, "has_negative", name, "")
+		all.add(signOf(slices.MaxFunc(list, compareValues)) < 0, "all_negative", name, "")
 	}
 	all.addRepeats(name, list)
 }
@@ -113,8 +112,8 @@ func (all *facts) addRepeats(name string, list []Value) {
 	if len(list) < 2 {
 		return
 	}
-	isSame := func(a, b Value) bool { return compareAny(a, b) == 0 }
-	sorted := slices.SortedFunc(slices.Values(list), compareAny)
+	isSame := func(a, b Value) bool { return compareValues(a, b) == 0 }
+	sorted := slices.SortedFunc(slices.Values(list), compareValues)
 	last := len(sorted) - 1
 	all.add(isSame(sorted[0], sorted[last]), "all_equal", name, "")
 	all.add(isSame(sorted[0], sorted[1]), "smallest_repeats", name, "")
@@ -127,8 +126,8 @@ func (all *facts) addPlace(name string, v Value, listName string, list []Value) 
 	if len(list) == 0 || !isNumber(list[0]) {
 		return
 	}
-	toLargest := compareAny(v, slices.MaxFunc(list, compareAny))
-	toSmallest := compareAny(v, slices.MinFunc(list, compareAny))
+	toLargest := compareValues(v, slices.MaxFunc(list, compareValues))
+	toSmallest := compareValues(v, slices.MinFunc(list, compareValues))
 	all.add(slices.Contains(list, v), "in", name, listName)
 	all.add(toLargest > 0, "above", name, listName)
 	all.add(toLargest == 0, "is_largest", name, listName)
@@ -149,19 +148,8 @@ func isNumber(v Value) bool {
 	return isWhole || isReal
 }
 
-// compareAny orders numbers by their size, and all else by its spelling.
-func compareAny(a, b Value) int {
-	x, aIsWhole := a.(int64)
-	y, bIsWhole := b.(int64)
-	realOf := func(v Value) float64 {
-		f, _ := v.(float64)
-		return f + float64(integer(v))
-	}
-	switch {
-	case aIsWhole && bIsWhole:
-		return cmp.Compare(x, y)
-	case isNumber(a) && isNumber(b):
-		return cmp.Compare(realOf(a), realOf(b))
-	}
-	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
+// signOf takes a number.
+func signOf(v Value) int {
+	f, _ := v.(float64)
+	return cmp.Compare(f+float64(integer(v)), 0)
 }
