@@ -103,8 +103,18 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 	if err != nil {
 		return err
 	}
+	options := a.batchOptions(c, submissions)
+	var notStarted []string
+	batches = slices.DeleteFunc(batches, func(b batch) bool {
+		programs := b.problem.Programs()
+		isUntouched := len(args) < 2 && programs.IsNotStarted(programs.StudentSolution())
+		if isUntouched {
+			notStarted = append(notStarted, b.problem.ID)
+		}
+		return isUntouched
+	})
 	judged := make([][]result.Result, len(batches))
-	err = withEngine(ctx, a.batchOptions(c, submissions), func(e *engine.Engine) error {
+	err = withEngine(ctx, options, func(e *engine.Engine) error {
 		err := withProgress("Judging", func(progress func(added, done int)) (err error) {
 			for i := 0; err == nil && i < len(batches); i++ {
 				b := batches[i]
@@ -131,11 +141,14 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 			results[i].Groups = nil
 		}
 	}
-	results := slices.Concat(judged...)
+	results := append([]result.Result{}, slices.Concat(judged...)...)
 	err = a.emit(output{
-		table:  func(t *report.Terminal) { a.printRun(t, c, batches, judged) },
+		table: func(t *report.Terminal) {
+			t.NotStarted(notStarted)
+			a.printRun(t, c, batches, judged)
+		},
 		others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ResultsJSON(w, c.Name, results) }},
-		digest: report.DigestResults(c.Name, results, c.Student),
+		digest: report.DigestResults(c.Name, results, c.Student).WithNotStarted(notStarted),
 	})
 	for i, b := range batches {
 		b.warnOfEncodings(judged[i])
@@ -168,7 +181,7 @@ func (a *app) printRun(t *report.Terminal, c *course.Course, batches []batch, ju
 			t.Notes("", nil)
 		}
 	}
-	if c.Student {
+	if c.Student && len(batches) > 0 {
 		t.Samples(slices.Concat(judged...))
 	}
 }

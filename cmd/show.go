@@ -3,10 +3,13 @@ package cmd
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"gavel/internal/base/text"
 	"gavel/internal/course/describe"
+	"gavel/internal/lang"
 	"gavel/internal/report"
 	"gavel/internal/report/result"
 )
@@ -35,6 +38,9 @@ func (a *app) show(id, starter string) error {
 	if err != nil {
 		return err
 	}
+	if l, _ := c.Languages.Lookup(starter); l != nil && p.Starters[l.ID] != nil {
+		return printStarter(p.Starters[l.ID])
+	}
 	if starter != "" {
 		if p.Traits.ListsTests {
 			return fmt.Errorf("problem %s is %s, which has no starter code; see its statement", p.ID, p.Traits.Noun)
@@ -60,4 +66,19 @@ func (a *app) show(id, starter string) error {
 		return report.ProblemsJSON(os.Stdout, c.Name, []result.Problem{described})
 	}
 	return printReport(func(t *report.Terminal) { t.Problem(c.Name, described) })
+}
+
+// printStarter prints a lone file as it is, and several below their names.
+func printStarter(files []lang.File) error {
+	var out strings.Builder
+	for _, file := range files {
+		if len(files) > 1 {
+			fmt.Fprintf(&out, "==> %s <==\n", text.SafeLine(file.Name))
+		}
+		if !file.IsData {
+			out.WriteString(strings.TrimSuffix(file.Text, "\n") + "\n")
+		}
+	}
+	_, err := os.Stdout.WriteString(out.String())
+	return err
 }

@@ -100,6 +100,7 @@ func (m *manifest) read(root document.Node) (*Problem, error) {
 	m.points, m.Document = document.Node{}, root
 	steps := []document.Reader{
 		m.fields().Read, m.readKind, m.checkKeys, m.readShape, m.readGroups, m.readTests, m.checkBuilding, m.readLibraries,
+		m.readStarters,
 	}
 	for _, step := range steps {
 		if err := step(root); err != nil {

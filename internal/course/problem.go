@@ -41,7 +41,9 @@ type Problem struct {
 	Files []string
 	// Supplied holds the files that are added to each submission, by language.
 	Supplied map[lang.ID][]lang.File
-	// IncludeDirs are the folders of the course that those come from.
+	// Starters holds the files of StarterDir, by language.
+	Starters map[lang.ID][]lang.File
+	// IncludeDirs are the folders of the course that the Supplied files come from.
 	IncludeDirs []string
 	Building    lang.Building
 
@@ -168,6 +170,7 @@ func (p *Problem) Loader(chosen *lang.Language) submission.Loader {
 		MaxSize:  p.Course.Limits.SourceSize,
 		Encoding: p.Course.Encoding,
 		Supplied: p.Supplied,
+		Starters: p.Starters,
 		Building: p.Building,
 		Function: p.Traits.Signature,
 	}

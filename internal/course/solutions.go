@@ -204,7 +204,7 @@ func (programs Programs) Load(name string) (lang.Source, error) {
 		if !strings.HasPrefix(name, p.Dir()+"/") {
 			around.Root = path.Dir(name)
 		}
-		loader.Supplied = nil
+		loader.Supplied, loader.Starters = nil, nil
 		loader.Building = lang.Building{}
 	}
 	loader.Allowed = slices.Concat(p.Languages, p.Course.Languages)

@@ -142,6 +142,10 @@ func (c *chooser) largeInputs(ctx context.Context) ([]*Probe, error) {
 	if c.Problem.Shape != nil {
 		for _, recipe := range c.Problem.Shape.Large() {
 			tests = append(tests, course.Test{Recipe: recipe})
+			// The largest of some kind may be a case already, or more than the limits were set for.
+			if recipe.SizeWidth *= 2; recipe.SizeWidth > 0 {
+				tests = append(tests, course.Test{Recipe: recipe})
+			}
 		}
 	}
 	var all []*Probe

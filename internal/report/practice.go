@@ -25,3 +25,21 @@ func practiceCheck(p *result.Practice) check {
 	verdict := p.Explanation.Verdict
 	return check{name: text.Count(p.Cases, "practice case"), verdict: verdict, message: verdict.Words().English, detail: strings.Join(told, "\n")}
 }
+
+const notStarted = "not started"
+
+// NotStarted names the problems whose starter code is untouched.
+func (t *Terminal) NotStarted(problems []string) {
+	for _, id := range problems {
+		t.prose(faint, "Problem %s: %s", id, notStarted)
+	}
+}
+
+// WithNotStarted adds a row for each of those problems.
+func (d *Digest) WithNotStarted(problems []string) *Digest {
+	for _, id := range problems {
+		d.addRow(id, "", "", string(result.Skipped), "", "", "", "", notStarted, "", "")
+		d.suites = append(d.suites, suite{name: id, checks: []check{{name: id, verdict: result.Skipped, message: notStarted}}})
+	}
+	return d
+}

@@ -11,7 +11,7 @@ import (
 var tidinessNames = map[text.Tidiness]string{text.Verbatim: "verbatim", text.LineEnds: "line ends", text.Blanks: "blanks"}
 
 func newSolverKey(p *course.Problem, solver lang.Source) stored.SolverKey {
-	return stored.NewSolverKey(solver.Files, p.Traits.Setup, p.Building, p.Supplied, stored.Recording{
+	return stored.NewSolverKey(p.Loader(nil).WithStarter(solver).Files, p.Traits.Setup, p.Building, p.Supplied, stored.Recording{
 		Tidiness:  tidinessNames[p.CaseFolder().Tidiness(course.Stdout)],
 		Encoding:  string(p.Course.Encoding),
 		Processes: p.Processes,

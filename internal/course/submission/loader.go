@@ -35,6 +35,8 @@ type Loader struct {
 	Encoding text.Encoding
 	// Supplied holds the staff's files, by language.
 	Supplied map[lang.ID][]lang.File
+	// Starters holds the files that were handed out, by language.
+	Starters map[lang.ID][]lang.File
 	Building lang.Building
 	// Function is the problem's function, class or methods, or nil.
 	Function *value.Signature

@@ -81,7 +81,7 @@ func (l Loader) Complete(source lang.Source) lang.Source {
 		building.Project = nil
 	}
 	id := source.Language.ID
-	source = source.With(l.Supplied[id])
+	source = l.WithStarter(source).With(l.Supplied[id])
 	source.Language = building.Adapt(source.Language)
 	source.Language = source.LanguageForNotebooks()
 	source.Entry = building.Entry[id]

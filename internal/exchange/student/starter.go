@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/pick"
 	"gavel/internal/course"
+	"gavel/internal/exchange/transfer"
 	"gavel/internal/lang"
 )
 
@@ -18,6 +20,7 @@ func addStarter(starters content.Files, p *course.Problem, out, wanted string) (
 		if len(usable) == 0 {
 			return nil, p.Manifest().Errorf("none of its languages can have this function; allow another")
 		}
+		usable = pick.Prefer(usable, func(l *lang.Language) bool { return p.Starters[l.ID] != nil })
 		wanted = string(usable[max(0, slices.Index(usable.IDs(), "python"))].ID)
 	}
 	code, err := p.Starter(wanted)
@@ -27,9 +30,14 @@ func addStarter(starters content.Files, p *course.Problem, out, wanted string) (
 	l, _ := p.Course.Languages.Lookup(wanted) // Starter has found it.
 	there := *p
 	there.Course = &course.Course{FS: os.DirFS(out), Languages: p.Course.Languages}
-	if there.Programs().StudentSolution() == "" {
+	if there.Programs().StudentSolution() != "" {
+		return l, nil
+	}
+	folder := path.Join(course.SolutionsDir, p.ID)
+	transfer.AddFiles(starters, folder, p.Starters[l.ID])
+	if !slices.ContainsFunc(p.Starters[l.ID], func(f lang.File) bool { return l.Takes(f.Name) }) {
 		name, text := starterFile(p, l, code)
-		starters[path.Join(course.SolutionsDir, p.ID, name)] = content.Text(text)
+		starters[path.Join(folder, name)] = content.Text(text)
 	}
 	return l, nil
 }

@@ -37,6 +37,9 @@ func (x *CourseCopy) AddManifest(p *course.Problem, manifest *document.Draft) er
 		return err
 	}
 	x.addLintFiles(p)
+	for id, files := range p.Starters {
+		AddFiles(x.Files, path.Join(p.StarterDir(), string(id)), files)
+	}
 	return x.AddYAML(path.Join(p.Dir(), course.ManifestFile), manifest)
 }
 

@@ -25,7 +25,10 @@ type assembly struct {
 func (d *studentSorter) assemble(problem Problem) (*Work, error) {
 	a := &assembly{studentSorter: d, problem: problem, canStart: map[*studentFile]bool{}}
 	candidates := a.candidates()
-	if len(candidates) == 0 {
+	if !slices.ContainsFunc(candidates, a.isOwnCode) {
+		for _, p := range candidates {
+			p.setAside(dismissed, "it is only the starter code")
+		}
 		return nil, nil //nolint:nilnil // Whether the problem is missing depends on the other files.
 	}
 	startsElsewhere := a.startsElsewhere(candidates)
@@ -59,6 +62,12 @@ func (d *studentSorter) assemble(problem Problem) (*Work, error) {
 		return a.doubtStart(starts, files), nil
 	}
 	return a.read(starts, files)
+}
+
+// isOwnCode is false for a file that is as it was handed out, unless a person has chosen it.
+func (a *assembly) isOwnCode(p *studentFile) bool {
+	isStarter := func(l *lang.Language) bool { return l.Takes(p.name) && a.problem.Loader.IsStarter(l, p.text) }
+	return p.isChosen() || !slices.ContainsFunc(a.problem.Loader.Allowed, isStarter)
 }
 
 // runnersLeftOut lists the starts that import a program which has none of its own. Their names made them
@@ -148,6 +157,7 @@ func (a *assembly) starts(candidates []*studentFile) []*studentFile {
 	importers := a.importers(candidates)
 	starts := pick.Filter(candidates, a.mayStart)
 	starts = pick.Prefer(starts, func(p *studentFile) bool { return !a.isImportedModule(p, importers[p]) })
+	starts = pick.Prefer(starts, func(p *studentFile) bool { return !a.problem.Loader.IsBlankStarter(p.language, p.text) })
 	// A later attempt that has lost its start is still the one that counts.
 	broken := pick.Filter(candidates, func(p *studentFile) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
 	starts = latest(append(starts, broken...))

@@ -135,7 +135,7 @@ func (a *assembly) load(loader submission.Loader, starts, files []*studentFile) 
 		return source, lang.WhyUnusable(err)
 	}
 	entry := arranged.Names[arranged.Layout.Entry]
-	if len(starts) == 1 && entry != names[starts[0]] {
+	if len(starts) == 1 && entry != names[starts[0]] && lang.HasFile(source.Files, entry) {
 		return source, message.New("start_unclear", names[starts[0]], entry)
 	}
 	return source, doubt
