@@ -37,12 +37,26 @@ type Result struct {
 const mostText = 8 << 10
 
 // testPoint matches a result that is not a subtest's: its status, its number, its description and its directive.
-var testPoint = regexp.MustCompile(`^(not )?ok(?:\s+|$)(\d*)\s*(?:- )?(.*?)\s*(?i:(?:^|\s)#\s*(skip|todo).*)?$`)
+var testPoint = regexp.MustCompile(`^(not )?ok(?:\s+(\d+))?(?:\s+-)?(?:\s+(.*?))??(?i:\s+#\s*(skip|todo).*)?\s*$`)
+
+var (
+	numberedPoint = regexp.MustCompile(`(?m)^(?:not )?ok\s+(\d+)`)
+	// afterOutput has as its groups a result that does not start its line, and that result's number.
+	afterOutput = regexp.MustCompile(`^[^#\s].*?((?:not )?ok (\d+)\b.*)`)
+)
 
 // ReadTAP reads the Test Anything Protocol, up to any "Bail out!".
 func ReadTAP(report []byte) (results []Result) {
+	numbered := map[string]bool{}
+	for _, m := range numberedPoint.FindAllSubmatch(report, -1) {
+		numbered[string(m[1])] = true
+	}
 	for line := range strings.Lines(string(report)) {
 		point := testPoint.FindStringSubmatch(strings.TrimRight(line, "\r\n"))
+		// Output with no line end may come before a result. Only the next result counts, and only if no other line has it.
+		if m := afterOutput.FindStringSubmatch(line); point == nil && m != nil && m[2] == strconv.Itoa(len(results)+1) && !numbered[m[2]] {
+			point = testPoint.FindStringSubmatch(m[1])
+		}
 		last := len(results) - 1
 		switch {
 		case strings.HasPrefix(line, "Bail out!"):

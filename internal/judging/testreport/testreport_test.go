@@ -16,6 +16,8 @@ func TestReadTAP(t *testing.T) {
 		"TAP version 14\n1..2\nok 1 - adds\r\nnot ok 2 subtracts\n# got 3\nnoise\n": "[{adds 0 } {subtracts 1 # got 3}]",
 		"ok\nnot ok\nokay\n    ok 1 - subtest\n":                                    "[{1 0 } {2 1     ok 1 - subtest}]",
 		"ok 1 a # SKIP why\nnot ok 2 b # todo\nok 3 c \\# skip\nok 4 # skipped\n":   `[{a 3 } {b 3 } {c \# skip 0 } {4 3 }]`,
+		"1 2ok 1 a\n3 not ok 2 b\n":                                                 "[{a 0 } {b 1 }]",
+		"echo ok 1 a\nnot ok 1 a\nlook 3\n":                                         "[{a 1 }]",
 		"ok 1 a\nnot ok 1 a\nBail out!\nok 2 b\n":                                   "[{a, 1 of 2 0 } {a, 2 of 2 1 }]",
 	} {
 		if got := fmt.Sprint(ReadTAP([]byte(report))); got != want {
