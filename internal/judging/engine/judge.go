@@ -172,6 +172,9 @@ func (b *BuiltJob) finish(ctx context.Context, r *result.Result) error {
 	}
 	err := b.checkRuntimeIfAllCrashed(ctx, r)
 	r.Settle(b.job.Scoring)
+	if rejection := b.submission.Unfinished; rejection != nil {
+		r.AddSecretMessage(rejection.WholeOutput)
+	}
 	// Stored results keep the factor of their own day, so that a regrade reports the same.
 	for _, c := range r.Cases {
 		if c.SpeedFactor > r.Limits.SpeedFactor {

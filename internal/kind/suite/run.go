@@ -41,7 +41,7 @@ func runTest(ctx context.Context, s *runner.Session, p *program.Program, test pr
 	a := s.NewAttempt(outcome)
 	takeReport(s, a, reports[0])
 	if p.Unfinished != nil && a.Verdict == result.RuntimeError {
-		a.Detail.Test = strings.TrimSpace(a.Detail.Test + "\n" + text.Clip(cmp.Or(p.Unfinished.WholeOutput, p.Unfinished.Output), runner.TranscriptSize))
+		a.Detail.Test = strings.TrimSpace(a.Detail.Test + "\n" + text.Clip(p.Unfinished.Output, runner.TranscriptSize))
 	}
 	return a, nil
 }
