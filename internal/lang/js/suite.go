@@ -23,10 +23,16 @@ func (js) ArrangeSuite(a *lang.Arranger) (*lang.Unit, error) {
 	if !isJest {
 		markModules(a)
 	}
+	for _, i := range a.Which(a.IsOwn) {
+		a.Texts[i] = declareUnwritten(a.Language.Read(guardTopCalls(a.Language.Read(a.Texts[i]))))
+	}
 	var files []string
 	for _, i := range a.Tests() {
 		up := strings.Repeat("../", strings.Count(a.Paths[i], "/"))
 		source := a.Texts[i]
+		if !isJest {
+			exportImportedNames(a, i)
+		}
 		for _, at := range slices.Backward(relativeImport.FindAllStringSubmatchIndex(a.Language.Read(source).Uncommented, -1)) {
 			if found := resolve(a, path.Join(path.Dir(a.Paths[i]), source[at[2]:at[3]])); found != "" {
 				source = source[:at[2]] + "./" + up + found + source[at[3]:]

@@ -1,5 +1,6 @@
 // Node's runner tells this how each test went.
 const assert = require("assert");
+const { setTimeout } = require("timers");
 const { isListing, tokens, report, describe, allFail } = require("./gavel-report.cjs");
 
 const comparisons = ["equal", "strictEqual", "deepEqual", "deepStrictEqual"];
@@ -15,8 +16,12 @@ module.exports = async function* (events) {
     let passed = "";
     for await (const { type, data } of events) {
         if (type !== "test:pass" && type !== "test:fail") continue;
-        const file = require("./gavel-node-test.cjs").state.fileOf.get(data.name);
-        if (isListing) {
+        const { fileOf, lastGroup } = require("./gavel-node-test.cjs").state;
+        const file = fileOf.get(data.name);
+        if (data.name === lastGroup) {
+            // The runner ends once nothing is left to do, which a submission's timer can put off for ever.
+            setTimeout(() => process.emit("beforeExit", 0), 100).unref();
+        } else if (isListing) {
             if (file) report(data.skip || data.todo ? "skip" : "test", data.name, file);
         } else if (type === "test:fail" && !data.todo) {
             // It may be one of the test's own subtests, or a hook.

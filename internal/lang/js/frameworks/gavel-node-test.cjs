@@ -4,7 +4,7 @@ const { AsyncLocalStorage } = require("async_hooks");
 const { files, isListing, tokens, report, nameOf } = require("./gavel-report.cjs");
 
 /** fileOf has the file of each test that the runner was given. */
-const state = { file: "", fileOf: new Map() };
+const state = { file: "", fileOf: new Map(), lastGroup: "gavel: the end" };
 /** @type {AsyncLocalStorage<{file: string, names: string[], isSkipped: boolean}>} */
 const groups = new AsyncLocalStorage();
 const uses = new Map();

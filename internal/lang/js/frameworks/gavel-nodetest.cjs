@@ -12,4 +12,6 @@ const { state } = require("./gavel-node-test.cjs");
             report("error", isListing ? "" : [...tokens.keys()][0], describe(error));
         }
     }
+    // Groups run in order, so the reporter knows by this one that all the tests have ended.
+    require("node:test").describe(state.lastGroup, () => {});
 })();
