@@ -119,7 +119,7 @@ func (l Loader) read(fsys fs.FS, name, shown string, budget *unit.Bytes) (lang.F
 }
 
 func (l Loader) readNotebook(fsys fs.FS, name, shown string) (code, whole lang.File, err error) {
-	data, err := readAtMost(fsys, name, largestNotebook)
+	data, err := readAtMost(fsys, name, LargestNotebook)
 	if err == nil {
 		data, _, err = l.Decode(shown, data)
 	}

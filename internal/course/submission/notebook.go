@@ -11,8 +11,8 @@ import (
 	"gavel/internal/lang/notebook"
 )
 
-// largestNotebook is far above the limit on sources, since a notebook also holds its outputs and pictures.
-const largestNotebook = 64 * unit.MiB
+// LargestNotebook is far above the limit on sources, since a notebook also holds its outputs and pictures.
+const LargestNotebook = 64 * unit.MiB
 
 // ReadNotebook gives a notebook as a file of Python code, and whole.
 func ReadNotebook(name string, data []byte) (code, whole lang.File, err error) {

@@ -86,7 +86,7 @@ func (u *unpacker) readEntry(ctx context.Context, entry archives.FileInfo, in co
 }
 
 func (u *unpacker) copy(entry archives.FileInfo, name string) (disk string, err error) {
-	most := u.Limits.SourceSize
+	most := u.keptSize(name)
 	if IsArchive(name) {
 		most = studentSize
 	}

@@ -22,6 +22,8 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/course"
+	"gavel/internal/course/submission"
+	"gavel/internal/lang"
 )
 
 // File is one file of a download. Its JSON is stored in output folders.
@@ -207,9 +209,9 @@ func (u *unpacker) skip(name string, entry fs.DirEntry, why string) error {
 // add lists a file, or what it holds if it is a student's archive.
 func (u *unpacker) add(ctx context.Context, name, disk string, in container) {
 	if !IsArchive(name) {
-		file := File{Path: name, Data: fileStart(disk, u.Limits.SourceSize+1)}
+		file := File{Path: name, Data: fileStart(disk, u.keptSize(name)+1)}
 		file.Trouble = pastedCode(file)
-		if info, err := os.Lstat(disk); err == nil && unit.Bytes(info.Size()) > u.Limits.SourceSize {
+		if info, err := os.Lstat(disk); err == nil && unit.Bytes(info.Size()) > u.keptSize(name) {
 			file.Whole = u.wholeDigest(disk)
 		}
 		u.files = append(u.files, file)
@@ -224,6 +226,14 @@ func (u *unpacker) add(ctx context.Context, name, disk string, in container) {
 		trouble := "this archive cannot be used: " + text.Clip(err.Error(), 200)
 		u.files = append(u.files[:before], File{Path: name, Trouble: trouble, Whole: u.wholeDigest(disk)})
 	}
+}
+
+// keptSize is how much of a file is kept. Only a notebook's code counts toward the limit on sources.
+func (u *unpacker) keptSize(name string) unit.Bytes {
+	if lang.IsNotebook(name) {
+		return max(u.Limits.SourceSize, submission.LargestNotebook)
+	}
+	return u.Limits.SourceSize
 }
 
 // wholeDigest is "" for a file that cannot be read, which reading its Data will report.
