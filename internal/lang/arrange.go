@@ -96,6 +96,9 @@ func Arrange(source Source, function *value.Signature) (*Unit, error) {
 	} else {
 		source = source.withStaffTextAsData()
 	}
+	if source.Suite != nil {
+		source = source.withWrittenModules()
+	}
 	notebooks := map[string][]Cell{}
 	for _, file := range source.Files {
 		if cells := source.Cells(file); cells != nil {

@@ -3,6 +3,7 @@ package lang
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,6 +54,55 @@ func (s Source) WholeNotebook(code File) []byte {
 func (s Source) WithoutWholeNotebooks() Source {
 	s.Files = pick.Filter(s.Files, func(f File) bool { return !s.IsWholeNotebook(f) })
 	return s
+}
+
+// WithoutNotebookOutputs keeps only the cells of code in each whole notebook, whose pictures may take many megabytes.
+func (s Source) WithoutNotebookOutputs() Source {
+	s.Files = slices.Clone(s.Files)
+	for i, file := range s.Files {
+		if !s.IsWholeNotebook(file) {
+			continue
+		}
+		if book, err := notebook.Read(file.Data); err == nil {
+			s.Files[i].Data = book.OnlyCode().JSON()
+		}
+	}
+	return s
+}
+
+// withWrittenModules puts the modules that a notebook writes in its place, if a suite imports one of them.
+func (s Source) withWrittenModules() Source {
+	isTested := func(module File) bool {
+		imports := func(test File) bool { return s.Language.References(test)[ModuleName(module.Name)] }
+		return slices.ContainsFunc(s.Suite.Files, imports)
+	}
+	for _, file := range s.OwnFiles() {
+		if modules := s.modulesWrittenBy(file); slices.ContainsFunc(modules, isTested) {
+			s.Files = append(pick.Filter(s.Files, func(f File) bool { return f.Name != file.Name }), modules...)
+		}
+	}
+	return s
+}
+
+// modulesWrittenBy lists the source files that a notebook's cells write, less those that are there already.
+func (s Source) modulesWrittenBy(file File) (modules []File) {
+	for _, c := range s.Cells(file) {
+		name, code, appends := c.WrittenFile()
+		isThere := func(f File) bool { return HasSameBase(f.Name, name) }
+		if !fs.ValidPath(name) || IsNotebook(name) || !s.Language.IsSource(name) ||
+			slices.ContainsFunc(slices.Concat(s.Files, s.Suite.Files), isThere) {
+			continue
+		}
+		switch i := slices.IndexFunc(modules, func(f File) bool { return f.Name == name }); {
+		case i < 0:
+			modules = append(modules, File{Name: name, Text: code})
+		case appends:
+			modules[i].Text += code
+		default:
+			modules[i].Text = code
+		}
+	}
+	return modules
 }
 
 // A Cell is one of a notebook's, with its place in the notebook's code.

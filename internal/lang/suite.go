@@ -44,12 +44,17 @@ func blankGroups(code *Code, pattern *regexp.Regexp) string {
 	return blank(code.Text, groups)
 }
 
+// runnerSettings matches the name of a file that tells a test runner what to run, and how.
+var runnerSettings = regexp.MustCompile(`^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py|\.coveragerc|` +
+	`(jest|vitest|ava)\.config\.\w+|\.(mocharc|taprc|proverc|rspec)(\.\w+)?|junit-platform\.properties)$`)
+
 // displaces reports a student's file that lies where the suite goes, or that its runner would read in place of its own.
 func (s *Suite) displaces(l *Language, name string) bool {
 	isTaken := func(f File) bool {
 		return !l.Takes(f.Name) && l.replaces(strings.TrimPrefix(f.Name, s.Folder+"/"), name)
 	}
-	return Clash(name, s.Folder) || s.RunsWhole() && (name == s.Framework.Report || slices.ContainsFunc(s.Files, isTaken))
+	isForRunner := name == s.Framework.Report || runnerSettings.MatchString(path.Base(name))
+	return Clash(name, s.Folder) || s.RunsWhole() && (isForRunner || slices.ContainsFunc(s.Files, isTaken))
 }
 
 // Tampering quotes the first thing in a student's code that would pass any of a suite's assertions, or is "".
@@ -57,14 +62,20 @@ func (s Source) Tampering() string {
 	if s.Suite.Framework.Tampers == "" {
 		return ""
 	}
-	pattern := regexp.MustCompile(s.Suite.Framework.Tampers)
+	pattern := compiled(s.Suite.Framework.Tampers)
 	for _, file := range s.withSuite().OwnFiles() {
-		for _, match := range pattern.FindAllStringSubmatch(s.Language.Bare(file.Text), -1) {
+		code := s.Language.Read(file.Text)
+		reachesTests := s.Language.IsInclude(file.Name) || s.Language.Traits().SharesFolder
+		for _, at := range pattern.FindAllStringSubmatchIndex(code.Uncommented, -1) {
+			found := code.Uncommented[at[0]:at[1]]
+			if isInString := code.Bare[at[0]] != found[0]; isInString {
+				continue
+			}
 			// A name that the pattern captures matters only if the tests use it.
-			name := match[len(match)-1]
-			usesIt := func(test File) bool { return Matches(`\b`+regexp.QuoteMeta(name)+`\b`, test.Text) }
-			if len(match) == 1 || name == "" || s.Language.IsInclude(file.Name) && slices.ContainsFunc(s.Suite.Files, usesIt) {
-				return file.Name + ": " + strings.Join(strings.Fields(match[0]), " ")
+			start, end := at[len(at)-2], at[len(at)-1]
+			usesIt := func(test File) bool { return Matches(`\b`+regexp.QuoteMeta(code.Text[start:end])+`\b`, test.Text) }
+			if len(at) == 2 || start < 0 || reachesTests && slices.ContainsFunc(s.Suite.Files, usesIt) {
+				return file.Name + ": " + strings.Join(strings.Fields(found), " ")
 			}
 		}
 	}

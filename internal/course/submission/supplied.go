@@ -83,6 +83,7 @@ func (l Loader) Complete(source lang.Source) lang.Source {
 	id := source.Language.ID
 	source = l.WithStarter(source).With(l.Supplied[id])
 	source.Language = building.Adapt(source.Language)
+	source = source.WithoutNotebookOutputs()
 	source.Language = source.LanguageForNotebooks()
 	source.Entry = building.Entry[id]
 	source.Habits = building.Habits

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"gavel/internal/base/content"
@@ -101,8 +102,9 @@ func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, e
 				return nil, err
 			}
 			sheet.Files = shownFiles(source)
+			code := sync.OnceValue(source.WithoutNotebookOutputs)
 			sheet.FindCrash = func(stderr string) result.Crash {
-				site := crash.Find(source, stderr)
+				site := crash.Find(code(), stderr)
 				return result.Crash{File: site.File, Line: site.Line, Cause: message.Cause(site.Cause)}
 			}
 		}

@@ -97,6 +97,9 @@ func (d cpp) Arrange(a *lang.Arranger) {
 func supplyAllHeaders(a *lang.Arranger) { a.Support["bits/stdc++.h"] = a.Language.Support("stdc++.h") }
 
 func (family) Prepare(s lang.Source, function *value.Signature) lang.Source {
+	if s.Suite != nil {
+		s = withAssertRestored(s)
+	}
 	if function.HasMethods() {
 		s = withSourceForHeaders(s)
 	}

@@ -10,7 +10,7 @@
   drivers: [gavel-googletest.cpp, gavel-report.h]
   holds: '\b(TYPED_)?TEST(_[FP])?\s*\('
   disables: '\b(DISABLED_)'
-  tampers: '#\s*(?:define|undef)\s+GTEST_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:EXPECT|ASSERT)_\w+|TEST\w*|FAIL|ADD_FAILURE)\b'
+  tampers: '#\s*(?:define|undef)\s+GTEST_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:EXPECT|ASSERT)_\w+|TEST\w*|FAIL|ADD_FAILURE|assert)\b'
   repair: &repair
     error_at: '(?m)^([^\s:][^:\n]*):(\d+):\d+:\s+(?:(?:fatal )?error|required from here|note: in instantiation)'
     body: '__builtin_puts("MESSAGE"); __builtin_exit(1);'
@@ -32,7 +32,7 @@
   includes: {catch_amalgamated.hpp: catch2/catch_all.hpp}
   drivers: [gavel-catch2.cpp, gavel-report.h]
   holds: '\b(TEST_CASE\w*|SCENARIO)\s*\('
-  tampers: '#\s*(?:define|undef)\s+INTERNAL_CATCH_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:REQUIRE|CHECK)\w*|TEST_CASE|SECTION|FAIL)\b'
+  tampers: '#\s*(?:define|undef)\s+INTERNAL_CATCH_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:REQUIRE|CHECK)\w*|TEST_CASE|SECTION|FAIL|assert)\b'
   repair: *repair
   flags: -DGAVEL_CATCH_VERSION=3
   trial:
@@ -50,7 +50,7 @@
   includes: {catch.hpp: catch2/catch.hpp}
   drivers: [gavel-catch2.cpp, gavel-report.h]
   holds: '\b(TEST_CASE\w*|SCENARIO)\s*\('
-  tampers: '#\s*(?:define|undef)\s+INTERNAL_CATCH_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:REQUIRE|CHECK)\w*|TEST_CASE|SECTION|FAIL)\b'
+  tampers: '#\s*(?:define|undef)\s+INTERNAL_CATCH_\w+|\boperator\s*==\s*\([^)]*\)[^{;]*\{\s*return\s+(?:true|1)\s*;\s*\}|#\s*(?:define|undef)\s+((?:REQUIRE|CHECK)\w*|TEST_CASE|SECTION|FAIL|assert)\b'
   repair: *repair
   flags: -DGAVEL_CATCH_VERSION=2
   trial:

@@ -79,3 +79,16 @@ func withoutCMain(source, code string) string {
 	}
 	return source
 }
+
+var definesNDEBUG = regexp.MustCompile(`#\s*define\s+NDEBUG\b`)
+
+// withAssertRestored has a student's NDEBUG end with its file, so that it cannot switch off the assert of a test.
+func withAssertRestored(s lang.Source) lang.Source {
+	s.Files = slices.Clone(s.Files)
+	for i, file := range s.Files {
+		if !file.Supplied && definesNDEBUG.MatchString(s.Language.Bare(file.Text)) {
+			s.Files[i].Text += "\n#undef NDEBUG\n#include <assert.h>\n"
+		}
+	}
+	return s
+}

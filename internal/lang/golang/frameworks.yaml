@@ -7,6 +7,7 @@
   dialect: go
   drivers: [gavel-main.go.txt, gavel-request.go.txt]
   holds: '\bfunc\s+Test(\P{Ll}\w*)?\s*\(\w+\s+\*testing\.T\)'
+  tampers: '\bflag\.(?:CommandLine\.)?Set\s*\(\s*["`]test\.\w*|(?m)^(?:func|var|const)\s+(len|cap|panic|recover|true|false|nil)\b'
   repair:
     error_at: '(?m)^([^\s:][^:\n]*):(\d+):\d+: '
     body: 'panic("MESSAGE")'

@@ -83,6 +83,18 @@ func (n *Notebook) JSON() []byte {
 	return data
 }
 
+// OnlyCode is the notebook less its text, outputs and pictures. Each cell keeps its number.
+func (n *Notebook) OnlyCode() *Notebook {
+	small := *n
+	small.Cells = make([]Cell, len(n.Cells))
+	for i, c := range n.Cells {
+		if small.Cells[i].Type = c.Type; c.Type == "code" {
+			small.Cells[i].Source = c.Source
+		}
+	}
+	return &small
+}
+
 // Picture is the address of the bundle's picture, which holds the picture itself, or "".
 func (b Bundle) Picture() string {
 	pictures := map[string]Text{"png": b.PNG, "jpeg": b.JPEG, "gif": b.GIF}

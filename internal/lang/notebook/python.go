@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,11 +43,29 @@ func (n *Notebook) Python(blank Blanker) string {
 	for _, c := range n.Cells {
 		code.WriteString(c.Python(blank))
 	}
+	if strings.TrimSpace(code.String()) == "" {
+		// A notebook that only writes files is not empty, nor the same program as another such.
+		for _, c := range n.Cells {
+			if name, text, _ := c.WrittenFile(); name != "" {
+				code.WriteString("# " + strings.ReplaceAll(name+"\n"+text, "\n", "\n# ") + "\n")
+			}
+		}
+	}
 	return code.String()
+}
+
+// WrittenFile is what a cell with %%writefile writes, or adds to a file's end. For any other cell, name is "".
+func (c Cell) WrittenFile() (name, text string, appends bool) {
+	m := writeFile.FindStringSubmatch(string(c.Source))
+	if c.Type != "code" || m == nil {
+		return "", "", false
+	}
+	return path.Clean(m[2]), strings.TrimSuffix(string(c.Source)[len(m[0]):], "\n") + "\n", m[1] != ""
 }
 
 var (
 	cellMagic = regexp.MustCompile(`\A\s*%%(\w+)`)
+	writeFile = regexp.MustCompile(`\A\s*%%(?:writefile|file)[ \t]+(?:(-a|--append)[ \t]+)?["']?([^\s"']+)["']?[ \t]*\n`)
 	// magicLine matches a magic, a shell's command, and a request for help such as len?.
 	magicLine = regexp.MustCompile(`^\s*([%!?]|[\w.]+\?\??\s*$)`)
 	// mattering matches a magic that can change what the program does, or that goes on in the next line.

@@ -15,9 +15,11 @@ import (
 // Arrange corrects a declared encoding, since the text is UTF-8 by now.
 func (d python) Arrange(a *lang.Arranger) {
 	isLoaded := a.Function != nil || a.Suite != nil
-	needsIPython := slices.ContainsFunc(a.Notebooks[a.Files[a.Main].Name], func(c lang.Cell) bool { return c.IPython != "" })
+	cells := a.Notebooks[a.Files[a.Main].Name]
+	runsByCell := slices.ContainsFunc(cells, func(c lang.Cell) bool { return c.IPython != "" }) ||
+		cells != nil && onlyInCell.MatchString(a.Language.Bare(a.Texts[a.Main]))
 	a.Support["check.py"] = a.Language.Support("check.py")
-	if isLoaded || needsIPython {
+	if isLoaded || runsByCell {
 		addLoader(a)
 	}
 	for i := range a.Texts {
@@ -29,12 +31,15 @@ func (d python) Arrange(a *lang.Arranger) {
 	switch {
 	case a.StaffStarts():
 		startPythonSafely(a)
-	case needsIPython && !isLoaded:
+	case runsByCell && !isLoaded:
 		startThrough(a, "notebook.py", map[string]string{"start": a.Paths[a.Main]})
 	case a.Function == nil && len(a.Paths) > 1:
 		startAsModule(a)
 	}
 }
+
+// onlyInCell matches what a cell may have in places where a script may not.
+var onlyInCell = regexp.MustCompile(`\b(__future__|await|async\s+(for|with))\b`)
 
 // addLoader adds gavel_load.py. It compiles a notebook one cell at a time, so that a build does not check it as a whole.
 func addLoader(a *lang.Arranger) {

@@ -84,6 +84,17 @@ def raises_nothing(raises) -> None:
         pass
 
 
+class Failing(unittest.TestCase):
+    def test(self) -> None:
+        raise AssertionError
+
+
+class Failures(unittest.TestResult):
+    def addFailure(self, test, error) -> None:
+        """Spares the cost of a traceback's text."""
+        self.failures.append(test)
+
+
 def tampering() -> str:
     """Tries assertions that must fail, after a test has passed. It is "" if all is well."""
     case = unittest.TestCase()
@@ -91,6 +102,10 @@ def tampering() -> str:
         must_fail("assert" + name, getattr(case, "assert" + name), *values)
     must_fail("assertRaises", raises_nothing, case.assertRaises)
     must_fail("pytest.raises", raises_nothing, pytest.raises)
+    result = Failures()
+    Failing("test")(result=result)
+    if not result.failures:
+        seen.append("a TestCase no longer fails")
     if pytest.approx(1) == 2:
         seen.append("pytest.approx equals everything")
     return "; ".join(sorted(set(seen)))
