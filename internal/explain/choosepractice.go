@@ -10,6 +10,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
+	"gavel/internal/base/version"
 	"gavel/internal/course"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/engine"
@@ -26,9 +27,10 @@ const (
 	usualLarge = 3
 	// largestPractice bounds one input.
 	largestPractice = 8 << 20
-	// So many of the solver's mutants are each tried on up to mutantInputs small inputs.
+	// So many of the solver's mutants are each tried on up to mutantInputs small inputs, within mutantAllowance.
+	mutantAllowance = 3 * time.Second
 	practiceMutants = 16
-	mutantInputs    = 900
+	mutantInputs    = 700
 )
 
 // ErrNoPractice says that a problem has no way to make new inputs, or to answer them.
@@ -98,7 +100,7 @@ func ChoosePractice(ctx context.Context, e *engine.Engine, p *course.Problem, on
 }
 
 func practiceKey(p *course.Problem, plan *plan.Plan, solutions []course.Solution, seed string) content.Digest {
-	parts := []any{"practice", practiceFormat, seed, p.Document.Canonical()}
+	parts := []any{"practice", version.Exact(), seed, p.Document.Canonical()}
 	for _, s := range solutions {
 		source, _ := p.Programs().Load(s.Path) // Building it reports the error.
 		if source.Language != nil {
@@ -154,6 +156,11 @@ func (c *chooser) largeInputs(ctx context.Context) ([]*Probe, error) {
 		if err != nil {
 			return nil, err
 		}
+		// An extreme that leaves nothing to chance is a case already, so it is drawn at half the size.
+		if probe != nil && test.Generator == nil && !c.isNew(probe) {
+			test.Recipe.SizeWidth = uint64(probe.Size.Count / 2)
+			probe = c.draw(ctx, test.Recipe, c.seed("large", i))
+		}
 		if probe != nil && !isSmall(probe) && c.isNew(probe) {
 			all = append(all, probe)
 		}
@@ -180,7 +187,8 @@ func (c *chooser) stopWrongSolutions(ctx context.Context, onlyPassing bool) (pas
 			return nil, err
 		}
 		wrong.Slow = true
-		if c.failsSample(ctx, wrong) && solution.Hint == "" {
+		failsSample := c.failsSmallCase(ctx, wrong, true)
+		if failsSample && (solution.Hint == "" || onlyPassing) {
 			continue
 		}
 		most := 1
@@ -188,7 +196,7 @@ func (c *chooser) stopWrongSolutions(ctx context.Context, onlyPassing bool) (pas
 			most = mostWitnesses
 		}
 		ways := []func(context.Context, *Suspect, int) ([]*Probe, error){c.failedSmall, c.failedLarge}
-		if overLimit(solution.Verdicts[0]) {
+		if overLimit(solution.Verdicts[0]) || !failsSample && !c.failsSmallCase(ctx, wrong, false) {
 			slices.Reverse(ways)
 		}
 		var failed []*Probe
@@ -200,26 +208,27 @@ func (c *chooser) stopWrongSolutions(ctx context.Context, onlyPassing bool) (pas
 		if err != nil {
 			return nil, err
 		}
-		if c.chosen = append(c.chosen, failed...); failed == nil && !c.failsSample(ctx, wrong) {
+		if c.chosen = append(c.chosen, failed...); failed == nil && !failsSample {
 			passing = append(passing, solution.Name)
 		}
 	}
 	return passing, nil
 }
 
-func (c *chooser) failsSample(ctx context.Context, s *Suspect) bool {
-	return slices.ContainsFunc(c.Plan.Cases(), func(sample engine.Case) bool {
-		if !sample.Public {
+// failsSmallCase tries the small samples, or the small secret cases.
+func (c *chooser) failsSmallCase(ctx context.Context, s *Suspect, isPublic bool) bool {
+	return slices.ContainsFunc(c.Plan.Cases(), func(stored engine.Case) bool {
+		if stored.Public != isPublic {
 			return false
 		}
-		trial, _ := s.built.Try(ctx, c.Plan.Store.Source(sample.Input), c.Plan.Store.Source(sample.Output))
-		return trial.Verdict != "" && trial.Verdict.Rejects()
+		on, err := storedExample(c.Plan.Store, stored)
+		return err == nil && on.isSmall() && try(ctx, s.built, on).Verdict.Rejects()
 	})
 }
 
 // failedSmall lists some small inputs that a program fails, each also as small as it can be made.
 func (c *chooser) failedSmall(ctx context.Context, s *Suspect, most int) ([]*Probe, error) {
-	failed, err := s.witnesses(ctx, c.small, most)
+	failed, err := s.witnesses(ctx, c.small, most, witnessAllowance)
 	if len(failed) == most || err != nil {
 		return failed, err
 	}
@@ -227,10 +236,10 @@ func (c *chooser) failedSmall(ctx context.Context, s *Suspect, most int) ([]*Pro
 	if err != nil {
 		return nil, err
 	}
-	if failed, err = s.witnesses(ctx, pool, most); err != nil || most == 1 {
+	if failed, err = s.witnesses(ctx, pool, most, witnessAllowance); err != nil || most == 1 {
 		return failed, err
 	}
-	defer s.allow(usualAllowance)()
+	defer s.allow(witnessAllowance)()
 	for _, p := range failed[:min(len(failed), 2)] {
 		verdict, _ := s.quickVerdict(ctx, p) // It is remembered.
 		if shrunk, _ := s.shrink(ctx, suspectedFailure(p, verdict)); shrunk != nil && c.isNew(shrunk.Probe) {
@@ -292,7 +301,7 @@ func (c *chooser) stopMutants(ctx context.Context) error {
 		if err != nil {
 			continue // It does not compile.
 		}
-		failed, err := changed.witnesses(ctx, slices.Concat(smallOnes(c.chosen), pool), 1)
+		failed, err := changed.witnesses(ctx, slices.Concat(smallOnes(c.chosen), pool), 1, mutantAllowance)
 		if err != nil {
 			return err
 		}

@@ -101,7 +101,7 @@ func findCondition(facts [][]shape.Fact, fails []bool) (words message.Message) {
 	return message.New("fails_mostly_when", words)
 }
 
-// conditionsOf has each fact that is common enough, and then the opposites.
+// conditionsOf has each fact but the rare answers, and then the opposites.
 func conditionsOf(facts [][]shape.Fact) []condition {
 	var order []shape.Fact
 	holds := map[shape.Fact]*big.Int{}
@@ -117,9 +117,12 @@ func conditionsOf(facts [][]shape.Fact) []condition {
 	all.Sub(all, big.NewInt(1))
 	var plain, opposite []condition
 	for _, fact := range order {
-		if countBits(holds[fact]) >= leastEvidence/2 || fact.Code != "answer_is" {
-			plain = append(plain, condition{words: fact.Words(true), holds: holds[fact]})
-			opposite = append(opposite, condition{words: fact.Words(false), holds: new(big.Int).Xor(all, holds[fact])})
+		if fact.Code == "answer_is" && countBits(holds[fact]) < leastEvidence/2 {
+			continue
+		}
+		plain = append(plain, condition{words: fact.Words(true), holds: holds[fact]})
+		if words := fact.Words(false); words.Code != "" {
+			opposite = append(opposite, condition{words: words, holds: new(big.Int).Xor(all, holds[fact])})
 		}
 	}
 	return slices.Concat(plain, opposite)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/message"
@@ -15,8 +16,9 @@ const (
 	// leastAgreement is the share of the inputs that a suspect or a wrong solution fails, on which they must answer alike.
 	leastAgreement = 0.75
 	// A wrong solution is tried on up to witnessInputs small inputs, until it has failed mostWitnesses.
-	witnessInputs = 3000
-	mostWitnesses = 6
+	witnessInputs    = 3000
+	mostWitnesses    = 6
+	witnessAllowance = 12 * time.Second
 )
 
 // A knownMistake is one of the staff's wrong solutions, by its hint and its answers.
@@ -113,7 +115,7 @@ func (s *Suspect) surveyWithWitnesses(ctx context.Context) (survey, error) {
 	if err != nil {
 		return survey{}, err
 	}
-	witnesses, err := s.witnesses(ctx, pool, mostWitnesses)
+	witnesses, err := s.witnesses(ctx, pool, mostWitnesses, witnessAllowance)
 	if err != nil {
 		return survey{}, err
 	}
@@ -121,8 +123,8 @@ func (s *Suspect) surveyWithWitnesses(ctx context.Context) (survey, error) {
 }
 
 // witnesses are the first few inputs of a pool that the suspect seems to fail.
-func (s *Suspect) witnesses(ctx context.Context, pool []*Probe, most int) (found []*Probe, err error) {
-	defer s.allow(usualAllowance)()
+func (s *Suspect) witnesses(ctx context.Context, pool []*Probe, most int, allowance time.Duration) (found []*Probe, err error) {
+	defer s.allow(allowance)()
 	for len(found) < most {
 		f, err := s.firstFailure(ctx, pool)
 		if f == nil {

@@ -59,6 +59,10 @@ func (o *Oracle) smallInputs(ctx context.Context, most int) (probes []*Probe, er
 	if o.practice != nil {
 		return smallOnes(o.practice), nil
 	}
+	// A generator takes far longer than a draw, and its inputs are seldom tiny.
+	if o.Problem.Shape == nil {
+		most = min(most, surveyInputs/2)
+	}
 	isListed := map[*Probe]bool{}
 	for n, stale := 0, 0; len(probes) < most && stale < staleSweeps*batchesPerSweep; n++ {
 		batch, err := o.batch(ctx, n)

@@ -11,13 +11,13 @@ import (
 
 // A Fact is something simple that can be said of an input, such as that a list is sorted.
 type Fact struct {
-	// Code is that of its message. Its opposite's has "not_" before it.
+	// Code is that of its message. Its opposite's has "not_" before it, unless that is too hard to read.
 	Code string
 	// Subject and Object are names of the input, or values. Object may be "".
 	Subject, Object string
 }
 
-// Words says that the fact holds, or that it does not.
+// Words says that the fact holds, or that it does not. That has no code if there are no words for it.
 func (f Fact) Words(holds bool) message.Message {
 	code := "fact_" + f.Code
 	if !holds {
