@@ -58,7 +58,7 @@ remembers the flags, so --out alone repeats its last grading.`,
 	flags.StringVar(&f.settings.Roster, "roster", "", "a CSV or xlsx `FILE` of students, or the LMS's gradebook")
 	flags.StringVar(&f.settings.Column, "column", "", "the `TITLE` of the gradebook's column to fill in")
 	flags.StringVar(&f.settings.Pattern, "pattern", "", "another LMS's names, such as '{name}({id})/{file}'")
-	flags.StringVar(&f.settings.Reveal, "reveal", "", "secret cases in feedback: none, counterexample, first-failure or all")
+	flags.StringVar(&f.settings.Reveal, "reveal", "", "secret cases in feedback: none, hints, counterexample, first-failure or all")
 	flags.BoolVar(&f.forget, "forget", false, "use none of the flags of the last grading in --out")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show which file counts for whom, and judge nothing")
 	flags.StringVar(&f.Student, "student", "", "judge the student with this `ID` afresh, beside the stored result")

@@ -60,7 +60,7 @@ func (a *app) show(id, starter string) error {
 		for _, warning := range warnings {
 			warn(warning.Error())
 		}
-		return report.Page(os.Stdout, described, statement)
+		return report.Page(os.Stdout, described, statement, c.Locale)
 	}
 	if a.format == asJSON {
 		return report.ProblemsJSON(os.Stdout, c.Name, []result.Problem{described})

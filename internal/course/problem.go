@@ -122,6 +122,8 @@ type Test struct {
 	Recipe    shape.Recipe
 	// Given, if not nil, holds the arguments, files and standard input that the entry spells out.
 	Given *casedata.Input
+	// About says to students what the cases test. No key holds it.
+	About string
 	// Usual marks a test of the default set, which no entry lists.
 	Usual bool
 	// Key changes with anything in the manifest that shapes the cases.

@@ -15,8 +15,8 @@ import (
 
 // A testEntry is one entry of `tests:` as it is written.
 type testEntry struct {
-	node document.Node
-	name string
+	node        document.Node
+	name, about string
 	// count is 0 for one case without a number.
 	count                    int
 	generator                kind.Helper
@@ -28,6 +28,7 @@ func (e *testEntry) read() error {
 	e.given.hasArgs = e.node.Get("args").Present()
 	fields := document.Fields{
 		"name":    document.Text(&e.name),
+		"about":   document.Text(&e.about),
 		"count":   document.Int(&e.count, 1, maxCases),
 		"run":     kind.ReadHelper(&e.generator),
 		"random":  document.Keep(&e.random),
@@ -93,7 +94,7 @@ func (m *manifest) readTest(n document.Node) ([]Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	test := Test{Names: caseNames(entry.name, entry.count, entry.count > 0), Given: given, Position: n.Position()}
+	test := Test{Names: caseNames(entry.name, entry.count, entry.count > 0), Given: given, About: entry.about, Position: n.Position()}
 	switch {
 	case entry.isSpeltOut():
 		test.Key = stored.GivenKey(*given)

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"gavel/internal/base/message"
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
+	"gavel/internal/judging/compare"
 	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
 	"gavel/internal/lang"
@@ -37,11 +39,18 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 		e.AddCauses(unset...)
 		return ctx.Err()
 	}
+	isCaseWrong := slices.Contains(f.Trial.NearMiss, string(compare.LetterCase)) && !s.printsOwnWords(string(on.expected), f.Trial.Answer)
+	if isCaseWrong {
+		e.NearMiss = false
+	}
 	leftover, err := s.leftoverState(ctx, f)
 	if err != nil {
 		return err
 	}
-	e.AddCauses(s.faults(ctx, on, f.Trial)...)
+	found := s.faults(ctx, on, f.Trial)
+	asides := pick.Filter(found, isAside)
+	e.AddCauses(slices.DeleteFunc(found, isAside)...)
+	s.simplifyCauses(e, on)
 	e.AddCauses(leftover...)
 	if len(e.Causes) == 0 {
 		e.AddCauses(s.examiner().wrappedAround(ctx, on, f.Trial)...)
@@ -49,7 +58,10 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 	if len(e.Causes) == 0 && e.Endless && e.Verdict == result.TimeLimit {
 		e.AddCauses(s.examiner().endlessLines(ctx, on)...)
 	}
-	e.AddCauses(s.slipOnEveryCase()...)
+	e.AddCauses(asides...)
+	if !isCaseWrong {
+		e.AddCauses(s.slipOnEveryCase()...)
+	}
 	return ctx.Err()
 }
 

@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
@@ -81,7 +82,11 @@ func (o *Oracle) explainAnswers(ctx context.Context, job engine.Job, judged resu
 		o.remember(failure)
 	}
 	if err == nil && failure != nil {
+		// An aside explains nothing, so it must not end the search for a cause.
+		asides := pick.Filter(e.Causes, isAside)
+		e.Causes = slices.DeleteFunc(e.Causes, isAside)
 		err = s.findLogicCauses(ctx, e, failure)
+		e.AddCauses(asides...)
 	}
 	if err == nil {
 		err = s.findCostCauses(ctx, e, failedCase)
@@ -128,7 +133,7 @@ func (o *Oracle) Example(ctx context.Context, f *Failure) (result.Example, error
 	}
 	if d := f.Trial.Detail; d != nil {
 		example.Checker = d.Checker
-		example.Transcript = d.Transcript
+		example.Transcript = d.MarkedTranscript()
 		example.Command = d.Command
 	}
 	if err == nil && isPacked(expected) {
@@ -154,7 +159,7 @@ func (s *Suspect) describe(ctx context.Context, e *result.Explanation, f *Failur
 	if e.Example, err = s.oracle.Example(ctx, f); err != nil {
 		return err
 	}
-	e.Code = s.asCode(f, e.Example)
+	e.Code, e.Remarks = s.asCode(f, e.Example)
 	if e.Verdict == result.RuntimeError {
 		if e.Crash, err = s.locateCrash(ctx, f); err != nil {
 			return err

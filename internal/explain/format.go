@@ -39,6 +39,8 @@ func (s *Suspect) isOnlyFormat(slip compare.Slip, expected, actual string) bool 
 	switch slip {
 	case compare.LineOrder:
 		return false
+	case compare.LetterCase:
+		return s.printsOwnWords(expected, actual)
 	case compare.Decimals:
 		// A whole number in place of a fraction may well come of dividing integers.
 		return strings.Contains(actual, ".") || !fraction.MatchString(expected)
@@ -67,9 +69,30 @@ func (s *Suspect) slipOnEveryCase() []result.Cause {
 		}
 		miss.Kinds = append(miss.Kinds, slip)
 	}
-	return []result.Cause{causeAt(crash.Place{}, result.CauseFormat, message.New("on_own_cases", miss.Reason()))}
+	aside := causeAt(crash.Place{}, result.CauseFormat, message.New("on_own_cases", miss.Reason()))
+	aside.Aside = true
+	return []result.Cause{aside}
 }
 
 func (s *Suspect) slipsOnEveryCase() bool {
 	return !slices.ContainsFunc(s.cases, func(c result.Case) bool { return c.Verdict != result.Skipped && c.NearMiss == nil })
 }
+
+// printsOwnWords reports whether each word in the wrong letter case is fixed text: a string of the program's, or a
+// Boolean. Any other was worked out, so its case is part of the task.
+func (s *Suspect) printsOwnWords(expected, actual string) bool {
+	source := s.job.Program.Source
+	fixed := []string{"true", "false", "True", "False"}
+	for _, file := range source.ByCell().OwnFiles() {
+		for _, literal := range source.Language.Read(file.Text).Strings {
+			fixed = append(fixed, word.FindAllString(escape.ReplaceAllString(literal.Text, " "), -1)...)
+		}
+	}
+	wanted := word.FindAllString(expected, -1)
+	return !slices.ContainsFunc(word.FindAllString(actual, -1), func(got string) bool {
+		differsInCase := slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, got) }) && !slices.Contains(wanted, got)
+		return differsInCase && !slices.Contains(fixed, got)
+	})
+}
+
+var escape = regexp.MustCompile(`\\.|%[-+ #\d.*lhzL]*.`)

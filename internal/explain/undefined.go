@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"gavel/internal/base/message"
+	"gavel/internal/base/pick"
 	"gavel/internal/base/unit"
 	"gavel/internal/judging/crash"
 	"gavel/internal/judging/engine"
@@ -44,7 +45,22 @@ func (x examiner) undefinedBehaviour(
 ) []result.Cause {
 	zeroed := try(ctx, builds.zeroed, on)
 	patterned := try(ctx, builds.patterned, on)
+	asides := causesOf(pick.Filter(crash.Findings(x.source(), zeroed.Stderr), isEmptyArray), result.CauseUndefined)
+	for i := range asides {
+		asides[i].Aside = true
+	}
+	return append(x.harmfulBehaviour(ctx, builds, on, usual, zeroed, patterned, passed), asides...)
+}
+
+// isEmptyArray reports an array of length 0. That changes no result, and a use of its elements is a finding of its own.
+func isEmptyArray(f crash.Finding) bool { return strings.HasSuffix(f.Report, "non-positive value 0") }
+
+// harmfulBehaviour finds what bears on the result, from the usual run and those of the two filled builds.
+func (x examiner) harmfulBehaviour(
+	ctx context.Context, builds filledBuilds, on example, usual, zeroed, patterned engine.Trial, passed []example,
+) []result.Cause {
 	found, ofOneFill := x.sharedFindings(zeroed, patterned)
+	found = slices.DeleteFunc(found, isEmptyArray)
 	found = x.withoutHarmless(ctx, builds.zeroed, found, passed)
 	if usual.Verdict == result.TimeLimit && zeroed.Verdict != result.Accepted {
 		// Sooner or later any loop without end overflows, which is then its effect and not its cause.
@@ -140,7 +156,13 @@ func (x examiner) blameUnset(ctx context.Context, causes []result.Cause) []resul
 	if !slices.ContainsFunc(causes, func(c result.Cause) bool { return c.Kind != result.CauseOverflow }) {
 		return causes
 	}
-	for _, w := range x.warnings(ctx) {
+	warnings := x.warnings(ctx)
+	for _, w := range warnings {
+		if cause, found := missingAddress(w); found && w.File == causes[0].File && w.Line == causes[0].Line {
+			return []result.Cause{cause}
+		}
+	}
+	for _, w := range warnings {
 		for i, c := range causes {
 			if w.Certain && w.File == c.File && w.Line == c.Line {
 				causes[i] = unsetCause(w.Place, w.Variable)
@@ -157,6 +179,11 @@ func unsetCause(place crash.Place, variable string) result.Cause {
 // unsetValues says why a result changes with the build. valgrind shows that an unset value was used, and the compiler names it.
 func (x examiner) unsetValues(ctx context.Context, on example) (causes []result.Cause) {
 	warnings := x.warnings(ctx)
+	for _, w := range warnings {
+		if cause, found := missingAddress(w); found {
+			return []result.Cause{cause}
+		}
+	}
 	uses, ran := x.memoryErrors(ctx, on)
 	uses = slices.DeleteFunc(uses, func(e result.MemoryError) bool { return e.Kind != result.Uninitialised })
 	// A function's driver is the first to use what the function only hands on.

@@ -288,6 +288,7 @@ func (u *Unit) Restore(message string) string {
 	const mark = "\x00"
 	message = stagedPath.ReplaceAllString(strings.ReplaceAll(message, mark, "␀"), mark+"$1/")
 	message = strings.ReplaceAll(message, mark+SupportDir+"/../", mark)
+	message = ownFrame.ReplaceAllString(message, "")
 	if u.Layout.Project != nil {
 		message = buildFolder.ReplaceAllString(message, "")
 	}
@@ -309,6 +310,10 @@ func (u *Unit) Restore(message string) string {
 	}
 	return strings.NewReplacer(pairs...).Replace(message)
 }
+
+// ownFrame matches a frame of gavel's own code in a trace whose staged paths are marked: Python's, pytest's and the JVM's.
+var ownFrame = regexp.MustCompile(`(?m)^  File "\x00(?:` + SourceDir + `/\.\./)?` + SupportDir + `/[^"\n]*", line \d+, in .*\n(?:    .*\n)*|` +
+	`^\S*\bgavel[_-]\w+\.py:\d+: in .*\n(?:    .*\n)*|^\tat .*\(Gavel\w*\.java:\d+\)\n`)
 
 // addData stages the data files beside the code, and lists those that a run's working folder starts with.
 func (u *Unit) addData(files []File) {

@@ -27,6 +27,8 @@ type Notation struct {
 	Variable, Object string
 	// ZeroObject, if set, takes a class that needs no constructor.
 	ZeroObject string
+	// Nothing, if set, is the value of a function that ends without a return.
+	Nothing string
 	// End follows a statement, and Comment starts a remark.
 	End, Comment string
 	// Holder goes before a member of the class Solution, and Borrow before a variable that a call may change.
@@ -229,3 +231,6 @@ func (w *codeWriter) argument(param slot, v value.Value) string {
 	w.code.WriteString(declaration + w.notation.End + "\n")
 	return w.notation.Borrow + name
 }
+
+// SpellNothing is the language's word for what a function without a return gives.
+func (l *Language) SpellNothing() string { return cmp.Or(l.calls().Notation.Nothing, "null") }

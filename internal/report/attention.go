@@ -56,6 +56,9 @@ func (t *Terminal) attention(g *result.Grading) {
 	}
 	t.line("")
 	block := result.SettlingBlock(items)
+	if block == nil {
+		return
+	}
 	if hasPage && len(block) > shownLines {
 		t.prose(bold, "index.html has the lines that would settle these, for the assignment file")
 		return

@@ -226,7 +226,7 @@ func detailText(d *result.Detail) string {
 		{title: "the checker says: ", text: d.Checker},
 		{title: "valgrind finds:\n", text: memoryErrorsText(d.MemoryErrors)},
 		{title: "the linter says:\n", text: d.Linter},
-		{title: "the dialogue:\n", text: d.Transcript},
+		{title: "the dialogue:\n", text: d.MarkedTranscript()},
 		{title: "standard output:\n", text: d.Stdout},
 		{title: "standard error:\n", text: d.Stderr},
 	}...)

@@ -129,6 +129,9 @@ func feedbackText(view result.View) string {
 		fmt.Fprintln(&out, p.Sentence)
 		writeIndented(&out, p.Quote)
 	}
+	if step := nextStep(view); step.English != "" {
+		fmt.Fprintln(&out, step)
+	}
 	for _, complaint := range view.Constructs.Complaints() {
 		fmt.Fprintln(&out, "It", complaint)
 	}
@@ -140,6 +143,7 @@ func feedbackText(view result.View) string {
 		memory := memoryCell(c.Memory).text
 		line := fmt.Sprintf("%s: %s, %s, %s  %s", c.Name, c.Verdict, cpu, memory, c.Message)
 		fmt.Fprintln(&out, strings.TrimSpace(line))
+		writeIndented(&out, c.About.English)
 		if c.Input != "" {
 			writeIndented(&out, "input:\n"+c.Input)
 		}

@@ -20,6 +20,9 @@ func growthPassages(g *result.Growth) []passage {
 		size = message.New("number_of", message.New(g.Unit))
 	}
 	caption := message.New("growth_caption", resource, size)
+	if g.ReferenceWithheld {
+		caption = message.New("own_growth_caption", resource, size)
+	}
 	told := []passage{
 		{Sentence: caption, Quote: plot(g), role: rolePlot},
 		{Sentence: growthSentence(g, resource), style: bold},
@@ -36,6 +39,9 @@ func growthSentence(g *result.Growth, resource message.Message) message.Message 
 	}
 	if g.Submission.Exponent == nil {
 		return message.New("growth_unsteady", resource)
+	}
+	if g.ReferenceWithheld {
+		return message.New("own_growth", growthWords(g.Submission))
 	}
 	return message.New("growth",
 		growthWords(g.Submission), growthWords(g.Reference))

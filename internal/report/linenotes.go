@@ -46,6 +46,7 @@ type noteKind string
 const (
 	noteCrash    noteKind = "Crash"
 	noteCause    noteKind = "Cause"
+	noteAside    noteKind = "Aside"
 	noteMemory   noteKind = "Memory"
 	noteCompiler noteKind = "Compiler"
 	noteRule     noteKind = "Rule"
@@ -78,7 +79,11 @@ func findingsOf(view result.View) (notes []lineNote) {
 			add(noteCrash, e.Crash.File, e.Crash.Line, message.Message(e.Crash.Cause))
 		}
 		for _, cause := range e.Causes {
-			add(noteCause, cause.File, cause.Line, message.Message(cause.Text))
+			kind := noteCause
+			if cause.Aside {
+				kind = noteAside
+			}
+			add(kind, cause.File, cause.Line, message.Message(cause.Text))
 		}
 	}
 	for _, c := range view.Cases {
@@ -92,7 +97,8 @@ func findingsOf(view result.View) (notes []lineNote) {
 		}
 	}
 	if view.Detail != nil {
-		for _, m := range compilerError.FindAllStringSubmatch(view.Detail.CompilerMessage(), mostCompilerNotes) {
+		said := view.Detail.CompilerMessage()
+		for _, m := range append(compilerError.FindAllStringSubmatch(said, mostCompilerNotes), syntaxError.FindAllStringSubmatch(said, 1)...) {
 			line, _ := strconv.Atoi(m[2])
 			add(noteCompiler, strings.TrimPrefix(m[1], "./"), line, message.Plain(m[3]))
 		}
@@ -105,6 +111,9 @@ func findingsOf(view result.View) (notes []lineNote) {
 
 // compilerError matches an error as GCC, Clang, javac and kotlinc place it.
 var compilerError = regexp.MustCompile(`(?m)^([^\n:]+):(\d+):(?:\d+:)? (?:fatal )?error: (.{1,300})`)
+
+// syntaxError matches an error as Python places it, with the same groups.
+var syntaxError = regexp.MustCompile(`(?m)^ *File "([^"\n]+)", line (\d+)\n(?: .*\n)*(\w+Error: .{1,300})`)
 
 // mostCompilerNotes is small, since later errors mostly follow from the first.
 const mostCompilerNotes = 3

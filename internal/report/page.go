@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/text"
+	"gavel/internal/report/locale"
 	"gavel/internal/report/result"
 )
 
@@ -21,8 +22,10 @@ type problemPage struct {
 }
 
 // Page writes a problem as one self-contained page. statementHTML goes into it unescaped, so it must be safe.
-func Page(w io.Writer, p result.Problem, statementHTML string) error {
-	functions := template.FuncMap{"points": points, "list": text.List[string]}
+func Page(w io.Writer, p result.Problem, statementHTML string, language locale.ID) error {
+	words := language.Catalogue()
+	functions := template.FuncMap(pageFunctions(words))
+	functions["list"] = text.List[string]
 	page, err := template.New("").Funcs(functions).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -31,6 +34,6 @@ func Page(w io.Writer, p result.Problem, statementHTML string) error {
 		Problem:      p,
 		Body:         template.HTML(statementHTML),
 		SourceIsLink: strings.HasPrefix(p.Source, "http://") || strings.HasPrefix(p.Source, "https://"),
-		LimitRows:    limitRows(p.Limits),
+		LimitRows:    limitRows(p.Limits, words.Messages),
 	})
 }

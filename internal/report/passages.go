@@ -12,7 +12,11 @@ import (
 type passage struct {
 	Sentence message.Message
 	Quote    string
-	style    style
+	// Remarks are gavel's own words in Quote, which a page translates.
+	Remarks []message.Message
+	// IsCode says that Quote is source, whose lines may be wrapped.
+	IsCode bool
+	style  style
 	// role tells a page that it can show the passage in a better way than as text.
 	role passageRole
 }
@@ -33,7 +37,7 @@ func passages(e *result.Explanation) []passage {
 	}
 	var told []passage
 	if e.Verdict == result.CompileError {
-		told = append(told, passage{Sentence: message.New("labelled", e.Verdict, message.Message(e.Failure)), Quote: firstLines(e.Compiler, 40), style: red})
+		told = append(told, passage{Sentence: message.New("labelled", e.Verdict, message.Message(e.Failure)), Quote: firstLines(e.Compiler, 40), IsCode: true, style: red})
 	}
 	told = append(told, examplePassages(e)...)
 	told = append(told, causePassages(e)...)
@@ -56,6 +60,8 @@ func examplePassages(e *result.Explanation) []passage {
 		told := []passage{{
 			Sentence: message.New("fails_on_calls", e.Verdict),
 			Quote:    strings.TrimSuffix(e.Code, "\n"),
+			Remarks:  e.Remarks,
+			IsCode:   true,
 			style:    red,
 		}}
 		return appendQuote(told, message.New("title_checker"), e.Checker)
@@ -100,12 +106,12 @@ func causePassages(e *result.Explanation) []passage {
 	crash := e.Crash
 	if crash != nil && crash.File != "" {
 		sentence := message.New("at_line", crash.File, crash.Line, message.Message(crash.Cause))
-		told = append(told, passage{Sentence: sentence, Quote: crash.Code, style: bold})
+		told = append(told, passage{Sentence: sentence, Quote: crash.Code, IsCode: true, style: bold})
 	} else if showsMessage(e) {
 		told = append(told, passage{Sentence: message.New("labelled", e.Verdict, message.Message(e.Failure)), style: bold})
 	}
 	if crash != nil && crash.Report != "" {
-		told = append(told, passage{Sentence: message.New("title_report"), Quote: firstLines(crash.Report, 12)})
+		told = append(told, passage{Sentence: message.New("title_report"), Quote: firstLines(crash.Report, 12), IsCode: true})
 	}
 	for _, c := range e.Causes {
 		told = append(told, foundCausePassages(e, c)...)
@@ -132,13 +138,18 @@ func foundCausePassages(e *result.Explanation, c result.Cause) []passage {
 	}
 	sentence := c.Placed()
 	switch {
+	case c.Aside:
+		return []passage{{Sentence: message.New("aside", sentence), Quote: c.Code, IsCode: true}}
 	case c.Kind == result.CauseKnownMistake:
 		sentence = message.New("the_hint", sentence)
 	case c.File == "" && c.Kind != result.CauseCondition:
 		sentence = message.New("the_cause", sentence)
 	}
-	told := []passage{{Sentence: sentence, Quote: c.Code, style: bold}}
-	return appendQuote(told, message.New("title_report"), c.Evidence)
+	told := []passage{{Sentence: sentence, Quote: c.Code, IsCode: true, style: bold}}
+	if !isBlank(c.Evidence) {
+		told = append(told, passage{Sentence: message.New("title_report"), Quote: firstLines(c.Evidence, 12), IsCode: true})
+	}
+	return told
 }
 
 // showsMessage reports whether the case's message adds to what the example shows.

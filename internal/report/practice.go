@@ -23,6 +23,9 @@ func practiceCheck(p *result.Practice) check {
 		told = append(told, strings.TrimSuffix(each.Sentence.English+"\n"+each.Quote, "\n"))
 	}
 	verdict := p.Explanation.Verdict
+	if verdict == result.TimeLimit {
+		told = append(told, speedAdvice(false, p.Explanation).English)
+	}
 	return check{name: text.Count(p.Cases, "practice case"), verdict: verdict, message: verdict.Words().English, detail: strings.Join(told, "\n")}
 }
 

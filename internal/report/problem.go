@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/report/result"
@@ -15,10 +16,10 @@ type limitRow struct {
 	Limits    string
 }
 
-func limitRows(languages []result.LanguageLimits) []limitRow {
+func limitRows(languages []result.LanguageLimits, words message.Templates) []limitRow {
 	var rows []limitRow
 	for _, language := range languages {
-		limits := spellLimits(language.Limits).English
+		limits := spellLimits(language.Limits).In(words)
 		i := slices.IndexFunc(rows, func(row limitRow) bool { return row.Limits == limits })
 		if i >= 0 {
 			rows[i].Languages += ", " + language.Name
@@ -95,7 +96,7 @@ func (t *Terminal) languageLimits(languages []result.LanguageLimits) {
 		{title: "Limits", most: 48},
 	}
 	var rows [][]cell
-	for _, row := range limitRows(languages) {
+	for _, row := range limitRows(languages, nil) {
 		rows = append(rows, []cell{{text: row.Languages}, {text: row.Limits}})
 	}
 	t.table(columns, rows)

@@ -91,14 +91,26 @@ func (s *shownSheet) addCases(problem int) {
 	}
 }
 
-// Example is the first failed case that the reader may look into, or nil.
+// Example is the failed case to show beside any explanation, or nil. That is the first which the reader may look into,
+// or else the first that says what it is about. An explanation's own input takes its place.
 func (s shownSheet) Example() *shownCase {
+	if s.Explanation != nil && s.Explanation.Input != "" {
+		return nil
+	}
 	i := slices.IndexFunc(s.Failed, func(c shownCase) bool { return c.Verdict.Rejects() && !c.Withheld })
+	if i < 0 {
+		i = slices.IndexFunc(s.Failed, func(c shownCase) bool {
+			return c.Verdict.Rejects() && (c.About.English != "" || c.Label.Code == "")
+		})
+	}
 	if i < 0 {
 		return nil
 	}
 	return &s.Failed[i]
 }
+
+// NextStep says what to do about a rejection.
+func (s shownSheet) NextStep() message.Message { return nextStep(s.View) }
 
 // showPassages sets the expected and the actual output side by side, and draws a plot.
 func showPassages(e *result.Explanation) (shown []shownPassage) {

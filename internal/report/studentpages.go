@@ -64,9 +64,12 @@ type studentPage struct {
 	Remarks []string
 }
 
-// FirstToFix is the first problem whose program is rejected, or nil.
+// FirstToFix is the first problem whose program is rejected, unless the staff gave it full points. It may be nil.
 func (p studentPage) FirstToFix() *shownSheet {
-	i := slices.IndexFunc(p.Sheets, func(sheet shownSheet) bool { return sheet.Verdict.Rejects() })
+	i := slices.IndexFunc(p.Sheets, func(sheet shownSheet) bool {
+		isForgiven := sheet.Overridden && sheet.FinalScore != nil && *sheet.FinalScore >= sheet.MaxScore
+		return sheet.Verdict.Rejects() && !isForgiven
+	})
 	if i < 0 {
 		return nil
 	}

@@ -44,6 +44,14 @@ func pageFunctions(words *locale.Catalogue) map[string]any {
 			}
 			return text.Safe(s)
 		},
+		// remarked translates gavel's comments in an example of calls.
+		"remarked": func(code string, remarks []message.Message) string {
+			for _, remark := range remarks {
+				code = strings.ReplaceAll(code+"\n", " "+remark.English+"\n", " "+remark.In(words.Messages)+"\n")
+				code = strings.TrimSuffix(code, "\n")
+			}
+			return code
+		},
 		"language": func() locale.ID { return words.ID },
 		"safe":     text.Safe,
 		"points":   points,

@@ -60,6 +60,7 @@ func (t *Terminal) result(r *result.Result) {
 	}
 	t.furtherChecks(r)
 	t.constructs("It", r)
+	t.adviseOnSpeed(r)
 	t.prose(verdictStyle(r.Verdict), "%s: %s", r.Verdict, r.Message)
 	t.prose(plain, "%s", resultSummary(r))
 	t.limits([]result.Result{*r})
@@ -169,7 +170,7 @@ func (t *Terminal) detail(d *result.Detail) {
 		{title: "The checker says:", text: firstLines(d.Checker, 12)},
 		{title: "valgrind finds:", text: memoryErrorsText(d.MemoryErrors)},
 		{title: "The linter says:", text: firstLines(d.Linter, 40)},
-		{title: transcriptTitle(d.Command).English, text: firstLines(d.Transcript, 200)},
+		{title: transcriptTitle(d.Command).English, text: firstLines(d.MarkedTranscript(), 200)},
 		{title: "The end of standard output:", text: lastLines(d.Stdout, 8)},
 		{title: "The end of standard error:", text: lastLines(d.Stderr, 12)},
 	}

@@ -65,6 +65,12 @@ func (c *converter) command(name token, in *stream, out *writer) {
 		note := c.line(in.argument())
 		c.footnotes = append(c.footnotes, note)
 		out.markup(fmt.Sprintf("<sup>%d</sup>", len(c.footnotes)))
+	case `\cmidrule`:
+		in.skip("[")
+		if in.take("(") {
+			in.until(")")
+		}
+		in.skip("{")
 	case `\caption`:
 		c.caption(in, out)
 	case `\label`:

@@ -1,6 +1,7 @@
 package latex
 
 import (
+	"strconv"
 	"strings"
 
 	"gavel/internal/course/statement"
@@ -59,7 +60,11 @@ func (c *converter) formulaSource(tokens []token) string {
 		case t == `\ ` || t == "\\\n":
 			kept = append(kept, "~")
 		case t == `\label`:
-			in.skip("{")
+			// Only an equation that can be referred to shows its number.
+			c.floats.counts["Equation"]++
+			number := c.floats.counts["Equation"]
+			c.floats.numbers[in.word()] = number
+			kept = append(kept, lex(`\tag{`+strconv.Itoa(number)+"}")...)
 		case t == `\ensuremath` || t == `\nonumber` || t == `\notag`:
 		case t == `\$`:
 			kept = append(kept, `\textdollar`)

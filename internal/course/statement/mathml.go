@@ -88,7 +88,7 @@ func CheckFormula(tex string) error {
 
 func mathML(tex string, display bool) (string, error) {
 	r := &texReader{tokens: texToken.FindAllString(tex, -1), symbols: symbols()}
-	body := r.row()
+	parts := r.parts()
 	if r.peek() != "" {
 		r.fail(fmt.Errorf("%s is out of place", r.peek()))
 	}
@@ -99,7 +99,35 @@ func mathML(tex string, display bool) (string, error) {
 	if display {
 		layout = "block"
 	}
-	return fmt.Sprintf(`<math display="%s">%s</math>`, layout, body), nil
+	var formula string
+	for _, piece := range breakable(parts) {
+		formula += fmt.Sprintf(`<math display="%s">%s</math>`, layout, piece)
+	}
+	if display && strings.Count(formula, "<math") > 1 {
+		formula = `<span class="formula">` + formula + "</span>"
+	}
+	return formula, nil
+}
+
+var breaksLine = regexp.MustCompile(`^<mo>(?:[=≤≥≠≈≡+−×⋅,]|&lt;|&gt;)</mo>$`)
+
+// breakable cuts a long formula after its operators, since browsers break no line within a math element.
+func breakable(parts []string) (pieces []string) {
+	const longest, shortestPiece = 16, 6
+	symbolsIn := func(parts []string) int {
+		return utf8.RuneCountInString(anyTag.ReplaceAllString(strings.Join(parts, ""), ""))
+	}
+	start := 0
+	if symbolsIn(parts) > longest {
+		for i, part := range parts[:len(parts)-1] {
+			if breaksLine.MatchString(part) && symbolsIn(parts[start:i]) >= shortestPiece {
+				// The empty operand keeps the operator's spacing.
+				pieces = append(pieces, tag("mrow", strings.Join(parts[start:i+1], ""), "<mi></mi>"))
+				start = i + 1
+			}
+		}
+	}
+	return append(pieces, tag("mrow", parts[start:]...))
 }
 
 func (r *texReader) fail(err error) {
@@ -135,12 +163,43 @@ func (r *texReader) expect(token string) {
 }
 
 // row reads up to the end of a group.
-func (r *texReader) row(ends ...string) string {
-	var parts []string
+func (r *texReader) row(ends ...string) string { return tag("mrow", r.parts(ends...)...) }
+
+func (r *texReader) parts(ends ...string) (parts []string) {
 	for ends = append(ends, "", "}", "&", `\\`, `\right`, `\end`); !slices.Contains(ends, r.peek()); {
+		switch r.peek() {
+		case `\over`:
+			r.next()
+			return []string{tag("mfrac", tag("mrow", parts...), r.row(ends...))}
+		case `\choose`:
+			r.next()
+			return []string{binomial(tag("mrow", parts...), r.row(ends...))}
+		}
 		parts = append(parts, r.scripted())
 	}
-	return tag("mrow", parts...)
+	return parts
+}
+
+func binomial(above, below string) string {
+	return `<mrow><mo>(</mo><mfrac linethickness="0">` + above + below + "</mfrac><mo>)</mo></mrow>"
+}
+
+var rowSpacing = regexp.MustCompile(`^\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|mu) *\]`)
+
+// table reads rows of cells, and the token that closes them.
+func (r *texReader) table(closing string) string {
+	const longestSpacing = 12
+	var rows, cells []string
+	for end := ""; end != closing && r.err == nil; {
+		cells = append(cells, tag("mtd", r.row()))
+		if end = r.next(); end != "&" {
+			rows, cells = append(rows, tag("mtr", cells...)), nil
+		}
+		if end == `\\` && rowSpacing.MatchString(strings.Join(r.tokens[:min(len(r.tokens), longestSpacing)], "")) {
+			r.tokens = r.tokens[slices.Index(r.tokens, "]")+1:]
+		}
+	}
+	return tag("mtable", rows...)
 }
 
 func (r *texReader) scripted() string {
@@ -261,7 +320,19 @@ func (r *texReader) command(name string) string {
 	case "frac", "dfrac", "tfrac", "cfrac":
 		return tag("mfrac", r.argument(), r.argument())
 	case "binom", "dbinom", "tbinom":
-		return `<mrow><mo>(</mo><mfrac linethickness="0">` + r.argument() + r.argument() + "</mfrac><mo>)</mo></mrow>"
+		return binomial(r.argument(), r.argument())
+	case "substack":
+		r.expect("{")
+		return r.table("}")
+	case "boxed":
+		return `<mrow style="border:1px solid;padding:.2em">` + r.argument() + "</mrow>"
+	case "tag":
+		return r.symbols["quad"] + tag("mtext", "("+r.literal()+")")
+	case "operatorname":
+		if r.peek() == "*" {
+			r.next()
+		}
+		return `<mo lspace="0.2em" rspace="0.2em">` + r.literal() + "</mo>"
 	case "sqrt":
 		if r.peek() != "[" {
 			return tag("msqrt", r.argument())
@@ -270,7 +341,7 @@ func (r *texReader) command(name string) string {
 		degree := r.row("]")
 		r.expect("]")
 		return tag("mroot", r.argument(), degree)
-	case "text", "textrm", "textnormal", "textsf", "textsc", "mbox", "hbox", "operatorname":
+	case "text", "textrm", "textnormal", "textsf", "textsc", "mbox", "hbox":
 		return tag("mtext", r.literal())
 	case "mathrm", "mathsf":
 		return strings.ReplaceAll(r.argument(), "<mi>", `<mi mathvariant="normal">`)
@@ -335,13 +406,7 @@ func (r *texReader) environment() string {
 	if name == "array" {
 		r.literal()
 	}
-	var rows, cells []string
-	for end := ""; end != `\end` && r.err == nil; {
-		cells = append(cells, tag("mtd", r.row()))
-		if end = r.next(); end != "&" {
-			rows, cells = append(rows, tag("mtr", cells...)), nil
-		}
-	}
+	table := r.table(`\end`)
 	r.literal()
-	return tag("mrow", tag("mo", fences[0]), tag("mtable", rows...), tag("mo", fences[1]))
+	return tag("mrow", tag("mo", fences[0]), table, tag("mo", fences[1]))
 }

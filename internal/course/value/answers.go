@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"gavel/internal/base/message"
 	"gavel/internal/base/text"
 )
 
@@ -209,22 +210,22 @@ func (c Call) mention() string {
 }
 
 // AnswerForm says in words what a method's answer must be.
-func (s *Signature) AnswerForm() string {
+func (s *Signature) AnswerForm() message.Message {
 	var types []string
 	for _, part := range s.Parts() {
 		types = append(types, part.Type.String())
 	}
-	var form string
+	var form message.Message
 	switch len(types) {
 	case 0:
-		form = "null"
+		form = message.Plain("null")
 	case 1:
-		form = "of type " + types[0]
+		form = message.New("form_type", types[0])
 	default:
-		form = "an array with values of the types " + text.List(types)
+		form = message.New("form_array", text.List(types))
 	}
 	if s.Throws {
-		form += " or " + Thrown
+		form = message.New("form_or", form, Thrown)
 	}
 	return form
 }

@@ -88,7 +88,8 @@ func Export(
 	flags := ""
 	var summaries []*result.ExchangeSummary
 	for _, p := range problems {
-		explains := cmp.Or(options.Reveal, p.Reveal) == result.RevealCounterexample && p.Traits.Searchable
+		reveal := cmp.Or(options.Reveal, p.Reveal)
+		explains := (reveal == result.RevealHints || reveal == result.RevealCounterexample) && p.Traits.Searchable
 		summary, used, err := x.addWhole(p, explains)
 		if err != nil {
 			return nil, fmt.Errorf("cannot export %s: %w", p.ID, err)

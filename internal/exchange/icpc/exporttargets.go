@@ -130,7 +130,7 @@ func (x *export) addPage(dir string) error {
 		x.Note("%v", warning)
 	}
 	var page bytes.Buffer
-	if err := report.Page(&page, described, body); err != nil {
+	if err := report.Page(&page, described, body, x.problem.Course.Locale); err != nil {
 		return err
 	}
 	x.files[path.Join(dir, "problem.html")] = content.Bytes(page.Bytes())

@@ -95,7 +95,7 @@ func (d draftFolder) putStudent(name string, pages report.StudentFiles, sheets [
 func (f folder) sheetsOf(row result.Row, from reports) (sheets []result.Sheet, err error) {
 	for i, p := range from.pages {
 		graded := &row[i]
-		sheet := result.Sheet{Graded: graded, Title: p.Title, Input: p.input, Reveal: p.Reveal}
+		sheet := result.Sheet{Graded: graded, Title: p.Title, Input: p.input, Reveal: p.Reveal, Topics: p.Topics}
 		if work := from.memory.Students.Work(graded.Student, graded.Problem); work != nil && work.Hash != "" {
 			source, err := f.loadWork(p, work)
 			if err != nil {

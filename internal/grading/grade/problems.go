@@ -37,9 +37,10 @@ type problem struct {
 
 // A page is what students' pages need of a problem. Shards store it.
 type page struct {
-	Title     string        `json:"title"`
-	Reveal    result.Reveal `json:"reveal"`
-	Languages lang.Set      `json:"languages"`
+	Title     string                  `json:"title"`
+	Reveal    result.Reveal           `json:"reveal"`
+	Languages lang.Set                `json:"languages"`
+	Topics    map[string]result.Topic `json:"topics,omitempty"`
 	// Inputs has the start of each case's input, unless readInput reads it.
 	Inputs    map[string]string `json:"inputs"`
 	readInput func(caseName string) string
@@ -122,7 +123,8 @@ func newProblem(manifest *course.Problem, a *Assignment, options Options) (p *pr
 		Languages: slices.Concat(manifest.Languages, manifest.Course.Languages),
 		readInput: p.plan.Input,
 	}
-	return p, nil
+	p.Topics, err = manifest.CaseFolder().Topics()
+	return p, err
 }
 
 func idsOf(problems []*problem) (ids []string) {

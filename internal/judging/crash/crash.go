@@ -26,13 +26,25 @@ func Find(s lang.Source, stderr string) Site {
 	l := s.Language
 	report, found := crashReport(l, stderr)
 	if !found {
-		return Site{}
+		return findInTestReport(s, stderr)
 	}
 	site := Site{Report: report, Cause: cmp.Or(lang.LastErrorIn(l.Debug.Errors, lang.FirstLine(report)), l.NameError(stderr))}
 	if calls := innermostFirst(l, placesIn(s.ByCell().Files, report)); calls != nil {
 		site.Place = calls[0]
 	}
 	return site
+}
+
+// testTrace matches a frame in a unit test's report, as pytest and JUnit write it.
+var testTrace = regexp.MustCompile(`(?m)^\S.*:\d+: in \S+$|^\s+at .*:\d+\)$`)
+
+// findInTestReport reads a trace that lacks the runtime's heading, since a test framework caught the error.
+func findInTestReport(s lang.Source, report string) Site {
+	calls := innermostFirst(s.Language, placesIn(s.ByCell().OwnFiles(), report))
+	if calls == nil || !testTrace.MatchString(report) {
+		return Site{}
+	}
+	return Site{Place: calls[0], Cause: s.Language.NameError(report), Report: report}
 }
 
 // innermostFirst orders the calls of a trace.

@@ -20,6 +20,9 @@ func (r *caseRun) check(ctx context.Context, a *runner.Attempt) error {
 		if err := r.checkAlternatives(ctx, a); err != nil {
 			return err
 		}
+		if err := r.markDialogue(a); err != nil {
+			return err
+		}
 	}
 	others, err := r.otherDifferences(a)
 	if len(others) == 0 || err != nil {

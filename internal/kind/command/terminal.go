@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"gavel/internal/base/content"
@@ -128,4 +130,40 @@ func (k Kind) WithCase(input, output content.Source) (kind.Kind, error) {
 	wanted, outErr := casedata.ReadOutput(output)
 	k.Forms = k.Forms.With(in, wanted)
 	return k, cmp.Or(inErr, outErr)
+}
+
+// markDialogue finds the answer's wrong line in the transcript, whose prompts and input give it another number.
+func (r *caseRun) markDialogue(a *runner.Attempt) error {
+	var place struct{ Line int }
+	namesExpectedLine := a.Message.Has("line_not_found") || a.Message.Has("line_out_of_order")
+	_ = json.Unmarshal([]byte(a.Message.Args), &place) // A message need not name a line.
+	if a.Verdict != result.WrongAnswer || !r.setup.HasTurns() || place.Line == 0 || namesExpectedLine {
+		return nil
+	}
+	answer, err := io.ReadAll(io.LimitReader(a.Output.Reader(), dialogueSize))
+	a.Detail.TranscriptLine = transcriptLine(a.Detail.Transcript, string(answer), place.Line)
+	return err
+}
+
+// transcriptLine is the number that a line of the answer has in the transcript, or 0.
+func transcriptLine(transcript, answer string, line int) int {
+	wanted := strings.Split(answer, "\n")
+	if line > len(wanted) || strings.TrimSpace(wanted[line-1]) == "" {
+		return 0
+	}
+	wanted = slices.DeleteFunc(wanted[:line], func(s string) bool { return strings.TrimSpace(s) == "" })
+	shown := strings.Split(transcript, "\n")
+	// Whole lines come first, since what was typed after a prompt may end as a result does.
+	for _, matches := range []func(string, string) bool{func(a, b string) bool { return a == b }, strings.HasSuffix} {
+		found := 0
+		for i, each := range shown {
+			if matches(strings.TrimSpace(each), strings.TrimSpace(wanted[found])) {
+				found++
+			}
+			if found == len(wanted) {
+				return i + 1
+			}
+		}
+	}
+	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"gavel/internal/base/message"
@@ -32,14 +33,20 @@ func (a *callsMade) rejectEarlyEnd() {
 // rejectMalformed fails a call whose line is not of its method's types.
 func (a *callsMade) rejectMalformed(i int, line *io.SectionReader) error {
 	method := a.calls[i].Method
-	if a.function.IsPlain() {
-		return a.rejectResult(message.New("returned_wrong_type", method.Result), line)
+	var advice message.Message
+	if strings.TrimSpace(head(line, shownResult)) == "null" {
+		nothing := a.session.Spec.Source.Language.SpellNothing()
+		line = io.NewSectionReader(strings.NewReader(nothing), 0, int64(len(nothing)))
+		advice = message.New("return_missing")
 	}
-	how := message.New("gave_wrong_form", method.AnswerForm())
+	if a.function.IsPlain() {
+		return a.rejectResult(message.New("returned_wrong_type", method.Result).And(advice), line)
+	}
+	how := message.New("gave_wrong_form", method.AnswerForm()).And(advice)
 	if cycle.MatchReader(bufio.NewReader(io.NewSectionReader(line, 0, line.Size()))) {
 		how = message.New("gave_cycle")
 	}
-	a.rejectCall(i, how, result.Difference{Expected: method.AnswerForm(), Actual: head(line, shownCall)})
+	a.rejectCall(i, how, result.Difference{Expected: strings.TrimPrefix(method.AnswerForm().English, "of type "), Actual: head(line, shownCall)})
 	return nil
 }
 

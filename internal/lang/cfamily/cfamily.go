@@ -96,7 +96,7 @@ func (family) ReadImports(code *lang.Code, into *lang.Imports) {
 
 func (family) Sanitize(s lang.Source, fill lang.Fill) lang.Source {
 	// The run goes on after these, so that a harmless one does not hide a later fault.
-	const arithmetic = "signed-integer-overflow,shift-exponent"
+	const arithmetic = "signed-integer-overflow,shift-exponent,vla-bound"
 	return s.Unoptimised(fill).WithFlags("-fsanitize="+arithmetic, "-fsanitize-recover="+arithmetic)
 }
 

@@ -49,7 +49,8 @@ var calls = &lang.Calls{
 	Keywords: "and as assert async await break class continue def del elif else except finally for from global " +
 		"if import in is lambda nonlocal not or pass raise return self try while with yield",
 	Notation: lang.Notation{
-		Null: "None", Yes: "True", No: "False", Array: "[%[3]s]",
+		Nothing: "None",
+		Null:    "None", Yes: "True", No: "False", Array: "[%[3]s]",
 		List: "ListNode(%s, %s)", Tree: "TreeNode(%s, %s, %s)",
 		Variable: "%[2]s = %[3]s", Object: "%[2]s = %[3]s", Comment: "#",
 		Entry: "%s: %s", Compound: compoundLiteral, Literal: tupleLiteral,

@@ -17,10 +17,10 @@ func TestKoreanMessages(t *testing.T) {
 	call := message.New("numbered_call", 3, "pop")
 	override := message.New("step_override", "late; {score}", 35)
 	for want, m := range map[string]message.Message{
-		"틀렸습니다":                                      message.New("wrong_answer"),
-		"출력의 12번째 줄이 다릅니다":                           message.New("differs_at_line", 12),
-		"3번째 호출 (pop): 예외를 던졌습니다":                    message.New("call_failed", call, message.New("threw_exception")),
-		"자동 채점 결과 40. 조교가 정한 점수 (late; {score}): 35": message.New("step_judged", 40).And(override),
+		"틀렸습니다":                                        message.New("wrong_answer"),
+		"출력의 12번째 줄이 다릅니다":                             message.New("differs_at_line", 12),
+		"3번째 호출 (pop): 예외를 던졌습니다":                      message.New("call_failed", call, message.New("threw_exception")),
+		"자동 채점 결과 (40). 조교가 정한 점수 (late; {score}): 35": message.New("step_judged", 40).And(override),
 		"wrong answer": message.Plain("wrong answer"),
 	} {
 		if got := m.In(korean.Messages); got != want {

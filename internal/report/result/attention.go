@@ -207,6 +207,9 @@ func SettlingBlock(items []Attention) (lines []string) {
 	linesUnder := map[string][]string{}
 	given := map[Settlement]bool{}
 	for _, item := range items {
+		if item.Settle == "" {
+			continue
+		}
 		if linesUnder[item.Key] == nil {
 			keys = append(keys, item.Key)
 		}

@@ -46,6 +46,8 @@ type Cause struct {
 	Evidence string `json:"evidence,omitempty"`
 	// Case names the memory check that found it, if one did.
 	Case string `json:"case,omitempty"`
+	// Aside marks a finding whose mending would not change the result on the input that is shown.
+	Aside bool `json:"aside,omitempty"`
 }
 
 // Placed has the place and the text.
@@ -66,26 +68,34 @@ func (e *Explanation) AddCauses(causes ...Cause) {
 	}
 }
 
-// viewCauses keeps the causes whose input or case the reader may know of.
+// viewCauses keeps the causes that the reader may know of. Their evidence goes with the input.
 func (s Sheet) viewCauses(reveal Reveal) (viewed []Cause) {
-	seesCases := reveal == RevealFirstFailure || reveal == RevealAll
+	seesInput := reveal.includes(RevealFirstFailure) || reveal.includes(RevealCounterexample) && !s.Explanation.Secret
 	for _, c := range s.Explanation.Causes {
-		switch {
-		case c.Case != "":
-			if s.opensCase(c.Case, reveal) {
-				viewed = append(viewed, c)
-			}
-		case seesCases:
-			viewed = append(viewed, c)
-		case s.Explanation.Secret:
-		case reveal == RevealCounterexample:
-			viewed = append(viewed, c)
-		default:
+		if !seesInput && c.Case == "" {
 			c.Evidence = ""
+		}
+		if s.showsCause(c, reveal, seesInput) {
 			viewed = append(viewed, c)
 		}
 	}
 	return viewed
+}
+
+func (s Sheet) showsCause(c Cause, reveal Reveal, seesInput bool) bool {
+	words := message.Message(c.Text)
+	switch {
+	case c.Case != "":
+		return s.opensCase(c.Case, reveal)
+	case c.Kind == CauseKnownMistake:
+		return true
+	case c.Kind == CauseCondition && (words.Has("fact_answer_is") || words.Has("fact_not_answer_is")):
+		return seesInput
+	case c.Kind == CauseCondition:
+		return reveal.includes(RevealHints)
+	default:
+		return seesInput || !s.Explanation.Secret
+	}
 }
 
 func (s Sheet) opensCase(name string, reveal Reveal) bool {

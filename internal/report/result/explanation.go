@@ -45,6 +45,8 @@ type Example struct {
 	Command string `json:"command,omitempty"`
 	// Code is a short input of calls as statements of the submission's language, with what each should give.
 	Code string `json:"code,omitempty"`
+	// Remarks are those comments in Code that hold words, so that a page can translate them.
+	Remarks []message.Message `json:"remarks,omitempty"`
 	// Described says that Input only tells of arguments and files, and cannot be given to a program.
 	Described bool `json:"described,omitempty"`
 	// NearMiss says that Failure names the slips but for which the answer would be right.
@@ -97,6 +99,8 @@ type Growth struct {
 	Largest    int64 `json:"largest"`
 	Submission Curve `json:"submission"`
 	Reference  Curve `json:"reference"`
+	// ReferenceWithheld says that the reader of a View may not see the solver's curve.
+	ReferenceWithheld bool `json:"-"`
 }
 
 // Curve is one program's use of a resource.

@@ -5,6 +5,7 @@ package result
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"gavel/internal/base/message"
@@ -185,6 +186,8 @@ type Detail struct {
 	Checker string `json:"checker,omitempty"`
 	// Transcript is the start of an interaction, or of a dialogue at a terminal.
 	Transcript string `json:"transcript,omitempty"`
+	// TranscriptLine, counted from 1, is the dialogue's line that differs, or 0.
+	TranscriptLine int `json:"transcript_line,omitempty"`
 	// Command is the run as a student could type it, for a case that is more than standard input and output.
 	Command string `json:"command,omitempty"`
 	// Call is the call that failed, with its arguments. CallNumber counts a case's calls from 1.
@@ -197,6 +200,15 @@ type Detail struct {
 	// MemoryErrors are what a memory check found, and Linter is what a linter printed.
 	MemoryErrors []MemoryError `json:"memory_errors,omitempty"`
 	Linter       string        `json:"linter,omitempty"`
+}
+
+// MarkedTranscript has an arrow at the line that differs.
+func (d *Detail) MarkedTranscript() string {
+	lines := strings.Split(d.Transcript, "\n")
+	if 0 < d.TranscriptLine && d.TranscriptLine <= len(lines) {
+		lines[d.TranscriptLine-1] += "   ◀"
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Difference is how one thing that was checked differs.

@@ -2,6 +2,7 @@ package result
 
 import (
 	"slices"
+	"strings"
 
 	"gavel/internal/base/message"
 )
@@ -14,8 +15,26 @@ type Sheet struct {
 	Reveal Reveal
 	// Input gives the start of a case's input.
 	Input func(caseName string) string
-	// FindCrash reads the line of a crash from a run's standard error. It is nil if there is no source.
+	// Topics says what each case is about, by its name.
+	Topics map[string]Topic
+	// FindCrash reads the line of a crash from a run's standard error or a unit test's report. It is nil if there is no source.
 	FindCrash func(stderr string) Crash
+}
+
+// A Topic says what a case is about, and holds none of its data.
+type Topic struct {
+	// About is what the staff wrote for students, and Drawn says in plain words how gavel drew the case.
+	About string          `json:"about,omitempty"`
+	Drawn message.Message `json:"drawn,omitzero"`
+	// IsUnitTest says that the case's name is that of a test.
+	IsUnitTest bool `json:"unit_test,omitempty"`
+}
+
+func (t Topic) words(reveal Reveal) message.Message {
+	if t.About == "" && reveal.includes(RevealHints) {
+		return t.Drawn
+	}
+	return message.Plain(t.About)
 }
 
 // SourceFile is one file of a student's program.
@@ -62,6 +81,8 @@ type ViewedCase struct {
 	Withheld bool
 	// Label is the name of a withheld case, to be worded.
 	Label message.Message
+	// About says what it tests. It may be zero.
+	About message.Message
 	// Crash is set for a run-time error that is shown, if its report names a line.
 	Crash *Crash
 }
@@ -104,6 +125,10 @@ func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 			name = message.New("secret_case", secrets)
 			checkNames[Memcheck.CaseName(c.Name)] = message.New("secret_memcheck", secrets)
 		}
+		topic := s.Topics[strings.TrimPrefix(c.Name, Memcheck.CaseName(""))]
+		if topic.IsUnitTest && reveal.includes(RevealHints) {
+			name = message.Plain(c.Name)
+		}
 		if c.Verdict == Skipped {
 			continue
 		}
@@ -119,6 +144,7 @@ func (s Sheet) viewCases(reveal Reveal) (viewed []ViewedCase) {
 		default:
 			viewed = append(viewed, ViewedCase{Case: c})
 		}
+		viewed[len(viewed)-1].About = topic.words(reveal)
 	}
 	return viewed
 }
@@ -127,8 +153,10 @@ func (s Sheet) crashOf(c Case) *Crash {
 	if c.Verdict != RuntimeError || c.Detail == nil || s.FindCrash == nil {
 		return nil
 	}
-	if crash := s.FindCrash(c.Detail.Stderr); crash.File != "" {
-		return &crash
+	for _, report := range []string{c.Detail.Test, c.Detail.Stderr} {
+		if crash := s.FindCrash(report); crash.File != "" {
+			return &crash
+		}
 	}
 	return nil
 }
@@ -162,6 +190,11 @@ func viewExplanation(whole *Explanation, reveal Reveal) *Explanation {
 	}
 	if reveal == RevealCounterexample {
 		return &e
+	}
+	if e.Growth != nil {
+		own := *e.Growth
+		own.Reference, own.ReferenceWithheld = Curve{}, true
+		e.Growth = &own
 	}
 	if e.Input != "" || e.Expected != "" {
 		e.Example = Example{Withheld: true, Size: e.Size, Unit: e.Unit}
