@@ -21,6 +21,9 @@ import (
 //go:embed readme.md
 var englishReadme string
 
+//go:embed feedback.md
+var englishGuide string
+
 // A repository is the files that an export owns. The students' solutions are not among them.
 type repository struct{ *transfer.CourseCopy }
 
@@ -86,7 +89,9 @@ func (x repository) addRepositoryFiles(c *course.Course, ledger *exportLedger, l
 		return err
 	}
 	maps.Copy(x.Files, workflow)
-	x.Files["README.md"] = readme(c.Locale.Catalogue(), ledger.Source)
+	words := c.Locale.Catalogue()
+	x.Files["README.md"] = readme(words, ledger.Source)
+	x.Files["FEEDBACK.md"] = content.Text(cmp.Or(words.Guide, englishGuide))
 	own, err := transfer.CourseSettings(c, publicKeys)
 	if err != nil {
 		return err

@@ -46,7 +46,7 @@ type (
 func traits(t lang.Traits) *lang.Traits {
 	t.HasOneMain, t.HasHeaders = true, true
 	t.HasUndefinedBehaviour, t.HasTwoCompilers = true, true
-	t.Survivable = regexp.MustCompile(`^.*: runtime error: (signed integer overflow|shift exponent|negation of|division of)`)
+	t.Survivable = regexp.MustCompile(`^.*: runtime error: (signed integer overflow|shift exponent|negation of|division of|variable length array bound .* value 0\b)`)
 	t.VoidMain = voidMain
 	t.Skipped = skippedByIfZero
 	t.Libraries = []lang.NeedKind{lang.LinkedLibrary, lang.HeaderLibrary}

@@ -39,6 +39,8 @@ type Catalogue struct {
 	ID ID `yaml:"-"`
 	// Readme is that of a student's repository. It is "" for English.
 	Readme string `yaml:"readme"`
+	// Guide is that repository's page on reading feedback. It is "" for English.
+	Guide string `yaml:"guide"`
 	// Words has the fixed words of pages, by their English.
 	Words    map[string]string `yaml:"words"`
 	Messages message.Templates `yaml:"messages"`
