@@ -123,7 +123,7 @@ func newProblem(manifest *course.Problem, a *Assignment, options Options) (p *pr
 		Languages: slices.Concat(manifest.Languages, manifest.Course.Languages),
 		readInput: p.plan.Input,
 	}
-	p.Topics, err = manifest.CaseFolder().Topics()
+	p.page.Topics, err = manifest.CaseFolder().Topics()
 	return p, err
 }
 
