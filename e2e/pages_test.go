@@ -98,7 +98,8 @@ func TestPagesFit(t *testing.T) {
 		}
 	}
 	gavel(t, dir, "export", "dialogue", "--to", "student", "--out", "starter").exits(0)
-	contains(t, read(t, dir, "starter/README.md"), "# 내 풀이", "어디에서 받는지는")
+	contains(t, read(t, dir, "starter/README.md"), "# 내 풀이", "어디에서 받는지는", "(FEEDBACK.md)")
+	contains(t, read(t, dir, "starter/FEEDBACK.md"), "# 피드백 읽는 법")
 }
 
 func checkFit(b tab) {
