@@ -70,3 +70,10 @@ func sourceIn(id, code string) lang.Source {
 	l := testenv.Must(lang.BuiltIn().Lookup(id))
 	return lang.Source{Language: l, Files: []lang.File{{Name: "a" + l.Extensions[0], Text: code}}}
 }
+
+func TestACrashInAUnitTestHasItsLine(t *testing.T) {
+	const report = "tests/test_a.py:4: in test_f\n    f()\na.py:2: in f\n    return max([])\nE   ValueError: empty"
+	if site := crash.Find(sourceIn("python", "def f():\n    return max([])"), report); site.File != "a.py" || site.Line != 2 {
+		t.Errorf("got %+v", site)
+	}
+}
