@@ -109,7 +109,7 @@ func TestFunctionThatMisbehaves(t *testing.T) {
 	}{
 		"return (1, 2.0)":    {result.Accepted, ""},
 		"return [1, 3]":      {result.WrongAnswer, "differs at [1]"},
-		"print([1, 2])":      {result.WrongAnswer, "Actual:null"},
+		"print([1, 2])":      {result.WrongAnswer, "Actual:None"},
 		"return [True, 2]":   {result.WrongAnswer, "not of type int[]"},
 		"raise SystemExit()": {result.RuntimeError, "ended before solution returned"},
 		"return [][n]":       {result.RuntimeError, `answer.py", line 2`},
