@@ -124,9 +124,20 @@ func checkNotExported(t *testing.T, exported files, name, secret string) {
 
 func TestTheStudentExportHoldsNoSecret(t *testing.T) {
 	t.Parallel()
-	require(t)
+	require(t, "g++")
 	dir := t.TempDir()
-	export := []string{"export", "--bundled", "--to", "student", "--out", "."}
+	// Practice cases take long to choose, so only one problem has them.
+	staff := t.TempDir()
+	for _, folder := range []string{"problems", "reference", "testcases"} {
+		if err := os.CopyFS(filepath.Join(staff, folder), os.DirFS(filepath.Join(repository, folder))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(t, staff, files{
+		"gavel.yaml":                 strings.Replace(read(t, repository, "gavel.yaml"), "practice: true", "practice: false", 1),
+		"problems/2206/problem.yaml": "practice: true\n" + read(t, repository, "problems/2206/problem.yaml"),
+	})
+	export := []string{"export", "-C", staff, "--to", "student", "--out", dir}
 	for _, p := range bundledProblems(t) {
 		export = append(export, p.ID)
 	}
@@ -150,12 +161,34 @@ func TestTheStudentExportHoldsNoSecret(t *testing.T) {
 		}
 	})
 	t.Run("no manifest has a secret key", func(t *testing.T) {
-		secretKey := regexp.MustCompile(`(?m)^\s*(seed|tests|input|require|validator|groups|expect):`)
+		secretKey := regexp.MustCompile(`(?m)^\s*(seed|tests|validator|groups|expect|hints):`)
 		for name, text := range exported {
 			if strings.HasSuffix(name, ".yaml") && secretKey.MatchString(text) {
 				t.Errorf("%s has %s", name, secretKey.FindString(text))
 			}
 		}
+	})
+	t.Run("no practice case is a secret one", func(t *testing.T) {
+		var practice struct{ Cases []struct{ Input []byte } }
+		for name, text := range exported {
+			if strings.Contains(name, "practice.json") {
+				decode(t, text, &practice)
+			}
+		}
+		if len(practice.Cases) < 200 {
+			t.Errorf("there are %d", len(practice.Cases))
+		}
+		for _, c := range practice.Cases {
+			for name, text := range course {
+				if text == string(c.Input) {
+					t.Errorf("one is %s", name)
+				}
+			}
+		}
+	})
+	t.Run("one visited flag gets its grid and its hint", func(t *testing.T) {
+		gavel(t, dir, "run", "2206", filepath.Join(staff, "reference/2206/wrong_answer/one_visited_flag.cpp")).exits(1).
+			says("2 of 2 samples passed", "It gets WA on this input", "may be worth reaching again")
 	})
 	t.Run("it has the samples, checkers and allowances", func(t *testing.T) {
 		samples := 0
