@@ -147,7 +147,7 @@ func (a *app) run(ctx context.Context, c *course.Course, args []string, f runFla
 			t.NotStarted(notStarted)
 			a.printRun(t, c, batches, judged)
 		},
-		others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ResultsJSON(w, c.Name, results) }},
+		others: map[format]content.Source{asJSON: func(w io.Writer) error { return report.ResultsJSON(w, c.Name, results, notStarted) }},
 		digest: report.DigestResults(c.Name, results, c.Student).WithNotStarted(notStarted),
 	})
 	for i, b := range batches {

@@ -180,7 +180,7 @@ func TestTheStudentExportHoldsNoSecret(t *testing.T) {
 		}
 		for _, c := range practice.Cases {
 			for name, text := range course {
-				if text == string(c.Input) {
+				if text == string(c.Input) && !isSample(name) {
 					t.Errorf("one is %s", name)
 				}
 			}

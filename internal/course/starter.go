@@ -3,9 +3,11 @@ package course
 import (
 	"bytes"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 
+	"gavel/internal/base/content"
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
@@ -15,23 +17,37 @@ import (
 // StarterDir holds the files that are handed out, in a folder for each language if there are several.
 func (p *Problem) StarterDir() string { return path.Join(p.Dir(), "starter") }
 
-func (m *manifest) readStarters(document.Node) error {
-	isFolder := func(name string) bool {
-		info, err := fs.Stat(m.Course.FS, name)
-		return err == nil && info.IsDir()
+func (p *Problem) hasFolder(name string) bool {
+	info, err := fs.Stat(p.Course.FS, name)
+	return err == nil && info.IsDir()
+}
+
+func (p *Problem) starterDirOf(id lang.ID) string {
+	hasOwn := func(l *lang.Language) bool { return p.hasFolder(path.Join(p.StarterDir(), string(l.ID))) }
+	if slices.ContainsFunc(p.Course.Languages, hasOwn) {
+		return path.Join(p.StarterDir(), string(id))
 	}
+	return p.StarterDir()
+}
+
+// HandedOut is a language's starter as the staff saved it, below a folder.
+func (p *Problem) HandedOut(id lang.ID, folder string) content.Files {
+	files := content.Files{}
+	for _, file := range p.Starters[id] {
+		files[path.Join(folder, file.Name)] = content.In(p.Course.FS, path.Join(p.starterDirOf(id), file.Name))
+	}
+	return files
+}
+
+func (m *manifest) readStarters(document.Node) error {
 	top := m.StarterDir()
-	if !isFolder(top) || slices.ContainsFunc(m.IncludeDirs, func(dir string) bool { return lang.Clash(dir, top) }) {
+	if !m.hasFolder(top) || slices.ContainsFunc(m.IncludeDirs, func(dir string) bool { return lang.Clash(dir, top) }) {
 		return nil
 	}
-	isByLanguage := slices.ContainsFunc(m.Course.Languages, func(l *lang.Language) bool { return isFolder(path.Join(top, string(l.ID))) })
 	m.Starters = map[lang.ID][]lang.File{}
 	for _, l := range m.Languages {
-		dir := top
-		if isByLanguage {
-			dir = path.Join(top, string(l.ID))
-		}
-		if !isFolder(dir) {
+		dir := m.starterDirOf(l.ID)
+		if !m.hasFolder(dir) {
 			continue
 		}
 		files, err := m.Loader(l).LoadSupplied(m.Course.FS, dir)
@@ -43,7 +59,7 @@ func (m *manifest) readStarters(document.Node) error {
 		}
 		// Data alone is for every language.
 		isCode := func(f lang.File) bool { return m.Course.Languages.ForFile(f.Name) != nil }
-		if slices.ContainsFunc(files, func(f lang.File) bool { return l.IsSource(f.Name) }) || isByLanguage || !slices.ContainsFunc(files, isCode) {
+		if slices.ContainsFunc(files, func(f lang.File) bool { return l.IsSource(f.Name) }) || dir != top || !slices.ContainsFunc(files, isCode) {
 			m.Starters[l.ID] = files
 		}
 	}
@@ -61,8 +77,11 @@ func (programs Programs) IsNotStarted(solution string) bool {
 		}
 		data, err := fs.ReadFile(p.Course.FS, name)
 		isHandedOut := func(l *lang.Language) bool {
-			isCopy := func(f lang.File) bool { return bytes.Equal(f.Saved(), data) }
-			return loader.IsStarter(l, string(text.Decode(data))) || slices.ContainsFunc(p.Starters[l.ID], isCopy)
+			isCopy := func(original content.Source) bool {
+				saved, err := original.ReadAll()
+				return err == nil && bytes.Equal(saved, data)
+			}
+			return loader.IsStarter(l, string(text.Decode(data))) || slices.ContainsFunc(slices.Collect(maps.Values(p.HandedOut(l.ID, ""))), isCopy)
 		}
 		isUntouched = isUntouched && err == nil && slices.ContainsFunc(p.Languages, isHandedOut)
 		return nil

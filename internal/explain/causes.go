@@ -21,6 +21,10 @@ func (s *Suspect) findCauses(ctx context.Context, e *result.Explanation, f *Fail
 	e.Causes = slices.DeleteFunc(e.Causes, func(c result.Cause) bool {
 		return c.Case == "" && c.Kind != result.CauseSlowIO && c.Kind != result.CauseSlowLine
 	})
+	// Each tool would only run into the limit again.
+	if overLimit(f.Trial.Verdict) && !isSmall(f.Probe) {
+		return nil
+	}
 	on, err := s.exampleOf(ctx, f.Probe)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"time"
 
@@ -23,18 +24,19 @@ import (
 
 const (
 	// Every set of practice cases starts with usualSmall small inputs and usualLarge large ones.
-	usualSmall = 300
+	usualSmall = 500
 	usualLarge = 3
 	// largestPractice bounds one input.
 	largestPractice = 8 << 20
 	// So many of the solver's mutants are each tried on up to mutantInputs small inputs, within mutantAllowance.
 	mutantAllowance = 3 * time.Second
 	practiceMutants = 16
-	mutantInputs    = 700
+	mutantInputs    = 800
 )
 
 // ErrNoPractice says that a problem has no way to make new inputs, or to answer them.
-var ErrNoPractice = errors.New("it gets no practice cases, which need a reference solver, and input or a generator with $seed")
+var ErrNoPractice = errors.New("it gets no practice cases, which need a reference solver, " +
+	"and an input with some hundreds of small forms or a generator with $seed")
 
 // Practice is what was chosen for a problem.
 type Practice struct {
@@ -107,6 +109,10 @@ func practiceKey(p *course.Problem, plan *plan.Plan, solutions []course.Solution
 			parts = append(parts, s, plan.Job(s.Name, source))
 		}
 	}
+	for _, helper := range p.Helpers() {
+		source, _ := p.Programs().Load(path.Join(p.Dir(), helper.Program)) // Building it reports the error.
+		parts = append(parts, source.Files)
+	}
 	return content.Key(parts...)
 }
 
@@ -120,12 +126,24 @@ func (c *chooser) gather(ctx context.Context) (err error) {
 	c.Status("Drawing practice cases")
 	for _, stored := range c.Plan.Cases() {
 		c.isCase[stored.Input] = true
+		// A hint needs the wrong solutions' answers to the input that is shown, which may be a sample.
+		if stored.Public {
+			sample, err := c.stored(stored.Name)
+			if err != nil {
+				return err
+			}
+			c.chosen = append(c.chosen, sample)
+		}
 	}
 	if c.small, err = c.smallInputs(ctx, usualSmall); err != nil {
 		return err
 	}
+	// Where every input can be drawn, those that are left out would be the secret cases.
+	if c.Problem.Shape != nil && len(c.small) < usualSmall/2 {
+		return ErrNoPractice
+	}
 	c.small = pick.Filter(c.small, c.isNew)
-	c.chosen = slices.Clone(c.small)
+	c.chosen = sorted(append(c.chosen, c.small...))
 	return nil
 }
 
@@ -135,7 +153,7 @@ func (c *chooser) moreSmall(ctx context.Context, most int) ([]*Probe, error) {
 	return pick.Filter(probes, c.isNew), err
 }
 
-// largeInputs are those of the problem's own tests with new seeds, and then the description's, each from the largest.
+// largeInputs are those of the problem's own tests with new seeds, and the description's, from the largest.
 func (c *chooser) largeInputs(ctx context.Context) ([]*Probe, error) {
 	if c.large != nil {
 		return c.large, nil
@@ -150,7 +168,7 @@ func (c *chooser) largeInputs(ctx context.Context) ([]*Probe, error) {
 			}
 		}
 	}
-	var all []*Probe
+	all := []*Probe{}
 	for i, test := range tests {
 		probe, err := c.makeInput(ctx, test, c.seed("large", i))
 		if err != nil {
@@ -165,14 +183,8 @@ func (c *chooser) largeInputs(ctx context.Context) ([]*Probe, error) {
 			all = append(all, probe)
 		}
 	}
-	isRepeat := map[content.Digest]bool{}
-	c.large = []*Probe{}
-	for _, p := range all {
-		if !isRepeat[p.key()] {
-			isRepeat[p.key()], c.large = true, append(c.large, p)
-		}
-	}
-	slices.SortStableFunc(c.large, func(a, b *Probe) int { return cmp.Compare(b.Size.Count, a.Size.Count) })
+	c.large = sorted(all)
+	slices.Reverse(c.large)
 	return c.large, nil
 }
 

@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// leastAgreement is the share of the inputs that a suspect or a wrong solution fails, on which they must answer alike.
-	leastAgreement = 0.75
+	// A suspect must give a wrong solution's answer on leastCovered of the inputs that this fails, and on leastAlike of those
+	// that either fails. Two programs with one mistake still differ, as when they try moves in another order.
+	leastCovered = 0.7
+	leastAlike   = 0.5
 	// A wrong solution is tried on up to witnessInputs small inputs, until it has failed mostWitnesses.
 	witnessInputs    = 3000
 	mostWitnesses    = 6
@@ -31,30 +33,41 @@ type knownMistake struct {
 // knownMistakes has the hint of the wrong solution that answers most like the suspect, if any does closely.
 func (s *Suspect) knownMistakes(ctx context.Context, f *Failure, surveyed survey) (causes []result.Cause, err error) {
 	shown := wrongAnswerOf(f.Trial)
-	mistakes, err := s.oracle.mistakesLike(ctx, f.Probe, shown)
-	best := leastAgreement
+	failed := surveyed.failed()
+	first := survey{probes: []*Probe{f.Probe}, answers: []wrongAnswer{shown}}
+	for _, p := range failed[:min(len(failed), mostWitnesses)] {
+		answer, _ := surveyed.answerTo(p)
+		first.probes, first.answers = append(first.probes, p), append(first.answers, answer)
+	}
+	mistakes, err := s.oracle.mistakesLike(ctx, first)
+	best := leastAlike
 	for _, m := range mistakes {
-		own, err := s.survey(ctx, sorted(append(smallOnes(m.failed()), surveyed.failed()...)))
+		own, err := s.survey(ctx, sorted(slices.Concat([]*Probe{f.Probe}, smallOnes(m.failed()), failed)))
 		if err != nil {
 			return nil, err
 		}
-		alike, differing := 1, 0
+		var alike, theirs, either float64
 		for i, p := range own.probes {
-			switch theirs, hasRun := m.answerTo(p); {
-			case !hasRun || p == f.Probe:
-			case theirs == own.answers[i]:
-				alike++
-			default:
-				differing++
+			if answer, hasRun := m.answerTo(p); hasRun {
+				alike += oneIf(answer != "" && answer == own.answers[i])
+				theirs += oneIf(answer != "")
+				either += oneIf(answer != "" || own.answers[i] != "")
 			}
 		}
 		// One input alone is evidence only if the answer is not a usual one, such as NO.
 		isTelling := alike > 1 || f.Trial.Verdict == result.WrongAnswer && !s.oracle.isUsualAnswer(ctx, shown, surveyed.probes)
-		if share := float64(alike) / float64(alike+differing); share >= best && isTelling {
-			best, causes = share, []result.Cause{{Kind: result.CauseKnownMistake, Text: message.Text(message.Plain(m.hint))}}
+		if alike/either > best && alike/theirs >= leastCovered && isTelling {
+			best, causes = alike/either, []result.Cause{{Kind: result.CauseKnownMistake, Text: message.Text(message.Plain(m.hint))}}
 		}
 	}
 	return causes, err
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 func (o *Oracle) isUsualAnswer(ctx context.Context, given wrongAnswer, probes []*Probe) bool {
@@ -64,15 +77,10 @@ func (o *Oracle) isUsualAnswer(ctx context.Context, given wrongAnswer, probes []
 	})
 }
 
-// mistakesLike lists the known mistakes that give some wrong answer to an input.
-func (o *Oracle) mistakesLike(ctx context.Context, p *Probe, given wrongAnswer) (like []knownMistake, err error) {
-	for _, m := range o.mistakes {
-		if answer, _ := m.answerTo(p); answer == given {
-			like = append(like, m)
-		}
-	}
+// mistakesLike lists the known mistakes that are worth comparing with a program that gives some wrong answers.
+func (o *Oracle) mistakesLike(ctx context.Context, given survey) (like []knownMistake, err error) {
 	if len(o.Problem.Hints) == 0 {
-		return like, nil
+		return o.mistakes, nil
 	}
 	solutions, err := o.Problem.Programs().Solutions()
 	if err != nil {
@@ -87,14 +95,21 @@ func (o *Oracle) mistakesLike(ctx context.Context, p *Probe, given wrongAnswer) 
 		if err != nil {
 			continue
 		}
-		if trial, err := wrong.run(ctx, wrong.built, p); err != nil || wrongAnswerOf(trial) != given {
+		theirs, err := wrong.survey(ctx, given.probes)
+		isAlike := func(p *Probe) bool {
+			a, _ := theirs.answerTo(p)
+			b, _ := given.answerTo(p)
+			return a == b
+		}
+		if err != nil || !slices.ContainsFunc(given.probes, isAlike) {
 			continue
 		}
 		surveyed, err := o.surveys.Get(content.Key(solution.Name), func() (survey, error) { return wrong.surveyWithWitnesses(ctx) })
 		if err != nil {
 			return nil, err
 		}
-		like = append(like, knownMistake{hint: solution.Hint, survey: surveyed})
+		both := survey{probes: slices.Concat(surveyed.probes, theirs.probes), answers: slices.Concat(surveyed.answers, theirs.answers)}
+		like = append(like, knownMistake{hint: solution.Hint, survey: both})
 	}
 	return like, ctx.Err()
 }

@@ -123,7 +123,7 @@ func (v survey) failed() (probes []*Probe) {
 }
 
 func (v survey) answerTo(p *Probe) (answer wrongAnswer, hasRun bool) {
-	if i := slices.Index(v.probes, p); i >= 0 {
+	if i := slices.IndexFunc(v.probes, func(other *Probe) bool { return other.Compare(p) == 0 }); i >= 0 {
 		return v.answers[i], true
 	}
 	return "", false

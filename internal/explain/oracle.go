@@ -60,9 +60,9 @@ type Oracle struct {
 
 	probes  program.Memo[*Probe]
 	batches program.Memo[[]*Probe]
-	// hints holds the small inputs that have been shown for earlier submissions, smallest first.
-	hints   []*Probe
-	hinting sync.Mutex
+	// shown holds the small inputs that have been shown for earlier submissions, smallest first.
+	shown   []*Probe
+	showing sync.Mutex
 	// slowTests holds the names of the tests that take too long to make again.
 	slowTests sync.Map
 	// unsolved counts the valid inputs on which the reference solver failed.
@@ -199,16 +199,16 @@ func (o *Oracle) solve(ctx context.Context, p *Probe, way func(*engine.BuiltJob)
 // remember keeps a small input that gives no secret away, to try it first on later submissions.
 func (o *Oracle) remember(f *Failure) {
 	if isSmall(f.Probe) && !f.isSecret() && !overLimit(f.Trial.Verdict) {
-		o.hinting.Lock()
-		defer o.hinting.Unlock()
-		o.hints = sorted(append(o.hints, f.Probe))
+		o.showing.Lock()
+		defer o.showing.Unlock()
+		o.shown = sorted(append(o.shown, f.Probe))
 	}
 }
 
-func (o *Oracle) hinted() []*Probe {
-	o.hinting.Lock()
-	defer o.hinting.Unlock()
-	return slices.Clone(o.hints)
+func (o *Oracle) shownInputs() []*Probe {
+	o.showing.Lock()
+	defer o.showing.Unlock()
+	return slices.Clone(o.shown)
 }
 
 // Expected is the reference solver's answer to a probe that some program has failed.

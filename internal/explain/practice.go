@@ -87,26 +87,42 @@ func (o *Oracle) readPractice() error {
 
 // practise finds the smallest practice case that the suspect fails, or else takes the sample that it has failed.
 func (s *Suspect) practise(ctx context.Context, sample *Probe) (*Failure, error) {
-	s.Slow = true
 	probes := slices.Clone(s.oracle.practice)
 	if sample != nil {
 		probes = slices.DeleteFunc(append(probes, sample), func(p *Probe) bool { return p.Compare(sample) > 0 })
 	}
-	for {
-		found, err := s.firstFailure(ctx, probes)
-		if found == nil {
+	for small := smallOnes(probes); ; {
+		found, err := s.firstFailure(ctx, small)
+		if err != nil {
 			return nil, err
 		}
-		found.minimal = isSmall(found.Probe)
+		if found == nil {
+			return s.firstLargeFailure(ctx, slices.DeleteFunc(probes, isSmall))
+		}
+		found.minimal = true
 		confirmed, err := s.confirm(ctx, found)
 		switch {
 		case errors.Is(err, errMisled):
 		case confirmed != nil || err != nil:
 			return confirmed, err
 		default:
-			probes = probes[slices.Index(probes, found.Probe)+1:]
+			small = small[slices.Index(small, found.Probe)+1:]
 		}
 	}
+}
+
+// firstLargeFailure makes one ordinary run on each probe, since each may take a whole time limit.
+func (s *Suspect) firstLargeFailure(ctx context.Context, probes []*Probe) (*Failure, error) {
+	for _, p := range probes {
+		trial, err := s.run(ctx, s.built, p)
+		if err != nil {
+			return nil, err
+		}
+		if trial.Verdict.Rejects() {
+			return &Failure{Probe: p, Trial: trial}, nil
+		}
+	}
+	return nil, nil //nolint:nilnil // It passes them all.
 }
 
 // Practise judges a submission on the practice cases, and adds that to its result on the samples.

@@ -195,7 +195,7 @@ func (s *search) sweep(ctx context.Context, sweeps int) error {
 
 // sweepFirst tries the inputs that have broken other submissions, and then makes one sweep.
 func (s *search) sweepFirst(ctx context.Context) error {
-	if err := s.tryAndShrink(ctx, s.oracle.hinted()); err != nil {
+	if err := s.tryAndShrink(ctx, s.oracle.shownInputs()); err != nil {
 		return err
 	}
 	return s.sweep(ctx, 1)

@@ -27,6 +27,10 @@ func (s *Suspect) suspectLine(ctx context.Context, f *Failure, surveyed survey) 
 	slices.SortStableFunc(changes, func(a, b mutant.Change) int { return int(a.Kind - b.Kind) })
 	failed := surveyed.failed()
 	probes := slices.Concat([]*Probe{f.Probe}, failed[:min(len(failed), mostWitnesses)], surveyed.probes)
+	probes = append(probes, slices.DeleteFunc(slices.Clone(s.oracle.practice), isSmall)...)
+	// A change that passes the small inputs still has the cases to pass.
+	ctx, cancel := context.WithTimeout(ctx, 4*changesBudget)
+	defer cancel()
 	deadline := time.Now().Add(changesBudget)
 	mends := make([]bool, len(changes))
 	var isFound atomic.Bool
@@ -68,8 +72,8 @@ func (s *Suspect) passesAs(ctx context.Context, source lang.Source, probes []*Pr
 	if trial, err := changed.run(ctx, first, probes[0]); err != nil || trial.Verdict != result.Accepted {
 		return false
 	}
-	defer changed.allow(surveyAllowance)()
-	if f, err := changed.firstFailure(ctx, probes[1:]); f != nil || err != nil && !hasRunOut(err) {
+	changed.Slow = true
+	if f, err := changed.firstFailure(ctx, probes[1:]); f != nil || err != nil {
 		return false
 	}
 	store := s.oracle.Plan.Store

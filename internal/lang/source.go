@@ -19,6 +19,8 @@ type File struct {
 	Text string
 	// Supplied marks a file that the problem adds to every submission.
 	Supplied bool
+	// IsFromStarter marks one that was handed out, and not handed in.
+	IsFromStarter bool `json:",omitempty"`
 	// IsData marks a file that is not code. Its bytes are in Data, as they were, and it has no Text.
 	IsData bool   `json:",omitempty"`
 	Data   []byte `json:",omitempty"`

@@ -25,11 +25,12 @@ func writeJSON(w io.Writer, document any) error {
 }
 
 // ResultsJSON writes the results of run.
-func ResultsJSON(w io.Writer, course string, results []result.Result) error {
+func ResultsJSON(w io.Writer, course string, results []result.Result, notStarted []string) error {
 	return writeJSON(w, struct {
 		header
-		Results []result.Result `json:"results"`
-	}{header: newHeader(course), Results: results})
+		Results    []result.Result `json:"results"`
+		NotStarted []string        `json:"not_started,omitempty"`
+	}{header: newHeader(course), Results: results, NotStarted: notStarted})
 }
 
 // ChecksJSON writes the reports of gen or verify.

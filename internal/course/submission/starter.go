@@ -2,14 +2,19 @@ package submission
 
 import (
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"gavel/internal/base/pick"
 	"gavel/internal/lang"
 )
 
-func isSameCode(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
+var lineEnds = regexp.MustCompile(`\s*\n`)
+
+// isSameCode ignores blank lines, and blanks at the end of a line.
+func isSameCode(a, b string) bool {
+	return lineEnds.ReplaceAllString("\n"+a+"\n", "\n") == lineEnds.ReplaceAllString("\n"+b+"\n", "\n")
+}
 
 // IsBlankStarter reports whether some code is what gavel writes for a student to start from.
 func (l Loader) IsBlankStarter(language *lang.Language, code string) bool {
@@ -17,27 +22,54 @@ func (l Loader) IsBlankStarter(language *lang.Language, code string) bool {
 	return err == nil && isSameCode(code, blank)
 }
 
-// IsStarter reports whether some code is as it was handed out, but for white space.
+// IsStarter reports whether some code is as it was handed out.
 func (l Loader) IsStarter(language *lang.Language, code string) bool {
 	isIt := func(f lang.File) bool { return !f.IsData && isSameCode(f.Text, code) }
 	return l.IsBlankStarter(language, code) || slices.ContainsFunc(l.Starters[language.ID], isIt)
 }
 
+var definition = regexp.MustCompile(`(?m)^(?:def|class)\s+(\w+)|^(?:\w[^\n(=;]*?)?([\w:]+)\s*\([^;{}]*\)[^;{}()]*\{`)
+
+// sharesDefinition reports whether some files define a function or class that another defines at its top level.
+func sharesDefinition(language *lang.Language, files []lang.File, other lang.File) bool {
+	namesIn := func(f lang.File) (names []string) {
+		for _, match := range definition.FindAllStringSubmatch(language.Bare(f.Text), -1) {
+			names = append(names, match[1]+match[2])
+		}
+		return names
+	}
+	theirs := namesIn(other)
+	return slices.ContainsFunc(files, func(f lang.File) bool {
+		return slices.ContainsFunc(namesIn(f), func(name string) bool { return slices.Contains(theirs, name) })
+	})
+}
+
 // WithStarter adds the starter's files that a program lacks, as if they had been handed in.
-// A file under a name that the starter has not may be any of those renamed, so beside one only what is needed is added.
+// It adds no code whose place the student's own has taken, under another name or within another file.
 func (l Loader) WithStarter(s lang.Source) lang.Source {
-	starter, language := l.Starters[s.Language.ID], s.Language
+	starter, language, own := l.Starters[s.Language.ID], s.Language, s.OwnFiles()
 	isIn := func(files []lang.File) func(lang.File) bool {
 		return func(f lang.File) bool {
 			return slices.ContainsFunc(files, func(other lang.File) bool { return lang.HasSameBase(f.Name, other.Name) })
 		}
 	}
 	mayStart := func(f lang.File) bool { return language.MayStart(f, l.Function) }
-	own := s.OwnFiles()
-	keepsNames := len(pick.Filter(own, isIn(starter))) == len(own)
+	// fillsIn reports a file that keeps the name of one of the starter's, and is no other program if that one is none.
+	fillsIn := func(f lang.File) bool {
+		return slices.ContainsFunc(starter, func(stub lang.File) bool {
+			return lang.HasSameBase(f.Name, stub.Name) && (mayStart(stub) || !mayStart(f) || sharesDefinition(language, []lang.File{f}, stub))
+		})
+	}
 	isNeeded := func(f lang.File) bool {
 		uses := func(user lang.File) bool { return language.References(user)[lang.ModuleName(f.Name)] }
-		return !language.Takes(f.Name) || keepsNames || slices.ContainsFunc(s.OwnFiles(), uses) ||
+		switch {
+		case !language.Takes(f.Name):
+			return true
+		case (language.Traits().HasHeaders || language.Traits().SharesFolder && !language.Traits().HasClassFiles) &&
+			language.IsSource(f.Name) && sharesDefinition(language, own, f):
+			return false
+		}
+		return len(pick.Filter(own, fillsIn)) == len(own) || slices.ContainsFunc(s.OwnFiles(), uses) ||
 			language.HasOneStart() && l.Function == nil && mayStart(f) && !slices.ContainsFunc(own, mayStart)
 	}
 	for {
@@ -50,7 +82,7 @@ func (l Loader) WithStarter(s lang.Source) lang.Source {
 		if slices.ContainsFunc(starter, func(f lang.File) bool { return f.Name == path.Join(path.Dir(added.Name), own[0].Name) }) {
 			added.Name = path.Base(added.Name)
 		}
-		added.IsUnnamed = added.IsData
+		added.IsUnnamed, added.IsFromStarter = added.IsData, true
 		s.Files = append(slices.Clone(s.Files), added)
 	}
 }

@@ -142,12 +142,15 @@ func (x repository) addPractice(p *course.Problem, options Options, summary *res
 		summary.Notes = append(summary.Notes, err.Error())
 		return false, nil
 	}
+	if err != nil {
+		return false, err
+	}
 	x.Files[p.PracticeFile()] = content.Bytes(practice.File)
 	summary.Notes = append(summary.Notes, "it has "+text.Count(practice.Cases, "practice case"))
 	if practice.Passing != nil {
 		summary.Notes = append(summary.Notes, practice.Warning())
 	}
-	return true, err
+	return true, nil
 }
 
 // checkNotSecret refuses a referee that doubles as a generator or a solution.

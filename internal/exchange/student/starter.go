@@ -1,6 +1,7 @@
 package student
 
 import (
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/pick"
 	"gavel/internal/course"
-	"gavel/internal/exchange/transfer"
 	"gavel/internal/lang"
 )
 
@@ -34,7 +34,7 @@ func addStarter(starters content.Files, p *course.Problem, out, wanted string) (
 		return l, nil
 	}
 	folder := path.Join(course.SolutionsDir, p.ID)
-	transfer.AddFiles(starters, folder, p.Starters[l.ID])
+	maps.Copy(starters, p.HandedOut(l.ID, folder))
 	if !slices.ContainsFunc(p.Starters[l.ID], func(f lang.File) bool { return l.Takes(f.Name) }) {
 		name, text := starterFile(p, l, code)
 		starters[path.Join(folder, name)] = content.Text(text)

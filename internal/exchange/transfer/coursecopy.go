@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -37,8 +38,8 @@ func (x *CourseCopy) AddManifest(p *course.Problem, manifest *document.Draft) er
 		return err
 	}
 	x.addLintFiles(p)
-	for id, files := range p.Starters {
-		AddFiles(x.Files, path.Join(p.StarterDir(), string(id)), files)
+	for id := range p.Starters {
+		maps.Copy(x.Files, p.HandedOut(id, path.Join(p.StarterDir(), string(id))))
 	}
 	return x.AddYAML(path.Join(p.Dir(), course.ManifestFile), manifest)
 }

@@ -25,7 +25,7 @@ type assembly struct {
 func (d *studentSorter) assemble(problem Problem) (*Work, error) {
 	a := &assembly{studentSorter: d, problem: problem, canStart: map[*studentFile]bool{}}
 	candidates := a.candidates()
-	if !slices.ContainsFunc(candidates, a.isOwnCode) {
+	if !a.hasOwnCode(candidates...) {
 		for _, p := range candidates {
 			p.setAside(dismissed, "it is only the starter code")
 		}
@@ -64,10 +64,14 @@ func (d *studentSorter) assemble(problem Problem) (*Work, error) {
 	return a.read(starts, files)
 }
 
-// isOwnCode is false for a file that is as it was handed out, unless a person has chosen it.
+// isOwnCode is false for a file that is as it was handed out, unless a person has chosen it. A notebook may have new text.
 func (a *assembly) isOwnCode(p *studentFile) bool {
 	isStarter := func(l *lang.Language) bool { return l.Takes(p.name) && a.problem.Loader.IsStarter(l, p.text) }
-	return p.isChosen() || !slices.ContainsFunc(a.problem.Loader.Allowed, isStarter)
+	return p.isChosen() || lang.IsNotebook(p.name) || !slices.ContainsFunc(a.problem.Loader.Allowed, isStarter)
+}
+
+func (a *assembly) hasOwnCode(files ...*studentFile) bool {
+	return slices.ContainsFunc(files, a.isOwnCode) || slices.ContainsFunc(a.withImports(files, a.mayJoin), a.isOwnCode)
 }
 
 // runnersLeftOut lists the starts that import a program which has none of its own. Their names made them
@@ -157,7 +161,10 @@ func (a *assembly) starts(candidates []*studentFile) []*studentFile {
 	importers := a.importers(candidates)
 	starts := pick.Filter(candidates, a.mayStart)
 	starts = pick.Prefer(starts, func(p *studentFile) bool { return !a.isImportedModule(p, importers[p]) })
-	starts = pick.Prefer(starts, func(p *studentFile) bool { return !a.problem.Loader.IsBlankStarter(p.language, p.text) })
+	// A compiler joins the starter's start with the student's other files, whatever it imports.
+	starts = pick.Prefer(starts, func(p *studentFile) bool {
+		return a.hasOwnCode(p) || !p.language.IsScript() && !a.problem.Loader.IsBlankStarter(p.language, p.text)
+	})
 	// A later attempt that has lost its start is still the one that counts.
 	broken := pick.Filter(candidates, func(p *studentFile) bool { return a.isBrokenAttempt(p, starts, importers[p]) })
 	starts = latest(append(starts, broken...))

@@ -69,7 +69,7 @@ func Changes(source lang.Source) (all []Change) {
 	for i, file := range source.Files {
 		isCompanion := i > 0 && !source.Language.Takes(file.Name)
 		// A large header, such as testlib.h, is not the solution's own work.
-		if file.Supplied || isCompanion || len(file.Text) > 64<<10 {
+		if file.Supplied || file.IsFromStarter || isCompanion || len(file.Text) > 64<<10 {
 			continue
 		}
 		blank := func(s string) string { return strings.Repeat(" ", len(s)) }
