@@ -30,7 +30,9 @@ func TestAStudentsRepository(t *testing.T) {
 		require(t, "actionlint")
 		shell(t, dir, "actionlint").exits(0)
 	})
-	step(t, "the starter code fails, and gets no score", func(t *testing.T) {
+	step(t, "the starter code fails nothing, and a wrong solution gets no score", func(t *testing.T) {
+		runWorkflow(t, dir, workflow, nil).exits(0).says("not started")
+		write(t, dir, files{"solutions/double/main.c": "int main(void) { return 0 * 2; }\n"})
 		pushed := runWorkflow(t, dir, workflow, nil).exits(1)
 		pushed.says("WA: wrong answer on sample-1", "not a grade").omits("explain")
 		if regexp.MustCompile(`score \d`).MatchString(pushed.printed) {
