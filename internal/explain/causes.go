@@ -91,7 +91,11 @@ func (s *Suspect) findCostCauses(ctx context.Context, e *result.Explanation, fai
 	}
 	if s.judged == result.TimeLimit {
 		s.oracle.Status("Profiling it")
-		e.AddCauses(s.examiner().slowLines(ctx, on, s.TimeLimit())...)
+		for _, c := range s.examiner().slowLines(ctx, on, s.TimeLimit()) {
+			// The input that is shown may fail for another reason than time.
+			c.Aside = !overLimit(e.Verdict)
+			e.AddCauses(c)
+		}
 		return ctx.Err()
 	}
 	for _, c := range s.faults(ctx, on, trialWith(s.judged)) {
