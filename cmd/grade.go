@@ -43,7 +43,8 @@ func (a *app) gradeCommand() *cobra.Command {
 		Use:   "grade SOURCE... --problem ID... --out DIR",
 		Short: "Grade a class, from the LMS's download to the gradebook",
 		Long: `grade reads folders and archives from Canvas, Moodle, Blackboard or Brightspace, or with
-a folder or file for each student. PROBLEM=SOURCE says that all of a source is for one problem.
+a folder or file for each student. An assignment file's sources may also be an assignment in Canvas
+or Moodle, or Git repositories, which it fetches. PROBLEM=SOURCE says that all of a source is for one problem.
 The same command resumes after a crash, and regrades after a change. The --out folder
 remembers the flags, so --out alone repeats its last grading.`,
 		Example: `  gavel grade submissions.zip --problem 2206 --problem 60063 --out week3
@@ -60,6 +61,7 @@ remembers the flags, so --out alone repeats its last grading.`,
 	flags.StringVar(&f.settings.Pattern, "pattern", "", "another LMS's names, such as '{name}({id})/{file}'")
 	flags.StringVar(&f.settings.Reveal, "reveal", "", "secret cases in feedback: none, hints, counterexample, first-failure or all")
 	flags.BoolVar(&f.forget, "forget", false, "use none of the flags of the last grading in --out")
+	flags.BoolVar(&f.Offline, "offline", false, "ask no server, and grade what --out has fetched before")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show which file counts for whom, and judge nothing")
 	flags.StringVar(&f.Student, "student", "", "judge the student with this `ID` afresh, beside the stored result")
 	flags.BoolVar(&f.settings.Explain, "explain", false, "explain each rejection, and group the class by its mistakes")
@@ -169,7 +171,7 @@ func (a *app) grade(ctx context.Context, flags *pflag.FlagSet, sources []string,
 	var g *result.Grading
 	err = withEngine(ctx, a.engineOptions(c, append(assignment.Paths(), f.workers.credentialFile)...), func(e *engine.Engine) error {
 		return withDisplay("Grading", func(d display) (err error) {
-			if f.Progress = d.progress; f.workers.wanted() {
+			if f.Progress, f.Status = d.progress, d.status; f.workers.wanted() {
 				f.Cluster, err = f.workers.options(d)
 			}
 			if err == nil {

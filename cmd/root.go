@@ -88,7 +88,7 @@ Exit status: 2 if the call or the course is wrong; 3 if gavel could not judge;
 	a.addFlags(root.PersistentFlags())
 	root.AddCommand(
 		a.runCommand(), a.explainCommand(), a.listCommand(), a.showCommand(), a.genCommand(), a.verifyCommand(), a.hardenCommand(),
-		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.mergeCommand(), a.workerCommand(),
+		a.initCommand(), a.newCommand(), schemaCommand(), a.gradeCommand(), a.publishCommand(), a.mergeCommand(), a.workerCommand(),
 		a.importCommand(), a.exportCommand(), a.doctorCommand(), a.calibrateCommand(), a.cacheCommand(), manCommand(),
 	)
 	return root

@@ -187,6 +187,9 @@ func (t *Terminal) nextSteps(g *result.Grading) {
 		t.prose(yellow, "%s still to give; open %s/marking.html, or fill in the sheet", text.Count(unmarked, "mark"), g.Out)
 	}
 	t.uploadSteps(g)
+	if g.CanPublish {
+		t.prose(plain, "To see what would be sent to the students, run: %s", text.Command("gavel", "publish", "--out", g.Out))
+	}
 	if isDryRun(g) {
 		return
 	}

@@ -65,3 +65,11 @@ func DoctorJSON(w io.Writer, course string, d *result.Diagnosis) error {
 		*result.Diagnosis
 	}{header: newHeader(course), Diagnosis: d})
 }
+
+// PublishingJSON writes what publish did, or would do.
+func PublishingJSON(w io.Writer, p *result.Publishing) error {
+	return writeJSON(w, struct {
+		Schema int `json:"schema"`
+		*result.Publishing
+	}{Schema: schema, Publishing: p})
+}

@@ -21,6 +21,7 @@ type Site struct {
 	forStaff    *template.Template
 	forStudents *template.Template
 	asText      *plaintemplate.Template
+	words       *locale.Catalogue
 }
 
 // NewSite prepares the pages for a class.
@@ -30,6 +31,7 @@ func NewSite(class *result.Class, courseTitle string, language locale.ID) (site 
 		return nil, err
 	}
 	words := language.Catalogue()
+	site.words = words
 	if site.forStudents, err = parsePages(words); err != nil {
 		return nil, err
 	}
@@ -92,6 +94,8 @@ type StudentFiles struct {
 	// Feedback is the page for the student, and FeedbackText says the same without markup.
 	Feedback     []byte
 	FeedbackText string
+	// Renamed goes above FeedbackText in Canvas's bulk upload, and Attached beside a page that is sent in a comment.
+	Renamed, Attached string
 }
 
 // Student writes the pages about one student, who has a sheet for each problem.
@@ -121,6 +125,8 @@ func (s *Site) Student(record result.Record, sheets []result.Sheet) (files Stude
 		return files, err
 	}
 	files = StudentFiles{Staff: staff.Bytes(), Feedback: feedback.Bytes(), FeedbackText: feedbackText.String()}
+	files.Renamed = s.words.Translate("This is your feedback. Canvas has given it the name of your own file.")
+	files.Attached = s.words.Translate("Your feedback is attached.")
 	files.Marking, err = s.markingScript(record.Student, forMarking)
 	return files, err
 }

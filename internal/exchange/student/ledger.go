@@ -18,9 +18,7 @@ import (
 	"gavel/internal/lang"
 )
 
-const ledgerFile = ".gavel-export.json"
-
-// A exportLedger lists what exports wrote, so that a later one replaces nothing that a person has changed.
+// An exportLedger lists what exports wrote, so that a later one replaces nothing that a person has changed.
 type exportLedger struct {
 	Schema    int              `json:"schema"`
 	Source    string           `json:"gavel_source,omitempty"`
@@ -35,7 +33,7 @@ type exportLedger struct {
 
 func readLedger(out string) (*exportLedger, error) {
 	l := &exportLedger{Schema: 1, Files: map[string]content.Digest{}}
-	at := fault.In(filepath.Join(out, ledgerFile))
+	at := fault.In(filepath.Join(out, course.ExportLedgerFile))
 	data, err := os.ReadFile(at.File)
 	if errors.Is(err, fs.ErrNotExist) {
 		if course.IsRoot(out) {
@@ -64,7 +62,7 @@ func (l *exportLedger) decode(data []byte) error {
 
 func (l *exportLedger) save(out string) error {
 	data, _ := json.MarshalIndent(l, "", "  ") // It is plain data.
-	return content.Bytes(append(data, '\n')).Save(filepath.Join(out, ledgerFile))
+	return content.Bytes(append(data, '\n')).Save(filepath.Join(out, course.ExportLedgerFile))
 }
 
 // addLanguages records those of the known languages that are used now, and returns all that any export has used.

@@ -65,7 +65,7 @@ func (u *unpacker) readEntry(ctx context.Context, entry archives.FileInfo, in co
 	if entry.IsDir() || name == "" {
 		return nil
 	}
-	if hidden, found := hiddenPart(name); found {
+	if hidden, found := HiddenPart(name); found {
 		u.files = append(u.files, File{Path: in.prefix + hidden, Skipped: isHidden})
 		return nil
 	}

@@ -38,6 +38,8 @@ type Upload struct {
 	ID string
 	// Student is the student's or the group's name, if the LMS gives it.
 	Student string
+	// Members lists the group's, if a server has said who they are.
+	Members []string
 	// Name is the file's path as the student made it. It is "" for a file that the LMS made.
 	Name string
 	// NumberedName, if set, is Name with a number that Canvas may have added, as in main-1.py.

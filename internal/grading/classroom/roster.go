@@ -126,6 +126,10 @@ func ReadRoster(file string, encoding text.Encoding) (*Roster, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newRoster(s)
+}
+
+func newRoster(s *sheet) (*Roster, error) {
 	r := &Roster{sheet: s, canvas: findCanvasExport(s), moodle: findMoodleWorksheet(s)}
 	for _, index := range s.body() {
 		if r.isStudent(index) {
@@ -329,3 +333,15 @@ func (r *Roster) EncodingNote() string { return r.sheet.encodingNote }
 
 // File is the roster's path.
 func (r *Roster) File() string { return r.sheet.file }
+
+// Column has each row's cell under a title, in any letter case.
+func (r *Roster) Column(title string) (cells []string, err error) {
+	column := r.sheet.column(fold(title))
+	if column == noColumn {
+		return nil, fault.In(r.File()).Errorf("it has no column %q; %s", title, text.Suggest(title, r.sheet.rows[r.sheet.header]))
+	}
+	for _, row := range r.Rows {
+		cells = append(cells, r.sheet.id(row.index, column))
+	}
+	return cells, nil
+}

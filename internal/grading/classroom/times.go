@@ -13,7 +13,7 @@ var (
 	timeTitles = strings.Fields("time submitted submittedat submissiontime timestamp 제출시각 제출시간 제출일시 date")
 	// dayTitles are over the date, where the time of day has a column of its own.
 	dayTitles     = strings.Fields("date day submissiondate 제출일 날짜")
-	studentTitles = slices.Concat(sureTitles, []string{"student"}, loginTitles, []string{"id", "number"})
+	studentTitles = slices.Concat(sureTitles, []string{"student"}, loginTitles, []string{"id", "number"}, groupTitles)
 	problemTitles = strings.Fields("problem 문제")
 	timesTitles   = slices.Concat(timeTitles, dayTitles, studentTitles, problemTitles)
 )
@@ -71,7 +71,8 @@ func ReadTimes(file string, encoding text.Encoding, zone *time.Location) (rows [
 func (s *sheet) studentsIn(row int) (ids []string) {
 	for _, title := range studentTitles {
 		// A column of that title may only count the rows, so it is the last resort.
-		if title == "number" && len(ids) > 0 {
+		// So is a group, whose other members a student's own row must not reach.
+		if (title == "number" || slices.Contains(groupTitles, title)) && len(ids) > 0 {
 			break
 		}
 		if id := s.id(row, s.column(title)); id != "" {

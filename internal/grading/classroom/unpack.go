@@ -158,8 +158,8 @@ func (u *unpacker) cleanName(name string, in container) string {
 	return strings.TrimPrefix(path.Clean("/"+name), "/")
 }
 
-// hiddenPart is a name up to its first part that editors and systems leave behind, if it has one.
-func hiddenPart(name string) (start string, found bool) {
+// HiddenPart is a name up to its first part that editors and systems leave behind, if it has one.
+func HiddenPart(name string) (start string, found bool) {
 	parts := strings.Split(name, "/")
 	i := slices.IndexFunc(parts, text.IsClutter)
 	return strings.Join(parts[:i+1], "/"), i >= 0
@@ -181,7 +181,7 @@ func (u *unpacker) readFolder(ctx context.Context, root string, in container) er
 			return err
 		}
 		name := u.cleanName(relative, in)
-		_, hidden := hiddenPart(name)
+		_, hidden := HiddenPart(name)
 		switch {
 		case err != nil:
 			u.files = append(u.files, File{Path: name, Trouble: "it cannot be read: " + err.Error()})

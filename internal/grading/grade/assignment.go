@@ -20,6 +20,12 @@ type Assignment struct {
 	Name     string
 	Problems []Part
 	Sources  []intake.Source
+	// Servers are the sources that gavel fetches itself.
+	Servers []serverSource
+	// Branches has the one to grade, for each student or group whose work is not on the repository's default.
+	Branches map[string]string
+	// TrustsCommitDates lets those count where there is no record of pushes.
+	TrustsCommitDates bool
 	// GivenFor has, by a source's path, the problems that it was given for, where that is not all of them.
 	GivenFor map[string][]string
 	// Roster and Times are paths.
@@ -80,7 +86,11 @@ func (a *Assignment) Paths() []string {
 // checkProblems finds a source or a line that names a problem which is not among those being graded.
 func (a *Assignment) checkProblems(graded []string) error {
 	isUnknown := func(id string) bool { return id != "" && !slices.Contains(graded, id) }
-	for _, source := range a.Sources {
+	sources := slices.Clone(a.Sources)
+	for _, server := range a.Servers {
+		sources = append(sources, server.asDownload())
+	}
+	for _, source := range sources {
 		if isUnknown(source.Problem) {
 			return fault.In(source.Path).Errorf("it is for %q, which is not being graded; %s",
 				source.Problem, text.Suggest(source.Problem, graded))

@@ -15,7 +15,6 @@ import (
 	"gavel/internal/course"
 	"gavel/internal/course/document"
 	"gavel/internal/grading/classroom"
-	"gavel/internal/grading/intake"
 	"gavel/internal/report/result"
 )
 
@@ -44,7 +43,8 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 	err = document.Fields{
 		"name":              document.Text(&a.Name),
 		"problems":          readParts(&a.Problems),
-		"sources":           document.List(&a.Sources, readSource(dir)),
+		"sources":           a.readSources(dir),
+		"branches":          readBranches(&a.Branches),
 		"pattern":           document.Parsed(&a.Rules.Pattern, classroom.ParsePattern),
 		"roster":            readPath(&a.Roster, dir),
 		"column":            document.Text(&a.Column),
@@ -74,6 +74,7 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 		"marks_changed":     document.List(&a.Acceptances, readAcceptance),
 
 		"worksheet_time_zone": document.Parsed(&a.WorksheetZone, parseZone),
+		"trust_commit_dates":  document.Bool(&a.TrustsCommitDates),
 		"replace_grades":      document.List(&a.Replace, readReplacement),
 	}.Read(root.JoinRepeated())
 	if err != nil {
@@ -83,7 +84,7 @@ func ReadAssignment(file string, limit unit.Bytes, encoding text.Encoding) (*Ass
 	if err := readHandedIn(&a.HandedIn, handedIn, a.Rules.Zone); err != nil {
 		return nil, err
 	}
-	return a, readDeadlines(&a.Policy.Late, deadline, extensions, a.Rules.Zone)
+	return a, readDeadlines(&a.Policy.Late, deadline, extensions, a.Rules.Zone, a.hasLMS())
 }
 
 func readPath(into *string, dir string) document.Reader {
@@ -93,19 +94,6 @@ func readPath(into *string, dir string) document.Reader {
 		}
 		return filepath.Join(dir, name), nil
 	})
-}
-
-// readSource reads a path, or a path with its problem.
-func readSource(dir string) func(*intake.Source) document.Reader {
-	return func(into *intake.Source) document.Reader {
-		return func(n document.Node) error {
-			place := readPath(&into.Path, dir)
-			if !n.IsMap() {
-				return place(n)
-			}
-			return document.Fields{"path": place, "problem": document.Text(&into.Problem)}.Read(n)
-		}
-	}
 }
 
 // readParts reads a list of ids, or ids with their points.

@@ -65,7 +65,8 @@ func parseDays(s string) (int, error) {
 }
 
 // readDeadlines reads the class's deadline and the students' own. Either may be absent.
-func readDeadlines(into *ruling.Lateness, deadline, extensions document.Node, zone *time.Location) error {
+// hasLMS says that a server may give the deadline.
+func readDeadlines(into *ruling.Lateness, deadline, extensions document.Node, zone *time.Location, hasLMS bool) error {
 	if zone == nil && (deadline.Present() || extensions.Present()) {
 		return cmp.Or(deadline, extensions).Errorf(
 			"a deadline needs its time zone; add a line like: time_zone: Asia/Seoul")
@@ -74,7 +75,7 @@ func readDeadlines(into *ruling.Lateness, deadline, extensions document.Node, zo
 		if err := readDeadline(&into.Deadline, zone)(deadline); err != nil {
 			return err
 		}
-	} else if into.PerDay > 0 || into.FreeDays > 0 {
+	} else if !hasLMS && (into.PerDay > 0 || into.FreeDays > 0) {
 		return into.At.Errorf("counting days needs a deadline; add a line like: deadline: 2026-03-20 23:59")
 	}
 	into.Extensions = map[string]ruling.Extension{}

@@ -91,7 +91,7 @@ func (p feedbackSender) prepare(
 	if attachment == "" {
 		return upload{name: expected, data: content.File(draft.path("feedback/" + name + ".html"))}, nil
 	}
-	feedback := classroom.Feedback{Page: files.Feedback, Text: files.FeedbackText}
+	feedback := classroom.Feedback{Page: files.Feedback, Text: files.Renamed + "\n\n" + files.FeedbackText}
 	source, isSource := sourceLike(attachment, sheets)
 	feedback.LineComment = report.LineComment(source)
 	entry, data, err := feedback.ForCanvas(attachment, isSource || feedback.LineComment != "")

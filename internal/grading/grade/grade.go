@@ -37,6 +37,10 @@ type Options struct {
 	// Cluster, if set, has workers judge.
 	Cluster  *cluster.Options
 	Progress result.Progress
+	// Offline has the folder's copy of each server's work used as it is.
+	Offline bool
+	// Status, if set, is told of a wait for a server.
+	Status func(string)
 }
 
 // A setup is what a grading starts from. Nothing changes it.
@@ -50,6 +54,7 @@ type setup struct {
 	folder     folder
 	marking    marking
 	freeDays   freeDays
+	fetched    []fetched
 }
 
 // Grade grades a class. Work that an earlier run into the same folder saw, and this one's sources lack, stays.
@@ -84,6 +89,9 @@ func Grade(
 		if unfinished, err = folder.notePending(a.Sources); err != nil {
 			return nil, err
 		}
+	}
+	if err := s.fetchAll(ctx); err != nil {
+		return nil, err
 	}
 	in, err := takeIn(ctx, s)
 	if err != nil {
@@ -148,7 +156,9 @@ func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, err
 	if s.options.Settings != nil {
 		state[settingsFile] = s.options.Settings.storedIn(s.options.Out)
 	}
+	outbox := newOutbox(s, grading.Class)
 	err = s.folder.write(grading, reports{
+		outbox:  outbox,
 		state:   state,
 		memory:  in.Memory,
 		pages:   pagesOf(s.problems),
@@ -160,8 +170,11 @@ func gradeClass(ctx context.Context, s setup, in handedIn) (*result.Grading, err
 	if err != nil {
 		return nil, fault.Machine(err)
 	}
-	grading.BlankSheets, err = s.marking.startSheets(grading.Class)
-	return grading, err
+	if grading.BlankSheets, err = s.marking.startSheets(grading.Class); err != nil {
+		return grading, err
+	}
+	grading.CanPublish = outbox != nil
+	return grading, fault.Machine(outbox.save(s, in, grading.Class))
 }
 
 // gradeAppeal judges one student afresh, and sets each result beside the stored one.

@@ -51,6 +51,9 @@ func takeIn(ctx context.Context, s setup) (handedIn, error) {
 	}
 	addExcerpts(outcome, s.course.Encoding)
 	in := handedIn{Outcome: outcome, warnings: slices.Concat(s.roster.warnings, outcome.Warnings)}
+	for _, f := range s.fetched {
+		in.warnings = append(in.warnings, f.warnings...)
+	}
 	if unmatched != nil {
 		in.warnings = append(in.warnings, "These rows of times are not used: "+text.List(unmatched))
 	}
@@ -101,6 +104,13 @@ func unpack(ctx context.Context, s setup) (downloads []*intake.Download, err err
 		Limits:   s.course.Limits,
 		Encoding: s.course.Encoding,
 		IsStaffs: staffsOwn(s.assignment),
+	}
+	for _, f := range s.fetched {
+		files, err := classroom.UnpackFetched(ctx, f.snapshot, f.store.Path, options)
+		if err != nil {
+			return nil, err
+		}
+		downloads = append(downloads, intake.NewFetched(f.asDownload(), f.snapshot, files))
 	}
 	for _, source := range s.assignment.Sources {
 		files, err := classroom.Unpack(ctx, source.Path, options)

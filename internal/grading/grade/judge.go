@@ -97,6 +97,7 @@ func blankResult(p *problem, work *intake.Work) result.Graded {
 	graded.Message = message.Message(work.Doubt)
 	graded.Submission = work.Upload
 	graded.Submitted = work.Submitted
+	graded.Commit = work.Commit
 	graded.SourceHash = work.Hash
 	graded.EncodingNote = work.EncodingNote
 	if work.Hash != "" {

@@ -62,6 +62,9 @@ func (f folder) writeStudents(draft draftFolder, site *report.Site, class *resul
 			if err := draft.putStudent(names[i], files, sheets); err != nil {
 				return err
 			}
+			if from.outbox != nil {
+				from.outbox.Letters[i] = letter{Page: names[i], Text: files.FeedbackText, Note: files.Attached}
+			}
 			uploads[i], err = post.prepare(draft, names[i], record, files, sheets)
 			return err
 		})

@@ -72,11 +72,7 @@ func (a *Assignment) namedStudents() (ids []string) {
 
 // markedStudents lists the ids in the sheets of marks. A sheet's mistakes are reported when it is read for its marks.
 func (s setup) markedStudents() (ids []string) {
-	sheets := s.assignment.Sheets
-	if sheets == nil && s.options.Out != "" {
-		sheets = []string{filepath.Join(s.options.Out, defaultSheet)}
-	}
-	for _, sheet := range sheets {
+	for _, sheet := range s.sheetPaths() {
 		marks, _ := classroom.ReadMarks(sheet, s.course.Encoding)
 		for _, row := range marks.Rows {
 			ids = append(ids, row.Student)
@@ -85,12 +81,20 @@ func (s setup) markedStudents() (ids []string) {
 	return ids
 }
 
+// sheetPaths lists the sheets of marks, which need not exist yet.
+func (s setup) sheetPaths() []string {
+	if s.assignment.Sheets == nil && s.options.Out != "" {
+		return []string{filepath.Join(s.options.Out, defaultSheet)}
+	}
+	return s.assignment.Sheets
+}
+
 func readReplacement(into *classroom.Replacement) document.Reader {
 	return func(n document.Node) error {
 		into.Grade = -1
 		err := document.Fields{"student": readStudent(&into.Student), "grade": document.Amount(&into.Grade)}.Read(n)
 		if err == nil && (into.Student == "" || into.Grade < 0) {
-			return n.Errorf("give the student, and the grade in Moodle that is to be replaced")
+			return n.Errorf("give the student, and the grade in the LMS that is to be replaced")
 		}
 		return err
 	}

@@ -30,7 +30,7 @@ func score(s setup, students intake.Students, class *result.Class) (items []resu
 				a.Penalty = penalty
 			}
 			if !isKnown && work.HasCode() {
-				items = append(items, askTime(*graded, s.assignment.Policy.Late))
+				items = append(items, askTime(*graded, s.assignment.Policy.Late, work.Pushed))
 			}
 			if a.Override == nil && a.Penalty.FreeDays > 0 {
 				days.Used = max(days.Used, a.Penalty.FreeDays)

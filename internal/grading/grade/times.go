@@ -2,6 +2,7 @@ package grade
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/grading/classroom"
 	"gavel/internal/grading/intake"
+	"gavel/internal/grading/remote/git"
 	"gavel/internal/grading/ruling"
 	"gavel/internal/report/result"
 )
@@ -22,6 +24,8 @@ func addTimes(s setup, setting intake.Setting, outcome *intake.Outcome) (unmatch
 	if err := outcome.AddWorksheet(setting, deadline); err != nil {
 		return nil, err
 	}
+	outcome.AddFetched(a.TrustsCommitDates)
+	addDueDates(s.fetched, outcome)
 	var sheet []classroom.TimeRow
 	if a.Times != "" {
 		if sheet, err = classroom.ReadTimes(a.Times, s.course.Encoding, cmp.Or(a.Rules.Zone, time.UTC)); err != nil {
@@ -33,7 +37,7 @@ func addTimes(s setup, setting intake.Setting, outcome *intake.Outcome) (unmatch
 	}
 	for _, line := range a.HandedIn {
 		if work := outcome.Students.Work(line.Student, line.Problem); work != nil {
-			work.Submitted, work.TimeRow = &line.Time, nil
+			work.Submitted, work.Pushed, work.TimeRow = &line.Time, nil, nil
 		}
 	}
 	outcome.CheckOrder()
@@ -45,7 +49,7 @@ func arrivalOf(work *intake.Work) ruling.Arrival {
 	if work == nil {
 		return ruling.Arrival{}
 	}
-	return ruling.Arrival{Time: work.Submitted, Due: work.Due, Late: work.Late, OnTime: work.OnTime}
+	return ruling.Arrival{Time: work.Submitted, Pushed: work.Pushed, Due: work.Due, Late: work.Late, OnTime: work.OnTime}
 }
 
 // rowsOfTimes lists the rows of the staff's sheet on which a penalty depends, as decisions.
@@ -73,14 +77,33 @@ func rowsOfTimes(late ruling.Lateness, students intake.Students) (rows ruling.De
 }
 
 // askTime is the item for work whose penalty is not known.
-func askTime(g result.Graded, late ruling.Lateness) result.Attention {
-	item := g.Ask(result.HandedInKey, "the penalty needs to know when the work for "+g.Problem+" came, and nothing says")
+func askTime(g result.Graded, late ruling.Lateness, pushed *ruling.Span) result.Attention {
+	item := g.Ask(result.HandedInKey, "the penalty needs to know when the work for "+g.Problem+" came, and "+whyUntimed(pushed, late))
 	if late.Deadline.IsZero() {
 		item = g.Ask(result.OverridesKey, "nothing says whether the work for "+g.Problem+" is late; "+
 			"add deadline: to the assignment file, or set its score")
 	}
 	item.Holds = []string{g.Problem}
 	return item
+}
+
+const waysToTime = "set " + git.TokenVariable + " to read the host's record of pushes, give times:, or write trust_commit_dates: true"
+
+// whyUntimed takes nil for work that is not from a repository.
+func whyUntimed(pushed *ruling.Span, late ruling.Lateness) string {
+	if pushed == nil {
+		return "nothing says"
+	}
+	spell := func(t time.Time) string { return t.In(late.Deadline.Location()).Format(time.DateTime) }
+	switch {
+	case pushed.Deleted != "":
+		return fmt.Sprintf("the program has been there since %s or later, but %s was deleted beside it by %s", spell(pushed.After), pushed.Deleted, spell(pushed.By))
+	case pushed.By.Sub(pushed.After) <= time.Minute:
+		return "the host recorded its push at " + spell(pushed.By) + ", which may be some seconds after it came"
+	case git.HasToken():
+		return "the host has no record of its push, as when a student hides their activity; it was there by " + spell(pushed.By)
+	}
+	return "gavel knows only that it was there by " + spell(pushed.By) + "; " + waysToTime
 }
 
 // checkSomeTime finds, before anything is judged, a penalty for which no work at all has a time.
@@ -90,11 +113,14 @@ func (a *Assignment) checkSomeTime(students intake.Students, unmatched []string)
 	programs := slices.DeleteFunc(students.Submissions(), func(s intake.Submission) bool { return s.Work.Hash == "" })
 	hasTime := func(s intake.Submission) bool {
 		_, isKnown := late.Penalty(s.Student, arrivalOf(s.Work), late.FreeDays)
-		return isKnown
+		// A repository has an item of its own, which says all that is known.
+		return isKnown || s.Work.Pushed != nil && !late.Deadline.IsZero()
 	}
 	switch {
 	case len(programs) == 0 || slices.ContainsFunc(programs, hasTime):
 		return nil
+	case a.Servers != nil && late.Deadline.IsZero():
+		return late.At.Errorf("the penalty needs a deadline, and no source has one; add a line like: deadline: 2026-03-20 23:59")
 	case a.Times == "":
 		return late.At.Errorf("the penalty needs to know when %s handed in, and the download does not say; "+
 			"add times: with a file of times, or write late: lms", programs[0].Student)

@@ -44,6 +44,8 @@ type reports struct {
 	// course is its title, and locale the language of the students' pages.
 	course string
 	locale locale.ID
+	// outbox, if set, gets each student's feedback.
+	outbox *outbox
 	// state has the files that the folder is to remember, by their names. It is never nil.
 	state map[string]any
 }

@@ -13,12 +13,19 @@ import (
 type handReader struct {
 	names   problemNames
 	isKnown func(id string) bool
+	// isClone has the names of the folders that are Git repositories.
+	isClone map[string]bool
 }
 
 func readByHand(
 	files []classroom.File, fromArchive bool, names problemNames, isKnown func(string) bool,
 ) (uploads []classroom.Upload) {
-	h := handReader{names: names, isKnown: isKnown}
+	h := handReader{names: names, isKnown: isKnown, isClone: map[string]bool{}}
+	for _, file := range files {
+		if folder, isGit := strings.CutSuffix(file.Path, "/.git"); isGit {
+			h.isClone[path.Base(folder)] = true
+		}
+	}
 	root := classroom.CommonFolder(files)
 	if !h.wrapsClass(files, root, fromArchive) {
 		root = ""
@@ -128,9 +135,29 @@ func (h handReader) idInFolderName(name string) string {
 	if id == "" || h.isKnown(name) {
 		return name
 	}
+	if user := h.userInCloneName(name); h.isClone[name] && !h.isKnown(id) && user != "" {
+		return user
+	}
 	onlyWeak := !slices.ContainsFunc(h.names.in(name), func(problem string) bool { return !isWeak(problem) })
 	if onlyWeak && !h.isKnown(id) && !strings.ContainsAny(id, "0123456789") {
 		return name
 	}
 	return id
+}
+
+// userInCloneName reads COURSE-ASSIGNMENT-USER, as classroom tools name a repository. Each part may have hyphens.
+func (h handReader) userInCloneName(name string) (user string) {
+	for i, c := range name {
+		if c != '-' {
+			continue
+		}
+		if h.isKnown(name[i+1:]) {
+			return name[i+1:]
+		}
+		course, assignment, _ := strings.Cut(name[:i], "-")
+		if h.names.isID(assignment) && !h.isKnown(course) && !hasDigitRun(course) {
+			user = name[i+1:]
+		}
+	}
+	return user
 }

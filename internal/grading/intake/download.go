@@ -25,6 +25,9 @@ type Download struct {
 	Pattern classroom.Pattern `json:"pattern,omitempty"`
 	Graded  []string          `json:"graded"`
 	Files   []*File           `json:"files"`
+	// System and HandIns are set for what gavel fetched from a server, whose address is Path.
+	System  string             `json:"system,omitempty"`
+	HandIns []classroom.HandIn `json:"hand_ins,omitempty"`
 
 	isGiven bool
 	// isGivenAgain says that this run has a newer state of it, and not merely another part under its name.
@@ -227,6 +230,9 @@ func (d *Download) prepare(setting Setting, run int) {
 }
 
 func (d *Download) isSameAs(other *Download) bool {
+	if d.isFetched() {
+		return d.Path == other.Path
+	}
 	return d.Source == other.Source && d.hasSameFiles(other)
 }
 

@@ -100,6 +100,10 @@ func (m *matcher) match(c *claimant) {
 		c.students = distinct(c.students)
 		return
 	}
+	if len(c.uploads) > 0 && c.uploads[0].Members != nil {
+		c.students, c.found = m.members(c.uploads[0].Members), byStaff
+		return
+	}
 	c.students, c.found = m.find(c)
 	switch {
 	case c.found == byStaff:
@@ -110,6 +114,18 @@ func (m *matcher) match(c *claimant) {
 	case len(c.students) > 1:
 		c.doubt = "its id fits several students; if they are a group, list it under groups:"
 	}
+}
+
+// members numbers the members of a server's group.
+func (m *matcher) members(ids []string) (students []string) {
+	for _, id := range ids {
+		student := m.number(cmp.Or(m.rules.Aliases[id], id))
+		if found, _ := m.find(&claimant{claim: claim{lms: classroom.Fetched, id: id}}); len(found) == 1 && m.rules.Aliases[id] == "" {
+			student = found[0]
+		}
+		students = append(students, student)
+	}
+	return distinct(students)
 }
 
 func (m *matcher) namedByStaff(c *claimant) []string {

@@ -23,6 +23,8 @@ type reading struct {
 	layout  string
 	lms     classroom.LMS
 	uploads []*upload
+	// handIns has those of a fetched download, by their folders.
+	handIns map[string]*classroom.HandIn
 }
 
 // An upload is one file of a reading, and what becomes of it.
@@ -92,6 +94,9 @@ func readAll(rules Rules, names problemNames, downloads []*Download, isKnown fun
 
 // readNames finds the download's layout, and returns an upload for each of its files.
 func (r *reading) readNames(names problemNames, isKnown func(string) bool) (uploads []classroom.Upload, err error) {
+	if r.isFetched() {
+		return r.readFetched(), nil
+	}
 	var files []classroom.File
 	for _, file := range r.Files {
 		files = append(files, file.File)
@@ -223,7 +228,7 @@ func checkPlausible(readings []*reading) error {
 	for _, r := range readings {
 		// A later download may have all of its files again.
 		isReplaced := slices.ContainsFunc(r.Files, func(f *File) bool { return f.Replaced })
-		if !r.isGiven || r.Student != "" || isReplaced {
+		if !r.isGiven || r.Student != "" || isReplaced || r.isFetched() {
 			continue
 		}
 		students := r.students()

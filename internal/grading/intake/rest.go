@@ -24,6 +24,7 @@ func (d *studentSorter) decideRest(student *Student) {
 	for _, p := range pick.Filter(rest, (*studentFile).isLive) {
 		d.setAsideUnused(p, lacking)
 	}
+	d.questionMisplaced(rest, lacking)
 	d.dismissEarlierStrays(rest, lacking)
 	for _, p := range rest {
 		if p.aside.kind == stray {
@@ -123,7 +124,7 @@ func (d *studentSorter) questionLeftOut(rest []*studentFile, student *Student, l
 // mayBeMeantFor takes a file that no program holds, and a problem that has none.
 func (d *studentSorter) mayBeMeantFor(p *studentFile, problem string, hasNoProgram bool) bool {
 	switch {
-	case p.aside.kind == dismissed && p.aside.reason != ruleSaysIgnore:
+	case p.aside.kind == dismissed && p.aside.reason != ruleSaysIgnore, p.cameWithRepository:
 		return false
 	case slices.Contains(p.problems, problem):
 		return true

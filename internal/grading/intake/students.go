@@ -10,6 +10,7 @@ import (
 	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/grading/classroom"
+	"gavel/internal/grading/ruling"
 	"gavel/internal/lang"
 	"gavel/internal/report/result"
 )
@@ -61,6 +62,9 @@ type Work struct {
 	// Doubt says why the work cannot be judged as it is.
 	message.Doubt
 	Submitted *time.Time `json:"submitted,omitempty"`
+	// Commit and Pushed are set for work from a repository. Pushed is nil once the staff have given a time.
+	Commit string       `json:"commit,omitempty"`
+	Pushed *ruling.Span `json:"-"`
 	// TimeRow is the row of the staff's sheet that gave that time, or nil.
 	TimeRow *TimeRow `json:"time_row,omitempty"`
 	// Due, if set, is the last instant that is on time for this student, where the LMS gives one of their own.
@@ -83,7 +87,8 @@ type Work struct {
 	lmsTime   *time.Time
 	displaced *upload
 	// Paths names all its files in the downloads.
-	Paths []string `json:"-"`
+	Paths   []string `json:"-"`
+	uploads []*upload
 	// EncodingNote says how a file of it that is not Unicode was read.
 	message.EncodingNote
 }

@@ -46,6 +46,9 @@ type studentFile struct {
 	// mayAccompany says that it is not code, and that a program may still need it.
 	mayAccompany bool
 
+	// cameWithRepository says that it is no sign of any work, and isMisplaced that it is code outside a repository's solutions.
+	cameWithRepository, isMisplaced bool
+
 	// The rest is set only for code. A header has no language.
 	isCode   bool
 	language *lang.Language

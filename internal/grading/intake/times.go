@@ -32,7 +32,7 @@ func (o *Outcome) AddTimes(setting Setting, sheet []classroom.TimeRow) (warnings
 		hasMailed := slices.ContainsFunc(slices.Collect(maps.Values(o.Students[s.Student].Work)), isMailed)
 		needsProblem := hasMailed && !isMailed(s.Work) && !s.Work.Late
 		if row, found := rowOf(s, given, needsProblem); found {
-			s.Work.Submitted = &row.Time
+			s.Work.Submitted, s.Work.Pushed = &row.Time, nil
 			// Shards must agree on it, wherever their sheets lie.
 			at := fault.Position{File: filepath.Base(row.Position.File), Line: row.Position.Line}
 			s.Work.TimeRow = &TimeRow{At: at, IsForAll: row.Problem == ""}
@@ -59,14 +59,34 @@ func (o *Outcome) latestTimes(
 		if err != nil {
 			return nil, nil, err
 		}
-		key := timeKey{student: find(row.Students), problem: problem}
-		if key.student == "" {
+		students := []string{find(row.Students)}
+		if students[0] == "" {
+			students = o.membersOf(row.Students)
+		}
+		if students == nil {
 			warnings = append(warnings, fmt.Sprintf("%s: the class has no student %q", row.Position, row.Students[0]))
-		} else if row.Time.After(times[key].Time) {
-			times[key] = row
+		}
+		for _, student := range students {
+			if key := (timeKey{student: student, problem: problem}); row.Time.After(times[key].Time) {
+				times[key] = row
+			}
 		}
 	}
 	return times, warnings, nil
+}
+
+// membersOf finds the group that any of some names is, in the assignment file or on the roster.
+func (o *Outcome) membersOf(names []string) []string {
+	m := o.matcher
+	for _, name := range names {
+		if members := m.groups[classroom.FoldName(name)]; members != nil {
+			return m.members(members)
+		}
+		if rows := m.rosterIndex.byGroup[classroom.FoldName(name)]; rows != nil {
+			return m.numbersOf(rows)
+		}
+	}
+	return nil
 }
 
 // rowOf finds the row for some work. A group's work came in when any member's row says so.
@@ -116,8 +136,10 @@ func (o *Outcome) studentFinder() func(ids []string) string {
 		if students := byFolded[classroom.FoldID(id)]; students != nil || m.rosterIndex.roster == nil {
 			return students
 		}
-		students, _ := m.find(&claimant{claim: claim{id: id}})
-		return students
+		if students, found := m.find(&claimant{claim: claim{id: id}}); found != byStaff {
+			return students
+		}
+		return nil
 	}
 	return func(ids []string) string {
 		for _, id := range ids {

@@ -191,7 +191,7 @@ func (a *assembly) isNamedByStaff(folder string) bool {
 
 // newWork says when some files were handed in, which is when the last of them was.
 func (a *assembly) newWork(files []*studentFile) *Work {
-	work := &Work{Remembered: true, OnTime: true}
+	work := &Work{Remembered: true, OnTime: true, uploads: uploadsIn(files)}
 	isTimed := true
 	if a.hasLostFile(files) {
 		a.lostFile[a.problem.ID] = true

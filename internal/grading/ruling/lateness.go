@@ -33,11 +33,20 @@ type Extension struct {
 // Arrival is what is known of when some work was handed in.
 type Arrival struct {
 	Time *time.Time
+	// Pushed, if set, takes the place of Time.
+	Pushed *Span
 	// Due is the student's own deadline in the LMS, or nil.
 	Due *time.Time
 	// Late and OnTime are what an LMS that gives no times says.
 	Late   bool
 	OnTime bool
+}
+
+// A Span says that some work came at or after After, which may be zero, and no later than By.
+type Span struct {
+	After, By time.Time
+	// Deleted, if set, is the file whose deletion By is the time of.
+	Deleted string
 }
 
 // A Penalty is a share of a score that is lost, and why.
@@ -65,6 +74,8 @@ func (l Lateness) Penalty(student string, arrival Arrival, freeDays int) (p Pena
 		deadline = extension.Until
 	}
 	switch {
+	case arrival.Pushed != nil && !deadline.IsZero():
+		return l.penaltyWithin(*arrival.Pushed, deadline, freeDays)
 	case arrival.Time != nil && !deadline.IsZero():
 		return l.penaltyAfter(arrival.Time.Sub(deadline), freeDays), true
 	case arrival.OnTime:
@@ -73,6 +84,18 @@ func (l Lateness) Penalty(student string, arrival Arrival, freeDays int) (p Pena
 		return Penalty{Share: l.Flat, Remark: message.New("late")}, true
 	}
 	return Penalty{}, false
+}
+
+// penaltyWithin is known if it is the same throughout a span.
+func (l Lateness) penaltyWithin(span Span, deadline time.Time, freeDays int) (p Penalty, isKnown bool) {
+	least, most := l.penaltyAfter(span.After.Sub(deadline), freeDays), l.penaltyAfter(span.By.Sub(deadline), freeDays)
+	if least.Share != most.Share || least.FreeDays != most.FreeDays {
+		return Penalty{}, false
+	}
+	if least.Remark.English != most.Remark.English {
+		most.Remark = message.New("late")
+	}
+	return most, true
 }
 
 // penaltyAfter charges for each day begun, once the free ones are used.

@@ -47,6 +47,7 @@ func identicalItem(copies []*result.Graded, reviewed Decisions) (item result.Att
 		}
 		if _, seen := reviewed.For(r.Student, r.Problem); !seen {
 			lines = append(lines, result.SettleWork(result.ReviewedKey, r.Student, r.Problem, r.Version()).Settle)
+			item.Others = append(item.Others, r.Student)
 		}
 	}
 	item.Reason = "the same source, but for blanks, came from " + text.List(students) + "; each is scored as usual"

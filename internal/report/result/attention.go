@@ -30,6 +30,8 @@ type Attention struct {
 	Holds []string `json:"-"`
 	// About names the question, where a review lets a held score count. A review of another question does not.
 	About string `json:"-"`
+	// Others lists the further students whom it is about.
+	Others []string `json:"-"`
 	// Parts has the items that were joined into this one, if any were.
 	Parts []Attention `json:"-"`
 	// Lapsed has the lines of the staff that Reason names as no longer standing.

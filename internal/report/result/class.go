@@ -29,6 +29,8 @@ type Graded struct {
 	// Overridden says that the staff set the final score.
 	Overridden bool       `json:"overridden,omitempty"`
 	Submitted  *time.Time `json:"submitted,omitempty"`
+	// Commit is the one that was graded, for work from a repository.
+	Commit string `json:"commit,omitempty"`
 	// SourceHash names the submission's files, and CasesHash the set in Class.CaseSets that it was judged on.
 	SourceHash string `json:"source_sha256,omitempty"`
 	CasesHash  string `json:"cases_sha256,omitempty"`
@@ -117,6 +119,8 @@ type Grading struct {
 	Gradebook string
 	// LMS is the system that the work came through, in lower case, or "".
 	LMS string
+	// CanPublish says that some source takes grades or feedback.
+	CanPublish bool
 	// BlankSheets lists the sheets of marks that this run started.
 	BlankSheets []string
 	// History is the folder that the earlier reports went to, if there were any.

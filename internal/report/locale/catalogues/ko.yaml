@@ -2,6 +2,8 @@
 
 # The fixed words of pages, by their English. Both are formats for fmt, in which %[2]d is the second argument.
 words:
+  "Commit %s": "커밋 %s"
+  "Your feedback is attached.": "채점 피드백을 첨부합니다."
   "This is your feedback. Canvas has given it the name of your own file.": "채점 피드백입니다. Canvas에서는 제출한 파일과 같은 이름으로 표시됩니다."
   "Problems: %s": "문제: %s"
   "Problem %s": "문제 %s"

@@ -1,0 +1,118 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"gavel/internal/grading/classroom"
+)
+
+// A sighting says that a branch had a commit at some time. The commit "" is a branch that was not there yet.
+type sighting struct {
+	Time   time.Time `json:"time"`
+	Commit string    `json:"commit"`
+	lag    time.Duration
+}
+
+// withSighting adds one of gavel's own. Of those of one commit in a row, only the first and the last tell anything.
+func withSighting(seen []sighting, now sighting) []sighting {
+	if n := len(seen); n >= 2 && seen[n-1].Commit == now.Commit && seen[n-2].Commit == now.Commit {
+		seen = seen[:n-1]
+	}
+	return append(seen, now)
+}
+
+// timeline joins the host's record with gavel's own sightings, which end at the branch's head.
+// A push is two sightings at one time: of the commit before it, and of the one after.
+func timeline(pushes []push, own []sighting) (all []sighting) {
+	isRecorded := map[string]bool{}
+	for i, p := range pushes {
+		if p.Before != "" || i == 0 {
+			all = append(all, sighting{Time: p.Time, Commit: p.Before, lag: p.Lag})
+		}
+		all = append(all, sighting{Time: p.Time, Commit: p.After})
+		isRecorded[p.Before], isRecorded[p.After] = true, true
+	}
+	// The host's clock is the one that counts, wherever it can.
+	for _, s := range own {
+		if !isRecorded[s.Commit] {
+			all = append(all, s)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b sighting) int { return a.Time.Compare(b.Time) })
+	if head, last := own[len(own)-1], all[len(all)-1]; last.Commit != head.Commit {
+		head.Time = slices.MaxFunc([]time.Time{head.Time, last.Time}, time.Time.Compare)
+		all = append(all, head)
+	}
+	return all
+}
+
+// changes says when each path last changed: between the two sightings that it last differs in.
+// differing lists the paths that differ between two commits.
+func changes(sightings []sighting, differing func(from, to string) ([]string, error)) (map[string]classroom.Change, error) {
+	found := map[string]classroom.Change{}
+	var last sighting
+	for _, next := range sightings {
+		if next.Commit != last.Commit {
+			paths, err := differing(last.Commit, next.Commit)
+			if err != nil {
+				return nil, err
+			}
+			for _, name := range paths {
+				found[name] = classroom.Change{After: last.Time.Add(-last.lag), By: next.Time}
+			}
+		}
+		last = next
+	}
+	return found, nil
+}
+
+func (m mirror) differing(ctx context.Context, from, to string) ([]string, error) {
+	args := []string{"diff-tree", "-r", "-z", "--name-only", from, to}
+	if from == "" || to == "" {
+		args = []string{"ls-tree", "-r", "-z", "--name-only", from + to}
+	}
+	out, err := m.run(ctx, args...)
+	return entries(norm.NFC.String(out)), err
+}
+
+// readable drops the sightings of commits that were overwritten, and that the host no longer gives.
+func (m mirror) readable(ctx context.Context, sightings []sighting) ([]sighting, error) {
+	var asked strings.Builder
+	for _, s := range sightings {
+		asked.WriteString(s.Commit + "\n")
+	}
+	out, err := m.feed(ctx, []byte(asked.String()), "cat-file", "--batch-check")
+	isLost := map[string]bool{}
+	for line := range strings.SplitSeq(out, "\n") {
+		commit, isMissing := strings.CutSuffix(line, " missing")
+		if _, isTried := isLost[commit]; isMissing && commit != "" && !isTried {
+			_, err := m.ask(ctx, "fetch", "--quiet", "--no-tags", "--", m.address, commit)
+			isLost[commit] = err != nil
+		}
+	}
+	return slices.DeleteFunc(sightings, func(s sighting) bool { return isLost[s.Commit] }), err
+}
+
+// commitDates has the date of the commit that last changed each path, which its author could set at will.
+func (m mirror) commitDates(ctx context.Context, head string) (map[string]time.Time, error) {
+	// No path starts with a slash.
+	out, err := m.run(ctx, "log", "--first-parent", "-m", "--root", "--name-only", "-z", "--format=/%ct", head, "--")
+	dates := map[string]time.Time{}
+	var date time.Time
+	for _, entry := range entries(norm.NFC.String(out)) {
+		entry = strings.TrimPrefix(entry, "\n")
+		if spelt, isDate := strings.CutPrefix(entry, "/"); isDate {
+			seconds, _ := strconv.ParseInt(spelt, 10, 32)
+			date = time.Unix(seconds, 0).UTC()
+		} else if dates[entry].IsZero() {
+			dates[entry] = date
+		}
+	}
+	return dates, err
+}
