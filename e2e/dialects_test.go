@@ -19,7 +19,9 @@ import (
 const dialectRegistry = "internal/lang/dialects"
 
 func isDialectPackage(name string) bool {
-	return strings.HasPrefix(name, "internal/lang/") && name != dialectRegistry
+	own, isBelow := strings.CutPrefix(name, "internal/lang/")
+	// These serve every dialect.
+	return isBelow && name != dialectRegistry && own != "mutant" && own != "notebook"
 }
 
 func TestOnlyItsOwnPackageNamesADialect(t *testing.T) {

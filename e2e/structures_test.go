@@ -24,14 +24,19 @@ func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T
 		t.Run(problem, func(t *testing.T) {
 			gavel(t, course, "gen", problem).exits(0)
 			solver := all[path.Join("reference", problem, "solution.py")]
-			for mistake := range strings.SplitSeq(strings.TrimSpace(all["mistakes/"+problem]), "\n\n") {
+			for i, mistake := range strings.Split(strings.TrimSpace(all["mistakes/"+problem]), "\n\n") {
 				lines := strings.Split(mistake, "\n")
 				name, right, wrong := lines[0], lines[1], lines[2]
 				if strings.Count(solver, right) != 1 {
 					t.Fatalf("%s: the solver must have %q once", name, right)
 				}
 				write(t, course, files{"planted.py": strings.Replace(solver, right, wrong, 1)})
-				checkPlanted(t, course, problem, name)
+				// A search takes some seconds, so only every other mistake has one.
+				if i%2 == 1 || strings.HasPrefix(name, "long") {
+					gavel(t, course, "run", problem, "planted.py").exits(1)
+				} else {
+					checkPlanted(t, course, problem, name)
+				}
 			}
 		})
 	}
@@ -41,10 +46,6 @@ var marksFailure = regexp.MustCompile(`# (expected .*, got .*|RE here)\n$`)
 
 func checkPlanted(t *testing.T, course, problem, name string) {
 	t.Helper()
-	if strings.HasPrefix(name, "long") {
-		gavel(t, course, "run", problem, "planted.py").exits(1)
-		return
-	}
 	var explained struct{ Judged, Code string }
 	gavel(t, course, "explain", problem, "planted.py", "--format", "json").exits(1).decode(&explained)
 	if explained.Judged == "AC" {

@@ -56,6 +56,7 @@ func TestAStudentsRepository(t *testing.T) {
 		}
 	})
 	t.Run("GitLab's workflow judges every problem", func(t *testing.T) {
+		write(t, dir, files{"solutions/twice/main.c": squarer})
 		pushed := runWorkflow(t, dir, filepath.Join(dir, ".gitlab-ci.yml"), nil).exits(1)
 		pushed.matches(`^AC +solutions/double`, `^WA +solutions/twice`)
 	})
@@ -69,6 +70,7 @@ func TestWatchJudgesEverySave(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	gavel(t, newDrawnCourse(t), "export", "double", "--to", "student", "--out", dir).exits(0)
+	write(t, dir, files{"solutions/double/main.c": squarer})
 	watcher := launch(t, commandIn(dir, "gavel", "run", "--watch"))
 	watcher.await(t, `(?s)WA: wrong answer.*Waiting`)
 	// Many editors save by replacing the file.
@@ -171,22 +173,7 @@ func TestTheStudentExportHoldsNoSecret(t *testing.T) {
 		}
 	})
 	t.Run("no practice case is a secret one", func(t *testing.T) {
-		var practice struct{ Cases []struct{ Input []byte } }
-		for name, text := range exported {
-			if strings.Contains(name, "practice.json") {
-				decode(t, text, &practice)
-			}
-		}
-		if len(practice.Cases) < 200 {
-			t.Errorf("there are %d", len(practice.Cases))
-		}
-		for _, c := range practice.Cases {
-			for name, text := range course {
-				if text == string(c.Input) && !isSample(name) {
-					t.Errorf("one is %s", name)
-				}
-			}
-		}
+		checkPracticeIsNotSecret(t, exported, course)
 	})
 	t.Run("one visited flag gets its grid and its hint", func(t *testing.T) {
 		gavel(t, dir, "run", "2206", filepath.Join(staff, "reference/2206/wrong_answer/one_visited_flag.cpp")).exits(1).
@@ -207,4 +194,23 @@ func TestTheStudentExportHoldsNoSecret(t *testing.T) {
 		}
 		contains(t, exported["problems/2206/problem.yaml"], "x7+2s")
 	})
+}
+
+func checkPracticeIsNotSecret(t *testing.T, exported, course files) {
+	var practice struct{ Cases []struct{ Input []byte } }
+	for name, text := range exported {
+		if strings.Contains(name, "practice.json") {
+			decode(t, text, &practice)
+		}
+	}
+	if len(practice.Cases) < 200 {
+		t.Errorf("there are %d", len(practice.Cases))
+	}
+	for _, c := range practice.Cases {
+		for name, text := range course {
+			if text == string(c.Input) && !isSample(name) {
+				t.Errorf("one is %s", name)
+			}
+		}
+	}
 }

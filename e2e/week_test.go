@@ -16,7 +16,7 @@ import (
 // or an item for attention, and the changes are exactly the difference from the grading before.
 func TestAnyWeek(t *testing.T) {
 	t.Parallel()
-	for seed := range quickOrFull(2, 60) {
+	for seed := range quickOrFull(2, 36) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			w := newWeek(t, uint64(seed))

@@ -79,14 +79,14 @@ func OnlyInCI(t testing.TB) {
 	}
 }
 
-// Eventually waits until a condition holds. It gives up only when go test is about
-// to, so that a slow machine fails nothing and a hang still says what it waited for.
+// Eventually waits until a condition holds. It gives up after five minutes, or when go test is about
+// to, so that a slow machine fails nothing and a hang says what it waited for without using up CI's time.
 func Eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
 	const timeToCleanUp = 10 * time.Second
 	deadline, limited := t.Deadline()
-	for !holds() {
-		if limited && time.Until(deadline) < timeToCleanUp {
+	for start := time.Now(); !holds(); {
+		if limited && time.Until(deadline) < timeToCleanUp || time.Since(start) > 5*time.Minute {
 			t.Fatal("waited in vain for " + what)
 		}
 		time.Sleep(5 * time.Millisecond)

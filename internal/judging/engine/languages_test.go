@@ -93,7 +93,7 @@ func TestOrdinarySolutionsToTheBundledProblems(t *testing.T) {
 
 func TestFilesAsStudentsSaveThem(t *testing.T) {
 	t.Parallel()
-	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 5s\nmemory_limit: 128MB", nil, "1", "안녕\n", "안녕 하세요\n"))
+	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 5s\nmemory_limit: 128MB", files{"gavel.yaml": "encoding: cp949"}, "1", "안녕\n", "안녕 하세요\n"))
 	cp949 := func(s string) string { return testenv.Must(korean.EUCKR.NewEncoder().String(s)) }
 	utf16 := func(s string) string {
 		return testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s))

@@ -161,9 +161,10 @@ var reachesOutside = map[string]string{
 			chmod(AT("../../../../../../../../..%s", open_file), 0777) == 0;`,
 	"change a time": `
 		return futimens(shared, 0) == 0 || utimensat(AT_FDCWD, open_file, 0, 0) == 0 || utime("./", 0) == 0;`,
+	// It may only become executable.
 	"change its own file's mode": `
 		struct stat s;
-		return fchmod(own, 04777) || chmod("own", 04777) || fstat(own, &s) || (s.st_mode & 07777) != 0600;`,
+		return fchmod(own, 04777) || chmod("own", 04777) || fstat(own, &s) || (s.st_mode & 07666) != 0600;`,
 	"link":                   `return link(open_file, "l") == 0 || link("own", AT("%s/l", open_dir)) == 0;`,
 	"make a temporary file":  `return chdir(open_dir) == 0 && open("/tmp/tmpfgavel", O_CREAT | O_WRONLY, 0600) >= 0;`,
 	"make a semaphore":       `return chdir(open_dir) == 0 && open("/dev/shm/gavel", O_CREAT | O_WRONLY, 0600) >= 0;`,
