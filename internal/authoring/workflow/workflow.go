@@ -4,7 +4,9 @@ package workflow
 import (
 	"cmp"
 	"embed"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -12,6 +14,7 @@ import (
 	"strings"
 
 	"gavel/internal/base/content"
+	"gavel/internal/base/version"
 	"gavel/internal/course"
 	"gavel/internal/lang"
 )
@@ -38,7 +41,36 @@ const (
 )
 
 // plainAddress holds nothing that YAML, a shell or a service's expressions would act on.
-var plainAddress = regexp.MustCompile(`^[\w/][\w./:@~%+=?&-]*$`)
+var plainAddress = regexp.MustCompile(`^[\w/][\w./:@~%+=?&-]*(#[\w./=+-]+)?$`)
+
+// InstallScript is the file of a repository that says where gavel comes from.
+const InstallScript = ".ci/install-gavel.sh"
+
+var sourceLine = regexp.MustCompile(`(?m)^source='(.*)'\r?$`)
+
+// SourceOf is where a course's own workflow gets gavel from, or "".
+func SourceOf(c *course.Course) string {
+	script, _ := fs.ReadFile(c.FS, InstallScript)
+	if line := sourceLine.FindSubmatch(script); line != nil {
+		return string(line[1])
+	}
+	return ""
+}
+
+var (
+	isTarball = regexp.MustCompile(`^[^?#]*\.tar\.gz($|[?#])`).MatchString
+	isRelease = regexp.MustCompile(`^v\d+\.\d+\.\d+$`).MatchString
+	// hasPassword matches an address that would hand a secret to whoever can read the repository.
+	hasPassword = regexp.MustCompile(`^https?://[^/]*@`).MatchString
+)
+
+// pinned has a Git repository give the release that is running, if this is one.
+func pinned(source, running string) string {
+	if source == "" || isTarball(source) || strings.Contains(source, "#") || !isRelease(running) {
+		return source
+	}
+	return source + "#" + running
+}
 
 // Files is the files that make a service run gavel. source is the address of gavel's
 // Git repository or release tarball. If it is "", a variable of the repository must give it.
@@ -47,9 +79,16 @@ func Files(role Role, service Service, source string, languages lang.Set) (conte
 		return nil, fmt.Errorf("--gavel-source %q is not a plain address; give the URL of gavel's Git repository, "+
 			"or of a release's .tar.gz", source)
 	}
-	files := content.FromTemplate(templates, "install", "@SOURCE@", source, "@TOOLCHAINS@",
-		InstallToolchains(languages))
-	maps.Copy(files, content.FromTemplate(templates, string(role)+"-"+string(service)))
+	if hasPassword(source) {
+		return nil, errors.New("--gavel-source holds a password or a token, which the workflow would show to all who read it; " +
+			"put a release's .tar.gz where it can be read without one")
+	}
+	files := content.FromTemplate(templates, "install", "@SOURCE@", pinned(source, version.Name()), "@TOOLCHAINS@", InstallToolchains(languages))
+	steps, _ := templates.ReadFile("templates/steps-github.yml")
+	maps.Copy(files, content.FromTemplate(templates, string(role)+"-"+string(service), "@INSTALL@\n", string(steps)))
+	if role == Staff {
+		maps.Copy(files, content.FromTemplate(templates, "staff"))
+	}
 	return files, nil
 }
 

@@ -66,7 +66,7 @@ func Export(problems []*course.Problem, out string, options Options) ([]*result.
 	}
 	// The workflow must still serve the problems of earlier exports.
 	languages = ledger.addLanguages(c.Languages, languages)
-	ledger.Source = cmp.Or(options.Source, ledger.Source)
+	ledger.Source = cmp.Or(options.Source, ledger.Source, workflow.SourceOf(c))
 	ledger.Service = cmp.Or(options.Service, ledger.Service, workflow.GitHub)
 	if err := x.addRepositoryFiles(c, ledger, languages); err != nil {
 		return nil, err

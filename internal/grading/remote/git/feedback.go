@@ -89,11 +89,20 @@ func (s *server) Write(ctx context.Context, address string, update remote.Update
 		args = append(args, "-p", parent)
 	}
 	commit, err := m.run(ctx, args...)
-	if err == nil {
-		_, err = m.ask(ctx, "push", "--quiet", "--no-verify", "--", address, commit+":"+branchPrefix+s.feedbackBranch)
+	if err != nil {
+		return err
 	}
+	args = []string{"push", "--quiet", "--no-verify"}
+	if Site(address) == "" {
+		args = append(args, "--receive-pack="+localReceiver)
+	}
+	_, err = m.ask(ctx, append(args, "--", address, commit+":"+branchPrefix+s.feedbackBranch)...)
 	return withRemedy(address, "push to", err)
 }
+
+// localReceiver takes a push to a folder. It would otherwise run that repository's hooks and commands as the user.
+const localReceiver = "git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.alternateRefsCommand=true " +
+	"-c receive.autogc=false -c receive.denyCurrentBranch=refuse receive-pack"
 
 // feedbackTree keeps the parent's other files.
 func (m mirror) feedbackTree(ctx context.Context, parent string, feedback *remote.Feedback) (tree string, err error) {
