@@ -27,7 +27,7 @@ type exportFlags struct {
 }
 
 func addSourceFlag(flags *pflag.FlagSet, into *string) {
-	flags.StringVar(into, "gavel-source", "", "the `URL` from which the workflow gets gavel: a Git repository or a release's .tar.gz")
+	flags.StringVar(into, "gavel-source", "", "the `URL` from which the workflow gets gavel: a Git repository with #TAG, or a release's .tar.gz")
 }
 
 func (a *app) exportCommand() *cobra.Command {

@@ -189,7 +189,7 @@ func (c *Client) JSON(ctx context.Context, r Request, into any) (header http.Hea
 // Decode reads an answer as JSON.
 func (c *Client) Decode(response *http.Response, into any) error {
 	if err := json.NewDecoder(io.LimitReader(response.Body, int64(largestAnswer))).Decode(into); err != nil {
-		return c.Errorf("the answer to %s is not the JSON that was expected (%v); check the address", response.Request.URL.Path, err)
+		return c.Errorf("an answer is not the JSON that was expected (%v); write the address as the site's own pages have it", err)
 	}
 	return nil
 }

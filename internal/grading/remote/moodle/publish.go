@@ -88,7 +88,7 @@ func (s *server) readEntry(ctx context.Context, account string, listed *grade) (
 	}
 	saved := cmp.Or(now.Feedback.Grade, listed)
 	r := record{grade: saved.points(), feedback: now.Feedback.Plugins}
-	isHidden := s.assignment.Workflow != 0 && now.Feedback.Grade == nil
+	isHidden := s.assignment.Workflow != 0 && now.Last.Grading != "released" && now.Feedback.Grade == nil
 	if s.assignment.Workflow != 0 {
 		r.workflow = now.Last.Grading
 	}
