@@ -23,9 +23,16 @@ func TestAStudentsRepository(t *testing.T) {
 	workflow := filepath.Join(dir, ".github/workflows/samples.yml")
 	solution := strings.Replace(doubler, "2 * n", "FACTOR * n", 1)
 	source := "file://" + sourceRepository(t)
+	write(t, staff, files{"testcases/double/sample-1.in": "3 "})
+	gavel(t, staff, "gen").exits(0)
 	gavel(t, staff, "export", "double", "--to", "student", "--out", dir, "--gavel-source", source).exits(0)
 	shell(t, dir, "git init -q").exits(0)
 
+	t.Run("a sample is as a program gets it", func(t *testing.T) {
+		if got := read(t, dir, "testcases/double/sample-1.in"); got != "3\n" {
+			t.Errorf("got %q", got)
+		}
+	})
 	t.Run("its workflow passes actionlint", func(t *testing.T) {
 		require(t, "actionlint")
 		shell(t, dir, "actionlint").exits(0)

@@ -141,6 +141,6 @@ func chooseSolver(offered []solverLanguage, asked lang.ID) (lang.ID, error) {
 	if asked == "" {
 		return cmp.Or(ids...), nil
 	}
-	return "", fmt.Errorf("there is no example solver in %q; %s, and replace it by one in any language",
-		asked, text.Suggest(asked, ids))
+	return "", fmt.Errorf("there is no example solver in %q; choose from %s, and then replace it by one in any language",
+		asked, text.List(ids))
 }

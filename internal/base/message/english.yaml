@@ -399,7 +399,7 @@ overflow: "a result is too large for its type, and overflows; use a wider type b
 stack_overflow: "the stack overflows: a recursion is too deep or never ends, or a local array is too large"
 shift_too_large: "a shift is by more bits than its type has; use a wider type before the shift"
 slow_line: "late in the run, about {share}% of the time goes to this line"
-endless_line: "about {share}% of the run that does not end goes to this line"
+endless_line: "about {share}% of the run that does not end goes to this line, so look at when the loop here or around it should stop"
 slow_io: "about {share}% of the time goes to {activity}; {remedy}"
 printing_piece_by_piece: "printing piece by piece"
 flushing_output: "flushing the output"

@@ -45,7 +45,7 @@ func Export(problems []*course.Problem, out string, options Options) ([]*result.
 		return nil, err
 	}
 	c := problems[0].Course
-	x := repository{&transfer.CourseCopy{Files: content.Files{}}}
+	x := repository{&transfer.CourseCopy{Files: content.Files{}, TidiesCases: true}}
 	starters := content.Files{}
 	var summaries []*result.ExchangeSummary
 	var languages lang.Set

@@ -15,7 +15,11 @@ import (
 )
 
 // A CourseCopy is a copy of part of a course, in gavel's own layout.
-type CourseCopy struct{ Files content.Files }
+type CourseCopy struct {
+	Files content.Files
+	// TidiesCases has each case as a program gets it, so that a student can try it by hand.
+	TidiesCases bool
+}
 
 // OneOf makes a test for some keys.
 func OneOf(keys ...string) func(string) bool {
@@ -104,16 +108,16 @@ func (x *CourseCopy) AddCases(p *course.Problem, wanted func(course.Case) bool) 
 		}
 		count++
 		for _, file := range c.Paths() {
-			x.Files[file] = storedCaseFile(p, file)
+			x.Files[file] = x.caseFile(p, file)
 		}
 	}
 	return count, nil
 }
 
-// storedCaseFile is a file as it is stored, or else tidied, if the students' manifest has to be verbatim.
-func storedCaseFile(p *course.Problem, file string) content.Source {
+// caseFile is a file as it is stored, or else tidied, if that is asked for or the copy's manifest has to be verbatim.
+func (x *CourseCopy) caseFile(p *course.Problem, file string) content.Source {
 	switch {
-	case !KeepsBlanks(p) || course.SlotOf(file).Role.IsFolder():
+	case !x.TidiesCases && !KeepsBlanks(p) || course.SlotOf(file).Role.IsFolder():
 		return content.In(p.Course.FS, file)
 	case strings.EqualFold(path.Ext(file), ".gz"):
 		return p.CaseFolder().Read(file).Gzipped()

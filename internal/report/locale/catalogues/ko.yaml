@@ -472,7 +472,7 @@ messages:
   stack_overflow: "스택이 넘칩니다. 재귀가 너무 깊거나 끝나지 않거나, 지역 배열이 너무 큽니다"
   shift_too_large: "타입의 비트 수보다 많이 시프트합니다. 시프트하기 전에 더 큰 타입으로 바꾸세요"
   slow_line: "실행 후반에는 시간의 약 {share}%가 이 줄에서 소요됩니다"
-  endless_line: "끝나지 않는 실행에서 시간의 약 {share}%가 이 줄에서 소요됩니다"
+  endless_line: "끝나지 않는 실행에서 시간의 약 {share}%가 이 줄에서 소요되므로, 이 줄이나 이 줄을 감싼 반복문이 언제 끝나야 하는지 살펴보세요"
   slow_io: "시간의 약 {share}%를 {activity}에 씁니다. {remedy}"
   printing_piece_by_piece: "잘게 나눈 출력"
   flushing_output: "출력 flush"
