@@ -34,3 +34,17 @@ func TestAptChoosesAmongPackages(t *testing.T) {
 		t.Errorf("got %s", script)
 	}
 }
+
+func TestAReleasePinsItself(t *testing.T) {
+	const repository = "https://git.example.edu/gavel.git"
+	for _, test := range [][3]string{
+		{repository, "v1.2.0", repository + "#v1.2.0"},
+		{repository, "v0.0.0-20260320000000-0123456789ab", repository},
+		{repository + "#main", "v1.2.0", repository + "#main"},
+		{"https://example.edu/gavel.tar.gz?inline=false", "v1.2.0", "https://example.edu/gavel.tar.gz?inline=false"},
+	} {
+		if got := pinned(test[0], test[1]); got != test[2] {
+			t.Errorf("%v: got %s", test, got)
+		}
+	}
+}
