@@ -217,7 +217,7 @@ func TestAWeekOnGitea(t *testing.T) {
 	step(t, "a push's time counts, and not a commit's", func(*testing.T) {
 		c.hasScores(want).says("the branch dev has work for double that main lacks", `"s-branch": "dev"`, `{file: "s-root/main.py", problem: double`, "cannot read "+g.site+"/cs101/week3-none.git")
 	})
-	step(t, "a folder that saw no earlier push agrees", func(t *testing.T) {
+	step(t, "a folder that saw no earlier push agrees", func(*testing.T) {
 		c.run("mv week3 first")
 		c.hasScores(want)
 	})

@@ -12,7 +12,7 @@ import (
 // SolutionsDir is where a student's repository holds the student's own work.
 const SolutionsDir = "solutions"
 
-// ExportLedgerFile, in a student's repository, lists what the exports wrote.
+// ExportLedgerFile lists what the exports wrote in a student's repository.
 const ExportLedgerFile = ".gavel-export.json"
 
 // StudentSolution finds the folder solutions/ID, or else a source file solutions/ID.*. It returns "" if there is neither.

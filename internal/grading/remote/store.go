@@ -14,8 +14,8 @@ import (
 type Store string
 
 // Path is where a file's copy lies.
-func (s Store) Path(copy content.Digest) string {
-	return filepath.Join(string(s), "files", string(copy))
+func (s Store) Path(key content.Digest) string {
+	return filepath.Join(string(s), "files", string(key))
 }
 
 // Has reports whether all of some files' copies are there.
