@@ -95,7 +95,11 @@ func (s *school) canvasSubmission(p *pupil, r *http.Request) object {
 	}
 	whole := attempt(len(p.attempts) - 1)
 	whole["user_id"], whole["entered_score"], whole["excused"] = p.id, p.grade, p.isExcused
-	whole["cached_due_date"] = cmp.Or(p.due, s.due)
+	whole["cached_due_date"], whole["grader_id"] = cmp.Or(p.due, s.due), 1
+	// The course's policy gives 0 for work that is missing at the due date.
+	if p.grade == nil {
+		whole["entered_score"], whole["grader_id"] = 0, nil
+	}
 	if includes("submission_history") {
 		var history []object
 		for i := range p.attempts {

@@ -430,3 +430,25 @@ func TestClonesThatAClassroomToolMade(t *testing.T) {
 	gavel(t, dir, "grade", "class", "--problem", "double", "--roster", "roster.csv", "--out", "listed").exits(0).omits("attention").
 		matches(`^1001 +AC 100`, `^1002 +missing`, `^1003 +missing`)
 }
+
+func TestWorkOnGitWithGradesInAnLMS(t *testing.T) {
+	t.Parallel()
+	school := newSchool(t, "canvas", 3)
+	c := newFolderClass(t, "{Username}", "user20260001", "user20260002", "user20260003")
+	settings := strings.Replace(read(t, c.course, "week3.yaml"), "roster: roster.csv", fmt.Sprintf("sources: [{canvas: %q}]", school.page), 1)
+	write(t, c.course, files{"week3.yaml": settings})
+	d := desk{school: school, t: t, dir: c.course}
+	c.push("user20260001", solutions(rightDouble, ""), "", "")
+	c.push("user20260002", solutions(rightDouble, ""), "", "")
+	c.push("user20260003", nil, "", "")
+	d.grade()
+	c.push("user20260002", solutions(rightDouble, rightSquare), "", "")
+	d.publish("--yes").exits(0).says("20260002: the work has changed")
+	d.hasGrades("30 - -")
+	contains(t, c.feedback("user20260001"), "Total: 60 / 100")
+
+	check(t, os.RemoveAll(fmt.Sprintf(c.pushTo, "user20260003")))
+	d.grade().matches(`^20260003 .*not judged +not judged`).says("cannot read")
+	d.publish("--yes").exits(0)
+	d.hasGrades("30 50 -")
+}

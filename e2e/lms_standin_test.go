@@ -63,7 +63,9 @@ type pupil struct {
 type handing struct {
 	time    time.Time
 	isDraft bool
-	files   []*storedFile
+	// grade is Moodle's, once a later attempt has begun.
+	grade *float64
+	files []*storedFile
 }
 
 type storedFile struct {

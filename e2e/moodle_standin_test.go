@@ -149,7 +149,7 @@ func (s *school) moodleStatus(p *pupil) object {
 	}
 	var previous []object
 	for i := len(p.attempts) - 2; i >= 0; i-- {
-		previous = append(previous, object{"submission": s.moodleSubmission(p, i)})
+		previous = append(previous, object{"submission": s.moodleSubmission(p, i), "grade": moodleGrade(&pupil{grade: p.attempts[i].grade})})
 	}
 	status["previousattempts"] = previous
 	return status

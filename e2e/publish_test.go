@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -308,4 +309,55 @@ func TestAServerAsASourceIsChecked(t *testing.T) {
 		gavel(t, dir, "grade", "--assignment", "week3.yaml", "--dry-run").exits(2).says("week3.yaml:2", want).omits("hunter2")
 	}
 	gavel(t, dir, "publish", "--out", filepath.Join(dir, "none")).exits(2).says("nothing to publish")
+}
+
+func TestAnEarlierAttemptsGradeStaysInMoodle(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "moodle", 2)
+	d.handIn(0, -9, files{"double.py": smallDouble}).grade = new(12.0)
+	d.handIn(0, -1, bothRight)
+	d.handIn(1, -9, bothRight).grade = new(50.0)
+	d.handIn(1, -1, nil)
+	d.grade()
+	d.isQuiet(func() { d.publish("--feedback-only --yes").exits(0).says("has a grade already") })
+	d.publish("--yes").exits(0).says("20260001: a person has set the grade to 12", "1 sent")
+	d.hasGrades("- 50")
+}
+
+func TestTheAssignmentFileHasItsSay(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "canvas", 10, "late: {per_day: 10%}", "deadline: 2026-03-27 23:59", "time_zone: UTC")
+	d.pupils[0].due = d.due.AddDate(0, 0, 2)
+	for i := range d.pupils {
+		d.handIn(i, 5*24, files{"double.py": smallDouble, "square.py": rightSquare})
+	}
+	d.grade().says("Canvas's due date is 20 March 2026")
+	d.before = func(w http.ResponseWriter, _ string, p *pupil) bool {
+		if p == d.pupils[1] {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		return p == d.pupils[1]
+	}
+	d.publish("--yes").exits(3).says("9 sent", "FAILED: 20260002", "Grades - edit")
+	d.hasGrades("20 - 20 20 20 20 20 20 20 20")
+	d.before = nil
+	d.decide("reveal: all")
+	d.grade()
+	d.publish("--yes").exits(0).says("10 sent")
+	contains(t, d.pupils[0].feedback(), "7654321")
+}
+
+func TestEachProblemInAnAssignmentOfItsOwn(t *testing.T) {
+	t.Parallel()
+	d, other := newDesk(t, "canvas", 1), newSchool(t, "moodle", 1)
+	d.handIn(0, 1, files{"main.py": rightDouble})
+	other.handIn(0, 60, files{"main.py": rightSquare})
+	// This is Moodle's way to say that there is no due date.
+	other.due = time.Unix(0, 0)
+	sources := fmt.Sprintf("sources: [{canvas: %q, problem: double}, {moodle: %q, problem: square}]", d.page, other.page)
+	write(t, d.dir, files{"week3.yaml": lines("problems: [double, square]", "late: {per_day: 10%}", sources)})
+	d.run("export GAVEL_MOODLE_TOKEN=$GAVEL_CANVAS_TOKEN; gavel grade --assignment week3.yaml --out week3; gavel publish --out week3 --yes").exits(0)
+	if got := d.grades() + " " + other.grades(); got != "45 50" {
+		t.Errorf("the grades are %s", got)
+	}
 }

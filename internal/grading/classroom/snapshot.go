@@ -67,6 +67,8 @@ type HandIn struct {
 	// Doubt, if set, says why a person must look before it counts. About names that question.
 	Doubt string `json:"doubt,omitempty"`
 	About string `json:"about,omitempty"`
+	// IsUnread says that the server did not give it this time, so that any files are those of the last.
+	IsUnread bool `json:"unread,omitempty"`
 
 	// The rest is for a repository. Changes has an entry for each file, and for each that was deleted.
 	Commit  string            `json:"commit,omitempty"`

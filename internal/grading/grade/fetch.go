@@ -55,6 +55,12 @@ func (s *setup) fetchAll(ctx context.Context) error {
 		}
 		s.fetched = append(s.fetched, f)
 	}
+	for i := range s.fetched {
+		// An assignment with no due date must not get another's.
+		if !hasOwnDeadline && !late.Deadline.IsZero() {
+			s.fetched[i].due = cmp.Or(s.fetched[i].due, classroom.NeverDue)
+		}
+	}
 	if s.roster.list == nil && s.fetched != nil {
 		var err error
 		if s.roster.list, err = classroom.RosterOf(s.fetched[0].Address, people); err != nil {
@@ -72,6 +78,9 @@ func (s *setup) fetchAll(ctx context.Context) error {
 		f, err := s.fetch(ctx, source, repositories)
 		if err != nil {
 			return err
+		}
+		if late.ByLMS {
+			f.warnings = append(f.warnings, "No LMS knows when work was pushed, so late: lms takes nothing off it; give the penalty under late:")
 		}
 		s.fetched = append(s.fetched, f)
 	}
@@ -131,7 +140,7 @@ func (s *setup) useCopy(f fetched, why string) (fetched, error) {
 // takeDeadline lets an LMS's due date stand for a deadline that the assignment file lacks.
 func (s *setup) takeDeadline(f *fetched, hasOwnDeadline bool) error {
 	late, due := &s.assignment.Policy.Late, f.snapshot.Due
-	if late.Penalizes() && f.snapshot.Penalizes {
+	if late.Penalizes() && f.snapshot.Penalizes && len(f.snapshot.HandIns) > 0 {
 		return late.At.Errorf("%s's own late policy takes points off too; write late: lms, or turn that policy off", f.snapshot.System)
 	}
 	if due.IsZero() {
@@ -149,7 +158,7 @@ func (s *setup) takeDeadline(f *fetched, hasOwnDeadline bool) error {
 
 // addDueDates gives a student's due date in an LMS to their work, by whichever way that came.
 // An assignment there for one problem has the last word on it.
-func addDueDates(sources []fetched, outcome *intake.Outcome) {
+func addDueDates(sources []fetched, deadline time.Time, outcome *intake.Outcome) {
 	find := outcome.Finder()
 	sources = slices.Clone(sources)
 	slices.SortStableFunc(sources, func(a, b fetched) int { return cmp.Compare(a.Problem, b.Problem) })
@@ -158,6 +167,10 @@ func addDueDates(sources []fetched, outcome *intake.Outcome) {
 			student, due := outcome.Students[find(p.Number, p.Login, p.Email)], cmp.Or(p.Due, f.due)
 			if student == nil || due.IsZero() {
 				continue
+			}
+			// An extension must not end before the assignment file's own deadline.
+			if f.due.IsZero() && due.After(f.snapshot.Due) && !f.snapshot.Due.IsZero() && deadline.After(due) {
+				due = deadline
 			}
 			for problem, work := range student.Work {
 				if f.Problem == "" || f.Problem == problem {

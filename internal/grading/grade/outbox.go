@@ -146,7 +146,7 @@ func (s setup) fill(parcel publish.Parcel, record result.Record, problem string)
 	for i, r := range record.Results {
 		work = append(work, r.Problem, r.SourceHash)
 		// Times and memory differ from one grading to the next, and are no news.
-		said = append(said, r.Verdict, r.Score, r.MaxScore, r.CasesHash, r.Remark, r.Explanation != nil, s.problems[i].Reveal)
+		said = append(said, r.Verdict, r.Score, r.MaxScore, r.CasesHash, r.Remark, r.Explanation != nil, s.problems[i].page.Reveal)
 	}
 	parcel.Tag = remote.Tag{
 		Work:    string(content.Key(work))[:remote.TagLength],

@@ -50,12 +50,13 @@ func Publish(ctx context.Context, options PublishOptions) (*result.Publishing, e
 	for i, student := range box.Students {
 		letters[student] = box.Letters[i]
 	}
+	var jobs []publish.Job
 	for _, to := range box.Destinations {
 		if ledgers[to.Address] == nil {
 			ledgers[to.Address] = publish.Ledger{}
 		}
 		server := to.open(nil, filepath.Base(realPath(f.out)), remote.Options{Store: to.storeIn(f.state), Progress: options.Progress, Status: options.Status})
-		job := publish.Job{
+		jobs = append(jobs, publish.Job{
 			Server:       server,
 			Parcels:      to.Parcels,
 			Sends:        options.Sends,
@@ -64,9 +65,14 @@ func Publish(ctx context.Context, options PublishOptions) (*result.Publishing, e
 			Ledger:       ledgers[to.Address],
 			SaveLedger:   func() error { return fault.Machine(content.JSON(ledgers).Save(filepath.Join(f.state, publishedFile))) },
 			Progress:     options.Progress,
-		}
+		})
+	}
+	if err := holdChanged(ctx, jobs); err != nil {
+		return done, err
+	}
+	for i, to := range box.Destinations {
 		at := result.Destination{Address: to.Address}
-		err := job.Run(ctx, &at)
+		err := jobs[i].Run(ctx, &at)
 		if err != nil && at.Students == nil {
 			return done, err
 		}
@@ -78,6 +84,31 @@ func Publish(ctx context.Context, options PublishOptions) (*result.Publishing, e
 		}
 	}
 	return done, nil
+}
+
+// holdChanged keeps a grade from going to one server while the student has newer work at another.
+func holdChanged(ctx context.Context, jobs []publish.Job) error {
+	if len(jobs) == 1 {
+		return nil
+	}
+	hasChanged := map[string]bool{}
+	for _, job := range jobs {
+		students, err := job.Changed(ctx)
+		if err != nil {
+			return err
+		}
+		for _, student := range students {
+			hasChanged[student] = true
+		}
+	}
+	for _, job := range jobs {
+		for i := range job.Parcels {
+			if p := &job.Parcels[i]; hasChanged[p.Student] {
+				p.Hold, p.EarlyHold = publish.WorkHasChanged, publish.WorkHasChanged
+			}
+		}
+	}
+	return nil
 }
 
 // readOutbox refuses a grading that the staff's files have moved on from.

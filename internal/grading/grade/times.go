@@ -25,7 +25,7 @@ func addTimes(s setup, setting intake.Setting, outcome *intake.Outcome) (unmatch
 		return nil, err
 	}
 	outcome.AddFetched(a.TrustsCommitDates)
-	addDueDates(s.fetched, outcome)
+	addDueDates(s.fetched, a.Policy.Late.Deadline, outcome)
 	var sheet []classroom.TimeRow
 	if a.Times != "" {
 		if sheet, err = classroom.ReadTimes(a.Times, s.course.Encoding, cmp.Or(a.Rules.Zone, time.UTC)); err != nil {

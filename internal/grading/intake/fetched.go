@@ -165,7 +165,7 @@ func (o *Outcome) problemsOf(r *reading) (ids []string) {
 	return ids
 }
 
-// askAboutDoubt holds the work that a hand-in's doubt is about. Without any files, that is all that would be missing.
+// askAboutDoubt holds the work that a hand-in's doubt is about. If it could not be read, nothing is missing either.
 func (o *Outcome) askAboutDoubt(student string, r *reading, h *classroom.HandIn) {
 	if h.Doubt == "" {
 		return
@@ -176,7 +176,7 @@ func (o *Outcome) askAboutDoubt(student string, r *reading, h *classroom.HandIn)
 	for _, problem := range o.problemsOf(r) {
 		if works[problem].handIn() == h {
 			judged.Holds = append(judged.Holds, problem)
-		} else if works[problem] == nil && h.Commit == "" && h.Attempts == nil {
+		} else if works[problem] == nil && h.IsUnread {
 			works[problem] = heldWork("", message.New("held"))
 			unknown.Holds = append(unknown.Holds, problem)
 		}

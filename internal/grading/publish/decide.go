@@ -10,6 +10,9 @@ import (
 	"gavel/internal/report/result"
 )
 
+// WorkHasChanged is why a student who has handed in again is held back.
+const WorkHasChanged = "the work has changed since it was graded; grade again"
+
 // A step is what to do for one parcel.
 type step struct {
 	Parcel
@@ -61,8 +64,10 @@ func (r rules) decide(parcel Parcel, entry remote.Entry, isListed bool) step {
 		s.holdBack(hold)
 	case !isListed:
 		s.holdBack("the student is no longer in the assignment; grade again")
+	case entry.IsUnread:
+		s.holdBack(entry.Barred)
 	case entry.Revision != parcel.Revision:
-		s.holdBack("the work has changed since it was graded; grade again")
+		s.holdBack(WorkHasChanged)
 	case s.sends():
 		if hold := r.serversHold(s, written); hold != "" {
 			s.holdBack(hold)
@@ -88,12 +93,12 @@ func (r rules) serversHold(s step, written Written) string {
 	switch {
 	case s.entry.Barred != "":
 		return s.entry.Barred
-	case r.feedbackOnly && isPersons:
+	case r.feedbackOnly && grade != nil:
 		return "the student has a grade already"
 	case isPersons && s.sendsGrade:
 		return fmt.Sprintf("a person has set the grade to %v, and gavel has %v; to replace it, add replace_grades: [{student: %q, grade: %[1]v}], and grade again",
 			*grade, *s.wanted, s.Student)
-	case grade == nil && s.sendsGrade && written.HasArrived && written.Attempt == s.entry.Attempt:
+	case grade == nil && s.sendsGrade && written.HasArrived:
 		return fmt.Sprintf("a person has removed gavel's grade; enter %v there if it should count", *s.wanted)
 	case s.entry.Sealed != "" && s.entry.Sealed != written.Sealed:
 		return "it has been edited there, and sending would clear any feedback that is not released; release it first"

@@ -27,7 +27,6 @@ func TestWhatIsSent(t *testing.T) {
 		"a person's grade, the same":    {entry: remote.Entry{Grade: new(40.0)}, want: "feedback"},
 		"a removed grade":               {written: arrived, want: "a person has removed"},
 		"a grade that never arrived":    {written: Written{Grades: []float64{40}}, want: "grade feedback"},
-		"a new attempt":                 {entry: remote.Entry{Attempt: 1}, written: arrived, want: "grade feedback"},
 		"newer work":                    {entry: remote.Entry{Revision: "2"}, want: "the work has changed"},
 		"a person's sealed feedback":    {entry: remote.Entry{Sealed: "b"}, written: Written{Sealed: "a", Tag: tag}, want: "it has been edited"},
 		"gavel's sealed feedback":       {entry: remote.Entry{Sealed: "a"}, written: Written{Sealed: "a", Tag: tag}, want: "grade feedback"},

@@ -31,9 +31,8 @@ type Ledger map[string]Written
 type Written struct {
 	// Grades are gavel's that the server may have. A grade is added before it is sent, in case gavel is killed.
 	Grades []float64 `json:"grades,omitempty"`
-	// HasArrived says that a grade of gavel's was seen there, in this Attempt.
+	// HasArrived says that a grade of gavel's was seen there.
 	HasArrived bool `json:"arrived,omitempty"`
-	Attempt    int  `json:"attempt,omitempty"`
 	// Sealed and Tag are for a server that did not show the feedback after it was sent.
 	Sealed string     `json:"sealed,omitempty"`
 	Tag    remote.Tag `json:"tag,omitzero"`

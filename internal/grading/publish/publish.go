@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"gavel/internal/base/fault"
 	"gavel/internal/grading/remote"
 	"gavel/internal/report/result"
 )
@@ -61,11 +62,25 @@ func (j Job) Run(ctx context.Context, into *result.Destination) error {
 	j.Progress(len(planned), 0)
 	for batch := range slices.Chunk(planned, batchSize) {
 		if err := j.sendBatch(ctx, r, batch, deliveries); err != nil {
-			return err
+			return cmp.Or(err, j.SaveLedger())
 		}
 		j.Progress(0, len(batch))
 	}
 	return j.SaveLedger()
+}
+
+// Changed lists the students who have handed in again at the server since the grading, or may have.
+func (j Job) Changed(ctx context.Context) (students []string, err error) {
+	if _, err := j.Server.Terms(ctx); err != nil {
+		return nil, err
+	}
+	entries, err := j.read(ctx, j.Parcels)
+	for _, parcel := range j.Parcels {
+		if entry, isListed := entries[parcel.Account]; isListed && entry.Revision != parcel.Revision {
+			students = append(students, parcel.Student)
+		}
+	}
+	return students, err
 }
 
 func (j Job) read(ctx context.Context, parcels []Parcel) (map[string]remote.Entry, error) {
@@ -80,7 +95,7 @@ func (j Job) read(ctx context.Context, parcels []Parcel) (map[string]remote.Entr
 	// Once one of gavel's grades is there, an earlier one that comes back is a person's.
 	for _, account := range accounts {
 		if entry, written := entries[account], j.Ledger[account]; isAmong(entry.Grade, written.Grades) {
-			written.Grades, written.HasArrived, written.Attempt = []float64{*entry.Grade}, true, entry.Attempt
+			written.Grades, written.HasArrived = []float64{*entry.Grade}, true
 			j.Ledger[account] = written
 		}
 	}
@@ -136,13 +151,19 @@ func (j Job) sendBatch(ctx context.Context, r rules, batch []unit, deliveries ma
 			}
 			d := deliveries[s.Student]
 			d.Outcome, d.Reason = result.Sent, j.check(s, after[s.Account], sizes[i][s.Account], failures[i] == nil)
-			if d.Reason != "" {
-				d.Outcome, failure = result.NotArrived, cmp.Or(failure, failures[i])
+			switch {
+			case d.Reason == "":
+			case failures[i] == nil:
+				d.Outcome = result.NotArrived
+			case fault.IsMachine(failures[i]):
+				d.Outcome, failure = result.NotArrived, failures[i]
+			default: // One student's refusal must not keep the rest of the class waiting.
+				d.Outcome, d.Reason = result.NotArrived, failures[i].Error()
 			}
 			deliveries[s.Student] = d
 		}
 	}
-	return cmp.Or(failure, j.SaveLedger())
+	return failure
 }
 
 // send writes each account once, and a shared grade once. It returns the size of each account's page.

@@ -56,12 +56,11 @@ type Entry struct {
 	// Revision is as in a classroom.Person.
 	Revision string
 	Grade    *float64
-	// Attempt changes when the server starts a new, empty grade for the student.
-	Attempt int
 	// Group is set where one grade goes to all who have the same Group.
 	Group string
-	// Barred, if set, says why nothing may be sent.
-	Barred string
+	// Barred, if set, says why nothing may be sent. With IsUnread, nothing else is known.
+	Barred   string
+	IsUnread bool
 	// Tag is that of gavel's latest feedback, and Size its bytes if the server tells.
 	Tag  Tag
 	Size int

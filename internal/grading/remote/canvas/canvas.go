@@ -3,6 +3,7 @@ package canvas
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/url"
 	"regexp"
@@ -115,8 +116,9 @@ type submission struct {
 	LateStatus  string  `json:"late_policy_status"`
 	SecondsLate float64 `json:"seconds_late"`
 	// Score is as it was entered, before Canvas's own penalty.
-	Score     *float64 `json:"entered_score"`
-	IsExcused bool     `json:"excused"`
+	Score     *float64        `json:"entered_score"`
+	Grader    json.RawMessage `json:"grader_id"`
+	IsExcused bool            `json:"excused"`
 	Comments  []struct {
 		ID          id           `json:"id"`
 		Author      id           `json:"author_id"`

@@ -25,7 +25,7 @@ func (s *server) Terms(ctx context.Context) (remote.Terms, error) {
 }
 
 // fewAccounts is how many are read one by one, rather than with the whole class.
-const fewAccounts = 25
+const fewAccounts = 100
 
 func (s *server) Read(ctx context.Context, accounts []string) (map[string]remote.Entry, error) {
 	const include = "include[]=submission_comments"
@@ -56,6 +56,10 @@ func (s *server) submissionAPI(account string) string {
 
 func (s *server) entryOf(own submission) remote.Entry {
 	entry := remote.Entry{Revision: own.revision(), Grade: own.Score}
+	// Canvas's policy for missing work gives a score that is nobody's.
+	if string(own.Grader) == "null" {
+		entry.Grade = nil
+	}
 	if own.IsExcused {
 		entry.Barred = "the student is excused"
 	}

@@ -30,8 +30,14 @@ func (s *server) Read(ctx context.Context, accounts []string) (map[string]remote
 	found := make([]remote.Entry, len(accounts))
 	err := remote.Each(ctx, len(accounts), s.Progress, func(ctx context.Context, i int) (err error) {
 		found[i], err = s.readEntry(ctx, accounts[i])
-		return withRemedy(accounts[i], "read", err)
+		if _, isGits := errors.AsType[failure](err); isGits {
+			found[i], err = remote.Entry{Barred: withRemedy(accounts[i], "read", err).Error(), IsUnread: true}, nil
+		}
+		return err
 	})
+	if err == nil && len(found) > 0 && !slices.ContainsFunc(found, func(e remote.Entry) bool { return !e.IsUnread }) {
+		err = errors.New(found[0].Barred)
+	}
 	entries := map[string]remote.Entry{}
 	for i, account := range accounts {
 		entries[account] = found[i]

@@ -59,7 +59,7 @@ func (s *server) mirrorOf(address string) mirror {
 
 // A state is what gavel knows of a repository besides its objects. Without it, gavel only knows less.
 type state struct {
-	// Seen and Pushes are by branch.
+	// Seen is by the branch that was asked for, which is "" for the default. Pushes is by branch.
 	Seen   map[string][]sighting `json:"seen"`
 	Pushes map[string][]push     `json:"pushes"`
 	// HandIn was read from what Key names.
@@ -153,7 +153,7 @@ func (s *server) Fetch(ctx context.Context, earlier *classroom.Snapshot) (*class
 		if failures[i] != nil {
 			// It may never have been made, or gavel may lack access. Only a person can tell which.
 			h = before[repository.Folder]
-			h.About, h.Doubt = "repository", failures[i].Error()
+			h.About, h.Doubt, h.IsUnread = "repository", failures[i].Error(), true
 		}
 		h.Folder, h.Owners = repository.Folder, repository.Owners
 		snapshot.HandIns = append(snapshot.HandIns, h)
@@ -186,7 +186,7 @@ func (s *server) fetchOne(ctx context.Context, repository Repository) (h classro
 	if head == "" {
 		return h, "", failure{said: fmt.Sprintf("it has no branch %q; %s", branch, text.Suggest(branch, slices.Sorted(maps.Keys(now.Work))))}
 	}
-	known.Seen[branch] = withSighting(known.Seen[branch], sighting{Time: time.Now().UTC(), Commit: head})
+	known.Seen[repository.Branch] = withSighting(known.Seen[repository.Branch], sighting{Time: time.Now().UTC(), Commit: head})
 	if !maps.Equal(now.Work, known.Heads.Work) || !s.Store.Has(known.HandIn.Files...) {
 		if err := m.fetch(ctx, now.Work); err != nil {
 			return h, "", err
@@ -198,8 +198,8 @@ func (s *server) fetchOne(ctx context.Context, repository Repository) (h classro
 			return h, "", err
 		}
 	}
-	if key := content.Key(branch, known.Pushes[branch]); key != known.Key {
-		if known.HandIn, err = s.read(ctx, m, branch, now, known); err != nil {
+	if key := content.Key(branch, repository.Branch, known.Pushes[branch]); key != known.Key {
+		if known.HandIn, err = s.read(ctx, m, branch, now, timeline(known.Pushes[branch], known.Seen[repository.Branch])); err != nil {
 			return h, "", err
 		}
 		known.Key, known.Heads = key, now
@@ -228,8 +228,8 @@ func (s *server) pushes(ctx context.Context, address, branch, head string, earli
 	if s.pushesOf == nil {
 		return earlier, s.hostErr
 	}
-	listed, err := s.pushesOf(ctx, s.client, at, branch)
-	listed = tidy(listed)
+	listed, err := s.pushesOf(ctx, s.client, at)
+	listed = pushesTo(branch, listed)
 	// A push that came after gavel looked is for the next run.
 	for i, p := range slices.Backward(listed) {
 		if p.After == head {
@@ -246,7 +246,7 @@ func (s *server) pushes(ctx context.Context, address, branch, head string, earli
 }
 
 // read gives a branch's files, and when each came.
-func (s *server) read(ctx context.Context, m mirror, branch string, now heads, known state) (h classroom.HandIn, err error) {
+func (s *server) read(ctx context.Context, m mirror, branch string, now heads, sightings []sighting) (h classroom.HandIn, err error) {
 	h = classroom.HandIn{Commit: now.Work[branch], Branch: branch}
 	tree, err := m.tree(ctx, h.Commit)
 	if err != nil {
@@ -258,8 +258,7 @@ func (s *server) read(ctx context.Context, m mirror, branch string, now heads, k
 	if h.Unmerged, err = m.unmerged(ctx, h.Commit, now.Work); err != nil {
 		return h, err
 	}
-	sightings, err := m.readable(ctx, timeline(known.Pushes[branch], known.Seen[branch]))
-	if err != nil {
+	if sightings, err = m.readable(ctx, sightings); err != nil {
 		return h, err
 	}
 	h.Changes, err = changes(sightings, func(from, to string) ([]string, error) { return m.differing(ctx, from, to) })

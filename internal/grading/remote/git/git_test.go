@@ -28,7 +28,10 @@ func differs(from, to string) (paths []string, err error) {
 }
 
 func TestWhenAFileLastChanged(t *testing.T) {
-	pushed := func(at int, before, after string) push { return push{Time: hour(at), Before: before, After: after} }
+	pushed := func(at int, before, after string) push {
+		return push{Time: hour(at), Before: before, After: after, IsFirst: before == ""}
+	}
+	first := "a1" + strings.Repeat("0", 38)
 	seen := func(at int, commit string) sighting { return sighting{Time: hour(at), Commit: commit} }
 	for name, test := range map[string]struct {
 		pushes []push
@@ -41,6 +44,8 @@ func TestWhenAFileLastChanged(t *testing.T) {
 		"the last is not recorded":   {[]push{pushed(1, "", "a1")}, []sighting{seen(9, "a2")}, "1-9"},
 		"it came from a template":    {[]push{pushed(4, "a1", "a1b1")}, []sighting{seen(9, "a1b1")}, "0-4"},
 		"gavel's clock is ahead":     {[]push{pushed(1, "", "a1"), pushed(3, "a1", "a2")}, []sighting{seen(4, "a1"), seen(9, "a2")}, "3-3"},
+		"the branch was renamed":     {[]push{pushed(7, "", "a1")}, []sighting{seen(2, "a1"), seen(9, "a1")}, "0-2"},
+		"it is a later branch":       {pushesTo("dev", []push{{Time: hour(7), After: first, branch: "dev"}, {Time: hour(1), After: first}}), []sighting{seen(9, first)}, "0-7"},
 		"there is no record":         {nil, []sighting{seen(2, "a1"), seen(4, "a1"), seen(6, "a2"), seen(9, "a2")}, "4-6"},
 	} {
 		change := testenv.Must(changes(timeline(test.pushes, test.own), differs))["a"]
@@ -63,7 +68,7 @@ func TestTheSpanHoldsTheTruth(t *testing.T) {
 			}
 			next := fmt.Sprint("a", a, "b", i)
 			if rapid.Bool().Draw(t, "is recorded") {
-				pushes = append(pushes, push{Time: hour(2*i + 1), Before: head, After: next})
+				pushes = append(pushes, push{Time: hour(2*i + 1), Before: head, After: next, IsFirst: i == 0})
 			}
 			if head = next; rapid.Bool().Draw(t, "is seen") {
 				own = withSighting(own, sighting{Time: hour(2*i + 2), Commit: head})

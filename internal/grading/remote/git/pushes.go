@@ -16,7 +16,7 @@ import (
 	"gavel/internal/grading/remote"
 )
 
-// A push is an entry in a host's record of one branch. A mirror's state stores it.
+// A push is an entry in a host's record. A mirror's state stores it.
 type push struct {
 	Time time.Time `json:"time"`
 	// Lag is how much earlier it may have come than it was recorded.
@@ -24,15 +24,18 @@ type push struct {
 	// Before is "" for a new branch.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after"`
+	// IsFirst says that it made the repository's first branch. A later one's files may have come before, on another.
+	IsFirst bool `json:"first,omitempty"`
+	branch  string
 }
 
-// A pushReader lists a branch's pushes, from the newest.
-type pushReader func(ctx context.Context, client *remote.Client, at location, branch string) ([]push, error)
+// A pushReader lists a repository's pushes, from the newest.
+type pushReader func(ctx context.Context, client *remote.Client, at location) ([]push, error)
 
 var commitName = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
-// tidy puts pushes in order from the oldest, and keeps only what can be given to git as a commit.
-func tidy(pushes []push) []push {
+// pushesTo lists a branch's from the oldest, and keeps only what can be given to git as a commit.
+func pushesTo(branch string, pushes []push) []push {
 	isCommit := func(name string) bool { return commitName.MatchString(name) && strings.Trim(name, "0") != "" }
 	pushes = slices.DeleteFunc(pushes, func(p push) bool { return !isCommit(p.After) || p.Time.IsZero() })
 	for i, p := range pushes {
@@ -42,7 +45,11 @@ func tidy(pushes []push) []push {
 	}
 	slices.Reverse(pushes)
 	slices.SortStableFunc(pushes, func(a, b push) int { return a.Time.Compare(b.Time) })
-	return pushes
+	for i := range pushes {
+		// One push may make several branches.
+		pushes[i].IsFirst = pushes[i].Before == "" && pushes[i].Time.Sub(pushes[0].Time) <= time.Second
+	}
+	return slices.DeleteFunc(pushes, func(p push) bool { return p.branch != branch })
 }
 
 // findHost asks a server which it is. The reader is nil for one that keeps no record which gavel knows.
@@ -88,14 +95,15 @@ func findHost(ctx context.Context, token remote.Token, at location, status func(
 func gitHub(api string) pushReader {
 	type activity struct {
 		Time   time.Time `json:"timestamp"`
+		Ref    string    `json:"ref"`
 		Before string    `json:"before"`
 		After  string    `json:"after"`
 	}
-	return func(ctx context.Context, client *remote.Client, at location, branch string) (pushes []push, err error) {
-		address := api + "/repos/" + at.path + "/activity?per_page=100&ref=" + url.QueryEscape(branchPrefix+branch)
+	return func(ctx context.Context, client *remote.Client, at location) (pushes []push, err error) {
+		address := api + "/repos/" + at.path + "/activity?per_page=100"
 		all, err := remote.List[activity](ctx, client, remote.Request{URL: address, Needs: `the permission "Contents: read", or the scope repo`})
 		for _, each := range all {
-			pushes = append(pushes, push{Time: each.Time, Before: each.Before, After: each.After})
+			pushes = append(pushes, push{Time: each.Time, Before: each.Before, After: each.After, branch: strings.TrimPrefix(each.Ref, branchPrefix)})
 		}
 		return pushes, err
 	}
@@ -104,7 +112,7 @@ func gitHub(api string) pushReader {
 // queueLag allows for GitLab and Gitea, which record a push from a queue.
 const queueLag = 10 * time.Second
 
-func gitLab(ctx context.Context, client *remote.Client, at location, branch string) (pushes []push, err error) {
+func gitLab(ctx context.Context, client *remote.Client, at location) (pushes []push, err error) {
 	type event struct {
 		Time time.Time `json:"created_at"`
 		Push struct {
@@ -117,8 +125,8 @@ func gitLab(ctx context.Context, client *remote.Client, at location, branch stri
 	address := at.site + "/api/v4/projects/" + url.PathEscape(at.path) + "/events?action=pushed&per_page=100"
 	all, err := remote.List[event](ctx, client, remote.Request{URL: address, Needs: "the scope read_api, and the role Reporter"})
 	for _, each := range all {
-		if each.Push.Type == "branch" && each.Push.Branch == branch {
-			pushes = append(pushes, push{Time: each.Time, Lag: queueLag, Before: each.Push.Before, After: each.Push.After})
+		if each.Push.Type == "branch" {
+			pushes = append(pushes, push{Time: each.Time, Lag: queueLag, Before: each.Push.Before, After: each.Push.After, branch: each.Push.Branch})
 		}
 	}
 	return pushes, err
@@ -130,7 +138,7 @@ func giteaAPI(at location) string {
 }
 
 // gitea serves Forgejo too. Its list has no links to further pages.
-func gitea(ctx context.Context, client *remote.Client, at location, branch string) (pushes []push, err error) {
+func gitea(ctx context.Context, client *remote.Client, at location) (pushes []push, err error) {
 	repository := path.Base(path.Dir(at.path)) + "/" + path.Base(at.path)
 	isSeen := map[int64]bool{}
 	for page := 1; ; page++ {
@@ -151,10 +159,10 @@ func gitea(ctx context.Context, client *remote.Client, at location, branch strin
 				HeadCommit struct{ Sha1 string }
 				CompareURL string
 			}
-			isPush := each.Type == "commit_repo" && strings.TrimPrefix(each.Ref, branchPrefix) == branch
-			if isPush && !isSeen[each.ID] && json.Unmarshal([]byte(each.Content), &detail) == nil {
+			branch := strings.TrimPrefix(each.Ref, branchPrefix)
+			if each.Type == "commit_repo" && !isSeen[each.ID] && json.Unmarshal([]byte(each.Content), &detail) == nil {
 				before, _, _ := strings.Cut(path.Base(detail.CompareURL), "...")
-				pushes = append(pushes, push{Time: each.Time, Lag: queueLag, Before: before, After: detail.HeadCommit.Sha1})
+				pushes = append(pushes, push{Time: each.Time, Lag: queueLag, Before: before, After: detail.HeadCommit.Sha1, branch: branch})
 			}
 			isSeen[each.ID] = true
 		}

@@ -31,8 +31,10 @@ func withSighting(seen []sighting, now sighting) []sighting {
 // A push is two sightings at one time: of the commit before it, and of the one after.
 func timeline(pushes []push, own []sighting) (all []sighting) {
 	isRecorded := map[string]bool{}
-	for i, p := range pushes {
-		if p.Before != "" || i == 0 {
+	// What gavel saw well before the record starts was on a branch that has been renamed since.
+	isEarlier := func(s sighting) bool { return len(pushes) > 0 && pushes[0].Time.Sub(s.Time) > time.Minute }
+	for _, p := range pushes {
+		if p.Before != "" || p.IsFirst && !isEarlier(own[0]) {
 			all = append(all, sighting{Time: p.Time, Commit: p.Before, lag: p.Lag})
 		}
 		all = append(all, sighting{Time: p.Time, Commit: p.After})
@@ -40,7 +42,7 @@ func timeline(pushes []push, own []sighting) (all []sighting) {
 	}
 	// The host's clock is the one that counts, wherever it can.
 	for _, s := range own {
-		if !isRecorded[s.Commit] {
+		if !isRecorded[s.Commit] || isEarlier(s) {
 			all = append(all, s)
 		}
 	}

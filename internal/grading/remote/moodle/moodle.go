@@ -48,6 +48,9 @@ type server struct {
 	assignment   assignment
 	// method is that of advanced grading, if the token may see it.
 	method string
+	// grades is the class's list by account, of which the newest is from lastGraded.
+	grades     map[string]*grade
+	lastGraded int64
 	// records has a record for each account, as of its last Read.
 	records sync.Map
 }
@@ -55,7 +58,7 @@ type server struct {
 // Open takes an address from ParseAddress.
 func Open(address string, options remote.Options) remote.Server {
 	page, _ := url.Parse(address)
-	s := &server{Options: options, token: remote.TokenIn(TokenVariable)}
+	s := &server{Options: options, token: remote.TokenIn(TokenVariable), grades: map[string]*grade{}}
 	s.site, s.module, _ = strings.Cut(address, pagePath+"?id=")
 	s.client = remote.NewClient(page, s.token, options.Status)
 	return s
@@ -228,11 +231,16 @@ func (s *server) readAssignment(ctx context.Context) error {
 }
 
 // listOf calls a function that lists something for each of some assignments, for this one.
-func listOf[T any](ctx context.Context, s *server, function string) (list T, err error) {
+// more has the names and values of further arguments.
+func listOf[T any](ctx context.Context, s *server, function string, more ...string) (list T, err error) {
 	var answer struct {
 		Assignments []T `json:"assignments"`
 	}
-	err = s.call(ctx, function, url.Values{"assignmentids[0]": {s.assignment.ID.String()}}, &answer)
+	arguments := url.Values{"assignmentids[0]": {s.assignment.ID.String()}}
+	for pair := range slices.Chunk(more, 2) {
+		arguments.Set(pair[0], pair[1])
+	}
+	err = s.call(ctx, function, arguments, &answer)
 	if len(answer.Assignments) > 0 {
 		list = answer.Assignments[0]
 	}

@@ -53,22 +53,28 @@ func (g *grade) points() *float64 {
 	return nil
 }
 
-func (s *server) Read(ctx context.Context, accounts []string) (map[string]remote.Entry, error) {
+// updateGrades asks only for those that have changed since it last asked.
+func (s *server) updateGrades(ctx context.Context) error {
+	// A save may end some time after the one that it is stamped with.
+	const overlap = 60
 	listed, err := listOf[struct {
 		Grades []*grade `json:"grades"`
-	}](ctx, s, "mod_assign_get_grades")
-	if err != nil {
+	}](ctx, s, "mod_assign_get_grades", "since", strconv.FormatInt(max(0, s.lastGraded-overlap), 10))
+	for _, g := range listed.Grades {
+		s.grades[g.User.String()], s.lastGraded = g, max(s.lastGraded, g.Modified)
+	}
+	return err
+}
+
+func (s *server) Read(ctx context.Context, accounts []string) (map[string]remote.Entry, error) {
+	if err := s.updateGrades(ctx); err != nil {
 		return nil, err
 	}
-	grades := map[string]*grade{}
-	for _, g := range listed.Grades {
-		grades[g.User.String()] = g
-	}
 	found := make([]remote.Entry, len(accounts))
-	err = remote.Each(ctx, len(accounts), s.Progress, func(ctx context.Context, i int) (err error) {
-		found[i], err = s.readEntry(ctx, accounts[i], grades[accounts[i]])
+	err := remote.Each(ctx, len(accounts), s.Progress, func(ctx context.Context, i int) (err error) {
+		found[i], err = s.readEntry(ctx, accounts[i], s.grades[accounts[i]])
 		if isRefusal(err, "suspended", "userdeleted", "usernotconfirmed", "invaliduser") {
-			found[i].Barred, err = "the student's account is suspended or deleted", nil
+			found[i], err = remote.Entry{Barred: "the student's account is suspended or deleted", IsUnread: true}, nil
 		}
 		return err
 	})
@@ -92,18 +98,18 @@ func (s *server) readEntry(ctx context.Context, account string, listed *grade) (
 	if s.assignment.Workflow != 0 {
 		r.workflow = now.Last.Grading
 	}
+	// The gradebook keeps an earlier attempt's grade until the latest is saved, even with none.
+	for _, earlier := range now.Previous {
+		r.grade = cmp.Or(r.grade, earlier.Grade.points())
+	}
 	s.records.Store(account, r)
 
 	latest := s.latest(now)
-	entry = remote.Entry{Revision: newestWork(append(now.previous(), latest)).revision(), Grade: r.grade, Attempt: latest.Attempt}
+	entry = remote.Entry{Revision: newestWork(append(now.previous(), latest)).revision(), Grade: r.grade}
 	entry.Tag, entry.Size = tagIn(r.feedback)
-	// Until a reopened attempt has work, the last one's grade and feedback are what the student has.
-	if !latest.hasWork() && len(now.Previous) > 0 {
-		last := now.Previous[0]
-		entry.Attempt, entry.Grade = last.Submission.Attempt, cmp.Or(entry.Grade, last.Grade.points())
-		if entry.Tag == (remote.Tag{}) {
-			entry.Tag, entry.Size = tagIn(last.Feedback)
-		}
+	// Until a reopened attempt has work, the last one's feedback is what the student has.
+	if !latest.hasWork() && len(now.Previous) > 0 && entry.Tag == (remote.Tag{}) {
+		entry.Tag, entry.Size = tagIn(now.Previous[0].Feedback)
 	}
 	if isHidden && saved != nil && saved.Grader > 0 {
 		entry.Sealed = fmt.Sprint(saved.Grader, " ", saved.Modified)
