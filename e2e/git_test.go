@@ -452,3 +452,38 @@ func TestWorkOnGitWithGradesInAnLMS(t *testing.T) {
 	d.publish("--yes").exits(0)
 	d.hasGrades("30 50 -")
 }
+
+func TestALatePushThatChangesNoBytes(t *testing.T) {
+	t.Parallel()
+	c := newFolderClass(t, "{id}", "mode", "moved", "deleted", "merged")
+	write(t, c.course, files{"roster.csv": lines("Student number", "mode", "moved", "deleted", "merged")})
+	for _, name := range []string{"mode", "moved", "deleted", "merged"} {
+		c.push(name, solutions(rightDouble, ""), "", "")
+	}
+	c.scores()
+	c.run("gavel publish --out week3 --yes").exits(0).says("the branch feedback/week3")
+	deadline := time.Now().Truncate(time.Second)
+	time.Sleep(time.Until(deadline.Add(time.Second)))
+	c.decide(deadlineAt(deadline))
+	c.scores()
+	c.push("mode", nil, "chmod +x solutions/*/main.py", "")
+	c.push("moved", nil, "git mv solutions/double/main.py solutions/double/solution.py", "")
+	c.push("deleted", nil, "git rm -qr solutions/double", "")
+	c.push("merged", files{"feedback.html": "<p>Total</p>"}, "", "")
+	c.hasScores(map[string]string{"mode": "60 missing", "moved": "held missing", "deleted": "held missing", "merged": "60 missing"}).
+		says("solution.py was moved or deleted", "it was deleted from the repository").omits("feedback.html")
+}
+
+func TestAnotherWeeksFeedbackStays(t *testing.T) {
+	t.Parallel()
+	c := newFolderClass(t, "{id}", "a")
+	c.push("a", solutions(rightDouble, rightSquare), "", "")
+	settings := read(t, c.course, "week3.yaml")
+	for _, week := range [][2]string{{"double", "1 sent"}, {"square", "feedback/out has the feedback for double"}} {
+		write(t, c.course, files{
+			"roster.csv": lines("Student number", "a"),
+			"week.yaml":  strings.Replace(settings, "{double: 60, square: 40}", week[0], 1),
+		})
+		c.run("gavel grade --assignment week.yaml --out " + week[0] + "/out; gavel publish --yes --out " + week[0] + "/out").exits(0).says(week[1])
+	}
+}

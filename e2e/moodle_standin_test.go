@@ -142,9 +142,9 @@ func moodleGrade(p *pupil) object {
 
 func (s *school) moodleStatus(p *pupil) object {
 	key := map[bool]string{false: "submission", true: "teamsubmission"}[s.forGroups]
-	status := object{"lastattempt": object{key: s.moodleSubmission(p, len(p.attempts)-1)}}
+	status := object{"lastattempt": object{key: s.moodleSubmission(p, len(p.attempts)-1), "extensionduedate": max(0, p.due.Unix())}}
 	if p.grade != nil || p.feedback() != "" {
-		comment := object{"type": "comments", "editorfields": []object{{"text": p.comment, "format": 1}}}
+		comment := object{"type": "comments", "editorfields": []object{{"text": p.comment, "format": 0}}}
 		status["feedback"] = object{"grade": moodleGrade(p), "plugins": []object{comment, s.moodleFiles(p.attached)}}
 	}
 	var previous []object

@@ -361,3 +361,17 @@ func TestEachProblemInAnAssignmentOfItsOwn(t *testing.T) {
 		t.Errorf("the grades are %s", got)
 	}
 }
+
+func TestWhatComesAgainKeepsItsTime(t *testing.T) {
+	forEachLMS(t, func(t *testing.T, system string) {
+		d := newDesk(t, system, 2, "late: {per_day: 10%}")
+		work := files{"double.py": "import helper\nhelper.run()\n", "helper.py": "def run():\n    " + rightDouble, "square.py": rightSquare}
+		d.handIn(0, -1, work)
+		d.handIn(0, 30, work)
+		d.handIn(1, 30, bothRight)
+		d.grade()
+		d.pupils[1].due = d.due.AddDate(0, 0, 2)
+		d.publish("--yes").exits(0).says("20260002: the work has changed since it was graded, or its due date has")
+		d.hasGrades("50 -")
+	})
+}

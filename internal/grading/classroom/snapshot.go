@@ -40,7 +40,7 @@ type Person struct {
 	Group   string `json:"group,omitempty"`
 	// Due is the student's own last instant that is on time. It is zero if that is the class's.
 	Due time.Time `json:"due,omitzero"`
-	// Revision changes when the student hands in again.
+	// Revision changes when the student hands in again, or gets another due date.
 	Revision string `json:"revision,omitempty"`
 }
 
@@ -91,6 +91,8 @@ type FetchedFile struct {
 type Change struct {
 	After time.Time `json:"after,omitzero"`
 	By    time.Time `json:"by"`
+	// Moved is when it last came to its path from another, with the same bytes, or zero.
+	Moved time.Time `json:"moved,omitzero"`
 	// Dated is what its commit claims, or zero.
 	Dated     time.Time `json:"dated,omitzero"`
 	IsDeleted bool      `json:"deleted,omitempty"`

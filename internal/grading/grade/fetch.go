@@ -111,7 +111,7 @@ func (s *setup) fetch(ctx context.Context, source serverSource, repositories []g
 		f.store = source.storeIn(temp)
 	}
 	options := remote.Options{Store: f.store, NeedsDue: s.assignment.Policy.Late.Penalizes(), Progress: s.options.Progress, Status: s.options.Status}
-	now, err := source.open(repositories, "", options).Fetch(ctx, f.snapshot)
+	now, err := source.open(git.Assignment{Repositories: repositories}, options).Fetch(ctx, f.snapshot)
 	if errors.Is(err, remote.ErrOffline) && hasCopy {
 		return s.useCopy(f, ": "+err.Error())
 	}

@@ -21,6 +21,7 @@ type outbox struct {
 	// MadeFrom has the digests of results.json and of the staff's files, by their paths from the output folder.
 	MadeFrom     map[string]content.Digest `json:"made_from"`
 	Destinations []destination             `json:"destinations"`
+	Problems     []string                  `json:"problems"`
 	// Students and Letters have an entry for each of the class.
 	Students []string `json:"students"`
 	Letters  []letter `json:"letters"`
@@ -29,6 +30,8 @@ type outbox struct {
 type destination struct {
 	serverSource
 	Parcels []publish.Parcel `json:"parcels"`
+	// NeedsDue is as it was when the work was fetched.
+	NeedsDue bool `json:"needs_due,omitempty"`
 	// Strangers have work, and no account there.
 	Strangers []string `json:"strangers,omitempty"`
 }
@@ -45,7 +48,7 @@ func newOutbox(s setup, class *result.Class) *outbox {
 	if s.fetched == nil {
 		return nil
 	}
-	return &outbox{Letters: make([]letter, len(class.Rows())), MadeFrom: map[string]content.Digest{}}
+	return &outbox{Problems: class.Problems, Letters: make([]letter, len(class.Rows())), MadeFrom: map[string]content.Digest{}}
 }
 
 // save comes after all the reports are written. Without an outbox, it removes the last grading's.
@@ -80,7 +83,7 @@ func (o *outbox) save(s setup, in handedIn, class *result.Class) error {
 			}
 			parcels[student], isKnown[student] = parcel, isKnown[student] || f.isLMS() || !a.hasLMS()
 		}
-		to := destination{serverSource: f.serverSource}
+		to := destination{serverSource: f.serverSource, NeedsDue: !f.snapshot.LacksOwnDue}
 		for _, record := range records {
 			if parcel, hasAccount := parcels[record.Student]; hasAccount {
 				to.Parcels = append(to.Parcels, s.fill(parcel, record, f.Problem))

@@ -10,6 +10,7 @@ import (
 	"gavel/internal/base/text"
 	"gavel/internal/grading/publish"
 	"gavel/internal/grading/remote"
+	"gavel/internal/grading/remote/git"
 	"gavel/internal/report/result"
 )
 
@@ -55,7 +56,8 @@ func Publish(ctx context.Context, options PublishOptions) (*result.Publishing, e
 		if ledgers[to.Address] == nil {
 			ledgers[to.Address] = publish.Ledger{}
 		}
-		server := to.open(nil, filepath.Base(realPath(f.out)), remote.Options{Store: to.storeIn(f.state), Progress: options.Progress, Status: options.Status})
+		server := to.open(git.Assignment{Name: filepath.Base(realPath(f.out)), Problems: box.Problems},
+			remote.Options{Store: to.storeIn(f.state), NeedsDue: to.NeedsDue, Progress: options.Progress, Status: options.Status})
 		jobs = append(jobs, publish.Job{
 			Server:       server,
 			Parcels:      to.Parcels,

@@ -64,12 +64,12 @@ func (s serverSource) storeIn(state string) remote.Store {
 	return remote.Store(filepath.Join(state, fetchedDir, string(s.System)+"-"+string(content.Key(s.Address))[:16]))
 }
 
-// open takes the name of the output folder. Only Git has repositories.
-func (s serverSource) open(repositories []git.Repository, name string, options remote.Options) remote.Server {
+// open takes what Git cannot know by itself.
+func (s serverSource) open(assignment git.Assignment, options remote.Options) remote.Server {
 	if s.isLMS() {
 		return lmsSystems[s.System].open(s.Address, options)
 	}
-	return git.Open(repositories, name, options)
+	return git.Open(assignment, options)
 }
 
 var webAddress = regexp.MustCompile(`^(https?|ssh)://|^git@`)

@@ -96,8 +96,8 @@ func whyUntimed(pushed *ruling.Span, late ruling.Lateness) string {
 	}
 	spell := func(t time.Time) string { return t.In(late.Deadline.Location()).Format(time.DateTime) }
 	switch {
-	case pushed.Deleted != "":
-		return fmt.Sprintf("the program has been there since %s or later, but %s was deleted beside it by %s", spell(pushed.After), pushed.Deleted, spell(pushed.By))
+	case pushed.Rearranged != "":
+		return fmt.Sprintf("its bytes came earlier, but %s was moved or deleted by %s", pushed.Rearranged, spell(pushed.By))
 	case pushed.By.Sub(pushed.After) <= time.Minute:
 		return "the host recorded its push at " + spell(pushed.By) + ", which may be some seconds after it came"
 	case git.HasToken():

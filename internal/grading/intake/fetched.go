@@ -83,6 +83,7 @@ func (o *Outcome) AddFetched(trustsCommitDates bool) {
 				if student := find(owner); student != "" {
 					o.askAboutDoubt(student, r, h)
 					o.askAboutBranches(student, r, h)
+					o.askAboutDeletedWork(student, r, h)
 				}
 			}
 		}
@@ -140,19 +141,50 @@ func (o *Outcome) addPushTime(s Submission, h *classroom.HandIn, trustsCommitDat
 		}
 		span.After, s.Work.Submitted = span.By, new(span.By)
 	}
-	// Code that was deleted beside the program may or may not have been a part of it.
-	for name, change := range h.Changes {
-		if !change.IsDeleted || !folders[path.Dir(name)] || !isCode(o.sorter.Languages, name) {
+	// Moving a file, or deleting code beside it, may or may not have made another program.
+	for _, u := range s.Work.uploads {
+		if change, _ := changeOf(h, u.Name); change.Moved.After(span.By) {
+			span.By, span.Rearranged = change.Moved, u.Name
+		}
+	}
+	for _, name := range o.deletedCode(h) {
+		change := h.Changes[name]
+		if !folders[path.Dir(name)] {
 			continue
 		}
 		if trustsCommitDates && change.By.Sub(change.After) > time.Minute {
 			change.By = later(change.After, change.Dated)
 		}
 		if named := o.sorter.names.in(name); (named == nil || slices.Contains(named, s.Problem)) && change.By.After(span.By) {
-			span.By, span.Deleted = change.By, name
+			span.By, span.Rearranged = change.By, name
 		}
 	}
 	s.Work.Pushed = &span
+}
+
+func (o *Outcome) deletedCode(h *classroom.HandIn) (names []string) {
+	for name, change := range h.Changes {
+		if change.IsDeleted && isCode(o.sorter.Languages, name) && !isHandedOut(name) {
+			names = append(names, name)
+		}
+	}
+	return slices.Sorted(slices.Values(names))
+}
+
+// askAboutDeletedWork keeps a problem whose program was in the repository from being missing.
+func (o *Outcome) askAboutDeletedWork(student string, r *reading, h *classroom.HandIn) {
+	works, problems := o.Students[student].Work, o.problemsOf(r)
+	for _, name := range o.deletedCode(h) {
+		named := o.sorter.names.in(name)
+		for _, problem := range problems {
+			if works[problem] == nil && (slices.Contains(named, problem) || named == nil && len(problems) == 1) {
+				works[problem] = heldWork("", message.New("held"))
+				item := result.Attention{Student: student, File: h.Folder + "/" + name, Holds: []string{problem}}
+				item.Reason = "it was deleted from the repository, which has nothing else for " + problem
+				o.Ask(item, result.OverridesKey)
+			}
+		}
+	}
 }
 
 // problemsOf lists those being graded that a download may hold.

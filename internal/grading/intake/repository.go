@@ -33,8 +33,8 @@ func (d *studentSorter) setAsideRepository() {
 }
 
 var (
-	usualInRepository = regexp.MustCompile(`(?i)^((readme|licen[cs]e|feedback)(\.md)?|results?\.json)$`)
-	graderResult      = regexp.MustCompile(`^results?\.json$`)
+	usualInRepository = regexp.MustCompile(`(?i)^((readme|licen[cs]e|feedback)(\.md)?|results?\.json|feedback\.html)$`)
+	graderResult      = regexp.MustCompile(`^(results?\.json|feedback\.html)$`)
 )
 
 // isHandedOut recognises the course's own files in a student's export.

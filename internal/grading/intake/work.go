@@ -251,7 +251,10 @@ func (a *assembly) hasLostFile(files []*studentFile) bool {
 		cameWithFirst := func(p *studentFile) bool { return !isLater(p.first, old) && isLater(p, old) }
 		isLost := isCode(a.Languages, old.name) && old.mayBeFor(a.problem.ID) && !slices.Contains(kept, old.file.fingerprint())
 		isReplaced := func(p *studentFile) bool { return p.name == old.name }
-		return isLost && !slices.ContainsFunc(files, isReplaced) && slices.ContainsFunc(repeats, cameWithFirst)
+		// It may be another problem's helper.
+		cameAgain := func(p *studentFile) bool { return isReplaced(p) && isLater(p, old) }
+		return isLost && !slices.ContainsFunc(files, isReplaced) && !slices.ContainsFunc(a.handedIn, cameAgain) &&
+			slices.ContainsFunc(repeats, cameWithFirst)
 	})
 }
 

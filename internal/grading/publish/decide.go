@@ -11,7 +11,7 @@ import (
 )
 
 // WorkHasChanged is why a student who has handed in again is held back.
-const WorkHasChanged = "the work has changed since it was graded; grade again"
+const WorkHasChanged = "the work has changed since it was graded, or its due date has; grade again"
 
 // A step is what to do for one parcel.
 type step struct {

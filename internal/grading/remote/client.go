@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/hashicorp/go-retryablehttp"
 
@@ -109,6 +110,9 @@ type Refusal struct {
 
 // Do makes a request, and has use read an answer that is a success. No error holds the token.
 func (c *Client) Do(ctx context.Context, r Request, use func(*http.Response) error) error {
+	if strings.ContainsFunc(c.token.secret, unicode.IsSpace) {
+		return c.Errorf("%s holds several words or lines; put only the token in it", c.token.Variable)
+	}
 	data, contentType := r.body(c.token)
 	method := cmp.Or(r.Method, http.MethodGet)
 	request, err := retryablehttp.NewRequestWithContext(context.WithValue(ctx, requestKey{}, r), method, r.URL, data)

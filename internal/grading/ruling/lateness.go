@@ -45,8 +45,8 @@ type Arrival struct {
 // A Span says that some work came at or after After, which may be zero, and no later than By.
 type Span struct {
 	After, By time.Time
-	// Deleted, if set, is the file whose deletion By is the time of.
-	Deleted string
+	// Rearranged, if set, is the file that was moved or deleted by then, without any change to the work's bytes.
+	Rearranged string
 }
 
 // A Penalty is a share of a score that is lost, and why.

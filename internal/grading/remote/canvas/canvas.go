@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -127,10 +128,7 @@ type submission struct {
 }
 
 func (s submission) revision() string {
-	if s.SubmittedAt == nil {
-		return ""
-	}
-	return strconv.Itoa(s.Attempt)
+	return fmt.Sprint(s.Attempt, ", due ", s.ownDue(time.Time{}).Unix())
 }
 
 func (s *server) readAssignment(ctx context.Context) error {

@@ -24,7 +24,9 @@ func feedbackBranch(name string) string {
 	return feedbackPrefix + name
 }
 
-func (s *server) Terms(context.Context) (remote.Terms, error) { return remote.Terms{}, nil }
+func (s *server) Terms(context.Context) (remote.Terms, error) {
+	return remote.Terms{Notes: []string{"Feedback goes to the branch " + s.feedbackBranch}}, nil
+}
 
 func (s *server) Read(ctx context.Context, accounts []string) (map[string]remote.Entry, error) {
 	found := make([]remote.Entry, len(accounts))
@@ -78,6 +80,11 @@ func (s *server) readEntry(ctx context.Context, address string) (entry remote.En
 	// People may have added commits of their own.
 	subjects, err := m.run(ctx, "log", "--first-parent", "--max-count=100", "--format=%s", head, "--")
 	entry.Tag = remote.FindTag(subjects)
+	_, last, _ := strings.Cut(subjects, entry.Tag.String()+" for ")
+	last, _, _ = strings.Cut(last, "\n")
+	if last != "" && !slices.ContainsFunc(strings.Split(last, ", "), func(id string) bool { return slices.Contains(s.Problems, id) }) {
+		entry.Barred = s.feedbackBranch + " has the feedback for " + last + "; grade into an --out folder with a name of its own"
+	}
 	return entry, err
 }
 
@@ -90,7 +97,7 @@ func (s *server) Write(ctx context.Context, address string, update remote.Update
 	if err != nil {
 		return err
 	}
-	args := []string{"commit-tree", "-m", "Add " + update.Feedback.Tag.String(), tree}
+	args := []string{"commit-tree", "-m", "Add " + update.Feedback.Tag.String() + " for " + strings.Join(s.Problems, ", "), tree}
 	if parent != "" {
 		args = append(args, "-p", parent)
 	}

@@ -31,10 +31,18 @@ type Repository struct {
 	Branch string
 }
 
+// An Assignment has Repositories for fetching, and the rest for feedback.
+type Assignment struct {
+	Repositories []Repository
+	// Name is that of its branch for feedback.
+	Name     string
+	Problems []string
+}
+
 // A server is the repositories of one assignment.
 type server struct {
 	remote.Options
-	repositories []Repository
+	Assignment
 	// feedbackBranch is the one that Read and Write use.
 	feedbackBranch string
 	token          remote.Token
@@ -47,9 +55,9 @@ type server struct {
 	parents sync.Map
 }
 
-// Open takes the name of the assignment, which the branch for feedback gets.
-func Open(repositories []Repository, name string, options remote.Options) remote.Server {
-	return &server{Options: options, repositories: repositories, feedbackBranch: feedbackBranch(name), token: remote.TokenIn(TokenVariable)}
+// Open asks nothing yet.
+func Open(assignment Assignment, options remote.Options) remote.Server {
+	return &server{Options: options, Assignment: assignment, feedbackBranch: feedbackBranch(assignment.Name), token: remote.TokenIn(TokenVariable)}
 }
 
 func (s *server) mirrorOf(address string) mirror {
@@ -122,22 +130,25 @@ func (m mirror) heads(ctx context.Context) (heads, error) {
 func (h heads) revision() string { return string(content.Key(h.Work)) }
 
 func (s *server) Fetch(ctx context.Context, earlier *classroom.Snapshot) (*classroom.Snapshot, error) {
-	handIns := make([]classroom.HandIn, len(s.repositories))
-	revisions := make([]string, len(s.repositories))
-	failures := make([]error, len(s.repositories))
-	err := remote.Each(ctx, len(s.repositories), s.Progress, func(ctx context.Context, i int) (err error) {
-		if s.repositories[i].Address == "" {
-			failures[i] = errors.New(s.repositories[i].Unknown)
+	handIns := make([]classroom.HandIn, len(s.Repositories))
+	revisions := make([]string, len(s.Repositories))
+	failures := make([]error, len(s.Repositories))
+	err := remote.Each(ctx, len(s.Repositories), s.Progress, func(ctx context.Context, i int) (err error) {
+		if s.Repositories[i].Address == "" {
+			failures[i] = errors.New(s.Repositories[i].Unknown)
 			return nil
 		}
-		handIns[i], revisions[i], err = s.fetchOne(ctx, s.repositories[i])
+		handIns[i], revisions[i], err = s.fetchOne(ctx, s.Repositories[i])
 		if _, isGits := errors.AsType[failure](err); isGits || errors.Is(err, errTooLarge) {
-			failures[i], err = fmt.Errorf("cannot read %s: %w", s.repositories[i].Address, err), nil
+			failures[i], err = fmt.Errorf("cannot read %s: %w", s.Repositories[i].Address, err), nil
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
+	}
+	if !slices.ContainsFunc(s.Repositories, func(r Repository) bool { return r.Address != "" }) {
+		return nil, fmt.Errorf("no repository's name can be made; for one, %w. Use a column in the pattern that names them, or give a roster that has one", cmp.Or(failures...))
 	}
 	if !slices.Contains(failures, nil) {
 		return nil, fmt.Errorf("%w, or none of the repositories is there. For one, %w. Check the pattern, and that "+
@@ -148,7 +159,7 @@ func (s *server) Fetch(ctx context.Context, earlier *classroom.Snapshot) (*class
 		before[h.Folder] = h
 	}
 	snapshot := &classroom.Snapshot{System: "Git"}
-	for i, repository := range s.repositories {
+	for i, repository := range s.Repositories {
 		h := handIns[i]
 		if failures[i] != nil {
 			// It may never have been made, or gavel may lack access. Only a person can tell which.
@@ -261,7 +272,7 @@ func (s *server) read(ctx context.Context, m mirror, branch string, now heads, s
 	if sightings, err = m.readable(ctx, sightings); err != nil {
 		return h, err
 	}
-	h.Changes, err = changes(sightings, func(from, to string) ([]string, error) { return m.differing(ctx, from, to) })
+	h.Changes, err = changes(sightings, func(from, to string) ([]difference, error) { return m.differing(ctx, from, to) })
 	if err != nil {
 		return h, err
 	}

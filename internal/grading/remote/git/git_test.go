@@ -16,12 +16,12 @@ func TestMain(m *testing.M) { testenv.Seeded(m) }
 func hour(n int) time.Time { return time.Date(2026, 3, 20, n, 0, 0, 0, time.UTC) }
 
 // differs takes commits such as "a1b2", in which the file a is at its version 1.
-func differs(from, to string) (paths []string, err error) {
+func differs(from, to string) (paths []difference, err error) {
 	for _, name := range []string{"a", "b"} {
 		_, was, _ := strings.Cut(from+name+"-", name)
 		_, is, _ := strings.Cut(to+name+"-", name)
 		if was[0] != is[0] {
-			paths = append(paths, name)
+			paths = append(paths, difference{path: name, from: name + was[:1], to: name + is[:1]})
 		}
 	}
 	return paths, nil

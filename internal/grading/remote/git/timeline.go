@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -54,33 +55,55 @@ func timeline(pushes []push, own []sighting) (all []sighting) {
 	return all
 }
 
+// A difference is a path whose bytes differ between two commits. A blob is "" where there is no such file.
+type difference struct{ path, from, to string }
+
 // changes says when each path last changed: between the two sightings that it last differs in.
-// differing lists the paths that differ between two commits.
-func changes(sightings []sighting, differing func(from, to string) ([]string, error)) (map[string]classroom.Change, error) {
+// A file that has only moved keeps its time.
+func changes(sightings []sighting, differing func(from, to string) ([]difference, error)) (map[string]classroom.Change, error) {
 	found := map[string]classroom.Change{}
-	var last sighting
-	for _, next := range sightings {
-		if next.Commit != last.Commit {
-			paths, err := differing(last.Commit, next.Commit)
-			if err != nil {
-				return nil, err
-			}
-			for _, name := range paths {
-				found[name] = classroom.Change{After: last.Time.Add(-last.lag), By: next.Time}
+	for i, next := range sightings {
+		var last sighting
+		if i > 0 {
+			last = sightings[i-1]
+		}
+		if next.Commit == last.Commit {
+			continue
+		}
+		differences, err := differing(last.Commit, next.Commit)
+		if err != nil {
+			return nil, err
+		}
+		removed := map[string]classroom.Change{}
+		for _, d := range differences {
+			if d.to == "" {
+				removed[d.from] = found[d.path]
 			}
 		}
-		last = next
+		for _, d := range differences {
+			change, hasMoved := removed[d.to]
+			if change.Moved = next.Time; !hasMoved {
+				change = classroom.Change{After: last.Time.Add(-last.lag), By: next.Time}
+			}
+			found[d.path] = change
+		}
 	}
 	return found, nil
 }
 
-func (m mirror) differing(ctx context.Context, from, to string) ([]string, error) {
-	args := []string{"diff-tree", "-r", "-z", "--name-only", from, to}
-	if from == "" || to == "" {
-		args = []string{"ls-tree", "-r", "-z", "--name-only", from + to}
+// emptyTree is one that git knows without having it.
+const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
+// differing leaves out a file of which only the mode differs.
+func (m mirror) differing(ctx context.Context, from, to string) (all []difference, err error) {
+	out, err := m.run(ctx, "diff-tree", "-r", "-z", "--raw", "--no-abbrev", cmp.Or(from, emptyTree), cmp.Or(to, emptyTree))
+	for pair := range slices.Chunk(entries(norm.NFC.String(out)), 2) {
+		// These are two modes, two objects and a letter. No object is all zeros.
+		if fields := strings.Fields(pair[0]); len(pair) == 2 && len(fields) == 5 && fields[2] != fields[3] {
+			all = append(all, difference{path: pair[1], from: strings.TrimLeft(fields[2], "0"), to: strings.TrimLeft(fields[3], "0")})
+		}
 	}
-	out, err := m.run(ctx, args...)
-	return entries(norm.NFC.String(out)), err
+	return all, err
 }
 
 // readable drops the sightings of commits that were overwritten, and that the host no longer gives.

@@ -15,7 +15,7 @@ import (
 var feedbackBlock = regexp.MustCompile(`(?s)<pre title="(\S+) (\w+)">(.*?)</pre>`)
 
 // htmlFormat is Moodle's number for HTML.
-const htmlFormat = 1
+const htmlFormat = "1"
 
 // sumOf ignores what an editor changes in opening and saving.
 func sumOf(markup string) string {
@@ -34,11 +34,8 @@ func withoutFeedback(comment string) (rest string, tag remote.Tag) {
 	return rest, tag
 }
 
-func withFeedback(comment editor, feedback *remote.Feedback) editor {
-	rest, _ := withoutFeedback(comment.Text)
-	if comment.Format != htmlFormat && rest != "" {
-		rest = "<p>" + strings.ReplaceAll(html.EscapeString(rest), "\n", "<br>") + "</p>"
-	}
+func withFeedback(comment string, feedback *remote.Feedback) string {
+	rest, _ := withoutFeedback(comment)
 	text := html.EscapeString(feedback.Text)
-	return editor{Text: fmt.Sprintf(`%s<pre title="%s %s">%s</pre>`, rest, feedback.Tag, sumOf(text), text), Format: htmlFormat}
+	return fmt.Sprintf(`%s<pre title="%s %s">%s</pre>`, rest, feedback.Tag, sumOf(text), text)
 }

@@ -83,7 +83,6 @@ func (s *server) participants(ctx context.Context) (all []participant, err error
 	}
 }
 
-// addDueDates asks for each student's, since no list has the overrides. An extension beats an override.
 func (s *server) addDueDates(ctx context.Context, snapshot *classroom.Snapshot) error {
 	listed, err := listOf[struct {
 		Flags []struct {
@@ -100,21 +99,28 @@ func (s *server) addDueDates(ctx context.Context, snapshot *classroom.Snapshot) 
 	}
 	return remote.Each(ctx, len(snapshot.People), s.Progress, func(ctx context.Context, i int) error {
 		p := &snapshot.People[i]
-		own := struct {
-			Due int64 `json:"duedate"`
-		}{Due: extensions[p.Account]}
-		if own.Due <= 0 {
-			arguments := url.Values{"assignid": {s.assignment.ID.String()}, "userid": {p.Account}}
-			if err := s.call(ctx, "mod_assign_get_participant", arguments, &own); err != nil {
-				return err
-			}
+		due, err := s.dueOf(ctx, p.Account, extensions[p.Account])
+		if p.Revision = dueRevision(due); due != s.assignment.Due {
+			p.Due = cmp.Or(dueDate(due), classroom.NeverDue)
 		}
-		if own.Due != s.assignment.Due {
-			p.Due = cmp.Or(dueDate(own.Due), classroom.NeverDue)
-		}
-		return nil
+		return err
 	})
 }
+
+// dueOf asks for a student's, since no list has the overrides. An extension beats an override.
+func (s *server) dueOf(ctx context.Context, account string, extension int64) (int64, error) {
+	if extension > 0 {
+		return extension, nil
+	}
+	var own struct {
+		Due int64 `json:"duedate"`
+	}
+	err := s.call(ctx, "mod_assign_get_participant", url.Values{"assignid": {s.assignment.ID.String()}, "userid": {account}}, &own)
+	return own.Due, err
+}
+
+// dueRevision starts a student's revision, if a score depends on the due date.
+func dueRevision(due int64) string { return fmt.Sprint("due ", due, "; ") }
 
 // A team is those who share a submission, which is one student unless the assignment is for groups.
 type team struct {
@@ -186,7 +192,7 @@ func (s *server) handIn(ctx context.Context, t *team, before classroom.HandIn) (
 	}
 	newest := newestWork(attempts)
 	for _, member := range t.members {
-		member.Revision = newest.revision()
+		member.Revision += newest.revision()
 		h.Owners = append(h.Owners, member.Number)
 	}
 	if len(t.members) == 1 {

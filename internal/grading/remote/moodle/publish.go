@@ -106,6 +106,13 @@ func (s *server) readEntry(ctx context.Context, account string, listed *grade) (
 
 	latest := s.latest(now)
 	entry = remote.Entry{Revision: newestWork(append(now.previous(), latest)).revision(), Grade: r.grade}
+	if s.NeedsDue {
+		due, err := s.dueOf(ctx, account, now.Last.Extension)
+		if err != nil {
+			return entry, err
+		}
+		entry.Revision = dueRevision(due) + entry.Revision
+	}
 	entry.Tag, entry.Size = tagIn(r.feedback)
 	// Until a reopened attempt has work, the last one's feedback is what the student has.
 	if !latest.hasWork() && len(now.Previous) > 0 && entry.Tag == (remote.Tag{}) {
@@ -153,7 +160,7 @@ func tagIn(feedback plugins) (tag remote.Tag, size int) {
 			return tag, int(f.Size)
 		}
 	}
-	_, tag = withoutFeedback(feedback.editor("comments").Text)
+	_, tag = withoutFeedback(feedback.text("comments"))
 	return tag, 0
 }
 
@@ -171,20 +178,20 @@ func (s *server) Write(ctx context.Context, account string, update remote.Update
 		"workflowstate": {r.workflow},
 		"applytoall":    {"0"},
 	}
-	comment := r.feedback.editor("comments")
+	comment := r.feedback.text("comments")
 	if feedback := update.Feedback; feedback != nil && s.assignment.takes("file") {
 		area, err := s.uploadWith(ctx, r.feedback.files(), feedback)
 		if err != nil {
 			return err
 		}
 		arguments.Set("plugindata[files_filemanager]", area.String())
-		comment.Text, _ = withoutFeedback(comment.Text)
+		comment, _ = withoutFeedback(comment)
 	} else if feedback != nil {
 		comment = withFeedback(comment, feedback)
 	}
 	if s.assignment.takes("comments") {
-		arguments.Set("plugindata[assignfeedbackcomments_editor][text]", comment.Text)
-		arguments.Set("plugindata[assignfeedbackcomments_editor][format]", strconv.Itoa(comment.Format))
+		arguments.Set("plugindata[assignfeedbackcomments_editor][text]", comment)
+		arguments.Set("plugindata[assignfeedbackcomments_editor][format]", htmlFormat)
 	}
 	return s.call(ctx, "mod_assign_save_grade", arguments, new(any))
 }

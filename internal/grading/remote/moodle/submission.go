@@ -26,12 +26,9 @@ type plugins []struct {
 	Areas []struct {
 		Files []file `json:"files"`
 	} `json:"fileareas"`
-	Editors []editor `json:"editorfields"`
-}
-
-type editor struct {
-	Text   string `json:"text"`
-	Format int    `json:"format"`
+	Editors []struct {
+		Text string `json:"text"`
+	} `json:"editorfields"`
 }
 
 func (all plugins) files() (files []file) {
@@ -45,13 +42,14 @@ func (all plugins) files() (files []file) {
 	return files
 }
 
-func (all plugins) editor(pluginType string) editor {
+// text is HTML, whatever format Moodle reports for it.
+func (all plugins) text(pluginType string) string {
 	for _, plugin := range all {
 		if plugin.Type == pluginType && len(plugin.Editors) > 0 {
-			return plugin.Editors[0]
+			return plugin.Editors[0].Text
 		}
 	}
-	return editor{}
+	return ""
 }
 
 // A submission is one attempt. A group's has no User.
@@ -65,7 +63,7 @@ type submission struct {
 }
 
 func (s submission) hasWork() bool {
-	return s.Plugins.files() != nil || strings.TrimSpace(s.Plugins.editor("onlinetext").Text) != ""
+	return s.Plugins.files() != nil || strings.TrimSpace(s.Plugins.text("onlinetext")) != ""
 }
 
 // revision leaves out an attempt that is open and empty, which saving a grade may start.
@@ -90,7 +88,8 @@ type status struct {
 		Own  *submission `json:"submission"`
 		Team *submission `json:"teamsubmission"`
 		// Grading is the state in a marking workflow, or else graded or notgraded.
-		Grading string `json:"gradingstatus"`
+		Grading   string `json:"gradingstatus"`
+		Extension int64  `json:"extensionduedate"`
 	} `json:"lastattempt"`
 	Feedback struct {
 		Grade   *grade  `json:"grade"`
