@@ -273,7 +273,7 @@ func TestWhatMoodleWouldLoseIsKept(t *testing.T) {
 
 func TestASecondRunOfALargeClassMovesNothing(t *testing.T) {
 	forEachLMS(t, func(t *testing.T, system string) {
-		d := newDesk(t, system, quickOrFull(30, 300))
+		d := newDesk(t, system, quickOrFull(30, 1000))
 		if size := os.Getenv("GAVEL_TEST_CLASS"); size != "" {
 			d = newDesk(t, system, number(size))
 		}
