@@ -11,7 +11,21 @@ import (
 	"gavel/internal/base/testenv"
 )
 
-var packageRow = regexp.MustCompile("(?m)^\\| `(cmd|judge|internal/[\\w/]+)` \\|")
+var packageName = regexp.MustCompile("`([\\w/]+)`")
+
+// packageTable lists the folders in the architecture's table of layers, in its order.
+func packageTable(t *testing.T) (table []string) {
+	_, rows, _ := strings.Cut(read(t, repository, "docs/architecture.md"), "| Layer | Packages |")
+	rows, _, _ = strings.Cut(rows, "\n\n")
+	for _, found := range packageName.FindAllStringSubmatch(rows, -1) {
+		name := found[1]
+		if name != "cmd" && name != "judge" {
+			name = "internal/" + name
+		}
+		table = append(table, name)
+	}
+	return table
+}
 
 // neverImports holds the rules that the order of the table alone does not give.
 // A rule also binds the packages in the folders below.
@@ -37,10 +51,7 @@ func ownPackages(t *testing.T) []string {
 
 func TestThePackageTableIsTrue(t *testing.T) {
 	dependOnSources()
-	var table []string
-	for _, row := range packageRow.FindAllStringSubmatch(read(t, repository, "docs/architecture.md"), -1) {
-		table = append(table, row[1])
-	}
+	table := packageTable(t)
 	packages := ownPackages(t)
 	if got, want := slices.Sorted(slices.Values(table)), slices.Sorted(slices.Values(packages)); !slices.Equal(got, want) {
 		t.Fatalf("the table lists %v\nand the packages are %v", got, want)
