@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -41,19 +40,12 @@ func (b *bench) grade(c class, out string, more ...string) (time.Duration, int) 
 	return took, r.accepted()
 }
 
-// script is what a course would write for itself: no sandbox, no limits and no reports.
-const script = `ls *.cpp | xargs -P 2 -I {} sh -c '
-	g++ -std=gnu++17 -O2 -DONLINE_JUDGE -o "$OUT/{}.bin" {} -pthread || exit
-	for input in "$CASES"/*.in; do "$OUT/{}.bin" < "$input" | cmp -s - "${input%.in}.out" || exit; done'`
-
-func (b *bench) class() {
+// regrade measures a second grading, and what a second job gains.
+func (b *bench) regrade() {
 	const size = 60
 	c, out := b.newClass(size), b.temp()
-	shell := exec.Command("sh", "-c", script)
-	shell.Dir, shell.Env = c.students, append(os.Environ(), "OUT="+b.temp(), "CASES="+c.course+"/testcases/2206")
-	baseline, _ := timed(shell)
 	first, _ := b.grade(c, out, "--jobs", "2")
-	fmt.Printf("the shell script       %v\ngavel, empty cache     %v, %.2f times as fast\n", round(baseline), round(first), ratio(baseline, first))
+	fmt.Printf("with an empty cache    %v\n", round(first))
 	for _, into := range []string{out, b.temp()} {
 		again, ran := b.grade(c, into, "--jobs", "2")
 		folder := "another"

@@ -1,7 +1,7 @@
 // Bench measures gavel, with the sandbox on, against baselines in the same run.
 // It builds gavel from the repository that it is run in.
 //
-//	go run ./bench [-isolate PATH] [-commit COMMIT] [NAME...]
+//	go run ./bench [-isolate PATH] [-only PATTERN] [-pairs N] [-scale N] [NAME...]
 package main
 
 import (
@@ -13,15 +13,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 )
 
 // A bench is the built gavel, and a folder to work in.
 type bench struct {
-	gavel, dir string
-	// isolate and commit are baselines.
-	isolate, commit string
+	gavel, dir   string
+	isolate      string
+	only         *regexp.Regexp
+	pairs, scale int
 	// shown holds the input that explain has shown for each solution, by its name.
 	shown map[string]string
 }
@@ -32,7 +34,8 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
-	{"cases", (*bench).cases}, {"class", (*bench).class}, {"compare", (*bench).compare}, {"start", (*bench).start}, {"explain", (*bench).explain},
+	{"cases", (*bench).cases}, {"classes", (*bench).classes}, {"regrade", (*bench).regrade}, {"commands", (*bench).commands},
+	{"compare", (*bench).compare}, {"start", (*bench).start}, {"explain", (*bench).explain},
 	{"tries", (*bench).tries}, {"explained", (*bench).explained}, {"busy", (*bench).busy},
 	{"workers", (*bench).workers}, {"coordinator", (*bench).coordinator},
 }
@@ -42,8 +45,11 @@ func main() {
 	b := &bench{dir: must(os.MkdirTemp("", "gavel-bench-")), shown: map[string]string{}}
 	defer os.RemoveAll(b.dir)
 	flag.StringVar(&b.isolate, "isolate", "", "the `PATH` of an isolate that is set up, as one more baseline")
-	flag.StringVar(&b.commit, "commit", "d32ff44", "the `COMMIT` that explain is compared with")
+	only := flag.String("only", "", "a `PATTERN` for the languages of classes, and the kinds of commands")
+	flag.IntVar(&b.pairs, "pairs", 3, "how often each of classes and its script take turns")
+	flag.IntVar(&b.scale, "scale", 1, "a factor for the size of each of classes")
 	flag.Parse()
+	b.only = regexp.MustCompile(*only)
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(benchmarks, func(known benchmark) bool { return known.name == name }) {
 			log.Panicf("there is no benchmark %q; see docs/performance.md", name)

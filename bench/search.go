@@ -4,29 +4,17 @@ import (
 	_ "embed"
 	"fmt"
 	"log"
-	"math"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"gavel/internal/report/result"
 )
 
 //go:embed search.txtar
 var searchProblem []byte
-
-// released builds the gavel of the commit that is the baseline.
-func (b *bench) released() *bench {
-	dir := b.temp()
-	build := exec.Command("sh", "-c", `git archive "$0" | tar -x -C "$1" && cd "$1" && go build -o gavel .`, b.commit, dir)
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	timed(build)
-	return &bench{gavel: filepath.Join(dir, "gavel"), dir: b.dir}
-}
 
 // newSearchCourse has the small problem, with its solver in one language.
 func (b *bench) newSearchCourse(solver string) string {
@@ -43,25 +31,15 @@ func (b *bench) newSearchCourse(solver string) string {
 
 // tries measures how many inputs a second explain tries on a right solution, whose solver is in the same language.
 func (b *bench) tries() {
-	const pairs = 3
-	released := b.released()
 	for _, solution := range []string{"solution.py", "solution.java", "solution.js", "solution.cpp"} {
-		course := released.newSearchCourse(solution)
-		rate := func(of *bench) float64 {
-			var e result.Explanation
-			of.ask(&e, "explain", "-C", course, "run", filepath.Join(course, solution), "--budget", "10s")
-			return float64(e.Tried.Inputs) / e.Tried.Time.Duration().Seconds()
-		}
-		var before, after, gains []float64
-		for range pairs {
-			was, is := rate(released), rate(b)
-			before, after, gains = append(before, was), append(after, is), append(gains, is/was)
-		}
-		fmt.Printf("%-14s %4.0f a second against %4.0f: %.1f times\n", solution, median(after), median(before), median(gains))
+		course := b.newSearchCourse(solution)
+		var e result.Explanation
+		b.ask(&e, "explain", "-C", course, "run", filepath.Join(course, solution), "--budget", "10s")
+		fmt.Printf("%-14s %4.0f a second\n", solution, float64(e.Tried.Inputs)/e.Tried.Time.Duration().Seconds())
 	}
 }
 
-// explained explains a class of different wrong Python programs.
+// explained explains a class of different wrong Python programs, and then again.
 func (b *bench) explained() {
 	const copies = 5
 	files := filesIn(searchProblem)
@@ -74,40 +52,18 @@ func (b *bench) explained() {
 			students[id+".py"] = strings.ReplaceAll(wrong, "best", "best_"+id)
 		}
 	}
-	released := b.released()
-	course, class := released.newSearchCourse("solution.py"), b.write(students)
-	grade := func(of *bench) (time.Duration, []result.Graded) {
-		var graded result.Class
-		took := of.ask(&graded, "grade", "-C", course, class, "--problem", "run", "--out", b.temp(), "--explain")
-		return took, graded.Results
-	}
-	before, was := grade(released)
-	after, is := grade(b)
-	var shown, larger, smaller int
-	for i := range is {
-		old, now := sizeShown(was[i]), sizeShown(is[i])
-		if now != noInput {
+	course, class, out := b.newSearchCourse("solution.py"), b.write(students), b.temp()
+	var graded result.Class
+	args := []string{"grade", "-C", course, class, "--problem", "run", "--out", out, "--explain"}
+	first, again := b.ask(&graded, args...), b.ask(new(any), args...)
+	shown := 0
+	for _, r := range graded.Results {
+		if r.Explanation != nil && r.Explanation.Input != "" {
 			shown++
 		}
-		switch {
-		case now < old:
-			smaller++
-		case now > old:
-			larger++
-		}
 	}
-	fmt.Printf("%d programs: %v against %v, which is %.2f of it\n", len(students), round(after), round(before), ratio(after, before))
-	fmt.Printf("%d got an input: %d a smaller one, and %d a larger\n", shown, smaller, larger)
-}
-
-// noInput counts as larger than any input.
-const noInput = math.MaxInt64
-
-func sizeShown(graded result.Graded) int64 {
-	if graded.Explanation == nil || graded.Explanation.Input == "" {
-		return noInput
-	}
-	return graded.Explanation.Size
+	fmt.Printf("%d programs: %v, and %d got an input\n", len(students), round(first), shown)
+	fmt.Printf("again: %v, %.1f%% of the first\n", round(again), 100*ratio(again, first))
 }
 
 // busy explains each wrong solution on an idle machine, and then beside four busy processes for each core.

@@ -38,6 +38,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.IntVarP(&a.options.Jobs, "jobs", "j", 0, "programs to run at once (default: by CPUs and memory)")
 	flags.StringVar((*string)(&a.options.Sandbox), "sandbox", string(sandbox.Auto), "auto, namespace, landlock, uid or none")
 	addSwitch(flags, "no-cache", &a.options.Reuse, engine.ReuseNothing, "build and run everything afresh")
+	flags.BoolVar(&a.options.Cold, "cold", false, "start a program anew for every case and test, which is slower")
 }
 
 func checkChoice[S ~string](flag string, value S, choices ...S) error {

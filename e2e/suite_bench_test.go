@@ -5,11 +5,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
 
-// A timedSuite is 50 tests of a function, and the commands that build and run them without gavel.
+// A timedSuite is some tests of a function, and the commands that build and run them without gavel.
 type timedSuite struct {
 	name, framework string
 	// code ends in the start of a comment, so that each round can differ and be built anew.
@@ -23,6 +24,7 @@ type timedSuite struct {
 const (
 	timedJava   = "public class Twice { static int of(int n) { return 2 * n; } } //"
 	timedHeader = "inline int twice(int n) { return 2 * n; } //"
+	timedScript = "exports.twice = (n) => 2 * n; //"
 	timedCatch  = `TEST_CASE("t%[1]d") { REQUIRE(twice(%[1]d) == %[1]d + %[1]d); }`
 	compileCPP  = "g++ -std=gnu++17 -O2 -I. tests/test.cpp -o main "
 )
@@ -80,42 +82,74 @@ var timedSuites = []timedSuite{
 		once:  "cp tests/twice_test.go .",
 		alone: "go test -count=1 -vet=off twice.go twice_test.go",
 	},
+	{
+		name: "jest", framework: "jest",
+		codeFile: "twice.js", code: timedScript,
+		testFile: "twice.test.js", head: `const { twice } = require("../twice");`,
+		test:  `test("t%[1]d", () => expect(twice(%[1]d)).toBe(%[1]d + %[1]d));`,
+		once:  "echo {} > package.json",
+		alone: "jest --no-cache",
+	},
+	{
+		name: "nodetest", framework: "nodetest",
+		codeFile: "twice.js", code: timedScript,
+		testFile: "twice.test.js", head: `const { twice } = require("../twice"), test = require("node:test"), assert = require("assert");`,
+		test:  `test("t%[1]d", () => assert.equal(twice(%[1]d), %[1]d + %[1]d));`,
+		alone: "node --test tests/twice.test.js",
+	},
 }
 
-// BenchmarkSuiteOf50 times a new submission that passes, from its source to its result, with gavel and without.
-func BenchmarkSuiteOf50(b *testing.B) {
+// BenchmarkSuite times gen, and a new submission from its source to its result, beside the framework alone.
+func BenchmarkSuite(b *testing.B) {
 	for _, s := range timedSuites {
-		b.Run(s.name, func(b *testing.B) {
-			require(b)
-			tests := []string{s.head}
-			for n := range 50 {
-				tests = append(tests, fmt.Sprintf(s.test, n))
-			}
-			problem := "problems/twice/"
-			course := write(b, b.TempDir(), files{
-				"gavel.yaml":                                      "",
-				problem + "problem.yaml":                          lines("time_limit: 4s", "memory_limit: 256MB", "suite: {framework: "+s.framework+"}"),
-				problem + "tests/" + s.testFile:                   lines(append(tests, s.tail)...),
-				"reference/twice/solution" + path.Ext(s.codeFile): s.code,
-			})
-			listSuite(b, course, "twice")
-			work := b.TempDir()
-			check(b, os.CopyFS(filepath.Join(work, "tests"), os.DirFS(filepath.Join(course, problem, "tests"))))
-			shell(b, work, s.once).exits(0)
-
-			var withGavel, alone time.Duration
-			for b.Loop() {
-				write(b, work, files{s.codeFile: lines(s.code + time.Now().String())})
-				started := time.Now()
-				gavel(b, course, "run", "twice", filepath.Join(work, s.codeFile), "--jobs", "1").exits(0).says("50 of 50")
-				withGavel += time.Since(started)
-				started = time.Now()
-				shell(b, work, s.alone).exits(0)
-				alone += time.Since(started)
-			}
-			b.ReportMetric(withGavel.Seconds()/float64(b.N), "s-gavel")
-			b.ReportMetric(alone.Seconds()/float64(b.N), "s-alone")
-			b.ReportMetric(withGavel.Seconds()/alone.Seconds(), "times")
-		})
+		for _, size := range []int{50, 500} {
+			b.Run(fmt.Sprint(s.name, "/", size), func(b *testing.B) { timeSuite(b, s, size) })
+		}
 	}
+}
+
+func timeSuite(b *testing.B, s timedSuite, size int) {
+	require(b)
+	tests := []string{s.head}
+	for n := range size {
+		tests = append(tests, fmt.Sprintf(s.test, n))
+	}
+	problem := "problems/twice/"
+	course := write(b, b.TempDir(), files{
+		"gavel.yaml":                                      "",
+		problem + "problem.yaml":                          lines("time_limit: 4s", "memory_limit: 256MB", "suite: {framework: "+s.framework+"}"),
+		problem + "tests/" + s.testFile:                   lines(append(tests, s.tail)...),
+		"reference/twice/solution" + path.Ext(s.codeFile): s.code,
+	})
+	listSuite(b, course, "twice")
+	work := b.TempDir()
+	check(b, os.CopyFS(filepath.Join(work, "tests"), os.DirFS(filepath.Join(course, problem, "tests"))))
+	shell(b, work, s.once).exits(0)
+
+	took := map[string]time.Duration{}
+	measure := func(name string, work func()) {
+		started := time.Now()
+		work()
+		took[name] += time.Since(started)
+	}
+	for b.Loop() {
+		now := time.Now().String()
+		write(b, work, files{s.codeFile: lines(s.code + now)})
+		run := []string{"run", "twice", filepath.Join(work, s.codeFile)}
+		measure("passing", func() { gavel(b, course, run...).exits(0).says(fmt.Sprint(size, " of ", size)) })
+		measure("passing alone", func() { shell(b, work, s.alone).exits(0) })
+
+		write(b, work, files{s.codeFile: lines(strings.Replace(s.code, "2 * n", "2*n + n%2", 1) + now)})
+		measure("failing", func() { gavel(b, course, run...).exits(1).says(fmt.Sprint(size/2, " of ", size)) })
+		measure("failing alone", func() { shell(b, work, "! { "+s.alone+"; }").exits(0) })
+
+		check(b, os.RemoveAll(filepath.Join(course, "testcases")))
+		write(b, course, files{"reference/twice/solution" + path.Ext(s.codeFile): lines(s.code + "solver " + now)})
+		measure("gen", func() { gavel(b, course, "gen").exits(0) })
+	}
+	b.ReportMetric(took["passing alone"].Seconds()/float64(b.N), "s-alone")
+	b.ReportMetric(took["passing"].Seconds()/float64(b.N), "s-gavel")
+	b.ReportMetric(took["passing"].Seconds()/took["passing alone"].Seconds(), "x-passing")
+	b.ReportMetric(took["failing"].Seconds()/took["failing alone"].Seconds(), "x-failing")
+	b.ReportMetric(took["gen"].Seconds()/took["passing alone"].Seconds(), "x-gen")
 }

@@ -115,10 +115,10 @@ type CaseReader interface {
 	WithCase(input, output content.Source) (Kind, error)
 }
 
-// A Batcher can pass several cases in one run. A case that it does not pass is run alone.
+// A Batcher can judge several cases in one run. A case that it leaves out is run alone.
 type Batcher interface {
-	// Batch returns the outcomes of the cases that passed, by the digests of their inputs.
-	Batch(ctx context.Context, s *runner.Session, inputs []runner.File) map[content.Digest]program.Outcome
+	// Batch returns its attempts by the digests of their inputs.
+	Batch(ctx context.Context, s *runner.Session, inputs []runner.File) map[content.Digest]*runner.Attempt
 }
 
 // A Lister is a kind whose cases are the staff's unit tests. gen lists those, and stores each as a case's input.

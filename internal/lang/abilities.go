@@ -17,8 +17,8 @@ type CompilerCache struct {
 	Made    string
 	// Staged is the file's path in a program's folder.
 	Staged string
-	// Use holds variables for the compiler, with {lib} for the folder of support files.
-	Use []string
+	// Use holds variables for the compiler and Flags more flags, with {lib} for the folder of support files.
+	Use, Flags []string
 	// After is how many builds go without it, so that a single one does not pay for it.
 	After int
 }

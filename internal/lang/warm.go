@@ -25,6 +25,8 @@ type WarmServer struct {
 	Source Source
 	// Forks says that the server starts a process for each run.
 	Forks bool
+	// OnlySearches says that a faulty program may well do otherwise there, so that no case is judged on it.
+	OnlySearches bool
 }
 
 // A WarmStarter has a warm server, since its runtime is slow to start.

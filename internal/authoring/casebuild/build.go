@@ -37,6 +37,8 @@ type Build struct {
 	Generated map[string]content.Digest
 	// handWritten holds every other file in the folder of cases, whether or not it is part of one.
 	handWritten map[string]bool
+	// passingTests runs a suite's tests together, once, and has the inputs of those that the solver passes so.
+	passingTests func() map[content.Digest]bool
 	// warnings are about no one case.
 	warnings []result.Finding
 }

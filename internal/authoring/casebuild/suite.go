@@ -1,11 +1,15 @@
 package casebuild
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"gavel/internal/authoring/reference"
 	"gavel/internal/base/content"
@@ -36,7 +40,14 @@ func (b *Build) listSuite(ctx context.Context) error {
 			p.Languages[0].Extensions[0])
 	}
 	at := fault.In(p.Course.Show(p.Listing().Dir))
+	var again program.Listing
+	var relisting errgroup.Group
+	relisting.Go(func() (err error) {
+		again, err = solver.ListTests(ctx)
+		return err
+	})
 	listing, err := solver.ListTests(ctx)
+	err = cmp.Or(err, relisting.Wait())
 	tests := listing.Tests
 	if _, isMistake := errors.AsType[*program.ListingError](err); isMistake {
 		return at.Errorf("with %s, %w", solver.Name, err)
@@ -44,7 +55,7 @@ func (b *Build) listSuite(ctx context.Context) error {
 	if err != nil {
 		return fault.Machine(err)
 	}
-	if err := checkListing(ctx, solver, p.Building.Suite, listing); err != nil {
+	if err := checkListing(p.Building.Suite, listing, again); err != nil {
 		return at.Errorf("%w", err)
 	}
 	if len(listing.Skipped) > 0 {
@@ -58,13 +69,14 @@ func (b *Build) listSuite(ctx context.Context) error {
 		}
 		seen[test.ID] = true
 	}
+	b.passingTests = sync.OnceValue(func() map[content.Digest]bool { return solver.PassingTests(ctx, tests) })
 	names := lister.CaseNames(tests)
 	b.Problem = p.WithListed(names, tests)
 	return p.CheckSamples(names)
 }
 
-// checkListing fails if a listing leaves tests out, or would be another next time.
-func checkListing(ctx context.Context, solver *reference.Solver, suite *lang.Suite, listing program.Listing) error {
+// checkListing fails if a listing leaves tests out, or is another the next time.
+func checkListing(suite *lang.Suite, listing, again program.Listing) error {
 	name, found := suite.Framework.Name, slices.Concat(listing.Tests, listing.Skipped)
 	if len(listing.Tests) == 0 && len(found) > 0 {
 		return errors.New(describeSkipped(suite, found))
@@ -77,10 +89,6 @@ func checkListing(ctx context.Context, solver *reference.Solver, suite *lang.Sui
 			return fmt.Errorf("%s holds tests, but %s runs none of them; name the file and the tests as it expects them, "+
 				"or take the file out", file.Name, name)
 		}
-	}
-	again, err := solver.ListTests(ctx)
-	if err != nil {
-		return err
 	}
 	for _, test := range listing.Tests {
 		if !slices.Contains(again.Tests, test) {
@@ -135,6 +143,9 @@ func withListedTests(p *course.Problem) (*course.Problem, error) {
 func (b *Build) passTest(ctx context.Context, d *Case, input content.Source) error {
 	solver, err := b.Solver(ctx)
 	if err != nil {
+		return err
+	}
+	if digest, err := input.Digest(); err != nil || b.passingTests != nil && b.passingTests()[digest] {
 		return err
 	}
 	run, err := solver.Show(ctx, input)

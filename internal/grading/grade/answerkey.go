@@ -31,6 +31,7 @@ type keyCheck struct {
 	setup
 	problem  *problem
 	students intake.Students
+	found    findings
 }
 
 // checkAnswerKeys lists the cases whose expected outputs the class puts in doubt.
@@ -38,7 +39,7 @@ func checkAnswerKeys(
 	ctx context.Context, s setup, students intake.Students, class *result.Class,
 ) (items []result.Attention, err error) {
 	for _, p := range s.problems {
-		found, err := keyCheck{setup: s, problem: p, students: students}.run(ctx, class)
+		found, err := keyCheck{setup: s, problem: p, students: students, found: s.findingsOn(p)}.run(ctx, class)
 		if err != nil {
 			return nil, err
 		}
@@ -145,35 +146,49 @@ func (k keyCheck) showWholeAnswers(ctx context.Context, q ruling.Question, dispu
 
 // shrink shows a smaller input, if the agreeing programs agree against the reference solver on that too.
 func (k keyCheck) shrink(ctx context.Context, q ruling.Question, dispute *result.KeyDispute) error {
-	options := explain.Options{Budget: shrinkBudget}
-	oracle, err := explain.NewOracle(ctx, k.engine, k.problem.Problem, k.problem.plan, options)
-	if err != nil {
-		return err
-	}
-	// One program's smallest failing input may show a mistake of its own.
 	agreeing := q.Agreeing[:min(len(q.Agreeing), witnesses)]
+	subjects := []any{"dispute", q.Case.Name}
 	for _, r := range agreeing {
 		job, err := k.jobOf(r)
 		if err != nil {
 			return err
 		}
-		judged := result.Result{Verdict: result.WrongAnswer, Cases: []result.Case{q.Case}}
-		found, err := oracle.Explain(ctx, job, judged)
+		subjects = append(subjects, judgedAs(job, r.Result))
+	}
+	found, err := recall(ctx, k.found, subjects, func() (result.Example, error) { return k.smallerInput(ctx, q.Case, agreeing) })
+	if found.Input != "" {
+		dispute.Input = text.Valid(text.Clip(found.Input, shownInput))
+		dispute.Shrunk = true
+		ruling.ShowAnswers(dispute, found.Expected, found.Actual)
+	}
+	return err
+}
+
+// smallerInput is zero if the programs agree on no input that is found.
+func (k keyCheck) smallerInput(ctx context.Context, c result.Case, agreeing []*result.Graded) (none result.Example, err error) {
+	oracle, err := explain.NewOracle(ctx, k.engine, k.problem.Problem, k.problem.plan, explain.Options{Budget: shrinkBudget})
+	if err != nil {
+		return none, err
+	}
+	// One program's smallest failing input may show a mistake of its own.
+	for _, r := range agreeing {
+		job, err := k.jobOf(r)
+		if err != nil {
+			return none, err
+		}
+		found, err := oracle.Explain(ctx, job, result.Result{Verdict: result.WrongAnswer, Cases: []result.Case{c}})
 		if err != nil || found.Input == "" || found.Command != "" {
-			return err
+			return none, err
 		}
 		agree, err := k.allGive(ctx, agreeing, found.Example)
 		if err != nil {
-			return err
+			return none, err
 		}
 		if agree {
-			dispute.Input = text.Valid(text.Clip(found.Input, shownInput))
-			dispute.Shrunk = true
-			ruling.ShowAnswers(dispute, found.Expected, found.Actual)
-			return nil
+			return found.Example, nil
 		}
 	}
-	return nil
+	return none, nil
 }
 
 // allGive reports whether some programs all give an example's wrong answer.

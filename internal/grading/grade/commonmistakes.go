@@ -2,9 +2,11 @@ package grade
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"gavel/internal/base/pick"
 	"gavel/internal/base/text"
 	"gavel/internal/explain"
 	"gavel/internal/grading/ruling"
@@ -22,7 +24,7 @@ func (k keyCheck) withoutCommonMistakes(ctx context.Context, questions []ruling.
 	var mistakes []string
 	explained := map[string][]ruling.Question{}
 	for _, q := range questions {
-		mistake := known[wrongAnswer{testCase: q.Case.Name, hash: q.Case.AnswerHash, message: q.Case.Message.English}]
+		mistake := known[wrongAnswer{Case: q.Case.Name, Hash: q.Case.AnswerHash, Message: q.Case.Message.English}]
 		if mistake == "" && (q.IsOverflow() || k.overflows(ctx, q)) {
 			mistake = "an overflow"
 		}
@@ -45,7 +47,7 @@ func (k keyCheck) withoutCommonMistakes(ctx context.Context, questions []ruling.
 }
 
 // A wrongAnswer tells one output for a case from the others.
-type wrongAnswer struct{ testCase, hash, message string }
+type wrongAnswer struct{ Case, Hash, Message string }
 
 // knownWrongAnswers runs the staff's wrong solutions on the cases in question, and names the one that gives each answer.
 func (k keyCheck) knownWrongAnswers(ctx context.Context, questions []ruling.Question) map[wrongAnswer]string {
@@ -63,21 +65,29 @@ func (k keyCheck) knownWrongAnswers(ctx context.Context, questions []ruling.Ques
 			continue
 		}
 		job := k.problem.plan.Job(solution.Name, source)
-		built, err := k.engine.BuildJob(ctx, k.problem.plan.Store, job)
-		if err != nil {
-			continue
-		}
-		for _, c := range job.Cases {
-			if !isInQuestion(c) {
-				continue
-			}
-			trial, err := built.Try(ctx, k.problem.plan.Store.Source(c.Input), k.problem.plan.Store.Source(c.Output))
-			if err == nil && trial.AnswerHash != "" {
-				known[wrongAnswer{testCase: c.Name, hash: trial.AnswerHash, message: trial.Message.English}] = solution.Name
+		for _, c := range pick.Filter(job.Cases, isInQuestion) {
+			answer, err := recall(ctx, k.found, []any{"wrong answer", job, c}, func() (wrongAnswer, error) {
+				return k.answerTo(ctx, job, c)
+			})
+			if err == nil && answer.Hash != "" {
+				known[answer] = solution.Name
 			}
 		}
 	}
 	return known
+}
+
+func (k keyCheck) answerTo(ctx context.Context, job engine.Job, c engine.Case) (wrongAnswer, error) {
+	store := k.problem.plan.Store
+	built, err := k.engine.BuildJob(ctx, store, job)
+	if err != nil {
+		return wrongAnswer{}, err
+	}
+	trial, err := built.Try(ctx, store.Source(c.Input), store.Source(c.Output))
+	if trial.Verdict == result.JudgeError {
+		err = errors.New(trial.Message.English)
+	}
+	return wrongAnswer{Case: c.Name, Hash: trial.AnswerHash, Message: trial.Message.English}, err
 }
 
 // overflows reports whether a sanitizer finds an overflow in each of some programs that agree.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"gavel/internal/base/fault"
 	"gavel/internal/explain"
@@ -20,8 +21,9 @@ func explainClass(ctx context.Context, s setup, students intake.Students, gradin
 		return nil
 	}
 	for _, p := range s.problems {
-		err := explainProblem(ctx, s, p, students, rejectedPrograms(grading.Class.Results, p.ID))
-		err = cmp.Or(err, markFragile(ctx, s, p, students, grading.Class))
+		found := s.findingsOn(p)
+		err := explainProblem(ctx, s, p, found, students, rejectedPrograms(grading.Class.Results, p.ID))
+		err = cmp.Or(err, markFragile(ctx, s, p, found, students, grading.Class))
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -55,7 +57,7 @@ func rejectedPrograms(results []result.Graded, problem string) (programs []copie
 	return programs
 }
 
-func explainProblem(ctx context.Context, s setup, p *problem, students intake.Students, programs []copies) error {
+func explainProblem(ctx context.Context, s setup, p *problem, found findings, students intake.Students, programs []copies) error {
 	// A unit test gives its own account of a failure.
 	if p.Traits.ListsTests {
 		for _, r := range slices.Concat(programs...) {
@@ -67,45 +69,53 @@ func explainProblem(ctx context.Context, s setup, p *problem, students intake.St
 	if len(programs) == 0 || !p.Traits.Searchable {
 		return nil
 	}
-	oracle, err := explain.NewOracle(ctx, s.engine, p.Problem, p.plan, *s.options.Explain)
-	if err != nil {
-		return err
-	}
-	jobOf := func(r *result.Graded) (engine.Job, error) {
+	options := *s.options.Explain
+	oracle := sync.OnceValues(func() (*explain.Oracle, error) { return explain.NewOracle(ctx, s.engine, p.Problem, p.plan, options) })
+	// explainBy gives some copies the explanation that a search makes, unless that is stored.
+	explainBy := func(same copies, about any, search func(*explain.Oracle, engine.Job) (*result.Explanation, error)) error {
+		r := same[0]
 		source, err := s.folder.loadWork(p.page, students.Work(r.Student, r.Problem))
-		return p.plan.Job(r.Submission, source), err
+		if err != nil {
+			return err
+		}
+		job := p.plan.Job(r.Submission, source)
+		subjects := []any{"explanation", judgedAs(job, r.Result), options.Seed, options.Budget, about}
+		explanation, err := recall(ctx, found, subjects, func() (*result.Explanation, error) {
+			o, err := oracle()
+			if err != nil {
+				return nil, err
+			}
+			return search(o, job)
+		})
+		for i := 0; err == nil && i < len(same); i++ {
+			same[i].Explanation = explanation
+		}
+		return err
 	}
 	s.options.Progress(len(programs), 0)
 	var machineErr error
 	for _, same := range programs {
-		job, err := jobOf(same[0])
-		if err != nil {
-			return err
-		}
-		explanation, err := oracle.Explain(ctx, job, same[0].Result)
+		err := explainBy(same, nil, func(o *explain.Oracle, job engine.Job) (*result.Explanation, error) {
+			return o.Explain(ctx, job, same[0].Result)
+		})
 		s.options.Progress(0, 1)
 		if fault.IsMachine(err) {
 			machineErr = err
-			continue
-		}
-		if err != nil {
+		} else if err != nil {
 			return err
-		}
-		for _, r := range same {
-			r.Explanation = explanation
 		}
 	}
 	// One student's input may be smaller than what another's search found for the same mistake.
 	inputs := failingInputs(programs)
 	for _, same := range programs {
-		if same[0].Explanation == nil {
+		first := same[0].Explanation
+		if first == nil {
 			continue
 		}
-		job, err := jobOf(same[0])
+		err := explainBy(same, []any{first, inputs}, func(o *explain.Oracle, job engine.Job) (*result.Explanation, error) {
+			return first, o.Improve(ctx, job, same[0].Result, first, inputs)
+		})
 		if err != nil {
-			return err
-		}
-		if err := oracle.Improve(ctx, job, same[0].Result, same[0].Explanation, inputs); err != nil {
 			return err
 		}
 	}

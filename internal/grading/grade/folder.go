@@ -18,11 +18,13 @@ import (
 	"gavel/internal/lang"
 )
 
-// The output folder keeps its own state in stateDir: the downloads, each student's work, and the journal.
+// The output folder keeps its own state in stateDir: the downloads, each student's work,
+// the journal of each case's result, and what searches have found.
 const (
-	stateDir    = ".gavel"
-	journalFile = "journal.jsonl"
-	workDir     = "work"
+	stateDir     = ".gavel"
+	journalFile  = "journal.jsonl"
+	findingsFile = "findings.jsonl"
+	workDir      = "work"
 )
 
 // A folder is where a class's reports go, and the state that they are made from.
@@ -93,9 +95,9 @@ func (f folder) close() {
 	}
 }
 
-// openJournal opens the log of each case's result. Where results may not be reused, it knows only this run's.
-func (f folder) openJournal(reuse engine.Reuse) *cache.Log {
-	path := filepath.Join(f.state, journalFile)
+// openLog opens one of the folder's logs. Where results may not be reused, it knows only this run's.
+func (f folder) openLog(name string, reuse engine.Reuse) *cache.Log {
+	path := filepath.Join(f.state, name)
 	if reuse == engine.ReuseResults {
 		return cache.OpenLog(path)
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // markFragile warns the staff of each of a problem's programs whose verdict rests on how it was built.
-func markFragile(ctx context.Context, s setup, p *problem, students intake.Students, class *result.Class) error {
+func markFragile(ctx context.Context, s setup, p *problem, found findings, students intake.Students, class *result.Class) error {
 	var programs []*result.Graded
 	authors := map[string][]string{}
 	for i := range class.Results {
@@ -32,9 +32,13 @@ func markFragile(ctx context.Context, s setup, p *problem, students intake.Stude
 	for i, r := range programs {
 		examining.Go(func() error {
 			source, err := s.folder.loadWork(p.page, students.Work(r.Student, r.Problem))
-			if err == nil {
-				marks[i], err = explain.Fragility(ctx, s.engine, p.plan.Store, p.plan.Job(r.Submission, source), r.Result)
+			if err != nil {
+				return err
 			}
+			job := p.plan.Job(r.Submission, source)
+			marks[i], err = recall(ctx, found, []any{"fragility", judgedAs(job, r.Result)}, func() (string, error) {
+				return explain.Fragility(ctx, s.engine, p.plan.Store, job, r.Result)
+			})
 			return err
 		})
 	}

@@ -136,7 +136,7 @@ func runTasks(ctx context.Context, s setup, tasks iter.Seq[engine.Task]) (warnin
 		afresh := func(task *engine.Task) { task.Reuse = engine.ReuseBuilds }
 		return nil, s.engine.JudgeEach(ctx, eachWith(tasks, afresh))
 	}
-	journal := s.folder.openJournal(s.engine.Reuse())
+	journal := s.folder.openLog(journalFile, s.engine.Reuse())
 	if err := journal.Err(); err != nil {
 		return nil, fault.Machine(err)
 	}

@@ -294,7 +294,7 @@ func studentsNearLimit(class *result.Class) (students []string) {
 
 // joinJournals takes over the shards' journals, where they came along, so that a regrade here runs only what is new.
 func joinJournals(f folder, shards []storedShard) error {
-	journal := f.openJournal(engine.ReuseResults)
+	journal := f.openLog(journalFile, engine.ReuseResults)
 	for _, s := range shards {
 		if err := journal.Adopt(filepath.Join(s.dir, stateDir, journalFile)); err != nil {
 			return err

@@ -34,6 +34,11 @@ type notebook struct {
 	used lines
 }
 
+func (n *notebook) Has(key content.Digest) bool {
+	_, found := n.known[key]
+	return found || n.behind != nil && n.behind.Has(key)
+}
+
 // Get is the engine's, which asks only for cases.
 func (n *notebook) Get(key content.Digest, into any) bool {
 	c, isCase := into.(*result.Case)

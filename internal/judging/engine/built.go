@@ -26,8 +26,8 @@ type BuiltJob struct {
 	referees    map[runner.Role]*program.Program
 	forMemcheck *memcheckBuild
 
-	// passedInBatch holds the cases that need no run of their own, by their inputs.
-	passedInBatch map[content.Digest]program.Outcome
+	// judgedInBatch holds the cases that need no run of their own, by their inputs.
+	judgedInBatch map[content.Digest]*runner.Attempt
 
 	// job has the time limit that holds here, which is statedCPU times factor. factor is 0 if the job states no speed.
 	statedCPU time.Duration
@@ -86,6 +86,11 @@ func (b *BuiltJob) judgeCase(ctx context.Context, c Case, observe func(*runner.A
 	if err != nil {
 		verdict = judgeError(err)
 	}
+	return b.finishCase(verdict)
+}
+
+// finishCase makes a verdict fit to be stored.
+func (b *BuiltJob) finishCase(verdict result.Case) result.Case {
 	verdict.SpeedFactor = b.factor
 	if !b.isWorthShowing(verdict) {
 		verdict.Detail = nil
@@ -96,17 +101,12 @@ func (b *BuiltJob) judgeCase(ctx context.Context, c Case, observe func(*runner.A
 
 func (b *BuiltJob) runAndCheck(ctx context.Context, c Case, observe func(*runner.Attempt)) (result.Case, error) {
 	s := b.session()
-	if outcome, passed := b.passedInBatch[c.Input]; passed {
-		return s.NewAttempt(outcome).Case, nil
-	}
-	a, err := b.job.Kind.Run(ctx, s, runner.Case{
-		Input:    runner.Stored(b.store, c.Input),
-		Expected: runner.Stored(b.store, c.Output),
-		IsPacked: c.Packed,
-		Worth:    c.Worth,
-	})
-	if err != nil {
-		return result.Case{}, err
+	var err error
+	a := b.judgedInBatch[c.Input]
+	if a == nil {
+		if a, err = b.job.Kind.Run(ctx, s, b.runnerCase(c)); err != nil {
+			return result.Case{}, err
+		}
 	}
 	defer a.Close()
 	if observe != nil {
@@ -122,6 +122,15 @@ func (b *BuiltJob) runAndCheck(ctx context.Context, c Case, observe func(*runner
 		a.AnswerHash = a.HashAnswer()
 	}
 	return a.Case, err
+}
+
+func (b *BuiltJob) runnerCase(c Case) runner.Case {
+	return runner.Case{
+		Input:    runner.Stored(b.store, c.Input),
+		Expected: runner.Stored(b.store, c.Output),
+		IsPacked: c.Packed,
+		Worth:    c.Worth,
+	}
 }
 
 // session is what the job's kind makes its runs with.

@@ -2,65 +2,127 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
+	"gavel/internal/base/content"
 	"gavel/internal/judging/runner"
 	"gavel/internal/kind"
 	"gavel/internal/report/result"
 )
 
-// runCases starts the cases in order, and fills in their verdicts.
-// A case that the job's rule skips is SKIP, whether or not it happened to finish.
+// runCases fills in the cases' verdicts. A case that the job's rule skips is SKIP, whether or not it happened to finish.
 // It reports whether stopAt, which may be zero, kept a case from starting.
 func (b *BuiltJob) runCases(
 	ctx context.Context, verdicts []result.Case, stored *storedResults, counter *caseCounter, stopAt time.Time,
 ) (stopped bool) {
-	board := &scoreboard{
+	due := b.dueInputs(ctx, stored)
+	b.judgedInBatch = b.runBatch(ctx, due)
+	unjudged := slices.Clone(verdicts)
+	run := caseRun{BuiltJob: b, stored: stored, counter: counter, stopAt: stopAt, lane: b.newWarmLane(len(due))}
+	stopped = run.all(ctx, verdicts)
+	if run.lane.differs(verdicts) {
+		copy(verdicts, unjudged)
+		run.lane, run.counter = b.newWarmLane(0), new(caseCounter)
+		stopped = run.all(ctx, verdicts)
+	}
+	for _, place := range run.lane.passed {
+		if verdicts[place].Verdict == result.Accepted {
+			stored.record(ctx, b.job.Cases[place], verdicts[place])
+		}
+	}
+	return stopped
+}
+
+// dueInputs leaves out further checks, and the cases with a stored result.
+func (b *BuiltJob) dueInputs(ctx context.Context, stored *storedResults) (inputs []runner.File) {
+	for _, c := range b.job.Cases {
+		if c.Further() == "" && !stored.has(ctx, c) {
+			inputs = append(inputs, runner.Stored(b.store, c.Input))
+		}
+	}
+	return inputs
+}
+
+// A caseRun is one pass through a job's cases.
+type caseRun struct {
+	*BuiltJob
+	stored  *storedResults
+	counter *caseCounter
+	stopAt  time.Time
+	lane    *warmLane
+	board   *scoreboard
+	running *sync.WaitGroup
+}
+
+// all starts the cases in order, and waits for them.
+func (r caseRun) all(ctx context.Context, verdicts []result.Case) (stopped bool) {
+	r.running = new(sync.WaitGroup)
+	r.board = &scoreboard{
 		verdicts: verdicts,
-		skipper:  result.NewSkipper(b.job.Skip, b.job.Scoring),
-		decided:  result.NewSkipper(result.SkipDecided, b.job.Scoring),
+		skipper:  result.NewSkipper(r.job.Skip, r.job.Scoring),
+		decided:  result.NewSkipper(result.SkipDecided, r.job.Scoring),
 		running:  map[int]context.CancelFunc{},
 	}
-	var runs sync.WaitGroup
 	startedAny := false
-	for place, c := range b.job.Cases {
-		if board.skips(place) {
-			counter.add(1)
+	for place, c := range r.job.Cases {
+		if r.board.skips(place) {
+			r.counter.add(1)
 			continue
 		}
-		if known, found := stored.recall(ctx, c); found {
-			board.finish(place, known)
-			counter.add(1)
+		if known, found := r.stored.recall(ctx, c); found {
+			r.finish(place, known)
 			continue
 		}
-		release, err := b.engine.slots.acquire(ctx, b.memoryNeeded())
+		release, err := r.engine.slots.acquire(ctx, r.memoryNeeded())
 		if err != nil {
 			break
 		}
-		if startedAny && !stopAt.IsZero() && time.Now().After(stopAt) {
+		if startedAny && !r.stopAt.IsZero() && time.Now().After(r.stopAt) {
 			release()
 			stopped = true
 			continue
 		}
-		caseCtx, needed := board.start(ctx, place)
+		caseCtx, needed := r.board.start(ctx, place)
 		if !needed {
 			release()
-			counter.add(1)
+			r.counter.add(1)
 			continue
 		}
 		startedAny = true
-		runs.Go(func() {
-			matters := func() bool { return board.matters(place) }
-			verdict := b.judgeAny(caseCtx, c, caseOptions{release: release, matters: matters})
-			stored.record(caseCtx, c, verdict)
-			board.finish(place, verdict)
-			counter.add(1)
-		})
+		r.start(caseCtx, place, caseOptions{release: release, matters: func() bool { return r.board.matters(place) }})
 	}
-	runs.Wait()
-	board.blankSkipped()
+	r.lane.close()
+	r.running.Wait()
+	r.board.blankSkipped()
 	return stopped
+}
+
+// start judges a case that has a slot. It waits only for the lane.
+func (r caseRun) start(ctx context.Context, place int, options caseOptions) {
+	c := r.job.Cases[place]
+	keep := func(verdict result.Case) {
+		r.stored.record(ctx, c, verdict)
+		r.finish(place, verdict)
+	}
+	if r.lane.takes(c) {
+		if r.lane.runtime == nil {
+			keep(r.lane.judgeFirst(ctx, c, options))
+			return
+		}
+		if verdict, passed := r.lane.pass(ctx, place, c); passed {
+			options.release()
+			r.finish(place, verdict)
+			return
+		}
+	}
+	r.running.Go(func() { keep(r.judgeAny(ctx, c, options)) })
+}
+
+func (r caseRun) finish(place int, verdict result.Case) {
+	r.board.finish(place, verdict)
+	r.counter.add(1)
 }
 
 // A scoreboard collects one job's verdicts as its runs end. It knows each case by its place in the job.
@@ -146,23 +208,16 @@ func (c *caseCounter) add(cases int) {
 // finish reports the cases that are left. Nothing may be running.
 func (c *caseCounter) finish() { c.add(c.left) }
 
-// runBatch has a kind that can do so pass cases in one run. It leaves out further checks, and stored results.
-func (b *BuiltJob) runBatch(ctx context.Context, stored *storedResults) {
+// runBatch has a kind that can do so judge some inputs in one run. It returns the attempts that count.
+func (b *BuiltJob) runBatch(ctx context.Context, inputs []runner.File) map[content.Digest]*runner.Attempt {
 	batcher, canBatch := b.job.Kind.Kind.(kind.Batcher)
-	if !canBatch || b.job.TimingOnly {
-		return
+	if !canBatch || b.job.TimingOnly || b.engine.isCold || len(inputs) < 2 {
+		return nil
 	}
-	var inputs []runner.File
-	for _, c := range b.job.Cases {
-		if _, found := stored.recall(ctx, c); !found && c.Further() == "" {
-			inputs = append(inputs, runner.Stored(b.store, c.Input))
-		}
+	release, err := b.engine.slots.acquire(ctx, b.memoryNeeded())
+	if err != nil {
+		return nil
 	}
-	if len(inputs) < 2 {
-		return
-	}
-	if release, err := b.engine.slots.acquire(ctx, b.memoryNeeded()); err == nil {
-		defer release()
-		b.passedInBatch = batcher.Batch(ctx, b.session(), inputs)
-	}
+	defer release()
+	return batcher.Batch(ctx, b.session(), inputs)
 }

@@ -38,6 +38,8 @@ type Options struct {
 	// Jobs is how many programs may run at once. With 0, the machine's CPUs and memory decide.
 	Jobs  int
 	Reuse Reuse
+	// Cold starts a program anew for every case.
+	Cold bool
 	// Secret lists the paths that no program may read.
 	Secret []string
 	// Private lists paths to hide where the sandbox level can.
@@ -53,6 +55,7 @@ type Engine struct {
 	slots       *slots
 	cache       *cache.Cache
 	reuse       Reuse
+	isCold      bool
 	speedometer speedometer
 }
 
@@ -79,6 +82,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		slots:   slots,
 		cache:   store,
 		reuse:   options.Reuse,
+		isCold:  options.Cold,
 	}, nil
 }
 

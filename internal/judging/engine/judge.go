@@ -132,7 +132,6 @@ func (e *Engine) judge(ctx context.Context, task Task) result.Result {
 	}
 	r.Toolchain = built.submission.Toolchain.Version
 	stored := built.storedResults(task)
-	built.runBatch(ctx, stored)
 	stopped := built.runCases(ctx, r.Cases, stored, counter, task.StopAt)
 	if err := built.finish(ctx, &r); err != nil {
 		abandon(&r, err)

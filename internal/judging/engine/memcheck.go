@@ -63,7 +63,7 @@ func (b *BuiltJob) UnderValgrind(ctx context.Context, limits Memcheck) (*BuiltJo
 	if limits.WantsAllReleased {
 		checked.submission = build.program.WantingAllReleased()
 	}
-	checked.passedInBatch = nil // No batch ran under valgrind.
+	checked.judgedInBatch = nil // No batch ran under valgrind.
 	checked.stopsEarly = true
 	checked.statedCPU = cmp.Or(limits.CPU, valgrindSlowdown*b.statedCPU+valgrindStart)
 	checked.job.Limits.CPU = checked.statedCPU

@@ -14,6 +14,7 @@ import (
 
 // Journal keeps plain values under keys. It is safe for concurrent use. A *cache.Log is one.
 type Journal interface {
+	Has(key content.Digest) bool
 	Get(key content.Digest, into any) bool
 	Put(key content.Digest, value any)
 }
@@ -38,7 +39,7 @@ func (b *BuiltJob) key() content.Digest {
 	stated := b.job.forKey()
 	stated.Limits.CPU = b.statedCPU
 	// A program's id holds its toolchain.
-	parts := []any{gavelID(), b.engine.Level(), stated, b.submission.ID()}
+	parts := []any{gavelID(), b.engine.Level(), b.engine.isCold, stated, b.submission.ID()}
 	for role := range stated.Check.AllReferees() {
 		parts = append(parts, b.referees[role].ID())
 	}
@@ -60,6 +61,14 @@ func (s *storedResults) keyOf(ctx context.Context, c Case) content.Digest {
 		return content.Key(s.jobKey, c.forKey(), s.built.toolsID(ctx, c))
 	}
 	return content.Key(s.jobKey, c.forKey())
+}
+
+func (s *storedResults) has(ctx context.Context, c Case) bool {
+	if s.isOff() {
+		return false
+	}
+	key := s.keyOf(ctx, c)
+	return s.journal != nil && s.journal.Has(key) || s.cached.Has(key)
 }
 
 func (s *storedResults) recall(ctx context.Context, c Case) (known result.Case, found bool) {

@@ -159,3 +159,16 @@ func (b *BuiltJob) ListTests(ctx context.Context) (program.Listing, error) {
 	defer release()
 	return b.engine.machine.ListTests(ctx, b.submission, b.job.Limits)
 }
+
+// PassingTests runs tests of the job's suite together, and has those that pass so, by their cases' inputs.
+func (b *BuiltJob) PassingTests(ctx context.Context, tests []program.Test) map[content.Digest]bool {
+	var inputs []runner.File
+	for _, test := range tests {
+		inputs = append(inputs, runner.Held([]byte(test.Line())))
+	}
+	passing := map[content.Digest]bool{}
+	for input, a := range b.runBatch(ctx, inputs) {
+		passing[input] = a.Verdict == result.Accepted
+	}
+	return passing
+}

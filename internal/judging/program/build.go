@@ -203,11 +203,8 @@ func (b *Builder) compileOnce(ctx context.Context, p *Program) (compilation, err
 		files = slices.Concat(files, library)
 	}
 	// Only a build without a compiler cache may reject a source, so that one can never change a verdict or a message.
-	if cached, env := b.compilerCache(ctx, p); cached != nil {
-		made, err := b.compileIn(ctx, p, slices.Concat(files, cached), env, cache.Builds, p.id)
-		if err == nil && !made.rejected() {
-			return made, nil
-		}
+	if made, isBuilt := b.compileFaster(ctx, p, files); isBuilt {
+		return made, nil
 	}
 	return b.compileIn(ctx, p, files, nil, cache.Builds, p.id)
 }

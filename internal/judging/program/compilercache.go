@@ -22,16 +22,16 @@ type compilerCacheState struct {
 	path string
 }
 
-// compilerCache gives the file and the variable that speed p's compiler up, if they are there or worth making.
+// compileFaster compiles p with the file that speeds its compiler up, if that is there or worth making.
 // While one build makes the file, the others go without, so that no core waits.
-func (b *Builder) compilerCache(ctx context.Context, p *Program) (files []sandbox.File, env []string) {
+func (b *Builder) compileFaster(ctx context.Context, p *Program, files []sandbox.File) (made compilation, isBuilt bool) {
 	wanted := p.unit.CompilerCache(p.Source.Language, p.Toolchain)
 	if wanted == nil {
-		return nil, nil
+		return made, false
 	}
 	maker, err := b.prepare(ctx, Spec{Source: wanted.Source, Limits: p.Limits})
 	if err != nil {
-		return nil, nil
+		return made, false
 	}
 	key := content.Key("compiler cache", maker.id, wanted.MakeEnv)
 	state, _ := b.compilerCaches.Get(key, func() (*compilerCacheState, error) {
@@ -51,12 +51,18 @@ func (b *Builder) compilerCache(ctx context.Context, p *Program) (files []sandbo
 	}
 	stored := state.storedPath()
 	if stored == "" {
-		return nil, nil
+		return made, false
 	}
+	var env []string
 	for _, variable := range wanted.Use {
 		env = append(env, strings.ReplaceAll(variable, "{lib}", path.Join(compileDir, lang.SupportDir)))
 	}
-	return []sandbox.File{{Name: wanted.Staged, Path: stored}}, env
+	faster := *p
+	faster.Source.Language = p.Source.Language.Clone()
+	faster.Source.Language.Flags = slices.Concat(p.Source.Language.Flags, wanted.Flags)
+	files = slices.Concat(files, []sandbox.File{{Name: wanted.Staged, Path: stored}})
+	made, err = b.compileIn(ctx, &faster, files, env, cache.Builds, p.id)
+	return made, err == nil && !made.rejected()
 }
 
 func (s *compilerCacheState) storedPath() string {

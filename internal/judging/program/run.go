@@ -62,6 +62,8 @@ type Run struct {
 	MayBeWarm bool
 	// MayReuseFork lets the fast path make many runs in one fork, as it may for a program that the course trusts.
 	MayReuseFork bool
+	// Runtime, if not nil, makes the run, or fails with ErrNotWarm.
+	Runtime *Runtime
 
 	// wrapper is the command that starts the program, if one does.
 	wrapper []string
@@ -92,6 +94,9 @@ func (p *Program) context(dir string, memory unit.Bytes) lang.Context {
 
 // Run runs a program once. An error is the judge's, never the program's.
 func (b *Builder) Run(ctx context.Context, p *Program, run Run) (Outcome, error) {
+	if run.Runtime != nil {
+		return run.Runtime.run(ctx, p, run)
+	}
 	if run.MayBeWarm {
 		return b.runQuickly(ctx, p, run)
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,6 +22,7 @@ import (
 //
 // It answers on descriptor 3 with records of three fields, each ended by a zero byte: a kind, a test's id and a text.
 // The token is the text of a pass, and is written nowhere else, so a program cannot pass by printing a report.
+// A record of the kind "time" has the milliseconds of a test that has failed.
 
 // A Test is one test of a suite.
 type Test struct {
@@ -65,7 +65,7 @@ type TestReport struct {
 	Ending Ending
 	// Text is the framework's account of a failure.
 	Text string
-	// Time estimates what a test that passed in a batch would take alone.
+	// Time estimates what a test in a batch would take alone.
 	Time time.Duration
 }
 
@@ -85,14 +85,16 @@ func (b *Builder) RunTests(ctx context.Context, p *Program, run Run, tests []Tes
 	}
 	var request strings.Builder
 	tokens := make([]string, len(tests))
+	places := map[string]int{}
 	for i, test := range tests {
+		places[test.ID] = i
 		tokens[i] = rand.Text()
 		request.WriteString(tokens[i] + "\t" + test.Line())
 	}
 	outcome, records, err := b.askDriver(ctx, p, run, request.String())
 	reports := make([]TestReport, len(tests))
 	for _, r := range records {
-		if i := slices.IndexFunc(tests, func(t Test) bool { return t.ID == r.test }); i >= 0 {
+		if i, isAsked := places[r.test]; isAsked {
 			reports[i].add(r, tokens[i])
 		}
 	}
@@ -132,6 +134,9 @@ func (t *TestReport) add(r record, token string) {
 		if t.Ending == Started {
 			t.Ending, t.Text = Tampered, text.Clip(r.text, 200)
 		}
+	case "time":
+		millis, _ := strconv.Atoi(r.text)
+		t.Time = time.Duration(millis) * time.Millisecond
 	case Started:
 		if t.Ending == "" {
 			t.Ending = Started

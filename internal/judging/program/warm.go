@@ -40,7 +40,7 @@ type warmRecord struct {
 	runs, nextAudit int
 	losses          int
 	differs         bool
-	// slowdown is how many times longer its last ordinary run took for waiting for a CPU.
+	// slowdown is that of its last ordinary run.
 	slowdown float64
 }
 
@@ -51,14 +51,19 @@ func (r *warmRecord) isTrusted() bool {
 // learn takes in an ordinary run.
 func (r *warmRecord) learn(o Outcome) {
 	const longSleep = 50 * time.Millisecond
-	r.slowdown = max(1, float64(o.Wall)/float64(o.CPU+o.Asleep+time.Millisecond))
+	r.slowdown = slowdownOf(o)
 	// A server cannot tell how long a program sleeps, which a search must know.
 	r.differs = r.differs || (o.Succeeded() && o.Asleep > longSleep)
 }
 
+// slowdownOf is how many times longer a run took for waiting for a CPU.
+func slowdownOf(o Outcome) float64 {
+	return max(1, float64(o.Wall)/float64(o.CPU+o.Asleep+time.Millisecond))
+}
+
 // runQuickly is Run on the fast path, where the program and the run allow that.
 func (b *Builder) runQuickly(ctx context.Context, p *Program, run Run) (Outcome, error) {
-	request, isPlain := newWarmRequest(p, run)
+	request, isPlain := newWarmRequest(p, run, WarmInputSize)
 	if !isPlain {
 		return b.runFresh(ctx, p, run)
 	}

@@ -2,7 +2,6 @@ package program
 
 import (
 	"errors"
-	"io"
 	"os"
 	"time"
 
@@ -12,7 +11,7 @@ import (
 	"gavel/internal/judging/sandbox"
 )
 
-// WarmInputSize is the most that the fast path takes on one descriptor. Beyond it, starting is no longer the main cost.
+// WarmInputSize is the most that the fast path takes on one descriptor in a search. Beyond it, starting is no longer the main cost.
 const WarmInputSize = 64 << 10
 
 // A warmRequest is a run that a warm server can make: one whose descriptors are small inputs, outputs and texts.
@@ -26,7 +25,7 @@ type warmRequest struct {
 	slowdown float64
 }
 
-func newWarmRequest(p *Program, run Run) (request warmRequest, isPlain bool) {
+func newWarmRequest(p *Program, run Run, mostInput int64) (request warmRequest, isPlain bool) {
 	needsOwnProcess := run.AtTerminal || run.Start != nil || run.Inspect != nil || run.HandedOver != nil || run.WindDown != nil
 	if needsOwnProcess || p.Source.Language.WarmServer() == nil {
 		return warmRequest{}, false
@@ -37,8 +36,12 @@ func newWarmRequest(p *Program, run Run) (request warmRequest, isPlain bool) {
 		if file == nil || isOutput(file) {
 			continue
 		}
-		data, err := io.ReadAll(io.NewSectionReader(file, 0, WarmInputSize+1))
-		if err != nil || len(data) > WarmInputSize {
+		info, err := file.Stat()
+		if err != nil || info.Size() > mostInput {
+			return warmRequest{}, false
+		}
+		data := make([]byte, info.Size())
+		if _, err := file.ReadAt(data, 0); err != nil || !info.Mode().IsRegular() {
 			return warmRequest{}, false
 		}
 		request.inputs[fd] = data

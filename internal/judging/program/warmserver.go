@@ -35,8 +35,9 @@ const (
 type warmServer struct {
 	key content.Digest
 	// err says why it did not start.
-	err error
-	box *sandbox.Box
+	err   error
+	box   *sandbox.Box
+	meter *sandbox.Meter
 	// streams are the program's descriptors, which are filled again for each run.
 	streams           []*os.File
 	requests, replies *os.File
@@ -95,7 +96,11 @@ func (b *Builder) prepareWarm(ctx context.Context, s *warmServer, p *Program, re
 	command.Limits.Deadline = serverTime
 	command.Limits.Memory += serverMemory
 	command.Limits.Tasks += serverTasks
-	command.Limits.Processes = command.Limits.Processes || p.Source.Language.WarmServer().Forks
+	command.Limits.Forks = p.Source.Language.WarmServer().Forks
+	if s.meter, err = sandbox.NewMeter(); err != nil {
+		return sandbox.Command{}, err
+	}
+	command.Meter = s.meter
 	command.Files, err = s.openFiles(request)
 	return command, err
 }
@@ -149,6 +154,9 @@ func (s *warmServer) openFiles(request warmRequest) ([]*os.File, error) {
 
 func (s *warmServer) release() {
 	closeFiles(append(s.streams, s.requests, s.replies))
+	if s.meter != nil {
+		s.meter.Close()
+	}
 	if s.box != nil {
 		s.box.Release()
 	}
@@ -210,7 +218,7 @@ func refill(stream *os.File, data []byte) error {
 var errLongOutput = errors.New("the output is too long for the fast path")
 
 func readWritten(stream *os.File) ([]byte, error) {
-	const most = 16 * WarmInputSize
+	const most = runtimeInputSize
 	data, err := io.ReadAll(io.NewSectionReader(stream, 0, most+1))
 	if len(data) > most {
 		return nil, errLongOutput

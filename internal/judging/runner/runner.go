@@ -53,6 +53,8 @@ type Mode struct {
 	Searching bool
 	// Quick allows the fast path, and ReusesForks lets that make many runs in one process.
 	Quick, ReusesForks bool
+	// Runtime, if not nil, is the only way to run the submission.
+	Runtime *program.Runtime
 }
 
 // Check says how an answer is judged. It is plain data.
@@ -78,7 +80,10 @@ func (c Check) AllReferees() iter.Seq2[Role, *Referee] {
 
 // NewRun is a run of the submission with some files as its descriptors.
 func (s *Session) NewRun(files []*os.File) program.Run {
-	return program.Run{Files: files, Limits: s.Limits, StopAt: s.StopAt, MayBeWarm: s.Quick, MayReuseFork: s.ReusesForks}
+	return program.Run{
+		Files: files, Limits: s.Limits, StopAt: s.StopAt,
+		MayBeWarm: s.Quick, MayReuseFork: s.ReusesForks, Runtime: s.Runtime,
+	}
 }
 
 // NewAttempt gives a run of the submission the verdict that its way of ending calls for.

@@ -14,6 +14,10 @@ func (p *tracee) answer(tid int) error {
 	if err != nil {
 		return err
 	}
+	if question(q) == askProcess && p.limits.Forks && p.tasks[tid] == p.pid && len(p.cpu) == 1 {
+		return p.ptrace(unix.PTRACE_CONT, tid, 0)
+	}
+	p.sinceRead.OnlyComputed = p.sinceRead.OnlyComputed && question(q) == askLargeMemory
 	r, err := p.registers(tid)
 	if err != nil {
 		return err

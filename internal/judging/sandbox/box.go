@@ -103,19 +103,12 @@ func (b *Box) start() error {
 }
 
 func (b *Box) startHelper() error {
-	syscall.ForkLock.RLock()
-	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-	if err == nil {
-		unix.CloseOnExec(pair[0])
-		unix.CloseOnExec(pair[1])
-	}
-	syscall.ForkLock.RUnlock()
+	ours, theirs, err := socketPair()
 	if err != nil {
 		return err
 	}
-	b.link.fd = pair[0]
-	b.undo = append(b.undo, func() { _ = unix.Close(pair[0]) })
-	theirs := os.NewFile(uintptr(pair[1]), "channel")
+	b.link.fd = ours
+	b.undo = append(b.undo, func() { _ = unix.Close(ours) })
 	defer theirs.Close()
 	watched, lifeline, err := os.Pipe()
 	if err != nil {
@@ -203,6 +196,10 @@ func (b *Box) Run(ctx context.Context, command Command) (Usage, error) {
 		fds = append(fds, int(seed.Fd()))
 	}
 	var handedOver []*os.File
+	if command.Metered = command.Meter != nil; command.Metered {
+		fds = append(fds, int(command.Meter.theirs.Fd()))
+		handedOver = append(handedOver, command.Meter.theirs)
+	}
 	for _, i := range command.HandedOver {
 		handedOver = append(handedOver, command.Files[i])
 	}

@@ -39,6 +39,7 @@ type process interface {
 	// wait returns when nothing of the program is left.
 	wait() (Usage, error)
 	measure() sample
+	read() Reading
 	// runnable reports whether any thread is on a CPU, or waits for one or for the disk.
 	runnable() bool
 	// unlinkedFiles lists the deleted files that the program holds open.
@@ -92,6 +93,12 @@ func serve() {
 }
 
 func (h *helper) run(command *Command, fds []int) (Usage, error) {
+	started := func(process) {}
+	if command.Metered {
+		meter := fds[len(fds)-1]
+		fds = fds[:len(fds)-1]
+		started = func(p process) { go serveMeter(meter, p) }
+	}
 	defer func() {
 		for _, fd := range fds {
 			_ = unix.Close(fd)
@@ -107,7 +114,7 @@ func (h *helper) run(command *Command, fds []int) (Usage, error) {
 			return Usage{}, fmt.Errorf("writing the starting files: %w", err)
 		}
 	}
-	return h.watch.run(h.runner, command, own, h.scratch)
+	return h.watch.run(h.runner, command, own, h.scratch, started)
 }
 
 // unfiltered runs f on another thread than the main one, which carries the

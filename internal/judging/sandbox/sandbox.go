@@ -54,6 +54,8 @@ type Limits struct {
 	Tasks int
 	// Processes allows the program to start others.
 	Processes bool
+	// Forks allows its first process to start another, one at a time, which may start none.
+	Forks bool `json:",omitempty"`
 }
 
 // Command is one program to run. It starts in the box's scratch folder.
@@ -80,6 +82,9 @@ type Command struct {
 	Seed []File `json:"-"`
 	// Seeded says that their archive comes with the command, after its descriptors. Run sets it.
 	Seeded bool `json:",omitempty"`
+	// Meter, if not nil, can be read during the run. Metered says that its socket comes last. Run sets that.
+	Meter   *Meter `json:"-"`
+	Metered bool   `json:",omitempty"`
 	// Files become descriptors 0, 1, 2 and so on.
 	Files []*os.File `json:"-"`
 	// WindDown, once closed, ends the run as OverWall as soon as the program is asleep.

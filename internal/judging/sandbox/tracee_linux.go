@@ -44,6 +44,8 @@ type tracee struct {
 	prompting map[int]promptStep
 	shared    unit.Bytes
 	usage     Usage
+	// sinceRead is the next Reading so far.
+	sinceRead Reading
 
 	running, killed, sentKill, racedWrite, locksStalled bool
 }
@@ -127,7 +129,8 @@ func (p *tracee) handle(tid int, status unix.WaitStatus, rusage *unix.Rusage) er
 	case event == unix.PTRACE_EVENT_EXIT:
 		// The last moment at which the thread's memory can be asked about.
 		if !p.borrowing[p.tasks[tid]] {
-			p.usage.Memory = max(p.usage.Memory, readStatus(tid).peak)
+			peak := readStatus(tid).peak
+			p.usage.Memory, p.sinceRead.Memory = max(p.usage.Memory, peak), max(p.sinceRead.Memory, peak)
 		}
 		p.noteCPU(p.tasks[tid])
 		if p.watchesOpen && tid == p.pid {
@@ -167,6 +170,7 @@ func (p *tracee) born(tid int) {
 	}
 	p.tasks[tid] = pid
 	p.noteCPU(pid)
+	p.sinceRead.Tasks = max(p.sinceRead.Tasks, len(p.tasks))
 	if len(p.tasks) > p.limits.Tasks && !p.killed {
 		p.usage.Breach = OverTasks
 		p.killed = true
@@ -234,6 +238,21 @@ func (p *tracee) measure() sample {
 	}
 	used.peak = max(used.peak, resident)
 	return used
+}
+
+func (p *tracee) read() Reading {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	reading := p.sinceRead
+	reading.CPU = p.deadCPU
+	for pid := range p.cpu {
+		p.noteCPU(pid)
+		reading.CPU += p.cpu[pid]
+	}
+	reading.Memory = max(reading.Memory, readStatus(p.pid).peak)
+	reading.OnlyComputed = reading.OnlyComputed && !p.killed
+	p.sinceRead = Reading{Tasks: len(p.tasks), OnlyComputed: p.level != None}
+	return reading
 }
 
 func (p *tracee) runnable() bool {

@@ -78,6 +78,8 @@ func (p *processGroup) measure() sample {
 	return used
 }
 
+func (p *processGroup) read() Reading { return Reading{} }
+
 func (p *processGroup) runnable() bool {
 	_, runnable := inspect(p.pid)
 	return runnable

@@ -56,7 +56,7 @@ type watchState struct {
 	breach  Breach
 }
 
-func (w *watch) run(r runner, command *Command, fds []int, s *scratch) (Usage, error) {
+func (w *watch) run(r runner, command *Command, fds []int, s *scratch, onStart func(process)) (Usage, error) {
 	w.mu.Lock()
 	w.runs++
 	started := time.Now()
@@ -65,6 +65,7 @@ func (w *watch) run(r runner, command *Command, fds []int, s *scratch) (Usage, e
 		w.mu.Unlock()
 		return Usage{}, err
 	}
+	onStart(p)
 	for _, i := range command.HandedOver {
 		_ = unix.Close(fds[i])
 		fds[i] = -1 // The number may be used again.

@@ -38,12 +38,16 @@ func runTest(ctx context.Context, s *runner.Session, p *program.Program, test pr
 	if err != nil {
 		return nil, err
 	}
+	return attemptOf(s, p, outcome, reports[0]), nil
+}
+
+func attemptOf(s *runner.Session, p *program.Program, outcome program.Outcome, report program.TestReport) *runner.Attempt {
 	a := s.NewAttempt(outcome)
-	takeReport(s, a, reports[0])
+	takeReport(s, a, report)
 	if p.Unfinished != nil && a.Verdict == result.RuntimeError {
 		a.Detail.Test = strings.TrimSpace(a.Detail.Test + "\n" + text.Clip(p.Unfinished.Output, runner.TranscriptSize))
 	}
-	return a, nil
+	return a
 }
 
 // doubt takes the verdict from a test that may have passed only because no assertion can fail. A person must look.
@@ -54,22 +58,11 @@ func doubt(a *runner.Attempt, found string) {
 // rerunWithoutSecrets takes what a failed sample shows from a run without the secret files, which a program could read
 // and print. The verdict stays. Where there can be no such run, only the staff see more than the verdict.
 func rerunWithoutSecrets(ctx context.Context, s *runner.Session, a *runner.Attempt, test program.Test) error {
-	spec := s.Spec
-	whole := spec.Source.Suite
-	public := whole.OnlyPublic()
-	if len(public.Files) == len(whole.Files) {
+	if !markSecrets(s, a, test) {
 		return nil
 	}
-	a.Detail.SawSecrets = true
-	if whole.RunsWhole() || !public.Has(test.File) {
-		return nil
-	}
-	spec.Source.Suite = public
-	built, err := s.Machine.Build(ctx, spec)
-	if _, needsSecrets := errors.AsType[*program.CompileError](err); needsSecrets {
-		return nil
-	}
-	if err != nil {
+	built, err := buildWithoutSecrets(ctx, s)
+	if built == nil {
 		return err
 	}
 	quick := *s
@@ -79,6 +72,25 @@ func rerunWithoutSecrets(ctx context.Context, s *runner.Session, a *runner.Attem
 		a.Detail = again.Detail
 	}
 	return err
+}
+
+// markSecrets notes that a failed test had secret files in reach, if it had. It reports whether it can run without them.
+func markSecrets(s *runner.Session, a *runner.Attempt, test program.Test) (canRerun bool) {
+	whole := s.Spec.Source.Suite
+	public := whole.OnlyPublic()
+	a.Detail.SawSecrets = len(public.Files) < len(whole.Files)
+	return a.Detail.SawSecrets && !whole.RunsWhole() && public.Has(test.File)
+}
+
+// buildWithoutSecrets returns nil if the public files do not compile alone.
+func buildWithoutSecrets(ctx context.Context, s *runner.Session) (*program.Program, error) {
+	spec := s.Spec
+	spec.Source.Suite = spec.Source.Suite.OnlyPublic()
+	built, err := s.Machine.Build(ctx, spec)
+	if _, needsSecrets := errors.AsType[*program.CompileError](err); needsSecrets {
+		err = nil
+	}
+	return built, err
 }
 
 func testOf(input runner.File) (program.Test, error) {

@@ -15,57 +15,70 @@ const builtProgram = "main"
 
 func (cpp) CompilerCache(u *lang.Unit, l *lang.Language, chain *lang.Toolchain) *lang.CompilerCache {
 	words := append(slices.Concat(l.Compile...), l.Flags...)
-	hasOtherHeaders := u.Layout.WindowsHeaders || u.Layout.HeaderDirs != nil ||
+	hasOtherHeaders := u.Layout.WindowsHeaders || u.Layout.HeaderDirs != nil || u.Layout.Libraries != nil ||
 		slices.ContainsFunc(words, changesHeaders.MatchString)
 	// Clang uses no header that it was not told to.
-	if hasOtherHeaders || chain.Compiler() == "clang" || !startsWithAllHeaders(u) {
+	if hasOtherHeaders || chain.Compiler() == "clang" {
 		return nil
 	}
-	return precompiledHeader(l)
+	headers := headersToPrecompile(u)
+	if headers == nil {
+		return nil
+	}
+	return precompiledHeader(l, headers)
 }
 
-// precompiledHeader precompiles <bits/stdc++.h>.
-func precompiledHeader(l *lang.Language) *lang.CompilerCache {
+const allHeaders = "bits/stdc++.h"
+
+// precompiledHeader precompiles some standard headers, and has the compiler read them before the source.
+func precompiledHeader(l *lang.Language, headers []string) *lang.CompilerCache {
 	own := l.Clone()
 	// GCC need not collect garbage on the way, since it writes only what is live.
 	own.Flags = slices.Concat(l.Flags, lang.Command{"--param", "ggc-min-heapsize=786432", "-x", "c++-header"})
 	own.Keep = []string{"main"}
 	return &lang.CompilerCache{
-		Source: lang.OneFileSource(own, "#include <bits/stdc++.h>\n"),
+		Source: lang.OneFileSource(own, "#include <"+strings.Join(headers, ">\n#include <")+">\n"),
 		Made:   "main",
-		Staged: path.Join(lang.SupportDir, "primed/bits/stdc++.h.gch"),
-		Use: []string{
-			"CPLUS_INCLUDE_PATH={lib}/primed",
-			// With the header's work gone, page faults are a seventh of what is left.
-			"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216",
-		},
-		After: 1,
+		Staged: path.Join(lang.SupportDir, "gavel-primed.h.gch"),
+		Flags:  []string{"-include", "{lib}/gavel-primed.h"},
+		// With the header's work gone, page faults are a seventh of what is left.
+		Use:   []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"},
+		After: 2,
 	}
 }
 
-// allHeadersFirst matches a file in which only comments come before the header.
-// A backslash could join a line to one.
-var allHeadersFirst = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*` +
-	`#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`)
+// leadingHeader matches a header with only comments before it. A backslash could join a line to one.
+// It takes the C++ library's own headers, which have no extension, and C's.
+var leadingHeader = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*` +
+	`#[ \t]*include[ \t]*<(bits/stdc\+\+\.h|[a-z_]+|(?:stdio|stdlib|string|math|limits|ctype|assert|stdint)\.h)>`)
 
 var changesHeaders = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
 
-// startsWithAllHeaders reports whether <bits/stdc++.h> is included, and only ever as the first
-// thing in a source. A macro or a pragma before it could change what it means.
-func startsWithAllHeaders(u *lang.Unit) bool {
-	found := false
-	for name := range u.Names {
-		text := u.Files[name]
-		mentions := strings.Count(text, "stdc++")
-		if mentions == 0 {
-			continue
-		}
-		if mentions > 1 || !slices.Contains(u.Layout.Sources, name) || !allHeadersFirst.MatchString(text) {
-			return false
-		}
-		found = true
+// headersToPrecompile picks from the standard headers that every source starts with. Their order means nothing,
+// but a macro or a pragma before one could change it. Only the costly and common ones count, so that a class needs few sets.
+func headersToPrecompile(u *lang.Unit) []string {
+	headers := []string{allHeaders, "iostream", "vector", "algorithm"}
+	if len(u.Layout.Sources) == 0 {
+		return nil
 	}
-	return found
+	for _, name := range u.Layout.Sources {
+		var leading []string
+		for text := u.Files[name]; ; {
+			found := leadingHeader.FindStringSubmatch(text)
+			if found == nil {
+				break
+			}
+			leading, text = append(leading, found[1]), text[len(found[0]):]
+		}
+		headers = slices.DeleteFunc(headers, func(header string) bool { return !slices.Contains(leading, header) })
+	}
+	switch {
+	case slices.Contains(headers, allHeaders):
+		return []string{allHeaders}
+	case slices.Contains(headers, "iostream"):
+		return headers
+	}
+	return nil
 }
 
 func hindersPreloading(flag string) bool {
@@ -80,7 +93,7 @@ func (cpp) WarmServer(l *lang.Language) *lang.WarmServer {
 	}
 	library := l.Clone()
 	library.Flags = []string{"-O2", "-shared", "-fPIC"}
-	return &lang.WarmServer{Source: l.SupportSource("gavel-warm.cpp", library), Forks: true}
+	return &lang.WarmServer{Source: l.SupportSource("gavel-warm.cpp", library), Forks: true, OnlySearches: true}
 }
 
 func (cpp) WarmCommand(c lang.Context, _ lang.Source, pipe string) (command, env []string) {

@@ -1,29 +1,33 @@
-package cfamily_test
+package cfamily
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
-	"gavel/internal/base/testenv"
 	"gavel/internal/lang"
-	_ "gavel/internal/lang/dialects"
 )
 
-func TestAHeaderIsPrecompiledOnlyWhereItComesFirst(t *testing.T) {
-	const all = "#include <bits/stdc++.h>\n"
-	cpp := testenv.Must(lang.BuiltIn().Lookup("cpp"))
-	for text, want := range map[string]bool{
-		all: true, "// a\n/* b\n * c */\n\n # include<bits/stdc++.h>\n#define int long long\n": true,
-		"#include <vector>\n": false, "#define _GLIBCXX_DEBUG\n" + all: false, "#pragma GCC optimize(\"O3\")\n" + all: false,
-		"// \\\n" + all: false, "/*\n" + all + "*/": false, "/* */ int y1; /* */\n" + all: false, all + all: false, "#if 0\n" + all + "#endif\n": false,
+func TestHeadersToPrecompile(t *testing.T) {
+	for sources, want := range map[string]string{
+		"// mine\n#include <bits/stdc++.h>\nint main() {}":                   "bits/stdc++.h",
+		"#include <algorithm>\n#include <stdio.h>\n#include<iostream>":       "iostream algorithm",
+		"#include <iostream>\n#define _GLIBCXX_DEBUG\n#include <vector>":     "iostream",
+		"#define int long long\n#include <bits/stdc++.h>":                    "",
+		"#pragma GCC optimize(3)\n#include <iostream>":                       "",
+		"#include \"mine.h\"\n#include <iostream>":                           "",
+		"// joined \\\n#include <iostream>":                                  "",
+		"#include <vector>":                                                  "",
+		"#include <iostream>\n#include <vector>|#include <iostream>\nint n;": "iostream",
+		"#include <iostream>|int cout;":                                      "",
 	} {
-		u := testenv.Must(lang.Arrange(lang.Source{Language: cpp, Files: []lang.File{{Name: "a.cpp", Text: text}}}, nil))
-		if got := u.CompilerCache(cpp, &lang.Toolchain{Version: "g++ 12"}) != nil; got != want {
-			t.Errorf("%q: %v", text, got)
+		u := &lang.Unit{Files: map[string]string{}}
+		for i, text := range strings.Split(sources, "|") {
+			u.Files[fmt.Sprint(i)] = text
+			u.Layout.Sources = append(u.Layout.Sources, fmt.Sprint(i))
 		}
-		own := cpp.Clone()
-		own.Flags = lang.Command{"-include", "prelude.h"}
-		if u.CompilerCache(cpp, &lang.Toolchain{Version: "clang 14"}) != nil || u.CompilerCache(own, &lang.Toolchain{}) != nil {
-			t.Errorf("%q: with Clang, or with another header first", text)
+		if got := strings.Join(headersToPrecompile(u), " "); got != want {
+			t.Errorf("%q: got %q, want %q", sources, got, want)
 		}
 	}
 }

@@ -1,30 +1,26 @@
 // Runs a script once for each request, each time as a new module in this process. It must parse on Node 12.
 const fs = require("fs");
 const Module = require("module");
-const { Readable } = require("stream");
 
 const requests = Number(process.argv[2]);
 const replies = requests + 1;
 process.argv.splice(1, 2);
 const script = process.argv[1];
 const ownGlobals = new Set(Object.getOwnPropertyNames(global));
-const { readSync, writeSync, readFileSync } = fs;
+const { readSync, writeSync } = fs;
 const { log } = console;
 const { stdout, reallyExit } = process;
 const leaving = new Error("the script has called process.exit");
 
-/** @type {Readable | undefined} */
+/** @type {fs.ReadStream | undefined} */
 let stdin;
 let isRunning = false;
 let usedBefore = process.cpuUsage();
 
 Object.defineProperty(process, "stdin", {
     get() {
-        if (!stdin) {
-            stdin = Object.assign(new Readable({ read() {} }), { fd: 0 });
-            stdin.push(readFileSync(0));
-            stdin.push(null);
-        }
+        // Node makes the same for a file.
+        if (!stdin) stdin = new fs.ReadStream(null, { fd: 0, autoClose: false });
         return stdin;
     },
 });
@@ -51,6 +47,27 @@ process.on("uncaughtException", (error) => {
     end(1);
 });
 
+/** @param {object} object @returns {any[]} its own properties' values and getters */
+function contentsOf(object) {
+    return Reflect.ownKeys(object).map((key) => {
+        const { value, get } = Object.getOwnPropertyDescriptor(object, key);
+        return get || value;
+    });
+}
+
+/** What scripts add to or patch, with what each held at the start. */
+const shared = [Object, Array, String, Number, BigInt, Function, Map, Set, Date, RegExp, Promise]
+    .flatMap((type) => [type, type.prototype])
+    .concat([Math, JSON, console, fs])
+    .map((object) => ({ object, contents: contentsOf(object) }));
+
+function hasPatchedNode() {
+    return shared.some(({ object, contents }) => {
+        const now = contentsOf(object);
+        return now.length !== contents.length || now.some((value, i) => !Object.is(value, contents[i]));
+    });
+}
+
 function forgetRun() {
     for (const name of Object.getOwnPropertyNames(global)) {
         if (!ownGlobals.has(name)) delete global[name];
@@ -65,6 +82,8 @@ function forgetRun() {
 
 function run() {
     if (readSync(requests, Buffer.alloc(1), 0, 1, null) === 0) reallyExit.call(process, 0);
+    // The next run would not be a fresh one.
+    if (hasPatchedNode()) reallyExit.call(process, 1);
     usedBefore = process.cpuUsage();
     isRunning = true;
     Module._load(script, null, true);

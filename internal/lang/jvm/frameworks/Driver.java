@@ -27,6 +27,7 @@ public final class Driver {
         long startUp = -1;
         for (String[] request : requests) {
             Surroundings before = new Surroundings();
+            mark(requests, "test ".concat(request[1]));
             long testStarted = System.nanoTime();
             Outcome outcome = run(request[1]);
             long now = System.nanoTime();
@@ -35,15 +36,28 @@ public final class Driver {
             startUp = startUp < 0 ? nanos : startUp;
             if (outcome.kind.equals("pass")) {
                 outcome.text = request[0].concat(" ").concat(Long.toString(nanos / 1000000));
+            } else {
+                report("time", request[1], Long.toString(nanos / 1000000));
             }
             report(outcome.kind, request[1], outcome.text);
             if (!before.restore()) {
                 break;
             }
+            mark(requests, "end");
         }
         System.out.flush();
         // No thread or shutdown hook of the submission's has a say.
         Runtime.getRuntime().halt(0);
+    }
+
+    /** Divides what a batch prints. */
+    private static void mark(List<String[]> requests, String heading) {
+        if (requests.size() > 1) {
+            for (PrintStream stream : new PrintStream[] {System.out, System.err}) {
+                stream.print("\0gavel ".concat(heading).concat("\n"));
+                stream.flush();
+            }
+        }
     }
 
     /** Has JUnit run every class that the suite's files declare, at any depth. */

@@ -15,7 +15,10 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
+import java.util.TimeZone;
 
 /** Runs a main class once for each request. Its classes are loaded afresh each time, so their static fields are new. */
 public class GavelWarm_ extends ClassLoader {
@@ -61,6 +64,8 @@ public class GavelWarm_ extends ClassLoader {
         for (Thread thread : Arrays.copyOf(threads, Thread.enumerate(threads))) {
             if (thread != Thread.currentThread() && !thread.isDaemon()) thread.join();
         }
+        // A thread that lives on would meet the next run.
+        if (Thread.activeCount() > 1) Runtime.getRuntime().halt(1);
         return status;
     }
 
@@ -77,15 +82,23 @@ public class GavelWarm_ extends ClassLoader {
             @Override
             public void close() {}
         };
+        PrintStream err = System.err;
+        Properties properties = System.getProperties();
+        Locale locale = Locale.getDefault();
         ThreadMXBean clock = ManagementFactory.getThreadMXBean();
         replies.write(new byte[2]);
         for (int runs = 1; requests.read() >= 0; runs++) {
-            PrintStream printed = new PrintStream(new BufferedOutputStream(out), false, "UTF-8");
             System.setIn(new BufferedInputStream(in));
-            System.setOut(printed);
+            // As in an ordinary run, nothing flushes this at the end.
+            System.setOut(new PrintStream(new BufferedOutputStream(out), true, "UTF-8"));
+            System.setErr(err);
+            System.setProperties((Properties) properties.clone());
+            Locale.setDefault(locale);
+            TimeZone.setDefault(null);
+            Thread.setDefaultUncaughtExceptionHandler(null);
+            Thread.interrupted();
             long usedBefore = clock.getCurrentThreadCpuTime();
             int status = run(args[1], Arrays.copyOfRange(args, 2, args.length));
-            printed.flush();
             long milliseconds = (clock.getCurrentThreadCpuTime() - usedBefore) / 1_000_000;
             replies.write(new byte[] {(byte) status, (byte) Math.min(milliseconds, 255)});
             if (runs % RUNS_PER_COLLECTION == 0) System.gc();

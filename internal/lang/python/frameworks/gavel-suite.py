@@ -183,6 +183,7 @@ class Driver:
             return []
 
     def run_file(self, session, file, requests):
+        self.mark("file")
         items = {name_of(item): item for item in self.collect(session, [os.path.join(ROOT, file)])}
         gavel_unfinished.end_collection()
         # A fork would lose the threads.
@@ -193,27 +194,37 @@ class Driver:
             # The id of a parameter may come from the submission's own values. All of that test's must then pass.
             base = name.partition("[")[0] + "["
             chosen = [items[name]] if name in items else [item for other, item in items.items() if other.startswith(base)]
-            if chosen:
-                self.apart(self.run_test, name, chosen, token)
-            else:
-                send("error", name, "\n".join(self.collection_errors))
+            self.mark("test " + name)
+            if self.apart(self.run_test, name, chosen, token):
+                self.mark("end")
+
+    def mark(self, heading):
+        """Divides what a batch prints."""
+        for descriptor in (1, 2) if self.is_batch else ():
+            os.write(descriptor, ("\0gavel " + heading + "\n").encode("utf-8", "replace"))
 
     def run_test(self, name, items, token):
+        if not items:
+            return send("error", name, "\n".join(self.collection_errors))
         missing = gavel_unfinished.missing_for(items[0])
         if missing:
             return send("error", name, "NameError: the submission does not define " + missing)
         for item in items:
             item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         failures = [each.longreprtext for each in self.reports if each.failed]
+        millis = 1000 * (self.inherited_time + time.process_time())
+        if self.may_differ_alone():
+            return
         if failures:
+            send("time", name, "%d" % millis)
             is_assertion = self.raised is None or self.raised.errisinstance((AssertionError, pytest.fail.Exception))
             send("fail" if is_assertion else "error", name, "\n".join(failures))
         elif any(each.skipped for each in self.reports) or not any(each.when == "call" for each in self.reports):
             send("skip", name)
         elif gavel_watch.tampering():
             send("tamper", name, gavel_watch.tampering())
-        elif not self.may_differ_alone():
-            send("pass", name, "%s %d" % (token, 1000 * (self.inherited_time + time.process_time())))
+        else:
+            send("pass", name, "%s %d" % (token, millis))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session):

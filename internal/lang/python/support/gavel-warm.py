@@ -61,7 +61,10 @@ def renew_streams(copies: list) -> None:
 
 
 def run_once(code: object, requests: int) -> int:
-    return run(code) if os.read(requests, 1) else 1
+    is_asked = os.read(requests, 1)
+    os.close(requests)
+    os.close(requests + 1)
+    return run(code) if is_asked else 1
 
 
 def run_while_clean(code: object, requests: int) -> int:
@@ -70,7 +73,7 @@ def run_while_clean(code: object, requests: int) -> int:
     modules = len(sys.modules)
     while True:
         started = time.process_time()
-        status = run_once(code, requests)
+        status = run(code) if os.read(requests, 1) else 1
         if status != 0 or len(sys.modules) != modules:
             return status
         renew_streams(copies)
