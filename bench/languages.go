@@ -55,6 +55,25 @@ func (b *bench) newCourse(kind string) string {
 	return course
 }
 
+// courseOf30 is the example on standard input, with 30 of its cases at even steps.
+func (b *bench) courseOf30() string {
+	const cases = 30
+	whole := b.newCourse("stdio")
+	b.ask(new(any), "gen", "-C", whole, "p")
+	files := map[string]string{
+		"gavel.yaml":              string(must(os.ReadFile(whole + "/gavel.yaml"))),
+		"problems/p/problem.yaml": "time_limit: 2s\nmemory_limit: 256MB\n",
+	}
+	inputs := must(filepath.Glob(whole + "/testcases/p/*.in"))
+	for i := range cases {
+		stem := strings.TrimSuffix(inputs[i*len(inputs)/cases], ".in")
+		for _, ending := range []string{".in", ".out"} {
+			files["testcases/p/"+filepath.Base(stem)+ending] = string(must(os.ReadFile(stem + ending)))
+		}
+	}
+	return b.write(files)
+}
+
 // classIn writes different programs, taking the language's styles in turn.
 func (b *bench) classIn(l language) string {
 	programs := filesIn(classPrograms)
@@ -72,8 +91,7 @@ func (b *bench) classIn(l language) string {
 
 // classes grades a class in each language with an empty cache, beside the script.
 func (b *bench) classes() {
-	course := b.newCourse("stdio")
-	b.ask(new(any), "gen", "-C", course, "p")
+	course := b.courseOf30()
 	_, found := timed(exec.Command("sh", "-c", `c=$(command -v kotlinc) && find "$(dirname "$(realpath "$c")")/.." -name kotlin-stdlib.jar || true`))
 	stdlib, _, _ := strings.Cut(string(found), "\n")
 	for _, l := range languages {

@@ -58,7 +58,8 @@ func (b *Builder) startWarm(ctx context.Context, p *Program, request warmRequest
 	defer close(ready)
 	b.warm.stopping.Go(func() {
 		if err == nil {
-			_, _ = s.box.Run(life, command) // However it ends, its pipes say so.
+			context.AfterFunc(life, s.meter.Close)
+			_, _ = s.box.Run(context.WithoutCancel(ctx), command) // However it ends, its pipes say so.
 		}
 		closeFiles(command.Files[min(len(s.streams), len(command.Files)):])
 		<-ready
@@ -155,7 +156,7 @@ func (s *warmServer) openFiles(request warmRequest) ([]*os.File, error) {
 func (s *warmServer) release() {
 	closeFiles(append(s.streams, s.requests, s.replies))
 	if s.meter != nil {
-		s.meter.Close()
+		s.meter.Release()
 	}
 	if s.box != nil {
 		s.box.Release()

@@ -86,7 +86,7 @@ func (b *Box) start() error {
 	}
 	b.helper = &exec.Cmd{
 		Path: self, Args: []string{helperName}, Dir: "/", Stderr: &b.log,
-		Env: []string{"GOMAXPROCS=2", "GODEBUG=asyncpreemptoff=1"},
+		Env: []string{"GOMAXPROCS=2", "GOGC=400", "GODEBUG=asyncpreemptoff=1"},
 		// In a session of its own, the helper has no terminal, and Ctrl-C reaches gavel alone.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}

@@ -249,7 +249,9 @@ func (p *tracee) read() Reading {
 		p.noteCPU(pid)
 		reading.CPU += p.cpu[pid]
 	}
-	reading.Memory = max(reading.Memory, readStatus(p.pid).peak)
+	if !p.limits.Forks {
+		reading.Memory = max(reading.Memory, readStatus(p.pid).peak)
+	}
 	reading.OnlyComputed = reading.OnlyComputed && !p.killed
 	p.sinceRead = Reading{Tasks: len(p.tasks), OnlyComputed: p.level != None}
 	return reading

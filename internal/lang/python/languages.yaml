@@ -15,7 +15,7 @@ python: &python
         args: [-I, -c, "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"]
         pattern: '(?m)^(?P<path>/.*)\n(?P<home>/.*)\n(?P<base>/.*)$'
   flags: -B -s
-  compile: "{python} -I {lib}/check.py {sources}"
+  compile: "{python} -I -S {lib}/check.py {sources}"
   run: "{python} {flags} {main}"
   env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0", OPENBLAS_NUM_THREADS: "1"}
   out_of_memory: [MemoryError]

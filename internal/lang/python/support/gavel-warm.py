@@ -1,4 +1,5 @@
 """Runs a script once for each request, in a fork of this interpreter."""
+import _signal
 import atexit
 import gc
 import os
@@ -101,11 +102,14 @@ def serve(requests: int, imports: list) -> None:
     # A collection in a fork would copy every page that holds an object.
     if hasattr(gc, "freeze"):
         gc.freeze()
+    # Each signal would stop this process for the sandbox.
+    mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGCHLD])
     reply(replies, 0, 0)
     while True:
         # Each fork is made before its request comes, while gavel is busy with the last reply.
         child = os.fork()
         if child == 0:
+            _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
             leave(answer(code, requests))
         _, ending, usage = os.wait4(child, 0)
         if not os.WIFEXITED(ending) or usage.ru_maxrss > most_memory:
