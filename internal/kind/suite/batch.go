@@ -121,7 +121,7 @@ func isOwnFailure(s *runner.Session, batch program.Outcome, report program.TestR
 // splitPrinted gives each test what it would have printed alone. A driver that keeps tests apart for certain prints
 // a mark before each file, and before and after each test. So a test is left out unless its driver saw it to its end.
 func splitPrinted(printed string) map[string]string {
-	const mark = "\x00gavel "
+	const mark = "#gavel# "
 	if len(printed) >= program.KeptText {
 		return nil // Its start is lost.
 	}

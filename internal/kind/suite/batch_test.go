@@ -16,7 +16,7 @@ func TestSplitPrinted(t *testing.T) {
 		"@file\nx@test a\n1@end\n?@file\n@test b c\n2@end\n":      {"a": "x1", "b c": "2"},
 		strings.Repeat(".", program.KeptText) + "@test a\n@end\n": {},
 	} {
-		if got := splitPrinted(strings.ReplaceAll(printed, "@", "\x00gavel ")); !maps.Equal(got, want) {
+		if got := splitPrinted(strings.ReplaceAll(printed, "@", "#gavel# ")); !maps.Equal(got, want) {
 			t.Errorf("%.60q: got %q", printed, got)
 		}
 	}

@@ -54,7 +54,7 @@ public final class Driver {
     private static void mark(List<String[]> requests, String heading) {
         if (requests.size() > 1) {
             for (PrintStream stream : new PrintStream[] {System.out, System.err}) {
-                stream.print("\0gavel ".concat(heading).concat("\n"));
+                stream.print("#gavel# ".concat(heading).concat("\n"));
                 stream.flush();
             }
         }

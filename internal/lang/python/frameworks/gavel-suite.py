@@ -201,7 +201,7 @@ class Driver:
     def mark(self, heading):
         """Divides what a batch prints."""
         for descriptor in (1, 2) if self.is_batch else ():
-            os.write(descriptor, ("\0gavel " + heading + "\n").encode("utf-8", "replace"))
+            os.write(descriptor, ("#gavel# " + heading + "\n").encode("utf-8", "replace"))
 
     def run_test(self, name, items, token):
         if not items:
