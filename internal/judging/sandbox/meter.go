@@ -13,7 +13,7 @@ import (
 // A Meter reads what a program has used while it still runs, for one that answers many requests.
 // It serves one Command. The caller releases it.
 type Meter struct {
-	mu sync.Mutex
+	mu     sync.Mutex
 	link   channel
 	theirs *os.File
 }

@@ -21,29 +21,27 @@ func (cpp) CompilerCache(u *lang.Unit, l *lang.Language, chain *lang.Toolchain) 
 	if hasOtherHeaders || chain.Compiler() == "clang" {
 		return nil
 	}
-	headers := headersToPrecompile(u)
-	if headers == nil {
+	header := headerToPrecompile(u)
+	if header == "" {
 		return nil
 	}
-	return precompiledHeader(l, headers)
+	return precompiledHeader(l, header)
 }
 
-const allHeaders = "bits/stdc++.h"
-
-// precompiledHeader precompiles some standard headers, and has the compiler read them before the source.
-func precompiledHeader(l *lang.Language, headers []string) *lang.CompilerCache {
+// precompiledHeader precompiles a standard header, and has the compiler read it before the source.
+func precompiledHeader(l *lang.Language, header string) *lang.CompilerCache {
 	own := l.Clone()
 	// GCC need not collect garbage on the way, since it writes only what is live.
 	own.Flags = slices.Concat(l.Flags, lang.Command{"--param", "ggc-min-heapsize=786432", "-x", "c++-header"})
 	own.Keep = []string{"main"}
 	return &lang.CompilerCache{
-		Source: lang.OneFileSource(own, "#include <"+strings.Join(headers, ">\n#include <")+">\n"),
+		Source: lang.OneFileSource(own, "#include <"+header+">\n"),
 		Made:   "main",
 		Staged: path.Join(lang.SupportDir, "gavel-primed.h.gch"),
 		Flags:  []string{"-include", "{lib}/gavel-primed.h"},
 		// With the header's work gone, page faults are a seventh of what is left.
 		Use:   []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"},
-		After: 2,
+		After: 1,
 	}
 }
 
@@ -54,31 +52,26 @@ var leadingHeader = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[
 
 var changesHeaders = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
 
-// headersToPrecompile picks from the standard headers that every source starts with. Their order means nothing,
-// but a macro or a pragma before one could change it. Only the costly and common ones count, so that a class needs few sets.
-func headersToPrecompile(u *lang.Unit) []string {
-	headers := []string{allHeaders, "iostream", "vector", "algorithm"}
-	if len(u.Layout.Sources) == 0 {
-		return nil
-	}
-	for _, name := range u.Layout.Sources {
-		var leading []string
-		for text := u.Files[name]; ; {
-			found := leadingHeader.FindStringSubmatch(text)
-			if found == nil {
-				break
-			}
-			leading, text = append(leading, found[1]), text[len(found[0]):]
+// headerToPrecompile picks a costly one of the standard headers that every source starts with, or is "".
+// Their order means nothing, but a macro or a pragma before one could change it.
+func headerToPrecompile(u *lang.Unit) string {
+	for _, header := range []string{"bits/stdc++.h", "iostream"} {
+		lacksIt := func(name string) bool { return !slices.Contains(leadingHeaders(u.Files[name]), header) }
+		if len(u.Layout.Sources) > 0 && !slices.ContainsFunc(u.Layout.Sources, lacksIt) {
+			return header
 		}
-		headers = slices.DeleteFunc(headers, func(header string) bool { return !slices.Contains(leading, header) })
 	}
-	switch {
-	case slices.Contains(headers, allHeaders):
-		return []string{allHeaders}
-	case slices.Contains(headers, "iostream"):
-		return headers
+	return ""
+}
+
+func leadingHeaders(text string) (headers []string) {
+	for {
+		found := leadingHeader.FindStringSubmatch(text)
+		if found == nil {
+			return headers
+		}
+		headers, text = append(headers, found[1]), text[len(found[0]):]
 	}
-	return nil
 }
 
 func hindersPreloading(flag string) bool {
