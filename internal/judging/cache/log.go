@@ -149,6 +149,9 @@ func (l *Log) Err() error {
 
 // Has reports whether a key has a value.
 func (l *Log) Has(key content.Digest) bool {
+	if l == nil {
+		return false
+	}
 	_, found := l.read(key)
 	return found
 }
