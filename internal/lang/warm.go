@@ -76,3 +76,22 @@ func (c Context) ThroughWarmScript(script string, args ...string) []string {
 func (l *Language) SupportSource(name string, builder *Language) Source {
 	return Source{Language: builder, Files: []File{{Name: name, Text: l.Support(name)}}}
 }
+
+// An IdentityHasher has objects whose hash follows from where or when they were made. A new process repeats those
+// hashes and a started runtime does not, so a collection of such objects may come out in another order there.
+type IdentityHasher interface {
+	// MayHashByIdentity errs towards yes.
+	MayHashByIdentity(code string) bool
+}
+
+// MayHashByIdentity looks at the source and at its suite.
+func (s Source) MayHashByIdentity() bool {
+	hasher, ok := Ability[IdentityHasher](s.Language)
+	if !ok {
+		return false
+	}
+	if s.Suite != nil {
+		s.Files = slices.Concat(s.Files, s.Suite.Files)
+	}
+	return hasher.MayHashByIdentity(s.AllCode())
+}

@@ -20,7 +20,9 @@ import (
 
 // Batch implements kind.Batcher.
 func (Kind) Batch(ctx context.Context, s *runner.Session, inputs []runner.File) map[content.Digest]*runner.Attempt {
-	if s.Spec.Source.Suite.Framework.Batches == "" || s.Spec.Source.Tampering() != "" {
+	source := s.Spec.Source
+	batches := source.Suite.Framework.Batches
+	if batches == "" || source.Tampering() != "" || batches == lang.ByLoaders && source.MayHashByIdentity() {
 		return nil
 	}
 	var tests []program.Test

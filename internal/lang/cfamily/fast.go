@@ -48,7 +48,7 @@ func precompiledHeader(l *lang.Language, header string) *lang.CompilerCache {
 // leadingHeader matches a header with only comments before it. A backslash could join a line to one.
 // It takes the C++ library's own headers, which have no extension, and C's.
 var leadingHeader = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*` +
-	`#[ \t]*include[ \t]*<(bits/stdc\+\+\.h|[a-z_]+|(?:stdio|stdlib|string|math|limits|ctype|assert|stdint)\.h)>`)
+	`#[ \t]*include[ \t]*<(bits/stdc\+\+\.h|[a-z_]+|(?:stdio|stdlib|string|math|limits|ctype|assert|stdint)\.h)>[ \t]*(?://[^\n\\?]*)?\r?(?:\n|\z)`)
 
 var changesHeaders = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
 

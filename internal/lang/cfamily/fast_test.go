@@ -17,9 +17,11 @@ func TestHeaderToPrecompile(t *testing.T) {
 		"#pragma GCC optimize(3)\n#include <iostream>":                          "",
 		"#include \"mine.h\"\n#include <iostream>":                              "",
 		"// joined \\\n#include <iostream>":                                     "",
-		"#include <vector>":                                                     "",
-		"#include <iostream>\n#include <vector>|#include <iostream>\nint n;":    "iostream",
-		"#include <iostream>|int cout;":                                         "",
+		"#include <cstdio> #include <iostream>":                                 "",
+		"#include <map> // keys\r\n#include <iostream>\r\n":                     "iostream",
+		"#include <vector>": "",
+		"#include <iostream>\n#include <vector>|#include <iostream>\nint n;": "iostream",
+		"#include <iostream>|int cout;":                                      "",
 	} {
 		u := &lang.Unit{Files: map[string]string{}}
 		for i, text := range strings.Split(sources, "|") {

@@ -81,6 +81,10 @@ func (python) WarmCommand(c lang.Context, s lang.Source, pipe string) (command, 
 	return c.ThroughWarmScript(warmScript, pipe, strings.Join(imports, " ")), nil
 }
 
+func (python) MayHashByIdentity(code string) bool {
+	return lang.Matches(`\bclass\b`, code) && lang.Matches(`\b(set|frozenset|add|hash|id)\s*\(`, code)
+}
+
 func (python) MarkUncaught(s lang.Source) lang.Source {
 	s = withSite(s, "GAVEL_MARK_UNCAUGHT")
 	s.Language.UncaughtReport = "Traceback"

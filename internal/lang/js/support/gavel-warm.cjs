@@ -7,7 +7,7 @@ const replies = requests + 1;
 process.argv.splice(1, 2);
 const script = process.argv[1];
 const ownGlobals = new Set(Object.getOwnPropertyNames(global));
-const { readSync, writeSync } = fs;
+const { fstatSync, readSync, writeSync } = fs;
 const { log } = console;
 const { stdout, reallyExit } = process;
 const leaving = new Error("the script has called process.exit");
@@ -15,6 +15,8 @@ const leaving = new Error("the script has called process.exit");
 /** @type {fs.ReadStream | undefined} */
 let stdin;
 let isRunning = false;
+/** How the last run ended, and how much it had written by then. */
+let ending = { status: 0, written: written() };
 let usedBefore = process.cpuUsage();
 
 Object.defineProperty(process, "stdin", {
@@ -25,6 +27,15 @@ Object.defineProperty(process, "stdin", {
     },
 });
 
+function written() {
+    return Array.from({ length: requests - 1 }, (_, i) => fstatSync(i + 1).size).join();
+}
+
+/** Leaves the run to an ordinary process. */
+function giveUp() {
+    reallyExit.call(process, 1);
+}
+
 /** Ends the script's run. What it still has queued can print nothing.
  * @param {number} status */
 function end(status) {
@@ -32,17 +43,20 @@ function end(status) {
     isRunning = false;
     process.exitCode = status;
     process.emit("exit", status);
+    ending = { status: Number(process.exitCode || 0), written: written() };
     stdout.write = () => true;
     if (stdin) stdin.removeAllListeners();
 }
 
 process.exit = (status) => {
-    end(Number(status === undefined ? process.exitCode || 0 : status));
+    if (status === undefined ? process.exitCode : status !== 0) giveUp();
+    end(0);
     throw leaving;
 };
 
 process.on("uncaughtException", (error) => {
-    if (error === leaving || !isRunning) return;
+    if (error === leaving) return;
+    if (!isRunning) giveUp();
     writeSync(2, `${error && error.stack}\n`);
     end(1);
 });
@@ -83,7 +97,7 @@ function forgetRun() {
 function run() {
     if (readSync(requests, Buffer.alloc(1), 0, 1, null) === 0) reallyExit.call(process, 0);
     // The next run would not be a fresh one.
-    if (hasPatchedNode()) reallyExit.call(process, 1);
+    if (hasPatchedNode()) giveUp();
     usedBefore = process.cpuUsage();
     isRunning = true;
     Module._load(script, null, true);
@@ -92,9 +106,10 @@ function run() {
 // Node says this whenever nothing is left to do: after the start, and after each run.
 process.on("beforeExit", () => {
     end(Number(process.exitCode || 0));
-    const status = Number(process.exitCode || 0);
+    // The script may have caught its own exit, and gone on.
+    if (written() !== ending.written || !Number.isInteger(ending.status)) giveUp();
     forgetRun();
     const { user, system } = process.cpuUsage(usedBefore);
-    writeSync(replies, Buffer.from([status, Math.min((user + system) / 1000, 255)]));
+    writeSync(replies, Buffer.from([ending.status, Math.min((user + system) / 1000, 255)]));
     setImmediate(run);
 });

@@ -12,6 +12,7 @@ TESTS = os.path.join(ROOT, SETTINGS["folder"])
 # pytest would load this as it starts, and some builds of it complain that there is no terminal.
 sys.modules["readline"] = None
 
+import contextlib
 import gc
 import random
 import resource
@@ -139,6 +140,16 @@ def has_started_a_process():
     return True
 
 
+def open_descriptors():
+    """The sandbox allows no more than are tried here."""
+    found = []
+    for descriptor in range(256):
+        with contextlib.suppress(OSError):
+            os.fstat(descriptor)
+            found.append(descriptor)
+    return found
+
+
 class Driver:
     def __init__(self, requests):
         self.requests = requests
@@ -184,10 +195,11 @@ class Driver:
 
     def run_file(self, session, file, requests):
         self.mark("file")
+        was_open = open_descriptors()
         items = {name_of(item): item for item in self.collect(session, [os.path.join(ROOT, file)])}
         gavel_unfinished.end_collection()
-        # A fork would lose the threads.
-        if self.may_differ_alone() or (self.is_batch and threading.active_count() > 1):
+        # A fork would lose the threads, and share its place in an open file with the next.
+        if self.may_differ_alone() or (self.is_batch and (threading.active_count() > 1 or open_descriptors() != was_open)):
             return
         for token, name in requests:
             send("start", name)

@@ -35,9 +35,12 @@ def run(code: object) -> int:
     atexit._run_exitfuncs()
     for stream in sys.stdout, sys.__stdout__, sys.stderr:
         try:
-            stream.flush()
+            if stream is not None and not getattr(stream, "closed", False):
+                stream.flush()
         except (AttributeError, ValueError):
-            pass  # The script has closed it, or taken it apart.
+            # The script has taken it apart. The interpreter minds that only in the streams that are in use.
+            if stream in (sys.stdout, sys.stderr):
+                status = 120
     # This closes the files that the script left open.
     module.__dict__.clear()
     return status
