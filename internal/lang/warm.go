@@ -77,21 +77,21 @@ func (l *Language) SupportSource(name string, builder *Language) Source {
 	return Source{Language: builder, Files: []File{{Name: name, Text: l.Support(name)}}}
 }
 
-// An IdentityHasher has objects whose hash follows from where or when they were made. A new process repeats those
-// hashes and a started runtime does not, so a collection of such objects may come out in another order there.
-type IdentityHasher interface {
-	// MayHashByIdentity errs towards yes.
-	MayHashByIdentity(code string) bool
+// A ProcessReader finds code that a started runtime could run otherwise. That is code which runs as the process ends,
+// or which hashes objects by identity: a new process repeats those hashes, and so a collection's order.
+type ProcessReader interface {
+	// NeedsOwnProcess errs towards yes.
+	NeedsOwnProcess(code string) bool
 }
 
-// MayHashByIdentity looks at the source and at its suite.
-func (s Source) MayHashByIdentity() bool {
-	hasher, ok := Ability[IdentityHasher](s.Language)
+// NeedsOwnProcess looks at the source and at its suite.
+func (s Source) NeedsOwnProcess() bool {
+	reader, ok := Ability[ProcessReader](s.Language)
 	if !ok {
 		return false
 	}
 	if s.Suite != nil {
 		s.Files = slices.Concat(s.Files, s.Suite.Files)
 	}
-	return hasher.MayHashByIdentity(s.AllCode())
+	return reader.NeedsOwnProcess(s.AllCode())
 }

@@ -37,7 +37,7 @@ func (b *BuiltJob) newWarmLane(cases int) *warmLane {
 	traits := b.job.Kind.Traits()
 	canMeasure := b.engine.Level() != sandbox.None
 	isOn := server != nil && !server.OnlySearches && traits.Records && canMeasure && cases >= fewestWarmCases
-	return &warmLane{built: b, isOff: !isOn || b.engine.isCold || b.job.TimingOnly || b.job.Program.Source.MayHashByIdentity()}
+	return &warmLane{built: b, isOff: !isOn || b.engine.isCold || b.job.TimingOnly || b.job.Program.Source.NeedsOwnProcess()}
 }
 
 func (l *warmLane) takes(c Case) bool { return !l.isOff && c.Further() == "" && !c.Packed }

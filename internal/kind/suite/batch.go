@@ -22,7 +22,7 @@ import (
 func (Kind) Batch(ctx context.Context, s *runner.Session, inputs []runner.File) map[content.Digest]*runner.Attempt {
 	source := s.Spec.Source
 	batches := source.Suite.Framework.Batches
-	if batches == "" || source.Tampering() != "" || batches == lang.ByLoaders && source.MayHashByIdentity() {
+	if batches == "" || source.Tampering() != "" || batches == lang.ByLoaders && source.NeedsOwnProcess() {
 		return nil
 	}
 	var tests []program.Test

@@ -81,8 +81,10 @@ func (python) WarmCommand(c lang.Context, s lang.Source, pipe string) (command, 
 	return c.ThroughWarmScript(warmScript, pipe, strings.Join(imports, " ")), nil
 }
 
-func (python) MayHashByIdentity(code string) bool {
-	return lang.Matches(`\bclass\b`, code) && lang.Matches(`\b(set|frozenset|add|hash|id)\s*\(`, code)
+func (python) NeedsOwnProcess(code string) bool {
+	mayHashObjects := lang.Matches(`\bclass\b`, code) && lang.Matches(`\b(set|frozenset|add|hash|id)\s*\(`, code)
+	mayEndGenerator := lang.Matches(`\byield\b`, code) && lang.Matches(`\b(finally|except|with)\b`, code)
+	return mayHashObjects || mayEndGenerator || strings.Contains(code, "__del__")
 }
 
 func (python) MarkUncaught(s lang.Source) lang.Source {

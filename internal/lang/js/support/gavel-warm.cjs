@@ -105,6 +105,7 @@ function run() {
 
 // Node says this whenever nothing is left to do: after the start, and after each run.
 process.on("beforeExit", () => {
+    if (process.listenerCount("beforeExit") > 1) giveUp();
     end(Number(process.exitCode || 0));
     // The script may have caught its own exit, and gone on.
     if (written() !== ending.written || !Number.isInteger(ending.status)) giveUp();

@@ -2,7 +2,7 @@ package jvm
 
 import "testing"
 
-func TestMayHashByIdentity(t *testing.T) {
+func TestNeedsOwnProcess(t *testing.T) {
 	for code, want := range map[string]bool{
 		"List<Node> all = new ArrayList<>();":                           false,
 		"Map<Node, Integer> seen = new LinkedHashMap<>();":              false,
@@ -14,7 +14,7 @@ func TestMayHashByIdentity(t *testing.T) {
 		"enum C {} Set<String> s; var all = cards.collect(toSet());":    true,
 		"Map<String, Set<Node>> edges = new HashMap<>(), other = null;": true,
 	} {
-		if got := (jvm{}).MayHashByIdentity(code); got != want {
+		if got := (jvm{}).NeedsOwnProcess(code); got != want {
 			t.Errorf("%s: got %t", code, got)
 		}
 	}

@@ -14,7 +14,10 @@ var (
 	valueKeys = strings.Fields("String Integer Int Long Short Byte Character Char Double Float Boolean BigInteger")
 )
 
-func (jvm) MayHashByIdentity(code string) bool {
+func (jvm) NeedsOwnProcess(code string) bool {
+	if strings.Contains(code, "addShutdownHook") {
+		return true
+	}
 	const unordered = `\b((Concurrent|Identity|Weak)?Hash(Map|Set|table)|hash(Map|Set)Of|toHashSet|toSet|toMap|groupingBy)\b`
 	if !lang.Matches(unordered, code) {
 		return false
