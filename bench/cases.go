@@ -103,7 +103,7 @@ func (b *bench) start() {
 	var r results
 	b.ask(&r, "run", "2206", solution)
 	r.accepted()
-	for _, args := range [][]string{{"/bin/true"}, {b.gavel, "list"}, {b.gavel, "run", "2206", solution}} {
+	for _, args := range [][]string{{"/bin/true"}, {b.gavel, "--version"}, {b.gavel, "list"}, {b.gavel, "run", "2206", solution}} {
 		var times []time.Duration
 		for range runs {
 			took, _ := timed(exec.Command(args[0], args[1:]...))
