@@ -148,7 +148,8 @@ func timeSuite(b *testing.B, s timedSuite, size int) {
 		measure("gen", func() { gavel(b, course, "gen").exits(0) })
 	}
 	b.ReportMetric(took["passing alone"].Seconds()/float64(b.N), "s-alone")
-	b.ReportMetric(took["passing"].Seconds()/float64(b.N), "s-gavel")
+	b.ReportMetric(took["passing"].Seconds()/float64(b.N), "s-passing")
+	b.ReportMetric(took["failing"].Seconds()/float64(b.N), "s-failing")
 	b.ReportMetric(took["passing"].Seconds()/took["passing alone"].Seconds(), "x-passing")
 	b.ReportMetric(took["failing"].Seconds()/took["failing alone"].Seconds(), "x-failing")
 	b.ReportMetric(took["gen"].Seconds()/took["passing alone"].Seconds(), "x-gen")
