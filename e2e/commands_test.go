@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"gavel/internal/base/testenv"
 )
 
 // newToolClass is a course with the bundled tool, and a class with a right and a wrong program for it.
@@ -52,6 +54,7 @@ func TestCommandsAreGradedAlikeEverywhere(t *testing.T) {
 }
 
 func TestEachKindOfNewProblemIsSound(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	require(t, "python3", "g++")
 	dir := write(t, t.TempDir(), files{"gavel.yaml": ""})

@@ -5,11 +5,14 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"gavel/internal/base/testenv"
 )
 
 var recipeRow = regexp.MustCompile("(?m)^\\| (.+) \\| `(\\[\\{.+\\}\\])`(?:, and `(.+)`)? \\|$")
 
 func TestTheCookbookDrawsSoundCases(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	require(t, "gcc")
 	rows := recipeRow.FindAllStringSubmatch(read(t, repository, "docs/inputs.md"), -1)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"gavel/internal/base/testenv"
 )
 
 // spinning takes some CPU time, whatever the machine's speed, and then prints ok.
@@ -52,6 +54,7 @@ func TestLimitsAreWidenedOnASlowerMachine(t *testing.T) {
 }
 
 func TestCalibrate(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	const settings = "# mine\nseed: s # secret\n"
 	dir := newTimedCourse(t, settings)
@@ -73,6 +76,7 @@ func TestAScoreThatHangsOnACloseCallIsListed(t *testing.T) {
 }
 
 func TestVerifyChoosesALimit(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	t.Run("it shows the gap, and stores its proposal", func(t *testing.T) {
 		t.Parallel()

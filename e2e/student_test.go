@@ -134,6 +134,7 @@ func checkNotExported(t *testing.T, exported files, name, secret string) {
 }
 
 func TestTheStudentExportHoldsNoSecret(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	require(t, "g++")
 	dir := t.TempDir()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gavel/internal/base/testenv"
 	"gavel/internal/judging/engine"
 	"gavel/internal/judging/sandbox"
 	"gavel/internal/lang"
@@ -66,6 +67,9 @@ func TestAStartedRuntimePassesCases(t *testing.T) {
 }
 
 func TestContainmentOnAStartedRuntime(t *testing.T) {
+	if usualLevel() == sandbox.None {
+		t.Skip("no runtime is started without a sandbox")
+	}
 	t.Parallel()
 	const ok, wa, re, mle = result.Accepted, result.WrongAnswer, result.RuntimeError, result.MemoryLimit
 	for _, test := range []struct {
@@ -104,13 +108,14 @@ func TestContainmentOnAStartedRuntime(t *testing.T) {
 		{"exits", "java", `if (n == 7) { System.out.println(n); System.exit(0); }`, ok},
 	} {
 		t.Run(string(test.id)+" "+test.name, func(t *testing.T) {
+			if test.id == "java" {
+				testenv.OnlyInCI(t)
+			}
 			t.Parallel()
 			want := slices.Repeat([]result.Verdict{ok}, 10)
 			want[7] = test.want
-			options := []engine.Options{{Sandbox: sandbox.Namespace, Cold: true}, {Sandbox: sandbox.Namespace}}
-			if test.id == "python" {
-				options = append(options, engine.Options{Sandbox: sandbox.Landlock})
-			}
+			options := []engine.Options{{Sandbox: usualLevel()}, {Sandbox: usualLevel(), Cold: true}, {Sandbox: sandbox.Landlock}}
+			options = options[:sized(1, len(options))]
 			for _, each := range options {
 				if r := echoBench(t, each).judge(test.id, strings.Replace(echoes[test.id], "%s", test.statement, 1)); !slices.Equal(verdictsOf(r), want) {
 					t.Errorf("with %+v: got %s", each, describe(r))

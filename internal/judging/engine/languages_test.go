@@ -44,6 +44,7 @@ func TestEveryLanguageAtEveryLevel(t *testing.T) {
 }
 
 func TestDeepRecursionAndGarbage(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	modes := programs("modes")
 	eachLanguage(t, func(t *testing.T, l *lang.Language) {
