@@ -34,6 +34,7 @@ func autograde(t *testing.T, root, source, refused string) string {
 }
 
 func TestTheGradescopeAutograder(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	require(t, "unzip")
 	if runtime.GOARCH != "amd64" {

@@ -138,6 +138,7 @@ func TestEachFrameworkGivesOnlyThePointsEarned(t *testing.T) {
 }
 
 func TestASuiteIsExported(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	course := sampleSuites[0].course(t)
 	listSuite(t, course, "counter")

@@ -83,6 +83,7 @@ func echoing(l *lang.Language, functions *value.Signature) string {
 }
 
 func TestEveryTypeSurvivesEveryDriverOfCalls(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Parallel()
 	eachLanguage(t, func(t *testing.T, l *lang.Language) {
 		samples := map[value.Base][]string{

@@ -73,6 +73,7 @@ func TestACloseCallThatCannotChangeTheScoreIsNotRunAgain(t *testing.T) {
 
 // It is not parallel, since it changes what the process measures.
 func TestLimitsTravel(t *testing.T) {
+	testenv.OnlyInCI(t)
 	t.Setenv("GAVEL_CACHE", t.TempDir())
 	measure := *engine.MeasureSpeed
 	defer func() { *engine.MeasureSpeed = measure }()
