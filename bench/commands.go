@@ -42,7 +42,8 @@ func (b *bench) timeCommands(kind string, flags ...string) (times []timing) {
 	measure("gen", course, "gen", "p")
 	measure("verify", course, "verify", "p")
 	measure("run", course, "run", "p", solver)
-	timed(exec.Command(b.gavel, "export", "-C", course, "p", "--to", "student", "--out", student, "--gavel-source", "https://example.org/gavel.git#v1"))
+	timed(exec.Command(b.gavel, "export", "-C", course, "p", "--to", "student", "--out", student,
+		"--gavel-source", "https://example.org/gavel.git#v1"))
 	measure("student's run", student, "run", "p", solver)
 	if kind != "suite" {
 		measure("explain", course, "explain", "p", solver)

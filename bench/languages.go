@@ -92,7 +92,8 @@ func (b *bench) classIn(l language) string {
 // classes grades a class in each language with an empty cache, beside the script.
 func (b *bench) classes() {
 	course := b.courseOf30()
-	_, found := timed(exec.Command("sh", "-c", `c=$(command -v kotlinc) && find "$(dirname "$(realpath "$c")")/.." -name kotlin-stdlib.jar || true`))
+	const findStdlib = `c=$(command -v kotlinc) && find "$(dirname "$(realpath "$c")")/.." -name kotlin-stdlib.jar || true`
+	_, found := timed(exec.Command("sh", "-c", findStdlib))
 	stdlib, _, _ := strings.Cut(string(found), "\n")
 	for _, l := range languages {
 		if !b.only.MatchString(l.name) {

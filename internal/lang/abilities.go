@@ -19,8 +19,6 @@ type CompilerCache struct {
 	Staged string
 	// Use holds variables for the compiler and Flags more flags, with {lib} for the folder of support files.
 	Use, Flags []string
-	// After is how many builds go without it, so that a single one does not pay for it.
-	After int
 }
 
 // A CompilerCacher can make its compiler faster.

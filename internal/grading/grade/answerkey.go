@@ -73,11 +73,6 @@ func (k keyCheck) run(ctx context.Context, class *result.Class) (items []result.
 	return items, ctx.Err()
 }
 
-func (k keyCheck) jobOf(r *result.Graded) (engine.Job, error) {
-	source, err := k.folder.loadWork(k.problem.page, k.students.Work(r.Student, r.Problem))
-	return k.problem.plan.Job(r.Submission, source), err
-}
-
 // withSkippedCases runs the programs that question a case on the cases that they skipped after failing it,
 // so that every case in doubt is found at once. The class's own results stay as they are.
 func (k keyCheck) withSkippedCases(
@@ -95,7 +90,7 @@ func (k keyCheck) withSkippedCases(
 		if !isAgreeing[r] || r.First(result.Is(result.Skipped)) == nil {
 			continue
 		}
-		job, err := k.jobOf(r)
+		job, err := k.jobOf(k.problem, k.students, r)
 		if err != nil {
 			return nil, err
 		}
@@ -120,10 +115,14 @@ func (k keyCheck) withSkippedCases(
 func (k keyCheck) answerOf(
 	ctx context.Context, r *result.Graded, input, expected content.Source,
 ) (engine.Trial, error) {
-	job, err := k.jobOf(r)
+	job, err := k.jobOf(k.problem, k.students, r)
 	if err != nil {
 		return engine.Trial{}, err
 	}
+	return k.try(ctx, job, input, expected)
+}
+
+func (k keyCheck) try(ctx context.Context, job engine.Job, input, expected content.Source) (engine.Trial, error) {
 	built, err := k.engine.BuildJob(ctx, k.problem.plan.Store, job)
 	if err != nil {
 		return engine.Trial{}, err
@@ -149,7 +148,7 @@ func (k keyCheck) shrink(ctx context.Context, q ruling.Question, dispute *result
 	agreeing := q.Agreeing[:min(len(q.Agreeing), witnesses)]
 	subjects := []any{"dispute", q.Case.Name}
 	for _, r := range agreeing {
-		job, err := k.jobOf(r)
+		job, err := k.jobOf(k.problem, k.students, r)
 		if err != nil {
 			return err
 		}
@@ -172,7 +171,7 @@ func (k keyCheck) smallerInput(ctx context.Context, c result.Case, agreeing []*r
 	}
 	// One program's smallest failing input may show a mistake of its own.
 	for _, r := range agreeing {
-		job, err := k.jobOf(r)
+		job, err := k.jobOf(k.problem, k.students, r)
 		if err != nil {
 			return none, err
 		}

@@ -79,11 +79,7 @@ func (k keyCheck) knownWrongAnswers(ctx context.Context, questions []ruling.Ques
 
 func (k keyCheck) answerTo(ctx context.Context, job engine.Job, c engine.Case) (wrongAnswer, error) {
 	store := k.problem.plan.Store
-	built, err := k.engine.BuildJob(ctx, store, job)
-	if err != nil {
-		return wrongAnswer{}, err
-	}
-	trial, err := built.Try(ctx, store.Source(c.Input), store.Source(c.Output))
+	trial, err := k.try(ctx, job, store.Source(c.Input), store.Source(c.Output))
 	if trial.Verdict == result.JudgeError {
 		err = errors.New(trial.Message.English)
 	}
@@ -94,7 +90,7 @@ func (k keyCheck) answerTo(ctx context.Context, job engine.Job, c engine.Case) (
 func (k keyCheck) overflows(ctx context.Context, q ruling.Question) bool {
 	c, _ := k.problem.plan.Case(q.Case.Name)
 	for _, r := range q.Agreeing[:min(len(q.Agreeing), witnesses)] {
-		job, err := k.jobOf(r)
+		job, err := k.jobOf(k.problem, k.students, r)
 		if err != nil || !explain.Overflows(ctx, k.engine, k.problem.plan.Store, job, c) {
 			return false
 		}

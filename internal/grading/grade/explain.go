@@ -74,11 +74,10 @@ func explainProblem(ctx context.Context, s setup, p *problem, found findings, st
 	// explainBy gives some copies the explanation that a search makes, unless that is stored.
 	explainBy := func(same copies, about any, search func(*explain.Oracle, engine.Job) (*result.Explanation, error)) error {
 		r := same[0]
-		source, err := s.folder.loadWork(p.page, students.Work(r.Student, r.Problem))
+		job, err := s.jobOf(p, students, r)
 		if err != nil {
 			return err
 		}
-		job := p.plan.Job(r.Submission, source)
 		subjects := []any{"explanation", judgedAs(job, r.Result), options.Seed, options.Budget, about}
 		explanation, err := recall(ctx, found, subjects, func() (*result.Explanation, error) {
 			o, err := oracle()

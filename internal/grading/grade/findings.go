@@ -7,6 +7,7 @@ import (
 	"gavel/internal/base/content"
 	"gavel/internal/base/version"
 	"gavel/internal/explain"
+	"gavel/internal/grading/intake"
 	"gavel/internal/judging/cache"
 	"gavel/internal/judging/engine"
 	"gavel/internal/report/result"
@@ -35,6 +36,12 @@ func recall[T any](ctx context.Context, f findings, about []any, search func() (
 		f.log().Put(key, found)
 	}
 	return found, err
+}
+
+// jobOf is the job that gave a result.
+func (s setup) jobOf(p *problem, students intake.Students, r *result.Graded) (engine.Job, error) {
+	source, err := s.folder.loadWork(p.page, students.Work(r.Student, r.Problem))
+	return p.plan.Job(r.Submission, source), err
 }
 
 // judgedAs names a program with its verdicts, but not with its times, which differ from run to run.

@@ -31,11 +31,10 @@ func markFragile(ctx context.Context, s setup, p *problem, found findings, stude
 	examining.SetLimit(s.engine.Jobs())
 	for i, r := range programs {
 		examining.Go(func() error {
-			source, err := s.folder.loadWork(p.page, students.Work(r.Student, r.Problem))
+			job, err := s.jobOf(p, students, r)
 			if err != nil {
 				return err
 			}
-			job := p.plan.Job(r.Submission, source)
 			marks[i], err = recall(ctx, found, []any{"fragility", judgedAs(job, r.Result)}, func() (string, error) {
 				return explain.Fragility(ctx, s.engine, p.plan.Store, job, r.Result)
 			})

@@ -41,7 +41,7 @@ func (b *Builder) compileFaster(ctx context.Context, p *Program, files []sandbox
 		}
 		return state, nil
 	})
-	if state.claim(b.cache, key, p.id, wanted.After) {
+	if state.claim(b.cache, key, p.id) {
 		made, err := b.compileIn(ctx, maker, maker.files, wanted.MakeEnv, cache.Libraries, key)
 		if err == nil && made.rejected() {
 			// This toolchain has no use for one, which need not be found out again.
@@ -71,15 +71,16 @@ func (s *compilerCacheState) storedPath() string {
 	return s.path
 }
 
-// claim reports whether it falls to this build to make the compiler cache. The cache counts the builds that went without.
-func (s *compilerCacheState) claim(store *cache.Cache, key, build content.Digest, after int) bool {
+// claim reports whether it falls to this build to make the compiler cache.
+// The first build goes without, so that a single one does not pay for it.
+func (s *compilerCacheState) claim(store *cache.Cache, key, build content.Digest) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.claimed {
 		return false
 	}
 	without := store.Log(cache.Facts, key)
-	if without.Len() < after {
+	if without.Len() == 0 {
 		without.Put(build, true)
 		return false
 	}

@@ -37,11 +37,11 @@ func newWarmRequest(p *Program, run Run, mostInput int64) (request warmRequest, 
 			continue
 		}
 		info, err := file.Stat()
-		if err != nil || info.Size() > mostInput {
+		if err != nil || !info.Mode().IsRegular() || info.Size() > mostInput {
 			return warmRequest{}, false
 		}
 		data := make([]byte, info.Size())
-		if _, err := file.ReadAt(data, 0); err != nil || !info.Mode().IsRegular() {
+		if _, err := file.ReadAt(data, 0); err != nil {
 			return warmRequest{}, false
 		}
 		request.inputs[fd] = data

@@ -219,7 +219,7 @@ func refill(stream *os.File, data []byte) error {
 var errLongOutput = errors.New("the output is too long for the fast path")
 
 func readWritten(stream *os.File) ([]byte, error) {
-	const most = runtimeInputSize
+	const most = 2 << 20
 	data, err := io.ReadAll(io.NewSectionReader(stream, 0, most+1))
 	if len(data) > most {
 		return nil, errLongOutput

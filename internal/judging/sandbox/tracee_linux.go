@@ -201,6 +201,16 @@ func (p *tracee) ended(tid int, status unix.WaitStatus, rusage *unix.Rusage) {
 
 func (p *tracee) noteCPU(pid int) { p.cpu[pid] = max(p.cpu[pid], processCPU(pid)) }
 
+// totalCPU is the time of all processes so far, live and dead.
+func (p *tracee) totalCPU() time.Duration {
+	total := p.deadCPU
+	for pid := range p.cpu {
+		p.noteCPU(pid)
+		total += p.cpu[pid]
+	}
+	return total
+}
+
 func (p *tracee) kill() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -218,7 +228,7 @@ func (p *tracee) killAll() {
 func (p *tracee) measure() sample {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	used := sample{cpu: p.deadCPU}
+	var used sample
 	var resident unit.Bytes
 	measured := map[int]bool{}
 	// Any live thread will do: a leader that has left shows no memory.
@@ -232,10 +242,7 @@ func (p *tracee) measure() sample {
 			used.peak = max(used.peak, status.peak, status.pageTables)
 		}
 	}
-	for pid := range p.cpu {
-		p.noteCPU(pid)
-		used.cpu += p.cpu[pid]
-	}
+	used.cpu = p.totalCPU()
 	used.peak = max(used.peak, resident)
 	return used
 }
@@ -244,11 +251,7 @@ func (p *tracee) read() Reading {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	reading := p.sinceRead
-	reading.CPU = p.deadCPU
-	for pid := range p.cpu {
-		p.noteCPU(pid)
-		reading.CPU += p.cpu[pid]
-	}
+	reading.CPU = p.totalCPU()
 	if !p.limits.Forks {
 		reading.Memory = max(reading.Memory, readStatus(p.pid).peak)
 	}

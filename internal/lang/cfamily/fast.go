@@ -40,15 +40,15 @@ func precompiledHeader(l *lang.Language, header string) *lang.CompilerCache {
 		Staged: path.Join(lang.SupportDir, "gavel-primed.h.gch"),
 		Flags:  []string{"-include", "{lib}/gavel-primed.h"},
 		// With the header's work gone, page faults are a seventh of what is left.
-		Use:   []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"},
-		After: 1,
+		Use: []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"},
 	}
 }
 
 // leadingHeader matches a header with only comments before it. A backslash could join a line to one.
 // It takes the C++ library's own headers, which have no extension, and C's.
 var leadingHeader = regexp.MustCompile(`\A(?:\s|//[^\n\\?]*\n|/\*[^*\\?]*(?:\*+[^*/\\?][^*\\?]*)*\*+/)*` +
-	`#[ \t]*include[ \t]*<(bits/stdc\+\+\.h|[a-z_]+|(?:stdio|stdlib|string|math|limits|ctype|assert|stdint)\.h)>[ \t]*(?://[^\n\\?]*)?\r?(?:\n|\z)`)
+	`#[ \t]*include[ \t]*<(bits/stdc\+\+\.h|[a-z_]+|(?:stdio|stdlib|string|math|limits|ctype|assert|stdint)\.h)>` +
+	`[ \t]*(?://[^\n\\?]*)?\r?(?:\n|\z)`)
 
 var changesHeaders = regexp.MustCompile(`^-(I|include|imacros|isystem|iquote|nostdinc)`)
 

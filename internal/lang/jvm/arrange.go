@@ -187,6 +187,5 @@ func (jvm) CompilerCache(_ *lang.Unit, l *lang.Language, _ *lang.Toolchain) *lan
 		Made:    archive,
 		Staged:  path.Join(lang.SupportDir, archive),
 		Use:     []string{"JAVA_TOOL_OPTIONS=-XX:SharedArchiveFile={lib}/" + archive},
-		After:   1,
 	}
 }
