@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -228,6 +229,26 @@ func TestContainmentOfCompilers(t *testing.T) {
 	}
 }
 
+func TestTheLimitOnThreadsIsExact(t *testing.T) {
+	t.Parallel()
+	var cases []string
+	for n := range 10 {
+		cases = append(cases, fmt.Sprint("AC-", n), "63", "", fmt.Sprint("RE-", n), "64", "")
+	}
+	b := newBench(t, usualLevel(), newCourse(t, "time_limit: 5s\nmemory_limit: 64MB", nil, cases...))
+	b.selection.Skip = result.SkipNone
+	// At the limit, threads take turns in the last place. Past it, the program ends as soon as the last has started.
+	expectByName(t, b.judge("c", `#include <pthread.h>
+#include <unistd.h>
+static void* rest(void* seconds) { sleep((size_t)seconds); return 0; }
+`+cMain(`
+		int n; pthread_t t; pthread_attr_t small;
+		if (scanf("%d", &n) != 1 || pthread_attr_init(&small) || pthread_attr_setstacksize(&small, 1 << 16)) return 1;
+		for (int i = 1; i < n; i++) pthread_create(&t, &small, rest, (void*)25);
+		if (n == 64) pthread_create(&t, &small, rest, (void*)25), _exit(0);
+		for (int i = 0; i < 50; i++) if (pthread_create(&t, &small, rest, 0) || pthread_join(t, 0)) return 1;`)))
+}
+
 func TestContainmentOfProcesses(t *testing.T) {
 	t.Parallel()
 	for _, level := range levels() {
@@ -299,7 +320,7 @@ func TestOrdinaryUser(t *testing.T) {
 	command.Dir, command.Env = home, []string{"PATH=/usr/bin:/bin", "HOME=" + home, "CI=" + os.Getenv("CI")}
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), passed) {
-		t.Errorf("%v\n%s", err, output)
+		t.Errorf("%v\n%s", err, regexp.MustCompile(`(?m)^\s*(=== |--- PASS).*\n`).ReplaceAll(output, nil))
 	}
 }
 

@@ -31,6 +31,8 @@ type tracee struct {
 	mu sync.Mutex
 	// tasks maps each live thread to its process.
 	tasks map[int]int
+	// leaving holds those of the threads that have exited, until their end is collected.
+	leaving map[int]bool
 	// cpu holds what each live process had used when last seen.
 	cpu     map[int]time.Duration
 	deadCPU time.Duration
@@ -54,6 +56,7 @@ func newTracee(t *tracer, pid int, limits Limits, started time.Time) *tracee {
 	return &tracee{
 		tracer: t, pid: pid, limits: limits, started: started,
 		tasks: map[int]int{pid: pid}, cpu: map[int]time.Duration{pid: 0}, borrowing: map[int]bool{},
+		leaving:  map[int]bool{},
 		unedited: map[int]*registers{}, locking: map[int]bool{}, prompting: map[int]promptStep{},
 	}
 }
@@ -104,9 +107,7 @@ func (p *tracee) handle(tid int, status unix.WaitStatus, rusage *unix.Rusage) er
 		p.ended(tid, status, rusage)
 		return nil
 	}
-	if _, known := p.tasks[tid]; !known {
-		p.born(tid)
-	}
+	p.count(tid)
 	signal, event := status.StopSignal(), int(status>>16)
 	switch {
 	case !p.running:
@@ -136,11 +137,11 @@ func (p *tracee) handle(tid int, status unix.WaitStatus, rusage *unix.Rusage) er
 		if p.watchesOpen && tid == p.pid {
 			p.usage.LeftOpen = holdsFileIn(tid, p.scratch.path)
 		}
-	case event == unix.PTRACE_EVENT_VFORK:
-		if child, err := p.peek(unix.PTRACE_GETEVENTMSG, tid, 0); err == nil {
-			_, settled := p.borrowing[int(child)]
-			p.borrowing[int(child)] = !settled
+		if tid != p.tasks[tid] {
+			p.leaving[tid] = true
 		}
+	case event == unix.PTRACE_EVENT_CLONE, event == unix.PTRACE_EVENT_FORK, event == unix.PTRACE_EVENT_VFORK:
+		p.noteChild(tid, event == unix.PTRACE_EVENT_VFORK)
 	case event == unix.PTRACE_EVENT_EXEC:
 		if tid == p.pid {
 			p.usage.Execs++
@@ -163,25 +164,9 @@ func stops(signal unix.Signal) bool {
 	return signal == unix.SIGSTOP || signal == unix.SIGTSTP || signal == unix.SIGTTIN || signal == unix.SIGTTOU
 }
 
-func (p *tracee) born(tid int) {
-	pid := readStatus(tid).process
-	if pid == 0 {
-		pid = tid
-	}
-	p.tasks[tid] = pid
-	p.noteCPU(pid)
-	p.sinceRead.Tasks = max(p.sinceRead.Tasks, len(p.tasks))
-	if len(p.tasks) > p.limits.Tasks && !p.killed {
-		p.usage.Breach = OverTasks
-		p.killed = true
-	}
-	if p.killed {
-		p.killAll()
-	}
-}
-
 func (p *tracee) ended(tid int, status unix.WaitStatus, rusage *unix.Rusage) {
 	delete(p.tasks, tid)
+	delete(p.leaving, tid)
 	delete(p.borrowing, tid)
 	delete(p.unedited, tid)
 	delete(p.locking, tid)
