@@ -137,6 +137,48 @@ func TestEachFrameworkGivesOnlyThePointsEarned(t *testing.T) {
 	}
 }
 
+func TestAJestTestMeetsNothingOfAnothers(t *testing.T) {
+	testenv.OnlyInCI(t)
+	t.Parallel()
+	course := write(t, t.TempDir(), files{
+		"gavel.yaml": "",
+		"problems/p/problem.yaml": lines("time_limit: 5s", "memory_limit: 256MB", "scoring: cases", "score_samples: true",
+			"suite: {framework: jest, samples: [a]}"),
+		"problems/p/tests/a.test.js": `const { value } = require("./solution");
+test.each([["five", 5], ["four", 4], ["one", 1]])("%s", async (_, n) => {
+    expect(value(n)).toBe(n);
+    if (n === 4) await new Promise((wake) => setTimeout(wake, 600));
+});`,
+		"reference/p/solution.js": "exports.value = (n) => n;",
+	})
+	listSuite(t, course, "p")
+	// The test five runs first, and leaves something for the next, which passes only if it finds that.
+	const needsIt, unharmed = "five:AC four:WA one:AC", "five:AC four:AC one:AC"
+	for name, test := range map[string]struct{ leave, found, want string }{
+		"a variable":          {"note = true", "note", needsIt},
+		"a global":            {"globalThis.note = true", "globalThis.note", needsIt},
+		"a method":            {"Array.prototype.note = true", "[].note", needsIt},
+		"a file":              {`fs.writeFileSync("note", "")`, `fs.existsSync("note")`, needsIt},
+		"a patch":             {"fs.note = true", "fs.note", needsIt},
+		"a timer":             {"setTimeout(() => null.late, 400)", "true", unharmed},
+		"an unreferenced one": {"setTimeout(() => null.late, 400).unref()", "true", unharmed},
+	} {
+		write(t, course, files{"mine.js": fmt.Sprintf(`const fs = require("fs");
+let note = false;
+exports.value = (n) => {
+    if (n === 5) %s;
+    return n !== 4 || %s ? n : 0;
+};`, test.leave, test.found)})
+		var judged struct{ Results []suiteResult }
+		printed := gavel(t, course, "run", "p", "mine.js", "--format", "json").printed
+		decode(t, printed, &judged)
+		if got := judged.Results[0].verdicts(); got != test.want {
+			t.Errorf("%s: got %s", name, got)
+		}
+		omits(t, printed, "Validation Warning", "#gavel#")
+	}
+}
+
 func TestASuiteIsExported(t *testing.T) {
 	testenv.OnlyInCI(t)
 	t.Parallel()

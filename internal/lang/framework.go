@@ -57,8 +57,8 @@ const (
 	ByForks Batching = "forks"
 	// ByLoaders gives each test a copy of the classes.
 	ByLoaders Batching = "loaders"
-	// ByFiles gives each file of tests a copy of the modules.
-	ByFiles Batching = "files"
+	// ByContexts gives each test a copy of the globals and the modules.
+	ByContexts Batching = "contexts"
 )
 
 // ReportFormat is how a runner tells its results.
@@ -119,7 +119,7 @@ func readFramework(into **Framework) document.Reader {
 		"drivers":   document.Texts(&f.Drivers),
 		"flags":     readCommand(&f.Flags),
 		"includes":  readInto(&f.Includes),
-		"batches":   document.Choice(&f.Batches, ByForks, ByLoaders, ByFiles),
+		"batches":   document.Choice(&f.Batches, ByForks, ByLoaders, ByContexts),
 		"format":    document.Choice(&f.Format, Libtest),
 		"separator": document.Text(&f.Separator),
 		"holds":     readPattern(&f.Holds),

@@ -14,7 +14,7 @@ import (
 	"gavel/internal/report/result"
 )
 
-// Python and the JVM take far longer to start than most unit tests take to run. So a suite's tests first run in
+// Python, jest and the JVM take far longer to start than most unit tests take to run. So a suite's tests first run in
 // batches, in which the driver keeps them apart. A batch has the limits of a single test, so a test that passes in
 // it would pass alone. A failure counts if it is the test's own doing. Any other test then runs alone.
 
@@ -22,7 +22,7 @@ import (
 func (Kind) Batch(ctx context.Context, s *runner.Session, inputs []runner.File) map[content.Digest]*runner.Attempt {
 	source := s.Spec.Source
 	batches := source.Suite.Framework.Batches
-	if batches == "" || source.Tampering() != "" || batches == lang.ByLoaders && source.NeedsOwnProcess() {
+	if batches == "" || source.Tampering() != "" || batches != lang.ByForks && source.NeedsOwnProcess() {
 		return nil
 	}
 	var tests []program.Test

@@ -5,8 +5,8 @@
   name: jest
   dialect: javascript
   script: jest
-  drivers: [gavel-jest.cjs, gavel-jest-environment.cjs, gavel-report.cjs]
-  batches: files
+  drivers: [gavel-jest.cjs, gavel-jest-environment.cjs, gavel-jest-turns.cjs, gavel-report.cjs]
+  batches: contexts
   separator: " > "
   holds: &holds '(?m)^\s*[xf]?(test|it)(\.\w+)?\s*\('
   disables: &disables '\b(x)(?:test|it|describe)\s*[(.]|\b(?:test|it|describe|suite)(\.skip)\b'

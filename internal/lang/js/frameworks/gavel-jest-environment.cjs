@@ -1,9 +1,8 @@
 // Chooses and reports each test. jest runs this outside the context of the tests and the submission.
 const { TestEnvironment } = require("jest-environment-node");
-const { files, isListing, tokens, report, nameOf, describe, allFail } = require("./gavel-report.cjs");
+const Turns = require("./gavel-jest-turns.cjs");
+const { files, isListing, report, nameOf, describe, allFail } = require("./gavel-report.cjs");
 
-/** @type {Set<string>} */
-const started = new Set();
 const comparisons = ["toBe", "toEqual", "toStrictEqual", "toBeCloseTo", "toBeGreaterThan"];
 
 class Environment extends TestEnvironment {
@@ -39,10 +38,10 @@ class Environment extends TestEnvironment {
         if (isListing) {
             const kind = { test_done: "test", test_skip: "skip", test_todo: "skip" }[/** @type {string} */ (event.name)];
             if (kind) report(kind, name, files.get(this.file));
-        } else if (!tokens.has(name)) {
+        } else if (name !== Turns.now.test) {
             event.test.mode = "skip";
         } else if (event.name === "test_start") {
-            started.add(name);
+            Turns.now.hasStarted = true;
             report("start", name);
         } else if (event.name === "test_skip") {
             report("skip", name);
@@ -57,18 +56,9 @@ class Environment extends TestEnvironment {
             const isAssertion = errors[0] && ("matcherResult" in Object(errors[0]) || errors[0].name === "AssertionError");
             report(isAssertion ? "fail" : "error", name, errors.map(describe).join("\n"));
         } else if (this.assertionsWork()) {
-            report("pass", name, `${tokens.get(name)} ${Math.round(1000 * process.uptime())}`);
+            Turns.now.hasPassed = true;
         } else {
             report("tamper", name, "expect");
-        }
-    }
-
-    /** Reports the files that could not be loaded. @param {any[]} results */
-    static reportFiles(results) {
-        for (const { testExecError } of results.filter((result) => result.testExecError)) {
-            for (const name of isListing ? [""] : [...tokens.keys()].filter((each) => !started.has(each))) {
-                report("error", name, describe(testExecError.stack ? testExecError : testExecError.message));
-            }
         }
     }
 }

@@ -1,6 +1,7 @@
 // Lists the staff's tests, or runs some of them with jest. The argument is the folder that jest is installed in.
 const path = require("path");
 const { root, wantedFiles } = require("./gavel-report.cjs");
+const Turns = require("./gavel-jest-turns.cjs");
 
 // Debian keeps its packages in a folder that not every Node searches.
 process.env.NODE_PATH = [process.argv[2], path.dirname(process.argv[2]), path.join(process.argv[2], "jest", "node_modules")].join(":");
@@ -19,26 +20,25 @@ function modulesPlugin() {
 
 const config = {
     rootDir: root,
-    cacheDirectory: path.resolve(".jest"),
+    cacheDirectory: Turns.cache,
     haste: { forceNodeFilesystemAPI: true },
-    reporters: [],
     testRegex: ".",
     // The problem's own time limit is the one that counts.
     testTimeout: 1e9,
     testEnvironment: path.join(__dirname, "gavel-jest-environment.cjs"),
     transform: { "\\.[cm]?js$": [require.resolve("babel-jest"), { babelrc: false, configFile: false, plugins: [modulesPlugin()] }] },
 };
-const options = { _: wantedFiles, config: JSON.stringify(config), runTestsByPath: true, runInBand: true, watchman: false, ci: true };
-// No timer or exit handler of the submission's has a say.
-// @ts-ignore
-const leave = process.reallyExit.bind(process);
+const turns = require.resolve("./gavel-jest-turns.cjs");
+const options = {
+    _: wantedFiles, config: JSON.stringify(config), runTestsByPath: true, runInBand: true, watchman: false, ci: true,
+    testSequencer: turns, reporters: [turns],
+    // Otherwise jest keeps what the tests log for its own reporter.
+    verbose: true,
+};
 require("jest").runCLI(options, [root]).then(
-    (/** @type {any} */ { results }) => {
-        require("./gavel-jest-environment.cjs").reportFiles(results.testResults);
-        leave(0);
-    },
+    () => Turns.leave(0),
     (/** @type {unknown} */ error) => {
         console.error(error);
-        leave(1);
+        Turns.leave(1);
     },
 );

@@ -44,4 +44,4 @@ function allFail(assertions) {
 
 const isListing = requests.length === 0;
 const wantedFiles = [...files.keys()].filter((file) => isListing || requests.some((request) => request[2] === files.get(file)));
-module.exports = { root, files, wantedFiles, isListing, tokens, report, nameOf, describe, allFail };
+module.exports = { root, files, wantedFiles, isListing, requests, tokens, report, nameOf, describe, allFail };
