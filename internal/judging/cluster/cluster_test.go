@@ -146,6 +146,25 @@ func TestASlowWorkerCostsNoGrade(t *testing.T) {
 	}
 }
 
+func TestABugInAWorkerEndsItsJobWithoutAScore(t *testing.T) {
+	g := startGrading(t, "", "echo ok")
+	l, lane := g.impersonate(t, hello{ID: "1", Name: "buggy", Gavel: version.Exact(), Speed: g.engine.Speed()})
+	delivery := testenv.Must(lane.Next(jetstream.FetchContext(t.Context())))
+	// It has no engine, and at first no supplies, so it panics.
+	w := &worker{link: l, self: hello{Gavel: version.Exact()}}
+	if _, isUnfit := errors.AsType[unfit](w.fill(t.Context(), delivery, false)); !isUnfit {
+		t.Error("a worker that cannot read jobs would go on taking them")
+	}
+	w.supplies = testenv.Must(newSupplies(g.engine, l))
+	if err := w.fill(t.Context(), delivery, false); err != nil {
+		t.Fatal(err)
+	}
+	g.wait()
+	if r := g.results[0]; r.Verdict != result.JudgeError || r.Score != nil || !strings.Contains(r.Message.English, "a bug in gavel") {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestAWorkerLeavesAnotherGavel(t *testing.T) {
 	g := startGrading(t, strings.Repeat("a large input\n", 1<<20), "echo ok")
 	g.impersonate(t, hello{ID: "1", Gavel: version.Exact(), Speed: g.engine.Speed()})

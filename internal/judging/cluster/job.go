@@ -71,7 +71,14 @@ func (w *worker) checkFitness(ctx context.Context, job engine.Job) error {
 
 // fill judges an order, and posts its reply.
 func (w *worker) fill(ctx context.Context, delivery jetstream.Msg, alone bool) (err error) {
-	defer fault.Recover(&err)
+	// A bug that shows before the job is known would show again, were the order handed back.
+	var bug error
+	defer func() {
+		if bug != nil {
+			err = unfit{bug}
+		}
+	}()
+	defer fault.Recover(&bug)
 	var o order
 	if err := w.link.open(ctx, delivery, &o); err != nil {
 		return err
@@ -90,26 +97,35 @@ func (w *worker) fill(ctx context.Context, delivery jetstream.Msg, alone bool) (
 		return unfit{err}
 	case err != nil && job.Problem == "":
 		return err
-	case err != nil:
+	case err == nil:
+		err = w.judge(ctx, o, job, &r)
+	}
+	if _, isUnfit := errors.AsType[unfit](err); isUnfit {
+		return err
+	}
+	if err != nil {
 		r.Result = engine.NewResult(job)
 		r.Result.Abandon(message.Plain(err.Error()))
-	default:
-		if r.Toolchains, err = toolchainsOf(ctx, w.engine, laneOf(job)); err != nil {
-			return unfit{err}
-		}
-		book := &notebook{known: o.Known}
-		r.Result = w.engine.Judge(ctx, engine.Task{Job: job, Store: w.supplies.store, Reuse: o.Reuse, Journal: book})
-		if r.Lines = book.used; r.Result.HasJudgeError() {
-			if err := w.checkFitness(ctx, job); err != nil {
-				return err
-			}
-		}
 	}
 	if r.Result.Worker = w.Name; ctx.Err() != nil {
 		return ctx.Err()
 	}
 	w.judged.Add(1)
 	return w.link.post(ctx, w.link.queue.subject(replies), r)
+}
+
+// judge fills a reply in. An error is the job's own, unless the machine is unfit.
+func (w *worker) judge(ctx context.Context, o order, job engine.Job, r *reply) (err error) {
+	defer fault.Recover(&err)
+	if r.Toolchains, err = toolchainsOf(ctx, w.engine, laneOf(job)); err != nil {
+		return unfit{err}
+	}
+	book := &notebook{known: o.Known}
+	r.Result = w.engine.Judge(ctx, engine.Task{Job: job, Store: w.supplies.store, Reuse: o.Reuse, Journal: book})
+	if r.Lines = book.used; r.Result.HasJudgeError() {
+		return w.checkFitness(ctx, job)
+	}
+	return nil
 }
 
 // mostDeaths is how many workers may die with a job alone in their hands. One more died before it was suspected.
