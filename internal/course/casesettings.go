@@ -13,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"gavel/internal/base/text"
 	"gavel/internal/base/unit"
 	"gavel/internal/course/casedata"
 	"gavel/internal/course/document"
@@ -42,14 +43,24 @@ func settingsFields(in *casedata.Input) document.Fields {
 	}
 }
 
+// settingMeantBy is the case's key that a key is, or is a slip of the hand for. It is "" for another system's key.
+func settingMeantBy(key string) string {
+	key = strings.ToLower(key)
+	if strings.HasPrefix(key, "arg") {
+		return "args"
+	}
+	for name := range settingsFields(new(casedata.Input)) {
+		if text.IsSlipFor(key, name) {
+			return name
+		}
+	}
+	return ""
+}
+
 // hasSettings reports whether a .yaml file has any of a case's keys at its top level.
 // In one that is no valid mapping, it is enough that such a key is written anywhere, so that the mistake is reported.
 func hasSettings(data []byte) bool {
-	fields := settingsFields(new(casedata.Input))
-	isSetting := func(key string) bool {
-		key = strings.ToLower(key)
-		return fields[key] != nil || strings.HasPrefix(key, "arg")
-	}
+	isSetting := func(key string) bool { return settingMeantBy(key) != "" }
 	root, parseErr := document.Parse("", data, unit.MiB)
 	pairs, err := root.Pairs()
 	if parseErr != nil || err != nil {
@@ -72,8 +83,8 @@ func readSettings(shown string, data []byte, in *casedata.Input) error {
 		switch key := strings.ToLower(pair.Name); {
 		case fields[key] != nil:
 			return fields[key](pair.Value)
-		case strings.HasPrefix(key, "arg"):
-			return pair.Key.Errorf("the key for arguments is args; rename %s", pair.Name)
+		case settingMeantBy(key) != "":
+			return pair.Key.Errorf("the key is %s; rename %s", settingMeantBy(key), pair.Name)
 		}
 		return nil
 	})

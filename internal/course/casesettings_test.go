@@ -19,6 +19,18 @@ func TestOnlyTopLevelKeysAreSettings(t *testing.T) {
 	}
 }
 
+func TestAMisspeltSettingIsRefused(t *testing.T) {
+	for key, want := range map[string]string{
+		"agrs": "args", "arguments": "args", "comapre": "compare", "chek": "check", "Checks": "check", "link": "links",
+		"hint": "", "description": "", "tags": "", "full_feedback": "", "output_validator_args": "",
+	} {
+		err := readSettings("1.yaml", []byte("about: it\n"+key+": x"), new(casedata.Input))
+		if (err == nil) != (want == "") || err != nil && !strings.HasPrefix(err.Error(), "1.yaml:2: the key is "+want) {
+			t.Errorf("%s: got %v", key, err)
+		}
+	}
+}
+
 func TestAFunctionsCaseHasNoRulesOfItsOwn(t *testing.T) {
 	const function = limits + "function: int twice(int n)\ninput: [{n: {int: 1..9}}]\n"
 	for _, key := range []string{"check: [exit]", "compare: exact", "links: {b: a}"} {

@@ -70,7 +70,7 @@ func TestMistakesInACommand(t *testing.T) {
 		{manifest: "tests: [{name: a, files: {/etc/a: x}}]", want: "not a file in the working folder"},
 		{manifest: "tests: [{name: a, files: {d: x, d/e: y}}]", want: "rename it"},
 		{manifest: "tests: [{name: a, stdin: x, count: 2}]", want: "remove stdin"},
-		{cases: map[string]string{"1.yaml": "arguments: [a]", "1.out": ""}, want: "1.yaml:1: the key for arguments is args"},
+		{cases: map[string]string{"1.yaml": "arguments: [a]", "1.out": ""}, want: "1.yaml:1: the key is args"},
 		{cases: map[string]string{"1.files/a": ""}, want: "has no expected output"},
 		{cases: map[string]string{"1.alt": "", "1.out": ""}, want: "has no input"},
 		{manifest: "check: [exit]", cases: map[string]string{"1.in": "", "1.exit": "-1"}, want: "1.exit:1: \"-1\" is not"},

@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -30,6 +31,13 @@ func Suggest[S ~string](name S, known []S) string {
 		return "there are none"
 	}
 	return "choose from " + List(known)
+}
+
+// IsSlipFor reports whether a word is another, but for one letter or for two that have changed places.
+func IsSlipFor(typed, word string) bool {
+	sorted := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
+	distance := levenshtein.ComputeDistance(Clip(typed, 100), word)
+	return distance <= 1 || distance == 2 && slices.Equal(sorted(typed), sorted(word))
 }
 
 // CompareNatural orders names with their numbers by value: 2 before 10.
