@@ -155,16 +155,14 @@ test.each([["five", 5], ["four", 4], ["one", 1]])("%s", async (_, n) => {
 	// The test five runs first, and leaves something for the next, which passes only if it finds that.
 	const needsIt, unharmed = "five:AC four:WA one:AC", "five:AC four:AC one:AC"
 	for name, test := range map[string]struct{ leave, found, want string }{
-		"a variable":          {"note = true", "note", needsIt},
-		"a global":            {"globalThis.note = true", "globalThis.note", needsIt},
-		"a method":            {"Array.prototype.note = true", "[].note", needsIt},
-		"a file":              {`fs.writeFileSync("note", "")`, `fs.existsSync("note")`, needsIt},
-		"a patch":             {"fs.note = true", "fs.note", needsIt},
-		"a timer":             {"setTimeout(() => null.late, 400)", "true", unharmed},
-		"an unreferenced one": {"setTimeout(() => null.late, 400).unref()", "true", unharmed},
+		"a variable": {"note = true", "note", needsIt},
+		"a global":   {"globalThis.note = true", "globalThis.note", needsIt},
+		"a method":   {"Array.prototype.note = true", "[].note", needsIt},
+		"a file":     {`require("fs").writeFileSync("note", "")`, `require("fs").existsSync("note")`, needsIt},
+		"a patch":    {"Buffer.prototype.note = true", "Buffer.from([]).note", needsIt},
+		"a timer":    {"setTimeout(() => null.late, 400)", "true", unharmed},
 	} {
-		write(t, course, files{"mine.js": fmt.Sprintf(`const fs = require("fs");
-let note = false;
+		write(t, course, files{"mine.js": fmt.Sprintf(`let note = false;
 exports.value = (n) => {
     if (n === 5) %s;
     return n !== 4 || %s ? n : 0;

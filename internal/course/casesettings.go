@@ -60,13 +60,14 @@ func settingMeantBy(key string) string {
 // hasSettings reports whether a .yaml file has any of a case's keys at its top level.
 // In one that is no valid mapping, it is enough that such a key is written anywhere, so that the mistake is reported.
 func hasSettings(data []byte) bool {
-	isSetting := func(key string) bool { return settingMeantBy(key) != "" }
 	root, parseErr := document.Parse("", data, unit.MiB)
 	pairs, err := root.Pairs()
 	if parseErr != nil || err != nil {
-		return slices.ContainsFunc(strings.FieldsFunc(string(data), func(r rune) bool { return !unicode.IsLetter(r) }), isSetting)
+		fields := settingsFields(new(casedata.Input))
+		words := strings.FieldsFunc(strings.ToLower(string(data)), func(r rune) bool { return !unicode.IsLetter(r) })
+		return slices.ContainsFunc(words, func(word string) bool { return fields[word] != nil || strings.HasPrefix(word, "arg") })
 	}
-	return slices.ContainsFunc(pairs, func(pair document.Pair) bool { return isSetting(pair.Name) })
+	return slices.ContainsFunc(pairs, func(pair document.Pair) bool { return settingMeantBy(pair.Name) != "" })
 }
 
 // readSettings reads a case's .yaml file. That may hold other systems' keys too, such as a hint.

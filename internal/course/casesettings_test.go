@@ -11,7 +11,7 @@ import (
 func TestOnlyTopLevelKeysAreSettings(t *testing.T) {
 	for saved, want := range map[string]bool{
 		"args: [a]": true, "'Compare': exact": true, `{"links": {b: a}}`: true, "args: [a": true, "args:[a]": true,
-		"hint: 'check: the sign'": false, "# args: [a]": false, "grader: {args: [a]}": false, "- a": false, "": false,
+		"hint: 'check: the sign'": false, "# args: [a]": false, "grader: {args: [a]}": false, "- a link": false, "": false,
 	} {
 		if got := hasSettings([]byte(saved)); got != want {
 			t.Errorf("%q: got %v", saved, got)
@@ -22,7 +22,7 @@ func TestOnlyTopLevelKeysAreSettings(t *testing.T) {
 func TestAMisspeltSettingIsRefused(t *testing.T) {
 	for key, want := range map[string]string{
 		"agrs": "args", "arguments": "args", "comapre": "compare", "chek": "check", "Checks": "check", "link": "links",
-		"hint": "", "description": "", "tags": "", "full_feedback": "", "output_validator_args": "",
+		"lines": "", "arcs": "", "hint": "", "description": "", "tags": "", "full_feedback": "", "output_validator_args": "",
 	} {
 		err := readSettings("1.yaml", []byte("about: it\n"+key+": x"), new(casedata.Input))
 		if (err == nil) != (want == "") || err != nil && !strings.HasPrefix(err.Error(), "1.yaml:2: the key is "+want) {

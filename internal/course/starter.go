@@ -2,7 +2,6 @@ package course
 
 import (
 	"bytes"
-	"cmp"
 	"io/fs"
 	"maps"
 	"path"
@@ -12,8 +11,8 @@ import (
 	"gavel/internal/base/fault"
 	"gavel/internal/base/text"
 	"gavel/internal/course/document"
-	"gavel/internal/course/submission"
 	"gavel/internal/lang"
+	"gavel/internal/lang/notebook"
 )
 
 // StarterDir holds the files that are handed out, in a folder for each language if there are several.
@@ -78,17 +77,12 @@ func (programs Programs) IsNotStarted(solution string) bool {
 			return err
 		}
 		data, err := fs.ReadFile(p.Course.FS, name)
-		code := string(text.Decode(data))
-		if lang.IsNotebook(name) {
-			file, _, _ := submission.ReadNotebook(name, []byte(code)) // One that is damaged is judged, which says so.
-			code = cmp.Or(file.Text, code)
-		}
 		isHandedOut := func(l *lang.Language) bool {
 			isCopy := func(original content.Source) bool {
 				saved, err := original.ReadAll()
-				return err == nil && bytes.Equal(saved, data)
+				return err == nil && (bytes.Equal(saved, data) || notebook.HaveSameCode(text.Decode(saved), text.Decode(data)))
 			}
-			return loader.IsStarter(l, code) || slices.ContainsFunc(slices.Collect(maps.Values(p.HandedOut(l.ID, ""))), isCopy)
+			return loader.IsStarter(l, string(text.Decode(data))) || slices.ContainsFunc(slices.Collect(maps.Values(p.HandedOut(l.ID, ""))), isCopy)
 		}
 		isUntouched = isUntouched && err == nil && slices.ContainsFunc(p.Languages, isHandedOut)
 		return nil

@@ -29,6 +29,8 @@ type Framework struct {
 	// Includes maps a header that tests bring along to the installed one that takes its place.
 	Includes map[string]string
 	Batches  Batching
+	// Shares is a pattern for code that reaches what a batch's tests have in common.
+	Shares string
 	// Separator, if set, joins the parts of a test's name, which are prose.
 	Separator string
 	// Format, if set, is that of a report which is read in place of a driver's. Command is a course's own runner,
@@ -120,6 +122,7 @@ func readFramework(into **Framework) document.Reader {
 		"flags":     readCommand(&f.Flags),
 		"includes":  readInto(&f.Includes),
 		"batches":   document.Choice(&f.Batches, ByForks, ByLoaders, ByContexts),
+		"shares":    readPattern(&f.Shares),
 		"format":    document.Choice(&f.Format, Libtest),
 		"separator": document.Text(&f.Separator),
 		"holds":     readPattern(&f.Holds),

@@ -45,6 +45,30 @@ func TestGoThatSwitchesTestsOffIsSeen(t *testing.T) {
 	}
 }
 
+func TestJestBatchesOnlyCodeThatStaysInItsContext(t *testing.T) {
+	for code, want := range map[string]bool{
+		`const { a } = require("./a"), b = require( '../b' );`: true,
+		`import { test } from "@jest/globals";`:                true,
+		`// require("fs")`:                                     true,
+		`Array.from("abc")`:                                    true,
+		`if (require.main === module) console.log(1);`:         true,
+		`const fs = require("fs");`:                            false,
+		`import { readFile } from 'node:fs/promises';`:         false,
+		"await import(`os`);":                                  false,
+		`jest.requireActual("readline")`:                       false,
+		`require(name)`:                                        false,
+		`process.stdin.on("data", take);`:                      false,
+		`setTimeout(late, 9).unref();`:                         false,
+		`AbortSignal.timeout(9).onabort = late;`:               false,
+	} {
+		inSubmission := sourceUnder(frameworkNamed("jest"), "", lang.File{Name: "a.js", Text: code})
+		inSuite := sourceUnder(frameworkNamed("jest"), code, lang.File{Name: "a.js"})
+		if inSubmission.MayBatch() != want || inSuite.MayBatch() != want {
+			t.Errorf("%s: got %v in a submission, and %v in a suite", code, inSubmission.MayBatch(), inSuite.MayBatch())
+		}
+	}
+}
+
 func TestAStudentsSettingsForARunnerAreLeftOut(t *testing.T) {
 	s := sourceUnder(lang.OwnRunner("pytest", lang.JUnitXML, ""), "import calc",
 		lang.File{Name: "calc.py", Text: "a = 1"}, lang.File{Name: "pytest.ini", IsData: true},

@@ -84,6 +84,17 @@ type ProcessReader interface {
 	NeedsOwnProcess(code string) bool
 }
 
+// MayBatch reports whether the suite's driver can keep this source's tests apart in one run.
+func (s Source) MayBatch() bool {
+	f := s.Suite.Framework
+	if f.Batches == "" || s.Tampering() != "" || f.Batches != ByForks && s.NeedsOwnProcess() {
+		return false
+	}
+	return f.Shares == "" || !slices.ContainsFunc(slices.Concat(s.Files, s.Suite.Files), func(file File) bool {
+		return s.Language.IsSource(file.Name) && Matches(f.Shares, s.Language.Read(file.Text).Uncommented)
+	})
+}
+
 // NeedsOwnProcess looks at the source and at its suite.
 func (s Source) NeedsOwnProcess() bool {
 	reader, ok := Ability[ProcessReader](s.Language)

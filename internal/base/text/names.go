@@ -33,11 +33,12 @@ func Suggest[S ~string](name S, known []S) string {
 	return "choose from " + List(known)
 }
 
-// IsSlipFor reports whether a word is another, but for one letter or for two that have changed places.
+// IsSlipFor reports whether a word is another, but for one letter more or less, or two that have changed places.
+// A word with another letter in one place is too often meant, as lines is beside links.
 func IsSlipFor(typed, word string) bool {
 	sorted := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
 	distance := levenshtein.ComputeDistance(Clip(typed, 100), word)
-	return distance <= 1 || distance == 2 && slices.Equal(sorted(typed), sorted(word))
+	return distance == 1 && len(typed) != len(word) || distance <= 2 && slices.Equal(sorted(typed), sorted(word))
 }
 
 // CompareNatural orders names with their numbers by value: 2 before 10.

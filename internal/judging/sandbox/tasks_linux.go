@@ -4,6 +4,7 @@ import "golang.org/x/sys/unix"
 
 // The kernel reports the threads' stops and ends in any order. So that the order cannot decide a verdict,
 // a thread counts from before its parent goes on, and no longer once another could have joined it.
+// A process's first thread counts until that process ends.
 
 // noteChild counts the thread or process that a stopped thread has just started.
 func (p *tracee) noteChild(parent int, borrows bool) {
@@ -49,8 +50,11 @@ func (p *tracee) collectLeaving() {
 	for tid := range p.leaving {
 		var status unix.WaitStatus
 		var rusage unix.Rusage
-		// Go's signal handlers restart the wait.
-		if _, err := unix.Wait4(tid, &status, unix.WALL, &rusage); err == nil {
+		// One may be waiting for a sibling's crash, which in turn waits for the tracer.
+		if !awaitState(tid, isAtRest) {
+			return
+		}
+		if ended, _ := unix.Wait4(tid, &status, unix.WALL|unix.WNOHANG, &rusage); ended == tid {
 			p.ended(tid, status, &rusage)
 		}
 	}

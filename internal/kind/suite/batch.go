@@ -20,9 +20,7 @@ import (
 
 // Batch implements kind.Batcher.
 func (Kind) Batch(ctx context.Context, s *runner.Session, inputs []runner.File) map[content.Digest]*runner.Attempt {
-	source := s.Spec.Source
-	batches := source.Suite.Framework.Batches
-	if batches == "" || source.Tampering() != "" || batches != lang.ByForks && source.NeedsOwnProcess() {
+	if !s.Spec.Source.MayBatch() {
 		return nil
 	}
 	var tests []program.Test

@@ -7,6 +7,8 @@
   script: jest
   drivers: [gavel-jest.cjs, gavel-jest-environment.cjs, gavel-jest-turns.cjs, gavel-report.cjs]
   batches: contexts
+  # Node's own modules and streams. So any import counts, unless it is of a file or of jest.
+  shares: '\b(?:from\s*["'']|import\s*["'']|(?:import|require\w*)\s*\(\s*["''`])[^.@]|\b(?:import|require\w*)\s*\(\s*[^\s"''`]|\b(?:stdin|stdout|stderr|getBuiltinModule)\b'
   separator: " > "
   holds: &holds '(?m)^\s*[xf]?(test|it)(\.\w+)?\s*\('
   disables: &disables '\b(x)(?:test|it|describe)\s*[(.]|\b(?:test|it|describe|suite)(\.skip)\b'

@@ -98,7 +98,9 @@ func (js) Profile(s lang.Source) (lang.Source, bool) {
 const warmScript = "gavel-warm.cjs"
 
 // NeedsOwnProcess finds a timer that Node would not wait for, which could fire in a later run.
-func (js) NeedsOwnProcess(code string) bool { return lang.Matches(`\b(unref|ref\s*:\s*false)\b`, code) }
+func (js) NeedsOwnProcess(code string) bool {
+	return lang.Matches(`\b(unref|ref\s*:\s*false|AbortSignal\s*\.\s*timeout)\b`, code)
+}
 
 func (js) WarmServer(l *lang.Language) *lang.WarmServer {
 	return &lang.WarmServer{Source: l.SupportSource(warmScript, nil)}

@@ -95,6 +95,25 @@ func (n *Notebook) OnlyCode() *Notebook {
 	return &small
 }
 
+// HaveSameCode reports whether two files are notebooks that differ in no cell of code, blank ones aside.
+func HaveSameCode(a, b []byte) bool {
+	first, err := Read(a)
+	if err != nil {
+		return false
+	}
+	second, err := Read(b)
+	return err == nil && slices.Equal(first.code(), second.code())
+}
+
+func (n *Notebook) code() (sources []Text) {
+	for _, c := range n.Cells {
+		if c.Type == "code" && strings.TrimSpace(string(c.Source)) != "" {
+			sources = append(sources, c.Source)
+		}
+	}
+	return sources
+}
+
 // Picture is the address of the bundle's picture, which holds the picture itself, or "".
 func (b Bundle) Picture() string {
 	pictures := map[string]Text{"png": b.PNG, "jpeg": b.JPEG, "gif": b.GIF}

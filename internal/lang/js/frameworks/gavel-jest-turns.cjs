@@ -1,30 +1,26 @@
 // jest gives each run of a file a context of its own, with new globals and modules. So a file is run once for each
 // test that is asked for, which is that test's turn. This is both jest's sequencer and its reporter.
-const fs = require("fs");
-const path = require("path");
+const { writeSync } = require("fs");
 const v8 = require("v8");
 const { files, requests, isListing, report, describe } = require("./gavel-report.cjs");
 
-const { writeSync, readdirSync, lstatSync } = fs;
 const waiting = [...requests];
 const isBatch = requests.length > 1;
-const cache = path.resolve(".jest");
 
 /** Divides what a batch prints. @param {string} heading */
 function mark(heading) {
     if (isBatch) for (const descriptor of [1, 2]) writeSync(descriptor, `#gavel# ${heading}\n`);
 }
 
-/** @param {string} file @returns {unknown[]} */
-function stateOfFiles(file) {
-    const status = lstatSync(file);
-    if (!status.isDirectory()) return [file, status.size, status.mtimeMs];
-    return [file, ...readdirSync(file).map((name) => path.join(file, name)).filter((each) => each !== cache).flatMap(stateOfFiles)];
+/** @param {any} object @returns {unknown[]} the values of its own properties, with no getter called */
+function valuesOf(object) {
+    return Object.values(Object.getOwnPropertyDescriptors(object || {})).map(({ value }) => value);
 }
 
-/** What one context can leave to the next: files and a patched fs. @returns {unknown[]} */
+/** The contents of Node's global classes, such as Buffer, which jest lends to every context. @returns {unknown[]} */
 function surroundings() {
-    return [...stateOfFiles(process.cwd()), ...Object.values(fs)];
+    const classes = valuesOf(globalThis).concat(Buffer).filter((each) => typeof each === "function");
+    return classes.flatMap((/** @type {any} */ each) => [...valuesOf(each), ...valuesOf(each.prototype)]);
 }
 
 /** Reports a timer or a request that is still under way, or a Node too old to tell. @returns {boolean} */
@@ -34,7 +30,6 @@ function mayBeBusy() {
 }
 
 class Turns {
-    static cache = cache;
     /** The environment fills this in. A listing has no test. */
     static now = { test: "", token: "", hasStarted: false, hasPassed: false };
     /** No timer or exit handler of the submission's has a say. @type {(status: number) => never} */
@@ -79,7 +74,7 @@ class Turns {
     /** Old contexts are freed late, so they could take the next test's memory. @returns {boolean} */
     isFitForAnother() {
         const after = surroundings();
-        const isUnchanged = after.length === this.before.length && after.every((each, i) => each === this.before[i]);
+        const isUnchanged = after.length === this.before.length && after.every((each, i) => Object.is(each, this.before[i]));
         return isUnchanged && !mayBeBusy() && process.memoryUsage().rss < 0.75 * v8.getHeapStatistics().heap_size_limit;
     }
 }

@@ -20,7 +20,7 @@ function modulesPlugin() {
 
 const config = {
     rootDir: root,
-    cacheDirectory: Turns.cache,
+    cacheDirectory: path.resolve(".jest"),
     haste: { forceNodeFilesystemAPI: true },
     testRegex: ".",
     // The problem's own time limit is the one that counts.
