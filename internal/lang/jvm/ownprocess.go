@@ -15,7 +15,8 @@ var (
 )
 
 func (jvm) NeedsOwnProcess(code string) bool {
-	if strings.Contains(code, "addShutdownHook") {
+	// All class loaders have one pool of strings.
+	if lang.Matches(`\b(addShutdownHook|intern)\b`, code) {
 		return true
 	}
 	const unordered = `\b((Concurrent|Identity|Weak)?Hash(Map|Set|table)|hash(Map|Set)Of|toHashSet|toSet|toMap|groupingBy)\b`

@@ -10,6 +10,7 @@ func TestNeedsOwnProcess(t *testing.T) {
 		"val seen = hashSetOf<Int>()":                                   false,
 		"Set<Node> seen = new HashSet<>();":                             true,
 		"Set<String[]> seen = new HashSet<>();":                         true,
+		"boolean isNew = word.intern() == word;":                        true,
 		"var seen = new HashSet();":                                     true,
 		"enum C {} Set<String> s; var all = cards.collect(toSet());":    true,
 		"Map<String, Set<Node>> edges = new HashMap<>(), other = null;": true,

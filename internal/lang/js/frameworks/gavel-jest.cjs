@@ -35,6 +35,8 @@ const options = {
     // Otherwise jest keeps what the tests log for its own reporter.
     verbose: true,
 };
+// jest takes these over while tests run. Whether a later error comes before the process ends is chance, so it has no say.
+for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
 require("jest").runCLI(options, [root]).then(
     () => Turns.leave(0),
     (/** @type {unknown} */ error) => {
