@@ -160,7 +160,9 @@ test.each([["five", 5], ["four", 4], ["one", 1]])("%s", async (_, n) => {
 		"a method":   {"Array.prototype.note = true", "[].note", needsIt},
 		"a file":     {`require("fs").writeFileSync("note", "")`, `require("fs").existsSync("note")`, needsIt},
 		"a patch":    {"Buffer.prototype.note = true", "Buffer.from([]).note", needsIt},
-		"a timer":    {"setTimeout(() => null.late, 400)", "true", unharmed},
+		// This shows that there is a batch at all.
+		"a hidden import": {`[require][0]("os").note = true`, `[require][0]("os").note`, unharmed},
+		"a timer":         {"setTimeout(() => null.late, 400)", "true", unharmed},
 	} {
 		write(t, course, files{"mine.js": fmt.Sprintf(`let note = false;
 exports.value = (n) => {

@@ -32,7 +32,10 @@ class Environment extends TestEnvironment {
     /** @param {any} event @param {any} state */
     handleTestEvent(event, state) {
         const name = this.names.get(event.test);
-        if (event.name === "setup") this.expect = this.global.expect;
+        if (event.name === "setup") {
+            this.expect = this.global.expect;
+            Turns.noteSurroundings();
+        }
         if (event.name === "run_start") this.nameAll(state.rootDescribeBlock, []);
         if (name === undefined) return;
         if (isListing) {

@@ -37,7 +37,13 @@ class Turns {
     static leave = process.reallyExit.bind(process);
 
     /** @type {unknown[]} */
-    before = [];
+    static before = [];
+
+    /** The environment calls this once jest has made the context, which loads some of those classes. */
+    static noteSurroundings() {
+        if (isBatch) Turns.before = surroundings();
+    }
+
     /** The seconds that starting jest took, and the moment at which this turn began. */
     startup = 0;
     began = 0;
@@ -56,7 +62,6 @@ class Turns {
         Turns.now = { test, token, hasStarted: false, hasPassed: false };
         this.began = process.uptime();
         this.startup = this.startup || this.began;
-        if (isBatch) this.before = surroundings();
         mark(`test ${test}`);
     }
 
@@ -74,7 +79,7 @@ class Turns {
     /** Old contexts are freed late, so they could take the next test's memory. @returns {boolean} */
     isFitForAnother() {
         const after = surroundings();
-        const isUnchanged = after.length === this.before.length && after.every((each, i) => Object.is(each, this.before[i]));
+        const isUnchanged = after.length === Turns.before.length && after.every((each, i) => Object.is(each, Turns.before[i]));
         return isUnchanged && !mayBeBusy() && process.memoryUsage().rss < 0.75 * v8.getHeapStatistics().heap_size_limit;
     }
 }

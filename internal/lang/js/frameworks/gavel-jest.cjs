@@ -23,8 +23,6 @@ const config = {
     cacheDirectory: path.resolve(".jest"),
     haste: { forceNodeFilesystemAPI: true },
     testRegex: ".",
-    // The problem's own time limit is the one that counts.
-    testTimeout: 1e9,
     testEnvironment: path.join(__dirname, "gavel-jest-environment.cjs"),
     transform: { "\\.[cm]?js$": [require.resolve("babel-jest"), { babelrc: false, configFile: false, plugins: [modulesPlugin()] }] },
 };
@@ -34,6 +32,8 @@ const options = {
     testSequencer: turns, reporters: [turns],
     // Otherwise jest keeps what the tests log for its own reporter.
     verbose: true,
+    // The problem's own time limit is the one that counts.
+    testTimeout: 1e9,
 };
 // jest takes these over while tests run. Whether a later error comes before the process ends is chance, so it has no say.
 for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
