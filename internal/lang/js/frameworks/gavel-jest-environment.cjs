@@ -14,12 +14,14 @@ class Environment extends TestEnvironment {
         this.uses = new Map();
     }
 
-    /** @param {any} block @param {string[]} above */
-    nameAll(block, above) {
+    /** Names the tests, and takes out all but that of this turn. @param {any} block @param {string[]} above */
+    choose(block, above) {
         for (const child of block.children) {
             if (child.type === "test") this.names.set(child, nameOf(this.uses, this.file, [...above, child.name]));
-            else this.nameAll(child, [...above, child.name]);
+            else this.choose(child, [...above, child.name]);
         }
+        const isWanted = (/** @type {any} */ child) => isListing || child.type !== "test" || this.names.get(child) === Turns.now.test;
+        block.children = block.children.filter(isWanted);
     }
 
     /** @returns {boolean} */
@@ -36,13 +38,11 @@ class Environment extends TestEnvironment {
             this.expect = this.global.expect;
             Turns.noteSurroundings();
         }
-        if (event.name === "run_start") this.nameAll(state.rootDescribeBlock, []);
+        if (event.name === "run_start") this.choose(state.rootDescribeBlock, []);
         if (name === undefined) return;
         if (isListing) {
             const kind = { test_done: "test", test_skip: "skip", test_todo: "skip" }[/** @type {string} */ (event.name)];
             if (kind) report(kind, name, files.get(this.file));
-        } else if (name !== Turns.now.test) {
-            event.test.mode = "skip";
         } else if (event.name === "test_start") {
             Turns.now.hasStarted = true;
             report("start", name);
