@@ -21,7 +21,7 @@ func TestOnlyTopLevelKeysAreSettings(t *testing.T) {
 
 func TestAMisspeltSettingIsRefused(t *testing.T) {
 	for key, want := range map[string]string{
-		"agrs": "args", "arguments": "args", "comapre": "compare", "chek": "check", "Checks": "check", "link": "links",
+		"agrs": "args", "arguments": "args", "copmare": "compare", "chek": "check", "Checks": "check", "link": "links",
 		"lines": "", "arcs": "", "hint": "", "description": "", "tags": "", "full_feedback": "", "output_validator_args": "",
 	} {
 		err := readSettings("1.yaml", []byte("about: it\n"+key+": x"), new(casedata.Input))
