@@ -81,11 +81,11 @@ func readSettings(shown string, data []byte, in *casedata.Input) error {
 	}
 	fields := settingsFields(in)
 	return root.EachPair(func(pair document.Pair) error {
-		switch key := strings.ToLower(pair.Name); {
-		case fields[key] != nil:
-			return fields[key](pair.Value)
-		case settingMeantBy(key) != "":
-			return pair.Key.Errorf("the key is %s; rename %s", settingMeantBy(key), pair.Name)
+		if read := fields[strings.ToLower(pair.Name)]; read != nil {
+			return read(pair.Value)
+		}
+		if meant := settingMeantBy(pair.Name); meant != "" {
+			return pair.Key.Errorf("the key is %s; rename %s", meant, pair.Name)
 		}
 		return nil
 	})

@@ -77,12 +77,13 @@ func (programs Programs) IsNotStarted(solution string) bool {
 			return err
 		}
 		data, err := fs.ReadFile(p.Course.FS, name)
+		code := text.Decode(data)
 		isHandedOut := func(l *lang.Language) bool {
 			isCopy := func(original content.Source) bool {
 				saved, err := original.ReadAll()
-				return err == nil && (bytes.Equal(saved, data) || notebook.HaveSameCode(text.Decode(saved), text.Decode(data)))
+				return err == nil && (bytes.Equal(saved, data) || notebook.HaveSameCode(text.Decode(saved), code))
 			}
-			return loader.IsStarter(l, string(text.Decode(data))) || slices.ContainsFunc(slices.Collect(maps.Values(p.HandedOut(l.ID, ""))), isCopy)
+			return loader.IsStarter(l, string(code)) || slices.ContainsFunc(slices.Collect(maps.Values(p.HandedOut(l.ID, ""))), isCopy)
 		}
 		isUntouched = isUntouched && err == nil && slices.ContainsFunc(p.Languages, isHandedOut)
 		return nil

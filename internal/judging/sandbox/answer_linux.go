@@ -127,8 +127,7 @@ func refusalOf(call string) Refusal {
 
 // checkSignal lets a program signal its own threads and processes only.
 func (p *tracee) checkSignal(r *registers) syscall.Errno {
-	target := int(int32(*r.arg(0)))
-	if _, own := p.tasks[target]; !own && (target <= 0 || readStatus(target).tracer != p.tid) {
+	if !p.owns(int(int32(*r.arg(0)))) {
 		return unix.EPERM
 	}
 	signal := *r.arg(1)

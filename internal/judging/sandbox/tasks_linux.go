@@ -11,7 +11,7 @@ func (p *tracee) noteChild(parent int, borrows bool) {
 	id, err := p.peek(unix.PTRACE_GETEVENTMSG, parent, 0)
 	child := int(id)
 	// Its whole life may have been reported first.
-	if err != nil || readStatus(child).tracer != p.tid {
+	if err != nil || !p.owns(child) {
 		return
 	}
 	p.count(child)
@@ -19,6 +19,12 @@ func (p *tracee) noteChild(parent int, borrows bool) {
 		_, settled := p.borrowing[child]
 		p.borrowing[child] = !settled
 	}
+}
+
+// owns reports whether a thread is the program's, counted yet or not.
+func (p *tracee) owns(tid int) bool {
+	_, known := p.tasks[tid]
+	return known || tid > 0 && readStatus(tid).tracer == p.tid
 }
 
 // count adds a thread to the program's, unless it is among them, and holds the program to its limit.
