@@ -31,8 +31,8 @@ func TestDefaultCasesRejectMistakesInClassesAndExplainShowsFewCalls(t *testing.T
 					t.Fatalf("%s: the solver must have %q once", name, right)
 				}
 				write(t, course, files{"planted.py": strings.Replace(solver, right, wrong, 1)})
-				// A search takes some seconds, so only every fourth mistake has one.
-				if i%4 != 0 || strings.HasPrefix(name, "long") {
+				// A search takes some seconds, so only every other mistake has one.
+				if i%2 == 1 || strings.HasPrefix(name, "long") {
 					gavel(t, course, "run", problem, "planted.py").exits(1)
 				} else {
 					checkPlanted(t, course, problem, name)

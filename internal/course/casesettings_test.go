@@ -11,7 +11,8 @@ import (
 func TestOnlyTopLevelKeysAreSettings(t *testing.T) {
 	for saved, want := range map[string]bool{
 		"args: [a]": true, "'Compare': exact": true, `{"links": {b: a}}`: true, "args: [a": true, "args:[a]": true,
-		"hint: 'check: the sign'": false, "# args: [a]": false, "grader: {args: [a]}": false, "- a link": false, "": false,
+		"hint: 'check: the sign'": false, "# args: [a]": false, "grader: {args: [a]}": false, "- a": false, "": false,
+		"- a link": false,
 	} {
 		if got := hasSettings([]byte(saved)); got != want {
 			t.Errorf("%q: got %v", saved, got)
